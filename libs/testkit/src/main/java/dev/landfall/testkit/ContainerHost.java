@@ -1,0 +1,66 @@
+package dev.landfall.testkit;
+
+import com.github.dockerjava.api.model.ExposedPort;
+import com.github.dockerjava.api.model.PortBinding;
+import com.github.dockerjava.api.model.Ports;
+import java.util.List;
+import java.util.Objects;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.containers.GenericContainer;
+
+/** A server in its maker's Docker image. */
+final class ContainerHost implements ServerHost {
+    private final GenericContainer<?> container;
+
+    ContainerHost(Product product, int port, String password, List<String> serverArgs) {
+        boolean postgres = product == Product.POSTGRES;
+        int innerPort = postgres ? 5432 : 3306;
+        // Docker would pick another port at each restart, and publish it on every interface.
+        var binding = new PortBinding(Ports.Binding.bindIpAndPort(TestServer.HOST, port), ExposedPort.tcp(innerPort));
+        container = new GenericContainer<>(postgres ? "postgres:15" : "mariadb:10.11");
+        container
+                .withEnv(postgres ? "POSTGRES_PASSWORD" : "MARIADB_ROOT_PASSWORD", password)
+                .withCommand(serverArgs.toArray(String[]::new))
+                .withExposedPorts(innerPort)
+                .withCreateContainerCmdModifier(
+                        create -> Objects.requireNonNull(create.getHostConfig()).withPortBindings(binding));
+        if (postgres) {
+            container.withEnv("POSTGRES_INITDB_ARGS", "--encoding=UTF8 --locale=C");
+        }
+    }
+
+    /** Looks for the client first, because Testcontainers takes seconds to find that there is no engine. */
+    static boolean dockerRuns() {
+        return Programs.find("docker").isPresent()
+                && DockerClientFactory.instance().isDockerAvailable();
+    }
+
+    @Override
+    public void start() {
+        if (container.getContainerId() == null) {
+            container.start();
+        } else {
+            container
+                    .getDockerClient()
+                    .startContainerCmd(container.getContainerId())
+                    .exec();
+        }
+    }
+
+    @Override
+    public void requireAlive() {
+        if (!container.isRunning()) {
+            throw new IllegalStateException("The test server exited:\n" + container.getLogs());
+        }
+    }
+
+    @Override
+    public void stop() {
+        container.getDockerClient().stopContainerCmd(container.getContainerId()).exec();
+    }
+
+    @Override
+    public void destroy() {
+        container.stop();
+    }
+}

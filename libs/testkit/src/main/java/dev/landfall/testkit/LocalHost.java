@@ -1,0 +1,158 @@
+package dev.landfall.testkit;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A server run from this machine's binaries, with its files in a temporary directory. */
+final class LocalHost implements ServerHost {
+    private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
+    private final Product product;
+    private final Path directory;
+    private final Path data;
+    private final Path log;
+    private final List<String> command = new ArrayList<>();
+    private @Nullable Process server;
+
+    LocalHost(Product product, int port, String password, List<String> serverArgs) {
+        this.product = product;
+        try {
+            directory = Files.createTempDirectory("landfall-" + product.scheme);
+            data = directory.resolve("data");
+            log = directory.resolve("log");
+            if (ROOT) {
+                var users = directory.getFileSystem().getUserPrincipalLookupService();
+                Files.setOwner(directory, users.lookupPrincipalByName("nobody"));
+            }
+            command.addAll(product == Product.POSTGRES ? setUpPostgres(port, password) : setUpMariadb(port, password));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        command.addAll(serverArgs);
+    }
+
+    private List<String> setUpPostgres(int port, String password) throws IOException {
+        Path passwordFile = Files.writeString(directory.resolve("password"), password);
+        run(List.of(
+                Programs.require("initdb"),
+                "--pgdata=" + data,
+                "--username=" + product.adminUser(),
+                "--pwfile=" + passwordFile,
+                "--auth=scram-sha-256",
+                "--encoding=UTF8",
+                "--locale=C",
+                "--no-sync"));
+        return List.of(
+                Programs.require("postgres"),
+                "-D",
+                data.toString(),
+                "--port=" + port,
+                "--listen_addresses=" + TestServer.HOST,
+                "--unix_socket_directories=");
+    }
+
+    private List<String> setUpMariadb(int port, String password) throws IOException {
+        // The installer's password-less accounts would let a wrong password in.
+        Path accounts = Files.writeString(directory.resolve("accounts.sql"), """
+                DELETE FROM mysql.global_priv WHERE user = '' OR (user = 'root' AND host <> '%%');
+                FLUSH PRIVILEGES;
+                GRANT ALL ON *.* TO root@'%%' IDENTIFIED BY '%s' WITH GRANT OPTION;
+                """.formatted(password));
+        // A starting server deletes the temporary tables that it finds in tmpdir, even another server's.
+        List<String> files =
+                List.of("--no-defaults", "--datadir=" + data, "--tmpdir=" + directory, "--innodb-log-file-size=32M");
+        var install = new ArrayList<>(List.of(Programs.require("mariadb-install-db")));
+        install.addAll(files);
+        install.addAll(List.of("--skip-test-db", "--skip-name-resolve", "--debug-no-sync"));
+        run(install);
+        var serve = new ArrayList<>(List.of(Programs.require("mariadbd")));
+        serve.addAll(files);
+        serve.addAll(List.of(
+                "--port=" + port,
+                "--bind-address=" + TestServer.HOST,
+                "--socket=" + directory.resolve("socket"),
+                "--init-file=" + accounts));
+        return serve;
+    }
+
+    @Override
+    public void start() {
+        server = launch(command);
+    }
+
+    @Override
+    public void requireAlive() {
+        if (server == null || !server.isAlive()) {
+            throw failure("The test server exited");
+        }
+    }
+
+    @Override
+    public void stop() {
+        Process running = server;
+        if (running == null || !running.isAlive()) {
+            return;
+        }
+        if (product == Product.POSTGRES) {
+            // On SIGTERM, PostgreSQL would wait for its clients to leave.
+            run(List.of(Programs.require("pg_ctl"), "stop", "--pgdata=" + data, "--mode=fast"));
+        } else {
+            running.destroy();
+        }
+        running.onExit().join();
+    }
+
+    @Override
+    public void destroy() {
+        stop();
+        try (var files = Files.walk(directory)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void run(List<String> program) {
+        if (launch(program).onExit().join().exitValue() != 0) {
+            throw failure(program.get(0) + " failed");
+        }
+    }
+
+    private Process launch(List<String> program) {
+        var line = new ArrayList<String>();
+        if (ROOT) {
+            // Both servers refuse to run as root.
+            line.addAll(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
+        }
+        line.addAll(program);
+        var builder = new ProcessBuilder(line)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(Redirect.appendTo(log.toFile()));
+        builder.environment().put("LC_ALL", "C");
+        try {
+            return builder.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private IllegalStateException failure(String what) {
+        try {
+            return new IllegalStateException(
+                    what + ":\n" + new String(Files.readAllBytes(log), StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            return new IllegalStateException(what, e);
+        }
+    }
+}

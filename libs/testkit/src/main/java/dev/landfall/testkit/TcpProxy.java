@@ -1,0 +1,136 @@
+package dev.landfall.testkit;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A loopback relay to a {@link TestServer} that can stall or cut the traffic. */
+public final class TcpProxy implements AutoCloseable {
+    private final int serverPort;
+    private final ServerSocket listener;
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private long allowance = Long.MAX_VALUE;
+    private boolean paused;
+
+    public TcpProxy(TestServer server) {
+        serverPort = server.port();
+        try {
+            listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        inBackground(this::acceptClients);
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    /** Drops every open connection. New ones are still accepted, and a pause stays in force. */
+    public void cutConnections() {
+        sockets.forEach(this::drop);
+    }
+
+    /** Lets exactly this many more bytes through from the server, over all connections, and holds the rest. */
+    public synchronized void pauseAfter(long bytesFromServer) {
+        allowance = bytesFromServer;
+        paused = false;
+        notifyAll();
+    }
+
+    /** Waits until bytes from the server are being held. */
+    public void awaitPaused() {
+        Await.until("the proxy holds back the server's bytes", this::isPaused);
+    }
+
+    public void resume() {
+        pauseAfter(Long.MAX_VALUE);
+    }
+
+    @Override
+    public void close() {
+        try {
+            listener.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        cutConnections();
+        resume();
+    }
+
+    private synchronized boolean isPaused() {
+        return paused;
+    }
+
+    private synchronized int admit(int wanted) throws InterruptedException {
+        while (allowance == 0) {
+            paused = true;
+            wait();
+        }
+        int admitted = (int) Math.min(wanted, allowance);
+        allowance -= admitted;
+        return admitted;
+    }
+
+    private void acceptClients() {
+        while (!listener.isClosed()) {
+            try {
+                connect(listener.accept());
+            } catch (IOException closed) {
+                return;
+            }
+        }
+    }
+
+    private void connect(Socket client) {
+        sockets.add(client);
+        try {
+            var server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+            sockets.add(server);
+            inBackground(() -> relay(client, server, false));
+            inBackground(() -> relay(server, client, true));
+        } catch (IOException serverIsDown) {
+            drop(client);
+        }
+    }
+
+    private void relay(Socket from, Socket to, boolean metered) {
+        byte[] buffer = new byte[32 * 1024];
+        try (from;
+                to) {
+            to.setTcpNoDelay(true);
+            int length;
+            while ((length = from.getInputStream().read(buffer)) >= 0) {
+                int sent = 0;
+                while (sent < length) {
+                    int part = metered ? admit(length - sent) : length;
+                    to.getOutputStream().write(buffer, sent, part);
+                    sent += part;
+                }
+            }
+        } catch (IOException | InterruptedException ended) {
+            // Both sockets are closed by now, which is how each peer learns of it.
+        } finally {
+            sockets.remove(from);
+        }
+    }
+
+    private void drop(Socket socket) {
+        sockets.remove(socket);
+        try {
+            socket.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void inBackground(Runnable work) {
+        var thread = new Thread(work, "tcp-proxy");
+        thread.setDaemon(true);
+        thread.start();
+    }
+}

@@ -1,0 +1,141 @@
+package dev.landfall.testkit;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A real database server on loopback: in Docker where an engine runs, from local binaries otherwise. */
+public final class TestServer implements AutoCloseable {
+    static final String HOST = "127.0.0.1";
+
+    private static final Map<Product, TestServer> SHARED = new EnumMap<>(Product.class);
+    private static final AtomicInteger DATABASES = new AtomicInteger();
+
+    private final Product product;
+    private final boolean shared;
+    private final int port = freePort();
+    private final String password = "pw" + UUID.randomUUID().toString().replace("-", "");
+    private final ServerHost host;
+    private boolean running;
+    private boolean destroyed;
+
+    private TestServer(Product product, boolean shared, String... extraArgs) {
+        this.product = product;
+        this.shared = shared;
+        var args = new ArrayList<>(product.serverArgs);
+        args.addAll(List.of(extraArgs));
+        host = ContainerHost.dockerRuns()
+                ? new ContainerHost(product, port, password, args)
+                : new LocalHost(product, port, password, args);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::destroy));
+        start();
+    }
+
+    /** The PostgreSQL that all tests in this JVM share. */
+    public static TestServer postgres() {
+        return shared(Product.POSTGRES);
+    }
+
+    /** The MariaDB that all tests in this JVM share. */
+    public static TestServer mariadb() {
+        return shared(Product.MARIADB);
+    }
+
+    /** A PostgreSQL of the caller's own. Arguments look like {@code --wal_level=logical}. */
+    public static TestServer newPostgres(String... serverArgs) {
+        return new TestServer(Product.POSTGRES, false, serverArgs);
+    }
+
+    /** A MariaDB of the caller's own. Arguments look like {@code --lower-case-table-names=1}. */
+    public static TestServer newMariadb(String... serverArgs) {
+        return new TestServer(Product.MARIADB, false, serverArgs);
+    }
+
+    private static synchronized TestServer shared(Product product) {
+        return SHARED.computeIfAbsent(product, key -> new TestServer(key, true));
+    }
+
+    public String host() {
+        return HOST;
+    }
+
+    public int port() {
+        return port;
+    }
+
+    /** Creates an empty database named {@code <prefix>_<number>}, in lower case. */
+    public TestDatabase newDatabase(String prefix) {
+        String name = prefix.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_") + "_" + DATABASES.incrementAndGet();
+        database(product.adminDatabase).execute("CREATE DATABASE " + name);
+        return database(name);
+    }
+
+    /** Starts a stopped server, on the same port and with the same data, and waits until it takes logins. */
+    public synchronized void start() {
+        if (running) {
+            return;
+        }
+        host.start();
+        running = true;
+        Await.until(product.scheme + " takes logins on port " + port, this::takesLogins);
+    }
+
+    /** Ends the server and all its sessions, and keeps its data. */
+    public synchronized void stop() {
+        requirePrivate();
+        if (running) {
+            host.stop();
+            running = false;
+        }
+    }
+
+    @Override
+    public void close() {
+        requirePrivate();
+        destroy();
+    }
+
+    private synchronized void destroy() {
+        if (!destroyed) {
+            destroyed = true;
+            host.destroy();
+        }
+    }
+
+    private void requirePrivate() {
+        if (shared) {
+            throw new IllegalStateException("Other tests use this server. Stop one from newPostgres or newMariadb.");
+        }
+    }
+
+    private boolean takesLogins() {
+        host.requireAlive();
+        try (Connection connection = database(product.adminDatabase).connect()) {
+            return connection.isValid(0);
+        } catch (SQLException notYet) {
+            return false;
+        }
+    }
+
+    private TestDatabase database(String name) {
+        return new TestDatabase(product, port, password, name);
+    }
+
+    private static int freePort() {
+        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
