@@ -1,0 +1,26 @@
+package dev.landfall.core.connector;
+
+import dev.landfall.core.error.LandfallException;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Something that serves URLs of certain schemes. Implementations are found with {@link ServiceLoader}. */
+public interface Connector {
+    /** The URL schemes served, in lower case. */
+    List<String> schemes();
+
+    /** Finds the connector of the given type for an endpoint. */
+    static <C extends Connector> C find(Class<C> type, Endpoint endpoint) {
+        Set<String> known = new TreeSet<>();
+        for (C connector : ServiceLoader.load(type)) {
+            if (connector.schemes().contains(endpoint.scheme())) {
+                return connector;
+            }
+            known.addAll(connector.schemes());
+        }
+        throw LandfallException.usage("A %s cannot be %s://. Use one of: %s."
+                .formatted(endpoint.role(), endpoint.scheme(), String.join(", ", known)));
+    }
+}

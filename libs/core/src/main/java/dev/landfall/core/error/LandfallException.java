@@ -1,0 +1,76 @@
+package dev.landfall.core.error;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure whose message is fit to show as it is: it names the cause and the remedy, and holds no secret. */
+public final class LandfallException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** What went wrong, as far as it decides what happens next. */
+    public enum Kind {
+        /** Trying again as things stand would fail again. */
+        FAILED(1),
+        /** A lost connection, a restart, a deadlock or a table changing under a read: worth trying again. */
+        TRANSIENT(1),
+        /** An option, login, privilege or name is wrong. */
+        USAGE(2),
+        REJECT_LIMIT(3),
+        ALREADY_RUNNING(4);
+
+        private final int exitCode;
+
+        Kind(int exitCode) {
+            this.exitCode = exitCode;
+        }
+
+        public int exitCode() {
+            return exitCode;
+        }
+    }
+
+    private final Kind kind;
+
+    public LandfallException(Kind kind, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.kind = kind;
+    }
+
+    public static LandfallException usage(String message) {
+        return new LandfallException(Kind.USAGE, message, null);
+    }
+
+    public static LandfallException failed(String message) {
+        return new LandfallException(Kind.FAILED, message, null);
+    }
+
+    public static LandfallException retryable(String message) {
+        return new LandfallException(Kind.TRANSIENT, message, null);
+    }
+
+    /** The failure itself if it is one of ours, otherwise one that describes it. */
+    public static LandfallException from(Throwable failure) {
+        for (Throwable link = failure; link != null; link = link.getCause()) {
+            if (link instanceof OutOfMemoryError) {
+                return new LandfallException(
+                        Kind.FAILED,
+                        "A row does not fit in memory. Use fewer --channels, or more: LANDFALL_JAVA_OPTS=-Xmx4g.",
+                        failure);
+            }
+        }
+        for (Throwable link = failure; link != null; link = link.getCause()) {
+            if (link instanceof LandfallException ours) {
+                return ours;
+            }
+        }
+        return new LandfallException(Kind.FAILED, "Unexpected error: " + failure, failure);
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+}

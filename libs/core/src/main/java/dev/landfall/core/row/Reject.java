@@ -1,0 +1,89 @@
+package dev.landfall.core.row;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
+import java.io.StringWriter;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
+
+/**
+ * A row that cannot land, kept whole.
+ *
+ * @param position the row's number within its read, from 1
+ * @param key the row's key as {@code name=value} pairs; empty if its table has none
+ * @param column the column at fault, where one is
+ * @param row a JSON object with each column's text form or null; text that is not UTF-8 is {@code {"hex": "…"}}
+ */
+public record Reject(long position, String key, @Nullable String column, String reason, String row) {
+    private static final JsonFactory JSON = new JsonFactory();
+    private static final int KEY_VALUE_CHARACTERS = 100;
+
+    /** Roughly the memory that this reject takes, in bytes. */
+    public int size() {
+        return row.length() + reason.length() + key.length() + 128;
+    }
+
+    /** Describes the packed row, with the raw text of the given fields in place of their packed values. */
+    static Reject of(
+            TableSchema schema,
+            Fields fields,
+            Map<Integer, byte[]> raw,
+            long position,
+            @Nullable String column,
+            String reason) {
+        StringWriter row = new StringWriter();
+        StringJoiner key = new StringJoiner(", ");
+        try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), row)) {
+            json.writeStartObject();
+            for (int i = 0; i < schema.columns().size(); i++) {
+                Column current = schema.columns().get(i);
+                byte[] text = fields.next() ? utf8(fields, current.type().kind()) : raw.get(i);
+                json.writeName(current.name());
+                write(json, text);
+                if (schema.key().contains(current.name())) {
+                    String value = text == null ? "NULL" : new String(text, UTF_8);
+                    key.add(current.name() + "=" + abridged(value));
+                }
+            }
+            json.writeEndObject();
+        }
+        return new Reject(position, key.toString(), column, reason, row.toString());
+    }
+
+    private static String abridged(String value) {
+        return value.codePointCount(0, value.length()) <= KEY_VALUE_CHARACTERS
+                ? value
+                : value.substring(0, value.offsetByCodePoints(0, KEY_VALUE_CHARACTERS)) + "...";
+    }
+
+    private static byte[] utf8(Fields fields, TypeKind kind) {
+        return kind.isPackedAsText()
+                ? Arrays.copyOfRange(fields.data(), fields.offset(), fields.offset() + fields.length())
+                : fields.text(kind).getBytes(UTF_8);
+    }
+
+    private static void write(JsonGenerator json, byte @Nullable [] text) {
+        if (text == null) {
+            json.writeNull();
+            return;
+        }
+        try {
+            json.writeString(UTF_8.newDecoder().decode(ByteBuffer.wrap(text)).toString());
+        } catch (CharacterCodingException e) {
+            json.writeStartObject();
+            json.writeStringProperty("hex", HexFormat.of().formatHex(text));
+            json.writeEndObject();
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package dev.landfall.core.schema;
+
+import java.util.List;
+
+/** The columns that Landfall adds to every table that it creates. */
+public final class ControlColumns {
+    public static final Column SYNCED_AT = new Column(
+            "_synced_at", DataType.of(TypeKind.INSTANT), "instant", true, null, "When Landfall loaded this row");
+    public static final Column RUN_ID = new Column(
+            "_run_id", DataType.of(TypeKind.INT64), "int64", true, null, "The Landfall run that loaded this row");
+    public static final List<Column> ALL = List.of(SYNCED_AT, RUN_ID);
+
+    private ControlColumns() {}
+
+    public static boolean presentIn(TableSchema table) {
+        return ALL.stream().allMatch(control -> table.column(control.name()).isPresent());
+    }
+}

@@ -1,0 +1,97 @@
+package dev.landfall.jdbc.connection;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A pool of sessions on one source or target. Thread-safe. */
+public final class Database implements AutoCloseable {
+    private static final long BORROW_MILLIS = 10_000;
+
+    private final Endpoint endpoint;
+    private final Dialect dialect;
+    private final ServerAddress address;
+    private final HikariDataSource pool;
+
+    private Database(Endpoint endpoint, Dialect dialect, int connections) {
+        this.endpoint = endpoint;
+        this.dialect = dialect;
+        this.address = ServerAddress.of(endpoint, dialect.defaultPort());
+        Login login = new Login(endpoint, address, dialect);
+        login.tryNow();
+        HikariConfig config = new HikariConfig();
+        config.setDataSource(login);
+        config.setPoolName(endpoint.role().toString());
+        config.setMaximumPoolSize(connections);
+        config.setMinimumIdle(0);
+        config.setConnectionTimeout(BORROW_MILLIS);
+        config.setInitializationFailTimeout(-1);
+        this.pool = new HikariDataSource(config);
+    }
+
+    /**
+     * Logs in, or says within seconds why it cannot.
+     *
+     * @param connections the most sessions that will be open at once
+     */
+    public static Database open(Endpoint endpoint, Dialect dialect, int connections) {
+        return new Database(endpoint, dialect, connections);
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    public ServerAddress address() {
+        return address;
+    }
+
+    /** A session that commits each statement by itself until told to {@link Session#begin}. */
+    public Session session() {
+        try {
+            return new Session(this, pool.getConnection());
+        } catch (SQLException e) {
+            throw failure(e.getCause() instanceof SQLException cause ? cause : e);
+        }
+    }
+
+    /** Does some work in a session of its own. */
+    public <T> T call(Function<Session, T> work) {
+        try (Session session = session()) {
+            return work.apply(session);
+        }
+    }
+
+    /** Does some work in a transaction of its own. */
+    public void transact(Consumer<Session> work) {
+        try (Session session = session()) {
+            session.begin();
+            work.accept(session);
+            session.commit();
+        }
+    }
+
+    /** A driver's error, in the user's words and of the right kind. */
+    public LandfallException failure(SQLException error) {
+        LandfallException.Kind kind = error instanceof SQLTransientConnectionException
+                ? LandfallException.Kind.TRANSIENT
+                : dialect.classify(error);
+        return new LandfallException(
+                kind, "The %s says: %s".formatted(endpoint.role(), dialect.describe(error)), error);
+    }
+
+    void evict(Connection connection) {
+        pool.evictConnection(connection);
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.landfall.jdbc.connection;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TablePath;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+
+/** What differs between databases in connecting, quoting and failing. */
+public interface Dialect {
+    int defaultPort();
+
+    /** The driver for a URL's scheme. */
+    String driverClass(String scheme);
+
+    String jdbcUrl(ServerAddress address);
+
+    /**
+     * The driver's properties, apart from the login.
+     *
+     * @throws LandfallException if the address has a parameter that users may not set
+     */
+    Properties properties(ServerAddress address);
+
+    /** The environment variable from which this database's own client takes a password. */
+    String passwordVariable();
+
+    /** Makes a new session read and write values the same way, whatever the server's or the JVM's settings. */
+    void prepare(Connection connection, Endpoint.Role role) throws SQLException;
+
+    String quote(String identifier);
+
+    /** A string constant that stays text in a session set up by {@link #prepare}. */
+    String literal(String text);
+
+    LandfallException.Kind classify(SQLException failure);
+
+    /** The server's or driver's message in one line, with no row's values where the server sets them apart. */
+    String describe(SQLException failure);
+
+    default String quote(TablePath path) {
+        return path.schema().isEmpty() ? quote(path.name()) : quote(path.schema()) + "." + quote(path.name());
+    }
+
+    default String quoteAll(List<String> identifiers) {
+        return identifiers.stream().map(this::quote).collect(joining(", "));
+    }
+
+    /** The first line of a message, ending in a full stop. */
+    static String sentence(String message) {
+        String line = message.strip().lines().findFirst().orElse("").strip();
+        return line.endsWith(".") || line.endsWith("?") ? line : line + ".";
+    }
+}

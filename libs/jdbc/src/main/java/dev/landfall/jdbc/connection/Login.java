@@ -1,0 +1,138 @@
+package dev.landfall.jdbc.connection;
+
+import com.zaxxer.hikari.util.DriverDataSource;
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import java.io.PrintWriter;
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.logging.Logger;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the pool's connections, and explains a first attempt that fails. */
+final class Login implements DataSource {
+    private final DriverDataSource driver;
+    private final Endpoint endpoint;
+    private final ServerAddress address;
+    private final Dialect dialect;
+    private final boolean hasPassword;
+    private final AtomicReference<@Nullable Connection> first = new AtomicReference<>();
+
+    Login(Endpoint endpoint, ServerAddress address, Dialect dialect) {
+        this.driver = new DriverDataSource(
+                dialect.jdbcUrl(address),
+                dialect.driverClass(address.scheme()),
+                dialect.properties(address),
+                address.user(),
+                password(endpoint, dialect));
+        this.endpoint = endpoint;
+        this.address = address;
+        this.dialect = dialect;
+        this.hasPassword = password(endpoint, dialect) != null;
+    }
+
+    private static @Nullable String password(Endpoint endpoint, Dialect dialect) {
+        return endpoint.password() != null ? endpoint.password() : System.getenv(dialect.passwordVariable());
+    }
+
+    /** Connects once outside the pool, which would keep trying. The pool then starts with that connection. */
+    void tryNow() {
+        try {
+            first.set(getConnection());
+        } catch (SQLException e) {
+            throw explain(e);
+        }
+    }
+
+    @Override
+    public Connection getConnection() throws SQLException {
+        Connection made = first.getAndSet(null);
+        if (made != null) {
+            return made;
+        }
+        Connection connection = driver.getConnection();
+        try {
+            dialect.prepare(connection, endpoint.role());
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    private LandfallException explain(SQLException error) {
+        String where = "the %s at %s".formatted(endpoint.role(), address.hostAndPort());
+        for (Throwable link = error; link != null; link = link.getCause()) {
+            if (link instanceof UnknownHostException) {
+                return unreachable(where, "the host name is unknown. Check its spelling.", error);
+            } else if (link instanceof ConnectException) {
+                return unreachable(
+                        where, "the connection was refused. Check the port, and that the server runs.", error);
+            } else if (link instanceof SocketTimeoutException) {
+                return unreachable(
+                        where,
+                        "no answer in time. Check the host, the port, any firewall, and that it speaks %s."
+                                .formatted(address.scheme()),
+                        error);
+            }
+        }
+        LandfallException.Kind kind = dialect.classify(error);
+        String said = dialect.describe(error);
+        String remedy = "";
+        if (!hasPassword
+                && (said.contains("password")
+                        || String.valueOf(error.getSQLState()).startsWith("28"))) {
+            kind = LandfallException.Kind.USAGE;
+            remedy = " Give the password with --%1$s-password-file or --%1$s-password-env.".formatted(endpoint.role());
+        }
+        return new LandfallException(
+                kind, "Cannot log in to %s as %s: %s%s".formatted(where, address.user(), said, remedy), error);
+    }
+
+    private static LandfallException unreachable(String where, String cause, SQLException error) {
+        return new LandfallException(LandfallException.Kind.TRANSIENT, "Cannot reach " + where + ": " + cause, error);
+    }
+
+    @Override
+    public Connection getConnection(String user, String password) throws SQLException {
+        throw new SQLFeatureNotSupportedException("The login is the endpoint's");
+    }
+
+    @Override
+    public @Nullable PrintWriter getLogWriter() {
+        return null;
+    }
+
+    @Override
+    public void setLogWriter(PrintWriter writer) {}
+
+    /** Ignored: each dialect sets its driver's time-outs, and this one would be shared by the whole JVM. */
+    @Override
+    public void setLoginTimeout(int seconds) {}
+
+    @Override
+    public int getLoginTimeout() {
+        return 0;
+    }
+
+    @Override
+    public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+        return driver.getParentLogger();
+    }
+
+    @Override
+    public <T> T unwrap(Class<T> type) throws SQLException {
+        return driver.unwrap(type);
+    }
+
+    @Override
+    public boolean isWrapperFor(Class<?> type) {
+        return false;
+    }
+}

@@ -1,0 +1,164 @@
+package dev.landfall.jdbc.connection;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection, for one thread at a time. A statement with no parameters is sent as it is, so a {@code ?} or a brace in
+ * a user's text means what the server takes it to mean. Closing rolls back whatever was not committed.
+ */
+public final class Session implements AutoCloseable {
+    private final Database database;
+    private final Connection connection;
+    private boolean closed;
+
+    /** Makes a value of a result's current row. */
+    @FunctionalInterface
+    public interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
+
+    Session(Database database, Connection connection) {
+        this.database = database;
+        this.connection = connection;
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    /** For what only the driver's own interfaces can do. */
+    public Connection connection() {
+        return connection;
+    }
+
+    public void begin() {
+        try {
+            connection.setAutoCommit(false);
+        } catch (SQLException e) {
+            throw database.failure(e);
+        }
+    }
+
+    public void commit() {
+        try {
+            connection.commit();
+            connection.setAutoCommit(true);
+        } catch (SQLException e) {
+            throw database.failure(e);
+        }
+    }
+
+    /** Runs a statement, and returns the number of rows that it changed. */
+    public long execute(String sql, @Nullable Object... parameters) {
+        try (Statement statement = run(sql, parameters)) {
+            return statement.getLargeUpdateCount();
+        } catch (SQLException e) {
+            throw database.failure(e);
+        }
+    }
+
+    /** Runs a statement once for each set of parameters, in one round trip. */
+    public void executeBatch(String sql, List<List<@Nullable Object>> parameterSets) {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (List<@Nullable Object> parameters : parameterSets) {
+                bind(statement, parameters.toArray());
+                statement.addBatch();
+            }
+            statement.executeBatch();
+        } catch (SQLException e) {
+            throw database.failure(requireNonNullElse(e.getNextException(), e));
+        }
+    }
+
+    public <T> List<T> query(String sql, RowMapper<T> mapper, @Nullable Object... parameters) {
+        try (Statement statement = run(sql, parameters);
+                ResultSet rows = statement.getResultSet()) {
+            List<T> values = new ArrayList<>();
+            while (rows.next()) {
+                values.add(mapper.map(rows));
+            }
+            return values;
+        } catch (SQLException e) {
+            throw database.failure(e);
+        }
+    }
+
+    public <T> Optional<T> first(String sql, RowMapper<T> mapper, @Nullable Object... parameters) {
+        return query(sql, mapper, parameters).stream().findFirst();
+    }
+
+    /** The first column of every row. */
+    public List<String> texts(String sql, @Nullable Object... parameters) {
+        return query(sql, row -> row.getString(1), parameters);
+    }
+
+    /** The first column of the first row. */
+    public long number(String sql, @Nullable Object... parameters) {
+        return query(sql, row -> row.getLong(1), parameters).get(0);
+    }
+
+    /** The first column of the first row. */
+    public boolean test(String sql, @Nullable Object... parameters) {
+        return query(sql, row -> row.getBoolean(1), parameters).get(0);
+    }
+
+    /** Cuts the connection instead of returning it to the pool: the way out of a stream that is under way. */
+    public void discard() {
+        if (!closed) {
+            closed = true;
+            try {
+                connection.abort(Runnable::run);
+            } catch (SQLException e) {
+                // It is broken already, which is all that was wanted.
+            }
+            database.evict(connection);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            try {
+                connection.close();
+                closed = true;
+            } catch (SQLException e) {
+                // A broken connection cannot roll back, but its server does; the error that broke it is the one to
+                // show.
+                discard();
+            }
+        }
+    }
+
+    private Statement run(String sql, @Nullable Object[] parameters) throws SQLException {
+        Statement statement = parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql);
+        try {
+            if (statement instanceof PreparedStatement prepared) {
+                bind(prepared, parameters);
+                prepared.execute();
+            } else {
+                statement.setEscapeProcessing(false);
+                statement.execute(sql);
+            }
+            return statement;
+        } catch (SQLException e) {
+            statement.close();
+            throw e;
+        }
+    }
+
+    private static void bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+    }
+}
