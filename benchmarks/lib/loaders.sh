@@ -1,0 +1,52 @@
+# shellcheck shell=bash disable=SC2154,SC2034
+# How each loader is called.
+
+# The name landfall also picks landfall-mysql and landfall-mariadb.
+is_picked() {
+  [[ ,$loaders, == *,"$1",* || ,$loaders, == *,"${1%%-*}",* ]]
+}
+
+prepare_loaders() {
+  gnu_time=$(type -P gtime || type -P time) || fail "GNU time is not installed"
+  ! is_picked pgloader || require pgloader
+  if [[ $loaders == *landfall* ]]; then
+    export LANDFALL_HOME=$dir/landfall
+    # Any build happens here, off the clock.
+    "$here/../landfall" --help >/dev/null
+  fi
+}
+
+# set_up_loader LOADER PRODUCT TABLE ROWS sets load_command, and landed to the table that it will fill.
+set_up_loader() {
+  local loader=$1 product=$2 table=$3 size=$4 database=$3_$4 scheme=$2 port=$PGPORT
+  local target=postgresql://bench@127.0.0.1:$PGPORT/warehouse
+  [[ $product != mariadb ]] || port=$mariadb_port
+
+  if [[ $loader == landfall* ]]; then
+    [[ $loader == landfall ]] || scheme=${loader#landfall-}
+    landed=ods.${database}_$table
+    load_command=("$here/../landfall" sync "$scheme://bench@127.0.0.1:$port/$database" "$target" --table "$table"
+      --source-password-env PGPASSWORD --target-password-env PGPASSWORD --json)
+    return
+  fi
+
+  landed=$table
+  in_postgresql warehouse "CREATE TABLE $table ($postgresql_columns)"
+  if [[ $loader == pipe ]]; then
+    load_command=("$here/lib/pipe" "$product" "$mariadb_port" "$database" warehouse "$table" "$piped" "$size" 2)
+    return
+  fi
+
+  local options="data only, workers = 4, concurrency = 2$pgloader_batches" rename=''
+  if [[ $product == mariadb ]]; then
+    scheme=mysql
+    options+=", multiple readers per thread, rows per range = $((size / 100 + 1))"
+    rename="ALTER SCHEMA '$database' RENAME TO 'public'"
+  fi
+  cat >"$dir/pgloader.load" <<END
+LOAD DATABASE FROM $scheme://bench@127.0.0.1:$port/$database INTO $target
+WITH $options
+$rename;
+END
+  load_command=(pgloader --root-dir "$dir/pgloader/" "$dir/pgloader.load")
+}

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+compare postgresql lineitem "${rows:?}" landfall pipe pgloader
