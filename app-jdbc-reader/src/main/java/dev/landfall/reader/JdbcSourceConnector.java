@@ -1,0 +1,32 @@
+package dev.landfall.reader;
+
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceConnector;
+import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.reader.mysql.MySqlSource;
+import dev.landfall.reader.postgres.PostgresSource;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Opens MySQL, MariaDB and PostgreSQL as sources. */
+public final class JdbcSourceConnector implements SourceConnector {
+    /** Beside the channels' sessions: one that holds a snapshot, and one for the catalog. */
+    private static final int SPARE_SESSIONS = 2;
+
+    @Override
+    public List<String> schemes() {
+        return Stream.concat(MySqlDialect.SCHEMES.stream(), PostgresDialect.SCHEMES.stream())
+                .toList();
+    }
+
+    @Override
+    public Source open(Endpoint endpoint, int channels) {
+        int sessions = channels + SPARE_SESSIONS;
+        return MySqlDialect.SCHEMES.contains(endpoint.scheme())
+                ? new MySqlSource(Database.open(endpoint, MySqlDialect.INSTANCE, sessions))
+                : new PostgresSource(Database.open(endpoint, PostgresDialect.INSTANCE, sessions));
+    }
+}

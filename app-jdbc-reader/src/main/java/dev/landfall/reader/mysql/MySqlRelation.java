@@ -1,0 +1,143 @@
+package dev.landfall.reader.mysql;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.SplitReader;
+import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.mysql.MySqlCatalog;
+import dev.landfall.jdbc.mysql.MySqlColumn;
+import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.mysql.MySqlTable;
+import dev.landfall.reader.split.Rows;
+import dev.landfall.reader.split.SplitColumn;
+import dev.landfall.reader.table.ReadableTable;
+import dev.landfall.reader.table.SessionReader;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A MySQL or MariaDB table or view, read by a streamed query. */
+final class MySqlRelation implements ReadableTable {
+    private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
+    private static final String STATISTICS = """
+            select table_rows, data_length from information_schema.tables where table_schema = database() and table_name = ?
+            """;
+
+    private final Database database;
+    private final MySqlTable table;
+    private final List<String> notes;
+
+    MySqlRelation(Database database, MySqlTable table, List<String> notes) {
+        this.database = database;
+        this.table = table;
+        this.notes = notes;
+    }
+
+    @Override
+    public TableSchema schema() {
+        return table.schema();
+    }
+
+    @Override
+    public String from() {
+        return SQL.quote(schema().path());
+    }
+
+    @Override
+    public boolean isView() {
+        return table.view();
+    }
+
+    @Override
+    public boolean keyIsPrimary() {
+        return table.keyIsPrimary();
+    }
+
+    @Override
+    public boolean keyIsOrdered() {
+        return table.keyIsOrdered();
+    }
+
+    @Override
+    public boolean splitsShareSnapshot() {
+        return false;
+    }
+
+    @Override
+    public List<String> notes() {
+        return notes;
+    }
+
+    @Override
+    public Optional<SplitColumn> splitColumn(String name) {
+        return table.columns().stream()
+                .filter(column -> column.name().equals(name))
+                .findFirst()
+                .flatMap(MySqlOrder::of);
+    }
+
+    /** IS NULL can be true of a zero date, which a range has too. */
+    @Override
+    public String isNull(String expression) {
+        return expression + " <=> null";
+    }
+
+    @Override
+    public Statistics statistics(Session session) {
+        return session.first(
+                        STATISTICS,
+                        row -> new Statistics(row.getLong(1), row.getLong(2)),
+                        schema().path().name())
+                .orElse(new Statistics(0, 0));
+    }
+
+    @Override
+    public String bytesOf(Column column) {
+        return "length(" + SQL.quote(column.name()) + ")";
+    }
+
+    @Override
+    public SplitReader stream(Rows rows, TableSchema model) {
+        return read(rows, model, "");
+    }
+
+    @Override
+    public SplitReader peek(Rows rows, TableSchema model, int limit) {
+        return read(rows, model, " limit " + limit);
+    }
+
+    private SplitReader read(Rows rows, TableSchema model, String limit) {
+        return SessionReader.open(database, model, session -> {
+            requireUnchanged(session);
+            return new ResultCursor(session, table.columns(), values -> rows.select(values) + limit);
+        });
+    }
+
+    private void requireUnchanged(Session session) {
+        try {
+            Map<String, MySqlColumn> present = new MySqlCatalog(session)
+                    .lockColumns(schema().path()).stream()
+                            .collect(Collectors.toMap(MySqlColumn::name, column -> column));
+            for (MySqlColumn described : table.columns()) {
+                MySqlColumn now = present.get(described.name());
+                if (now == null || !described.readsLike(now)) {
+                    throw changed(null);
+                }
+            }
+        } catch (LandfallException e) {
+            // A table that is gone: describing it afresh says so.
+            throw e.kind() == LandfallException.Kind.USAGE ? changed(e) : e;
+        }
+    }
+
+    private LandfallException changed(@Nullable LandfallException cause) {
+        return new LandfallException(
+                LandfallException.Kind.TRANSIENT,
+                "%s was altered after the read began, so it must be read again.".formatted(schema().path()),
+                cause);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.landfall.reader.mysql;
+
+import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.core.source.TableRead;
+import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.mysql.MySqlCatalog;
+import dev.landfall.reader.table.JdbcTableRead;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A MySQL or MariaDB database. Each split is read as of its own moment. */
+public final class MySqlSource implements Source {
+    private final Database database;
+    private @Nullable List<String> notes;
+
+    public MySqlSource(Database database) {
+        this.database = database;
+    }
+
+    @Override
+    public String name() {
+        return database.address().database();
+    }
+
+    @Override
+    public String identity() {
+        return database.call(session -> new MySqlCatalog(session).identity());
+    }
+
+    @Override
+    public List<SourceTable> tables() {
+        return database.call(session -> new MySqlCatalog(session).tables());
+    }
+
+    @Override
+    public TableRead read(SourceTable table, Selection selection) {
+        return database.call(session -> {
+            session.begin();
+            MySqlCatalog catalog = new MySqlCatalog(session);
+            MySqlRelation relation = new MySqlRelation(database, catalog.describe(table.path()), notes(catalog));
+            return new JdbcTableRead(session, relation, selection);
+        });
+    }
+
+    private synchronized List<String> notes(MySqlCatalog catalog) {
+        if (notes == null) {
+            notes = catalog.mayHideTables()
+                    ? List.of(
+                            "The source shows this login only the tables that were granted to it. To read all of them, run: %s;"
+                                    .formatted(catalog.grant("*")))
+                    : List.of();
+        }
+        return notes;
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

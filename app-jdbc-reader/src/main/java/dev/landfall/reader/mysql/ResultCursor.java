@@ -1,0 +1,47 @@
+package dev.landfall.reader.mysql;
+
+import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.mysql.MySqlColumn;
+import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.reader.table.SessionReader;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Streams a query's result a row at a time, so that memory holds one row however large the next may be. */
+final class ResultCursor implements SessionReader.Cursor {
+    private final ValueReader[] readers;
+    private final Statement statement;
+    private final ResultSet result;
+
+    /** @param query makes the query of a select list */
+    ResultCursor(Session session, List<MySqlColumn> columns, UnaryOperator<String> query) throws SQLException {
+        boolean connectorJ =
+                MySqlDialect.isConnectorJ(session.database().address().scheme());
+        SelectList list = new SelectList(connectorJ);
+        this.readers = columns.stream().map(list::add).toArray(ValueReader[]::new);
+        this.statement = session.connection().createStatement();
+        statement.setEscapeProcessing(false);
+        statement.setFetchSize(connectorJ ? Integer.MIN_VALUE : 1);
+        this.result = statement.executeQuery(query.apply(list.sql()));
+    }
+
+    @Override
+    public boolean fill(RowBatchBuilder batch) throws SQLException {
+        while (!batch.isFull()) {
+            if (!result.next()) {
+                statement.close();
+                return false;
+            }
+            batch.beginRow();
+            for (ValueReader reader : readers) {
+                reader.read(result, batch);
+            }
+            batch.endRow();
+        }
+        return true;
+    }
+}

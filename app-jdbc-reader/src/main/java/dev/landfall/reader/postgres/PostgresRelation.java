@@ -1,0 +1,181 @@
+package dev.landfall.reader.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
+import dev.landfall.core.source.SplitReader;
+import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.postgres.PostgresColumn;
+import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.jdbc.postgres.PostgresTable;
+import dev.landfall.reader.split.Rows;
+import dev.landfall.reader.split.SplitColumn;
+import dev.landfall.reader.table.ReadableTable;
+import dev.landfall.reader.table.SessionReader;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A PostgreSQL table or view, read by binary COPY. */
+final class PostgresRelation implements ReadableTable {
+    private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
+    private static final SplitColumn CTID =
+            new SplitColumn("ctid", "ctid", true, false, PostgresRelation::outputText, SQL::literal);
+    private static final Set<TypeKind> INTEGERS = EnumSet.of(TypeKind.INT16, TypeKind.INT32, TypeKind.INT64);
+
+    /** Sizes are those of the files, and so never stale. */
+    private static final String STATISTICS = """
+            select coalesce(sum(greatest(reltuples, 0) / greatest(relpages, 1) * pg_relation_size(oid)
+                / current_setting('block_size')::int), 0)::bigint, coalesce(sum(pg_table_size(oid)), 0)::bigint
+            from pg_class where relkind <> 'p'
+              and oid = any (array(select relid::oid from pg_partition_tree(?::oid)) || ?::oid)
+            """;
+
+    /** Scans of a ctid range came with version 14. They need a grant on the table, not just on its columns. */
+    private static final String PAGES = """
+            select pg_relation_size(?::oid) / current_setting('block_size')::int
+            where current_setting('server_version_num')::int >= 140000 and has_table_privilege(?::oid, 'select')
+            """;
+
+    private final Database database;
+    private final PostgresTable table;
+    private final Snapshot snapshot;
+    private final TableGuard guard;
+
+    PostgresRelation(Session session, PostgresTable table, Snapshot snapshot) {
+        this.database = session.database();
+        this.table = table;
+        this.snapshot = snapshot;
+        this.guard = new TableGuard(session, table);
+    }
+
+    @Override
+    public TableSchema schema() {
+        return table.schema();
+    }
+
+    @Override
+    public String from() {
+        return (table.storage() == PostgresTable.Storage.PARTITIONS ? "" : "only ") + SQL.quote(schema().path());
+    }
+
+    @Override
+    public boolean isView() {
+        return table.storage() == PostgresTable.Storage.NONE;
+    }
+
+    @Override
+    public boolean keyIsPrimary() {
+        return table.keyIsPrimary();
+    }
+
+    @Override
+    public boolean keyIsOrdered() {
+        return true;
+    }
+
+    @Override
+    public boolean splitsShareSnapshot() {
+        return true;
+    }
+
+    @Override
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        if (table.inherited()) {
+            notes.add("Only the rows of %s itself are read; the tables that inherit from it are tables of their own."
+                    .formatted(schema().path()));
+        }
+        if (table.rowSecurity()) {
+            notes.add("Row security may hide rows of %s from this login. A role with BYPASSRLS reads them all."
+                    .formatted(schema().path()));
+        }
+        return notes;
+    }
+
+    /** A composite can be neither NULL nor NOT NULL. Other types' operators may lie outside the search path. */
+    @Override
+    public Optional<SplitColumn> splitColumn(String name) {
+        if (name.equals(CTID.name()) && !isView()) {
+            return Optional.of(CTID);
+        }
+        return table.columns().stream()
+                .filter(column -> column.name().equals(name)
+                        && column.origin() != PostgresColumn.Origin.COMPOSITE
+                        && column.model().type().kind() != TypeKind.JSON)
+                .findFirst()
+                .map(column -> new SplitColumn(
+                        name,
+                        SQL.quote(name),
+                        column.origin() == PostgresColumn.Origin.BUILT_IN,
+                        INTEGERS.contains(column.model().type().kind()),
+                        PostgresRelation::outputText,
+                        SQL::literal));
+    }
+
+    @Override
+    public String compare(List<String> key, Operator operator, List<String> bound) {
+        return "(%s) %s (%s)".formatted(String.join(", ", key), operator.sql(), String.join(", ", bound));
+    }
+
+    @Override
+    public Statistics statistics(Session session) {
+        return session.query(
+                        STATISTICS, row -> new Statistics(row.getLong(1), row.getLong(2)), table.oid(), table.oid())
+                .get(0);
+    }
+
+    @Override
+    public String bytesOf(Column column) {
+        boolean plain = column.declaredType().matches("text|bytea|character varying(\\(\\d+\\))?");
+        return (plain ? "octet_length(" : "pg_column_size(") + SQL.quote(column.name()) + ")";
+    }
+
+    @Override
+    public Optional<Pages> pages(Session session) {
+        return table.storage() == PostgresTable.Storage.OWN
+                ? session.first(
+                        PAGES,
+                        row -> new Pages(CTID, row.getLong(1), page -> "(" + page + ",0)"),
+                        table.oid(),
+                        table.oid())
+                : Optional.empty();
+    }
+
+    @Override
+    public SplitReader stream(Rows rows, TableSchema model) {
+        String moment = snapshot.name();
+        return SessionReader.open(database, model, session -> {
+            Snapshot.join(session, moment);
+            return copy(session, rows, "");
+        });
+    }
+
+    @Override
+    public SplitReader peek(Rows rows, TableSchema model, int limit) {
+        return SessionReader.open(database, model, session -> copy(session, rows, " limit " + limit));
+    }
+
+    private CopyCursor copy(Session session, Rows rows, String limit) throws SQLException {
+        if (!isView()) {
+            // The channels are the parallelism; workers and compiling would only add to a plain scan's cost.
+            session.execute("set local max_parallel_workers_per_gather = 0; set local jit = off");
+        }
+        guard.check(session, rows);
+        String values = table.columns().stream()
+                .map(column -> column.readAsText() ? outputText(SQL.quote(column.name())) : SQL.quote(column.name()))
+                .collect(joining(", "));
+        return new CopyCursor(session, rows.select(values) + limit);
+    }
+
+    /** A cast to text is not always the output function, and IS NULL is true of a composite of NULLs. */
+    private static String outputText(String value) {
+        return "case when num_nulls(%1$s) = 0 then concat(%1$s) end".formatted(value);
+    }
+}

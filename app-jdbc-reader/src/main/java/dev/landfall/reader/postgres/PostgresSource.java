@@ -1,0 +1,52 @@
+package dev.landfall.reader.postgres;
+
+import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.core.source.TableRead;
+import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.postgres.PostgresCatalog;
+import dev.landfall.jdbc.postgres.PostgresTable;
+import dev.landfall.reader.table.JdbcTableRead;
+import java.util.List;
+
+/** A PostgreSQL database, all of whose tables are read as of one moment. */
+public final class PostgresSource implements Source {
+    private final Database database;
+    private final Snapshot snapshot;
+
+    public PostgresSource(Database database) {
+        this.database = database;
+        this.snapshot = new Snapshot(database);
+    }
+
+    @Override
+    public String name() {
+        return database.address().database();
+    }
+
+    @Override
+    public String identity() {
+        return database.call(session -> new PostgresCatalog(session).identity());
+    }
+
+    @Override
+    public List<SourceTable> tables() {
+        return database.call(session -> new PostgresCatalog(session).tables());
+    }
+
+    @Override
+    public TableRead read(SourceTable table, Selection selection) {
+        return database.call(session -> {
+            session.begin();
+            PostgresTable described = new PostgresCatalog(session).describe(table.path());
+            return new JdbcTableRead(session, new PostgresRelation(session, described, snapshot), selection);
+        });
+    }
+
+    @Override
+    public void close() {
+        snapshot.close();
+        database.close();
+    }
+}

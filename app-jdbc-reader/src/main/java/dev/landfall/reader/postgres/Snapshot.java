@@ -1,0 +1,56 @@
+package dev.landfall.reader.postgres;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.postgres.PostgresDialect;
+import org.jspecify.annotations.Nullable;
+
+/** The moment as of which every split reads. The session that keeps it alive touches no table, so it locks none. */
+final class Snapshot implements AutoCloseable {
+    static final String REPEATABLE_READ = "set transaction isolation level repeatable read";
+
+    private final Database database;
+    private @Nullable Session keeper;
+    private String name = "";
+
+    Snapshot(Database database) {
+        this.database = database;
+    }
+
+    /** Takes the snapshot, if this is the first call. */
+    synchronized String name() {
+        if (keeper == null) {
+            Session session = database.session();
+            try {
+                session.begin();
+                session.execute(REPEATABLE_READ);
+                name = session.texts("select pg_export_snapshot()").get(0);
+            } catch (RuntimeException e) {
+                session.discard();
+                throw e;
+            }
+            keeper = session;
+        }
+        return name;
+    }
+
+    /** Makes a transaction that has just begun read as of the named snapshot. */
+    static void join(Session session, String name) {
+        try {
+            session.execute(REPEATABLE_READ + "; set transaction snapshot " + PostgresDialect.INSTANCE.literal(name));
+        } catch (LandfallException e) {
+            throw new LandfallException(
+                    LandfallException.Kind.TRANSIENT,
+                    "The snapshot that the splits share is lost. " + e.getMessage(),
+                    e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (keeper != null) {
+            keeper.close();
+        }
+    }
+}

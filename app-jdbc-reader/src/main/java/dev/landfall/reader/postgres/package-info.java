@@ -1,0 +1,5 @@
+/** Reads PostgreSQL. */
+@NullMarked
+package dev.landfall.reader.postgres;
+
+import org.jspecify.annotations.NullMarked;

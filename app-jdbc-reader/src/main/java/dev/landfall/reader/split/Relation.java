@@ -1,0 +1,78 @@
+package dev.landfall.reader.split;
+
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.jdbc.connection.Session;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongFunction;
+
+/** A table or view, as far as splitting it depends on its database. */
+public interface Relation {
+    /** How a comparison with a bound goes. */
+    enum Operator {
+        BELOW("<", "<"),
+        AT_MOST("<", "<="),
+        AT_LEAST(">", ">="),
+        ABOVE(">", ">");
+
+        private final String strict;
+        private final String sql;
+
+        Operator(String strict, String sql) {
+            this.strict = strict;
+            this.sql = sql;
+        }
+
+        public String sql() {
+            return sql;
+        }
+    }
+
+    /** What the catalog says of a table's size. Either number may be stale or zero. */
+    record Statistics(long rows, long bytes) {}
+
+    /** Where rows are stored, for a database that can read a range of such addresses. */
+    record Pages(SplitColumn address, long count, LongFunction<String> firstAddress) {}
+
+    /** The model, with the table's own key. */
+    TableSchema schema();
+
+    /** The SQL that follows FROM. */
+    String from();
+
+    /** Whether rows are computed or fetched from elsewhere, so that even counting them may cost a whole read. */
+    boolean isView();
+
+    boolean keyIsPrimary();
+
+    /** Whether an index holds the key's values in order. */
+    boolean keyIsOrdered();
+
+    /** Empty for a column whose values have no order to rely on. */
+    Optional<SplitColumn> splitColumn(String name);
+
+    Statistics statistics(Session session);
+
+    /** The SQL for roughly the bytes of a column's value. */
+    String bytesOf(Column column);
+
+    default Optional<Pages> pages(Session session) {
+        return Optional.empty();
+    }
+
+    default String isNull(String expression) {
+        return expression + " is null";
+    }
+
+    /** Compares a key with a bound, column by column from the left, in a form that the key's index serves. */
+    default String compare(List<String> key, Operator operator, List<String> bound) {
+        int last = key.size() - 1;
+        String sql = key.get(last) + " " + operator.sql + " " + bound.get(last);
+        for (int i = last - 1; i >= 0; i--) {
+            sql = "(%1$s %2$s %3$s or (%1$s = %3$s and %4$s))"
+                    .formatted(key.get(i), operator.strict, bound.get(i), sql);
+        }
+        return sql;
+    }
+}

@@ -1,0 +1,208 @@
+package dev.landfall.reader.split;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.Split;
+import dev.landfall.core.source.SplitHints;
+import dev.landfall.core.source.SplitPlan;
+import dev.landfall.jdbc.connection.Session;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Plans the splits of one table, and finds the rows of each again. */
+public final class Splitter {
+    private static final long SMALL_ROWS = 20_000;
+    private static final long SMALL_BYTES = 8L << 20;
+    private static final long SPLIT_BYTES = 128L << 20;
+    private static final int SAMPLED_ROWS = 16;
+
+    private final Session session;
+    private final Rows rows;
+    private final Relation relation;
+    private final SplitHints hints;
+    private Relation.Statistics statistics = new Relation.Statistics(0, 0);
+    private long rowBytes = 1;
+
+    private Splitter(Session session, Rows rows, SplitHints hints) {
+        this.session = session;
+        this.rows = rows;
+        this.relation = rows.relation();
+        this.hints = hints;
+    }
+
+    public static SplitPlan plan(Session session, Rows rows, SplitHints hints) {
+        return new Splitter(session, rows, hints).plan();
+    }
+
+    /** The part of the rows that lies within the bounds. A share's stream has them all. */
+    public static Rows within(Rows rows, Bounds bounds) {
+        if (bounds instanceof Bounds.Range range) {
+            SplitKey key = key(rows.relation(), range.columns());
+            Rows from = key.narrow(rows, Relation.Operator.AT_LEAST, range.from());
+            return range.from().isEmpty() && range.to().isEmpty()
+                    ? key.present(rows)
+                    : key.narrow(from, Relation.Operator.BELOW, range.to());
+        } else if (bounds instanceof Bounds.Nulls nulls) {
+            return key(rows.relation(), List.of(nulls.column())).absent(rows);
+        }
+        return rows;
+    }
+
+    private static SplitKey key(Relation relation, List<String> names) {
+        return new SplitKey(names.stream()
+                .map(name -> relation.splitColumn(name)
+                        .orElseThrow(() -> LandfallException.usage(
+                                "%s cannot be split by %s, whose values have no order to rely on. Choose another --split-key, or none."
+                                        .formatted(relation.schema().path(), name))))
+                .toList());
+    }
+
+    private SplitPlan plan() {
+        String typed = hints.splitKey();
+        SplitKey chosen = typed == null
+                ? null
+                : key(
+                        relation,
+                        List.of(relation.schema().resolve(typed, "--split-key").name()));
+        if (relation.isView() && chosen == null) {
+            return shares(0);
+        }
+        long seen = rows.countUpTo(session, SMALL_ROWS);
+        if (seen == 0) {
+            return whole(0);
+        }
+        measure();
+        long estimate = seen < SMALL_ROWS
+                ? seen
+                : Math.max(seen, statistics.rows() > seen ? statistics.rows() : statistics.bytes() / rowBytes);
+        if (wanted(estimate) == 1) {
+            return whole(estimate);
+        }
+        if (chosen != null) {
+            return ranges(chosen, seen);
+        }
+        SplitKey own = ownKey();
+        if (!own.columns().isEmpty() && relation.keyIsPrimary()) {
+            return ranges(own, seen);
+        }
+        return relation.pages(session)
+                .map(pages -> pageRanges(pages, estimate))
+                .orElseGet(() -> own.columns().isEmpty() ? shares(estimate) : ranges(own, seen));
+    }
+
+    private void measure() {
+        if (!rows.filtered() && !relation.isView()) {
+            statistics = relation.statistics(session);
+        }
+        List<String> sizes = relation.schema().columns().stream()
+                .map(column -> "coalesce(" + relation.bytesOf(column) + ", 0)")
+                .toList();
+        if (!sizes.isEmpty()) {
+            List<Long> sampled =
+                    session.query(rows.select(String.join(", ", sizes)) + " limit " + SAMPLED_ROWS, row -> {
+                        long bytes = 0;
+                        for (int i = 1; i <= sizes.size(); i++) {
+                            bytes += Integer.BYTES + row.getLong(i);
+                        }
+                        return bytes;
+                    });
+            rowBytes =
+                    (long) sampled.stream().mapToLong(Long::longValue).average().orElse(1);
+        }
+    }
+
+    private int wanted(long count) {
+        Integer given = hints.splits();
+        if (given != null) {
+            return given;
+        }
+        long bytes = Math.max(statistics.bytes(), count * rowBytes);
+        return count < SMALL_ROWS && bytes < SMALL_BYTES ? 1 : roundedUp(bytes / SPLIT_BYTES + 1);
+    }
+
+    /** To a multiple of the channels, so that none idles through the last round. */
+    private int roundedUp(long splits) {
+        return Math.toIntExact((splits + hints.channels() - 1) / hints.channels() * hints.channels());
+    }
+
+    /** As much of the key, from the left, as its index can walk. */
+    private SplitKey ownKey() {
+        return new SplitKey(relation.schema().key().stream()
+                .map(name -> relation.splitColumn(name).filter(SplitColumn::indexable))
+                .takeWhile(column -> column.isPresent() && relation.keyIsOrdered())
+                .map(Optional::orElseThrow)
+                .toList());
+    }
+
+    private SplitPlan ranges(SplitKey key, long seen) {
+        TableSchema schema = relation.schema();
+        SplitColumn first = key.columns().get(0);
+        boolean unique = key.names().equals(schema.key());
+        boolean nullable = schema.column(first.name()).orElseThrow().nullable();
+        boolean resumable = relation.keyIsPrimary() && schema.key().containsAll(key.names());
+        if (unique && relation.keyIsOrdered() && key.columns().size() == 1 && first.integer() && !rows.filtered()) {
+            Optional<DenseKey> dense = DenseKey.probe(session, rows, first);
+            if (dense.isPresent()) {
+                long estimate = seen < SMALL_ROWS ? seen : dense.get().estimatedRows();
+                return plan(between(key, dense.get().bounds(wanted(estimate))), resumable, estimate);
+            }
+        }
+        long count = seen < SMALL_ROWS ? seen : rows.count(session);
+        long keyed = nullable ? key.present(rows).count(session) : count;
+        List<Bounds> splits = between(key, new KeyWalk(session, rows, key, unique).bounds(wanted(count), keyed));
+        if (nullable) {
+            splits.add(new Bounds.Nulls(first.name()));
+        }
+        return plan(splits, resumable, count);
+    }
+
+    private SplitPlan pageRanges(Relation.Pages pages, long estimate) {
+        SplitKey key = new SplitKey(List.of(pages.address()));
+        int ranges = wanted(estimate);
+        List<List<String>> bounds = estimate < SMALL_ROWS
+                ? new KeyWalk(session, rows, key, true).bounds(ranges, estimate)
+                : LongStream.range(1, ranges)
+                        .mapToObj(i -> List.of(pages.firstAddress().apply(pages.count() * i / ranges)))
+                        .distinct()
+                        .toList();
+        return plan(between(key, bounds), false, estimate);
+    }
+
+    private static List<Bounds> between(SplitKey key, List<List<String>> bounds) {
+        List<Bounds> ranges = new ArrayList<>();
+        List<String> from = List.of();
+        for (List<String> to : bounds) {
+            ranges.add(new Bounds.Range(key.names(), from, to));
+            from = to;
+        }
+        ranges.add(new Bounds.Range(key.names(), from, List.of()));
+        return ranges;
+    }
+
+    private SplitPlan shares(long estimate) {
+        int shares = requireNonNullElse(hints.splits(), hints.channels());
+        return plan(
+                Collections.nCopies(shares, new Bounds.Share(UUID.randomUUID().toString())), false, estimate);
+    }
+
+    private static SplitPlan whole(long estimate) {
+        return new SplitPlan(List.of(new Bounds.Whole().toSplit(1)), true, estimate);
+    }
+
+    private static SplitPlan plan(List<Bounds> bounds, boolean resumable, long estimate) {
+        if (bounds.size() == 1) {
+            return whole(estimate);
+        }
+        List<Split> splits = IntStream.range(0, bounds.size())
+                .mapToObj(i -> bounds.get(i).toSplit(i + 1))
+                .toList();
+        return new SplitPlan(splits, resumable, estimate);
+    }
+}

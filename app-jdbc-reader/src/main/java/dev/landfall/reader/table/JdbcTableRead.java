@@ -1,0 +1,119 @@
+package dev.landfall.reader.table;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.Split;
+import dev.landfall.core.source.SplitHints;
+import dev.landfall.core.source.SplitPlan;
+import dev.landfall.core.source.SplitReader;
+import dev.landfall.core.source.TableRead;
+import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.reader.split.Bounds;
+import dev.landfall.reader.split.Rows;
+import dev.landfall.reader.split.Splitter;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The selected rows of one table in any database. */
+public final class JdbcTableRead implements TableRead {
+    private final Database database;
+    private final ReadableTable table;
+    private final Rows rows;
+    private final TableSchema schema;
+    private final Map<Bounds, SharedStream> streams = new ConcurrentHashMap<>();
+    private final CopyOnWriteArrayList<String> notes;
+
+    /** Checks the selection against the table, in the session that described it. */
+    public JdbcTableRead(Session session, ReadableTable table, Selection selection) {
+        this.database = session.database();
+        this.table = table;
+        this.schema = withKey(table.schema(), selection.key());
+        String where = selection.where();
+        this.rows = where == null ? Rows.all(table) : filter(session, table, where);
+        this.notes = new CopyOnWriteArrayList<>(table.notes());
+    }
+
+    private static TableSchema withKey(TableSchema own, List<String> typed) {
+        return typed.isEmpty()
+                ? own
+                : own.withKey(typed.stream()
+                        .map(name -> own.resolve(name, "--key").name())
+                        .distinct()
+                        .toList());
+    }
+
+    private static Rows filter(Session session, ReadableTable table, String where) {
+        // The line break ends a trailing comment.
+        Rows filtered = Rows.all(table).where("(" + where + "\n)");
+        try {
+            // Text that closes the parenthesis around it would escape a split's range, but does not parse in a CASE.
+            session.execute(Rows.all(table)
+                            .where("case when " + where + "\nthen 1 end = 1")
+                            .select("1") + " limit 0");
+            session.execute(filtered.select("1") + " limit 0");
+        } catch (LandfallException e) {
+            if (e.kind() == LandfallException.Kind.TRANSIENT) {
+                throw e;
+            }
+            throw new LandfallException(
+                    LandfallException.Kind.USAGE,
+                    "--where is not a condition on %s. %s"
+                            .formatted(table.schema().path(), e.getMessage()),
+                    e);
+        }
+        return filtered;
+    }
+
+    @Override
+    public TableSchema schema() {
+        return schema;
+    }
+
+    /** Splitting may add one. */
+    @Override
+    public List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    @Override
+    public SplitPlan split(SplitHints hints) {
+        SplitPlan plan = database.call(session -> Splitter.plan(session, rows, hints));
+        Bounds first = Bounds.of(plan.splits().get(0));
+        if (first instanceof Bounds.Share) {
+            streams.put(first, new SharedStream(schema.path(), () -> table.stream(rows, schema)));
+        } else if (hints.splitKey() != null && !plan.resumable() && !table.splitsShareSnapshot()) {
+            notes.addIfAbsent(
+                    "The splits of %s are read at different moments, so a row whose %s changes during the copy can be missed or doubled."
+                            .formatted(schema.path(), hints.splitKey()));
+        }
+        return plan;
+    }
+
+    @Override
+    public SplitReader open(Split split) {
+        Bounds bounds = Bounds.of(split);
+        if (!(bounds instanceof Bounds.Share)) {
+            return table.stream(Splitter.within(rows, bounds), schema);
+        }
+        SharedStream stream = streams.get(bounds);
+        if (stream == null) {
+            throw SharedStream.interrupted(schema.path());
+        }
+        return stream.open(split.number());
+    }
+
+    @Override
+    public RowBatch sample(int limit) {
+        try (SplitReader reader = table.peek(rows, schema, limit)) {
+            return requireNonNullElse(reader.next(), new RowBatchBuilder(schema).build());
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.landfall.reader.table;
+
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.SplitReader;
+import dev.landfall.reader.split.Relation;
+import dev.landfall.reader.split.Rows;
+import java.util.List;
+
+/** A described table, and its database's way of streaming rows from it. Thread-safe. */
+public interface ReadableTable extends Relation {
+    /** What the user should know about any read of it. */
+    List<String> notes();
+
+    /** Whether all splits see the table as of one moment. */
+    boolean splitsShareSnapshot();
+
+    /**
+     * Streams rows, once the table has proved to be as it was described.
+     *
+     * @param model what the batches are to carry: the table's columns, with the key that the user chose
+     */
+    SplitReader stream(Rows rows, TableSchema model);
+
+    /** Streams at most that many rows, as they are now. */
+    SplitReader peek(Rows rows, TableSchema model, int limit);
+}

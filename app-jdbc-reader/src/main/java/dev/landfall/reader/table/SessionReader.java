@@ -1,0 +1,89 @@
+package dev.landfall.reader.table;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.SplitReader;
+import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Session;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** Batches the rows that one session streams, and gives the session up as soon as they end or fail. */
+public final class SessionReader implements SplitReader {
+    /** A query under way. */
+    @FunctionalInterface
+    public interface Cursor {
+        /** Adds rows until the batch is full, and returns false once there are no more. */
+        boolean fill(RowBatchBuilder batch) throws SQLException;
+    }
+
+    /** Starts a query in a session's transaction. */
+    @FunctionalInterface
+    public interface Query {
+        Cursor start(Session session) throws SQLException;
+    }
+
+    private enum State {
+        READING,
+        ENDED,
+        ABANDONED
+    }
+
+    private final Session session;
+    private final Cursor cursor;
+    private final RowBatchBuilder batch;
+    private State state = State.READING;
+
+    private SessionReader(Session session, Cursor cursor, TableSchema model) {
+        this.session = session;
+        this.cursor = cursor;
+        this.batch = new RowBatchBuilder(model);
+    }
+
+    public static SplitReader open(Database database, TableSchema model, Query query) {
+        Session session = database.session();
+        try {
+            session.begin();
+            return new SessionReader(session, query.start(session), model);
+        } catch (SQLException e) {
+            session.discard();
+            throw database.failure(e);
+        } catch (RuntimeException | Error e) {
+            session.discard();
+            throw e;
+        }
+    }
+
+    @Override
+    public @Nullable RowBatch next() {
+        if (state == State.ENDED) {
+            return null;
+        }
+        if (state == State.ABANDONED) {
+            throw LandfallException.retryable("The read was broken off before its last row.");
+        }
+        try {
+            if (!cursor.fill(batch)) {
+                state = State.ENDED;
+                session.close();
+            }
+            return batch.isEmpty() ? null : batch.build();
+        } catch (SQLException e) {
+            close();
+            throw session.database().failure(e);
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        if (state == State.READING) {
+            state = State.ABANDONED;
+            session.discard();
+        }
+    }
+}

@@ -1,0 +1,226 @@
+package dev.landfall.jdbc.mysql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.jdbc.connection.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What a MySQL or MariaDB database says of itself. Each look-up names its table, so the server opens no other. */
+public final class MySqlCatalog {
+    private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
+    private static final Set<Integer> DENIED = Set.of(1142, 1143);
+    private static final String OWN_PREFIX = "_landfall_";
+
+    private static final String COLUMNS = """
+            select column_name, column_type, is_nullable, column_default, column_comment,
+              character_set_name, collation_name
+            from information_schema.columns where table_schema = database() and table_name = ? order by ordinal_position
+            """;
+
+    private final Session session;
+
+    private record IndexPart(
+            String index, boolean unique, @Nullable String column, boolean prefix, boolean ordered) {}
+
+    public MySqlCatalog(Session session) {
+        this.session = session;
+    }
+
+    /** MariaDB has no lasting id: its server_uid follows the port and the network card. */
+    public String identity() {
+        return session.texts(
+                        isMariadb()
+                                ? "select concat('mariadb:', @@hostname, ':', @@datadir, ':', database())"
+                                : "select concat('mysql:', @@server_uuid, ':', database())")
+                .get(0);
+    }
+
+    public List<SourceTable> tables() {
+        return session
+                .query(
+                        "show full tables where table_type not in ('SEQUENCE', 'TEMPORARY')",
+                        row -> new SourceTable(
+                                new TablePath("", row.getString(1)),
+                                row.getString(2).endsWith("VIEW") ? SourceTable.Kind.VIEW : SourceTable.Kind.TABLE))
+                .stream()
+                .filter(table -> !table.path().name().startsWith(OWN_PREFIX))
+                .sorted(Comparator.comparing(SourceTable::path))
+                .toList();
+    }
+
+    /** The server lists only the tables that a login has rights on, and tells only a login with all that one is absent. */
+    public boolean mayHideTables() {
+        try {
+            session.execute("select 1 from " + OWN_PREFIX + "absent limit 0");
+            return false;
+        } catch (LandfallException e) {
+            if (e.kind() != LandfallException.Kind.USAGE) {
+                throw e;
+            }
+            return isDenied(e);
+        }
+    }
+
+    /** The statement that lets this login read a table, or all of them for {@code *}. */
+    public String grant(String quotedTable) {
+        String account = session.texts("select current_user()").get(0);
+        int at = account.lastIndexOf('@');
+        return "GRANT SELECT ON %s.%s TO %s@%s"
+                .formatted(
+                        SQL.quote(session.database().address().database()),
+                        quotedTable,
+                        SQL.literal(account.substring(0, at)),
+                        SQL.literal(account.substring(at + 1)));
+    }
+
+    /** Describes a table. In a transaction, the table then stays as it is until that ends. */
+    public MySqlTable describe(TablePath path) {
+        List<MySqlColumn> found = lockColumns(path);
+        List<String> about = session.first(
+                        """
+                        select table_type, table_comment from information_schema.tables
+                        where table_schema = database() and table_name = ?""", row -> List.of(row.getString(1), requireNonNullElse(row.getString(2), "")), path.name())
+                .orElseThrow(() -> LandfallException.retryable(path + " was dropped while it was being described."));
+        boolean view = about.get(0).endsWith("VIEW");
+        List<MySqlColumn> columns = view ? found : withJson(path, found);
+        List<IndexPart> key = view ? List.of() : key(path, columns, about.get(0).equals("SYSTEM VERSIONED"));
+        TableSchema schema = new TableSchema(
+                path,
+                columns.stream().map(MySqlColumn::model).toList(),
+                key.stream().map(part -> requireNonNull(part.column())).toList(),
+                view || about.get(1).isEmpty() ? null : about.get(1));
+        return new MySqlTable(
+                schema,
+                columns,
+                view,
+                !key.isEmpty() && key.get(0).index().equals("PRIMARY"),
+                key.stream().allMatch(part -> part.ordered() && !part.prefix()));
+    }
+
+    /** The table's columns, which nobody can alter from now until the session's transaction ends. */
+    public List<MySqlColumn> lockColumns(TablePath path) {
+        // The catalog leaves out the columns that a login has no rights on, but the star refuses to.
+        requireReadable(path, "*");
+        return session.query(COLUMNS, MySqlCatalog::column, path.name());
+    }
+
+    private void requireReadable(TablePath path, String columns) {
+        try {
+            session.execute("select " + columns + " from " + SQL.quote(path) + " limit 0");
+        } catch (LandfallException e) {
+            throw isDenied(e)
+                    ? LandfallException.usage("This login may not read all of %s. On the source, run: %s;"
+                            .formatted(path, grant(SQL.quote(path))))
+                    : e;
+        }
+    }
+
+    private static boolean isDenied(LandfallException failure) {
+        return failure.getCause() instanceof SQLException cause && DENIED.contains(cause.getErrorCode());
+    }
+
+    private static MySqlColumn column(ResultSet row) throws SQLException {
+        String declared = row.getString(2);
+        String defaultValue = row.getString(4);
+        String comment = row.getString(5);
+        return new MySqlColumn(
+                new Column(
+                        row.getString(1),
+                        MySqlTypes.parse(declared),
+                        declared,
+                        row.getString(3).equals("YES"),
+                        "NULL".equals(defaultValue) ? null : defaultValue,
+                        comment == null || comment.isEmpty() ? null : comment),
+                MySqlTypes.name(declared),
+                requireNonNullElse(row.getString(6), ""),
+                requireNonNullElse(row.getString(7), ""));
+    }
+
+    /** MariaDB's JSON is a LONGTEXT with a check, which only the table's definition shows to a mere reader. */
+    private List<MySqlColumn> withJson(TablePath path, List<MySqlColumn> columns) {
+        if (columns.stream().noneMatch(column -> column.typeName().equals("longtext")) || !isMariadb()) {
+            return columns;
+        }
+        String definition = session.query("show create table " + SQL.quote(path), row -> row.getString(2))
+                .get(0);
+        return columns.stream()
+                .map(column -> {
+                    Column text = column.model();
+                    if (!column.typeName().equals("longtext")
+                            || !definition.contains(" CHECK (json_valid(" + SQL.quote(text.name()) + "))")) {
+                        return column;
+                    }
+                    Column json = new Column(
+                            text.name(),
+                            DataType.of(TypeKind.JSON),
+                            text.declaredType(),
+                            text.nullable(),
+                            text.defaultValue(),
+                            text.comment());
+                    return new MySqlColumn(json, column.typeName(), column.charset(), column.collation());
+                })
+                .toList();
+    }
+
+    /** The server lists the primary key first. */
+    private List<IndexPart> key(TablePath path, List<MySqlColumn> columns, boolean versioned) {
+        Set<String> required = columns.stream()
+                .filter(column -> !column.model().nullable())
+                .map(MySqlColumn::name)
+                .collect(Collectors.toSet());
+        Map<String, List<IndexPart>> indexes = session
+                .query(
+                        "show index from " + SQL.quote(path),
+                        row -> new IndexPart(
+                                row.getString("Key_name"),
+                                row.getInt("Non_unique") == 0,
+                                row.getString("Column_name"),
+                                row.getString("Sub_part") != null,
+                                row.getString("Index_type").equals("BTREE")))
+                .stream()
+                .filter(IndexPart::unique)
+                .collect(Collectors.groupingBy(IndexPart::index, LinkedHashMap::new, Collectors.toList()));
+        Set<String> rowEnd = versioned ? rowEnd(path) : Set.of();
+        return indexes.values().stream()
+                .map(parts -> parts.stream()
+                        .filter(part -> part.column() == null || !rowEnd.contains(part.column()))
+                        .toList())
+                .filter(parts -> parts.stream()
+                        .allMatch(part -> required.contains(part.column())
+                                && (!part.prefix() || part.index().equals("PRIMARY"))))
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    /** Versioning adds the end of a row's life to each unique index. It is the same in all current rows. */
+    private Set<String> rowEnd(TablePath path) {
+        List<String> declared = session.texts("""
+                select column_name from information_schema.columns
+                where table_schema = database() and table_name = ? and generation_expression = 'ROW END'""", path.name());
+        return declared.isEmpty() ? Set.of("row_end") : Set.copyOf(declared);
+    }
+
+    private boolean isMariadb() {
+        try {
+            return MySqlDialect.isMariadb(session.connection());
+        } catch (SQLException e) {
+            throw session.database().failure(e);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package dev.landfall.jdbc.mysql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.jdbc.connection.Dialect;
+import dev.landfall.jdbc.connection.ServerAddress;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+
+/** MySQL and MariaDB. The scheme chooses the driver, and either driver serves either server. */
+public final class MySqlDialect implements Dialect {
+    public static final MySqlDialect INSTANCE = new MySqlDialect();
+    public static final List<String> SCHEMES = List.of("mysql", "mariadb");
+
+    private static final List<String> CONNECTOR_J_PARAMETERS = List.of(
+            "sslMode",
+            "trustCertificateKeyStoreUrl",
+            "trustCertificateKeyStoreType",
+            "clientCertificateKeyStoreUrl",
+            "clientCertificateKeyStoreType",
+            "serverRSAPublicKeyFile",
+            "allowPublicKeyRetrieval",
+            "connectTimeout");
+    private static final List<String> MARIADB_PARAMETERS = List.of(
+            "sslMode",
+            "serverSslCert",
+            "keyStore",
+            "keyStoreType",
+            "serverRsaPublicKeyFile",
+            "allowPublicKeyRetrieval",
+            "connectTimeout");
+
+    /** Values must not depend on the server's settings, and neither they nor a slow target may cut a copy short. */
+    private static final String SETTINGS = """
+            set names utf8mb4, time_zone = '+00:00', sql_mode = '%s', sql_auto_is_null = 0, sql_big_selects = 1,
+              sql_select_limit = 18446744073709551615, net_write_timeout = 2147483, wait_timeout = 2147483, %s = 0
+            """;
+
+    /** Shutdown, too many connections, network faults, lock waits, deadlocks, kills and tables changed under a read. */
+    private static final Set<Integer> TRANSIENT_CODES =
+            Set.of(1040, 1053, 1152, 1158, 1159, 1160, 1161, 1203, 1205, 1213, 1317, 1412, 1927, 3169, 4031);
+
+    /** Wrong logins, hosts, names, collations and views, and writes in a read-only session. */
+    private static final Set<Integer> USAGE_CODES = Set.of(
+            1052, 1111, 1129, 1130, 1193, 1241, 1251, 1267, 1356, 1449, 1792, 1820, 1862, 3118, 3159, 4078, 4151);
+
+    private MySqlDialect() {}
+
+    @Override
+    public int defaultPort() {
+        return 3306;
+    }
+
+    @Override
+    public String driverClass(String scheme) {
+        return isConnectorJ(scheme) ? "com.mysql.cj.jdbc.Driver" : "org.mariadb.jdbc.Driver";
+    }
+
+    /** Whether a URL's scheme chooses Connector/J rather than MariaDB's driver. */
+    public static boolean isConnectorJ(String scheme) {
+        return scheme.equals("mysql");
+    }
+
+    /** The database goes in a property, where no character of its name can be taken for a parameter. */
+    @Override
+    public String jdbcUrl(ServerAddress address) {
+        return "jdbc:" + address.scheme() + "://" + address.hostAndPort() + "/";
+    }
+
+    @Override
+    public Properties properties(ServerAddress address) {
+        boolean connectorJ = isConnectorJ(address.scheme());
+        Properties properties = address.allowedParameters(connectorJ ? CONNECTOR_J_PARAMETERS : MARIADB_PARAMETERS);
+        properties.putIfAbsent("connectTimeout", "5000");
+        // Without TLS, caching_sha2_password encrypts the password with a key that it has to ask the server for.
+        properties.putIfAbsent("allowPublicKeyRetrieval", "true");
+        properties.setProperty("tinyInt1isBit", "false");
+        properties.setProperty("tcpKeepAlive", "true");
+        properties.setProperty("connectionAttributes", "program_name:landfall");
+        if (connectorJ) {
+            properties.setProperty("dbname", address.database());
+            // Its connectTimeout does not cover the server's greeting. This limit is lifted after the login.
+            properties.setProperty("socketTimeout", properties.getProperty("connectTimeout"));
+            properties.setProperty("allowLoadLocalInfile", "false");
+            properties.setProperty("characterEncoding", "UTF-8");
+            properties.setProperty("characterSetResults", "UTF-8");
+            properties.setProperty("connectionTimeZone", "UTC");
+            properties.setProperty("openTelemetry", "DISABLED");
+            // Otherwise the driver and the pool would undo what prepare sets.
+            properties.setProperty("netTimeoutForStreamingResults", "0");
+            properties.setProperty("readOnlyPropagatesToServer", "false");
+            // Together, these choose a plain buffered stream.
+            properties.setProperty("useReadAheadInput", "false");
+            properties.setProperty("useUnbufferedInput", "false");
+        } else {
+            properties.setProperty("database", address.database());
+            properties.setProperty("allowLocalInfile", "false");
+        }
+        return properties;
+    }
+
+    @Override
+    public String passwordVariable() {
+        return "MYSQL_PWD";
+    }
+
+    @Override
+    public void prepare(Connection connection, Endpoint.Role role) throws SQLException {
+        boolean source = role == Endpoint.Role.SOURCE;
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(SETTINGS.formatted(
+                    source ? "ALLOW_INVALID_DATES" : "STRICT_ALL_TABLES",
+                    isMariadb(connection) ? "max_statement_time" : "max_execution_time"));
+            statement.execute(
+                    "set session transaction isolation level repeatable read" + (source ? ", read only" : ""));
+        }
+        connection.setNetworkTimeout(Runnable::run, 0);
+    }
+
+    static boolean isMariadb(Connection connection) throws SQLException {
+        return connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return '`' + identifier.replace("`", "``") + '`';
+    }
+
+    @Override
+    public String literal(String text) {
+        return "'" + text.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0") + "'";
+    }
+
+    @Override
+    public LandfallException.Kind classify(SQLException failure) {
+        String state = requireNonNullElse(failure.getSQLState(), "");
+        if (USAGE_CODES.contains(failure.getErrorCode())) {
+            return LandfallException.Kind.USAGE;
+        }
+        if (TRANSIENT_CODES.contains(failure.getErrorCode()) || state.startsWith("08") || lostConnection(failure)) {
+            return LandfallException.Kind.TRANSIENT;
+        }
+        return state.matches("28...|3D000|42...") ? LandfallException.Kind.USAGE : LandfallException.Kind.FAILED;
+    }
+
+    /** In the middle of a stream, Connector/J reports a lost connection as a general error. */
+    private static boolean lostConnection(SQLException failure) {
+        for (Throwable link = failure; link != null; link = link.getCause()) {
+            if (link instanceof IOException) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public String describe(SQLException failure) {
+        return Dialect.sentence(String.valueOf(failure.getMessage()).replaceFirst("^\\(conn=-?\\d+\\) ", ""));
+    }
+}

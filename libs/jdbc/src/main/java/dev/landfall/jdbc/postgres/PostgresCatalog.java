@@ -1,0 +1,190 @@
+package dev.landfall.jdbc.postgres;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.jdbc.connection.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** What a PostgreSQL source says of itself. Needs no privilege but SELECT on the tables described. */
+public final class PostgresCatalog {
+    private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
+
+    private static final String TABLES = """
+            select n.nspname, c.relname,
+              case when c.relispartition then 'PARTITION' when c.relkind in ('r', 'p') then 'TABLE' else 'VIEW' end
+            from pg_class c join pg_namespace n on n.oid = c.relnamespace
+            where c.relkind in ('r', 'p', 'v', 'm', 'f') and c.relpersistence <> 't'
+              and n.nspname !~ '^pg_' and n.nspname not in ('information_schema', '_landfall')
+              and not exists (
+                select from pg_depend d where d.classid = 'pg_class'::regclass and d.objid = c.oid and d.deptype = 'e')
+            """;
+
+    private static final String ACCESS = """
+            select has_schema_privilege(n.oid, 'usage'),
+              not exists (select from pg_attribute a where a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped
+                and not has_column_privilege(c.oid, a.attnum, 'select'))
+            from pg_class c join pg_namespace n on n.oid = c.relnamespace
+            where n.nspname = ?::name and c.relname = ?::name
+            """;
+
+    private static final String RELATION = """
+            select c.oid, case when c.relkind in ('r', 'm') then 'OWN' when c.relkind = 'p' then 'PARTITIONS' else 'NONE' end,
+              obj_description(c.oid, 'pg_class'),
+              c.relkind <> 'p' and exists (select from pg_inherits where inhparent = c.oid), row_security_active(c.oid)
+            from pg_class c where c.oid = ?::regclass
+            """;
+
+    /** Follows each column's type through domains and arrays, down to the type that its values are made of. */
+    private static final String COLUMNS = """
+            with recursive walk (attrelid, attnum, type, typmod, arrays, depth) as (
+              select attrelid, attnum, atttypid, atttypmod, 0, 0 from pg_attribute
+              where attrelid = ?::oid and attnum > 0 and not attisdropped
+              union all
+              select w.attrelid, w.attnum, case t.typtype when 'd' then t.typbasetype else t.typelem end,
+                case t.typtype when 'd' then t.typtypmod else w.typmod end, w.arrays + (t.typtype <> 'd')::int, w.depth + 1
+              from walk w, lateral (select * from pg_type where oid = w.type limit 1) t
+              where t.typtype = 'd' or t.typoutput = 'array_out'::regproc)
+            select distinct on (a.attnum) a.attname, format_type(a.atttypid, a.atttypmod) as declared, a.attnotnull,
+              case when a.attgenerated = '' then (select pg_get_expr(adbin, adrelid) from pg_attrdef
+                where adrelid = a.attrelid and adnum = a.attnum) end as default_value,
+              col_description(a.attrelid, a.attnum) as comment, a.attcollation <> 0 as collatable,
+              %s as signature,
+              format_type(t.oid, w.typmod) as base, w.arrays, t.typname, t.typtype, t.typdelim, t.oid < 10000 as built_in
+            from walk w join pg_attribute a using (attrelid, attnum),
+              lateral (select * from pg_type where oid = w.type limit 1) t
+            order by a.attnum, w.depth desc
+            """.formatted(signature("a"));
+
+    private static final String KEYS = """
+            select i.indisprimary, array_agg(a.attname::text order by k.place)
+            from pg_index i, unnest(i.indkey::int2[]) with ordinality k (attnum, place), pg_attribute a
+            where i.indrelid = ?::oid and i.indisunique and i.indisvalid and i.indpred is null and i.indexprs is null
+              and k.place <= i.indnkeyatts and a.attrelid = i.indrelid and a.attnum = k.attnum
+            group by i.indexrelid, i.indisprimary having bool_and(a.attnotnull)
+            order by i.indisprimary desc, count(*), 2 limit 1
+            """;
+
+    /** Built-in types whose values name objects of their own server, or that no server takes as input. */
+    private static final Pattern LOCAL_TYPES =
+            Pattern.compile("reg.*|aclitem|gtsvector|pg_(node_tree|ndistinct|dependencies|mcv_list|brin_.*)");
+
+    private final Session session;
+
+    private record Key(boolean primary, List<String> columns) {}
+
+    public PostgresCatalog(Session session) {
+        this.session = session;
+    }
+
+    /** The SQL for {@link PostgresColumn#signature}, from a row of pg_attribute. */
+    public static String signature(String attribute) {
+        return "concat_ws(' ', @.attnum, @.atttypid, @.atttypmod, @.attcollation, @.attnotnull, @.attname)"
+                .replace("@", attribute);
+    }
+
+    /** A standby has the identity of its primary. */
+    public String identity() {
+        return session.texts(
+                        "select concat('postgresql:', system_identifier, ':', current_database()) from pg_control_system()")
+                .get(0);
+    }
+
+    public List<SourceTable> tables() {
+        return session
+                .query(
+                        TABLES,
+                        row -> new SourceTable(
+                                new TablePath(row.getString(1), row.getString(2)),
+                                SourceTable.Kind.valueOf(row.getString(3))))
+                .stream()
+                .sorted(Comparator.comparing(SourceTable::path))
+                .toList();
+    }
+
+    /** Describes a table. In a transaction, the table then stays as it is until that ends. */
+    public PostgresTable describe(TablePath path) {
+        requireReadable(path);
+        // Unlike LOCK TABLE, this works on every kind of relation, and with grants on columns.
+        session.execute("select from only " + SQL.quote(path) + " limit 0");
+        return session.query(RELATION, row -> table(path, row), SQL.quote(path)).get(0);
+    }
+
+    private PostgresTable table(TablePath path, ResultSet row) throws SQLException {
+        long oid = row.getLong(1);
+        List<PostgresColumn> columns = session.query(COLUMNS, PostgresCatalog::column, oid);
+        Key key = session.first(
+                        KEYS,
+                        index -> new Key(index.getBoolean(1), List.of((String[])
+                                index.getArray(2).getArray())),
+                        oid)
+                .orElse(new Key(false, List.of()));
+        return new PostgresTable(
+                oid,
+                PostgresTable.Storage.valueOf(row.getString(2)),
+                new TableSchema(
+                        path, columns.stream().map(PostgresColumn::model).toList(), key.columns(), row.getString(3)),
+                columns,
+                key.primary(),
+                row.getBoolean(4),
+                row.getBoolean(5));
+    }
+
+    private void requireReadable(TablePath path) {
+        List<Boolean> granted = session.first(
+                        ACCESS, row -> List.of(row.getBoolean(1), row.getBoolean(2)), path.schema(), path.name())
+                .orElseThrow(() -> LandfallException.usage("The source has no table " + path + "."));
+        if (granted.contains(false)) {
+            String user = SQL.quote(session.texts("select current_user").get(0));
+            throw LandfallException.usage("This login may not read all of %s. On the source, run:%s%s"
+                    .formatted(
+                            path,
+                            granted.get(0)
+                                    ? ""
+                                    : " GRANT USAGE ON SCHEMA %s TO %s;".formatted(SQL.quote(path.schema()), user),
+                            granted.get(1) ? "" : " GRANT SELECT ON %s TO %s;".formatted(SQL.quote(path), user)));
+        }
+    }
+
+    private static PostgresColumn column(ResultSet row) throws SQLException {
+        String typeName = row.getString("typname");
+        boolean composite = row.getString("typtype").equals("c");
+        boolean builtIn = row.getBoolean("built_in")
+                && !composite
+                && !LOCAL_TYPES.matcher(typeName).matches();
+        int arrays = row.getInt("arrays");
+        DataType type;
+        if (builtIn && arrays <= 1) {
+            type = PostgresTypes.parse(row.getString("base") + "[]".repeat(arrays));
+        } else if (arrays > 0 && row.getString("typdelim").equals(",")) {
+            type = DataType.nativeType("text[]");
+        } else if (arrays == 0 && row.getString("typtype").equals("b") && typeName.matches("geometry|geography")) {
+            type = DataType.of(TypeKind.BYTES);
+        } else {
+            type = DataType.of(TypeKind.TEXT);
+        }
+        boolean plain = builtIn && arrays == 0;
+        return new PostgresColumn(
+                new Column(
+                        row.getString("attname"),
+                        type,
+                        row.getString("declared"),
+                        !row.getBoolean("attnotnull"),
+                        row.getString("default_value"),
+                        row.getString("comment")),
+                plain
+                        ? PostgresColumn.Origin.BUILT_IN
+                        : composite ? PostgresColumn.Origin.COMPOSITE : PostgresColumn.Origin.OTHER,
+                type.kind() == TypeKind.NATIVE || (type.kind() == TypeKind.TEXT && !plain),
+                row.getBoolean("collatable"),
+                row.getString("signature"));
+    }
+}

@@ -1,0 +1,28 @@
+package dev.landfall.jdbc.postgres;
+
+import dev.landfall.core.schema.TableSchema;
+import java.util.List;
+
+/**
+ * A table or view as PostgreSQL has it.
+ *
+ * @param keyIsPrimary whether the schema's key is the primary key rather than another unique index
+ * @param inherited whether other tables inherit from it, not counting partitions
+ * @param rowSecurity whether policies decide which of its rows this login sees
+ */
+public record PostgresTable(
+        long oid,
+        Storage storage,
+        TableSchema schema,
+        List<PostgresColumn> columns,
+        boolean keyIsPrimary,
+        boolean inherited,
+        boolean rowSecurity) {
+    /** Where the rows are. */
+    public enum Storage {
+        OWN,
+        PARTITIONS,
+        /** A view or a foreign table. */
+        NONE
+    }
+}
