@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A pool of sessions on one source or target. Thread-safe. */
 public final class Database implements AutoCloseable {
@@ -19,7 +20,10 @@ public final class Database implements AutoCloseable {
     private final ServerAddress address;
     private final HikariDataSource pool;
 
-    private Database(Endpoint endpoint, Dialect dialect, int connections) {
+    /** Once the pool has waited in vain, each further table fails at once rather than after the same wait. */
+    private volatile @Nullable SQLException outage;
+
+    private Database(Endpoint endpoint, Dialect dialect, int connections, @Nullable String sessionSql) {
         this.endpoint = endpoint;
         this.dialect = dialect;
         this.address = ServerAddress.of(endpoint, dialect.defaultPort());
@@ -30,6 +34,7 @@ public final class Database implements AutoCloseable {
         config.setPoolName(endpoint.role().toString());
         config.setMaximumPoolSize(connections);
         config.setMinimumIdle(0);
+        config.setConnectionInitSql(sessionSql);
         config.setConnectionTimeout(BORROW_MILLIS);
         config.setInitializationFailTimeout(-1);
         this.pool = new HikariDataSource(config);
@@ -41,7 +46,12 @@ public final class Database implements AutoCloseable {
      * @param connections the most sessions that will be open at once
      */
     public static Database open(Endpoint endpoint, Dialect dialect, int connections) {
-        return new Database(endpoint, dialect, connections);
+        return new Database(endpoint, dialect, connections, null);
+    }
+
+    /** Logs in likewise, and runs a statement in each new session. */
+    public static Database open(Endpoint endpoint, Dialect dialect, int connections, String sessionSql) {
+        return new Database(endpoint, dialect, connections, sessionSql);
     }
 
     public Dialect dialect() {
@@ -54,10 +64,16 @@ public final class Database implements AutoCloseable {
 
     /** A session that commits each statement by itself until told to {@link Session#begin}. */
     public Session session() {
+        SQLException known = outage;
+        if (known != null) {
+            throw failure(known);
+        }
         try {
             return new Session(this, pool.getConnection());
         } catch (SQLException e) {
-            throw failure(e.getCause() instanceof SQLException cause ? cause : e);
+            SQLException reason = e.getCause() instanceof SQLException cause ? cause : e;
+            outage = reason;
+            throw failure(reason);
         }
     }
 

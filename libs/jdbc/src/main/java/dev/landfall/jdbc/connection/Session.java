@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * a user's text means what the server takes it to mean. Closing rolls back whatever was not committed.
  */
 public final class Session implements AutoCloseable {
+    private static final int STREAMED_ROWS = 16;
+
     private final Database database;
     private final Connection connection;
     private boolean closed;
@@ -25,6 +27,12 @@ public final class Session implements AutoCloseable {
     @FunctionalInterface
     public interface RowMapper<T> {
         T map(ResultSet row) throws SQLException;
+    }
+
+    /** Does something with a result's current row. */
+    @FunctionalInterface
+    public interface RowHandler {
+        void handle(ResultSet row) throws SQLException;
     }
 
     Session(Database database, Connection connection) {
@@ -69,6 +77,9 @@ public final class Session implements AutoCloseable {
 
     /** Runs a statement once for each set of parameters, in one round trip. */
     public void executeBatch(String sql, List<List<@Nullable Object>> parameterSets) {
+        if (parameterSets.isEmpty()) {
+            return;
+        }
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (List<@Nullable Object> parameters : parameterSets) {
                 bind(statement, parameters.toArray());
@@ -91,6 +102,25 @@ public final class Session implements AutoCloseable {
         } catch (SQLException e) {
             throw database.failure(e);
         }
+    }
+
+    /** Runs a query in a transaction of its own, holding only a few rows at a time. Returns how many there were. */
+    public long stream(String sql, RowHandler handler, @Nullable Object... parameters) {
+        begin();
+        long count = 0;
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.setFetchSize(STREAMED_ROWS);
+            bind(statement, parameters);
+            try (ResultSet rows = statement.executeQuery()) {
+                for (; rows.next(); count++) {
+                    handler.handle(rows);
+                }
+            }
+        } catch (SQLException e) {
+            throw database.failure(e);
+        }
+        commit();
+        return count;
     }
 
     public <T> Optional<T> first(String sql, RowMapper<T> mapper, @Nullable Object... parameters) {

@@ -1,0 +1,156 @@
+package dev.landfall.writer;
+
+import dev.landfall.core.row.Reject;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.target.SplitWriter;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.ledger.LoadEntries;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a split through a {@link BulkLoad}. Rows stream to the server and are kept until it has accepted a segment of
+ * them, so that a refused segment can be sent again in parts, around its bad rows.
+ */
+public final class StagingWriter implements SplitWriter {
+    private static final int SEGMENT_BYTES = 4 * 1024 * 1024;
+
+    private final Session session;
+    private final BulkLoad bulk;
+    private final LoadEntries ledger;
+    private final int split;
+    private final List<RowBatch> segment = new ArrayList<>();
+    private final List<Reject> unstored = new ArrayList<>();
+    private long heldBytes;
+    private boolean committed;
+
+    /** Takes a session that is in a transaction, and closes it in the end. */
+    public StagingWriter(Session session, BulkLoad bulk, LoadEntries ledger, int split) {
+        this.session = session;
+        this.bulk = bulk;
+        this.ledger = ledger;
+        this.split = split;
+    }
+
+    @Override
+    public List<Reject> write(RowBatch batch) {
+        if (batch.size() > 0) {
+            if (segment.isEmpty()) {
+                bulk.begin();
+            }
+            segment.add(batch);
+            heldBytes += batch.data().length;
+            bulk.send(batch, 0, batch.size());
+        }
+        return heldBytes >= SEGMENT_BYTES ? flush() : List.of();
+    }
+
+    @Override
+    public List<Reject> flush() {
+        List<Reject> refused = new ArrayList<>();
+        BulkLoad.Refusal refusal = segment.isEmpty() ? null : bulk.end();
+        if (refusal != null) {
+            isolate(refusal, refused);
+        }
+        segment.clear();
+        heldBytes = 0;
+        storeRejects();
+        return refused;
+    }
+
+    /**
+     * Lands the good rows of a refused segment. The window closes in on a bad row, by the server's hint or else by
+     * halves, and opens again after it; a row is rejected only once it has been refused alone.
+     */
+    private void isolate(BulkLoad.Refusal first, List<Reject> refused) {
+        int total = segment.stream().mapToInt(RowBatch::size).sum();
+        int start = 0;
+        int window = total;
+        int suspect = -1;
+        int lastBad = -1;
+        for (BulkLoad.Refusal refusal = first; ; refusal = attempt(start, start + window)) {
+            if (refusal == null) {
+                start += window;
+                window = start == suspect ? 1 : window * 2;
+            } else if (window == 1) {
+                BulkLoad.Refusal reason = refusal;
+                forRows(start, start + 1, (batch, from, to) -> refused.add(bulk.reject(batch, from, reason)));
+                window = start - lastBad;
+                lastBad = start++;
+            } else if (refusal.row() != null && refusal.row() < window) {
+                suspect = start + refusal.row();
+                window = Math.max(refusal.row(), 1);
+            } else {
+                window /= 2;
+            }
+            window = Math.min(window, total - start);
+            if (window == 0) {
+                return;
+            }
+        }
+    }
+
+    private BulkLoad.@Nullable Refusal attempt(int start, int end) {
+        bulk.begin();
+        forRows(start, end, bulk::send);
+        return bulk.end();
+    }
+
+    private interface Rows {
+        void accept(RowBatch batch, int from, int to);
+    }
+
+    /** Visits a range of the segment's rows, batch by batch. */
+    private void forRows(int start, int end, Rows action) {
+        int first = 0;
+        for (RowBatch batch : segment) {
+            int from = Math.max(start - first, 0);
+            int to = Math.min(end - first, batch.size());
+            if (from < to) {
+                action.accept(batch, from, to);
+            }
+            first += batch.size();
+        }
+    }
+
+    @Override
+    public void store(Reject reject) {
+        unstored.add(reject);
+        heldBytes += reject.size();
+    }
+
+    private void storeRejects() {
+        ledger.rejects(session, split, unstored, false);
+        unstored.clear();
+    }
+
+    @Override
+    public void commit(RowCounts counts) {
+        storeRejects();
+        ledger.checkpoint(session, split, counts);
+        session.commit();
+        committed = true;
+    }
+
+    @Override
+    public void giveUp() {
+        if (!segment.isEmpty()) {
+            bulk.end();
+        }
+        storeRejects();
+        ledger.barResume(session);
+        session.commit();
+        committed = true;
+    }
+
+    @Override
+    public void close() {
+        if (committed) {
+            session.close();
+        } else {
+            session.discard();
+        }
+    }
+}

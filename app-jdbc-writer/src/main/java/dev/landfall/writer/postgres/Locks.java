@@ -1,0 +1,50 @@
+package dev.landfall.writer.postgres;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.postgres.PostgresDialect;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Takes locks on a table that is in use, without making its readers queue behind the wait. */
+final class Locks {
+    /** Below the server's usual deadlock_timeout, so that in a deadlock with a reader it is Landfall that yields. */
+    private static final Duration TRY = Duration.ofMillis(250);
+
+    private Locks() {}
+
+    /** Keeps other writers out. Readers go on, and autovacuum gives way to a wait as long as this one. */
+    static void againstWriters(Session session, TablePath table) {
+        session.execute("set local lock_timeout = '30s'; lock table " + PostgresDialect.INSTANCE.quote(table)
+                + " in exclusive mode");
+    }
+
+    /** Keeps readers out too, if a moment comes in which there are none. */
+    static boolean againstReaders(Session session, TablePath table, Views views, Duration patience) {
+        List<String> locks = new ArrayList<>(views.locks());
+        locks.add("lock table " + PostgresDialect.INSTANCE.quote(table) + " in access exclusive mode");
+        long deadline = System.nanoTime() + patience.toNanos();
+        session.execute("savepoint locking");
+        while (true) {
+            try {
+                session.execute("set local lock_timeout = " + TRY.toMillis() + ";" + String.join(";", locks)
+                        + "; set local lock_timeout = '30s'; release locking");
+                return true;
+            } catch (LandfallException e) {
+                ServerErrorMessage error = PostgresDialect.serverMessage(e);
+                if (error == null || !String.valueOf(error.getSQLState()).matches("55P03|40P01")) {
+                    throw e;
+                }
+                session.execute("rollback to locking");
+                if (System.nanoTime() > deadline) {
+                    return false;
+                }
+                LockSupport.parkNanos(TRY.toNanos());
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.landfall.writer.postgres;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.SchemaChange;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.postgres.PostgresDdl;
+import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.writer.TableDesign;
+import java.time.Duration;
+import java.util.List;
+
+/** Publishes by making the staging table the target, so that no row is written twice. */
+final class Rename {
+    private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    /** Below this size a refill is as quick, and never holds a reader up. */
+    private static final long WORTHWHILE_BYTES = 4 * 1024 * 1024;
+
+    private final Session session;
+    private final Stage stage;
+    private final TableDesign design;
+    private final TablePath path;
+    private final String target;
+
+    Rename(Session session, Stage stage, TableDesign design) {
+        this.session = session;
+        this.stage = stage;
+        this.design = design;
+        this.path = design.path();
+        this.target = SQL.quote(path);
+    }
+
+    /**
+     * Publishes within the session's transaction, or leaves it as it was. Whatever goes wrong here, a refill either
+     * gets past, as it does a duplicate key, or reports.
+     */
+    boolean tryPublish(int splits) {
+        if (design.current() != null && !isWorthTrying()) {
+            return false;
+        }
+        session.execute("savepoint renaming");
+        try {
+            if (design.current() == null ? moveIn(splits) : swap()) {
+                return true;
+            }
+        } catch (LandfallException e) {
+            if (e.kind() == LandfallException.Kind.TRANSIENT) {
+                throw e;
+            }
+        }
+        session.execute("rollback to renaming");
+        return false;
+    }
+
+    private boolean isWorthTrying() {
+        return !stage.keepsPositions()
+                && design.changes(SchemaChange.WidenColumn.class).isEmpty()
+                && design.changes(SchemaChange.ChangeKey.class).isEmpty()
+                && session.number(
+                                "select pg_table_size(?::regclass) + pg_table_size(?::regclass)", stage.name(), target)
+                        >= WORTHWHILE_BYTES;
+    }
+
+    private boolean moveIn(int splits) {
+        // The rows of a single split appear all at once, to any snapshot.
+        OldSnapshots snapshots = splits == 1 ? null : new OldSnapshots(session.database());
+        List<String> key = design.written().key();
+        if (!key.isEmpty()) {
+            session.execute(PostgresDdl.addKey(stage.path(), indexName(0), key));
+        }
+        if (snapshots != null && !snapshots.endWithin(PATIENCE)) {
+            return false;
+        }
+        takeName(key.isEmpty() ? List.of() : List.of(PostgresDdl.keyName(path)));
+        Grants.giveSchemaDefaults(session, path);
+        return true;
+    }
+
+    private boolean swap() {
+        OldSnapshots snapshots = new OldSnapshots(session.database());
+        List<Attachments.Index> indexes = Attachments.indexes(session, path);
+        for (int i = 0; i < indexes.size(); i++) {
+            session.execute(indexes.get(i).createOn(stage.name(), indexName(i)));
+        }
+        if (!snapshots.endWithin(PATIENCE)) {
+            return false;
+        }
+        Locks.againstWriters(session, path);
+        if (!Locks.againstReaders(session, path, Views.on(session, path), PATIENCE)) {
+            return false;
+        }
+        // Only under the lock is it certain that nobody has changed the table since it was staged.
+        PostgresDdl.alter(path, design.changes()).forEach(session::execute);
+        if (!Attachments.canBeCarriedOver(session, path)
+                || !Attachments.shape(session, path).equals(Attachments.shape(session, stage.path()))
+                || !Attachments.indexes(session, path).equals(indexes)) {
+            return false;
+        }
+        List<String> views = Views.on(session, path).redefinitions();
+        Grants grants = Grants.on(session, target);
+        List<String> comment = session.texts(
+                "select format('comment on table %s is %L', ?::text, obj_description(?::regclass, 'pg_class'))",
+                target, target);
+
+        TablePath old = new TablePath(path.schema(), "_landfall_old_" + stage.loadId());
+        for (int i = 0; i < indexes.size(); i++) {
+            renameIndex(indexes.get(i).name(), old.name() + "_" + i);
+        }
+        session.execute("alter table " + target + " rename to " + SQL.quote(old.name()));
+        takeName(indexes.stream().map(Attachments.Index::name).toList());
+        grants.restore(session);
+        comment.forEach(session::execute);
+        views.forEach(session::execute);
+        session.execute("drop table " + SQL.quote(old));
+        return true;
+    }
+
+    private void takeName(List<String> indexNames) {
+        stage.finish(session);
+        session.execute("alter table " + stage.name() + " set schema " + SQL.quote(path.schema()) + "; alter table "
+                + SQL.quote(new TablePath(path.schema(), stage.path().name())) + " rename to "
+                + SQL.quote(path.name()));
+        for (int i = 0; i < indexNames.size(); i++) {
+            renameIndex(indexName(i), indexNames.get(i));
+        }
+    }
+
+    private void renameIndex(String from, String to) {
+        session.execute("alter index " + SQL.quote(new TablePath(path.schema(), from)) + " rename to " + SQL.quote(to));
+    }
+
+    private String indexName(int number) {
+        return "_landfall_index_" + stage.loadId() + "_" + number;
+    }
+}

@@ -1,0 +1,127 @@
+package dev.landfall.writer.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.writer.PublishRejects;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.ServerErrorMessage;
+
+/**
+ * Applies a statement to all staged rows but those that the target refuses. It tries them all at once, and otherwise
+ * narrows down by where they lie in the staging table.
+ */
+final class StagedRows {
+    /** A row's place is its page, then this many bits for its slot on the page. */
+    private static final int SLOT_BITS = 11;
+
+    private static final long FIRST_WINDOW = 32L << SLOT_BITS;
+    private static final String MISSING_PARENT = "23503";
+
+    private final Session session;
+    private final Stage stage;
+    private final TableSchema written;
+    private final PublishRejects rejects;
+    private final Map<Long, ServerErrorMessage> orphans = new LinkedHashMap<>();
+    private boolean refersToItself;
+
+    StagedRows(Session session, Stage stage, TableSchema written, PublishRejects rejects) {
+        this.session = session;
+        this.stage = stage;
+        this.written = written;
+        this.rejects = rejects;
+    }
+
+    /** @param statement makes the statement from a condition on the staging table */
+    void apply(UnaryOperator<String> statement) {
+        // A deferred constraint would speak only at the commit, too late to tell which row broke it.
+        session.execute("set constraints all immediate");
+        if (attempt(statement.apply("true")) == null) {
+            return;
+        }
+        refersToItself = session.test(
+                "select exists (select from pg_constraint where conrelid = ?::regclass and confrelid = conrelid)",
+                PostgresDialect.INSTANCE.quote(written.path()));
+        long end = session.number(
+                        "select pg_relation_size(?::regclass) / current_setting('block_size')::int", stage.name())
+                << SLOT_BITS;
+        for (long from = 0; from < end; from += FIRST_WINDOW) {
+            isolate(statement, from, from + FIRST_WINDOW);
+        }
+        // A row's parent may have come later in the same table.
+        boolean adopted = true;
+        while (adopted) {
+            adopted = orphans.keySet().removeIf(place -> attempt(statement.apply(between(place, place + 1))) == null);
+        }
+        orphans.forEach(this::reject);
+    }
+
+    private void isolate(UnaryOperator<String> statement, long from, long to) {
+        ServerErrorMessage error = rejects.gatheredEnough() ? null : attempt(statement.apply(between(from, to)));
+        if (error == null) {
+            return;
+        }
+        if (to - from > 1) {
+            long middle = (from + to) >>> 1;
+            isolate(statement, from, middle);
+            isolate(statement, middle, to);
+        } else if (refersToItself && MISSING_PARENT.equals(error.getSQLState())) {
+            orphans.put(from, error);
+        } else {
+            reject(from, error);
+        }
+    }
+
+    private @Nullable ServerErrorMessage attempt(String statement) {
+        try {
+            session.execute("savepoint attempt; " + statement + "; release attempt");
+            return null;
+        } catch (LandfallException e) {
+            ServerErrorMessage error = RowErrors.of(e);
+            if (error == null) {
+                throw e;
+            }
+            session.execute("rollback to attempt; release attempt");
+            return error;
+        }
+    }
+
+    private void reject(long place, ServerErrorMessage error) {
+        int width = written.columns().size();
+        String texts = written.columnNames().stream()
+                .map(column -> PostgresDialect.INSTANCE.quote(column) + "::text")
+                .collect(joining(", "));
+        List<Boolean> found = session.query(
+                "select " + texts + ", " + (stage.keepsPositions() ? Stage.POSITION : "0") + " from " + stage.name()
+                        + " where " + between(place, place + 1),
+                row -> {
+                    List<@Nullable String> values = new ArrayList<>();
+                    for (int i = 1; i <= width; i++) {
+                        values.add(row.getString(i));
+                    }
+                    rejects.add(
+                            row.getLong(width + 1), values, RowErrors.column(error, written), RowErrors.reason(error));
+                    return true;
+                });
+        if (found.isEmpty()) {
+            // The statement fails with no row at all, as it does under a statement's trigger.
+            throw LandfallException.failed("The target says: " + RowErrors.reason(error));
+        }
+    }
+
+    private static String between(long from, long to) {
+        return "ctid >= " + tid(from) + " and ctid < " + tid(to);
+    }
+
+    private static String tid(long place) {
+        return "'(" + (place >>> SLOT_BITS) + "," + (place & ((1 << SLOT_BITS) - 1)) + ")'";
+    }
+}

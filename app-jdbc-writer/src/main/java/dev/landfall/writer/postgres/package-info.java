@@ -1,0 +1,5 @@
+/** PostgreSQL as a target: COPY into a staging table, then a rename or a refill. */
+@NullMarked
+package dev.landfall.writer.postgres;
+
+import org.jspecify.annotations.NullMarked;

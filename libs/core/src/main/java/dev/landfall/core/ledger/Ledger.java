@@ -1,0 +1,26 @@
+package dev.landfall.core.ledger;
+
+import dev.landfall.core.schema.TablePath;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A target's ledger. Thread-safe. Reading never creates it: a target with none has empty answers. */
+public interface Ledger {
+    /** Records a new run, and creates the ledger if need be. */
+    Run startRun(String source);
+
+    /** Takes up a run of this process again after its connections were lost. */
+    Run continueRun(long runId);
+
+    /** The target that each source table was given when Landfall chose the name. */
+    Map<SourceName, TablePath> tableNames();
+
+    TableRecord table(TablePath target);
+
+    /** Each table's latest load, in the order of their names. */
+    List<TableStatus> status();
+
+    /** Hands over the stored rejects one at a time, by table and then by position. */
+    void rejects(RejectQuery query, Consumer<StoredReject> each);
+}

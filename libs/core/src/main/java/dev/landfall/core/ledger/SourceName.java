@@ -1,0 +1,15 @@
+package dev.landfall.core.ledger;
+
+import dev.landfall.core.schema.TablePath;
+
+/**
+ * A table as the ODS knows it.
+ *
+ * @param source the source's prefix in the ODS
+ */
+public record SourceName(String source, TablePath table) {
+    @Override
+    public String toString() {
+        return source + "." + (table.inDefaultSchema() ? table.name() : table);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.landfall.core.ledger;
+
+import dev.landfall.core.schema.TableSchema;
+import java.util.Map;
+
+/**
+ * What Landfall wants a target table to be.
+ *
+ * @param schema under the target's names, with the columns in the source's order and no control columns
+ * @param columnNames the name given to each source column that this table has ever had
+ */
+public record TableModel(TableSchema schema, Map<String, String> columnNames) {}

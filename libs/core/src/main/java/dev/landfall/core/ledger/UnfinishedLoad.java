@@ -1,0 +1,15 @@
+package dev.landfall.core.ledger;
+
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.source.SplitPlan;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * A load that was interrupted.
+ *
+ * @param finished the counts of the splits that committed, by number
+ * @param idle the time since its last commit, by the target's clock
+ */
+public record UnfinishedLoad(
+        long id, String fingerprint, SplitPlan plan, Map<Integer, RowCounts> finished, Duration idle) {}

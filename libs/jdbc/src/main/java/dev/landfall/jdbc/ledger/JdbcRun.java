@@ -1,0 +1,183 @@
+package dev.landfall.jdbc.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Job;
+import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.Run;
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.ledger.UnfinishedLoad;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.Split;
+import dev.landfall.core.source.SplitPlan;
+import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Session;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A run, and the session whose life is its lock. */
+final class JdbcRun implements Run {
+    private final Database database;
+    private final LedgerSql sql;
+    private final Session guard;
+    private final long id;
+    private final boolean continued;
+
+    private JdbcRun(Database database, LedgerSql sql, boolean continued, Function<Session, Long> register) {
+        this.database = database;
+        this.sql = sql;
+        this.continued = continued;
+        this.guard = database.session();
+        try {
+            this.id = register.apply(guard);
+            sql.dialect().lockRun(guard, id);
+        } catch (RuntimeException e) {
+            guard.discard();
+            throw e;
+        }
+    }
+
+    static JdbcRun start(Database database, LedgerSql sql, String sessionTag, String source) {
+        return new JdbcRun(database, sql, false, session -> {
+            LedgerFormat.migrate(session, sql);
+            return sql.dialect()
+                    .insert(
+                            session,
+                            sql.of(
+                                    "insert into @runs (source, os_user, host, pid, session_tag) values (?, ?, ?, ?, ?)"),
+                            source,
+                            System.getProperty("user.name"),
+                            hostName(),
+                            ProcessHandle.current().pid(),
+                            sessionTag);
+        });
+    }
+
+    static JdbcRun reopen(Database database, LedgerSql sql, String sessionTag, long id) {
+        return new JdbcRun(database, sql, true, session -> {
+            new TableLocks(session, sql).endSessionsOf(id);
+            session.execute(sql.of("update @runs set session_tag = ? where id = ?"), sessionTag, id);
+            return id;
+        });
+    }
+
+    private static String hostName() {
+        try {
+            return InetAddress.getLocalHost().getHostName();
+        } catch (UnknownHostException e) {
+            return "an unnamed host";
+        }
+    }
+
+    @Override
+    public long id() {
+        return id;
+    }
+
+    @Override
+    public void claim(Collection<TablePath> targets, Map<SourceName, TablePath> names) {
+        sql.dialect().exclusively(guard, () -> {
+            new TableLocks(guard, sql).take(id, targets, continued);
+            Set<TablePath> named = new HashSet<>(
+                    guard.query(sql.of("select target_schema, target_table from @names"), LedgerSql::target));
+            List<List<@Nullable Object>> rows = new ArrayList<>();
+            names.forEach((source, target) -> {
+                if (named.add(target)) {
+                    TablePath table = source.table();
+                    rows.add(List.of(target.schema(), target.name(), source.source(), table.schema(), table.name()));
+                }
+            });
+            guard.executeBatch(
+                    sql.of("insert into @names (target_schema, target_table, source_name, source_schema, source_table)"
+                            + " values (?, ?, ?, ?, ?)"),
+                    rows);
+        });
+    }
+
+    @Override
+    public Load begin(TablePath target, Job job, String fingerprint, SplitPlan plan) {
+        try (Session session = database.session()) {
+            session.begin();
+            Load load = insertLoad(session, target, job, fingerprint, plan);
+            List<List<@Nullable Object>> splits = new ArrayList<>();
+            for (Split split : plan.splits()) {
+                splits.add(List.of(
+                        load.id(),
+                        split.number(),
+                        split.bounds().getBytes(UTF_8),
+                        split.description().getBytes(UTF_8)));
+            }
+            session.executeBatch(
+                    sql.of("insert into @splits (load_id, split, bounds, description) values (?, ?, ?, ?)"), splits);
+            session.commit();
+            return load;
+        }
+    }
+
+    private Load insertLoad(Session session, TablePath target, Job job, String fingerprint, SplitPlan plan) {
+        new TableLocks(session, sql).check(id, target);
+        long loadId = sql.dialect()
+                .insert(
+                        session,
+                        sql.of("insert into @loads (target_schema, target_table, run_id, source, state, fingerprint,"
+                                + " resumable, estimated_rows) values (?, ?, ?, ?, 'staging', ?, ?, ?)"),
+                        target.schema(),
+                        target.name(),
+                        id,
+                        job.source().toString(),
+                        fingerprint,
+                        plan.resumable(),
+                        plan.estimatedRows());
+        return new Load(loadId, id, target, job, plan.splits().size());
+    }
+
+    @Override
+    public void forget(TablePath target, long loadId) {
+        database.transact(session -> {
+            new TableLocks(session, sql).check(id, target);
+            session.execute(sql.of("delete from @rejects where load_id = ?"), loadId);
+            session.execute(sql.of("delete from @splits where load_id = ?"), loadId);
+            session.execute(sql.of("delete from @loads where id = ?"), loadId);
+        });
+    }
+
+    @Override
+    public Load resume(TablePath target, Job job, UnfinishedLoad unfinished) {
+        database.transact(session -> {
+            new TableLocks(session, sql).check(id, target);
+            session.execute(sql.of("update @loads set run_id = ? where id = ?"), id, unfinished.id());
+        });
+        return new Load(
+                unfinished.id(), id, target, job, unfinished.plan().splits().size());
+    }
+
+    @Override
+    public void fail(TablePath target, Job job, @Nullable Load load, RowCounts counts, LandfallException failure) {
+        database.transact(session -> {
+            Load failed =
+                    load != null ? load : insertLoad(session, target, job, "", new SplitPlan(List.of(), false, 0));
+            new LoadEntries(sql, failed).end(session, "failed", counts, failure.getMessage());
+        });
+    }
+
+    @Override
+    public void finish(boolean succeeded) {
+        guard.execute(
+                sql.of("update @runs set ended_at = current_timestamp(6), succeeded = ? where id = ?"), succeeded, id);
+    }
+
+    @Override
+    public void close() {
+        guard.discard();
+    }
+}

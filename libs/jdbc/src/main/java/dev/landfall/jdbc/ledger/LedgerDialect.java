@@ -1,0 +1,38 @@
+package dev.landfall.jdbc.ledger;
+
+import dev.landfall.jdbc.connection.Session;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between databases in keeping the ledger. */
+public interface LedgerDialect {
+    /** What stands before the name of each of the ledger's tables. */
+    String prefix();
+
+    boolean exists(Session session);
+
+    /** Takes the ledger from the format before this one to this one. */
+    void migrate(Session session, int format);
+
+    /** Runs the work in a transaction, while no other process runs any work this way. */
+    void exclusively(Session session, Runnable work);
+
+    /** Runs an INSERT of one row, and returns the {@code id} that it got. */
+    long insert(Session session, String sql, @Nullable Object... parameters);
+
+    /** What follows a SELECT so that its rows cannot change until the transaction ends. */
+    String shareLock();
+
+    /** An expression for the time now, however long ago the transaction began. */
+    String now();
+
+    /** An expression for a time in milliseconds since 1970. */
+    String epochMillis(String time);
+
+    /** Takes a run's lock, which the server releases when this session ends. */
+    void lockRun(Session session, long runId);
+
+    boolean isRunLocked(Session session, long runId);
+
+    /** Ends the sessions that a lost process left on the server, since they may hold locks for a long time yet. */
+    void endSessions(Session session, String tag);
+}

@@ -1,0 +1,52 @@
+package dev.landfall.jdbc.ledger;
+
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.schema.TablePath;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** How the ledger's statements are spelt and its values stored. */
+final class LedgerSql {
+    static final String TARGET_IS = "target_schema = ? and target_table = ?";
+    static final String COUNTS = "rows_read, rows_written, rows_rejected, rows_filtered, zero_dates";
+    static final JsonMapper JSON = JsonMapper.shared();
+
+    private final LedgerDialect dialect;
+
+    LedgerSql(LedgerDialect dialect) {
+        this.dialect = dialect;
+    }
+
+    LedgerDialect dialect() {
+        return dialect;
+    }
+
+    /** Expands each {@code @name} to that table of the ledger. */
+    String of(String statement) {
+        return statement.replace("@", dialect.prefix());
+    }
+
+    static String setCounts(RowCounts counts) {
+        return "rows_read = " + counts.read() + ", rows_written = " + counts.written() + ", rows_rejected = "
+                + counts.rejected() + ", rows_filtered = " + counts.filtered() + ", zero_dates = " + counts.zeroDates();
+    }
+
+    static RowCounts counts(ResultSet row) throws SQLException {
+        return new RowCounts(
+                row.getLong("rows_read"),
+                row.getLong("rows_written"),
+                row.getLong("rows_rejected"),
+                row.getLong("rows_filtered"),
+                row.getLong("zero_dates"));
+    }
+
+    static TablePath target(ResultSet row) throws SQLException {
+        return new TablePath(row.getString("target_schema"), row.getString("target_table"));
+    }
+
+    /** Text for a column that holds any character but NUL. */
+    static String storable(String text) {
+        return text.replace("\0", "\\0");
+    }
+}

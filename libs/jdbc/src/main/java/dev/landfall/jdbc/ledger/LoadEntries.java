@@ -1,0 +1,111 @@
+package dev.landfall.jdbc.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.row.Reject;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.jdbc.connection.Session;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a writer records about one load, each in the caller's transaction so that it commits with the rows. */
+public final class LoadEntries {
+    private final LedgerSql sql;
+    private final Load load;
+
+    LoadEntries(LedgerSql sql, Load load) {
+        this.sql = sql;
+        this.load = load;
+    }
+
+    /** Fails unless the load's run still holds the table, and keeps it so until the transaction ends. */
+    public void fence(Session session) {
+        new TableLocks(session, sql).check(load.runId(), load.target());
+    }
+
+    /**
+     * Stores rejects.
+     *
+     * @param publishing whether the table's own constraints refused them, after they had been staged
+     */
+    public void rejects(Session session, int split, List<Reject> rejects, boolean publishing) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (Reject reject : rejects) {
+            rows.add(Arrays.asList(
+                    load.id(),
+                    split,
+                    reject.position(),
+                    reject.key().getBytes(UTF_8),
+                    reject.column(),
+                    LedgerSql.storable(reject.reason()),
+                    reject.row().getBytes(UTF_8),
+                    publishing));
+        }
+        session.executeBatch(
+                sql.of("insert into @rejects (load_id, split, row_position, row_key, column_name, reason, row_json,"
+                        + " at_publish) values (?, ?, ?, ?, ?, ?, ?, ?)"),
+                rows);
+    }
+
+    /** Removes the rejects of an attempt to publish that was cut short, since the next will find them again. */
+    public void forgetPublishingRejects(Session session) {
+        session.execute(sql.of("delete from @rejects where load_id = ? and at_publish"), load.id());
+    }
+
+    public void checkpoint(Session session, int split, RowCounts counts) {
+        fence(session);
+        long updated = session.execute(
+                sql.of("update @splits set finished_at = " + sql.dialect().now() + ", " + LedgerSql.setCounts(counts)
+                        + " where load_id = ? and split = ? and finished_at is null"),
+                load.id(),
+                split);
+        if (updated != 1) {
+            throw LandfallException.retryable("Split " + split + " of " + load.target() + " was written twice.");
+        }
+    }
+
+    public void barResume(Session session) {
+        fence(session);
+        session.execute(sql.of("update @loads set resumable = false where id = ?"), load.id());
+    }
+
+    /** Records that the load's job now owns the table, and the statements that altered it. */
+    public void published(Session session, TableModel model, List<String> ddl, RowCounts counts) {
+        end(session, "published", counts, null);
+        TablePath target = load.target();
+        session.execute(
+                sql.of("update @tables set published_load = ?, job = ?, model = ? where " + LedgerSql.TARGET_IS),
+                load.id(),
+                LedgerSql.JSON.writeValueAsString(load.job()),
+                LedgerSql.JSON.writeValueAsString(model),
+                target.schema(),
+                target.name());
+        if (!ddl.isEmpty()) {
+            session.execute(
+                    sql.of(
+                            "insert into @schema_changes (target_schema, target_table, run_id, ddl) values (?, ?, ?, ?)"),
+                    target.schema(),
+                    target.name(),
+                    load.runId(),
+                    String.join(";\n", ddl));
+        }
+    }
+
+    void end(Session session, String state, RowCounts counts, @Nullable String message) {
+        fence(session);
+        session.execute(
+                sql.of("update @loads set state = ?, message = ?, ended_at = "
+                        + sql.dialect().now() + ", " + LedgerSql.setCounts(counts)
+                        + " where id = ? and state = 'staging'"),
+                state,
+                message == null ? null : LedgerSql.storable(message),
+                load.id());
+        session.execute(sql.of("delete from @splits where load_id = ?"), load.id());
+    }
+}

@@ -1,0 +1,115 @@
+package dev.landfall.jdbc.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.jdbc.connection.ServerAddress;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.ledger.LedgerDialect;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/** The ledger in PostgreSQL: the schema {@code _landfall}, and advisory locks. */
+public final class PostgresLedger implements LedgerDialect {
+    public static final String SCHEMA = "_landfall";
+
+    /** The first half of every advisory lock's key, "LAND" in ASCII. The second is a run, or 0 for the ledger. */
+    private static final int LOCKS = 0x4C414E44;
+
+    @Override
+    public String prefix() {
+        return SCHEMA + ".";
+    }
+
+    @Override
+    public boolean exists(Session session) {
+        return session.test(
+                "select exists (select from pg_tables where schemaname = ? and tablename = 'format')", SCHEMA);
+    }
+
+    @Override
+    public void migrate(Session session, int format) {
+        createSchema(session, SCHEMA);
+        try (InputStream script =
+                requireNonNull(PostgresLedger.class.getResourceAsStream("ledger-" + format + ".sql"))) {
+            session.execute(new String(script.readAllBytes(), UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Creates a schema if it is missing. IF NOT EXISTS would ask for the privilege even when it is there. */
+    public static void createSchema(Session session, String schema) {
+        if (session.test("select exists (select from pg_namespace where nspname = ?)", schema)) {
+            return;
+        }
+        PostgresDialect dialect = PostgresDialect.INSTANCE;
+        ServerAddress address = session.database().address();
+        if (!session.test("select has_database_privilege(current_database(), 'create')")) {
+            throw LandfallException.usage(
+                    "%s has no privilege to create the schema %s in the target. Run there: GRANT CREATE ON DATABASE %s TO %s;"
+                            .formatted(
+                                    address.user(),
+                                    schema,
+                                    dialect.quote(address.database()),
+                                    dialect.quote(address.user())));
+        }
+        session.execute("create schema " + dialect.quote(schema));
+    }
+
+    @Override
+    public void exclusively(Session session, Runnable work) {
+        session.begin();
+        // If this process freezes in here, the server ends its session rather than let every other job wait.
+        session.execute("set local idle_in_transaction_session_timeout = '20s'; set local lock_timeout = '30s';"
+                + " select pg_advisory_xact_lock(" + LOCKS + ", 0)");
+        work.run();
+        session.commit();
+    }
+
+    @Override
+    public long insert(Session session, String sql, @Nullable Object... parameters) {
+        return session.number(sql + " returning id", parameters);
+    }
+
+    @Override
+    public String shareLock() {
+        return "for share";
+    }
+
+    @Override
+    public String now() {
+        return "clock_timestamp()";
+    }
+
+    @Override
+    public String epochMillis(String time) {
+        return "(extract(epoch from " + time + ") * 1000)::bigint";
+    }
+
+    @Override
+    public void lockRun(Session session, long runId) {
+        session.execute("select pg_advisory_lock(?, ?)", LOCKS, Math.toIntExact(runId));
+    }
+
+    @Override
+    public boolean isRunLocked(Session session, long runId) {
+        return session.test(
+                "select exists (select from pg_locks where locktype = 'advisory' and granted and classid::bigint = ?"
+                        + " and objid::bigint = ? and objsubid = 2"
+                        + " and database = (select oid from pg_database where datname = current_database()))",
+                LOCKS,
+                runId);
+    }
+
+    @Override
+    public void endSessions(Session session, String tag) {
+        session.execute(
+                "select pg_terminate_backend(pid) from pg_stat_activity"
+                        + " where application_name = ? and usename = current_user and pid <> pg_backend_pid()",
+                tag);
+    }
+}

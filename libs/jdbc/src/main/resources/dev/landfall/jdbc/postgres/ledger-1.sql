@@ -1,0 +1,93 @@
+create table _landfall.format (
+  version integer primary key
+);
+
+create table _landfall.runs (
+  id          bigint generated always as identity primary key,
+  started_at  timestamptz not null default now(),
+  ended_at    timestamptz,
+  succeeded   boolean,
+  source      text not null,
+  os_user     text not null,
+  host        text not null,
+  pid         bigint not null,
+  session_tag text not null
+);
+
+create table _landfall.names (
+  target_schema text,
+  target_table  text,
+  source_name   text not null,
+  source_schema text not null,
+  source_table  text not null,
+  primary key (target_schema, target_table),
+  unique (source_name, source_schema, source_table)
+);
+
+create table _landfall.tables (
+  target_schema  text,
+  target_table   text,
+  epoch          bigint not null,
+  published_load bigint,
+  job            text,
+  model          text,
+  primary key (target_schema, target_table)
+);
+
+create table _landfall.loads (
+  id             bigint generated always as identity primary key,
+  target_schema  text not null,
+  target_table   text not null,
+  run_id         bigint not null,
+  source         text not null,
+  state          text not null,
+  message        text,
+  fingerprint    text not null,
+  resumable      boolean not null,
+  estimated_rows bigint not null,
+  started_at     timestamptz not null default now(),
+  ended_at       timestamptz,
+  rows_read      bigint not null default 0,
+  rows_written   bigint not null default 0,
+  rows_rejected  bigint not null default 0,
+  rows_filtered  bigint not null default 0,
+  zero_dates     bigint not null default 0
+);
+create index on _landfall.loads (target_schema, target_table, id);
+
+-- Bounds and rejected rows are UTF-8 kept as bytes: they can hold what this database's text cannot.
+create table _landfall.splits (
+  load_id       bigint,
+  split         integer,
+  bounds        bytea not null,
+  description   bytea not null,
+  finished_at   timestamptz,
+  rows_read     bigint not null default 0,
+  rows_written  bigint not null default 0,
+  rows_rejected bigint not null default 0,
+  rows_filtered bigint not null default 0,
+  zero_dates    bigint not null default 0,
+  primary key (load_id, split)
+);
+
+create table _landfall.rejects (
+  id           bigint generated always as identity primary key,
+  load_id      bigint not null,
+  split        integer not null,
+  row_position bigint not null,
+  row_key      bytea not null,
+  column_name  text,
+  reason       text not null,
+  row_json     bytea not null,
+  at_publish   boolean not null
+);
+create index on _landfall.rejects (load_id);
+
+create table _landfall.schema_changes (
+  id            bigint generated always as identity primary key,
+  target_schema text not null,
+  target_table  text not null,
+  run_id        bigint not null,
+  applied_at    timestamptz not null default now(),
+  ddl           text not null
+);
