@@ -1,0 +1,129 @@
+package dev.landfall.core.convert;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.row.Packed;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** A user's date format. It reads strictly, and writes only what it would read back as the same moment. */
+final class DatePattern {
+    private static final LocalDateTime SAMPLE = LocalDateTime.of(2021, 11, 23, 16, 47, 58);
+    private static final int NANOS_PER_MICRO = 1000;
+
+    private final String pattern;
+    private final DateTimeFormatter formatter;
+    private final boolean hasDate;
+
+    /** @throws IllegalArgumentException if the pattern is malformed, or its fields add up to no date or time */
+    DatePattern(String pattern) {
+        this.pattern = pattern;
+        DateTimeFormatterBuilder builder =
+                new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern);
+        String letters = pattern.replaceAll("'[^']*'", "");
+        if (letters.contains("y")) {
+            // Strict parsing takes yyyy for a year of some era, and will not guess which.
+            builder.parseDefaulting(ChronoField.ERA, 1);
+        }
+        this.formatter = builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
+        this.hasDate = letters.matches("(?s).*[GuyDMLdgQqYwWEecF].*");
+        try {
+            resolve(formatter.parse(formatter.format(SAMPLE.atZone(ZoneId.of("UTC")))));
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("its fields do not add up to a date or a time", e);
+        }
+    }
+
+    boolean hasDate() {
+        return hasDate;
+    }
+
+    Moment parse(String text) {
+        try {
+            return resolve(formatter.parse(text));
+        } catch (DateTimeException e) {
+            throw new Unfit("is not a date in the format " + pattern);
+        }
+    }
+
+    String format(Moment moment) {
+        try {
+            String text = formatter.format(moment.dateTime().atZone(ZoneId.of("UTC")));
+            if (resolve(formatter.parse(text)).equals(moment)) {
+                return text;
+            }
+        } catch (DateTimeException e) {
+            throw new Unfit("cannot be written in the format " + pattern);
+        }
+        throw new Unfit("has parts that the format " + pattern + " would drop");
+    }
+
+    private Moment resolve(TemporalAccessor fields) {
+        LocalDateTime local = (hasDate ? date(fields) : LocalDate.EPOCH).atTime(time(fields));
+        long nanos = local.toLocalTime().toNanoOfDay();
+        if (nanos % NANOS_PER_MICRO != 0) {
+            throw Moment.tooFine();
+        }
+        long micros = nanos / NANOS_PER_MICRO;
+        return Moment.of(
+                local.toLocalDate().toEpochDay() - Packed.EPOCH_DAY,
+                micros - offset(fields, local).getTotalSeconds() * Packed.MICROS_PER_SECOND);
+    }
+
+    /** A year or a month alone stands for its first day. */
+    private LocalDate date(TemporalAccessor fields) {
+        LocalDate date = fields.query(TemporalQueries.localDate());
+        if (date != null) {
+            return date;
+        }
+        if (pattern.replaceAll("'[^']*'", "").matches("(?s).*[DdQqYwWEecF].*")) {
+            throw new DateTimeException("The date is incomplete");
+        }
+        int month = fields.isSupported(ChronoField.MONTH_OF_YEAR) ? fields.get(ChronoField.MONTH_OF_YEAR) : 1;
+        return LocalDate.of(fields.get(ChronoField.YEAR), month, 1);
+    }
+
+    private LocalTime time(TemporalAccessor fields) {
+        LocalTime time = fields.query(TemporalQueries.localTime());
+        if (time != null) {
+            return time;
+        }
+        if (!hasDate
+                || Stream.of(ChronoField.values())
+                        .anyMatch(field -> field.isTimeBased() && fields.isSupported(field))) {
+            throw new DateTimeException("The time is incomplete");
+        }
+        return LocalTime.MIDNIGHT;
+    }
+
+    private static ZoneOffset offset(TemporalAccessor fields, LocalDateTime local) {
+        ZoneOffset offset = fields.query(TemporalQueries.offset());
+        ZoneId zone = fields.query(TemporalQueries.zoneId());
+        if (offset != null || zone == null) {
+            return requireNonNullElse(offset, ZoneOffset.UTC);
+        }
+        List<ZoneOffset> valid = zone.getRules().getValidOffsets(local);
+        if (valid.size() != 1) {
+            throw new Unfit("is a time that " + zone + " skips or repeats");
+        }
+        return valid.get(0);
+    }
+
+    @Override
+    public String toString() {
+        return pattern;
+    }
+}
