@@ -54,4 +54,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The plain jar serves the command line; the executable one is the task. -->
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <configuration>
+          <classifier>task</classifier>
+          <includeOptional>true</includeOptional>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,5 +1,6 @@
 package dev.landfall.cli.warehouse;
 
+import dev.landfall.core.error.LandfallException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -62,7 +63,7 @@ final class Binaries {
                         system.startsWith("Mac") ? "darwin" : "linux",
                         processor.equals("aarch64") ? "arm_64" : "x86_64"));
         if (archive == null) {
-            throw new IllegalStateException(
+            throw LandfallException.usage(
                     "There is no embedded warehouse for " + system + " on " + processor + ". Name a target.");
         }
         return archive;

@@ -1,5 +1,6 @@
 package dev.landfall.cli.warehouse;
 
+import dev.landfall.core.error.LandfallException;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -17,7 +18,7 @@ import java.util.Objects;
 
 /**
  * A running PostgreSQL on loopback, with its data under Landfall's home. Any number of processes can have it open; the
- * last one to close it, or to exit, stops the server. Failures are {@link IllegalStateException}s of one line.
+ * last one to close it, or to exit, stops the server. Failures are {@link LandfallException}s of one line.
  */
 public final class EmbeddedWarehouse implements AutoCloseable {
     /** The database that always exists. */
@@ -62,7 +63,7 @@ public final class EmbeddedWarehouse implements AutoCloseable {
             Runtime.getRuntime().addShutdownHook(new Thread(warehouse::close, "stop-warehouse"));
             warehouse.createDatabase(DATABASE);
             return warehouse;
-        } catch (IllegalStateException e) {
+        } catch (RuntimeException e) {
             warehouse.close();
             throw e;
         }
@@ -133,12 +134,12 @@ public final class EmbeddedWarehouse implements AutoCloseable {
         return real;
     }
 
-    private static IllegalStateException failure(String action, Path home, Exception cause) {
+    private static LandfallException failure(String action, Path home, Exception cause) {
         // A file system exception's message is often just the path.
         String reason = cause instanceof FileSystemException
                 ? cause.getClass().getSimpleName() + ": " + cause.getMessage() + "; check LANDFALL_HOME"
                 : String.valueOf(cause.getMessage());
         String message = "Cannot " + action + " the embedded warehouse in " + home + ": " + reason;
-        return new IllegalStateException(message.replaceAll("\\s*\\R\\s*", " "), cause);
+        return new LandfallException(LandfallException.Kind.FAILED, message.replaceAll("\\s*\\R\\s*", " "), cause);
     }
 }

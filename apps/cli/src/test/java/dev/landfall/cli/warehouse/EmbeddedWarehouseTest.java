@@ -3,6 +3,7 @@ package dev.landfall.cli.warehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.testkit.Await;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -137,7 +138,7 @@ class EmbeddedWarehouseTest {
         }
         Files.writeString(home.resolve("warehouse/data/postgresql.auto.conf"), "shared_buffers = plenty\n");
         assertThatThrownBy(() -> EmbeddedWarehouse.open(home))
-                .isInstanceOf(IllegalStateException.class)
+                .isInstanceOf(LandfallException.class)
                 .hasMessageContainingAll("postgresql.auto.conf", "server.log")
                 .hasMessageNotContaining("\n");
     }
@@ -147,7 +148,7 @@ class EmbeddedWarehouseTest {
         Files.writeString(home, "a file");
         for (Path unusable : List.of(home, home.resolveSibling("cost$1"))) {
             assertThatThrownBy(() -> EmbeddedWarehouse.open(unusable))
-                    .isInstanceOf(IllegalStateException.class)
+                    .isInstanceOf(LandfallException.class)
                     .hasMessageContainingAll(unusable.toString(), "LANDFALL_HOME");
         }
     }

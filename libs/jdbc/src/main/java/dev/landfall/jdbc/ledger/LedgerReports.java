@@ -20,7 +20,8 @@ import java.util.function.Consumer;
 /** What the ledger tells a person. */
 final class LedgerReports {
     private static final String LATEST_LOAD =
-            "(select max(id) from @loads where target_schema = t.target_schema and target_table = t.target_table)";
+            "(select id from @loads where target_schema = t.target_schema and target_table = t.target_table"
+                    + " order by run_id desc, id desc limit 1)";
 
     private final Session session;
     private final LedgerSql sql;

@@ -53,7 +53,7 @@ create table _landfall.loads (
   rows_filtered  bigint not null default 0,
   zero_dates     bigint not null default 0
 );
-create index on _landfall.loads (target_schema, target_table, id);
+create index on _landfall.loads (target_schema, target_table, run_id, id);
 
 -- Bounds and rejected rows are UTF-8 kept as bytes: they can hold what this database's text cannot.
 create table _landfall.splits (

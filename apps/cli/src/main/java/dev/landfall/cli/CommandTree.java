@@ -1,0 +1,120 @@
+package dev.landfall.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.cli.command.Command;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParseResult;
+
+/** Makes picocli's model from the commands' own declarations, and their options from what it parsed. */
+final class CommandTree {
+    private static final int HELP_WIDTH = 100;
+    private static final Map<String, String> GROUPS = Map.of("rejects", "Work with the rows that could not land.");
+
+    private CommandTree() {}
+
+    static CommandLine of(List<Command> commands) {
+        CommandSpec root = spec("Lands databases in a warehouse's ODS layer: exact, once, and fast.")
+                .name("landfall");
+        root.addOption(OptionSpec.builder("--version")
+                .versionHelp(true)
+                .description("Show the version.")
+                .build());
+        root.usageMessage()
+                .footer(
+                        "",
+                        "Exit codes: 0 done, 1 failed, 2 wrong usage or configuration, 3 reject limit passed,",
+                        "4 the same job is already running.");
+        for (Command command : commands) {
+            String[] words = command.name().split(" ", -1);
+            CommandSpec parent = root;
+            if (words.length > 1) {
+                if (!root.subcommands().containsKey(words[0])) {
+                    root.addSubcommand(words[0], spec(requireNonNull(GROUPS.get(words[0]))));
+                }
+                parent = requireNonNull(root.subcommands().get(words[0])).getCommandSpec();
+            }
+            parent.addSubcommand(words[words.length - 1], spec(command));
+        }
+        return new CommandLine(root).setExpandAtFiles(false).setInterpolateVariables(false);
+    }
+
+    private static CommandSpec spec(String description) {
+        CommandSpec spec = CommandSpec.create();
+        spec.usageMessage().description(description).width(HELP_WIDTH).longOptionsMaxWidth(30);
+        spec.usageMessage().sortOptions(false).abbreviateSynopsis(true);
+        return spec.addOption(OptionSpec.builder("-h", "--help")
+                .usageHelp(true)
+                .order(Integer.MAX_VALUE)
+                .description("Show this help.")
+                .build());
+    }
+
+    private static CommandSpec spec(Command command) {
+        CommandSpec spec = spec(command.description());
+        spec.usageMessage().footer(command.examples().replace("%", "%%"));
+        for (Option<?> option : command.options()) {
+            int place = command.positionals().indexOf(option);
+            String description = option.description();
+            if (place >= 0) {
+                spec.addPositional(PositionalParamSpec.builder()
+                        .index(Integer.toString(place))
+                        .arity("0..1")
+                        .paramLabel(option.name().toUpperCase(Locale.ROOT))
+                        .type(String.class)
+                        .description(description)
+                        .build());
+            }
+            spec.addOption(OptionSpec.builder(option.toString())
+                    .order(command.options().indexOf(option))
+                    .hidden(place >= 0)
+                    .arity(option.isFlag() ? "0" : "1")
+                    .paramLabel(option.label())
+                    .type(option.isFlag() ? boolean.class : String[].class)
+                    .description(description)
+                    .build());
+        }
+        return spec;
+    }
+
+    /** The command that was named, or null if only its group was. */
+    static @Nullable Command commandOf(CommandSpec spec, List<Command> commands) {
+        return commands.stream()
+                .filter(command -> spec.qualifiedName().equals("landfall " + command.name()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    static Options options(ParseResult parsed, Command command) {
+        Map<String, List<String>> given = new LinkedHashMap<>();
+        for (Option<?> option : command.options()) {
+            List<String> values = new ArrayList<>();
+            int place = command.positionals().indexOf(option);
+            if (place >= 0 && parsed.hasMatchedPositional(place)) {
+                values.addAll(parsed.matchedPositional(place).originalStringValues());
+            }
+            OptionSpec matched = parsed.matchedOption(option.toString());
+            if (matched != null) {
+                values.addAll(
+                        option.isFlag()
+                                ? List.of(matched.<Boolean>getValue().toString())
+                                : matched.originalStringValues());
+            }
+            if (!values.isEmpty()) {
+                given.put(option.name(), values);
+            }
+        }
+        return Options.of(command.options(), given);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.landfall.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.cli.command.Command;
+import dev.landfall.cli.command.DemoCommand;
+import dev.landfall.cli.command.ListRejectsCommand;
+import dev.landfall.cli.command.QueryCommand;
+import dev.landfall.cli.command.StatusCommand;
+import dev.landfall.cli.command.SyncCommand;
+import dev.landfall.cli.output.Terminal;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.Spelling;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.report.ReportJson;
+import dev.landfall.engine.report.SyncReport;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.logging.LogManager;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Reads the command line, runs the command that it names, and turns a failure into a line and an exit code. */
+public final class Landfall {
+    private static final List<Command> COMMANDS = List.of(
+            new DemoCommand(), new SyncCommand(), new StatusCommand(), new QueryCommand(), new ListRejectsCommand());
+
+    private Landfall() {}
+
+    public static void main(String[] arguments) {
+        // The drivers' own logs can quote URLs and rows.
+        LogManager.getLogManager().reset();
+        Terminal terminal = new Terminal(
+                new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8),
+                new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+                Integer.getInteger("landfall.columns", 0),
+                System.getProperty("landfall.command", "landfall"));
+        System.exit(run(terminal, arguments));
+    }
+
+    /** Runs one command, and returns its exit code. */
+    public static int run(Terminal terminal, String... arguments) {
+        try {
+            return dispatch(terminal, arguments);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            LandfallException failure = LandfallException.from(e);
+            terminal.error(failure);
+            if (List.of(arguments).contains(SyncOptions.JSON.toString())) {
+                terminal.print(ReportJson.of(SyncReport.failed(failure)));
+            }
+            return failure.kind().exitCode();
+        }
+    }
+
+    private static int dispatch(Terminal terminal, String[] arguments) {
+        CommandLine line = CommandTree.of(COMMANDS);
+        ParseResult parsed;
+        try {
+            parsed = line.parseArgs(arguments);
+        } catch (ParameterException e) {
+            throw LandfallException.usage(explain(e) + " See " + terminal.command()
+                    + e.getCommandLine().getCommandSpec().qualifiedName().substring("landfall".length()) + " --help.");
+        }
+        while (parsed.hasSubcommand() && !parsed.isUsageHelpRequested()) {
+            parsed = parsed.subcommand();
+        }
+        CommandSpec spec = parsed.commandSpec();
+        if (parsed.isVersionHelpRequested()) {
+            terminal.print("landfall " + Landfall.class.getPackage().getImplementationVersion());
+            return 0;
+        }
+        Command command = CommandTree.commandOf(spec, COMMANDS);
+        if (parsed.isUsageHelpRequested() || command == null) {
+            spec.commandLine()
+                    .getUsageMessage(CommandLine.Help.Ansi.OFF)
+                    .lines()
+                    .forEach(terminal::print);
+            return parsed.isUsageHelpRequested() ? 0 : LandfallException.Kind.USAGE.exitCode();
+        }
+        return command.run(CommandTree.options(parsed, command), terminal);
+    }
+
+    /** Picocli's messages quote the arguments, and one of those may hold a password. */
+    private static String explain(ParameterException error) {
+        if (!(error instanceof UnmatchedArgumentException unmatched)) {
+            return String.valueOf(error.getMessage()).replaceFirst("(?s)( but found|:\\s).*", "") + ".";
+        }
+        CommandSpec spec = error.getCommandLine().getCommandSpec();
+        String first = unmatched.getUnmatched().get(0);
+        if (first.startsWith("-")) {
+            String name = first.startsWith("--")
+                    ? first.replaceFirst("(?s)=.*", "")
+                    : first.substring(0, Math.min(2, first.length()));
+            return "There is no option " + name + "."
+                    + Spelling.suggestion(name, List.copyOf(spec.optionsMap().keySet()));
+        }
+        if (spec.subcommands().isEmpty()) {
+            return "There are too many arguments. Put quotes round a value that has spaces or wildcards.";
+        }
+        return "There is no such command."
+                + Spelling.suggestion(first, List.copyOf(spec.subcommands().keySet()));
+    }
+}

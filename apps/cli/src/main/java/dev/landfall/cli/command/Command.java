@@ -1,0 +1,30 @@
+package dev.landfall.cli.command;
+
+import dev.landfall.cli.output.Terminal;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import java.util.List;
+
+/** A command of {@code landfall}. Its help is made from what it declares here. */
+public interface Command {
+    /** One word, or a group and a word. */
+    String name();
+
+    String description();
+
+    List<Option<?>> options();
+
+    /** The options whose values may be given bare, in order. */
+    default List<Option<?>> positionals() {
+        return List.of();
+    }
+
+    /** Text for the end of the help. */
+    default String examples() {
+        return "";
+    }
+
+    /** Returns the exit code, or throws {@link LandfallException}. */
+    int run(Options options, Terminal terminal);
+}

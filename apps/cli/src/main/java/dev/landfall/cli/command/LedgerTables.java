@@ -1,0 +1,50 @@
+package dev.landfall.cli.command;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Ledger;
+import dev.landfall.core.ledger.TableStatus;
+import dev.landfall.core.name.Glob;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.Spelling;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Picks tables from a ledger, by the name that they have at either end. */
+final class LedgerTables {
+    static final Option<String> TABLE = Option.list(
+            "table", "NAME", "Only these tables, by their name in the source or the target; * and ? are wildcards.");
+
+    private LedgerTables() {}
+
+    static List<TableStatus> select(Ledger ledger, Options options) {
+        List<TableStatus> known = ledger.status();
+        if (!options.has(TABLE)) {
+            return known;
+        }
+        Set<TableStatus> chosen = new LinkedHashSet<>();
+        for (String name : options.all(TABLE)) {
+            Glob whole = Glob.of(name);
+            Glob tail = Glob.of("*." + name);
+            List<TableStatus> found = known.stream()
+                    .filter(table -> Stream.of(table.target().toString(), table.source())
+                            .anyMatch(full -> whole.matches(full) || tail.matches(full)))
+                    .toList();
+            if (found.isEmpty()) {
+                throw LandfallException.usage("%s %s matches no table in the target's ledger.%s"
+                        .formatted(
+                                TABLE,
+                                name,
+                                Spelling.suggestion(
+                                        name,
+                                        known.stream()
+                                                .map(table -> table.target().toString())
+                                                .toList())));
+            }
+            chosen.addAll(found);
+        }
+        return List.copyOf(chosen);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.landfall.cli.command;
+
+import dev.landfall.cli.output.NextCommands;
+import dev.landfall.cli.output.PreviewText;
+import dev.landfall.cli.output.ProgressDisplay;
+import dev.landfall.cli.output.SummaryText;
+import dev.landfall.cli.output.Terminal;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.report.ReportJson;
+import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.report.TablePreview;
+import dev.landfall.engine.run.DryRun;
+import dev.landfall.engine.run.SyncRun;
+import dev.landfall.tablesync.job.TableSyncJob;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/** {@code landfall sync}. */
+public final class SyncCommand implements Command {
+    @Override
+    public String name() {
+        return "sync";
+    }
+
+    @Override
+    public String description() {
+        return "Copy a database's tables into the ODS. With no TARGET, into the embedded warehouse.";
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        return SyncOptions.ALL;
+    }
+
+    @Override
+    public List<Option<?>> positionals() {
+        return List.of(EndpointOptions.SOURCE.url(), EndpointOptions.TARGET.url());
+    }
+
+    @Override
+    public String examples() {
+        return """
+
+                Examples:
+                  landfall sync mysql://reader@db1/shop postgresql://loader@dw/warehouse \\
+                      --source-password-env SHOP_PASSWORD --target-password-file ~/.dw-password
+                  landfall sync postgresql://reader@db2/crm --table 'order*,customers' --dry-run
+                """;
+    }
+
+    @Override
+    public int run(Options typed, Terminal terminal) {
+        if (!typed.has(EndpointOptions.SOURCE.url())) {
+            throw LandfallException.usage("Name a SOURCE to read, such as mysql://user@host/database. See "
+                    + terminal.command() + " sync --help.");
+        }
+        EndpointOptions.SOURCE.resolve(typed);
+        return Targets.with(
+                typed,
+                options -> options.isOn(SyncOptions.DRY_RUN)
+                        ? preview(options, terminal)
+                        : sync(typed, options, terminal));
+    }
+
+    private static int preview(Options options, Terminal terminal) {
+        List<TablePreview> previews = DryRun.preview(options);
+        if (options.isOn(SyncOptions.JSON)) {
+            terminal.print(ReportJson.of(previews));
+        } else {
+            new PreviewText(terminal).print(previews);
+        }
+        return SyncReport.of(previews).exitCode();
+    }
+
+    /** The typed options are for the commands that the summary suggests; the others name the real target. */
+    static int sync(Options typed, Options options, Terminal terminal) {
+        SyncReport report;
+        try (ProgressDisplay progress = new ProgressDisplay(terminal);
+                SyncRun run = new SyncRun(options, progress::notice)) {
+            progress.follow(run::progress);
+            TableSyncJob.runAlone(run);
+            report = run.report();
+        }
+        if (report.failure() != null) {
+            throw report.failure();
+        }
+        NextCommands next = new NextCommands(terminal.command(), typed);
+        SummaryText summary = new SummaryText(terminal, next);
+        if (options.isOn(SyncOptions.JSON)) {
+            summary.printFailures(report);
+            ObjectNode json = ReportJson.of(report);
+            terminal.print(report.failedTables().isEmpty() ? json : json.put("rerun", next.rerun(report)));
+        } else {
+            summary.print(report);
+        }
+        return report.exitCode();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.landfall.cli.command;
+
+import dev.landfall.cli.warehouse.EmbeddedWarehouse;
+import dev.landfall.core.connector.Connector;
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Ledger;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.target.TargetConnector;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Finds a command's target: the one given, or else the embedded warehouse. */
+final class Targets {
+    private Targets() {}
+
+    /** The options of a command that reads the target, after its own. */
+    static List<Option<?>> optionsAfter(Option<?>... own) {
+        return Stream.of(List.<Option<?>>of(own), EndpointOptions.TARGET.all(), List.<Option<?>>of(SyncOptions.JSON))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Does the work with options that name a target, starting the embedded warehouse if they named none. */
+    static int with(Options options, Function<Options, Integer> work) {
+        EndpointOptions target = EndpointOptions.TARGET;
+        if (options.has(target.url())) {
+            return work.apply(options);
+        }
+        if (options.has(target.passwordFile()) || options.has(target.passwordVariable())) {
+            throw LandfallException.usage("The target's password is given, but no target is.");
+        }
+        try (EmbeddedWarehouse warehouse = EmbeddedWarehouse.open()) {
+            return work.apply(options.with(target.url(), List.of(warehouse.url(EmbeddedWarehouse.DATABASE))));
+        }
+    }
+
+    /** Likewise, for a command that has no use for an empty warehouse. */
+    static int withExisting(Options options, Function<Endpoint, Integer> work) {
+        if (!options.has(EndpointOptions.TARGET.url()) && !EmbeddedWarehouse.exists()) {
+            throw LandfallException.usage("Nothing has been synced into the embedded warehouse yet. Name another with "
+                    + EndpointOptions.TARGET.url() + ".");
+        }
+        return with(options, named -> work.apply(EndpointOptions.TARGET.resolve(named)));
+    }
+
+    static int withLedger(Options options, Function<Ledger, Integer> work) {
+        return withExisting(options, endpoint -> {
+            try (Target target = Connector.find(TargetConnector.class, endpoint).open(endpoint, 1)) {
+                return work.apply(target.ledger());
+            }
+        });
+    }
+}

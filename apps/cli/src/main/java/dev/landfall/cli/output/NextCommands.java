@@ -1,0 +1,86 @@
+package dev.landfall.cli.output;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.Parsers;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.report.SyncReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Commands for the user to paste into a shell, made from the options that they typed but never holding a password.
+ *
+ * @param command how the user called Landfall
+ */
+public record NextCommands(String command, Options typed) {
+    private static final List<EndpointOptions> ENDS = List.of(EndpointOptions.SOURCE, EndpointOptions.TARGET);
+
+    /** The same sync, of the tables that failed. */
+    public String rerun(SyncReport report) {
+        List<String> words = new ArrayList<>(List.of(command, "sync"));
+        ENDS.forEach(end -> endpoint(end).ifPresent(endpoint -> words.add(endpoint.url())));
+        // A comma would part a name in two, and a wildcard matches it as well.
+        String failed = report.failedTables().stream()
+                .map(table -> table.source().table().toString().replace(',', '?'))
+                .collect(joining(","));
+        Options options = typed.with(SyncOptions.TABLE, List.of(failed)).with(SyncOptions.EXCLUDE_TABLE, List.of());
+        for (Option<?> option : SyncOptions.ALL) {
+            if (ENDS.stream().noneMatch(end -> end.url().equals(option))) {
+                add(words, option, options);
+            }
+        }
+        return quoted(words);
+    }
+
+    public String listRejects() {
+        EndpointOptions target = EndpointOptions.TARGET;
+        List<String> words = new ArrayList<>(List.of(command, "rejects", "list"));
+        endpoint(target).ifPresent(endpoint -> words.addAll(List.of(target.url().toString(), endpoint.url())));
+        add(words, target.passwordFile(), typed);
+        add(words, target.passwordVariable(), typed);
+        return quoted(words);
+    }
+
+    /** Whether a URL was typed with its password in it. */
+    boolean leavesOutPassword() {
+        return ENDS.stream().flatMap(end -> endpoint(end).stream()).anyMatch(endpoint -> endpoint.password() != null);
+    }
+
+    private Optional<Endpoint> endpoint(EndpointOptions end) {
+        return typed.get(end.url()).map(url -> Endpoint.parse(end.role(), url));
+    }
+
+    private static void add(List<String> words, Option<?> option, Options options) {
+        List<String> values = options.typed(option);
+        if (option.arity() == Option.Arity.LIST && !values.isEmpty()) {
+            values = List.of(String.join(",", values));
+        }
+        for (String value : values) {
+            if (!option.isFlag()) {
+                words.addAll(value.startsWith("-") ? List.of(option + "=" + value) : List.of(option.toString(), value));
+            } else if (Parsers.truth(value)) {
+                words.add(option.toString());
+            }
+        }
+    }
+
+    private static String quoted(List<String> words) {
+        return words.stream().map(NextCommands::quoted).collect(joining(" "));
+    }
+
+    private static String quoted(String word) {
+        if (word.matches("[\\w@%+=:,./-]+")) {
+            return word;
+        }
+        if (word.chars().noneMatch(Character::isISOControl)) {
+            return "'" + word.replace("'", "'\\''") + "'";
+        }
+        return "$'" + Terminal.printable(word.replace("\\", "\\\\").replace("'", "\\'")) + "'";
+    }
+}

@@ -1,0 +1,68 @@
+package dev.landfall.cli.output;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.report.TableReport;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The summary of a sync. */
+public record SummaryText(Terminal terminal, NextCommands next) {
+
+    public void print(SyncReport report) {
+        TextTable text = new TextTable(List.of("SOURCE", "TARGET", "READ", "WRITTEN", "REJECTED", "STATUS"));
+        for (TableReport table : report.tables()) {
+            text.add(List.of(
+                    table.source().toString(),
+                    table.target().toString(),
+                    TextTable.number(table.counts().read()),
+                    TextTable.number(table.counts().written()),
+                    TextTable.number(table.counts().rejected()),
+                    table.status()));
+        }
+        text.print(terminal);
+        terminal.print("");
+        for (TableReport table : report.tables()) {
+            notes(table).forEach(note -> terminal.print(table.target() + ": " + note));
+        }
+        terminal.print(report.headline());
+        printFailures(report);
+        if (report.total().rejected() > 0) {
+            terminal.print("To see the rejects:");
+            terminal.print("  " + next.listRejects());
+        }
+        if (!report.failedTables().isEmpty()) {
+            terminal.print(
+                    "To run just the tables that failed" + (next.leavesOutPassword() ? " (add the password):" : ":"));
+            terminal.print("  " + next.rerun(report));
+        }
+    }
+
+    private static List<String> notes(TableReport table) {
+        List<String> notes = new ArrayList<>(table.notes());
+        if (table.counts().zeroDates() > 0) {
+            notes.add(SyncReport.counted(table.counts().zeroDates(), "all-zero date") + " became NULL.");
+        }
+        if (table.ddl().stream().noneMatch(statement -> statement.startsWith("CREATE"))) {
+            notes.addAll(table.ddl());
+        }
+        return notes;
+    }
+
+    /** Tells each cause once, however many tables it stopped. */
+    public void printFailures(SyncReport report) {
+        Map<String, List<TableReport>> byCause = report.failedTables().stream()
+                .collect(Collectors.groupingBy(
+                        table -> String.valueOf(table.error()), LinkedHashMap::new, Collectors.toList()));
+        byCause.forEach((cause, tables) -> {
+            String others = tables.size() == 1 ? "" : " and " + SyncReport.counted(tables.size() - 1, "other table");
+            String table = tables.get(0).target() + others;
+            terminal.tell("landfall: " + (cause.startsWith(table + " ") ? cause : table + ": " + cause));
+            terminal.trace(requireNonNull(tables.get(0).failure()));
+        });
+    }
+}

@@ -1,0 +1,54 @@
+package dev.landfall.cli.output;
+
+import dev.landfall.core.error.LandfallException;
+import java.io.PrintStream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Results go to standard output, and progress and errors to standard error. Every line is made printable first, since
+ * names and values come from other people's databases and could otherwise steer the terminal.
+ *
+ * @param columns the width of standard error, or 0 if it is not a terminal
+ * @param command how the user called Landfall
+ */
+public record Terminal(PrintStream out, PrintStream err, int columns, String command) {
+
+    public void print(String line) {
+        out.println(printable(line));
+    }
+
+    public void print(JsonNode json) {
+        out.println(json.toPrettyString());
+    }
+
+    public void tell(String line) {
+        err.println(printable(line));
+    }
+
+    public void error(LandfallException failure) {
+        tell("landfall: " + failure.getMessage());
+        trace(failure);
+    }
+
+    /** Shows where a failure came from, to someone who has asked with LANDFALL_DEBUG. */
+    void trace(LandfallException failure) {
+        if (System.getenv("LANDFALL_DEBUG") != null) {
+            failure.printStackTrace(err);
+        }
+    }
+
+    static String printable(String text) {
+        StringBuilder shown = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char character = text.charAt(i);
+            switch (character) {
+                case '\n' -> shown.append("\\n");
+                case '\r' -> shown.append("\\r");
+                case '\t' -> shown.append("\\t");
+                default ->
+                    shown.append(Character.isISOControl(character) ? "\\x%02x".formatted((int) character) : character);
+            }
+        }
+        return shown.toString();
+    }
+}

@@ -1,0 +1,34 @@
+package dev.landfall.core.name;
+
+import java.util.regex.Pattern;
+
+/** A name with {@code *} for any run of characters and {@code ?} for one. Letter case does not count. */
+public final class Glob {
+    private final Pattern pattern;
+
+    private Glob(Pattern pattern) {
+        this.pattern = pattern;
+    }
+
+    public static Glob of(String glob) {
+        StringBuilder regex = new StringBuilder();
+        glob.replaceAll("\\*+", "*")
+                .codePoints()
+                .forEach(character -> regex.append(
+                        switch (character) {
+                            case '*' -> "(.*)";
+                            case '?' -> ".";
+                            default -> Pattern.quote(Character.toString(character));
+                        }));
+        return new Glob(
+                Pattern.compile(regex.toString(), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL));
+    }
+
+    public static boolean hasWildcard(String name) {
+        return name.contains("*") || name.contains("?");
+    }
+
+    public boolean matches(String name) {
+        return pattern.matcher(name).matches();
+    }
+}

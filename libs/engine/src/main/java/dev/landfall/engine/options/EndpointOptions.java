@@ -1,0 +1,67 @@
+package dev.landfall.engine.options;
+
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The options that name one end of a job, and say where its password is. */
+public record EndpointOptions(
+        Endpoint.Role role, Option<String> url, Option<String> passwordFile, Option<String> passwordVariable) {
+
+    public static final EndpointOptions SOURCE = of(
+            Endpoint.Role.SOURCE,
+            "The database to read: mysql://, mariadb:// or postgresql://user@host:port/database.");
+    public static final EndpointOptions TARGET =
+            of(Endpoint.Role.TARGET, "The warehouse: postgresql://user@host:port/database.");
+
+    private static EndpointOptions of(Endpoint.Role role, String description) {
+        return new EndpointOptions(
+                role,
+                Option.text(role.toString(), "URL", description),
+                Option.text(role + "-password-file", "FILE", "A file that holds the " + role + "'s password."),
+                Option.text(
+                        role + "-password-env",
+                        "NAME",
+                        "An environment variable that holds the " + role + "'s password."));
+    }
+
+    public List<Option<?>> all() {
+        return List.of(url, passwordFile, passwordVariable);
+    }
+
+    /** The endpoint, with its password. A wrong reference is not echoed, since it may be the password itself. */
+    public Endpoint resolve(Options options) {
+        Endpoint endpoint =
+                Endpoint.parse(role, options.get(url).orElseThrow(() -> LandfallException.usage(url + " is missing.")));
+        if (options.has(passwordFile) && options.has(passwordVariable)) {
+            throw LandfallException.usage("Give " + passwordFile + " or " + passwordVariable + ", not both.");
+        }
+        return options.get(passwordFile)
+                .map(this::readFile)
+                .or(() -> options.get(passwordVariable).map(this::readVariable))
+                .map(endpoint::withPassword)
+                .orElse(endpoint);
+    }
+
+    private String readFile(String file) {
+        try {
+            return Files.readString(Path.of(file)).replaceFirst("\\r?\\n\\z", "");
+        } catch (IOException e) {
+            throw LandfallException.usage("The file that " + passwordFile + " names "
+                    + (e instanceof NoSuchFileException ? "does not exist." : "cannot be read as text."));
+        }
+    }
+
+    private String readVariable(String name) {
+        String password = System.getenv(name);
+        if (password == null) {
+            throw LandfallException.usage("The environment variable that " + passwordVariable
+                    + " names is not set. Give its name, not its value, and export it.");
+        }
+        return password;
+    }
+}

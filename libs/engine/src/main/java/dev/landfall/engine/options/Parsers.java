@@ -1,0 +1,90 @@
+package dev.landfall.engine.options;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.name.OdsNames;
+import dev.landfall.core.schema.TablePath;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads options' values. Each parser throws {@link IllegalArgumentException} with what it expected. */
+public final class Parsers {
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
+    private static final Map<String, ChronoUnit> UNITS = Map.of(
+            "ms", ChronoUnit.MILLIS,
+            "s", ChronoUnit.SECONDS,
+            "m", ChronoUnit.MINUTES,
+            "h", ChronoUnit.HOURS,
+            "d", ChronoUnit.DAYS);
+
+    private Parsers() {}
+
+    /** An empty value is most often a shell variable that was not set, so it never means "none". */
+    public static String text(String text) {
+        if (text.isBlank()) {
+            throw new IllegalArgumentException("a value");
+        }
+        return text;
+    }
+
+    public static boolean truth(String text) {
+        if (!text.matches("(?i)true|false")) {
+            throw new IllegalArgumentException("true or false");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
+    public static Function<String, Integer> between(int least, int most) {
+        return text -> {
+            if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < least || Integer.parseInt(text) > most) {
+                throw new IllegalArgumentException("a whole number from " + least + " to " + most);
+            }
+            return Integer.valueOf(text);
+        };
+    }
+
+    public static Duration duration(String text) {
+        Matcher parts = DURATION.matcher(text.equals("0") ? "0s" : text.toLowerCase(Locale.ROOT));
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("a time such as 30s, 15m, 26h or 7d");
+        }
+        return Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))));
+    }
+
+    public static <E extends Enum<E>> Function<String, E> choice(Class<E> type) {
+        List<E> choices = List.of(type.getEnumConstants());
+        return text -> choices.stream()
+                .filter(choice -> choice.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(choices.stream()
+                        .map(choice -> choice.name().toLowerCase(Locale.ROOT))
+                        .collect(joining(", ", "one of: ", ""))));
+    }
+
+    /** Reads {@code schema.table} as SQL does: folded to lower case unless it is in double quotes. */
+    public static TablePath tablePath(String text) {
+        String part = "(\"(?:[^\"]|\"\")+\"|[^.\"]+)";
+        Matcher parts = Pattern.compile("(?:" + part + "\\.)?" + part).matcher(text);
+        if (parts.matches()) {
+            TablePath path =
+                    new TablePath(parts.group(1) == null ? "" : unquote(parts.group(1)), unquote(parts.group(2)));
+            if (OdsNames.fits(path.schema()) && OdsNames.fits(path.name())) {
+                return path;
+            }
+        }
+        throw new IllegalArgumentException("schema.table, each of at most " + OdsNames.MAX_BYTES + " bytes");
+    }
+
+    private static String unquote(String identifier) {
+        return identifier.startsWith("\"")
+                ? identifier.substring(1, identifier.length() - 1).replace("\"\"", "\"")
+                : identifier.toLowerCase(Locale.ROOT);
+    }
+}

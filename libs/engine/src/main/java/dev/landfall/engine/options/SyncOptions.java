@@ -1,0 +1,80 @@
+package dev.landfall.engine.options;
+
+import dev.landfall.core.row.RejectLimit;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.target.WriteMode;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The options of a sync. */
+public final class SyncOptions {
+    public static final Option<String> TABLE = Option.list(
+            "table",
+            "NAME",
+            "Tables to read; repeatable or comma-separated, with * and ? as wildcards. A view or a partition is read"
+                    + " only when named in full. Default: all tables.");
+    public static final Option<String> EXCLUDE_TABLE =
+            Option.list("exclude-table", "NAME", "Tables to leave out, written like --table.");
+    public static final Option<String> WHERE =
+            Option.text("where", "SQL", "Read only the rows that meet this condition, in the source's SQL.");
+    public static final Option<String> NAME =
+            Option.text("name", "NAME", "The source's prefix in the ODS. Default: the database's name.");
+    public static final Option<TablePath> TARGET_TABLE = Option.one(
+            "target-table",
+            "SCHEMA.TABLE",
+            Parsers::tablePath,
+            "Where a single table lands. Default: ods.<name>_<table>.");
+    public static final Option<String> KEY =
+            Option.list("key", "COLUMN", "The columns that identify a row. Default: the primary key.");
+    public static final Option<WriteMode> MODE = Option.one(
+            "mode", "MODE", Parsers.choice(WriteMode.class), "How rows are written: replace. Default: replace.");
+    public static final Option<Boolean> TAKE_OVER =
+            Option.flag("take-over", "Make this job the owner of tables that another job has loaded.");
+    public static final Option<RejectLimit> MAX_REJECTS = Option.one(
+            "max-rejects",
+            "LIMIT",
+            RejectLimit::parse,
+            "Rows of a table that may be rejected, as a count (25) or a percentage (0.5%). Past it the table is not"
+                    + " published. Default: 0.");
+    public static final Option<Integer> CHANNELS = Option.one(
+            "channels", "N", Parsers.between(1, 64), "Splits copied at once. Default: one a core, from 2 to 8.");
+    public static final Option<Integer> SPLITS = Option.one(
+            "splits", "N", Parsers.between(1, 100_000), "Splits to make of each table. Default: by its size.");
+    public static final Option<String> SPLIT_KEY =
+            Option.text("split-key", "COLUMN", "The column whose ranges make the splits. Default: the key.");
+    public static final Option<Duration> RESUME_WITHIN = Option.one(
+            "resume-within",
+            "TIME",
+            Parsers::duration,
+            "How long after an interruption its finished splits are kept; 0 always starts over. Default: 1h.");
+    public static final Option<Integer> RETRIES = Option.one(
+            "retries",
+            "N",
+            Parsers.between(0, 10_000),
+            "Times to try again after a lost connection, waiting 1 s, 2 s, 4 s and so on up to 30 s. Default: 6.");
+    public static final Option<Boolean> DRY_RUN =
+            Option.flag("dry-run", "Show the tables, their DDL, their splits and a few rows, and change nothing.");
+    public static final Option<Boolean> JSON = Option.flag("json", "Print the result as JSON.");
+
+    public static final List<Option<?>> ALL = Stream.of(
+                    List.<Option<?>>of(
+                            TABLE, EXCLUDE_TABLE, WHERE, NAME, TARGET_TABLE, KEY, MODE, TAKE_OVER, MAX_REJECTS),
+                    List.<Option<?>>of(CHANNELS, SPLITS, SPLIT_KEY, RESUME_WITHIN, RETRIES),
+                    EndpointOptions.SOURCE.all(),
+                    EndpointOptions.TARGET.all(),
+                    List.<Option<?>>of(DRY_RUN, JSON))
+            .flatMap(List::stream)
+            .toList();
+
+    private SyncOptions() {}
+
+    public static int channels(Options options) {
+        return options.get(CHANNELS)
+                .orElse(Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors())));
+    }
+
+    public static RejectLimit rejectLimit(Options options) {
+        return options.get(MAX_REJECTS).orElse(RejectLimit.NONE_ALLOWED);
+    }
+}

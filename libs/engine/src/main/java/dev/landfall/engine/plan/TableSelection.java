@@ -1,0 +1,118 @@
+package dev.landfall.engine.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.name.Glob;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Spelling;
+import dev.landfall.engine.options.SyncOptions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** Picks the tables that {@code --table} and {@code --exclude-table} mean. */
+final class TableSelection {
+    private final String database;
+    private final List<SourceTable> listed;
+
+    TableSelection(String database, List<SourceTable> listed) {
+        this.database = database;
+        this.listed = listed;
+    }
+
+    List<SourceTable> select(List<String> included, List<String> excluded) {
+        Set<SourceTable> chosen = new TreeSet<>(Comparator.comparing(SourceTable::path));
+        if (included.isEmpty()) {
+            listed.stream().filter(TableSelection::isPlain).forEach(chosen::add);
+        }
+        for (String name : included) {
+            chosen.addAll(include(name));
+        }
+        for (String name : excluded) {
+            exclude(name).forEach(chosen::remove);
+        }
+        if (chosen.isEmpty()) {
+            throw LandfallException.usage(
+                    excluded.isEmpty()
+                            ? "The source has no tables that this user can see."
+                            : SyncOptions.EXCLUDE_TABLE + " leaves no table to read.");
+        }
+        return List.copyOf(chosen);
+    }
+
+    private List<SourceTable> include(String name) {
+        List<SourceTable> found = matching(name::equals);
+        if (found.isEmpty() && Glob.hasWildcard(name)) {
+            found = matching(Glob.of(name)::matches).stream()
+                    .filter(TableSelection::isPlain)
+                    .toList();
+        } else {
+            found = single(name, found.isEmpty() ? matching(name::equalsIgnoreCase) : found);
+        }
+        if (found.isEmpty()) {
+            throw missing(SyncOptions.TABLE, name);
+        }
+        return found;
+    }
+
+    private static List<SourceTable> single(String name, List<SourceTable> found) {
+        if (found.size() <= 1) {
+            return found;
+        }
+        List<SourceTable> near =
+                found.stream().filter(table -> table.path().inDefaultSchema()).toList();
+        if (near.size() != 1) {
+            throw LandfallException.usage("%s %s could be any of %s. Name one in full."
+                    .formatted(
+                            SyncOptions.TABLE,
+                            name,
+                            found.stream().map(table -> table.path().toString()).collect(joining(", "))));
+        }
+        return near;
+    }
+
+    /** A misspelt name would let through the very table that was to stay out, so only a pattern may match nothing. */
+    private List<SourceTable> exclude(String name) {
+        List<SourceTable> exact = matching(name::equals);
+        List<SourceTable> found = exact.isEmpty() ? matching(Glob.of(name)::matches) : exact;
+        if (!Glob.hasWildcard(name)) {
+            if (found.isEmpty()) {
+                throw missing(SyncOptions.EXCLUDE_TABLE, name);
+            }
+            if (found.stream().allMatch(table -> table.kind() == SourceTable.Kind.PARTITION)) {
+                throw LandfallException.usage(
+                        "%s is a partition, and is read with its table. Leave its rows out with %s."
+                                .formatted(name, SyncOptions.WHERE));
+            }
+        }
+        return found;
+    }
+
+    private List<SourceTable> matching(Predicate<String> test) {
+        return listed.stream()
+                .filter(table -> {
+                    TablePath path = table.path();
+                    String qualifier = path.schema().isEmpty() ? database : path.schema();
+                    return test.test(path.name()) || test.test(qualifier + "." + path.name());
+                })
+                .toList();
+    }
+
+    private LandfallException missing(Option<String> option, String name) {
+        List<String> names = listed.stream()
+                .map(SourceTable::path)
+                .map(path -> name.contains(".") ? path.toString() : path.name())
+                .toList();
+        return LandfallException.usage("%s %s matches no table that this user can see in %s.%s"
+                .formatted(option, name, database, Spelling.suggestion(name, names)));
+    }
+
+    private static boolean isPlain(SourceTable table) {
+        return table.kind() == SourceTable.Kind.TABLE;
+    }
+}

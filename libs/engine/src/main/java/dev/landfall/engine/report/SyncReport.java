@@ -1,0 +1,83 @@
+package dev.landfall.engine.report;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.row.RowCounts;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of a run.
+ *
+ * @param runId null if it never reached the ledger
+ * @param failure what kept it from starting on its tables
+ */
+public record SyncReport(
+        @Nullable Long runId,
+        List<TableReport> tables,
+        @Nullable LandfallException failure,
+        Duration elapsed) {
+
+    public static SyncReport failed(LandfallException failure) {
+        return new SyncReport(null, List.of(), failure, Duration.ZERO);
+    }
+
+    public static SyncReport of(List<TablePreview> previews) {
+        return new SyncReport(null, previews.stream().map(TablePreview::report).toList(), null, Duration.ZERO);
+    }
+
+    /** Where tables failed in different ways, the lowest of their codes. */
+    public int exitCode() {
+        return Stream.concat(Stream.ofNullable(failure), tables.stream().map(TableReport::failure))
+                .filter(Objects::nonNull)
+                .mapToInt(error -> error.kind().exitCode())
+                .min()
+                .orElse(0);
+    }
+
+    public String status() {
+        return status(exitCode());
+    }
+
+    static String status(int exitCode) {
+        return switch (exitCode) {
+            case 0 -> "done";
+            case 2 -> "refused";
+            case 3 -> "reject-limit";
+            case 4 -> "already-running";
+            default -> "failed";
+        };
+    }
+
+    public List<TableReport> failedTables() {
+        return tables.stream().filter(table -> table.failure() != null).toList();
+    }
+
+    public RowCounts total() {
+        return tables.stream().map(TableReport::counts).reduce(RowCounts.NONE, RowCounts::plus);
+    }
+
+    /** The outcome in a sentence or two. */
+    public String headline() {
+        if (failure != null) {
+            return failure.getMessage();
+        }
+        int failed = failedTables().size();
+        RowCounts total = total();
+        return String.format(
+                Locale.ROOT,
+                "%s published%s: %s written, %,d rejected, in %.1f s.",
+                counted(tables.size() - failed, "table"),
+                failed == 0 ? "" : ", " + failed + " not",
+                counted(total.written(), "row"),
+                total.rejected(),
+                elapsed.toMillis() / 1000.0);
+    }
+
+    public static String counted(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+}
