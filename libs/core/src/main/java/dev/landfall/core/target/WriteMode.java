@@ -1,0 +1,6 @@
+package dev.landfall.core.target;
+
+/** What a load's rows do to those that the table has. */
+public enum WriteMode {
+    REPLACE
+}
