@@ -98,6 +98,10 @@ class SplitTest {
             assertThat(firstColumns(dense, dense.split(hints)))
                     .extracting(List::size)
                     .containsExactly(10_000, 10_000, 10_000);
+            assertThat(db.read("keyless", new Selection("id > 0", List.of()))
+                            .split(hints)
+                            .estimatedRows())
+                    .isEqualTo(23_000);
             TableRead keyless = db.read("keyless");
             SplitPlan plan = keyless.split(hints);
             assertThat(plan.splits()).hasSize(3);

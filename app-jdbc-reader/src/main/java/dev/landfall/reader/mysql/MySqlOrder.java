@@ -37,9 +37,7 @@ final class MySqlOrder {
                                 false,
                                 text,
                                 value -> number.apply(value.contains("e") ? value : value + "e0"));
-                    case "char", "varchar", "tinytext", "text", "mediumtext", "longtext" ->
-                        new SplitColumn(
-                                name, quoted, true, false, value -> exactText(value, column.charset()), SQL::literal);
+                    case "char", "varchar", "tinytext", "text", "mediumtext", "longtext" -> ofText(column, quoted);
                     case "binary", "varbinary" ->
                         new SplitColumn(
                                 name,
@@ -61,6 +59,19 @@ final class MySqlOrder {
                     case "uuid", "inet4", "inet6" -> new SplitColumn(name, quoted, true, false, text, SQL::literal);
                     default -> null;
                 });
+    }
+
+    /** An index holds a CHAR padded with spaces, which a NO PAD collation orders differently from the value itself. */
+    private static SplitColumn ofText(MySqlColumn column, String quoted) {
+        boolean indexable =
+                !(column.typeName().equals("char") && column.collation().matches(".*_(nopad|0900)_.*"));
+        return new SplitColumn(
+                column.name(),
+                indexable ? quoted : "concat(" + quoted + ")",
+                indexable,
+                false,
+                value -> exactText(value, column.charset()),
+                SQL::literal);
     }
 
     private static String exactText(String value, String charset) {

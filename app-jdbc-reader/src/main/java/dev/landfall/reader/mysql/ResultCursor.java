@@ -5,7 +5,6 @@ import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlColumn;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.reader.table.SessionReader;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -15,7 +14,7 @@ import java.util.function.UnaryOperator;
 final class ResultCursor implements SessionReader.Cursor {
     private final ValueReader[] readers;
     private final Statement statement;
-    private final ResultSet result;
+    private final ResultRows result;
 
     /** @param query makes the query of a select list */
     ResultCursor(Session session, List<MySqlColumn> columns, UnaryOperator<String> query) throws SQLException {
@@ -25,8 +24,8 @@ final class ResultCursor implements SessionReader.Cursor {
         this.readers = columns.stream().map(list::add).toArray(ValueReader[]::new);
         this.statement = session.connection().createStatement();
         statement.setEscapeProcessing(false);
-        statement.setFetchSize(connectorJ ? Integer.MIN_VALUE : 1);
-        this.result = statement.executeQuery(query.apply(list.sql()));
+        String sql = query.apply(list.sql());
+        this.result = connectorJ ? new ConnectorJRows(statement, sql) : MariadbRows.of(statement, sql);
     }
 
     @Override

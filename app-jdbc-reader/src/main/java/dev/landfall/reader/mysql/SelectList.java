@@ -56,6 +56,6 @@ final class SelectList {
 
     /** Connector/J hands over any value's text as bytes; MariaDB's driver does so only for strings. */
     private String asBytes(String value) {
-        return connectorJ ? value : "cast(" + value + " as binary)";
+        return connectorJ ? value : "concat(" + value + ")";
     }
 }

@@ -6,7 +6,6 @@ import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TypeKind;
 import java.nio.ByteBuffer;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 
 /**
@@ -17,10 +16,10 @@ import java.sql.SQLException;
  * @param lossIndex the place of the value's own bytes, which are NULL unless its text lost something; or 0
  */
 record ValueReader(DataType type, int index, int lossIndex) {
-    void read(ResultSet row, RowBatchBuilder batch) throws SQLException {
+    void read(ResultRows row, RowBatchBuilder batch) throws SQLException {
         TypeKind kind = type.kind();
         if (kind == TypeKind.INT32 || kind == TypeKind.INT64 || kind == TypeKind.INT16) {
-            long value = row.getLong(index);
+            long value = row.integer(index);
             if (value == 0 && row.wasNull()) {
                 batch.putNull();
             } else if (kind == TypeKind.INT64) {
@@ -35,8 +34,8 @@ record ValueReader(DataType type, int index, int lossIndex) {
             }
             return;
         }
-        byte[] value = row.getBytes(index);
-        byte[] original = lossIndex == 0 ? null : row.getBytes(lossIndex);
+        byte[] value = row.bytes(index);
+        byte[] original = lossIndex == 0 ? null : row.bytes(lossIndex);
         if (original != null) {
             batch.putUnreadable(original, "The text has bytes that its character set does not map to Unicode.");
         } else if (value == null) {

@@ -26,29 +26,27 @@ final class KeyWalk {
     /** The bounds between at most that many ranges, for the given number of rows with a key. */
     List<List<String>> bounds(int ranges, long count) {
         List<List<String>> bounds = new ArrayList<>();
-        List<String> start = keyAt(rows, 0).orElse(List.of());
+        List<String> start = keyAt(rows, 0, false).orElse(List.of());
         long tied = tiedWith(start);
         long ahead = count - tied;
-        long skipped = 0;
         while (bounds.size() < ranges - 1) {
             long share = Math.max(1, (tied + ahead) / (ranges - bounds.size()));
-            long offset = Math.max(0, share - tied) + skipped;
+            long offset = Math.max(0, share - tied);
             Rows rest = key.narrow(rows, Relation.Operator.ABOVE, start);
-            Optional<List<String>> found = keyAt(rest, offset);
-            if (found.isEmpty()) {
-                break;
+            Optional<List<String>> found = keyAt(rest, offset, false);
+            boolean unfit = found.isPresent() && found.get().isEmpty();
+            if (unfit) {
+                found = keyAt(rest, offset, true);
             }
-            if (found.get().isEmpty()) {
-                skipped = Math.max(1, skipped * 2);
-                continue;
+            if (found.isEmpty() || found.get().isEmpty()) {
+                break;
             }
             start = found.get();
             bounds.add(start);
             tied = tiedWith(start);
-            ahead -= unique
+            ahead -= unique && !unfit
                     ? offset + 1
                     : key.narrow(rest, Relation.Operator.AT_MOST, start).count(session);
-            skipped = 0;
         }
         return bounds;
     }
@@ -63,20 +61,34 @@ final class KeyWalk {
                         .count(session);
     }
 
-    /** Nothing past the last row, and an empty list for a key that cannot be written back exactly. */
-    private Optional<List<String>> keyAt(Rows among, long offset) {
+    /**
+     * Nothing past the last row, and an empty list for a key that cannot be written back exactly.
+     *
+     * @param orNextFit whether to pass over such keys, which costs a look at all that follow
+     */
+    private Optional<List<String>> keyAt(Rows among, long offset, boolean orNextFit) {
         StringJoiner inner = new StringJoiner(", ");
         StringJoiner order = new StringJoiner(", ");
         StringJoiner outer = new StringJoiner(", ");
+        StringJoiner fit = new StringJoiner(" and ");
+        StringJoiner keys = new StringJoiner(", ");
         int width = key.columns().size();
         for (int i = 1; i <= width; i++) {
             SplitColumn column = key.columns().get(i - 1);
             inner.add(column.expression() + " as k" + i);
             order.add(Integer.toString(i));
             outer.add(column.text().apply("k" + i));
+            fit.add(column.text().apply("k" + i) + " is not null");
+            keys.add("k" + i);
         }
-        String sql = "select %s from (%s order by %s limit 1 offset %s) bound"
-                .formatted(outer, among.select(inner.toString()), order, offset);
+        String sql = "select %s from (%s order by %s limit %s offset %s) bound%s"
+                .formatted(
+                        outer,
+                        among.select(inner.toString()),
+                        order,
+                        orNextFit ? Integer.MAX_VALUE : 1,
+                        offset,
+                        orNextFit ? " where " + fit + " order by " + keys + " limit 1" : "");
         return session.first(sql, row -> {
             List<String> bound = new ArrayList<>();
             for (int i = 1; i <= width; i++) {

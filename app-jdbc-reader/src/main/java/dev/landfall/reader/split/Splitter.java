@@ -11,6 +11,7 @@ import dev.landfall.jdbc.connection.Session;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -79,11 +80,8 @@ public final class Splitter {
             return whole(0);
         }
         measure();
-        long estimate = seen < SMALL_ROWS
-                ? seen
-                : Math.max(seen, statistics.rows() > seen ? statistics.rows() : statistics.bytes() / rowBytes);
-        if (wanted(estimate) == 1) {
-            return whole(estimate);
+        if (seen < SMALL_ROWS ? wanted(seen) == 1 : Objects.equals(hints.splits(), 1)) {
+            return whole(estimate(seen));
         }
         if (chosen != null) {
             return ranges(chosen, seen);
@@ -93,8 +91,19 @@ public final class Splitter {
             return ranges(own, seen);
         }
         return relation.pages(session)
-                .map(pages -> pageRanges(pages, estimate))
-                .orElseGet(() -> own.columns().isEmpty() ? shares(estimate) : ranges(own, seen));
+                .map(pages -> pageRanges(pages, estimate(seen)))
+                .orElseGet(() -> own.columns().isEmpty() ? shares(estimate(seen)) : ranges(own, seen));
+    }
+
+    /** For plans whose balance does not depend on the count. Statistics below the rows already seen are stale. */
+    private long estimate(long seen) {
+        if (seen < SMALL_ROWS) {
+            return seen;
+        }
+        if (rows.filtered()) {
+            return rows.count(session);
+        }
+        return statistics.rows() > seen ? statistics.rows() : Math.max(seen, statistics.bytes() / rowBytes);
     }
 
     private void measure() {
@@ -145,7 +154,9 @@ public final class Splitter {
         TableSchema schema = relation.schema();
         SplitColumn first = key.columns().get(0);
         boolean unique = key.names().equals(schema.key());
-        boolean nullable = schema.column(first.name()).orElseThrow().nullable();
+        // Nothing enforces what a view or a foreign table declares.
+        boolean nullable =
+                relation.isView() || schema.column(first.name()).orElseThrow().nullable();
         boolean resumable = relation.keyIsPrimary() && schema.key().containsAll(key.names());
         if (unique && relation.keyIsOrdered() && key.columns().size() == 1 && first.integer() && !rows.filtered()) {
             Optional<DenseKey> dense = DenseKey.probe(session, rows, first);

@@ -17,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 public record Endpoint(
         Role role, String scheme, String url, @Nullable String password) {
     private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]*):");
-    private static final Pattern PASSWORD_PARAMETER = Pattern.compile("(?i)([?&;])(?:password|pwd)=([^&;]*)([&;]?)");
 
-    /** People paste passwords without escaping them, so the login runs to the last @ that is not in a parameter. */
-    private static final Pattern LOGIN = Pattern.compile(
-            "([^/]*://[^:/]*):(?![0-9]+/[^@?]*\\?\\w+=)((?:(?!@[^@/]+/[^@?]*\\?\\w+=).)*)(@[^@]*|@[^@/]+/[^@?]*\\?.*)",
-            Pattern.DOTALL);
+    /** People paste passwords without escaping them, so one runs to the next parameter, and a login to the last @. */
+    private static final Pattern PASSWORD_PARAMETER = Pattern.compile(
+            "(?is)(?:([?&])(?:password|pwd)=(.*?)(&(?=\\w+=)|\\z)|(;)(?:password|pwd)=(.*?)(;(?=\\w+=|\\z)|\\z))");
+
+    private static final Pattern LOGIN = Pattern.compile("(?s)([^/]*://[^:/]*):(.*)(@.*)");
+    private static final Pattern LOGIN_PARAMETER = Pattern.compile("(?i)[?&;](?:(?:password|pwd)=|user=[^&;]*@)");
+    private static final Pattern AT_IN_PARAMETER = Pattern.compile("(?s)[^/]*://[^/]*/[^?]*\\?\\w+=.*@.*");
 
     /** Which end of a job this is. */
     public enum Role {
@@ -43,15 +45,24 @@ public record Endpoint(
         }
         String url = typed;
         String password = null;
-        Matcher login = LOGIN.matcher(url);
+        Matcher named = LOGIN_PARAMETER.matcher(typed);
+        int end = named.find() ? named.start() : typed.length();
+        Matcher login = LOGIN.matcher(typed).region(0, end);
         if (login.matches()) {
+            if (AT_IN_PARAMETER.matcher(login.group()).matches()) {
+                // Either reading could be meant, and the wrong one would show a part of the password.
+                throw LandfallException.usage(
+                        "The %s's URL is ambiguous. Write ? as %%3F in a password, and @ as %%40 in a parameter."
+                                .formatted(role));
+            }
             password = decode(login.group(2));
-            url = login.group(1) + login.group(3);
+            url = login.group(1) + login.group(3) + typed.substring(end);
         }
         Matcher parameter = PASSWORD_PARAMETER.matcher(url);
         while (parameter.reset(url).find()) {
-            password = decode(parameter.group(2));
-            String separator = parameter.group(3).isEmpty() ? "" : parameter.group(1);
+            int first = parameter.group(1) == null ? 4 : 1;
+            password = decode(parameter.group(first + 1));
+            String separator = parameter.group(first + 2).isEmpty() ? "" : parameter.group(first);
             url = url.substring(0, parameter.start()) + separator + url.substring(parameter.end());
         }
         return new Endpoint(role, scheme.group(1).toLowerCase(Locale.ROOT), url, password);

@@ -74,7 +74,9 @@ final class Login implements DataSource {
             } else if (link instanceof ConnectException) {
                 return unreachable(
                         where, "the connection was refused. Check the port, and that the server runs.", error);
-            } else if (link instanceof SocketTimeoutException) {
+            } else if (link instanceof SocketTimeoutException
+                    // pgjdbc's own limit on a whole login has no cause to go by.
+                    || "Connection attempt timed out.".equals(link.getMessage())) {
                 return unreachable(
                         where,
                         "no answer in time. Check the host, the port, any firewall, and that it speaks %s."

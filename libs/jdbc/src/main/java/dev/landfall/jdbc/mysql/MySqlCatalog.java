@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -116,13 +117,13 @@ public final class MySqlCatalog {
     /** The table's columns, which nobody can alter from now until the session's transaction ends. */
     public List<MySqlColumn> lockColumns(TablePath path) {
         // The catalog leaves out the columns that a login has no rights on, but the star refuses to.
-        requireReadable(path, "*");
+        asReader(path, () -> session.execute("select * from " + SQL.quote(path) + " limit 0"));
         return session.query(COLUMNS, MySqlCatalog::column, path.name());
     }
 
-    private void requireReadable(TablePath path, String columns) {
+    private <T> T asReader(TablePath path, Supplier<T> query) {
         try {
-            session.execute("select " + columns + " from " + SQL.quote(path) + " limit 0");
+            return query.get();
         } catch (LandfallException e) {
             throw isDenied(e)
                     ? LandfallException.usage("This login may not read all of %s. On the source, run: %s;"
@@ -157,8 +158,10 @@ public final class MySqlCatalog {
         if (columns.stream().noneMatch(column -> column.typeName().equals("longtext")) || !isMariadb()) {
             return columns;
         }
-        String definition = session.query("show create table " + SQL.quote(path), row -> row.getString(2))
-                .get(0);
+        String definition = asReader(
+                path,
+                () -> session.query("show create table " + SQL.quote(path), row -> row.getString(2))
+                        .get(0));
         return columns.stream()
                 .map(column -> {
                     Column text = column.model();

@@ -40,7 +40,8 @@ public final class MySqlDialect implements Dialect {
     /** Values must not depend on the server's settings, and neither they nor a slow target may cut a copy short. */
     private static final String SETTINGS = """
             set names utf8mb4, time_zone = '+00:00', sql_mode = '%s', sql_auto_is_null = 0, sql_big_selects = 1,
-              sql_select_limit = 18446744073709551615, net_write_timeout = 2147483, wait_timeout = 2147483, %s = 0
+              sql_select_limit = 18446744073709551615, net_write_timeout = 2147483, wait_timeout = 2147483,
+              sql_quote_show_create = 1, %s = 0
             """;
 
     /** Shutdown, too many connections, network faults, lock waits, deadlocks, kills and tables changed under a read. */

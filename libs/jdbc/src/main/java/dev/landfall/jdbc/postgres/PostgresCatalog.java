@@ -43,7 +43,10 @@ public final class PostgresCatalog {
             from pg_class c where c.oid = ?::regclass
             """;
 
-    /** Follows each column's type through domains and arrays, down to the type that its values are made of. */
+    /**
+     * Follows each column's type through domains and arrays, down to the type that its values are made of. Each LIMIT
+     * keeps a look-up on its index, where a join would scan the whole catalog.
+     */
     private static final String COLUMNS = """
             with recursive walk (attrelid, attnum, type, typmod, arrays, depth) as (
               select attrelid, attnum, atttypid, atttypmod, 0, 0 from pg_attribute
@@ -59,7 +62,7 @@ public final class PostgresCatalog {
               col_description(a.attrelid, a.attnum) as comment, a.attcollation <> 0 as collatable,
               %s as signature,
               format_type(t.oid, w.typmod) as base, w.arrays, t.typname, t.typtype, t.typdelim, t.oid < 10000 as built_in
-            from walk w join pg_attribute a using (attrelid, attnum),
+            from walk w, lateral (select * from pg_attribute where (attrelid, attnum) = (w.attrelid, w.attnum) limit 1) a,
               lateral (select * from pg_type where oid = w.type limit 1) t
             order by a.attnum, w.depth desc
             """.formatted(signature("a"));
