@@ -9,7 +9,7 @@ import java.util.List;
 final class Attachments {
     /**
      * Lists what is carried over rather than what is not, so that anything unforeseen keeps the table where it is: its
-     * own types and indexes, plain constraints, grants by its owner, and views.
+     * own types and indexes, plain constraints, grants by its owner, and views. Column options that start with pg_ are the server's own stamps, not a user's.
      */
     private static final String CARRIED = """
             select c.relkind = 'r' and c.relpersistence = 'p' and c.relreplident = 'd' and c.reloptions is null
@@ -24,7 +24,7 @@ final class Attachments {
                                 where schemaname = ?::name and tablename = c.relname)
                and not exists (select from aclexplode(c.relacl) where grantor <> c.relowner)
                and not exists (select from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped
-                                  and (attoptions is not null or attstattarget >= 0
+                                  and (attstattarget >= 0 or exists (select from unnest(attoptions) o where o !~ '^pg_')
                                        or exists (select from aclexplode(attacl) where grantor <> c.relowner)))
                and not exists (select from pg_index join pg_class i on i.oid = indexrelid where indrelid = c.oid
                                   and (indisclustered or not indisvalid or i.reltablespace <> 0 or i.reloptions is not null

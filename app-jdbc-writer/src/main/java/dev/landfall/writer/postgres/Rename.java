@@ -46,6 +46,7 @@ final class Rename {
                 return true;
             }
         } catch (LandfallException e) {
+
             if (e.kind() == LandfallException.Kind.TRANSIENT) {
                 throw e;
             }

@@ -1,6 +1,7 @@
 package dev.landfall.cli.output;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableReport;
@@ -12,6 +13,7 @@ import java.util.stream.Collectors;
 
 /** The summary of a sync. */
 public record SummaryText(Terminal terminal, NextCommands next) {
+    private static final int NAMED_TABLES = 3;
 
     public void print(SyncReport report) {
         TextTable text = new TextTable(List.of("SOURCE", "TARGET", "READ", "WRITTEN", "REJECTED", "STATUS"));
@@ -26,9 +28,13 @@ public record SummaryText(Terminal terminal, NextCommands next) {
         }
         text.print(terminal);
         terminal.print("");
+        Map<String, List<TableReport>> byNote = new LinkedHashMap<>();
         for (TableReport table : report.tables()) {
-            notes(table).forEach(note -> terminal.print(table.target() + ": " + note));
+            notes(table)
+                    .forEach(note -> byNote.computeIfAbsent(note, same -> new ArrayList<>())
+                            .add(table));
         }
+        byNote.forEach((note, tables) -> terminal.print(names(tables) + ": " + note));
         terminal.print(report.headline());
         printFailures(report);
         if (report.total().rejected() > 0) {
@@ -59,10 +65,15 @@ public record SummaryText(Terminal terminal, NextCommands next) {
                 .collect(Collectors.groupingBy(
                         table -> String.valueOf(table.error()), LinkedHashMap::new, Collectors.toList()));
         byCause.forEach((cause, tables) -> {
-            String others = tables.size() == 1 ? "" : " and " + SyncReport.counted(tables.size() - 1, "other table");
-            String table = tables.get(0).target() + others;
+            String table = names(tables);
             terminal.tell("landfall: " + (cause.startsWith(table + " ") ? cause : table + ": " + cause));
             terminal.trace(requireNonNull(tables.get(0).failure()));
         });
+    }
+
+    private static String names(List<TableReport> tables) {
+        return tables.size() <= NAMED_TABLES
+                ? tables.stream().map(table -> table.target().toString()).collect(joining(", "))
+                : tables.get(0).target() + " and " + (tables.size() - 1) + " other tables";
     }
 }

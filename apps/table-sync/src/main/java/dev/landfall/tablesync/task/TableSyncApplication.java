@@ -11,6 +11,7 @@ import org.springframework.boot.DefaultApplicationArguments;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.cloud.task.configuration.EnableTask;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 
 /** The {@code table-sync} task: {@code --source=… --target=…} and the other options of a sync. */
@@ -40,7 +41,12 @@ public class TableSyncApplication {
     }
 
     @Bean
-    TaskLaunch launch(JobOperator operator, Job job, SyncRun run, ApplicationArguments arguments) {
-        return new TaskLaunch(operator, job, run, TaskArguments.parse(arguments));
+    TaskLaunch launch(
+            JobOperator operator,
+            Job job,
+            SyncRun run,
+            ApplicationArguments arguments,
+            ApplicationEventPublisher events) {
+        return new TaskLaunch(operator, job, run, TaskArguments.parse(arguments), events);
     }
 }

@@ -17,9 +17,11 @@ import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.launch.JobOperator;
 import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
+import org.springframework.boot.ExitCodeEvent;
 import org.springframework.boot.ExitCodeGenerator;
 import org.springframework.cloud.task.listener.TaskExecutionListener;
 import org.springframework.cloud.task.repository.TaskExecution;
+import org.springframework.context.ApplicationEventPublisher;
 
 /** Starts the job, prints its result, and gives the task the command line's exit code. */
 final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExecutionListener {
@@ -27,10 +29,12 @@ final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExec
     private final Job job;
     private final SyncRun run;
     private final Options options;
+    private final ApplicationEventPublisher events;
     private int exitCode = 1;
     private String message = "";
 
-    TaskLaunch(JobOperator operator, Job job, SyncRun run, Options options) {
+    TaskLaunch(JobOperator operator, Job job, SyncRun run, Options options, ApplicationEventPublisher events) {
+        this.events = events;
         this.operator = operator;
         this.job = job;
         this.run = run;
@@ -41,8 +45,14 @@ final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExec
     public void run(ApplicationArguments arguments) throws JobExecutionException {
         if (options.isOn(SyncOptions.DRY_RUN)) {
             preview();
-            return;
+        } else {
+            sync();
         }
+        // The task is recorded as soon as the runners end, before Boot asks for the exit code.
+        events.publishEvent(new ExitCodeEvent(this, exitCode));
+    }
+
+    private void sync() throws JobExecutionException {
         // Each launch is a job instance of its own; the ledger knows what an earlier one left.
         operator.start(
                 job,

@@ -47,7 +47,7 @@ public final class TablePlanner {
         TableModel model = ModelMapping.map(read.schema(), assignment.target(), recorded);
         TargetTable table = target.table(model, current, recorded);
 
-        List<String> notes = new ArrayList<>(read.notes());
+        List<String> notes = new ArrayList<>();
         if (recorded != null) {
             recorded.schema().columnNames().stream()
                     .filter(column -> model.schema().column(column).isEmpty())
@@ -68,6 +68,7 @@ public final class TablePlanner {
                                     unfinished.plan().splits().size())));
         }
         SplitPlan splits = resumed != null ? resumed.plan() : read.split(hints());
+        notes.addAll(read.notes());
         return new TablePlan(
                 assignment,
                 read,

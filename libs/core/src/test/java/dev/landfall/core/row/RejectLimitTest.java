@@ -1,0 +1,39 @@
+package dev.landfall.core.row;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RejectLimitTest {
+    @ParameterizedTest
+    @CsvSource({
+        "0, 0, 0, false",
+        "0, 1, 9, true",
+        "2, 2, 9, false",
+        "0.1%, 1, 1000, false",
+        ".1%, 1, 999, true",
+        "100%, 9, 9, false"
+    })
+    void aLimitIsPassedOnlyByMoreThanItAllows(String limit, long rejected, long read, boolean passed) {
+        assertThat(RejectLimit.parse(limit).passedBy(rejected, read)).isEqualTo(passed);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "-1", "0.5", "101%", "%", "1e3", "99999999999999999999"})
+    void anythingButACountOrAPercentageIsRefused(String limit) {
+        assertThatThrownBy(() -> RejectLimit.parse(limit)).isInstanceOf(IllegalArgumentException.class);
+    }
+
+    @Test
+    void aShareCannotBeJudgedBeforeTheEnd() {
+        assertThat(RejectLimit.parse("1%").gatheredEnough(1_000_000)).isFalse();
+        assertThat(RejectLimit.parse("5").gatheredEnough(RejectLimit.GATHERED + 4))
+                .isFalse();
+        assertThat(RejectLimit.parse("5").gatheredEnough(RejectLimit.GATHERED + 5))
+                .isTrue();
+    }
+}
