@@ -3,9 +3,9 @@ package dev.landfall.writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RejectLimit;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
@@ -26,12 +26,11 @@ public final class PublishRejects {
     private final LoadEntries ledger;
     private final TableSchema rows;
     private final RowCounts staged;
-    private final RejectLimit limit;
+    private final RowLimit limit;
     private long count;
 
     /** Rejects will name their columns as the given model of the rows does. */
-    public PublishRejects(
-            Database database, LoadEntries ledger, TableSchema rows, RowCounts staged, RejectLimit limit) {
+    public PublishRejects(Database database, LoadEntries ledger, TableSchema rows, RowCounts staged, RowLimit limit) {
         this.database = database;
         this.ledger = ledger;
         this.rows = rows.withColumns(rows.columns().stream()

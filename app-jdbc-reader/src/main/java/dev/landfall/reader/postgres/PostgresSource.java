@@ -45,6 +45,11 @@ public final class PostgresSource implements Source {
     }
 
     @Override
+    public void release() {
+        snapshot.close();
+    }
+
+    @Override
     public void close() {
         snapshot.close();
         database.close();

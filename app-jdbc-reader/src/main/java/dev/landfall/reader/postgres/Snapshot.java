@@ -51,6 +51,7 @@ final class Snapshot implements AutoCloseable {
     public synchronized void close() {
         if (keeper != null) {
             keeper.close();
+            keeper = null;
         }
     }
 }

@@ -6,6 +6,8 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.Cursor;
+import dev.landfall.core.source.CursorRead;
 import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitHints;
@@ -81,6 +83,11 @@ public final class JdbcTableRead implements TableRead {
     @Override
     public List<String> notes() {
         return List.copyOf(notes);
+    }
+
+    @Override
+    public CursorRead since(Cursor cursor) {
+        throw LandfallException.usage(schema.path() + " cannot be read by a cursor.");
     }
 
     @Override

@@ -3,8 +3,8 @@ package dev.landfall.writer.postgres;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.ledger.Load;
-import dev.landfall.core.row.RejectLimit;
 import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.SchemaChange;
@@ -103,7 +103,7 @@ final class PostgresTable implements TargetTable {
     }
 
     @Override
-    public Publication publish(Load load, TableSchema rows, RowCounts staged, RejectLimit limit) {
+    public Publication publish(Load load, TableSchema rows, RowCounts staged, RowLimit limit) {
         LoadEntries entries = ledger.entries(load);
         PublishRejects rejects = new PublishRejects(database, entries, rows, staged, limit);
         List<String> ddl = ddl();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.core.row.RejectLimit;
+import dev.landfall.core.row.RowLimit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,7 +77,7 @@ class RejectsTest {
 
         List<Long> counts = pair.sync("--splits", "3").exits(3).counts();
 
-        assertThat(counts.get(2)).isBetween((long) RejectLimit.GATHERED, 20_000L);
+        assertThat(counts.get(2)).isBetween((long) RowLimit.GATHERED, 20_000L);
         assertThat(pair.target().count("_landfall.rejects")).isEqualTo(counts.get(2));
     }
 

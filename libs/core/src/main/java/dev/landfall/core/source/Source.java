@@ -16,6 +16,9 @@ public interface Source extends AutoCloseable {
     /** Describes a table, and checks that it can be read as selected. Reads no rows. */
     TableRead read(SourceTable table, Selection selection);
 
+    /** Ends the moment that reads have shared so far, and frees what kept it. Later reads share a new one. */
+    default void release() {}
+
     @Override
     void close();
 }

@@ -12,6 +12,9 @@ public interface TableRead {
     /** What the user should know about this read, each a sentence for the summary. */
     List<String> notes();
 
+    /** Narrows the rows to those that may be new or changed, and works out where the next such read starts. */
+    CursorRead since(Cursor cursor);
+
     /** Divides the rows so that each is in exactly one split. There is always at least one split. */
     SplitPlan split(SplitHints hints);
 

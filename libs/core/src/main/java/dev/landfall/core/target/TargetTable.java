@@ -1,8 +1,8 @@
 package dev.landfall.core.target;
 
 import dev.landfall.core.ledger.Load;
-import dev.landfall.core.row.RejectLimit;
 import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Split;
@@ -36,5 +36,5 @@ public interface TargetTable {
      * @param rows the model by which rejects name the columns
      * @param staged what the splits counted
      */
-    Publication publish(Load load, TableSchema rows, RowCounts staged, RejectLimit limit);
+    Publication publish(Load load, TableSchema rows, RowCounts staged, RowLimit limit);
 }

@@ -1,6 +1,6 @@
 package dev.landfall.engine.options;
 
-import dev.landfall.core.row.RejectLimit;
+import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.target.WriteMode;
 import java.time.Duration;
@@ -31,10 +31,10 @@ public final class SyncOptions {
             "mode", "MODE", Parsers.choice(WriteMode.class), "How rows are written: replace. Default: replace.");
     public static final Option<Boolean> TAKE_OVER =
             Option.flag("take-over", "Make this job the owner of tables that another job has loaded.");
-    public static final Option<RejectLimit> MAX_REJECTS = Option.one(
+    public static final Option<RowLimit> MAX_REJECTS = Option.one(
             "max-rejects",
             "LIMIT",
-            RejectLimit::parse,
+            RowLimit::parse,
             "Rows of a table that may be rejected, as a count (25) or a percentage (0.5%). Past it the table is not"
                     + " published. Default: 0.");
     public static final Option<Integer> CHANNELS = Option.one(
@@ -74,7 +74,7 @@ public final class SyncOptions {
                 .orElse(Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors())));
     }
 
-    public static RejectLimit rejectLimit(Options options) {
-        return options.get(MAX_REJECTS).orElse(RejectLimit.NONE_ALLOWED);
+    public static RowLimit rejectLimit(Options options) {
+        return options.get(MAX_REJECTS).orElse(RowLimit.NONE_ALLOWED);
     }
 }

@@ -3,7 +3,7 @@ package dev.landfall.engine.run;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.Run;
-import dev.landfall.core.row.RejectLimit;
+import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Options;
@@ -78,7 +78,7 @@ public final class SyncRun implements AutoCloseable {
         runId = current.id();
         current.claim(workload.targets(), workload.chosenNames());
         workload.targets().stream().map(TablePath::schema).distinct().forEach(open.target()::createSchema);
-        RejectLimit limit = SyncOptions.rejectLimit(options);
+        RowLimit limit = SyncOptions.rejectLimit(options);
         tables = workload.assignments().stream()
                 .map(assignment -> new TableRun(assignment, limit))
                 .toList();
@@ -109,7 +109,7 @@ public final class SyncRun implements AutoCloseable {
         Run current = run;
         if (open != null && current != null) {
             // The source's snapshot has served, and holding it would keep old row versions there.
-            open.source().close();
+            open.source().release();
             Channels.each(channels(), tables, table -> table.conclude(open.target(), current));
         }
     }

@@ -7,8 +7,8 @@ import dev.landfall.core.ledger.Load;
 import dev.landfall.core.ledger.Run;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.ledger.UnfinishedLoad;
-import dev.landfall.core.row.RejectLimit;
 import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.target.Publication;
 import dev.landfall.core.target.Target;
 import dev.landfall.engine.options.SyncOptions;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One table on its way through a run. Thread-safe, since its splits are copied side by side. */
 public final class TableRun {
     private final Assignment assignment;
-    private final RejectLimit limit;
+    private final RowLimit limit;
     private final AtomicLong rowsRead = new AtomicLong();
     private final AtomicLong rowsRejected = new AtomicLong();
     private TableProgress.Phase phase = TableProgress.Phase.WAITING;
@@ -37,7 +37,7 @@ public final class TableRun {
     private List<String> ddl = List.of();
     private @Nullable LandfallException failure;
 
-    TableRun(Assignment assignment, RejectLimit limit) {
+    TableRun(Assignment assignment, RowLimit limit) {
         this.assignment = assignment;
         this.limit = limit;
     }
@@ -46,7 +46,7 @@ public final class TableRun {
         return assignment;
     }
 
-    public RejectLimit limit() {
+    public RowLimit limit() {
         return limit;
     }
 

@@ -3,12 +3,12 @@ package dev.landfall.core.row;
 import java.math.BigDecimal;
 
 /**
- * How many of a table's rows may be rejected before its load is given up.
+ * How many of a table's rows may be rejected, or lost, before its load is given up.
  *
- * @param amount rows, or per cent of the rows read
+ * @param amount rows, or per cent of them all
  */
-public record RejectLimit(BigDecimal amount, boolean percentage) {
-    public static final RejectLimit NONE_ALLOWED = new RejectLimit(BigDecimal.ZERO, false);
+public record RowLimit(BigDecimal amount, boolean percentage) {
+    public static final RowLimit NONE_ALLOWED = new RowLimit(BigDecimal.ZERO, false);
 
     /** Past the limit a load still looks for this many more, so that they can all be mended in one go. */
     public static final int GATHERED = 10_000;
@@ -16,14 +16,14 @@ public record RejectLimit(BigDecimal amount, boolean percentage) {
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
 
     /** Reads {@code 25} or {@code 0.5%}. */
-    public static RejectLimit parse(String text) {
+    public static RowLimit parse(String text) {
         if (text.matches("\\d{1,18}")) {
-            return new RejectLimit(new BigDecimal(text), false);
+            return new RowLimit(new BigDecimal(text), false);
         }
         if (text.matches("(\\d{1,3}|\\d{0,3}\\.\\d{1,12}) ?%")) {
             BigDecimal share = new BigDecimal(text.replace("%", "").strip());
             if (share.compareTo(HUNDRED) <= 0) {
-                return new RejectLimit(share, true);
+                return new RowLimit(share, true);
             }
         }
         throw new IllegalArgumentException("a count such as 25, or a percentage such as 0.5%");

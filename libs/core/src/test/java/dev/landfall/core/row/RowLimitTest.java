@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RejectLimitTest {
+class RowLimitTest {
     @ParameterizedTest
     @CsvSource({
         "0, 0, 0, false",
@@ -19,21 +19,19 @@ class RejectLimitTest {
         "100%, 9, 9, false"
     })
     void aLimitIsPassedOnlyByMoreThanItAllows(String limit, long rejected, long read, boolean passed) {
-        assertThat(RejectLimit.parse(limit).passedBy(rejected, read)).isEqualTo(passed);
+        assertThat(RowLimit.parse(limit).passedBy(rejected, read)).isEqualTo(passed);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "-1", "0.5", "101%", "%", "1e3", "99999999999999999999"})
     void anythingButACountOrAPercentageIsRefused(String limit) {
-        assertThatThrownBy(() -> RejectLimit.parse(limit)).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> RowLimit.parse(limit)).isInstanceOf(IllegalArgumentException.class);
     }
 
     @Test
     void aShareCannotBeJudgedBeforeTheEnd() {
-        assertThat(RejectLimit.parse("1%").gatheredEnough(1_000_000)).isFalse();
-        assertThat(RejectLimit.parse("5").gatheredEnough(RejectLimit.GATHERED + 4))
-                .isFalse();
-        assertThat(RejectLimit.parse("5").gatheredEnough(RejectLimit.GATHERED + 5))
-                .isTrue();
+        assertThat(RowLimit.parse("1%").gatheredEnough(1_000_000)).isFalse();
+        assertThat(RowLimit.parse("5").gatheredEnough(RowLimit.GATHERED + 4)).isFalse();
+        assertThat(RowLimit.parse("5").gatheredEnough(RowLimit.GATHERED + 5)).isTrue();
     }
 }
