@@ -11,7 +11,10 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.ledger.LoadEntries;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +30,10 @@ public final class PublishRejects {
     private final TableSchema rows;
     private final RowCounts staged;
     private final RowLimit limit;
+    private final Map<Integer, List<Reject>> unstored = new HashMap<>();
+    private long unstoredBytes;
     private long count;
+    private long filtered;
 
     /** Rejects will name their columns as the given model of the rows does. */
     public PublishRejects(Database database, LoadEntries ledger, TableSchema rows, RowCounts staged, RowLimit limit) {
@@ -59,23 +65,43 @@ public final class PublishRejects {
         row.endRow();
         Reject reject = row.build()
                 .reject(0, column < 0 ? null : rows.columns().get(column).name(), reason);
-        database.transact(session -> {
-            ledger.fence(session);
-            ledger.rejects(session, (int) (position >>> ROW_BITS), List.of(reject), true);
-        });
+        unstored.computeIfAbsent((int) (position >>> ROW_BITS), split -> new ArrayList<>())
+                .add(reject);
         count++;
+        unstoredBytes += reject.size();
+        if (unstoredBytes >= RowBatchBuilder.BATCH_BYTES) {
+            store();
+        }
+    }
+
+    private void store() {
+        if (!unstored.isEmpty()) {
+            database.transact(session -> {
+                ledger.fence(session);
+                unstored.forEach((split, rejects) -> ledger.rejects(session, split, rejects, true));
+            });
+            unstored.clear();
+            unstoredBytes = 0;
+        }
+    }
+
+    /** Counts staged rows that need not be written. */
+    public void countFiltered(long rows) {
+        filtered += rows;
     }
 
     public boolean gatheredEnough() {
         return limit.gatheredEnough(counts().rejected());
     }
 
+    /** Stores the rejects so far, and gives the verdict on them. */
     public boolean passLimit() {
+        store();
         return limit.passedBy(counts().rejected(), staged.read());
     }
 
-    /** The load's counts, with these rows moved from written to rejected. */
+    /** The load's counts, with these rows no longer among the written. */
     public RowCounts counts() {
-        return staged.plus(new RowCounts(0, -count, count, 0, 0));
+        return staged.plus(new RowCounts(0, -count - filtered, count, filtered, 0));
     }
 }

@@ -1,10 +1,13 @@
 package dev.landfall.writer;
 
 import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.Write;
+import dev.landfall.core.target.WritePlan;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,20 +16,47 @@ import org.jspecify.annotations.Nullable;
  * What a table is, and what a load will make of it.
  *
  * @param current null if the table is yet to be created
- * @param written the model's columns in their real types, with the key that the table will have
- * @param changes what turns the current table into one that fits
+ * @param written the columns that the load fills, in their real types; with the primary key that the table will have,
+ *     if that is among them
+ * @param changes what is done to the current table
  */
 public record TableDesign(
-        TableModel model, @Nullable TableSchema current, TableSchema written, List<SchemaChange> changes) {
+        TableModel model,
+        @Nullable TableSchema current,
+        TableSchema written,
+        List<SchemaChange> changes,
+        WritePlan plan) {
 
     public TablePath path() {
         return written.path();
     }
 
-    /** The written columns, then the control columns. */
-    public TableSchema withControlColumns() {
-        return written.withColumns(Stream.concat(written.columns().stream(), ControlColumns.ALL.stream())
-                .toList());
+    public Write write() {
+        return plan.write();
+    }
+
+    /** Whether the table has control columns for Landfall to fill, as one that a user made seldom does. */
+    public boolean stamped() {
+        return current == null
+                || (ControlColumns.presentIn(current)
+                        && ControlColumns.ALL.stream()
+                                .allMatch(control ->
+                                        written.column(control.name()).isEmpty()));
+    }
+
+    /** The written columns, then the control columns if the table has them. */
+    public TableSchema filled() {
+        return followedBy(stamped() ? ControlColumns.ALL : List.of());
+    }
+
+    /** The columns that rows come in. */
+    public TableSchema staged() {
+        return followedBy(write() instanceof Write.Changes ? List.of(ControlColumns.DELETE) : List.of());
+    }
+
+    private TableSchema followedBy(List<Column> more) {
+        return written.withColumns(
+                Stream.concat(written.columns().stream(), more.stream()).toList());
     }
 
     public <C extends SchemaChange> List<C> changes(Class<C> kind) {

@@ -2,17 +2,21 @@ package dev.landfall.writer;
 
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.ledger.Ledger;
+import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.Widening;
+import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
+import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.writer.postgres.PostgresWarehouse;
 import java.util.List;
 import java.util.Optional;
 
-/** One kind of database as a target. Thread-safe. */
+/** One kind of database as a target. Thread-safe. {@link Target} says what the methods of the same names do. */
 public interface Warehouse extends AutoCloseable {
     /** The URL schemes that {@link #open} serves. */
     List<String> SCHEMES = PostgresDialect.SCHEMES;
@@ -21,23 +25,32 @@ public interface Warehouse extends AutoCloseable {
         return new PostgresWarehouse(endpoint, channels);
     }
 
+    Database database();
+
     Ledger ledger();
 
-    /** Creates a schema if it is missing. */
+    String defaultSchema();
+
     void createSchema(String schema);
 
     /** The table as it is now, with its primary key. */
     Optional<TableSchema> describe(TablePath path);
 
-    /** The type that {@link #describe} would give for a column created with this one. */
-    DataType storedType(DataType type);
+    /** The columns of an existing table that the server computes. */
+    List<String> generatedColumns(TablePath path);
+
+    Column withType(Column column, String spelling);
+
+    /** The model with the types that {@link #describe} would give, had the table been created from it. */
+    TableSchema stored(TableSchema model);
 
     /** Like {@link Widening#common}, for the types as this database stores them. */
-    Optional<DataType> commonType(DataType current, DataType incoming);
+    Optional<DataType> commonType(Column current, Column incoming);
+
+    List<String> ddl(TablePath path, SchemaChange change);
 
     TargetTable table(TableDesign design);
 
-    /** Drops a load's staging table, if it is there. */
     void discard(long loadId);
 
     @Override

@@ -2,11 +2,16 @@ package dev.landfall.modelsync;
 
 import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
+import dev.landfall.core.target.WritePlan;
+import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.Warehouse;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +20,11 @@ record OdsTarget(Warehouse warehouse) implements Target {
     @Override
     public Ledger ledger() {
         return warehouse.ledger();
+    }
+
+    @Override
+    public String defaultSchema() {
+        return warehouse.defaultSchema();
     }
 
     @Override
@@ -28,14 +38,54 @@ record OdsTarget(Warehouse warehouse) implements Target {
     }
 
     @Override
-    public TargetTable table(TableModel wanted, @Nullable TableSchema current, @Nullable TableModel recorded) {
-        return warehouse.table(
-                new ModelComparison(warehouse::storedType, warehouse::commonType).design(wanted, current, recorded));
+    public Column withType(Column column, String spelling) {
+        return warehouse.withType(column, spelling);
+    }
+
+    @Override
+    public List<SchemaChange> compare(TableModel wanted, TableSchema current, @Nullable TableModel recorded) {
+        List<String> generated = warehouse.generatedColumns(current.path());
+        return new ModelComparison(warehouse::commonType)
+                .changes(
+                        without(generated, warehouse.stored(wanted.schema())),
+                        current,
+                        recorded == null ? null : recorded.schema());
+    }
+
+    @Override
+    public List<String> ddl(TablePath path, SchemaChange change) {
+        return warehouse.ddl(path, change);
+    }
+
+    @Override
+    public TargetTable table(
+            TableModel wanted, @Nullable TableSchema current, List<SchemaChange> changes, WritePlan plan) {
+        TableSchema written = warehouse.stored(wanted.schema());
+        if (current != null) {
+            TableSchema changed = ModelComparison.apply(current, changes);
+            List<Column> columns = without(warehouse.generatedColumns(current.path()), written).columnNames().stream()
+                    .flatMap(name -> changed.column(name).stream())
+                    .toList();
+            written = written.withColumns(columns);
+            written = written.withKey(written.columnNames().containsAll(changed.key()) ? changed.key() : List.of());
+        }
+        return warehouse.table(new TableDesign(wanted, current, written, changes, plan));
+    }
+
+    private static TableSchema without(List<String> names, TableSchema model) {
+        return model.withColumns(model.columns().stream()
+                .filter(column -> !names.contains(column.name()))
+                .toList());
     }
 
     @Override
     public void discard(long loadId) {
         warehouse.discard(loadId);
+    }
+
+    @Override
+    public void execute(List<String> statements) {
+        warehouse.database().transact(session -> statements.forEach(session::execute));
     }
 
     @Override

@@ -17,10 +17,9 @@ final class Locks {
 
     private Locks() {}
 
-    /** Keeps other writers out. Readers go on, and autovacuum gives way to a wait as long as this one. */
+    /** Keeps other writers out. Readers go on, and autovacuum gives way to a wait of over a second. */
     static void againstWriters(Session session, TablePath table) {
-        session.execute("set local lock_timeout = '30s'; lock table " + PostgresDialect.INSTANCE.quote(table)
-                + " in exclusive mode");
+        session.execute("lock table " + PostgresDialect.INSTANCE.quote(table) + " in exclusive mode");
     }
 
     /** Keeps readers out too, if a moment comes in which there are none. */

@@ -5,6 +5,7 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
@@ -12,6 +13,7 @@ import dev.landfall.core.schema.Widening;
 import dev.landfall.core.target.TargetTable;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.ledger.JdbcLedger;
+import dev.landfall.jdbc.postgres.PostgresDdl;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.jdbc.postgres.PostgresLedger;
 import dev.landfall.jdbc.postgres.PostgresTypes;
@@ -19,6 +21,8 @@ import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.Warehouse;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -61,6 +65,16 @@ public final class PostgresWarehouse implements Warehouse {
     }
 
     @Override
+    public Database database() {
+        return database;
+    }
+
+    @Override
+    public String defaultSchema() {
+        return "ods";
+    }
+
+    @Override
     public Ledger ledger() {
         return ledger;
     }
@@ -99,12 +113,44 @@ public final class PostgresWarehouse implements Warehouse {
     }
 
     @Override
-    public DataType storedType(DataType type) {
+    public List<String> generatedColumns(TablePath path) {
+        return database.call(session -> session.texts(
+                "select attname from pg_attribute where attrelid = ?::regclass and attgenerated <> '' and not attisdropped",
+                PostgresDialect.INSTANCE.quote(path)));
+    }
+
+    /** The plan of a cast spells its type as the catalog does, bounds included, and needs no privilege. */
+    @Override
+    public Column withType(Column column, String spelling) {
+        if (!spelling.matches("[A-Za-z][\\w ]*(\\( *\\d+ *(, *\\d+ *)?\\))?[A-Za-z ]*(\\[])?")) {
+            throw LandfallException.usage(spelling + " is not the name of a built-in type.");
+        }
+        List<String> lines = database.call(session -> session.texts("explain (verbose, costs off) select cast(null as " + spelling + ")"));
+String plan = String.join("\n", lines);
+        return column.withType(PostgresTypes.parse(plan.substring(plan.indexOf("NULL::") + "NULL::".length())
+                .lines()
+                .findFirst()
+                .orElse("")));
+    }
+
+    @Override
+    public TableSchema stored(TableSchema model) {
+        return model.withColumns(model.columns().stream()
+                .map(column -> column.withType(stored(column.type())))
+                .toList());
+    }
+
+    private static DataType stored(DataType type) {
         return PostgresTypes.parse(PostgresTypes.spell(type));
     }
 
     @Override
-    public Optional<DataType> commonType(DataType current, DataType incoming) {
+    public Optional<DataType> commonType(Column current, Column incoming) {
+        return commonType(current.type(), incoming.type())
+                .map(common -> common.equals(current.type()) ? common : stored(common));
+    }
+
+    private static Optional<DataType> commonType(DataType current, DataType incoming) {
         if (current.nativeName().endsWith("[]") && incoming.nativeName().endsWith("[]") && !current.equals(incoming)) {
             return commonType(element(current), element(incoming))
                     .map(element -> DataType.nativeType(PostgresTypes.spell(element) + "[]"));
@@ -124,8 +170,29 @@ public final class PostgresWarehouse implements Warehouse {
     }
 
     @Override
+    public List<String> ddl(TablePath path, SchemaChange change) {
+        List<String> statements = new ArrayList<>(PostgresDdl.alter(path, List.of(change)));
+        if (change instanceof SchemaChange.ChangeKey key) {
+            database.call(session -> Alteration.dropKey(session, path)).ifPresent(drop -> statements.add(0, drop));
+            statements.addAll(addKey(path, key.to()));
+        }
+        return statements;
+    }
+
+    private static List<String> addKey(TablePath path, List<String> key) {
+        return key.isEmpty() ? List.of() : List.of(PostgresDdl.addKey(path, PostgresDdl.keyName(path), key));
+    }
+
+    @Override
     public TargetTable table(TableDesign design) {
-        return new PostgresTable(database, ledger, design);
+        TablePath path = design.path();
+        List<String> statements = new ArrayList<>();
+        if (design.current() == null) {
+            statements.addAll(PostgresDdl.create(path, design.filled()));
+            statements.addAll(addKey(path, design.written().key()));
+        }
+        design.changes().forEach(change -> statements.addAll(ddl(path, change)));
+        return new PostgresTargetTable(database, ledger, design, statements);
     }
 
     @Override

@@ -3,20 +3,14 @@ package dev.landfall.writer.postgres;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.target.Write;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDdl;
 import dev.landfall.jdbc.postgres.PostgresDialect;
-import dev.landfall.writer.PublishRejects;
 import dev.landfall.writer.TableDesign;
-import java.sql.SQLException;
-import java.time.Duration;
+import dev.landfall.writer.UserStatements;
 import java.util.List;
-import java.util.Optional;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyIn;
-import org.postgresql.copy.CopyOut;
 
 /**
  * Publishes by writing the staged rows into the target itself. That writes them twice, but whatever is attached to the
@@ -24,167 +18,133 @@ import org.postgresql.copy.CopyOut;
  */
 final class Refill {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private static final String REFERENCED_COLUMNS = """
             select attname from pg_attribute where attrelid = ?::regclass and attnum = any ((
               select confkey from pg_constraint where contype = 'f' and confrelid = attrelid order by oid limit 1)::int2[])
             """;
 
-    private static final String CAN_FREEZE = """
-            select relkind = 'r' and not relhassubclass and not relhastriggers and not row_security_active(oid)
-              from pg_class where oid = ?::regclass
-            """;
-
     private final Session session;
     private final Stage stage;
     private final TableDesign design;
-    private final PublishRejects rejects;
-    private final TablePath path;
+    private final StagedRows rows;
+    private final Sift sift;
+    private final Alteration alteration;
     private final String target;
     private final List<String> columns;
 
-    Refill(Session session, Stage stage, TableDesign design, PublishRejects rejects) {
+    Refill(Session session, Stage stage, TableDesign design, StagedRows rows) {
         this.session = session;
         this.stage = stage;
         this.design = design;
-        this.rejects = rejects;
-        this.path = design.path();
-        this.target = SQL.quote(path);
-        this.columns = design.withControlColumns().columnNames();
-    }
-
-    /** The statement that drops a table's primary key, if it has one. */
-    static Optional<String> dropKey(Session session, TablePath table) {
-        return session.first(
-                "select conname from pg_constraint where conrelid = ?::regclass and contype = 'p'",
-                row -> PostgresDdl.dropKey(table, row.getString(1)),
-                SQL.quote(table));
+        this.rows = rows;
+        this.sift = new Sift(session, stage, design, rows);
+        this.alteration = new Alteration(session, design);
+        this.target = SQL.quote(design.path());
+        this.columns = design.filled().columnNames();
     }
 
     /** Publishes within the session's transaction. */
     void publish() {
-        if (design.current() == null) {
-            PostgresDdl.create(path, design.withControlColumns()).forEach(session::execute);
-            addKey();
-            insert("");
+        boolean exists = design.current() != null;
+        if (!exists) {
+            PostgresDdl.create(design.path(), design.filled()).forEach(session::execute);
+        }
+        boolean rewritten = exists && alteration.apply();
+        UserStatements.run(session, "--pre-sql", design.path(), design.plan().before());
+        Write write = design.write();
+        if (exists && write instanceof Write.Replace replace) {
+            replace(replace, rewritten);
         } else {
-            Locks.againstWriters(session, path);
-            replace();
+            alteration.addKey();
+            sift.byTheTable();
+            if (write instanceof Write.Changes) {
+                applyChanges(write.key());
+            } else if (exists && write instanceof Write.Upsert) {
+                analyze(write.key());
+                rows.apply(some -> upsert(write.key(), some));
+            } else {
+                rows.apply(this::insert);
+            }
         }
         session.execute("drop table " + stage.name());
     }
 
-    private void replace() {
-        boolean rewritten = alter();
+    private void replace(Write.Replace replace, boolean rewritten) {
+        Locks.againstWriters(session, design.path());
+        // Rows that a policy hides would stay behind in silence.
+        session.execute("set local row_security = off");
+        String delete = "delete from " + target + " where " + Sift.inSlice(replace);
         List<String> referenced = session.texts(REFERENCED_COLUMNS, target);
         if (referenced.isEmpty()) {
-            if (!rewritten || !tryFrozen()) {
-                session.execute("delete from " + target);
-                changeKey();
-                insert("");
+            if (rewritten && replace.slice() == null && FrozenCopy.tryReplace(session, stage, design, alteration)) {
+                return;
             }
+            session.execute(delete);
+            alteration.addKey();
+            rows.apply(this::insert);
             return;
         }
+        if (!design.written().columnNames().containsAll(referenced)) {
+            throw LandfallException.failed(
+                    "Other tables refer to %s by %s, which this load does not fill, so its rows cannot be replaced. Use --mode upsert."
+                            .formatted(design.path(), String.join(", ", referenced)));
+        }
         // Deleting a row that is about to come back would fail on other tables' foreign keys, or cascade into them.
-        session.execute("analyze " + stage.name() + "; delete from " + target + " t where not exists (select from "
-                + stage.name() + " s where "
-                + referenced.stream()
-                        .map(column -> "s." + SQL.quote(column) + " = t." + SQL.quote(column))
-                        .collect(joining(" and "))
-                + ")");
-        changeKey();
-        insert(" on conflict (" + SQL.quoteAll(referenced) + ") do update set "
-                + columns.stream()
-                        .filter(column -> !referenced.contains(column))
-                        .map(column -> SQL.quote(column) + " = excluded." + SQL.quote(column))
-                        .collect(joining(", ")));
+        sift.rejectRepeated(referenced);
+        analyze(referenced);
+        session.execute(delete + " and (tableoid, ctid) in (select t.tableoid, t.ctid from " + target
+                + " t where not exists (select from " + stage.name() + " s where " + Sift.sameKey(referenced) + "))");
+        alteration.addKey();
+        rows.apply(some -> upsert(referenced, some));
     }
 
-    /** Applies the model's changes, and tells whether the server wrote the table anew to do so. */
-    private boolean alter() {
-        List<String> statements = PostgresDdl.alter(path, design.changes());
-        if (design.changes(SchemaChange.SetComment.class).size()
-                == design.changes().size()) {
-            statements.forEach(session::execute);
-            return false;
-        }
-        List<String> widened = design.changes(SchemaChange.WidenColumn.class).stream()
-                .map(SchemaChange.WidenColumn::column)
-                .toList();
-        Views views = Views.using(session, path, widened);
-        views.checkRebuildable();
-        if (!Locks.againstReaders(session, path, views, PATIENCE)) {
-            throw LandfallException.retryable(path + " must be altered, but a long transaction is reading it.");
-        }
-        String file = "select pg_relation_filenode(?::regclass)";
-        long before = session.number(file, target);
-        if (changesKey()) {
-            dropKey(session, path).ifPresent(session::execute);
-        }
-        views.rebuildAround(() -> statements.forEach(session::execute));
-        return session.number(file, target) != before;
+    private void applyChanges(List<String> key) {
+        String delete = ControlColumns.DELETE.name();
+        analyze(key);
+        rows.apply(some -> "delete from " + target + " t using (select * from " + stage.name() + " where " + delete
+                + " and " + some + ") s where " + Sift.sameKey(key));
+        rows.apply(some -> upsert(key, "not " + delete + " and " + some));
     }
 
-    /**
-     * A table that was written anew looks empty to snapshots from before, unless its rows are frozen: then they see the
-     * new ones. Only COPY can freeze, so the rows make a round trip.
-     */
-    private boolean tryFrozen() {
-        if (!session.test(CAN_FREEZE, target)) {
-            return false;
-        }
-        session.execute("savepoint freezing; truncate " + target);
-        changeKey();
-        String names = " (" + SQL.quoteAll(columns) + ")";
-        Session reading = session.database().session();
-        try {
-            CopyOut out = reading.connection()
-                    .unwrap(PGConnection.class)
-                    .getCopyAPI()
-                    .copyOut("copy " + stage.name() + names + " to stdout");
-            CopyIn in = session.connection()
-                    .unwrap(PGConnection.class)
-                    .getCopyAPI()
-                    .copyIn("copy " + target + names + " from stdin (freeze)");
-            for (byte[] row = out.readFromCopy(); row != null; row = out.readFromCopy()) {
-                in.writeToCopy(row, 0, row.length);
-            }
-            in.endCopy();
-            return true;
-        } catch (SQLException e) {
-            if (RowErrors.of(e) == null) {
-                session.discard();
-                throw session.database().failure(e);
-            }
-            session.execute("rollback to freezing");
-            return false;
-        } finally {
-            reading.discard();
-        }
+    /** Lets the planner choose between looking a few keys up and hashing many. */
+    private void analyze(List<String> key) {
+        session.execute("analyze " + stage.name() + " (" + SQL.quoteAll(key) + ")");
     }
 
-    private boolean changesKey() {
-        return !design.changes(SchemaChange.ChangeKey.class).isEmpty();
+    private String insert(String condition) {
+        return insertInto() + stage.name() + " where " + condition;
     }
 
-    private void changeKey() {
-        if (changesKey()) {
-            addKey();
-        }
-    }
-
-    private void addKey() {
-        if (!design.written().key().isEmpty()) {
-            session.execute(PostgresDdl.addKey(
-                    path, PostgresDdl.keyName(path), design.written().key()));
-        }
-    }
-
-    private void insert(String onConflict) {
+    private String insertInto() {
         String names = SQL.quoteAll(columns);
-        new StagedRows(session, stage, design.written(), rejects)
-                .apply(rows -> "insert into " + target + " (" + names + ") overriding system value select " + names
-                        + " from " + stage.name() + " where " + rows + onConflict);
+        return "insert into " + target + " (" + names + ") overriding system value select " + names + " from ";
+    }
+
+    /** Unlike ON CONFLICT, this needs no unique index and spends no sequence values on rows that are there already. */
+    private String upsert(List<String> key, String condition) {
+        String staged = "(select * from " + stage.name() + " where " + condition + ") s";
+        String insert = insertInto() + staged + " where not exists (select from " + target + " t where "
+                + Sift.sameKey(key) + ")";
+        List<String> values = design.written().columnNames().stream()
+                .filter(column -> !key.contains(column))
+                .map(SQL::quote)
+                .toList();
+        if (values.isEmpty()) {
+            return insert;
+        }
+        // The *<> operator compares the stored bytes, so it works on every type and tells 1.0 from 1.00.
+        return "update " + target + " t set "
+                + columns.stream()
+                        .filter(column -> !key.contains(column))
+                        .map(column -> SQL.quote(column) + " = s." + SQL.quote(column))
+                        .collect(joining(", "))
+                + " from " + staged + " where " + Sift.sameKey(key) + " and " + row("t", values) + " *<> "
+                + row("s", values)
+                + "; " + insert;
+    }
+
+    private static String row(String table, List<String> quoted) {
+        return quoted.stream().map(column -> table + "." + column).collect(joining(", ", "row(", ")::record"));
     }
 }

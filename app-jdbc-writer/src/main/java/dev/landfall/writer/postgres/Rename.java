@@ -37,7 +37,9 @@ final class Rename {
      * gets past, as it does a duplicate key, or reports.
      */
     boolean tryPublish(int splits) {
-        if (design.current() != null && !isWorthTrying()) {
+        if (stage.keepsPositions()
+                || !design.plan().before().isEmpty()
+                || (design.current() != null && !isWorthSwapping())) {
             return false;
         }
         session.execute("savepoint renaming");
@@ -55,9 +57,8 @@ final class Rename {
         return false;
     }
 
-    private boolean isWorthTrying() {
-        return !stage.keepsPositions()
-                && design.changes(SchemaChange.WidenColumn.class).isEmpty()
+    private boolean isWorthSwapping() {
+        return design.changes(SchemaChange.WidenColumn.class).isEmpty()
                 && design.changes(SchemaChange.ChangeKey.class).isEmpty()
                 && session.number(
                                 "select pg_table_size(?::regclass) + pg_table_size(?::regclass)", stage.name(), target)
@@ -119,7 +120,7 @@ final class Rename {
     }
 
     private void takeName(List<String> indexNames) {
-        stage.finish(session);
+        stage.finish(session, design);
         session.execute("alter table " + stage.name() + " set schema " + SQL.quote(path.schema()) + "; alter table "
                 + SQL.quote(new TablePath(path.schema(), stage.path().name())) + " rename to "
                 + SQL.quote(path.name()));

@@ -1,10 +1,13 @@
 package dev.landfall.writer.postgres;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Load;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.Write;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDdl;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -12,6 +15,7 @@ import dev.landfall.jdbc.postgres.PostgresLedger;
 import dev.landfall.writer.TableDesign;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The table that holds a load's rows until they are published. It has the target's real types and checks, so bad rows
@@ -44,16 +48,23 @@ record Stage(long loadId, boolean keepsPositions) {
     static Stage create(Session session, Load load, TableDesign design) {
         checkPrivilege(session, design);
         boolean exists = design.current() != null;
-        Stage stage = new Stage(load.id(), exists && !Attachments.canBeCarriedOver(session, design.path()));
+        boolean changes = design.write() instanceof Write.Changes;
+        boolean renamable =
+                exists ? design.plan().replacesAll() && Attachments.canBeCarriedOver(session, design.path()) : !changes;
+        Stage stage = new Stage(load.id(), !renamable);
         List<String> statements = exists
                 ? stage.likeTarget(session, design)
-                : new ArrayList<>(PostgresDdl.create(stage.path(), design.withControlColumns()));
+                : new ArrayList<>(PostgresDdl.create(stage.path(), design.filled()));
+        if (changes) {
+            statements.add("alter table " + stage.name() + " add " + ControlColumns.DELETE.name() + " boolean");
+        }
         if (stage.keepsPositions()) {
             statements.add("alter table " + stage.name() + " add " + POSITION + " bigint");
         }
         statements.add("alter table " + stage.name() + " set (autovacuum_enabled = false)");
-        statements.add(stage.stamp(load));
         session.execute(String.join(";\n", statements));
+        stage.stamp(session, load, design);
+        stage.checkSlice(session, design);
         return stage;
     }
 
@@ -65,7 +76,7 @@ record Stage(long loadId, boolean keepsPositions) {
                         "select exists (select from pg_attribute where attrelid = ?::regclass and attname = ?::name)",
                         name(load.id()),
                         POSITION));
-        session.execute(stage.stamp(load));
+        stage.stamp(session, load, design);
         return stage;
     }
 
@@ -82,43 +93,86 @@ record Stage(long loadId, boolean keepsPositions) {
             return;
         }
         String table = SQL.quote(design.path());
+        Write write = design.write();
+        String needed = write instanceof Write.Append
+                ? "SELECT, INSERT"
+                : write instanceof Write.Upsert
+                        ? "SELECT, INSERT, UPDATE"
+                        : write instanceof Write.Replace ? "SELECT, INSERT, DELETE" : "SELECT, INSERT, UPDATE, DELETE";
         if (!session.test(
-                "select bool_and(has_table_privilege(?, p)) from unnest(array['select', 'insert', 'delete']) p",
-                table)) {
+                "select bool_and(has_table_privilege(?, p)) from unnest(string_to_array(?, ', ')) p", table, needed)) {
+            throw LandfallException.usage("%s has no privilege to load %s. Run in the target: GRANT %s ON %s TO %s;"
+                    .formatted(user, design.path(), needed, table, SQL.quote(user)));
+        }
+        if (!design.changes().isEmpty()
+                && !session.test(
+                        "select pg_has_role(relowner, 'usage') from pg_class where oid = ?::regclass", table)) {
             throw LandfallException.usage(
-                    "%s has no privilege to load %s. Run in the target: GRANT SELECT, INSERT, UPDATE, DELETE ON %s TO %s;"
-                            .formatted(user, design.path(), table, SQL.quote(user)));
+                    "%s must be altered to fit its source, but %s does not own it. Alter it yourself, or use --on-schema-change keep."
+                            .formatted(design.path(), user));
         }
     }
 
     private List<String> likeTarget(Session session, TableDesign design) {
         String target = SQL.quote(design.path());
         List<String> statements = new ArrayList<>();
-        statements.add("create table " + name() + " (like " + target + " including all excluding indexes"
-                + " excluding defaults excluding identity excluding generated excluding statistics)");
+        // A delete has no values but its key, so changes meet the table's constraints only as they are applied.
+        boolean constrained = !(design.write() instanceof Write.Changes);
+        statements.add("create table " + name() + " (like " + target
+                + (constrained
+                        ? " including all excluding indexes"
+                                + " excluding defaults excluding identity excluding generated excluding statistics)"
+                        : ")"));
         statements.addAll(PostgresDdl.alter(path(), design.changes()));
-        for (String column : design.written().key()) {
-            statements.add("alter table " + name() + " alter " + SQL.quote(column) + " set not null");
-        }
         // Columns that the load does not fill get their values from the target's own defaults, when it is published.
-        TableSchema filled = design.withControlColumns();
+        TableSchema filled = design.filled();
         for (String column : session.texts(SELF_FILLING_COLUMNS, target)) {
             if (filled.column(column).isEmpty()) {
                 statements.add("alter table " + name() + " drop " + SQL.quote(column));
+            } else if (!constrained) {
+                statements.add("alter table " + name() + " alter " + SQL.quote(column) + " drop not null");
             }
         }
+        Stream.concat(constrained ? design.written().key().stream() : Stream.empty(), design.write().key().stream())
+                .distinct()
+                .forEach(column ->
+                        statements.add("alter table " + name() + " alter " + SQL.quote(column) + " set not null"));
         return statements;
     }
 
+    private void checkSlice(Session session, TableDesign design) {
+        if (design.write() instanceof Write.Replace replace && replace.slice() != null) {
+            try {
+                // Text that closes the parenthesis around it does not parse in a CASE.
+                session.execute("select from " + name() + " as "
+                        + SQL.quote(design.path().name()) + " where case when " + replace.slice()
+                        + "\nthen true end limit 0");
+            } catch (LandfallException e) {
+                throw new LandfallException(
+                        e.kind(),
+                        "--replace-where is not a condition on the columns that " + design.path() + " is loaded with. "
+                                + e.getMessage(),
+                        e);
+            }
+        }
+    }
+
     /** The server fills the control columns, so rows go through COPY just as they were read. */
-    private String stamp(Load load) {
-        return "alter table " + name() + " alter " + ControlColumns.SYNCED_AT.name() + " set default now(), alter "
-                + ControlColumns.RUN_ID.name() + " set default " + load.runId() + "::bigint";
+    private void stamp(Session session, Load load, TableDesign design) {
+        if (design.stamped()) {
+            session.execute(
+                    "alter table " + name() + " alter " + ControlColumns.SYNCED_AT.name() + " set default now(), alter "
+                            + ControlColumns.RUN_ID.name() + " set default " + load.runId() + "::bigint");
+        }
     }
 
     /** Removes what only staging needed. */
-    void finish(Session session) {
-        session.execute("alter table " + name() + " alter " + ControlColumns.SYNCED_AT.name() + " drop default, alter "
-                + ControlColumns.RUN_ID.name() + " drop default, reset (autovacuum_enabled)");
+    void finish(Session session, TableDesign design) {
+        session.execute("alter table " + name() + " reset (autovacuum_enabled)"
+                + (design.stamped()
+                        ? ControlColumns.ALL.stream()
+                                .map(column -> ", alter " + column.name() + " drop default")
+                                .collect(joining())
+                        : ""));
     }
 }

@@ -24,6 +24,7 @@ final class StagedRows {
     private static final int SLOT_BITS = 11;
 
     private static final long FIRST_WINDOW = 32L << SLOT_BITS;
+    private static final int FETCHED_ROWS = 100;
     private static final String MISSING_PARENT = "23503";
 
     private final Session session;
@@ -62,6 +63,7 @@ final class StagedRows {
             adopted = orphans.keySet().removeIf(place -> attempt(statement.apply(between(place, place + 1))) == null);
         }
         orphans.forEach(this::reject);
+        orphans.clear();
     }
 
     private void isolate(UnaryOperator<String> statement, long from, long to) {
@@ -94,24 +96,54 @@ final class StagedRows {
         }
     }
 
-    private void reject(long place, ServerErrorMessage error) {
+    /** Makes rejects of all rows that meet a condition, and takes them out. */
+    void rejectAll(String condition, String reason) {
+        session.execute("declare refused cursor for " + selectTexts(condition));
+        long found = 0;
+        for (int fetched = 1; fetched > 0 && !rejects.gatheredEnough(); found += fetched) {
+            fetched = store("fetch " + FETCHED_ROWS + " from refused", -1, reason);
+        }
+        session.execute("close refused");
+        if (found > 0) {
+            session.execute("delete from " + aliased() + " where " + condition);
+        }
+    }
+
+    /** Takes out the rows {@code s} that meet a condition, and counts them as filtered. */
+    void filterAll(String condition) {
+        rejects.countFiltered(session.execute("delete from " + stage.name() + " s where " + condition));
+    }
+
+    /** Under the table's name, which a user's condition may mention. */
+    private String aliased() {
+        return stage.name() + " as "
+                + PostgresDialect.INSTANCE.quote(written.path().name());
+    }
+
+    private String selectTexts(String condition) {
+        return written.columnNames().stream()
+                        .map(column -> PostgresDialect.INSTANCE.quote(column) + "::text")
+                        .collect(joining(", ", "select ", ", "))
+                + (stage.keepsPositions() ? Stage.POSITION : "0") + " from " + aliased() + " where " + condition;
+    }
+
+    /** Returns how many rows the query gave. */
+    private int store(String query, int column, String reason) {
         int width = written.columns().size();
-        String texts = written.columnNames().stream()
-                .map(column -> PostgresDialect.INSTANCE.quote(column) + "::text")
-                .collect(joining(", "));
-        List<Boolean> found = session.query(
-                "select " + texts + ", " + (stage.keepsPositions() ? Stage.POSITION : "0") + " from " + stage.name()
-                        + " where " + between(place, place + 1),
-                row -> {
+        return session.query(query, row -> {
                     List<@Nullable String> values = new ArrayList<>();
                     for (int i = 1; i <= width; i++) {
                         values.add(row.getString(i));
                     }
-                    rejects.add(
-                            row.getLong(width + 1), values, RowErrors.column(error, written), RowErrors.reason(error));
+                    rejects.add(row.getLong(width + 1), values, column, reason);
                     return true;
-                });
-        if (found.isEmpty()) {
+                })
+                .size();
+    }
+
+    private void reject(long place, ServerErrorMessage error) {
+        if (store(selectTexts(between(place, place + 1)), RowErrors.column(error, written), RowErrors.reason(error))
+                == 0) {
             // The statement fails with no row at all, as it does under a statement's trigger.
             throw LandfallException.failed("The target says: " + RowErrors.reason(error));
         }

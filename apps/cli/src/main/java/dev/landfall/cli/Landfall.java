@@ -1,5 +1,7 @@
 package dev.landfall.cli;
 
+import dev.landfall.cli.output.StopSignal;
+import dev.landfall.cli.command.ChangesCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.cli.command.Command;
@@ -28,7 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Reads the command line, runs the command that it names, and turns a failure into a line and an exit code. */
 public final class Landfall {
     private static final List<Command> COMMANDS = List.of(
-            new DemoCommand(), new SyncCommand(), new StatusCommand(), new QueryCommand(), new ListRejectsCommand());
+            new DemoCommand(), new SyncCommand(), new StatusCommand(), new QueryCommand(), new ListRejectsCommand(), ChangesCommand.LIST, ChangesCommand.APPROVE, ChangesCommand.SKIP);
 
     private Landfall() {}
 
@@ -40,7 +42,8 @@ public final class Landfall {
                 new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
                 Integer.getInteger("landfall.columns", 0),
                 System.getProperty("landfall.command", "landfall"));
-        System.exit(run(terminal, arguments));
+        int exitCode = LandfallException.Kind.FAILED.exitCode();
+try { exitCode = run(terminal, arguments); } finally { StopSignal.exit(exitCode); }
     }
 
     /** Runs one command, and returns its exit code. */

@@ -23,7 +23,7 @@ public final class ListRejectsCommand implements Command {
     private static final int DEFAULT_LIMIT = 100;
     private static final int SHOWN_CHARACTERS = 400;
 
-    private static final Option<Boolean> ALL = Option.flag("all", "Go back beyond each table's latest load.");
+    private static final Option<Boolean> ALL = Option.flag("all", "Show those too that were replayed, or that a later load made obsolete.");
     private static final Option<Integer> LIMIT = Option.one(
             "limit",
             "N",
@@ -37,7 +37,7 @@ public final class ListRejectsCommand implements Command {
 
     @Override
     public String description() {
-        return "Show the rejected rows of each table's latest load, with position, column and reason.";
+        return "Show the rejected rows, with position, column and reason.";
     }
 
     @Override

@@ -55,7 +55,7 @@ public final class StatusCommand implements Command {
                     .put("target", table.target().toString())
                     .put("status", state(table))
                     .put("run", table.runId())
-                    .put("publishedAt", Objects.toString(table.publishedAt(), null))
+                    .put("syncedAt", Objects.toString(table.syncedAt(), null))
                     .put("error", table.message());
             ReportJson.put(entry, table.counts());
         }
@@ -68,9 +68,9 @@ public final class StatusCommand implements Command {
             return;
         }
         TextTable text =
-                new TextTable(List.of("TARGET", "SOURCE", "STATUS", "RUN", "WRITTEN", "REJECTED", "PUBLISHED"));
+                new TextTable(List.of("TARGET", "SOURCE", "STATUS", "RUN", "WRITTEN", "REJECTED", "SYNCED"));
         for (TableStatus table : tables) {
-            Instant published = table.publishedAt();
+            Instant published = table.syncedAt();
             text.add(List.of(
                     table.target().toString(),
                     table.source(),

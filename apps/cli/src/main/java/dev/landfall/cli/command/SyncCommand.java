@@ -1,5 +1,9 @@
 package dev.landfall.cli.command;
 
+import dev.landfall.cli.output.StopSignal;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.run.Follow;
+import dev.landfall.engine.options.OptionRules;
 import dev.landfall.cli.output.NextCommands;
 import dev.landfall.cli.output.PreviewText;
 import dev.landfall.cli.output.ProgressDisplay;
@@ -58,7 +62,7 @@ public final class SyncCommand implements Command {
             throw LandfallException.usage("Name a SOURCE to read, such as mysql://user@host/database. See "
                     + terminal.command() + " sync --help.");
         }
-        EndpointOptions.SOURCE.resolve(typed);
+        EndpointOptions.SOURCE.resolve(OptionRules.settle(typed));
         return Targets.with(
                 typed,
                 options -> options.isOn(SyncOptions.DRY_RUN)
@@ -67,7 +71,7 @@ public final class SyncCommand implements Command {
     }
 
     private static int preview(Options options, Terminal terminal) {
-        List<TablePreview> previews = DryRun.preview(options);
+        List<TablePreview> previews = DryRun.preview(options, terminal::tell);
         if (options.isOn(SyncOptions.JSON)) {
             terminal.print(ReportJson.of(previews));
         } else {
@@ -82,10 +86,14 @@ public final class SyncCommand implements Command {
         try (ProgressDisplay progress = new ProgressDisplay(terminal);
                 SyncRun run = new SyncRun(options, progress::notice)) {
             progress.follow(run::progress);
-            TableSyncJob.runAlone(run);
-            report = run.report();
-        }
-        if (report.failure() != null) {
+if (options.isOn(CursorOptions.FOLLOW)) {
+report = follow(new Follow(run, options, progress::notice), progress);
+} else {
+TableSyncJob.runAlone(run);
+report = run.report();
+}
+}
+if (report.failure() != null && report.tables().isEmpty()) {
             throw report.failure();
         }
         NextCommands next = new NextCommands(terminal.command(), typed);
@@ -99,4 +107,17 @@ public final class SyncCommand implements Command {
         }
         return report.exitCode();
     }
+
+private static SyncReport follow(Follow follow, ProgressDisplay progress) {
+try (StopSignal signal = new StopSignal(follow::stop)) {
+return follow.run(run -> {
+TableSyncJob.runAlone(run);
+// Only the first poll is long enough for bars.
+progress.close();
+});
+} catch (InterruptedException e) {
+Thread.currentThread().interrupt();
+throw LandfallException.failed("The run was stopped.");
+}
+}
 }

@@ -25,7 +25,7 @@ public record PreviewText(Terminal terminal) {
             terminal.print("");
             return;
         }
-        terminal.print(heading + ": about " + SyncReport.counted(preview.estimatedRows(), "row") + " in "
+        terminal.print(heading + ": " + report.mode() + ", about " + SyncReport.counted(preview.estimatedRows(), "row") + " in "
                 + SyncReport.counted(report.splits(), "split"));
         report.notes().forEach(terminal::print);
         if (report.splits() > 1) {

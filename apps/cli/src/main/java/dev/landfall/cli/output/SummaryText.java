@@ -16,12 +16,11 @@ public record SummaryText(Terminal terminal, NextCommands next) {
     private static final int NAMED_TABLES = 3;
 
     public void print(SyncReport report) {
-        TextTable text = new TextTable(List.of("SOURCE", "TARGET", "READ", "WRITTEN", "REJECTED", "STATUS"));
+        TextTable text = new TextTable(List.of("SOURCE", "TARGET", "MODE", "READ", "WRITTEN", "REJECTED", "STATUS"));
         for (TableReport table : report.tables()) {
             text.add(List.of(
                     table.source().toString(),
-                    table.target().toString(),
-                    TextTable.number(table.counts().read()),
+                    table.target().toString(), table.mode(), TextTable.number(table.counts().read()),
                     TextTable.number(table.counts().written()),
                     TextTable.number(table.counts().rejected()),
                     table.status()));
@@ -50,7 +49,8 @@ public record SummaryText(Terminal terminal, NextCommands next) {
 
     private static List<String> notes(TableReport table) {
         List<String> notes = new ArrayList<>(table.notes());
-        if (table.counts().zeroDates() > 0) {
+        if (table.counts().filtered() > 0) { notes.add(SyncReport.counted(table.counts().filtered(), "row") + " filtered, being in the table already."); }
+if (table.counts().zeroDates() > 0) {
             notes.add(SyncReport.counted(table.counts().zeroDates(), "all-zero date") + " became NULL.");
         }
         if (table.ddl().stream().noneMatch(statement -> statement.startsWith("CREATE"))) {
@@ -61,6 +61,7 @@ public record SummaryText(Terminal terminal, NextCommands next) {
 
     /** Tells each cause once, however many tables it stopped. */
     public void printFailures(SyncReport report) {
+if (report.failure() != null) { terminal.error(report.failure()); }
         Map<String, List<TableReport>> byCause = report.failedTables().stream()
                 .collect(Collectors.groupingBy(
                         table -> String.valueOf(table.error()), LinkedHashMap::new, Collectors.toList()));

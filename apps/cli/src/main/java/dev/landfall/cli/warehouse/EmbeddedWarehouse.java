@@ -1,5 +1,6 @@
 package dev.landfall.cli.warehouse;
 
+import dev.landfall.cli.output.StopSignal;
 import dev.landfall.core.error.LandfallException;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -60,7 +61,7 @@ public final class EmbeddedWarehouse implements AutoCloseable {
             throw failure("start", home, e);
         }
         try {
-            Runtime.getRuntime().addShutdownHook(new Thread(warehouse::close, "stop-warehouse"));
+            Runtime.getRuntime().addShutdownHook(new Thread(warehouse::closeAtExit, "stop-warehouse"));
             warehouse.createDatabase(DATABASE);
             return warehouse;
         } catch (RuntimeException e) {
@@ -94,8 +95,10 @@ public final class EmbeddedWarehouse implements AutoCloseable {
         }
     }
 
-    @Override
-    public synchronized void close() {
+    /** A command that finishes its work on a signal needs the server until then, and closes it itself. */
+private void closeAtExit() { if (!StopSignal.isAwaited()) { close(); } }
+
+@Override public synchronized void close() {
         if (closed) {
             return;
         }

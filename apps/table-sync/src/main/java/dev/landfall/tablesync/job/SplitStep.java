@@ -1,5 +1,6 @@
 package dev.landfall.tablesync.job;
 
+import dev.landfall.engine.plan.RowProcessor;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.error.LandfallException;
@@ -76,13 +77,10 @@ final class SplitStep implements ItemStream, StepExecutionListener {
     }
 
     private Item process(Item item) {
-        RowBatch read = item.rows();
-        RowBatch processed = read == null ? null : copy().process(read);
-        if (processed == null || processed.equals(read)) {
-            return item;
-        }
-        execution.setProcessSkipCount(execution.getProcessSkipCount() + skip(processed.rejects()));
-        return new Item(processed);
+        if (item.rows() == null) { return item; }
+RowProcessor.Processed processed = copy().process(item.rows());
+execution.setProcessSkipCount(execution.getProcessSkipCount() + skip(processed.rejects()));
+return new Item(processed.rows());
     }
 
     private void write(Chunk<? extends Item> chunk) {

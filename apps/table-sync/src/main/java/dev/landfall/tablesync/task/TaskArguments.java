@@ -1,5 +1,7 @@
 package dev.landfall.tablesync.task;
 
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.OptionRules;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.connector.Endpoint;
@@ -28,6 +30,10 @@ final class TaskArguments {
             }
         }
         Options options = Options.of(SyncOptions.ALL, given);
+OptionRules.settle(options);
+if (options.isOn(CursorOptions.FOLLOW)) {
+throw LandfallException.usage("A task must end, so it cannot " + CursorOptions.FOLLOW + ". Schedule it instead.");
+}
         for (EndpointOptions end : List.of(EndpointOptions.SOURCE, EndpointOptions.TARGET)) {
             end.resolve(options);
             if (Endpoint.parse(end.role(), options.get(end.url()).orElseThrow()).password() != null) {

@@ -67,7 +67,7 @@ final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExec
 
     private void preview() {
         try {
-            List<TablePreview> previews = DryRun.preview(options);
+            List<TablePreview> previews = DryRun.preview(options, System.err::println);
             exitCode = SyncReport.of(previews).exitCode();
             message = "A dry run: nothing was changed. The plan is in the log.";
             System.out.println(ReportJson.of(previews).toPrettyString());

@@ -12,6 +12,8 @@ public final class LandfallException extends RuntimeException {
         FAILED(1),
         /** A lost connection, a restart, a deadlock or a table changing under a read: worth trying again. */
         TRANSIENT(1),
+        /** A change to the table's model waits for someone's decision. */
+        HELD(1),
         /** An option, login, privilege or name is wrong. */
         USAGE(2),
         REJECT_LIMIT(3),

@@ -1,5 +1,8 @@
 package dev.landfall.core.ledger;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.name.Digest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -8,15 +11,34 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
- * What fills a target table. Logins, host names and speed settings are no part of it.
+ * What fills a target table.
  *
- * @param traits what selects the rows, each under the name by which users know it
+ * @param traits what selects its rows and tells it from other jobs, each under the name by which users know it; logins,
+ *     host names and speed settings are no part of it
+ * @param settings the options, as they were typed, that shape its rows; never a secret
  */
-public record Job(SourceName source, Map<String, String> traits) {
+public record Job(SourceName source, Map<String, String> traits, Map<String, List<String>> settings) {
     public Job {
         traits = Collections.unmodifiableMap(new TreeMap<>(traits));
+        settings = Collections.unmodifiableMap(new TreeMap<>(settings));
+    }
+
+    /** The same for two jobs just when they are the same job. */
+    public String fingerprint() {
+        Stream<String> names = Stream.of(
+                source.source(), source.table().schema(), source.table().name());
+        return Digest.of(Stream.concat(
+                        names, traits.entrySet().stream().map(trait -> trait.getKey() + "=" + trait.getValue()))
+                .collect(joining("\0")));
+    }
+
+    public Job without(String trait) {
+        Map<String, String> others = new TreeMap<>(traits);
+        others.remove(trait);
+        return new Job(source, others, settings);
     }
 
     /** How this job differs from the one that owns a table, in words; empty if they are the same job. */

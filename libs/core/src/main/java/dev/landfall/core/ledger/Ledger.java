@@ -14,11 +14,13 @@ public interface Ledger {
     Run continueRun(long runId);
 
     /** The target that each source table was given when Landfall chose the name. */
-    Map<SourceName, TablePath> tableNames();
+    Map<ChosenName, TablePath> tableNames();
 
     TableRecord table(TablePath target);
 
-    /** Each table's latest load, in the order of their names. */
+    ChangeLog changes();
+
+    /** Each table's latest sync, in the order of their names. */
     List<TableStatus> status();
 
     /** Hands over the stored rejects one at a time, by table and then by position. */

@@ -7,6 +7,6 @@ import java.util.List;
  * Which rejects to list.
  *
  * @param targets the tables to look at
- * @param allLoads whether to go back beyond each table's latest load
+ * @param settledToo whether to include those that were replayed, or that a later load made obsolete
  */
-public record RejectQuery(List<TablePath> targets, boolean allLoads, long limit) {}
+public record RejectQuery(List<TablePath> targets, boolean settledToo, long limit) {}

@@ -5,6 +5,7 @@ import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.SplitPlan;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,23 +22,29 @@ public interface Run extends AutoCloseable {
      * @param names the names among them that Landfall chose, to be kept
      * @throws LandfallException {@code ALREADY_RUNNING}, naming the run that holds one
      */
-    void claim(Collection<TablePath> targets, Map<SourceName, TablePath> names);
+    void claim(Collection<TablePath> targets, Map<ChosenName, TablePath> names);
 
     /**
      * Records a load and its splits.
      *
      * @param fingerprint whatever must be unchanged for this load to be resumed
      */
-    Load begin(TablePath target, Job job, String fingerprint, SplitPlan plan);
+    Load begin(TablePath target, Purpose purpose, String fingerprint, SplitPlan plan);
 
     /** Removes an unfinished load, with its rejects. */
     void forget(TablePath target, long loadId);
 
-    /** Makes an unfinished load this run's. */
-    Load resume(TablePath target, Job job, UnfinishedLoad unfinished);
+    /** Makes an earlier run's load this run's, whether it is unfinished or was published just before that run died. */
+    void adopt(TablePath target, long loadId);
+
+    /** Records that a table was found up to date with nothing to load, and where the job's cursor stands. */
+    void confirm(TablePath target, Job job, @Nullable String position);
+
+    /** Makes these the statements that wait for a decision on a table. */
+    void propose(TablePath target, List<String> ddl);
 
     /** Records that a table's load, begun or not, ended unpublished. */
-    void fail(TablePath target, Job job, @Nullable Load load, RowCounts counts, LandfallException failure);
+    void fail(TablePath target, Purpose purpose, @Nullable Load load, RowCounts counts, LandfallException failure);
 
     void finish(boolean succeeded);
 

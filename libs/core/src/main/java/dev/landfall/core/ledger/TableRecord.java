@@ -1,17 +1,34 @@
 package dev.landfall.core.ledger;
 
 import dev.landfall.core.row.RowCounts;
+import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the ledger holds on one target table.
  *
- * @param published null until a load has been published
+ * @param published null until a sync of it has been published
+ * @param positions where each job's cursor stands, by the job's fingerprint
  */
 public record TableRecord(
-        @Nullable Published published, @Nullable UnfinishedLoad unfinished) {
-    public static final TableRecord EMPTY = new TableRecord(null, null);
+        @Nullable Published published, @Nullable UnfinishedLoad unfinished, Map<String, String> positions) {
+    public static final TableRecord EMPTY = new TableRecord(null, null, Map.of());
 
-    /** The latest load that readers can see. */
-    public record Published(long loadId, Job owner, TableModel model, RowCounts counts) {}
+    /**
+     * The latest sync that readers can see.
+     *
+     * @param job the fingerprint of the job that made it, which need not be the owner
+     * @param runEnded false if the run that published it died before it could say so
+     * @param age by the target's clock
+     */
+    public record Published(
+            long loadId,
+            long runId,
+            String job,
+            Job owner,
+            TableModel model,
+            RowCounts counts,
+            boolean runEnded,
+            Duration age) {}
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How a table's latest load stands.
  *
  * @param message why it was not published
- * @param publishedAt when any load of the table was last published
+ * @param syncedAt when the table was last published, or found to be up to date
  */
 public record TableStatus(
         TablePath target,
@@ -18,12 +18,13 @@ public record TableStatus(
         long runId,
         RowCounts counts,
         @Nullable String message,
-        @Nullable Instant publishedAt) {
+        @Nullable Instant syncedAt) {
 
     public enum State {
         RUNNING,
         INTERRUPTED,
         PUBLISHED,
+        HELD,
         FAILED
     }
 }

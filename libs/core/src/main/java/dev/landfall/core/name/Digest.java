@@ -12,9 +12,11 @@ public final class Digest {
 
     /** The SHA-256 of the text, in hexadecimal. */
     public static String of(String text) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
+        return HexFormat.of().formatHex(sha256().digest(text.getBytes(UTF_8)));
+}
+
+public static MessageDigest sha256() {
+try { return MessageDigest.getInstance("SHA-256"); } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }
     }

@@ -10,6 +10,9 @@ public final class ControlColumns {
             "_run_id", DataType.of(TypeKind.INT64), "int64", true, null, "The Landfall run that loaded this row");
     public static final List<Column> ALL = List.of(SYNCED_AT, RUN_ID);
 
+    /** Marks a change as a delete on its way to a table. No table keeps it. */
+    public static final Column DELETE = Column.of("_landfall_delete", DataType.of(TypeKind.BOOLEAN));
+
     private ControlColumns() {}
 
     public static boolean presentIn(TableSchema table) {

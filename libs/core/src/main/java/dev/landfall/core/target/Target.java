@@ -3,8 +3,11 @@ package dev.landfall.core.target;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -12,23 +15,43 @@ import org.jspecify.annotations.Nullable;
 public interface Target extends AutoCloseable {
     Ledger ledger();
 
+    /** Where tables land unless the user says otherwise. */
+    String defaultSchema();
+
     /** Creates a schema if it is missing. */
     void createSchema(String schema);
 
     /** The table as it is now. */
     Optional<TableSchema> describe(TablePath path);
 
+    /** The column, with a type that the user has spelt in this database's SQL. */
+    Column withType(Column column, String spelling);
+
     /**
-     * Works out how a table comes to fit a model. Changes nothing.
+     * The changes that would make a table hold a model.
      *
      * @param current what {@link #describe} gave
      * @param recorded the model of the table's last load, which tells the source's changes from the user's own
-     * @throws LandfallException if the table cannot be made to fit
+     * @throws LandfallException if no change could
      */
-    TargetTable table(TableModel wanted, @Nullable TableSchema current, @Nullable TableModel recorded);
+    List<SchemaChange> compare(TableModel wanted, TableSchema current, @Nullable TableModel recorded);
+
+    /** The statements that make a change to a table as it is now. */
+    List<String> ddl(TablePath path, SchemaChange change);
+
+    /**
+     * Gets ready to load a table. Changes nothing.
+     *
+     * @param current null to create it
+     * @param changes those from {@link #compare} that are to be made
+     */
+    TargetTable table(TableModel wanted, @Nullable TableSchema current, List<SchemaChange> changes, WritePlan plan);
 
     /** Removes whatever a load has staged. */
     void discard(long loadId);
+
+    /** Runs a user's statements in one transaction. */
+    void execute(List<String> statements);
 
     @Override
     void close();

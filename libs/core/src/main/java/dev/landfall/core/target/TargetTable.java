@@ -3,7 +3,8 @@ package dev.landfall.core.target;
 import dev.landfall.core.ledger.Load;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Split;
 import java.util.List;
@@ -13,13 +14,22 @@ import java.util.List;
  * any number of threads, then {@link #publish}. Until that commits, readers see no change.
  */
 public interface TargetTable {
-    /** The statements that create or alter the table; empty if it fits already. */
+    /** The statements that create or alter the table; empty if it stays as it is. */
     List<String> ddl();
 
-    /** The types that the model's columns will really have, in the model's order. Rows must come in these. */
-    List<DataType> columnTypes();
+    /**
+     * The columns that rows must come in, with the types that they will really have: those of the model that the table
+     * will have and does not compute itself, in the model's order, and then {@link ControlColumns#DELETE} for changes.
+     */
+    TableSchema staged();
 
-    /** Makes an empty place for a load's rows. */
+    /** The other tables that this one's foreign keys refer to. */
+    List<TablePath> parents();
+
+    /** How many rows a {@link Write.Replace} would remove now. */
+    long rowsToReplace();
+
+    /** Makes an empty place for a load's rows, and fails now if they could not be published for want of a privilege. */
     void stage(Load load);
 
     /** Whether an earlier load's rows are still there. */
@@ -33,7 +43,7 @@ public interface TargetTable {
     /**
      * Alters the table, shows the staged rows to readers and records it in the ledger, all at once or not at all.
      *
-     * @param rows the model by which rejects name the columns
+     * @param rows the staged columns, under the names by which rejects know them
      * @param staged what the splits counted
      */
     Publication publish(Load load, TableSchema rows, RowCounts staged, RowLimit limit);

@@ -75,8 +75,8 @@ public final class Options {
         return typed.getOrDefault(option.name(), List.of());
     }
 
-    public boolean has(Option<?> option) {
-        return !typed(option).isEmpty();
+    /** Whether the option was given; a flag counts only when it is on. */
+public boolean has(Option<?> option) { return typed(option).stream().anyMatch(value -> !option.isFlag() || Parsers.truth(value));
     }
 
     public boolean isOn(Option<Boolean> flag) {

@@ -82,7 +82,14 @@ public final class Parsers {
         throw new IllegalArgumentException("schema.table, each of at most " + OdsNames.MAX_BYTES + " bytes");
     }
 
-    private static String unquote(String identifier) {
+    /** Reads one name in the same way. */
+public static String identifier(String text) {
+TablePath path = tablePath(text);
+if (!path.schema().isEmpty()) { throw new IllegalArgumentException("a name with no dot"); }
+return path.name();
+}
+
+private static String unquote(String identifier) {
         return identifier.startsWith("\"")
                 ? identifier.substring(1, identifier.length() - 1).replace("\"\"", "\"")
                 : identifier.toLowerCase(Locale.ROOT);

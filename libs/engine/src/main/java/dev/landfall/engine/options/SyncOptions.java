@@ -24,11 +24,10 @@ public final class SyncOptions {
             "target-table",
             "SCHEMA.TABLE",
             Parsers::tablePath,
-            "Where a single table lands. Default: ods.<name>_<table>.");
+            "Where a single table lands; or several, with {name}, {schema} and {table} in it. Default: ods.{name}_{table}.");
     public static final Option<String> KEY =
             Option.list("key", "COLUMN", "The columns that identify a row. Default: the primary key.");
-    public static final Option<WriteMode> MODE = Option.one(
-            "mode", "MODE", Parsers.choice(WriteMode.class), "How rows are written: replace. Default: replace.");
+    
     public static final Option<Boolean> TAKE_OVER =
             Option.flag("take-over", "Make this job the owner of tables that another job has loaded.");
     public static final Option<RowLimit> MAX_REJECTS = Option.one(
@@ -36,7 +35,7 @@ public final class SyncOptions {
             "LIMIT",
             RowLimit::parse,
             "Rows of a table that may be rejected, as a count (25) or a percentage (0.5%). Past it the table is not"
-                    + " published. Default: 0.");
+                    + " published. Default: 0, or no limit with --follow.");
     public static final Option<Integer> CHANNELS = Option.one(
             "channels", "N", Parsers.between(1, 64), "Splits copied at once. Default: one a core, from 2 to 8.");
     public static final Option<Integer> SPLITS = Option.one(
@@ -53,14 +52,15 @@ public final class SyncOptions {
             "N",
             Parsers.between(0, 10_000),
             "Times to try again after a lost connection, waiting 1 s, 2 s, 4 s and so on up to 30 s. Default: 6.");
-    public static final Option<Boolean> DRY_RUN =
+    public static final Option<Duration> TIMEOUT = Option.one("timeout", "TIME", Parsers::duration, "Break the run off after this long. Default: no limit.");
+public static final Option<Boolean> DRY_RUN =
             Option.flag("dry-run", "Show the tables, their DDL, their splits and a few rows, and change nothing.");
     public static final Option<Boolean> JSON = Option.flag("json", "Print the result as JSON.");
 
     public static final List<Option<?>> ALL = Stream.of(
                     List.<Option<?>>of(
-                            TABLE, EXCLUDE_TABLE, WHERE, NAME, TARGET_TABLE, KEY, MODE, TAKE_OVER, MAX_REJECTS),
-                    List.<Option<?>>of(CHANNELS, SPLITS, SPLIT_KEY, RESUME_WITHIN, RETRIES),
+                            TABLE, EXCLUDE_TABLE, WHERE, NAME, TARGET_TABLE, KEY, TAKE_OVER, MAX_REJECTS), WriteOptions.ALL, CursorOptions.ALL, MappingOptions.ALL,
+                    List.<Option<?>>of(CHANNELS, SPLITS, SPLIT_KEY, RESUME_WITHIN, RETRIES, TIMEOUT),
                     EndpointOptions.SOURCE.all(),
                     EndpointOptions.TARGET.all(),
                     List.<Option<?>>of(DRY_RUN, JSON))
@@ -75,6 +75,6 @@ public final class SyncOptions {
     }
 
     public static RowLimit rejectLimit(Options options) {
-        return options.get(MAX_REJECTS).orElse(RowLimit.NONE_ALLOWED);
+        return options.get(MAX_REJECTS).orElse(options.isOn(CursorOptions.FOLLOW) ? RowLimit.ANY : RowLimit.NONE_ALLOWED);
     }
 }

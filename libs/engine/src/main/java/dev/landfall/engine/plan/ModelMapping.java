@@ -2,47 +2,135 @@ package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.name.OdsNames;
+import java.util.ArrayList;
 import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.core.name.Glob;
 import java.util.HashMap;
+import java.util.HashSet;
+import dev.landfall.core.error.LandfallException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.UnaryOperator;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.NameRule;
 import org.jspecify.annotations.Nullable;
-
-/** Makes a target's model from its source's. */
+import dev.landfall.core.name.OdsNames;
+import dev.landfall.engine.options.Options;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.schema.TypeKind;
+import java.util.function.UnaryOperator;
+/** Makes a target's model from its source's: which columns it has, what they are called, and their types. */
 final class ModelMapping {
-    private ModelMapping() {}
+    private final Options options;
+    private final TableSchema source;
 
-    static TableModel map(TableSchema source, TablePath target, @Nullable TableModel recorded) {
-        if (source.columns().isEmpty()) {
-            throw LandfallException.usage(
-                    source.path() + " has no columns. Leave it out with " + SyncOptions.EXCLUDE_TABLE + ".");
-        }
+    ModelMapping(Options options, TableSchema source) {
+        this.options = options;
+        this.source = source;
+    }
+
+    /**
+     * Maps the model.
+     *
+     * @param recorded the names given before under the same rules
+     * @param usersTable the table, if it is one that a user made; its columns are matched in any letter case
+     */
+    TableModel map(Target target, TablePath path, Map<String, String> recorded, @Nullable TableSchema usersTable) {
+        List<Column> kept = keptColumns();
         Map<String, String> wanted = new LinkedHashMap<>();
-        source.columnNames().forEach(name -> wanted.put(name, name.toLowerCase(Locale.ROOT)));
-        Map<String, String> known = carriedOver(recorded == null ? Map.of() : recorded.columnNames(), wanted.keySet());
+        kept.forEach(column -> wanted.put(column.name(), wish(column.name())));
+        Map<String, String> known = usersTable == null ? carriedOver(recorded, wanted.keySet()) : matched(wanted, usersTable);
         Map<String, String> names = OdsNames.assign(wanted, known, OdsNames.RESERVED_COLUMNS);
         known.putAll(names);
 
         UnaryOperator<String> rename = name -> requireNonNull(names.get(name));
-        List<Column> columns = source.columns().stream()
-                .map(column -> column.withName(rename.apply(column.name()))
+        List<Column> columns = kept.stream()
+                .map(column -> retyped(target, column)
+                        .withName(rename.apply(column.name()))
                         .withNullable(!source.key().contains(column.name())))
                 .toList();
-        return new TableModel(
-                new TableSchema(
-                        target, columns, source.key().stream().map(rename).toList(), source.comment()),
-                known);
+        TableSchema schema = new TableSchema(path, columns, source.key().stream().map(rename).toList(), source.comment());
+        return new TableModel(schema, known, usersTable != null);
+    }
+
+    private List<Column> keptColumns() {
+        Set<String> excluded = new HashSet<>(changeTablesOwn());
+        for (String typed : options.all(MappingOptions.EXCLUDE_COLUMN)) {
+            ColumnPattern pattern = ColumnPattern.of(typed);
+            source.columnNames().stream()
+                    .filter(name -> pattern.matches(source.path(), name))
+                    .forEach(excluded::add);
+        }
+        for (String column : source.key()) {
+            if (excluded.contains(column)) {
+                throw LandfallException.usage("%s is in the key of %s, so it cannot be left out. Choose another with %s."
+                        .formatted(column, source.path(), SyncOptions.KEY));
+            }
+        }
+        List<Column> kept = source.columns().stream()
+                .filter(column -> !excluded.contains(column.name()))
+                .toList();
+        if (kept.isEmpty()) {
+            throw LandfallException.usage(
+                    source.path() + " has no columns to load. Leave it out with " + SyncOptions.EXCLUDE_TABLE + ".");
+        }
+        return kept;
+    }
+
+    /** A change's operation and serial number are no part of the row that it changes; its time may well be. */
+    private List<String> changeTablesOwn() {
+        List<String> own = new ArrayList<>();
+        options.get(CursorOptions.OPERATION_COLUMN).ifPresent(typed -> {
+            own.add(source.resolve(typed, CursorOptions.OPERATION_COLUMN.toString()).name());
+            Column cursor = source.resolve(options.get(CursorOptions.CURSOR).orElseThrow(), Jobs.CURSOR);
+            if (cursor.type().kind().family() != TypeKind.Family.DATE && !source.key().contains(cursor.name())) {
+                own.add(cursor.name());
+            }
+        });
+        return own;
+    }
+
+    private String wish(String column) {
+        List<NameRule> rules = options.all(MappingOptions.MAP_COLUMN).stream()
+                .filter(rule -> ColumnPattern.of(rule.from()).isFor(source.path()))
+                .map(rule -> new NameRule(ColumnPattern.of(rule.from()).column(), rule.to()))
+                .toList();
+        String name = MappingOptions.letterCase(options).apply(NameRule.rename(rules, column));
+        if (name.isEmpty()) {
+            throw LandfallException.usage("%s leaves %s.%s with no name. To leave it out, use %s."
+                    .formatted(MappingOptions.MAP_COLUMN, source.path(), column, MappingOptions.EXCLUDE_COLUMN));
+        }
+        return name;
+    }
+
+    /** A rule for the column goes before one for its type. */
+    private Column retyped(Target target, Column column) {
+        List<NameRule> rules = options.all(MappingOptions.TYPE_MAP);
+        NameRule rule = Stream.concat(
+                        rules.stream().filter(each -> ColumnPattern.of(each.from()).matches(source.path(), column.name())),
+                        rules.stream().filter(each -> namesType(each.from(), column)))
+                .findFirst()
+                .orElse(null);
+        try {
+            return rule == null ? column : target.withType(column, rule.to());
+        } catch (LandfallException e) {
+            throw new LandfallException(
+                    e.kind(), MappingOptions.TYPE_MAP + " for " + column.name() + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** A type is named in full, or without its bounds. */
+    static boolean namesType(String pattern, Column column) {
+        Glob glob = Glob.of(pattern.replaceAll(" *, *", ","));
+        return glob.matches(column.declaredType()) || glob.matches(column.declaredType().replaceAll("\\(.*\\)", ""));
     }
 
     /** The names given so far. A column whose name has only changed its letter case is still that column. */
@@ -55,6 +143,23 @@ final class ModelMapping {
         recorded.forEach((original, given) -> {
             String respelt = present.contains(original) ? null : newcomers.remove(original.toLowerCase(Locale.ROOT));
             known.put(requireNonNullElse(respelt, original), given);
+        });
+        return known;
+    }
+
+    private static Map<String, String> matched(Map<String, String> wanted, TableSchema table) {
+        List<String> free = new ArrayList<>(table.columnNames());
+        Map<String, String> known = new LinkedHashMap<>();
+        wanted.forEach((original, wish) -> {
+            if (original.equalsIgnoreCase(wish) && free.remove(original)) {
+                known.put(original, original);
+            }
+        });
+        wanted.forEach((original, wish) -> {
+            String match = free.contains(wish) ? wish : free.stream().filter(wish::equalsIgnoreCase).findFirst().orElse(null);
+            if (match != null && known.putIfAbsent(original, match) == null) {
+                free.remove(match);
+            }
         });
         return known;
     }

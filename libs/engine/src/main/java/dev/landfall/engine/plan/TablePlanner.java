@@ -1,84 +1,135 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.ledger.UnfinishedLoad;
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.landfall.core.convert.ColumnFormats;
+import java.util.function.Consumer;
+import dev.landfall.core.source.Cursor;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.core.source.CursorRead;
 import dev.landfall.core.name.Digest;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.ledger.Job;
+import java.util.List;
+import dev.landfall.engine.options.MappingOptions;
+import org.jspecify.annotations.Nullable;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitPlan;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.source.TableRead;
+import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-
+import dev.landfall.core.ledger.UnfinishedLoad;
+import dev.landfall.core.target.Write;
+import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.core.target.WritePlan;
 /** Plans one table at a time. Thread-safe. */
 public final class TablePlanner {
     private final Options options;
     private final Source source;
     private final Target target;
+    private final boolean several;
+    private final ColumnFormats formats;
+    private final UnusedRules unusedRules;
 
-    public TablePlanner(Options options, Source source, Target target) {
+    /** The run has so many tables in all. */
+    public TablePlanner(Options options, Source source, Target target, int tables) {
         this.options = options;
         this.source = source;
         this.target = target;
+        this.several = tables > 1;
+        this.formats = MappingOptions.formats(options);
+        this.unusedRules = new UnusedRules(options, tables);
     }
 
-    public TablePlan plan(Assignment assignment, TableRecord record) {
-        TableSchema current = target.describe(assignment.target()).orElse(null);
-        TableRecord.Published published = current == null ? null : record.published();
-        if (current != null) {
-            checkOwnership(assignment, current, published);
-        }
-        TableRead read = source.read(
-                assignment.table(),
-                new Selection(options.get(SyncOptions.WHERE).orElse(null), options.all(SyncOptions.KEY)));
-        TableModel recorded = published == null ? null : published.model();
-        TableModel model = ModelMapping.map(read.schema(), assignment.target(), recorded);
-        TargetTable table = target.table(model, current, recorded);
+    /** What the tables planned so far have left unmatched. */
+    public UnusedRules unusedRules() {
+        return unusedRules;
+    }
 
-        List<String> notes = new ArrayList<>();
-        if (recorded != null) {
-            recorded.schema().columnNames().stream()
-                    .filter(column -> model.schema().column(column).isEmpty())
-                    .forEach(column ->
-                            notes.add("The column " + column + " is gone from the source; it stays in the target."));
+    /** The proposals are told of any statements that the table is held for. */
+    public TablePlan plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
+        Ownership table = Ownership.of(target.describe(assignment.target()).orElse(null), record);
+        table.checkTold(options);
+        TableRead whole = source.read(
+                assignment.table(), new Selection(options.get(SyncOptions.WHERE).orElse(null), options.all(SyncOptions.KEY)));
+        unusedRules.see(whole.schema());
+        TableModel wanted = new ModelMapping(options, whole.schema())
+                .map(target, assignment.target(), table.recordedNames(assignment.job()), table.usersOwn() ? table.current() : null);
+        WriteChoice choice = WriteChoice.of(options, whole.schema(), wanted, table, several);
+        Job job = choice.cursor() == null ? assignment.job() : Jobs.withCursor(assignment.job(), choice.cursor());
+        Job owner = table.admit(job, options);
+
+        ModelFit fit = ModelFit.of(options, target, wanted, table, proposals);
+        if (fit.has(SchemaChange.ChangeKey.class)) {
+            choice = choice.afterKeyChange(table);
         }
-        String fingerprint = Digest.of(List.of(assignment.job(), read.schema(), model, Optional.ofNullable(current))
-                .toString());
-        UnfinishedLoad unfinished = record.unfinished();
-        UnfinishedLoad resumed = null;
-        if (unfinished != null) {
-            Optional<String> obstacle = obstacleToResuming(unfinished, fingerprint, table);
-            resumed = obstacle.isEmpty() ? unfinished : null;
-            notes.add(obstacle.map(why -> "Started over after an interruption: " + why + ".")
-                    .orElse("Resumed after an interruption: %s of %s splits were kept."
-                            .formatted(
-                                    unfinished.finished().size(),
-                                    unfinished.plan().splits().size())));
+        WritePlan writing = new WritePlan(choice.write(), statements(WriteOptions.PRE_SQL), statements(WriteOptions.POST_SQL));
+        TargetTable loaded = target.table(fit.model(), table.current(), fit.changes(), writing);
+        RowMapping mapping = RowMapping.of(options, formats, whole.schema(), fit.model(), table.current(), loaded.staged());
+        mapping.checkFills(choice.write().key());
+
+        List<String> notes = new ArrayList<>(choice.notes());
+        fit.gone(table).forEach(column -> notes.add("The column " + column + " is gone from the source; it stays in the target."));
+        Cursor cursor = cursor(choice, table.published() == null ? null : record.positions().get(job.fingerprint()));
+        if (cursor != null && cursor.position() != null && fit.outdatesRows(table)) {
+            notes.add("Read from the start, so that earlier rows get their values for the changed columns.");
+            cursor = cursor(choice, null);
         }
+        String fingerprint = Digest.of(Arrays.asList(job, whole.schema(), fit, table.current(), choice.write(), cursor).toString());
+        Resumption resumption = Resumption.of(options, record.unfinished(), fingerprint, loaded);
+        UnfinishedLoad resumed = resumption.resumed();
+
+        CursorRead narrowed = cursor == null ? null : whole.since(cursor);
+        TableRead read = narrowed == null ? whole : narrowed;
+        // Rows staged before an interruption vouch only for the position that was found then.
+        String position = resumed != null ? resumed.position() : narrowed == null ? null : narrowed.position();
         SplitPlan splits = resumed != null ? resumed.plan() : read.split(hints());
+        if (resumed == null && options.isOn(CursorOptions.PURGE_CHANGES)) {
+            // What may be purged is known only to the read that fetched it.
+            splits = new SplitPlan(splits.splits(), false, splits.estimatedRows());
+        }
+        notes.addAll(resumption.notes());
         notes.addAll(read.notes());
-        return new TablePlan(
-                assignment,
-                read,
-                model,
-                table,
-                splits,
-                fingerprint,
-                resumed,
-                resumed == null ? unfinished : null,
-                notes);
+        boolean shared = Jobs.shares(job) && table.published() != null && !options.isOn(SyncOptions.TAKE_OVER);
+        Purpose.Sync purpose = new Purpose.Sync(job, owner, shared, choice.replaced(), position);
+        return new TablePlan(read, mapping, loaded, choice.write(), purpose, splits, fingerprint, resumption, notes);
+    }
+
+    private @Nullable Cursor cursor(WriteChoice choice, @Nullable String stored) {
+        if (choice.cursor() == null) {
+            return null;
+        }
+        boolean replacing = choice.write().equals(Write.REPLACE_ALL);
+        String startFrom = replacing ? null : options.get(CursorOptions.START_FROM).orElse(null);
+        // A purged table has only what is still to be read, and may use its serial numbers again.
+        boolean fresh = replacing || startFrom != null || options.isOn(CursorOptions.PURGE_CHANGES);
+        return new Cursor(
+                choice.cursor(),
+                fresh ? null : stored,
+                startFrom,
+                options.get(CursorOptions.LOOK_BACK).orElse(null),
+                choice.write() instanceof Write.Changes);
+    }
+
+    private List<String> statements(Option<String> option) {
+        return options.all(option).stream().filter(statement -> isForEachTable(statement)).toList();
+    }
+
+    /** The statements of this option that run once for the whole run. */
+    public List<String> statementsOfRun(Option<String> option) {
+        return options.all(option).stream().filter(statement -> !isForEachTable(statement)).toList();
+    }
+
+    private boolean isForEachTable(String statement) {
+        return !several || WritePlan.namesTable(statement);
     }
 
     private SplitHints hints() {
@@ -86,37 +137,5 @@ public final class TablePlanner {
                 SyncOptions.channels(options),
                 options.get(SyncOptions.SPLITS).orElse(null),
                 options.get(SyncOptions.SPLIT_KEY).orElse(null));
-    }
-
-    /** A user may have dropped Landfall's table and made their own under its name, so the ledger alone is not proof. */
-    private void checkOwnership(Assignment assignment, TableSchema current, TableRecord.@Nullable Published published) {
-        String elsewhere = "load into another table with " + SyncOptions.TARGET_TABLE + " or " + SyncOptions.NAME + ".";
-        if (published == null || !ControlColumns.presentIn(current)) {
-            throw LandfallException.usage(
-                    current.path() + " exists, and Landfall did not create it. Rename or drop it, or " + elsewhere);
-        }
-        List<String> differences = assignment.job().differencesFrom(published.owner());
-        if (!differences.isEmpty() && !options.isOn(SyncOptions.TAKE_OVER)) {
-            throw LandfallException.usage(
-                    "%s belongs to another job: %s. Pass %s to replace it with this job's rows, or %s"
-                            .formatted(
-                                    current.path(), String.join("; ", differences), SyncOptions.TAKE_OVER, elsewhere));
-        }
-    }
-
-    private Optional<String> obstacleToResuming(UnfinishedLoad unfinished, String fingerprint, TargetTable table) {
-        Duration window = options.get(SyncOptions.RESUME_WITHIN).orElse(Duration.ofHours(1));
-        if (unfinished.finished().isEmpty()) {
-            return Optional.of("no split had finished");
-        } else if (!unfinished.plan().resumable()) {
-            return Optional.of("its splits were not whole ranges of the primary key");
-        } else if (!unfinished.fingerprint().equals(fingerprint)) {
-            return Optional.of("the job or a table's model has changed");
-        } else if (unfinished.idle().compareTo(window) >= 0) {
-            return Optional.of("it was longer ago than " + SyncOptions.RESUME_WITHIN);
-        } else if (!table.isStaged(unfinished.id())) {
-            return Optional.of("the staged rows are gone");
-        }
-        return Optional.empty();
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What became of a run.
  *
  * @param runId null if it never reached the ledger
- * @param failure what kept it from starting on its tables
+ * @param failure what went wrong that is no one table's fault
  */
 public record SyncReport(
         @Nullable Long runId,
@@ -31,14 +31,17 @@ public record SyncReport(
 
     /** Where tables failed in different ways, the lowest of their codes. */
     public int exitCode() {
-        return Stream.concat(Stream.ofNullable(failure), tables.stream().map(TableReport::failure))
-                .filter(Objects::nonNull)
+        return failures().stream()
                 .mapToInt(error -> error.kind().exitCode())
                 .min()
                 .orElse(0);
     }
 
-    public String status() {
+    public List<LandfallException> failures() {
+return Stream.concat(Stream.ofNullable(failure), tables.stream().flatMap(table -> Stream.ofNullable(table.failure()))).toList();
+}
+
+public String status() {
         return status(exitCode());
     }
 
@@ -62,9 +65,7 @@ public record SyncReport(
 
     /** The outcome in a sentence or two. */
     public String headline() {
-        if (failure != null) {
-            return failure.getMessage();
-        }
+        if (failure != null && tables.isEmpty()) { return failure.getMessage(); }
         int failed = failedTables().size();
         RowCounts total = total();
         return String.format(

@@ -1,28 +1,63 @@
 package dev.landfall.engine.report;
 
+import dev.landfall.engine.plan.Assignment;
 import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.TablePath;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.ledger.SourceName;
+import java.util.stream.Stream;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.plan.TablePlan;
+import dev.landfall.core.target.Write;
 /**
  * What became of one table.
  *
+ * @param mode how it is written, in a word; empty if planning did not get that far
  * @param ddl the statements that created or altered it
  * @param failure why it was not published
  */
 public record TableReport(
         SourceName source,
         TablePath target,
+        String mode,
         RowCounts counts,
         int splits,
         List<String> ddl,
         List<String> notes,
         @Nullable LandfallException failure) {
 
+    public static TableReport unplanned(Assignment assignment, List<String> notes) {
+        return new TableReport(assignment.job().source(), assignment.target(), "", RowCounts.NONE, 0, List.of(), List.copyOf(notes), null);
+    }
+
+    public static TableReport of(Assignment assignment, TablePlan plan, List<String> moreNotes) {
+        return new TableReport(
+                assignment.job().source(),
+                assignment.target(),
+                mode(plan.write()),
+                RowCounts.NONE,
+                plan.splits().splits().size(),
+                plan.table().ddl(),
+                Stream.concat(plan.notes().stream(), moreNotes.stream()).toList(),
+                null);
+    }
+
+    private static String mode(Write write) {
+        if (write instanceof Write.Replace replace) {
+            return replace.slice() == null ? "replace" : "slice";
+        }
+        return write instanceof Write.Append ? "append" : write instanceof Write.Upsert ? "upsert" : "changes";
+    }
+
+    public TableReport with(RowCounts newCounts, List<String> newDdl, @Nullable LandfallException newFailure) {
+        return new TableReport(source, target, mode, newCounts, splits, newDdl, notes, newFailure);
+    }
+
     public String status() {
+        if (failure != null && failure.kind() == LandfallException.Kind.HELD) {
+            return "held";
+        }
         return SyncReport.status(failure == null ? 0 : failure.kind().exitCode());
     }
 

@@ -1,5 +1,6 @@
 package dev.landfall.engine.run;
 
+import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.core.convert.RowConverter;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SplitCopy implements AutoCloseable {
     private final TableRun table;
-    private final RowConverter converter;
+    private final RowProcessor processor;
     private final SplitWriter writer;
     private final SplitReader reader;
     private long read;
@@ -25,7 +26,7 @@ public final class SplitCopy implements AutoCloseable {
 
     SplitCopy(SplitTask task) {
         this.table = task.table();
-        this.converter = task.plan().converter();
+        this.processor = task.plan().mapping().processor();
         this.writer = task.plan().table().write(task.load(), task.split());
         try {
             this.reader = task.plan().read().open(task.split());
@@ -40,17 +41,15 @@ public final class SplitCopy implements AutoCloseable {
     public @Nullable RowBatch read() {
         RowBatch batch = reader.next();
         if (batch != null) {
-            int rows = batch.size() + batch.rejects().size();
-            read += rows;
+            read += batch.size() + batch.rejects().size();
             zeroDates += batch.zeroDates();
-            table.countRead(rows);
+            table.countRead(batch);
         }
         return batch;
     }
 
-    /** The rows in the target's types: the same batch if there is nothing to do, else one with its own rejects. */
-    public RowBatch process(RowBatch batch) {
-        return converter.convert(batch);
+    public RowProcessor.Processed process(RowBatch batch) {
+return processor.process(batch);
     }
 
     /** Returns the rows that the target has refused meanwhile. */

@@ -1,25 +1,30 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Ledger;
-import dev.landfall.core.ledger.Run;
-import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.plan.TablePlanner;
-import dev.landfall.engine.plan.Workload;
-import dev.landfall.engine.report.SyncReport;
-import dev.landfall.engine.report.TableProgress;
-import java.time.Duration;
+import static java.util.Objects.requireNonNullElse;
 import java.util.Comparator;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.concurrent.CountDownLatch;
+import dev.landfall.engine.options.CursorOptions;
+import java.time.Duration;
+import java.util.HashMap;
+import dev.landfall.core.error.LandfallException;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.OptionRules;
+import dev.landfall.engine.options.Options;
+import dev.landfall.core.ledger.Run;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.report.SyncReport;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.plan.TablePlanner;
+import dev.landfall.engine.report.TableProgress;
+import dev.landfall.core.target.Target;
+import java.util.concurrent.TimeUnit;
+import dev.landfall.engine.plan.Workload;
+import dev.landfall.engine.options.WriteOptions;
 /**
  * One run of a sync. A runner calls {@link #plan}, copies the {@link #splits}, calls {@link #publish}, and starts again
  * while {@link #awaitRetry} says so. Trying again is the same as resuming after a crash: new connections, and a new plan
@@ -28,21 +33,27 @@ import org.jspecify.annotations.Nullable;
 public final class SyncRun implements AutoCloseable {
     private static final int LONGEST_WAIT_SECONDS = 30;
 
-    private final Options options;
     private final Consumer<String> notices;
+    private final Link link;
     private final long started = System.nanoTime();
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final Map<TablePath, PollMemory> polls = new HashMap<>();
+    private Options options;
     private volatile List<TableRun> tables = List.of();
-    private @Nullable Ends ends;
-    private @Nullable Run run;
-    private @Nullable Long runId;
-    private String sourceIdentity = "";
-    private @Nullable LandfallException failure;
+    private volatile @Nullable LandfallException failure;
+private volatile @Nullable LandfallException stopReason;
+    private @Nullable TablePlanner planner;
+    private boolean firstPoll = true;
+    private boolean ranStatementsBefore;
     private int retries;
 
-    /** The notices tell of waits as they begin. */
-    public SyncRun(Options options, Consumer<String> notices) {
-        this.options = options;
+    /** The notices tell of waits as they begin, and of options that look like slips. */
+    public SyncRun(Options typed, Consumer<String> notices) {
+        this.options = OptionRules.settle(typed);
         this.notices = notices;
+        this.link = new Link(options);
+        options.get(SyncOptions.TIMEOUT).ifPresent(limit -> CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(() -> stop("The run took longer than " + SyncOptions.TIMEOUT + " " + options.typed(SyncOptions.TIMEOUT).get(0) + ".")));
     }
 
     public int channels() {
@@ -51,48 +62,47 @@ public final class SyncRun implements AutoCloseable {
 
     /** Connects, locks the tables, and stages each that is still to be loaded. */
     public void plan() {
+        boolean fresh = tables.isEmpty();
         List<TableRun> due = tables.stream().filter(TableRun::isInterrupted).toList();
+        planner = null;
         try {
-            disconnect();
-            Ends open = Ends.open(options);
-            ends = open;
-            Run current = runId == null ? start(open) : reopen(open, runId, due);
-            TablePlanner planner = new TablePlanner(options, open.source(), open.target());
-            Channels.each(
-                    channels(), retries == 0 ? tables : due, table -> table.stage(planner, open.target(), current));
+            Ends ends = link.ends();
+            if (fresh) {
+                due = assign(ends);
+            } else {
+                link.run().claim(due.stream().map(TableRun::target).toList(), Map.of());
+            }
+            Run run = link.run();
+            TablePlanner planning = new TablePlanner(options, ends.source(), ends.target(), fresh ? due.size() : tables.size());
+            // No split may be opened until every cursor's position has been found.
+            Channels.each(channels(), due, table -> table.plan(planning, ends.target(), run));
+            if (fresh && firstPoll) {
+                planning.unusedRules().check().forEach(notices);
+            }
+            if (fresh) {
+                tables = due;
+            }
+            checkNotStopped();
+            Channels.each(channels(), due, table -> table.stage(ends.target(), run));
+            planner = planning;
         } catch (RuntimeException e) {
-            LandfallException error = LandfallException.from(e);
-            if (retries == 0) {
-                failure = error;
+            LandfallException error = requireNonNullElse(stopReason, LandfallException.from(e));
+            if (tables.isEmpty()) {
+                fail(error);
             }
             due.forEach(table -> table.failUnplanned(error));
         }
     }
 
-    private Run start(Ends open) {
-        Ledger ledger = open.target().ledger();
-        Workload workload = Workload.of(options, open.source(), ledger);
-        sourceIdentity = open.source().identity();
-        Run current = ledger.startRun(EndpointOptions.SOURCE.resolve(options).url());
-        run = current;
-        runId = current.id();
-        current.claim(workload.targets(), workload.chosenNames());
-        workload.targets().stream().map(TablePath::schema).distinct().forEach(open.target()::createSchema);
-        RowLimit limit = SyncOptions.rejectLimit(options);
-        tables = workload.assignments().stream()
-                .map(assignment -> new TableRun(assignment, limit))
+    private List<TableRun> assign(Ends ends) {
+        Workload workload = Workload.of(options, ends.source(), ends.target());
+        link.run().claim(workload.targets(), workload.chosenNames());
+        workload.targets().stream().map(TablePath::schema).distinct().forEach(ends.target()::createSchema);
+        boolean following = options.isOn(CursorOptions.FOLLOW);
+        return workload.assignments().stream()
+                .map(assignment -> new TableRun(
+                        assignment, options, following ? polls.computeIfAbsent(assignment.target(), table -> new PollMemory()) : null))
                 .toList();
-        return current;
-    }
-
-    private Run reopen(Ends open, long id, List<TableRun> due) {
-        if (!open.source().identity().equals(sourceIdentity)) {
-            throw LandfallException.failed("The source's address now leads to another server.");
-        }
-        Run current = open.target().ledger().continueRun(id);
-        run = current;
-        current.claim(due.stream().map(table -> table.assignment().target()).toList(), Map.of());
-        return current;
     }
 
     /** The splits to copy now, the largest first so that the channels finish together. */
@@ -105,31 +115,99 @@ public final class SyncRun implements AutoCloseable {
 
     /** Publishes each table whose splits are all in, and records what became of the others. */
     public void publish() {
-        Ends open = ends;
-        Run current = run;
-        if (open != null && current != null) {
-            // The source's snapshot has served, and holding it would keep old row versions there.
-            open.source().release();
-            Channels.each(channels(), tables, table -> table.conclude(open.target(), current));
+        if (planner == null || isStopped()) {
+            return;
+        }
+        Ends ends = link.ends();
+        Run run = link.run();
+        // The source's snapshot has served, and holding it would keep old row versions there.
+        ends.source().release();
+        if (!ranStatementsBefore && tables.stream().anyMatch(TableRun::isReady)) {
+            try {
+                execute(ends.target(), planner, WriteOptions.PRE_SQL);
+                ranStatementsBefore = true;
+            } catch (LandfallException e) {
+                tables.stream().filter(TableRun::isReady).forEach(table -> table.fail(e));
+            }
+        }
+        for (List<TableRun> wave : PublishOrder.waves(tables)) {
+            Channels.each(channels(), wave, table -> table.conclude(ends.target(), run));
+        }
+        if (ranStatementsBefore && report().exitCode() == 0) {
+            try {
+                execute(ends.target(), planner, WriteOptions.POST_SQL);
+            } catch (LandfallException e) {
+                fail(e);
+            }
+        }
+    }
+
+    private static void execute(Target target, TablePlanner planner, Option<String> option) {
+        List<String> statements = planner.statementsOfRun(option);
+        try {
+            if (!statements.isEmpty()) {
+                target.execute(statements);
+            }
+        } catch (LandfallException e) {
+            throw new LandfallException(e.kind(), option + " failed. " + e.getMessage(), e);
         }
     }
 
     /** Waits a while if some table is worth trying again, and tells whether one is. */
     public boolean awaitRetry() throws InterruptedException {
-        TableRun interrupted =
-                tables.stream().filter(TableRun::isInterrupted).findFirst().orElse(null);
-        if (interrupted == null || retries >= options.get(SyncOptions.RETRIES).orElse(6)) {
+        TableRun interrupted = tables.stream().filter(TableRun::isInterrupted).findFirst().orElse(null);
+        // A run that follows tries again by polling again, which holds no other table up.
+        if (interrupted == null || isStopped() || options.isOn(CursorOptions.FOLLOW) || retries >= options.get(SyncOptions.RETRIES).orElse(6)) {
             return false;
         }
-        long seconds = Math.min(1L << Math.min(retries++, 10), LONGEST_WAIT_SECONDS);
-        notices.accept("%s: %s Trying again in %s s."
-                .formatted(
-                        interrupted.assignment().target(), interrupted.report().error(), seconds));
-        TimeUnit.SECONDS.sleep(seconds);
-        return true;
+        Duration wait = backOff(retries++);
+        notices.accept("%s: %s Trying again in %s s.".formatted(interrupted.target(), interrupted.report().error(), wait.toSeconds()));
+        link.cut();
+        return !stopped.await(wait.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Records a failure of the runner itself. */
+    static Duration backOff(int failures) {
+        return Duration.ofSeconds(Math.min(1L << Math.min(failures, 10), LONGEST_WAIT_SECONDS));
+    }
+
+    /** Forgets the last poll, so that {@link #plan} starts on every table anew. */
+    void nextPoll(boolean reconnect) {
+        if (report().exitCode() == 0) {
+            // These hold until each table has been loaded under them once.
+            options = options.with(CursorOptions.START_FROM, List.of()).with(SyncOptions.TAKE_OVER, List.of());
+        }
+        if (reconnect) {
+            link.cut();
+        }
+        tables = List.of();
+        failure = null;
+        firstPoll = false;
+        ranStatementsBefore = false;
+    }
+
+    /** Breaks the run off, from any thread. What it has staged can be resumed. */
+    public void stop(String why) {
+        LandfallException reason = LandfallException.retryable(why);
+        if (tables.isEmpty()) {
+            fail(reason);
+        }
+        stopReason = reason;
+stopped.countDown();
+        tables.forEach(table -> table.fail(reason));
+        link.interrupt();
+    }
+
+    boolean isStopped() {
+        return stopped.getCount() == 0;
+    }
+
+    @Nullable LandfallException stopReason() { return stopReason; }
+
+private void checkNotStopped() {
+LandfallException reason = stopReason;
+if (reason != null) { throw reason; } }
+
+    /** Records a failure that is no one table's. */
     public void fail(Throwable cause) {
         if (failure == null) {
             failure = LandfallException.from(cause);
@@ -143,33 +221,19 @@ public final class SyncRun implements AutoCloseable {
 
     public SyncReport report() {
         return new SyncReport(
-                runId,
-                tables.stream().map(TableRun::report).toList(),
-                failure,
-                Duration.ofNanos(System.nanoTime() - started));
+                link.runId(), tables.stream().map(TableRun::report).toList(), failure, Duration.ofNanos(System.nanoTime() - started));
     }
 
     @Override
     public void close() {
         try {
-            if (run != null) {
-                run.finish(report().exitCode() == 0);
+            if (link.isUp() && !isStopped()) {
+                link.run().finish(report().exitCode() == 0);
             }
         } catch (LandfallException e) {
             notices.accept("The end of the run could not be recorded. " + e.getMessage());
         } finally {
-            disconnect();
-        }
-    }
-
-    private void disconnect() {
-        if (run != null) {
-            run.close();
-            run = null;
-        }
-        if (ends != null) {
-            ends.close();
-            ends = null;
+            link.cut();
         }
     }
 }

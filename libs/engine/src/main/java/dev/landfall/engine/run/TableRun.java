@@ -1,131 +1,156 @@
 package dev.landfall.engine.run;
 
-import static java.util.Objects.requireNonNullElse;
-
+import static java.util.Objects.requireNonNull;
+import dev.landfall.engine.plan.Assignment;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.ledger.Job;
+import dev.landfall.engine.plan.Jobs;
 import dev.landfall.core.error.LandfallException;
+import java.util.List;
 import dev.landfall.core.ledger.Load;
-import dev.landfall.core.ledger.Run;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.ledger.UnfinishedLoad;
+import org.jspecify.annotations.Nullable;
+import dev.landfall.engine.options.Options;
+import dev.landfall.core.target.Publication;
+import dev.landfall.core.ledger.Purpose;
+import dev.landfall.engine.plan.Resumption;
+import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.target.Publication;
-import dev.landfall.core.target.Target;
+import dev.landfall.core.ledger.Run;
 import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.plan.Assignment;
+import dev.landfall.engine.report.SyncReport;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.plan.TablePlan;
 import dev.landfall.engine.plan.TablePlanner;
 import dev.landfall.engine.report.TableProgress;
+import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.engine.report.TableReport;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
-
+import dev.landfall.core.target.Target;
+import dev.landfall.core.ledger.UnfinishedLoad;
+import dev.landfall.engine.options.WriteOptions;
 /** One table on its way through a run. Thread-safe, since its splits are copied side by side. */
 public final class TableRun {
     private final Assignment assignment;
+    private final Options options;
     private final RowLimit limit;
+    private final @Nullable PollMemory polls;
     private final AtomicLong rowsRead = new AtomicLong();
     private final AtomicLong rowsRejected = new AtomicLong();
-    private TableProgress.Phase phase = TableProgress.Phase.WAITING;
-    private @Nullable TablePlan plan;
-    private @Nullable Load load;
-    private @Nullable Long lastLoadId;
-    private RowCounts counts = RowCounts.NONE;
+    private final List<String> notes = new CopyOnWriteArrayList<>();
+    private volatile TableProgress.Phase phase = TableProgress.Phase.WAITING;
+    private volatile @Nullable TablePlan plan;
+    private volatile @Nullable Load load;
+    private volatile RowCounts counts = RowCounts.NONE;
+    private volatile @Nullable LandfallException failure;
+    private volatile List<TablePath> parents = List.of();
+    private volatile boolean anothersTable;
     private int splitsLeft;
-    private boolean foreign;
-    private List<String> ddl = List.of();
-    private @Nullable LandfallException failure;
 
-    TableRun(Assignment assignment, RowLimit limit) {
+    /** The memory of earlier polls is there only when following. */
+    TableRun(Assignment assignment, Options options, @Nullable PollMemory polls) {
         this.assignment = assignment;
-        this.limit = limit;
+        this.options = options;
+        this.limit = SyncOptions.rejectLimit(options);
+        this.polls = polls;
     }
 
-    public Assignment assignment() {
-        return assignment;
+    TablePath target() {
+        return assignment.target();
     }
 
     public RowLimit limit() {
         return limit;
     }
 
-    void stage(TablePlanner planner, Target target, Run run) {
-        Long earlierLoad = reset();
+    void plan(TablePlanner planner, Target target, Run run) {
+        phase = TableProgress.Phase.WAITING;
+        load = null;
+        failure = null;
+        counts = RowCounts.NONE;
         try {
-            TableRecord record = target.ledger().table(assignment.target());
+            TableRecord record = target.ledger().table(target());
             TableRecord.Published published = record.published();
-            if (published != null && earlierLoad != null && published.loadId() == earlierLoad) {
+            anothersTable = published != null && !Jobs.alike(published.owner(), assignment.job());
+            if (published != null && published.runId() == run.id() && polls == null) {
                 // The commit went through, though word of it never came back.
                 done(published.counts());
-                return;
+            } else if (published != null && Resumption.hasAppended(options, assignment.job(), published) && target.describe(target()).isPresent()) {
+                run.adopt(target(), published.loadId());
+                notes.add("Appended by the run that was interrupted, and not again.");
+                done(published.counts());
+            } else {
+                TablePlan planned = planner.plan(assignment, record, ddl -> run.propose(target(), ddl));
+                parents = planned.table().parents();
+                plan = planned;
             }
-            synchronized (this) {
-                foreign = published != null && !published.owner().equals(assignment.job());
-            }
-            TablePlan planned = planner.plan(assignment, record);
-            planned.converter();
-            begin(planned, target, run);
         } catch (RuntimeException e) {
             fail(e);
         }
     }
 
-    private synchronized @Nullable Long reset() {
-        phase = TableProgress.Phase.WAITING;
-        load = null;
-        failure = null;
-        counts = RowCounts.NONE;
-        return lastLoadId;
+    void stage(Target target, Run run) {
+        TablePlan planned = plan;
+        if (planned == null || failure != null || phase != TableProgress.Phase.WAITING) {
+            return;
+        }
+        try {
+            UnfinishedLoad abandoned = planned.resumption().abandoned();
+            if (abandoned != null) {
+                Mending.abandon(target, run, target(), abandoned.id());
+            }
+            if (polls != null && polls.isQuiet(planned)) {
+                run.confirm(target(), planned.purpose().job(), planned.purpose().position());
+                done(RowCounts.NONE);
+            } else {
+                begin(planned, run);
+            }
+        } catch (RuntimeException e) {
+            fail(e);
+        }
     }
 
-    private void begin(TablePlan planned, Target target, Run run) {
-        UnfinishedLoad abandoned = planned.abandoned();
-        if (abandoned != null) {
-            target.discard(abandoned.id());
-            run.forget(assignment.target(), abandoned.id());
-        }
-        UnfinishedLoad resumed = planned.resumed();
-        Load begun = resumed == null
-                ? run.begin(assignment.target(), assignment.job(), planned.fingerprint(), planned.splits())
-                : run.resume(assignment.target(), assignment.job(), resumed);
-        List<String> statements = planned.table().ddl();
-        synchronized (this) {
-            plan = planned;
-            load = begun;
-            lastLoadId = begun.id();
-            ddl = statements;
-            splitsLeft = planned.splitsLeft().size();
-            if (resumed != null) {
-                counts = resumed.finished().values().stream().reduce(RowCounts.NONE, RowCounts::plus);
-            }
-            rowsRead.set(counts.read());
-            rowsRejected.set(counts.rejected());
-        }
+    private void begin(TablePlan planned, Run run) {
+        UnfinishedLoad resumed = planned.resumption().resumed();
         if (resumed == null) {
+            Load begun = run.begin(target(), planned.purpose(), planned.fingerprint(), planned.splits());
+            load = begun;
             planned.table().stage(begun);
         } else {
-            planned.table().adopt(begun);
+            run.adopt(target(), resumed.id());
+            Load adopted = new Load(resumed.id(), run.id(), target(), planned.splits().splits().size(), planned.purpose());
+            load = adopted;
+            planned.table().adopt(adopted);
+            counts = resumed.finished().values().stream().reduce(RowCounts.NONE, RowCounts::plus);
+        }
+        rowsRead.set(counts.read());
+        rowsRejected.set(counts.rejected());
+        synchronized (this) {
+            splitsLeft = planned.splitsLeft().size();
+            phase = splitsLeft == 0 ? TableProgress.Phase.STAGED : TableProgress.Phase.WAITING;
         }
     }
 
-    synchronized List<SplitTask> splitsLeft() {
+    List<SplitTask> splitsLeft() {
         TablePlan planned = plan;
         Load current = load;
         if (planned == null || current == null || failure != null || phase != TableProgress.Phase.WAITING) {
             return List.of();
         }
-        return planned.splitsLeft().stream()
-                .map(split -> new SplitTask(this, planned, current, split))
-                .toList();
+        return planned.splitsLeft().stream().map(split -> new SplitTask(this, planned, current, split)).toList();
     }
 
-    synchronized void splitStarted() {
+    void splitStarted() {
         phase = TableProgress.Phase.COPYING;
     }
 
-    void countRead(long rows) {
-        rowsRead.addAndGet(rows);
+    void countRead(RowBatch batch) {
+        rowsRead.addAndGet(batch.size() + batch.rejects().size());
+        if (polls != null) {
+            polls.copied(requireNonNull(plan), batch);
+        }
     }
 
     /** Counts one more reject, and returns how many the table had before it. */
@@ -140,67 +165,90 @@ public final class TableRun {
         }
     }
 
+    /** Whether every row is staged, with few enough rejects. */
+    boolean isReady() {
+        return phase == TableProgress.Phase.STAGED && failure == null && !limit.passedBy(counts.rejected(), counts.read());
+    }
+
+    List<TablePath> parents() {
+        return parents;
+    }
+
     /** Publishes the table if it can be, and otherwise records why not. */
     void conclude(Target target, Run run) {
-        TablePlan planned;
-        Load current;
-        synchronized (this) {
-            if (phase == TableProgress.Phase.DONE || phase == TableProgress.Phase.FAILED) {
-                return;
-            }
-            if (failure == null && splitsLeft > 0) {
-                failure = LandfallException.retryable("The copy was stopped before its end.");
-            } else if (failure == null && limit.passedBy(counts.rejected(), counts.read())) {
-                passLimit();
-            }
-            planned = plan;
-            current = load;
+        if (isReady()) {
             phase = TableProgress.Phase.PUBLISHING;
+            publish(requireNonNull(plan), requireNonNull(load));
+        } else if (phase == TableProgress.Phase.STAGED) {
+            passLimit();
+        } else {
+            fail(LandfallException.retryable("The copy was stopped before its end."));
         }
-        if (failure() == null && planned != null && current != null) {
-            publish(planned, current);
-        }
-        LandfallException error = failure();
-        if (error != null) {
-            record(error, current, target, run);
+        LandfallException error = failure;
+        if (phase == TableProgress.Phase.DONE) {
+            purge();
+        } else if (error != null && phase != TableProgress.Phase.FAILED) {
+            phase = TableProgress.Phase.FAILED;
+            record(error, target, run);
         }
     }
 
     private void publish(TablePlan planned, Load current) {
         try {
-            Publication publication =
-                    planned.table().publish(current, planned.read().schema(), counts(), limit);
-            if (publication.published()) {
-                done(publication.counts());
-            } else {
-                synchronized (this) {
-                    counts = publication.counts();
-                    passLimit();
-                }
+            options.get(WriteOptions.MAX_SHRINK).ifPresent(shrink -> checkShrink(shrink, planned.table().rowsToReplace()));
+            Publication publication = planned.table().publish(current, planned.mapping().rows(), counts, limit);
+            counts = publication.counts();
+            if (!publication.published()) {
+                passLimit();
+                return;
             }
+            if (polls != null) {
+                polls.published(planned);
+            }
+            done(publication.counts());
         } catch (RuntimeException e) {
             fail(e);
         }
     }
 
-    /** An interrupted load stays as it is, to be resumed; and a job that never got to load another's table leaves no mark on it. */
-    private void record(LandfallException error, @Nullable Load current, Target target, Run run) {
-        synchronized (this) {
-            phase = TableProgress.Phase.FAILED;
-            if (foreign && current == null) {
-                return;
+    private void checkShrink(RowLimit shrink, long before) {
+        if (shrink.passedBy(before - counts.written(), before)) {
+            throw LandfallException.failed(
+                    "%s would have %s rows in place of %s, a loss of more than %s %s, so it was left as it is. Check the source, or raise the limit."
+                            .formatted(target(), counts.written(), before, WriteOptions.MAX_SHRINK, shrink));
+        }
+    }
+
+    /** The changes have landed whether or not this works, and reading them again does no harm. */
+    private void purge() {
+        TablePlan planned = plan;
+        if (options.isOn(CursorOptions.PURGE_CHANGES) && planned != null && planned.read() instanceof CursorRead changes && notes.isEmpty()) {
+            try {
+                notes.add("Purged " + SyncReport.counted(changes.purge(), "change") + " from the source.");
+            } catch (LandfallException e) {
+                failure = new LandfallException(
+                        e.kind() == LandfallException.Kind.USAGE ? e.kind() : LandfallException.Kind.FAILED,
+                        "The changes have landed, but were not purged. " + e.getMessage(),
+                        e);
             }
         }
+    }
+
+    /** An interrupted load stays as it is, to be resumed; and a job that never got to load another's table leaves no mark. */
+    private void record(LandfallException error, Target target, Run run) {
+        Load current = load;
+        boolean news = polls == null || polls.isNews(error);
         if (error.kind() == LandfallException.Kind.TRANSIENT
-                || error.kind() == LandfallException.Kind.ALREADY_RUNNING) {
+                || error.kind() == LandfallException.Kind.ALREADY_RUNNING
+                || (current == null && (anothersTable || !news))) {
             return;
         }
         try {
             if (current != null) {
-
                 target.discard(current.id());
             }
-            run.fail(assignment.target(), assignment.job(), current, counts().unpublished(), error);
+            Job job = assignment.job();
+            run.fail(target(), new Purpose.Sync(job, job, false, null, null), current, counts.unpublished(), error);
         } catch (LandfallException e) {
             // The load stays unfinished in the ledger, and the next run clears it away.
             error.addSuppressed(e);
@@ -209,11 +257,12 @@ public final class TableRun {
 
     private synchronized void done(RowCounts published) {
         counts = published;
+        failure = null;
         phase = TableProgress.Phase.DONE;
     }
 
     /** Gives the table up for having too many rejects. */
-    public synchronized void passLimit() {
+    public void passLimit() {
         fail(new LandfallException(
                 LandfallException.Kind.REJECT_LIMIT,
                 "More rows were rejected than %s %s allows, so nothing was published. Mend them, or raise the limit."
@@ -221,44 +270,38 @@ public final class TableRun {
                 null));
     }
 
-    /** Gives the table up. Its first failure is the one kept: those of its other splits follow from it. */
+    /** Gives the table up, unless it is done. Its first failure is the one kept: those of its other splits follow from it. */
     public synchronized void fail(Throwable cause) {
-        if (failure == null) {
+        if (failure == null && phase != TableProgress.Phase.DONE) {
             failure = LandfallException.from(cause);
         }
     }
 
     synchronized void failUnplanned(LandfallException cause) {
-        failure = cause;
+        failure = null;
+        fail(cause);
     }
 
-    public synchronized @Nullable LandfallException failure() {
+    public @Nullable LandfallException failure() {
         return failure;
     }
 
-    synchronized boolean isInterrupted() {
-        return failure != null && failure.kind() == LandfallException.Kind.TRANSIENT;
+    boolean isInterrupted() {
+        LandfallException error = failure;
+        return error != null && error.kind() == LandfallException.Kind.TRANSIENT;
     }
 
-    private synchronized RowCounts counts() {
-        return counts;
-    }
-
-    synchronized TableProgress progress() {
-        long estimate = plan == null ? 0 : plan.splits().estimatedRows();
+    TableProgress progress() {
+        TablePlan planned = plan;
         return new TableProgress(
-                assignment.target(), failure == null ? phase : TableProgress.Phase.FAILED, rowsRead.get(), estimate);
+                target(), failure == null ? phase : TableProgress.Phase.FAILED, rowsRead.get(), planned == null ? 0 : planned.splits().estimatedRows());
     }
 
     synchronized TableReport report() {
+        TablePlan planned = plan;
         boolean published = phase == TableProgress.Phase.DONE;
-        return new TableReport(
-                assignment.job().source(),
-                assignment.target(),
-                published ? counts : counts.unpublished(),
-                plan == null ? 0 : plan.splits().splits().size(),
-                published ? ddl : List.of(),
-                plan == null ? List.of() : plan.notes(),
-                published ? null : requireNonNullElse(failure, LandfallException.failed("The run was stopped.")));
+        LandfallException error = published || failure != null ? failure : LandfallException.failed("The run was stopped.");
+        TableReport report = planned == null ? TableReport.unplanned(assignment, notes) : TableReport.of(assignment, planned, notes);
+        return report.with(published ? counts : counts.unpublished(), published ? report.ddl() : List.of(), error);
     }
 }

@@ -8,7 +8,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -121,6 +123,14 @@ public final class Session implements AutoCloseable {
         }
         commit();
         return count;
+    }
+
+    /** A query's rows by a key that each gives, in their order. */
+    public <K, V> Map<K, V> map(String sql, RowMapper<K> key, RowMapper<V> value, @Nullable Object... parameters) {
+        Map<K, V> map = new LinkedHashMap<>();
+        query(sql, row -> Map.entry(key.map(row), value.map(row)), parameters)
+                .forEach(entry -> map.put(entry.getKey(), entry.getValue()));
+        return map;
     }
 
     public <T> Optional<T> first(String sql, RowMapper<T> mapper, @Nullable Object... parameters) {

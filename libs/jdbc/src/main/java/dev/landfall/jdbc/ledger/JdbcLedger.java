@@ -2,6 +2,8 @@ package dev.landfall.jdbc.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.core.ledger.ChangeLog;
+import dev.landfall.core.ledger.ChosenName;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.Load;
@@ -25,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger in a JDBC target. */
@@ -65,26 +66,37 @@ public final class JdbcLedger implements Ledger {
     }
 
     @Override
-    public Map<SourceName, TablePath> tableNames() {
+    public Map<ChosenName, TablePath> tableNames() {
         return read(
                 Map.of(),
-                session -> session
-                        .query(
-                                sql.of("select * from @names"),
-                                row -> Map.entry(
-                                        new SourceName(
-                                                row.getString("source_name"),
-                                                new TablePath(
-                                                        row.getString("source_schema"), row.getString("source_table"))),
-                                        LedgerSql.target(row)))
-                        .stream()
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+                session -> session.map(
+                        sql.of("select * from @names"),
+                        row -> new ChosenName(
+                                new SourceName(
+                                        row.getString("source_name"),
+                                        new TablePath(row.getString("source_schema"), row.getString("source_table"))),
+                                new TablePath(row.getString("target_schema"), row.getString("wish"))),
+                        LedgerSql::target));
+    }
+
+    @Override
+    public ChangeLog changes() {
+        return new JdbcChangeLog(this, sql);
     }
 
     @Override
     public TableRecord table(TablePath target) {
         return read(
-                TableRecord.EMPTY, session -> new TableRecord(published(session, target), unfinished(session, target)));
+                TableRecord.EMPTY,
+                session -> new TableRecord(
+                        published(session, target),
+                        unfinished(session, target),
+                        session.map(
+                                sql.of("select job, cursor_position from @cursors where " + LedgerSql.TARGET_IS),
+                                row -> row.getString(1),
+                                row -> new String(row.getBytes(2), UTF_8),
+                                target.schema(),
+                                target.name())));
     }
 
     @Override
@@ -97,7 +109,7 @@ public final class JdbcLedger implements Ledger {
         read(0L, session -> new LedgerReports(session, sql).rejects(query, each));
     }
 
-    private <T> T read(T withNoLedger, Function<Session, T> reading) {
+    <T> T read(T withNoLedger, Function<Session, T> reading) {
         return database.call(session -> {
             if (!exists && LedgerFormat.stored(session, sql) == 0) {
                 return withNoLedger;
@@ -109,29 +121,44 @@ public final class JdbcLedger implements Ledger {
 
     private TableRecord.@Nullable Published published(Session session, TablePath target) {
         return session.first(
-                        sql.of("select l.id, t.job, t.model, " + LedgerSql.COUNTS
+                        sql.of("select l.id, l.run_id, l.job, t.job as owner, t.model, " + LedgerSql.COUNTS + ", "
+                                + age("l.ended_at") + " as age,"
+                                + " exists (select 1 from @runs r where r.id = l.run_id and r.ended_at is null) as unended"
                                 + " from @tables t join @loads l on l.id = t.published_load"
                                 + " where t.target_schema = ? and t.target_table = ?"),
                         row -> new TableRecord.Published(
                                 row.getLong("id"),
-                                LedgerSql.JSON.readValue(row.getString("job"), Job.class),
+                                row.getLong("run_id"),
+                                row.getString("job"),
+                                LedgerSql.JSON.readValue(row.getString("owner"), Job.class),
                                 LedgerSql.JSON.readValue(row.getString("model"), TableModel.class),
-                                LedgerSql.counts(row)),
+                                LedgerSql.counts(row),
+                                !row.getBoolean("unended"),
+                                Duration.ofMillis(row.getLong("age"))),
                         target.schema(),
                         target.name())
                 .orElse(null);
     }
 
     private @Nullable UnfinishedLoad unfinished(Session session, TablePath target) {
-        record Head(long id, String fingerprint, boolean resumable, long estimatedRows, long idleMillis) {}
+        record Head(
+                long id,
+                String fingerprint,
+                boolean resumable,
+                long estimatedRows,
+                long idleMillis,
+                @Nullable String position) {}
         String lastCommit = "coalesce((select max(finished_at) from @splits where load_id = l.id), started_at)";
         Head head = session.first(
-                        sql.of("select id, fingerprint, resumable, estimated_rows, "
-                                + sql.dialect().epochMillis("current_timestamp(6)") + " - "
-                                + sql.dialect().epochMillis(lastCommit)
-                                + " from @loads l where state = 'staging' and " + LedgerSql.TARGET_IS),
+                        sql.of("select id, fingerprint, resumable, estimated_rows, " + age(lastCommit)
+                                + ", cursor_position from @loads l where state = 'staging' and " + LedgerSql.TARGET_IS),
                         row -> new Head(
-                                row.getLong(1), row.getString(2), row.getBoolean(3), row.getLong(4), row.getLong(5)),
+                                row.getLong(1),
+                                row.getString(2),
+                                row.getBoolean(3),
+                                row.getLong(4),
+                                row.getLong(5),
+                                LedgerSql.text(row.getBytes(6))),
                         target.schema(),
                         target.name())
                 .orElse(null);
@@ -156,6 +183,12 @@ public final class JdbcLedger implements Ledger {
                 head.fingerprint(),
                 new SplitPlan(splits, head.resumable(), head.estimatedRows()),
                 finished,
+                head.position(),
                 Duration.ofMillis(head.idleMillis()));
+    }
+
+    private String age(String time) {
+        return sql.dialect().epochMillis(sql.dialect().now()) + " - "
+                + sql.dialect().epochMillis(time);
     }
 }

@@ -3,11 +3,12 @@ package dev.landfall.jdbc.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.ChosenName;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.Purpose;
 import dev.landfall.core.ledger.Run;
 import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.ledger.UnfinishedLoad;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Split;
@@ -22,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -85,30 +87,36 @@ final class JdbcRun implements Run {
     }
 
     @Override
-    public void claim(Collection<TablePath> targets, Map<SourceName, TablePath> names) {
+    public void claim(Collection<TablePath> targets, Map<ChosenName, TablePath> names) {
         sql.dialect().exclusively(guard, () -> {
             new TableLocks(guard, sql).take(id, targets, continued);
             Set<TablePath> named = new HashSet<>(
                     guard.query(sql.of("select target_schema, target_table from @names"), LedgerSql::target));
             List<List<@Nullable Object>> rows = new ArrayList<>();
-            names.forEach((source, target) -> {
+            names.forEach((chosen, target) -> {
                 if (named.add(target)) {
-                    TablePath table = source.table();
-                    rows.add(List.of(target.schema(), target.name(), source.source(), table.schema(), table.name()));
+                    SourceName source = chosen.source();
+                    rows.add(List.of(
+                            target.schema(),
+                            target.name(),
+                            source.source(),
+                            source.table().schema(),
+                            source.table().name(),
+                            chosen.wish().name()));
                 }
             });
             guard.executeBatch(
-                    sql.of("insert into @names (target_schema, target_table, source_name, source_schema, source_table)"
-                            + " values (?, ?, ?, ?, ?)"),
+                    sql.of("insert into @names (target_schema, target_table, source_name, source_schema, source_table,"
+                            + " wish) values (?, ?, ?, ?, ?, ?)"),
                     rows);
         });
     }
 
     @Override
-    public Load begin(TablePath target, Job job, String fingerprint, SplitPlan plan) {
+    public Load begin(TablePath target, Purpose purpose, String fingerprint, SplitPlan plan) {
         try (Session session = database.session()) {
             session.begin();
-            Load load = insertLoad(session, target, job, fingerprint, plan);
+            Load load = insertLoad(session, target, purpose, fingerprint, plan);
             List<List<@Nullable Object>> splits = new ArrayList<>();
             for (Split split : plan.splits()) {
                 splits.add(List.of(
@@ -124,27 +132,34 @@ final class JdbcRun implements Run {
         }
     }
 
-    private Load insertLoad(Session session, TablePath target, Job job, String fingerprint, SplitPlan plan) {
+    private Load insertLoad(Session session, TablePath target, Purpose purpose, String fingerprint, SplitPlan plan) {
         new TableLocks(session, sql).check(id, target);
+        Purpose.Sync sync = purpose instanceof Purpose.Sync given ? given : null;
+        String position = sync == null ? null : sync.position();
         long loadId = sql.dialect()
                 .insert(
                         session,
-                        sql.of("insert into @loads (target_schema, target_table, run_id, source, state, fingerprint,"
-                                + " resumable, estimated_rows) values (?, ?, ?, ?, 'staging', ?, ?, ?)"),
+                        sql.of(
+                                "insert into @loads (target_schema, target_table, run_id, source, job, purpose, replaced,"
+                                        + " cursor_position, state, fingerprint, resumable, estimated_rows)"
+                                        + " values (?, ?, ?, ?, ?, ?, ?, ?, 'staging', ?, ?, ?)"),
                         target.schema(),
                         target.name(),
                         id,
-                        job.source().toString(),
+                        purpose.job().source().toString(),
+                        purpose.job().fingerprint(),
+                        sync == null ? "mend" : "sync",
+                        sync == null ? null : sync.replaced(),
+                        position == null ? null : position.getBytes(UTF_8),
                         fingerprint,
                         plan.resumable(),
                         plan.estimatedRows());
-        return new Load(loadId, id, target, job, plan.splits().size());
+        return new Load(loadId, id, target, plan.splits().size(), purpose);
     }
 
     @Override
     public void forget(TablePath target, long loadId) {
-        database.transact(session -> {
-            new TableLocks(session, sql).check(id, target);
+        holding(target, session -> {
             session.execute(sql.of("delete from @rejects where load_id = ?"), loadId);
             session.execute(sql.of("delete from @splits where load_id = ?"), loadId);
             session.execute(sql.of("delete from @loads where id = ?"), loadId);
@@ -152,21 +167,38 @@ final class JdbcRun implements Run {
     }
 
     @Override
-    public Load resume(TablePath target, Job job, UnfinishedLoad unfinished) {
-        database.transact(session -> {
-            new TableLocks(session, sql).check(id, target);
-            session.execute(sql.of("update @loads set run_id = ? where id = ?"), id, unfinished.id());
-        });
-        return new Load(
-                unfinished.id(), id, target, job, unfinished.plan().splits().size());
+    public void adopt(TablePath target, long loadId) {
+        holding(target, session -> session.execute(sql.of("update @loads set run_id = ? where id = ?"), id, loadId));
     }
 
     @Override
-    public void fail(TablePath target, Job job, @Nullable Load load, RowCounts counts, LandfallException failure) {
-        database.transact(session -> {
+    public void confirm(TablePath target, Job job, @Nullable String position) {
+        holding(target, session -> new Publishing(session, sql, target).confirm(job, position));
+    }
+
+    @Override
+    public void propose(TablePath target, List<String> ddl) {
+        holding(target, session -> new Publishing(session, sql, target).propose(id, ddl));
+    }
+
+    @Override
+    public void fail(
+            TablePath target, Purpose purpose, @Nullable Load load, RowCounts counts, LandfallException failure) {
+        holding(target, session -> {
             Load failed =
-                    load != null ? load : insertLoad(session, target, job, "", new SplitPlan(List.of(), false, 0));
-            new LoadEntries(sql, failed).end(session, "failed", counts, failure.getMessage());
+                    load != null ? load : insertLoad(session, target, purpose, "", new SplitPlan(List.of(), false, 0));
+            String state = failure.kind() == LandfallException.Kind.HELD ? "held" : "failed";
+            new LoadEntries(sql, failed).end(session, state, counts, failure.getMessage());
+            if (counts.rejected() > 0) {
+                new Publishing(session, sql, target).retireUnpublished(failed);
+            }
+        });
+    }
+
+    private void holding(TablePath target, Consumer<Session> work) {
+        database.transact(session -> {
+            new TableLocks(session, sql).check(id, target);
+            work.accept(session);
         });
     }
 

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 final class LedgerReports {
     private static final String LATEST_LOAD =
             "(select id from @loads where target_schema = t.target_schema and target_table = t.target_table"
-                    + " order by run_id desc, id desc limit 1)";
+                    + " and purpose = 'sync' order by run_id desc, id desc limit 1)";
 
     private final Session session;
     private final LedgerSql sql;
@@ -40,20 +40,21 @@ final class LedgerReports {
         TableLocks locks = new TableLocks(session, sql);
         Map<Long, Boolean> live = new HashMap<>();
         return session.query(
-                sql.of("select l.*, " + sql.dialect().epochMillis("p.ended_at") + " as published_at from @tables t"
+                sql.of("select l.*, " + sql.dialect().epochMillis("t.synced_at") + " as synced_at from @tables t"
                         + " join @loads l on l.id = " + LATEST_LOAD
-                        + " left join @loads p on p.id = t.published_load order by t.target_schema, t.target_table"),
+                        + " order by t.target_schema, t.target_table"),
                 row -> {
                     long runId = row.getLong("run_id");
                     TableStatus.State state = switch (row.getString("state")) {
                         case "published" -> TableStatus.State.PUBLISHED;
+                        case "held" -> TableStatus.State.HELD;
                         case "failed" -> TableStatus.State.FAILED;
                         default ->
                             live.computeIfAbsent(runId, locks::isLive)
                                     ? TableStatus.State.RUNNING
                                     : TableStatus.State.INTERRUPTED;
                     };
-                    long publishedAt = row.getLong("published_at");
+                    long syncedAt = row.getLong("synced_at");
                     return new TableStatus(
                             LedgerSql.target(row),
                             row.getString("source"),
@@ -61,7 +62,7 @@ final class LedgerReports {
                             runId,
                             staged.getOrDefault(row.getLong("id"), LedgerSql.counts(row)),
                             row.getString("message"),
-                            publishedAt == 0 ? null : Instant.ofEpochMilli(publishedAt));
+                            syncedAt == 0 ? null : Instant.ofEpochMilli(syncedAt));
                 });
     }
 
@@ -70,10 +71,8 @@ final class LedgerReports {
         long shown = 0;
         for (TablePath target : query.targets()) {
             shown += session.stream(
-                    sql.of("select r.*, l.run_id from @tables t join @loads l on l.target_schema = t.target_schema"
-                            + " and l.target_table = t.target_table join @rejects r on r.load_id = l.id"
-                            + " where t.target_schema = ? and t.target_table = ?"
-                            + (query.allLoads() ? "" : " and l.id = " + LATEST_LOAD)
+                    sql.of("select r.*, l.run_id from @loads l join @rejects r on r.load_id = l.id where "
+                            + LedgerSql.TARGET_IS + (query.settledToo() ? "" : " and r.state = 'open'")
                             + " order by l.id, r.split, r.row_position, r.id limit ?"),
                     row -> each.accept(reject(target, row)),
                     target.schema(),

@@ -1,9 +1,12 @@
 package dev.landfall.jdbc.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /** How the ledger's statements are spelt and its values stored. */
@@ -48,5 +51,9 @@ final class LedgerSql {
     /** Text for a column that holds any character but NUL. */
     static String storable(String text) {
         return text.replace("\0", "\\0");
+    }
+
+    static @Nullable String text(byte @Nullable [] utf8) {
+        return utf8 == null ? null : new String(utf8, UTF_8);
     }
 }

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Load;
 import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.name.Digest;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,11 +45,12 @@ public final class LoadEntries {
                     reject.column(),
                     LedgerSql.storable(reject.reason()),
                     reject.row().getBytes(UTF_8),
+                    Digest.of(reject.key().isEmpty() ? reject.row() : reject.key()),
                     publishing));
         }
         session.executeBatch(
                 sql.of("insert into @rejects (load_id, split, row_position, row_key, column_name, reason, row_json,"
-                        + " at_publish) values (?, ?, ?, ?, ?, ?, ?, ?)"),
+                        + " row_digest, at_publish) values (?, ?,  ?, ?, ?, ?, ?, ?, ?)"),
                 rows);
     }
 
@@ -75,26 +76,10 @@ public final class LoadEntries {
         session.execute(sql.of("update @loads set resumable = false where id = ?"), load.id());
     }
 
-    /** Records that the load's job now owns the table, and the statements that altered it. */
+    /** Records the publishing, with what follows from the load's purpose and the statements that altered the table. */
     public void published(Session session, TableModel model, List<String> ddl, RowCounts counts) {
         end(session, "published", counts, null);
-        TablePath target = load.target();
-        session.execute(
-                sql.of("update @tables set published_load = ?, job = ?, model = ? where " + LedgerSql.TARGET_IS),
-                load.id(),
-                LedgerSql.JSON.writeValueAsString(load.job()),
-                LedgerSql.JSON.writeValueAsString(model),
-                target.schema(),
-                target.name());
-        if (!ddl.isEmpty()) {
-            session.execute(
-                    sql.of(
-                            "insert into @schema_changes (target_schema, target_table, run_id, ddl) values (?, ?, ?, ?)"),
-                    target.schema(),
-                    target.name(),
-                    load.runId(),
-                    String.join(";\n", ddl));
-        }
+        new Publishing(session, sql, load.target()).record(load, model, ddl);
     }
 
     void end(Session session, String state, RowCounts counts, @Nullable String message) {

@@ -6,7 +6,6 @@ import dev.landfall.jdbc.connection.Session;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,11 +27,10 @@ final class TableLocks {
 
     /** @param again whether the run took its tables before, in which case one that it lost stays lost */
     void take(long runId, Collection<TablePath> targets, boolean again) {
-        Map<TablePath, Long> epochs = new HashMap<>();
-        session.query(
-                        sql.of("select target_schema, target_table, epoch from @tables"),
-                        row -> Map.entry(LedgerSql.target(row), row.getLong("epoch")))
-                .forEach(entry -> epochs.put(entry.getKey(), entry.getValue()));
+        Map<TablePath, Long> epochs = session.map(
+                sql.of("select target_schema, target_table, epoch from @tables"),
+                LedgerSql::target,
+                row -> row.getLong("epoch"));
         Set<Long> earlier = new HashSet<>();
         List<List<@Nullable Object>> known = new ArrayList<>();
         List<List<@Nullable Object>> fresh = new ArrayList<>();

@@ -109,8 +109,12 @@ public final class PostgresDialect implements Dialect {
     @Override
     public String describe(SQLException failure) {
         ServerErrorMessage server = serverMessage(failure);
-        String said = server == null ? failure.getMessage() : server.getMessage();
-        return Dialect.sentence(String.valueOf(said));
+        String said = Dialect.sentence(String.valueOf(server == null ? failure.getMessage() : server.getMessage()));
+        // The detail of these names the object that is in the way; that of others can quote a row.
+        boolean dependent = server != null
+                && server.getDetail() != null
+                && String.valueOf(server.getSQLState()).matches("0A000|2BP01");
+        return server != null && dependent ? said + " " + Dialect.sentence(String.valueOf(server.getDetail())) : said;
     }
 
     /** What the server itself sent, if the failure came from it. */

@@ -20,8 +20,8 @@ create table _landfall.names (
   source_name   text not null,
   source_schema text not null,
   source_table  text not null,
-  primary key (target_schema, target_table),
-  unique (source_name, source_schema, source_table)
+  wish          text not null,
+  primary key (target_schema, target_table)
 );
 
 create table _landfall.tables (
@@ -31,27 +31,40 @@ create table _landfall.tables (
   published_load bigint,
   job            text,
   model          text,
+  synced_at      timestamptz,
   primary key (target_schema, target_table)
 );
 
+create table _landfall.cursors (
+  target_schema   text,
+  target_table    text,
+  job             text,
+  cursor_position bytea not null,
+  primary key (target_schema, target_table, job)
+);
+
 create table _landfall.loads (
-  id             bigint generated always as identity primary key,
-  target_schema  text not null,
-  target_table   text not null,
-  run_id         bigint not null,
-  source         text not null,
-  state          text not null,
-  message        text,
-  fingerprint    text not null,
-  resumable      boolean not null,
-  estimated_rows bigint not null,
-  started_at     timestamptz not null default now(),
-  ended_at       timestamptz,
-  rows_read      bigint not null default 0,
-  rows_written   bigint not null default 0,
-  rows_rejected  bigint not null default 0,
-  rows_filtered  bigint not null default 0,
-  zero_dates     bigint not null default 0
+  id              bigint generated always as identity primary key,
+  target_schema   text not null,
+  target_table    text not null,
+  run_id          bigint not null,
+  source          text not null,
+  job             text not null,
+  purpose         text not null,
+  replaced        text,
+  cursor_position bytea,
+  state           text not null,
+  message         text,
+  fingerprint     text not null,
+  resumable       boolean not null,
+  estimated_rows  bigint not null,
+  started_at      timestamptz not null default now(),
+  ended_at        timestamptz,
+  rows_read       bigint not null default 0,
+  rows_written    bigint not null default 0,
+  rows_rejected   bigint not null default 0,
+  rows_filtered   bigint not null default 0,
+  zero_dates      bigint not null default 0
 );
 create index on _landfall.loads (target_schema, target_table, run_id, id);
 
@@ -79,15 +92,19 @@ create table _landfall.rejects (
   column_name  text,
   reason       text not null,
   row_json     bytea not null,
-  at_publish   boolean not null
+  row_digest   text not null,
+  at_publish   boolean not null,
+  state        text not null default 'open'
 );
 create index on _landfall.rejects (load_id);
+create index on _landfall.rejects (row_digest);
 
 create table _landfall.schema_changes (
   id            bigint generated always as identity primary key,
   target_schema text not null,
   target_table  text not null,
   run_id        bigint not null,
-  applied_at    timestamptz not null default now(),
+  logged_at     timestamptz not null default now(),
+  state         text not null,
   ddl           text not null
 );

@@ -5,65 +5,72 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.core.ledger.Load;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.target.Publication;
 import dev.landfall.core.target.SplitWriter;
 import dev.landfall.core.target.TargetTable;
+import dev.landfall.core.target.Write;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.ledger.JdbcLedger;
 import dev.landfall.jdbc.ledger.LoadEntries;
-import dev.landfall.jdbc.postgres.PostgresDdl;
+import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.writer.BulkLoad;
 import dev.landfall.writer.PublishRejects;
 import dev.landfall.writer.StagingWriter;
 import dev.landfall.writer.TableDesign;
-import java.util.ArrayList;
+import dev.landfall.writer.UserStatements;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One PostgreSQL table being loaded. */
-final class PostgresTable implements TargetTable {
+final class PostgresTargetTable implements TargetTable {
+    private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
+
     private final Database database;
     private final JdbcLedger ledger;
     private final TableDesign design;
+    private final List<String> ddl;
     private volatile @Nullable Stage stage;
 
-    PostgresTable(Database database, JdbcLedger ledger, TableDesign design) {
+    PostgresTargetTable(Database database, JdbcLedger ledger, TableDesign design, List<String> ddl) {
         this.database = database;
         this.ledger = ledger;
         this.design = design;
+        this.ddl = ddl;
     }
 
     @Override
     public List<String> ddl() {
-        TablePath path = design.path();
-        List<String> statements = new ArrayList<>();
-        List<String> newKey = design.written().key();
-        if (design.current() == null) {
-            statements.addAll(PostgresDdl.create(path, design.withControlColumns()));
-        } else {
-            if (design.changes(SchemaChange.ChangeKey.class).isEmpty()) {
-                newKey = List.of();
-            } else {
-                database.call(session -> Refill.dropKey(session, path)).ifPresent(statements::add);
-            }
-            statements.addAll(PostgresDdl.alter(path, design.changes()));
-        }
-        if (!newKey.isEmpty()) {
-            statements.add(PostgresDdl.addKey(path, PostgresDdl.keyName(path), newKey));
-        }
-        return statements;
+        return ddl;
     }
 
     @Override
-    public List<DataType> columnTypes() {
-        return design.written().columns().stream().map(Column::type).toList();
+    public TableSchema staged() {
+        return design.staged();
+    }
+
+    @Override
+    public List<TablePath> parents() {
+        if (design.current() == null) {
+            return List.of();
+        }
+        return database.call(session -> session.query(
+                "select nspname, relname from pg_constraint join pg_class c on c.oid = confrelid"
+                        + " join pg_namespace n on n.oid = relnamespace where conrelid = ?::regclass and confrelid <> conrelid",
+                row -> new TablePath(row.getString(1), row.getString(2)),
+                SQL.quote(design.path())));
+    }
+
+    @Override
+    public long rowsToReplace() {
+        if (design.current() == null || !(design.write() instanceof Write.Replace replace)) {
+            return 0;
+        }
+        return database.call(session ->
+                session.number("select count(*) from " + SQL.quote(design.path()) + " where " + Sift.inSlice(replace)));
     }
 
     @Override
@@ -94,7 +101,7 @@ final class PostgresTable implements TargetTable {
         Session session = database.session();
         try {
             session.begin();
-            BulkLoad copy = new CopyLoad(session, requireNonNull(stage), design.written(), split.number());
+            BulkLoad copy = new CopyLoad(session, requireNonNull(stage), design.staged(), split.number());
             return new StagingWriter(session, copy, ledger.entries(load), split.number());
         } catch (RuntimeException e) {
             session.discard();
@@ -106,18 +113,22 @@ final class PostgresTable implements TargetTable {
     public Publication publish(Load load, TableSchema rows, RowCounts staged, RowLimit limit) {
         LoadEntries entries = ledger.entries(load);
         PublishRejects rejects = new PublishRejects(database, entries, rows, staged, limit);
-        List<String> ddl = ddl();
+        Stage full = requireNonNull(stage);
         try (Session session = database.session()) {
             session.begin();
             // A process that freezes in here must not hold its locks against readers for ever.
-            session.execute("set local idle_in_transaction_session_timeout = '60s'; set local row_security = off");
+            session.execute("set local idle_in_transaction_session_timeout = '60s'; set local lock_timeout = '30s'");
             entries.fence(session);
-            if (!new Rename(session, requireNonNull(stage), design).tryPublish(load.splits())) {
-                new Refill(session, requireNonNull(stage), design, rejects).publish();
-                if (rejects.passLimit()) {
-                    return new Publication(false, rejects.counts());
-                }
+            StagedRows stagedRows = new StagedRows(session, full, design.staged(), rejects);
+            new Sift(session, full, design, stagedRows).byThemselves();
+            if (!rejects.passLimit() && !new Rename(session, full, design).tryPublish(load.splits())) {
+                new Refill(session, full, design, stagedRows).publish();
             }
+            if (rejects.passLimit()) {
+                return new Publication(false, rejects.counts());
+            }
+            UserStatements.run(
+                    session, "--post-sql", design.path(), design.plan().after());
             entries.published(session, design.model(), ddl, rejects.counts());
             session.commit();
             return new Publication(true, rejects.counts());

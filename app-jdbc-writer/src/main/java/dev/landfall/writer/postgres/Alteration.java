@@ -1,0 +1,76 @@
+package dev.landfall.writer.postgres;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.SchemaChange;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.postgres.PostgresDdl;
+import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.writer.TableDesign;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Makes a load's changes to its table's model, within the transaction that publishes it. */
+final class Alteration {
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private final Session session;
+    private final TableDesign design;
+    private final TablePath path;
+
+    Alteration(Session session, TableDesign design) {
+        this.session = session;
+        this.design = design;
+        this.path = design.path();
+    }
+
+    /** The statement that drops a table's primary key, if it has one. */
+    static Optional<String> dropKey(Session session, TablePath table) {
+        return session.first(
+                "select conname from pg_constraint where conrelid = ?::regclass and contype = 'p'",
+                row -> PostgresDdl.dropKey(table, row.getString(1)),
+                PostgresDialect.INSTANCE.quote(table));
+    }
+
+    /** Makes all but a new key, and tells whether the server wrote the table anew to do so. */
+    boolean apply() {
+        List<String> statements = PostgresDdl.alter(path, design.changes());
+        if (design.changes(SchemaChange.SetComment.class).size()
+                == design.changes().size()) {
+            statements.forEach(session::execute);
+            return false;
+        }
+        List<String> widened = design.changes(SchemaChange.WidenColumn.class).stream()
+                .map(SchemaChange.WidenColumn::column)
+                .toList();
+        Views views = Views.using(session, path, widened);
+        views.checkRebuildable();
+        Locks.againstWriters(session, path);
+        if (!Locks.againstReaders(session, path, views, PATIENCE)) {
+            throw LandfallException.retryable(path + " must be altered, but a long transaction is reading it.");
+        }
+        long before = file();
+        if (changesKey()) {
+            dropKey(session, path).ifPresent(session::execute);
+        }
+        views.rebuildAround(() -> statements.forEach(session::execute));
+        return file() != before;
+    }
+
+    /** Adds the key of a new table, or a changed key, once no row that is about to go stands in its way. */
+    void addKey() {
+        List<String> key = design.written().key();
+        if ((design.current() == null || changesKey()) && !key.isEmpty()) {
+            session.execute(PostgresDdl.addKey(path, PostgresDdl.keyName(path), key));
+        }
+    }
+
+    private boolean changesKey() {
+        return !design.changes(SchemaChange.ChangeKey.class).isEmpty();
+    }
+
+    private long file() {
+        return session.number("select pg_relation_filenode(?::regclass)", PostgresDialect.INSTANCE.quote(path));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.landfall.writer.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.SchemaChange;
+import dev.landfall.core.target.Write;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.writer.TableDesign;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Takes out of a staging table the rows that its way of writing does not write. */
+final class Sift {
+    private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
+
+    private final Session session;
+    private final Stage stage;
+    private final TableDesign design;
+    private final StagedRows rows;
+
+    Sift(Session session, Stage stage, TableDesign design, StagedRows rows) {
+        this.session = session;
+        this.stage = stage;
+        this.design = design;
+        this.rows = rows;
+    }
+
+    /** The line break ends a trailing comment. */
+    static String inSlice(Write.Replace replace) {
+        return replace.slice() == null ? "true" : "(" + replace.slice() + "\n)";
+    }
+
+    /** A condition that matches a staged row {@code s} with a row {@code t} of the table. */
+    static String sameKey(List<String> key) {
+        return key.stream()
+                .map(SQL::quote)
+                .map(column -> "s." + column + " = t." + column)
+                .collect(joining(" and "));
+    }
+
+    /** Goes by the staged rows alone. */
+    void byThemselves() {
+        Write write = design.write();
+        if (write instanceof Write.Replace replace && replace.slice() != null) {
+            rows.rejectAll(
+                    inSlice(replace) + " is not true", "The row lies outside the slice that --replace-where names.");
+        } else if (write instanceof Write.Upsert && design.current() != null) {
+            rejectRepeated(write.key());
+        } else if (write instanceof Write.Changes) {
+            session.execute(
+                    "delete from " + stage.name() + " where " + repeated(write.key(), Stage.POSITION + " desc"));
+        }
+    }
+
+    void rejectRepeated(List<String> key) {
+        rows.rejectAll(
+                repeated(key, stage.keepsPositions() ? Stage.POSITION : "ctid"),
+                "An earlier row of this load has the same key (" + String.join(", ", key) + ").");
+    }
+
+    private String repeated(List<String> key, String order) {
+        return "ctid = any (array(select place from (select ctid as place, row_number() over (partition by "
+                + SQL.quoteAll(key) + " order by " + order + ") as nth from " + stage.name()
+                + ") numbered where nth > 1))";
+    }
+
+    /** Goes by the rows that the table has, once it has been altered. */
+    void byTheTable() {
+        String target = SQL.quote(design.path());
+        if (design.write() instanceof Write.Append append && append.cursor() != null) {
+            dropOverlap(target, SQL.quote(append.cursor()));
+        } else if (design.write() instanceof Write.Upsert upsert && upsert.unlessNewerThan() != null) {
+            String older = design.stamped()
+                    ? "t." + ControlColumns.RUN_ID.name() + " <= " + upsert.unlessNewerThan()
+                    : "false";
+            rows.filterAll("exists (select from " + target + " t where " + sameKey(upsert.key()) + " and (" + older
+                    + ") is not true)");
+        }
+    }
+
+    private void dropOverlap(String target, String cursor) {
+List<String> compared = new ArrayList<>(design.written().columnNames());
+design.changes(SchemaChange.AddColumn.class).forEach(add -> compared.remove(add.column().name()));
+String hashed = "select tableoid, ctid, sha256(convert_to(row(" + SQL.quoteAll(compared) + ")::text, 'UTF8')) as content from ";
+String staged = hashed + stage.name();
+String present = hashed + target + " where " + cursor + " >= (select " + cursor + " from " + stage.name() + " order by 1 limit 1) or " + cursor + " is null";
+if (compared.size() == design.written().columns().size()) {
+rows.filterAll(matched(staged, present));
+} else {
+session.execute("delete from " + target + " where " + matched(present, staged));
+}
+}
+
+/** A condition for as many of these rows, of each content, as there are of those. */
+private static String matched(String these, String those) {
+return "(tableoid, ctid) in (select relation, place from (select h.tableoid as relation, h.ctid as place, content," + " row_number() over (partition by content) as nth from (" + these + ") h) these" + " join (select content, count(*) as copies from (" + those + ") h group by 1) those using (content)" + " where nth <= copies)";
+}
+}

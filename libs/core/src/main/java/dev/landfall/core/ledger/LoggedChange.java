@@ -1,0 +1,14 @@
+package dev.landfall.core.ledger;
+
+import dev.landfall.core.schema.TablePath;
+import java.time.Instant;
+
+/** A change to a table's model in the ledger: one that was made, or one that waits or waited for a decision. */
+public record LoggedChange(long id, TablePath target, long runId, Instant at, State state, String ddl) {
+    public enum State {
+        PENDING,
+        APPROVED,
+        SKIPPED,
+        APPLIED
+    }
+}

@@ -1,0 +1,32 @@
+package dev.landfall.core.ledger;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Why a table is being loaded, which decides what the ledger records when the load is published. */
+public sealed interface Purpose {
+    Job job();
+
+    /**
+     * A job brings the table up to date.
+     *
+     * @param owner the table's owner from then on: this job, or the one that it shares the table with
+     * @param shared whether other jobs' cursors on the table still hold afterwards
+     * @param replaced the slice that is replaced, empty for the whole table, or null if none is; rejects from earlier
+     *     loads of it are then obsolete
+     * @param position where the job's cursor stands afterwards, if it has one
+     */
+    record Sync(
+            Job job,
+            Job owner,
+            boolean shared,
+            @Nullable String replaced,
+            @Nullable String position) implements Purpose {}
+
+    /**
+     * Some rows are put right. The table's owner, cursor and age stay as they are.
+     *
+     * @param replayed the stored rejects that these rows settle
+     */
+    record Mend(Job job, List<Long> replayed) implements Purpose {}
+}

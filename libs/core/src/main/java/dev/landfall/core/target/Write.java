@@ -1,0 +1,47 @@
+package dev.landfall.core.target;
+
+import dev.landfall.core.schema.ControlColumns;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a load's rows do to those that the table has. Columns go by the target's names. */
+public sealed interface Write {
+    Write REPLACE_ALL = new Replace(null);
+
+    /** The columns by which rows are matched, which therefore cannot be NULL. */
+    default List<String> key() {
+        return List.of();
+    }
+
+    /**
+     * They take the place of all rows, or of a slice.
+     *
+     * @param slice a condition in the target's SQL; a new row that does not meet it is a reject, since a rerun would not
+     *     remove it
+     */
+    record Replace(@Nullable String slice) implements Write {}
+
+    /**
+     * They are added.
+     *
+     * @param cursor the column by which reads overlap, if they do. Then as many equal rows as the table has already,
+     *     from the least new cursor value on and among those with none, are filtered. If the load adds columns, rows
+     *     are compared without those, and it is the table's equal rows that give way.
+     */
+    record Append(@Nullable String cursor) implements Write {}
+
+    /**
+     * Each updates the row with its key, or is added. An equal row is left untouched, columns that the load does not
+     * fill keep their values, and of several new rows with one key all but the first are rejects.
+     *
+     * @param unlessNewerThan a run. If given, a new row is filtered when the table's row was written by a later run, or
+     *     does not say which run wrote it.
+     */
+    record Upsert(List<String> key, @Nullable Long unlessNewerThan) implements Write {}
+
+    /**
+     * Each row has {@link ControlColumns#DELETE} after the model's columns, and deletes its key or is upserted. Of
+     * several with one key, the last by split and position holds; all count as written. A delete has only its key.
+     */
+    record Changes(List<String> key) implements Write {}
+}

@@ -1,0 +1,34 @@
+package dev.landfall.core.target;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * How a load is published.
+ *
+ * @param before statements to run once the table exists and fits, before its rows change, in the same transaction
+ * @param after statements to run after its rows have changed, in the same transaction
+ */
+public record WritePlan(Write write, List<String> before, List<String> after) {
+    /** Stands for the table's quoted name in those statements. */
+    public static final String TABLE = "@table";
+
+    private static final Pattern TABLE_WORD = Pattern.compile("(?<![\\w@])" + TABLE + "(?![\\w.])");
+
+    public static WritePlan of(Write write) {
+        return new WritePlan(write, List.of(), List.of());
+    }
+
+    public static boolean namesTable(String statement) {
+        return TABLE_WORD.matcher(statement).find();
+    }
+
+    public static String on(String quotedTable, String statement) {
+        return TABLE_WORD.matcher(statement).replaceAll(Matcher.quoteReplacement(quotedTable));
+    }
+
+    public boolean replacesAll() {
+        return write.equals(Write.REPLACE_ALL);
+    }
+}

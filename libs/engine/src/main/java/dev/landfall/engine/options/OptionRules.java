@@ -1,0 +1,55 @@
+package dev.landfall.engine.options;
+
+import dev.landfall.core.error.LandfallException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+/** The options of a sync that need, or rule out, one another. */
+public final class OptionRules {
+    private OptionRules() {}
+
+    /** The options with what they imply, once they make sense together. */
+    public static Options settle(Options options) {
+        for (Option<?> option : List.of(
+                CursorOptions.START_FROM, CursorOptions.LOOK_BACK, CursorOptions.OPERATION_COLUMN, CursorOptions.FOLLOW)) {
+            needs(options, option, CursorOptions.CURSOR);
+        }
+        needs(options, CursorOptions.OPERATION_COLUMN, SyncOptions.KEY);
+        needs(options, CursorOptions.PURGE_CHANGES, CursorOptions.OPERATION_COLUMN);
+        needs(options, CursorOptions.INTERVAL, CursorOptions.FOLLOW);
+        excludes(options, WriteOptions.REPLACE_WHERE, CursorOptions.CURSOR);
+        excludes(options, CursorOptions.PURGE_CHANGES, CursorOptions.START_FROM);
+        onlyIn(options, WriteOptions.REPLACE_WHERE, WriteOptions.Mode.REPLACE);
+        onlyIn(options, CursorOptions.OPERATION_COLUMN, WriteOptions.Mode.UPSERT);
+        if (options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
+            for (Option<?> partial : List.of(CursorOptions.START_FROM, CursorOptions.FOLLOW)) {
+                if (options.has(partial)) {
+                    throw LandfallException.usage(partial + " cannot go with --mode replace, which reads every row.");
+                }
+            }
+        }
+        MappingOptions.formats(options);
+        return options.has(SyncOptions.WHERE)
+                ? options
+                : options.with(SyncOptions.WHERE, options.typed(WriteOptions.REPLACE_WHERE));
+    }
+
+    private static void needs(Options options, Option<?> option, Option<?> needed) {
+        if (options.has(option) && !options.has(needed)) {
+            throw LandfallException.usage(option + " needs " + needed + ".");
+        }
+    }
+
+    private static void excludes(Options options, Option<?> one, Option<?> other) {
+        if (options.has(one) && options.has(other)) {
+            throw LandfallException.usage(one + " cannot go with " + other + ".");
+        }
+    }
+
+    private static void onlyIn(Options options, Option<?> option, WriteOptions.Mode mode) {
+        if (options.has(option) && options.get(WriteOptions.MODE).orElse(mode) != mode) {
+            throw LandfallException.usage(
+                    option + " goes only with --mode " + mode.name().toLowerCase(Locale.ROOT) + ".");
+        }
+    }
+}

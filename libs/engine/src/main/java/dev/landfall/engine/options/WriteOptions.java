@@ -1,0 +1,54 @@
+package dev.landfall.engine.options;
+
+import java.util.List;
+import dev.landfall.core.row.RowLimit;
+/** The options that say what a sync does to the rows and the model that a table has. */
+public final class WriteOptions {
+    public enum Mode {
+        REPLACE,
+        APPEND,
+        UPSERT
+    }
+
+    /** What happens when a table does not fit its source. */
+    public enum OnSchemaChange {
+        EVOLVE,
+        KEEP,
+        APPROVE,
+        FAIL
+    }
+
+    public static final Option<Mode> MODE = Option.one(
+            "mode",
+            "MODE",
+            Parsers.choice(Mode.class),
+            "replace, append or upsert. A table that Landfall did not create is loaded only when this is given."
+                    + " Default: replace, or upsert with --cursor.");
+    public static final Option<String> REPLACE_WHERE = Option.text(
+            "replace-where",
+            "SQL",
+            "Replace just the rows that meet this condition, in the target's SQL. It is the --where too, unless that is given.");
+    public static final Option<OnSchemaChange> ON_SCHEMA_CHANGE = Option.one(
+            "on-schema-change",
+            "RULE",
+            Parsers.choice(OnSchemaChange.class),
+            "evolve (add and widen columns), keep (reject what does not fit), approve (hold the table for 'landfall"
+                    + " changes') or fail. Default: evolve, or keep for a table that Landfall did not create.");
+    public static final Option<String> PRE_SQL = Option.many(
+            "pre-sql",
+            "SQL",
+            Parsers::text,
+            "Run this in the target just before a table's rows change, in the same transaction; @table stands for the"
+                    + " table. Without @table, in a run of several tables, it runs once. Repeatable.");
+    public static final Option<String> POST_SQL =
+            Option.many("post-sql", "SQL", Parsers::text, "Like --pre-sql, just after the rows have changed.");
+    public static final Option<RowLimit> MAX_SHRINK = Option.one(
+            "max-shrink",
+            "LIMIT",
+            RowLimit::parse,
+            "Refuse a replace that leaves a table smaller by more than this many rows (1000) or per cent (10%). Default: no limit.");
+
+    static final List<Option<?>> ALL = List.of(MODE, REPLACE_WHERE, ON_SCHEMA_CHANGE, PRE_SQL, POST_SQL, MAX_SHRINK);
+
+    private WriteOptions() {}
+}

@@ -1,0 +1,99 @@
+package dev.landfall.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+import dev.landfall.engine.options.CursorOptions;
+import java.util.HashMap;
+import dev.landfall.core.ledger.Job;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.Option;
+import java.util.Optional;
+import dev.landfall.engine.options.Options;
+import dev.landfall.core.ledger.SourceName;
+import java.util.stream.Stream;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+/** A job as the ledger records it, made from options and back. */
+public final class Jobs {
+    static final String SERVER = "source server";
+    static final String CURSOR = CursorOptions.CURSOR.toString();
+    static final String WHERE = SyncOptions.WHERE.toString();
+
+    /** With these a job has other rows, or other columns, than without. */
+    private static final List<Option<?>> TRAITS = List.of(
+            SyncOptions.WHERE, CursorOptions.OPERATION_COLUMN, MappingOptions.MAP_COLUMN, MappingOptions.CASE);
+
+    private static final List<Option<?>> OTHER_SETTINGS = List.of(
+            SyncOptions.KEY,
+            WriteOptions.MODE,
+            WriteOptions.REPLACE_WHERE,
+            WriteOptions.ON_SCHEMA_CHANGE,
+            CursorOptions.CURSOR,
+            CursorOptions.PURGE_CHANGES,
+            MappingOptions.EXCLUDE_COLUMN,
+            MappingOptions.TYPE_MAP,
+            MappingOptions.DATE_FORMAT,
+            MappingOptions.CHARSET);
+
+    private Jobs() {}
+
+    /** The job of a table, so far without a cursor: not every table can use one. */
+    static Job of(SourceName source, String server, Options options) {
+        Map<String, String> traits = new HashMap<>(Map.of(SERVER, server));
+        Map<String, List<String>> settings = new HashMap<>();
+        Stream.concat(TRAITS.stream(), OTHER_SETTINGS.stream()).filter(options::has).forEach(option -> {
+            settings.put(option.name(), options.typed(option));
+            if (TRAITS.contains(option)) {
+                traits.put(option.toString(), String.join(" ", options.typed(option)).strip());
+            }
+        });
+        return new Job(source, traits, settings);
+    }
+
+    static Job withCursor(Job job, String column) {
+        Map<String, String> traits = new HashMap<>(job.traits());
+        traits.put(CURSOR, column.toLowerCase(Locale.ROOT));
+        return new Job(job.source(), traits, job.settings());
+    }
+
+    /** The options that shaped a recorded job's rows. */
+    public static Options settings(Job job) {
+        return Options.of(SyncOptions.ALL, job.settings());
+    }
+
+    /** The column by which a job reads its table, in lower case, if it does. */
+    public static Optional<String> cursor(Job job) {
+        return Optional.ofNullable(job.traits().get(CURSOR));
+    }
+
+    public static String server(Job job) {
+        return requireNonNull(job.traits().get(SERVER));
+    }
+
+    /** Whether two jobs are the same, but perhaps for their cursors. */
+    public static boolean alike(Job one, Job other) {
+        return one.without(CURSOR).differencesFrom(other.without(CURSOR)).isEmpty();
+    }
+
+    /** Whether the job writes only a part of its table, and leaves the rest to others. */
+    public static boolean shares(Job job) {
+        Options settings = settings(job);
+        return settings.has(WriteOptions.REPLACE_WHERE)
+                || (settings.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND)) && !replacedInstead(job));
+    }
+
+    /** Whether the job's table holds rows that its source may no longer have. */
+    public static boolean accumulates(Job job) {
+        Options settings = settings(job);
+        WriteOptions.Mode usual = cursor(job).isPresent() ? WriteOptions.Mode.UPSERT : WriteOptions.Mode.REPLACE;
+        return settings.has(WriteOptions.REPLACE_WHERE)
+                || (settings.get(WriteOptions.MODE).orElse(usual) != WriteOptions.Mode.REPLACE && !replacedInstead(job));
+    }
+
+    /** Whether the job was given a cursor that its table cannot use. */
+    public static boolean replacedInstead(Job job) {
+        return job.settings().containsKey(CursorOptions.CURSOR.name()) && cursor(job).isEmpty();
+    }
+}

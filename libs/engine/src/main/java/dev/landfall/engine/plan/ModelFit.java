@@ -1,0 +1,120 @@
+package dev.landfall.engine.plan;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.landfall.core.error.LandfallException;
+import java.util.List;
+import dev.landfall.core.ledger.LoggedChange;
+import java.util.Map;
+import dev.landfall.engine.options.Options;
+import dev.landfall.core.schema.SchemaChange;
+import java.util.Set;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.schema.Widening;
+import dev.landfall.engine.options.WriteOptions;
+/**
+ * How a table and its source's model are brought together, under {@code --on-schema-change}.
+ *
+ * @param model the wanted model, less the columns whose adding was skipped
+ * @param changes what will be done to the table
+ */
+record ModelFit(TableModel model, List<SchemaChange> changes) {
+
+    /** The proposals are told of the statements that wait for a decision, if any do. */
+    static ModelFit of(Options options, Target target, TableModel wanted, Ownership table, Consumer<List<String>> proposals) {
+        TableSchema current = table.current();
+        WriteOptions.OnSchemaChange rule = options.get(WriteOptions.ON_SCHEMA_CHANGE)
+                .orElse(table.usersOwn() ? WriteOptions.OnSchemaChange.KEEP : WriteOptions.OnSchemaChange.EVOLVE);
+        if (current == null || rule == WriteOptions.OnSchemaChange.KEEP) {
+            return new ModelFit(wanted, List.of());
+        }
+        ModelFit all = new ModelFit(wanted, target.compare(wanted, current, table.recordedModel()));
+        if (rule == WriteOptions.OnSchemaChange.FAIL) {
+            all.failIfChanged(table);
+        }
+        return rule == WriteOptions.OnSchemaChange.APPROVE ? all.approved(target, proposals) : all;
+    }
+
+    /** The columns that the last load had and this one has not. */
+    List<String> gone(Ownership table) {
+        TableModel recorded = table.recordedModel();
+        return recorded == null
+                ? List.of()
+                : recorded.schema().columnNames().stream()
+                        .filter(column -> model.schema().column(column).isEmpty())
+                        .toList();
+    }
+
+    /** Whether rows loaded before may lack values that the source has for them now. */
+    boolean outdatesRows(Ownership table) {
+        TableModel recorded = table.recordedModel();
+        return has(SchemaChange.AddColumn.class)
+                || (recorded != null
+                        && model.schema().columns().stream().anyMatch(column -> recorded.schema()
+                                .column(column.name())
+                                .filter(before -> before.type().kind() == column.type().kind()
+                                        && Widening.holds(column.type(), before.type()))
+                                .isEmpty()));
+    }
+
+    boolean has(Class<? extends SchemaChange> kind) {
+        return changes.stream().anyMatch(kind::isInstance);
+    }
+
+    private void failIfChanged(Ownership table) {
+        List<String> found = new ArrayList<>();
+        gone(table).forEach(column -> found.add(column + " is gone"));
+        for (SchemaChange change : changes) {
+            if (change instanceof SchemaChange.AddColumn add) {
+                found.add(add.column().name() + " is new");
+            } else if (change instanceof SchemaChange.WidenColumn widen) {
+                found.add(widen.column() + " needs " + widen.to() + ", not " + widen.from());
+            } else if (change instanceof SchemaChange.ChangeKey) {
+                found.add("the key has changed");
+            }
+        }
+        if (!found.isEmpty()) {
+            throw LandfallException.failed("%s does not match its source: %s. Run once with %s evolve to follow it."
+                    .formatted(model.schema().path(), String.join("; ", found), WriteOptions.ON_SCHEMA_CHANGE));
+        }
+    }
+
+    private ModelFit approved(Target target, Consumer<List<String>> proposals) {
+        TablePath path = model.schema().path();
+        Map<String, LoggedChange.State> decisions = new HashMap<>();
+        target.ledger().changes().unapplied(path).forEach(change -> decisions.put(change.ddl(), change.state()));
+        List<SchemaChange> allowed = new ArrayList<>();
+        List<String> pending = new ArrayList<>();
+        Set<String> skipped = new HashSet<>();
+        for (SchemaChange change : changes) {
+            String ddl = String.join(";\n", target.ddl(path, change));
+            LoggedChange.State state = decisions.getOrDefault(ddl, LoggedChange.State.PENDING);
+            if (change instanceof SchemaChange.SetComment || state == LoggedChange.State.APPROVED) {
+                allowed.add(change);
+            } else if (state == LoggedChange.State.PENDING) {
+                pending.add(ddl);
+            } else if (change instanceof SchemaChange.AddColumn add) {
+                skipped.add(add.column().name());
+            }
+        }
+        if (!pending.isEmpty()) {
+            proposals.accept(pending);
+            throw new LandfallException(
+                    LandfallException.Kind.HELD,
+                    "%s is held until you approve or skip this with 'landfall changes': %s"
+                            .formatted(path, String.join("; ", pending).replace("\n", " ")),
+                    null);
+        }
+        TableSchema schema = model.schema();
+        return new ModelFit(
+                model.withSchema(schema.withColumns(schema.columns().stream()
+                        .filter(column -> !skipped.contains(column.name()))
+                        .toList())),
+                allowed);
+    }
+}

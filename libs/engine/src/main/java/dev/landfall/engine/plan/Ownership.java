@@ -1,0 +1,95 @@
+package dev.landfall.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.ledger.Job;
+import dev.landfall.core.error.LandfallException;
+import java.util.List;
+import java.util.Map;
+import dev.landfall.engine.options.MappingOptions;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.landfall.engine.options.Option;
+import java.util.Optional;
+import dev.landfall.engine.options.Options;
+import java.util.stream.Stream;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.engine.options.WriteOptions;
+/**
+ * Whose a target table is, and whether a job may write to it.
+ *
+ * @param current null if there is no such table
+ * @param published null if there is no such table, or no sync of it has been published
+ */
+record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published published) {
+    private static final String ELSEWHERE =
+            "load into another table with " + SyncOptions.TARGET_TABLE + " or " + SyncOptions.NAME + ".";
+
+    /** A user may have dropped Landfall's table and made their own under its name, so the ledger alone is not proof. */
+    static Ownership of(@Nullable TableSchema current, TableRecord record) {
+        TableRecord.Published published = record.published();
+        boolean same = current != null && published != null && (published.model().usersOwn() || ControlColumns.presentIn(current));
+        return new Ownership(current, same ? published : null);
+    }
+
+    boolean usersOwn() {
+        return current != null && (published == null || published.model().usersOwn());
+    }
+
+    @Nullable TableModel recordedModel() {
+        return published == null ? null : published.model();
+    }
+
+    /** The columns' names so far, unless they were given under other rules than this job's. */
+    Map<String, String> recordedNames(Job job) {
+        if (published == null) {
+            return Map.of();
+        }
+        Map<String, String> theirs = published.owner().traits();
+        return Stream.of(MappingOptions.MAP_COLUMN, MappingOptions.CASE)
+                        .map(Option::toString)
+                        .allMatch(rule -> Objects.equals(job.traits().get(rule), theirs.get(rule)))
+                ? published.model().columnNames()
+                : Map.of();
+    }
+
+    void checkTold(Options options) {
+        if (usersOwn() && !options.has(WriteOptions.MODE) && !options.has(WriteOptions.REPLACE_WHERE)) {
+            throw LandfallException.usage(
+                    "%s exists, and Landfall did not create it. Say how to load it with %s replace, append or upsert; or %s"
+                            .formatted(requireNonNull(current).path(), WriteOptions.MODE, ELSEWHERE));
+        }
+    }
+
+    /** The table's owner once this job has loaded it, if the job may. */
+    Job admit(Job job, Options options) {
+        if (published == null || options.isOn(SyncOptions.TAKE_OVER)) {
+            return job;
+        }
+        Job owner = published.owner();
+        TablePath path = published.model().schema().path();
+        if (Jobs.shares(job) && Jobs.shares(owner)) {
+            return job;
+        }
+        Job compared = Jobs.cursor(owner).isEmpty() ? job.without(Jobs.CURSOR) : job;
+        if (Jobs.shares(job) && Jobs.alike(job.without(Jobs.WHERE), owner.without(Jobs.WHERE))) {
+            // A part of what the owner loads: the table stays the owner's.
+            return compared.differencesFrom(owner).isEmpty() ? job : owner;
+        }
+        List<String> differences = compared.differencesFrom(owner);
+        if (!differences.isEmpty()) {
+            throw LandfallException.usage("%s belongs to another job: %s. Pass %s to make it this job's, or %s"
+                    .formatted(path, String.join("; ", differences), SyncOptions.TAKE_OVER, ELSEWHERE));
+        }
+        if (Jobs.accumulates(owner) && !Jobs.accumulates(job) && !options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
+            throw LandfallException.usage(
+                    "%s has been added to, not replaced, so it may hold rows that the source has lost. Give the %s that it had, or %s replace."
+                            .formatted(path, WriteOptions.MODE, WriteOptions.MODE));
+        }
+        return job;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.landfall.engine.plan;
+
+import dev.landfall.engine.options.CursorOptions;
+import java.time.Duration;
+import dev.landfall.core.ledger.Job;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.target.TargetTable;
+import dev.landfall.core.ledger.UnfinishedLoad;
+import dev.landfall.engine.options.WriteOptions;
+/**
+ * What becomes of a table's interrupted load, if it has one.
+ *
+ * @param resumed the load, if it goes on
+ * @param abandoned the load, if it starts over
+ */
+public record Resumption(
+        @Nullable UnfinishedLoad resumed, @Nullable UnfinishedLoad abandoned, List<String> notes) {
+
+    static Resumption of(Options options, @Nullable UnfinishedLoad load, String fingerprint, TargetTable table) {
+        if (load == null) {
+            return new Resumption(null, null, List.of());
+        }
+        String obstacle;
+        if (load.finished().isEmpty()) {
+            obstacle = "no split had finished";
+        } else if (!load.plan().resumable()) {
+            obstacle = "its splits were not whole ranges of the primary key";
+        } else if (!load.fingerprint().equals(fingerprint)) {
+            obstacle = "the job or a table's model has changed";
+        } else if (!isRecent(options, load.idle())) {
+            obstacle = "it was longer ago than " + SyncOptions.RESUME_WITHIN;
+        } else if (!table.isStaged(load.id())) {
+            obstacle = "the staged rows are gone";
+        } else {
+            return new Resumption(
+                    load,
+                    null,
+                    List.of("Resumed after an interruption: %s of %s splits were kept."
+                            .formatted(load.finished().size(), load.plan().splits().size())));
+        }
+        return new Resumption(null, load, List.of("Started over after an interruption: " + obstacle + "."));
+    }
+
+    /** Whether a job's rows were appended by a run that then died, so that doing it again would double them. */
+    public static boolean hasAppended(Options options, Job job, TableRecord.Published published) {
+        return options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND))
+                && !options.has(CursorOptions.CURSOR)
+                && !published.runEnded()
+                && published.job().equals(job.fingerprint())
+                && isRecent(options, published.age());
+    }
+
+    private static boolean isRecent(Options options, Duration ago) {
+        return ago.compareTo(options.get(SyncOptions.RESUME_WITHIN).orElse(Duration.ofHours(1))) < 0;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.landfall.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.convert.ColumnFormats;
+import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.engine.options.CursorOptions;
+import java.util.HashMap;
+import dev.landfall.core.error.LandfallException;
+import java.util.List;
+import java.util.Map;
+import dev.landfall.engine.options.MappingOptions;
+import org.jspecify.annotations.Nullable;
+import dev.landfall.engine.options.Options;
+import dev.landfall.core.convert.RowConverter;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.TargetTable;
+/**
+ * Where each staged column comes from in a source's rows.
+ *
+ * @param rows the staged columns in the source's types and under the source's names
+ * @param origins for each of them, its index in the source's rows; {@link #operation} for a change's delete mark
+ * @param homeless the indexes of the source's columns for which the table has no place, so that a value is a reject
+ * @param operation the index of a change table's operation column, or -1
+ */
+public record RowMapping(
+        TableSchema source,
+        TableSchema staged,
+        TableSchema rows,
+        List<Integer> origins,
+        List<Integer> homeless,
+        int operation,
+        ColumnFormats formats) {
+
+    /**
+     * Works the mapping out, and fails if a pair of types makes no sense.
+     *
+     * @param current the table before this load; null if it is new
+     * @param staged as {@link TargetTable#staged} gives it
+     */
+    public static RowMapping of(
+            Options options, ColumnFormats formats, TableSchema source, TableModel model, @Nullable TableSchema current, TableSchema staged) {
+        List<String> names = source.columnNames();
+        Map<String, Integer> indexes = new HashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            indexes.put(model.columnNames().getOrDefault(names.get(i), ""), i);
+        }
+        int operation = options.get(CursorOptions.OPERATION_COLUMN)
+                .map(typed -> names.indexOf(source.resolve(typed, CursorOptions.OPERATION_COLUMN.toString()).name()))
+                .orElse(-1);
+        List<Integer> origins = new ArrayList<>();
+        List<Column> columns = new ArrayList<>();
+        for (Column column : staged.columns()) {
+            boolean mark = column.equals(ControlColumns.DELETE);
+            origins.add(mark ? operation : requireNonNull(indexes.get(column.name())));
+            columns.add(mark ? column : source.columns().get(origins.get(origins.size() - 1)));
+        }
+        List<Integer> homeless = model.schema().columnNames().stream()
+                .filter(name -> staged.column(name).isEmpty() && current != null && current.column(name).isEmpty())
+                .map(name -> requireNonNull(indexes.get(name)))
+                .toList();
+        if (columns.stream().allMatch(ControlColumns.DELETE::equals)) {
+            throw LandfallException.usage("%s has none of the columns of %s. Match them up with %s."
+                    .formatted(staged.path(), source.path(), MappingOptions.MAP_COLUMN));
+        }
+        RowMapping mapping = new RowMapping(source, staged, source.withColumns(columns), origins, homeless, operation, formats);
+        mapping.converter();
+        return mapping;
+    }
+
+    void checkFills(List<String> key) {
+        for (String column : key) {
+            if (staged.column(column).isEmpty()) {
+                throw LandfallException.usage("%s has no column %s to match rows by. Name its key with %s, or the column with %s."
+                        .formatted(staged.path(), column, SyncOptions.KEY, MappingOptions.MAP_COLUMN));
+            }
+        }
+    }
+
+    RowConverter converter() {
+        return RowConverter.between(rows, staged.columns().stream().map(Column::type).toList(), formats);
+    }
+
+    /** A processor for one thread. */
+    public RowProcessor processor() {
+        return new RowProcessor(this);
+    }
+}

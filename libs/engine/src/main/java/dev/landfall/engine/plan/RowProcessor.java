@@ -1,0 +1,110 @@
+package dev.landfall.engine.plan;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import dev.landfall.core.row.Fields;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.landfall.core.row.Packed;
+import dev.landfall.core.row.Reject;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.core.convert.RowConverter;
+import dev.landfall.core.schema.TypeKind;
+import dev.landfall.core.row.ValueText;
+/** Turns a source's rows into those that a table takes: picks their columns, and converts their values. */
+public final class RowProcessor {
+    private static final Map<String, Boolean> DELETES =
+            Map.of("i", false, "insert", false, "c", false, "r", false, "u", false, "update", false, "d", true, "delete", true);
+
+    /** Rows in the table's types, and the rejects that making them caused. */
+    public record Processed(RowBatch rows, List<Reject> rejects) {}
+
+    private final RowMapping mapping;
+    private final RowConverter converter;
+    private final boolean takesAllColumns;
+    private final int[] origins;
+    private final BitSet key = new BitSet();
+    private final int[] offsets;
+    private final int[] lengths;
+
+    RowProcessor(RowMapping mapping) {
+        List<String> names = mapping.source().columnNames();
+        this.mapping = mapping;
+        this.converter = mapping.converter();
+        this.takesAllColumns = mapping.rows().columnNames().equals(names);
+        this.origins = mapping.origins().stream().mapToInt(Integer::intValue).toArray();
+        this.offsets = new int[names.size()];
+        this.lengths = new int[names.size()];
+        mapping.source().key().forEach(column -> key.set(names.indexOf(column)));
+    }
+
+    /** A batch that fits as it is passes untouched. */
+    public Processed process(RowBatch batch) {
+        RowBatch picked = takesAllColumns ? batch : pick(batch);
+        RowBatch converted = converter.convert(picked);
+        List<Reject> rejects = new ArrayList<>(takesAllColumns ? List.of() : picked.rejects());
+        if (!converter.isIdentity()) {
+            rejects.addAll(converted.rejects());
+        }
+        return new Processed(converted, rejects);
+    }
+
+    private RowBatch pick(RowBatch batch) {
+        RowBatchBuilder out = new RowBatchBuilder(mapping.rows());
+        for (int row = 0; row < batch.size(); row++) {
+            Fields fields = new Fields(batch.data(), batch.offset(row));
+            for (int i = 0; i < offsets.length; i++) {
+                lengths[i] = fields.next() ? fields.length() : Packed.NULL;
+                offsets[i] = fields.offset();
+            }
+            out.beginRow(batch.position(row));
+            Boolean delete = mapping.operation() < 0 ? Boolean.FALSE : DELETES.get(operation(batch));
+            if (delete == null) {
+                out.rejectRow(batch.reject(row, name(mapping.operation()), "The operation is none of I, U, D, insert, update and delete."));
+            } else if (delete || fits(batch, row, out)) {
+                put(batch, delete, out);
+            }
+        }
+        return out.build();
+    }
+
+    private boolean fits(RowBatch batch, int row, RowBatchBuilder out) {
+        for (int column : mapping.homeless()) {
+            if (lengths[column] != Packed.NULL) {
+                out.rejectRow(batch.reject(
+                        row,
+                        name(column),
+                        mapping.staged().path() + " has no such column. Add it, or use --map-column, --exclude-column or --on-schema-change evolve."));
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void put(RowBatch batch, boolean delete, RowBatchBuilder out) {
+        for (int origin : origins) {
+            if (origin == mapping.operation()) {
+                out.putBoolean(delete);
+            } else if (lengths[origin] == Packed.NULL || (delete && !key.get(origin))) {
+                out.putNull();
+            } else {
+                out.putBytes(batch.data(), offsets[origin], lengths[origin]);
+            }
+        }
+        out.endRow();
+    }
+
+    private String operation(RowBatch batch) {
+        int column = mapping.operation();
+        TypeKind kind = mapping.source().columns().get(column).type().kind();
+        return lengths[column] == Packed.NULL
+                ? ""
+                : ValueText.of(kind, batch.data(), offsets[column], lengths[column]).strip().toLowerCase(Locale.ROOT);
+    }
+
+    private String name(int column) {
+        return mapping.source().columns().get(column).name();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.landfall.engine.plan;
+
+import java.util.ArrayList;
+import java.util.function.BiPredicate;
+import dev.landfall.core.schema.Column;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.core.name.Glob;
+import dev.landfall.core.error.LandfallException;
+import java.util.List;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.NameRule;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import java.util.Queue;
+import dev.landfall.engine.options.Spelling;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+/** Finds the options that name a column which none of a run's tables has: most likely a slip of the hand. */
+public final class UnusedRules {
+    private final Options options;
+    private final int tables;
+    private final Queue<TableSchema> seen = new ConcurrentLinkedQueue<>();
+
+    UnusedRules(Options options, int tables) {
+        this.options = options;
+        this.tables = tables;
+    }
+
+    void see(TableSchema source) {
+        seen.add(source);
+    }
+
+    /**
+     * Fails where the slip would do harm, by replacing every table or by letting a column through, and returns a
+     * sentence for each other one. Says nothing unless every table was described.
+     */
+    public List<String> check() {
+        if (seen.size() < tables) {
+            return List.of();
+        }
+        for (String cursor : options.all(CursorOptions.CURSOR)) {
+            if (tables > 1 && !anyColumn((table, column) -> column.name().equalsIgnoreCase(cursor))) {
+                throw LandfallException.usage(unmatched(CursorOptions.CURSOR, cursor));
+            }
+        }
+        List<String> warnings = new ArrayList<>();
+        for (String typed : options.all(MappingOptions.EXCLUDE_COLUMN)) {
+            ColumnPattern pattern = ColumnPattern.of(typed);
+            if (isAboutThese(pattern) && !matches(pattern) && !Glob.hasWildcard(pattern.column())) {
+                // With a part of the database, the column may be in a table that is not among these.
+                if (pattern.table() != null || !options.has(SyncOptions.TABLE) || !suggestion(pattern.column()).isEmpty()) {
+                    throw LandfallException.usage(unmatched(MappingOptions.EXCLUDE_COLUMN, typed));
+                }
+                warnings.add(unmatched(MappingOptions.EXCLUDE_COLUMN, typed));
+            }
+        }
+        for (Option<NameRule> option : List.of(MappingOptions.MAP_COLUMN, MappingOptions.TYPE_MAP)) {
+            for (NameRule rule : options.all(option)) {
+                ColumnPattern pattern = ColumnPattern.of(rule.from());
+                if (isAboutThese(pattern) && !matches(pattern) && !anyColumn((table, column) -> ModelMapping.namesType(rule.from(), column))) {
+                    warnings.add(unmatched(option, rule.from()));
+                }
+            }
+        }
+        return warnings;
+    }
+
+    private boolean isAboutThese(ColumnPattern pattern) {
+        return !options.has(SyncOptions.TABLE) || seen.stream().anyMatch(table -> pattern.isFor(table.path()));
+    }
+
+    private boolean matches(ColumnPattern pattern) {
+        return anyColumn((table, column) -> pattern.matches(table, column.name()));
+    }
+
+    private boolean anyColumn(BiPredicate<TablePath, Column> test) {
+        return seen.stream().anyMatch(table -> table.columns().stream().anyMatch(column -> test.test(table.path(), column)));
+    }
+
+    private String unmatched(Option<?> option, String typed) {
+        return option + " " + typed + " matches no column of the selected tables." + suggestion(ColumnPattern.of(typed).column());
+    }
+
+    private String suggestion(String column) {
+        return Spelling.suggestion(column, seen.stream().flatMap(table -> table.columnNames().stream()).distinct().toList());
+    }
+}

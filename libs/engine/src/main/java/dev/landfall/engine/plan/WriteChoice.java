@@ -1,0 +1,104 @@
+package dev.landfall.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.core.error.LandfallException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.Write;
+import dev.landfall.engine.options.WriteOptions;
+/**
+ * How one table is written.
+ *
+ * @param cursor the source's column by which it is read, if it is
+ */
+record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
+
+    /** With several tables, one that cannot use the cursor is replaced instead. */
+    static WriteChoice of(Options options, TableSchema source, TableModel model, Ownership table, boolean several) {
+        List<String> key = key(options, model, table);
+        WriteOptions.Mode mode = options.get(WriteOptions.MODE).orElse(null);
+        String typed = options.get(CursorOptions.CURSOR).orElse(null);
+        if (typed == null) {
+            return new WriteChoice(
+                    switch (requireNonNullElse(mode, WriteOptions.Mode.REPLACE)) {
+                        case REPLACE -> new Write.Replace(options.get(WriteOptions.REPLACE_WHERE).orElse(null));
+                        case APPEND -> new Write.Append(null);
+                        case UPSERT -> upsert(source, key);
+                    },
+                    null,
+                    List.of());
+        }
+        boolean replaceable = several && !table.usersOwn();
+        if (replaceable && source.columnNames().stream().noneMatch(typed::equalsIgnoreCase)) {
+            return replaced("Replaced whole, since it has no column " + typed + ".");
+        }
+        String cursor = source.resolve(typed, Jobs.CURSOR).name();
+        if (options.has(CursorOptions.OPERATION_COLUMN)) {
+            return new WriteChoice(new Write.Changes(key), cursor, List.of());
+        } else if (mode == WriteOptions.Mode.REPLACE) {
+            return new WriteChoice(Write.REPLACE_ALL, cursor, List.of());
+        } else if (mode == WriteOptions.Mode.APPEND && (key.isEmpty() || table.usersOwn())) {
+            return new WriteChoice(new Write.Append(landed(cursor, model)), cursor, List.of());
+        } else if (replaceable && key.isEmpty()) {
+            return replaced("Replaced whole, since it has no key. If its rows never change, use --mode append.");
+        }
+        return new WriteChoice(upsert(source, key), cursor, List.of());
+    }
+
+    /** A user's table is matched by its own primary key, if the source has those columns. */
+    private static List<String> key(Options options, TableModel model, Ownership table) {
+        TableSchema current = table.current();
+        boolean byTheTables = current != null
+                && table.usersOwn()
+                && !options.has(SyncOptions.KEY)
+                && !current.key().isEmpty()
+                && model.schema().columnNames().containsAll(current.key());
+        return current != null && byTheTables ? current.key() : model.schema().key();
+    }
+
+    private static WriteChoice replaced(String why) {
+        return new WriteChoice(Write.REPLACE_ALL, null, List.of(why));
+    }
+
+    private static Write upsert(TableSchema source, List<String> key) {
+        if (key.isEmpty()) {
+            throw LandfallException.usage("%s has no key to upsert by. Name one with %s, or use %s append if its rows never change."
+                    .formatted(source.path(), SyncOptions.KEY, WriteOptions.MODE));
+        }
+        return new Write.Upsert(key, null);
+    }
+
+    private static String landed(String cursor, TableModel model) {
+        String name = model.columnNames().get(cursor);
+        if (name == null || model.schema().column(name).isEmpty()) {
+            throw LandfallException.usage("An append by a cursor needs that column in the target, so " + cursor + " cannot be left out.");
+        }
+        return name;
+    }
+
+    /** Rows under one key cannot be matched under another, so a table whose key changes must be replaced. */
+    WriteChoice afterKeyChange(Ownership table) {
+        TableRecord.Published published = table.published();
+        if (write.equals(Write.REPLACE_ALL)) {
+            return this;
+        }
+        if (write instanceof Write.Upsert && cursor != null && published != null && !Jobs.accumulates(published.owner())) {
+            return new WriteChoice(Write.REPLACE_ALL, cursor, List.of("Replaced whole, since its key has changed."));
+        }
+        throw LandfallException.failed(
+                "The key of %s has changed at the source. Run once with %s replace, which keeps only the rows that the source has now; or name the old key with %s."
+                        .formatted(requireNonNull(table.current()).path(), WriteOptions.MODE, SyncOptions.KEY));
+    }
+
+    /** The slice that is replaced: empty for the whole table, and null for none. */
+    @Nullable String replaced() {
+        return write instanceof Write.Replace replace ? requireNonNullElse(replace.slice(), "") : null;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.landfall.engine.run;
+
+import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.concurrent.CountDownLatch;
+import dev.landfall.engine.options.CursorOptions;
+import java.time.Duration;
+import dev.landfall.core.error.LandfallException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.landfall.engine.options.Options;
+import dev.landfall.core.row.RowCounts;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.landfall.engine.report.SyncReport;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.report.TableReport;
+import java.util.concurrent.TimeUnit;
+import java.util.TreeMap;
+/** Polls until it is stopped. A lost connection is tried again without limit, and a failing table stops no other. */
+public final class Follow {
+    private static final Duration GRACE = Duration.ofSeconds(10);
+
+    private final SyncRun run;
+    private final Duration interval;
+    private final Consumer<String> notices;
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private final Map<TablePath, TableReport> totals = new TreeMap<>();
+    private Set<String> troubles = Set.of();
+
+    public Follow(SyncRun run, Options options, Consumer<String> notices) {
+        this.run = run;
+        this.interval = options.get(CursorOptions.INTERVAL).orElse(Duration.ofSeconds(5));
+        this.notices = notices;
+    }
+
+    /** Lets the poll that is under way finish, or breaks it off if that takes long. Any thread may call this. */
+    public void stop() {
+        stopping.countDown();
+        CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS).execute(() -> run.stop("The run was stopped."));
+    }
+
+    /**
+     * Follows, and returns the sum of all polls.
+     *
+     * @param poll takes the run once through planning, copying and publishing
+     */
+    public SyncReport run(Consumer<SyncRun> poll) throws InterruptedException {
+        int outages = 0;
+        for (boolean first = true; ; first = false) {
+            poll.accept(run);
+            SyncReport report = run.report();
+            List<LandfallException.Kind> failures = report.failures().stream().map(LandfallException::kind).toList();
+            boolean hopeless = first && (report.failure() != null || (failures.size() == report.tables().size() && failures.stream().allMatch(Follow::needsAnotherCommand)));
+            boolean fatal = hopeless
+                    || failures.contains(LandfallException.Kind.REJECT_LIMIT)
+                    || failures.contains(LandfallException.Kind.ALREADY_RUNNING)
+                    || (run.isStopped() && stopping.getCount() > 0);
+            report.tables().forEach(table -> totals.merge(table.target(), counted(table, fatal), Follow::sum));
+            boolean outage = failures.contains(LandfallException.Kind.TRANSIENT);
+            outages = outage ? outages + 1 : 0;
+            if (!fatal) {
+                tell(report, first);
+            }
+            Duration pause = outage ? Collections.max(List.of(interval, SyncRun.backOff(outages - 1))) : interval;
+            if (fatal || stopping.await(pause.toMillis(), TimeUnit.MILLISECONDS) || run.isStopped()) {
+                LandfallException failure = fatal ? report.failure() : stopping.getCount() > 0 ? null : run.stopReason();
+                return new SyncReport(report.runId(), List.copyOf(totals.values()), failure, report.elapsed());
+            }
+            run.nextPoll(outage);
+        }
+    }
+
+    private static boolean needsAnotherCommand(LandfallException.Kind kind) {
+        return kind == LandfallException.Kind.USAGE || kind == LandfallException.Kind.FAILED;
+    }
+
+    /** A poll that was cut short is no failure of a run that was told to stop. */
+    private static TableReport counted(TableReport poll, boolean fatal) {
+        LandfallException failure = poll.failure();
+        if (failure == null || fatal) {
+            return poll;
+        }
+        return poll.with(RowCounts.NONE, poll.ddl(), failure.kind() == LandfallException.Kind.TRANSIENT ? null : failure);
+    }
+
+    private static TableReport sum(TableReport earlier, TableReport later) {
+        return later.with(
+                earlier.counts().plus(later.counts()),
+                Stream.concat(earlier.ddl().stream(), later.ddl().stream()).toList(),
+                later.failure());
+    }
+
+    /** Tells what each poll landed, and each trouble once, when it begins. */
+    private void tell(SyncReport report, boolean first) {
+        Set<String> now = new LinkedHashSet<>();
+        if (report.failure() != null) {
+            now.add(report.failure().getMessage());
+        }
+        for (TableReport table : report.tables()) {
+            RowCounts counts = table.counts();
+            if (table.failure() != null) {
+                now.add(table.target() + ": " + table.error());
+            } else if (first || counts.read() > 0) {
+                notices.accept("%s: %s written, %s rejected.".formatted(table.target(), SyncReport.counted(counts.written(), "row"), counts.rejected()));
+                (first ? table.notes() : table.ddl()).forEach(line -> notices.accept(table.target() + ": " + line));
+            }
+        }
+        now.stream().filter(trouble -> !troubles.contains(trouble)).forEach(notices);
+        if (now.isEmpty() && !troubles.isEmpty()) {
+            notices.accept("Every table is flowing again.");
+        }
+        troubles = now;
+    }
+}

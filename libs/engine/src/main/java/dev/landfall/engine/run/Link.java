@@ -1,0 +1,71 @@
+package dev.landfall.engine.run;
+
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Ledger;
+import org.jspecify.annotations.Nullable;
+import dev.landfall.engine.options.Options;
+import dev.landfall.core.ledger.Run;
+/** A run's connections and its hold on the ledger, which can be cut and made again. */
+final class Link {
+    private final Options options;
+    private volatile @Nullable Ends ends;
+    private @Nullable Run run;
+    private @Nullable Long runId;
+    private @Nullable String server;
+
+    Link(Options options) {
+        this.options = options;
+    }
+
+    /** The source and the target, connected if they were not. */
+    Ends ends() {
+        Ends open = ends;
+        if (open == null) {
+            open = Ends.open(options);
+            ends = open;
+            String identity = open.source().identity();
+            if (server != null && !server.equals(identity)) {
+                cut();
+                throw LandfallException.failed("The source's address now leads to another server.");
+            }
+            server = identity;
+        }
+        return open;
+    }
+
+    /** The run, started or taken up again if need be. */
+    Run run() {
+        if (run == null) {
+            Ledger ledger = ends().target().ledger();
+            run = runId == null ? ledger.startRun(EndpointOptions.SOURCE.resolve(options).url()) : ledger.continueRun(runId);
+            runId = run.id();
+        }
+        return run;
+    }
+
+    boolean isUp() {
+        return run != null;
+    }
+
+    @Nullable Long runId() {
+        return runId;
+    }
+
+    /** Breaks whatever the connections are doing. Any thread may call this. */
+    void interrupt() {
+        Ends open = ends;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    void cut() {
+        if (run != null) {
+            run.close();
+            run = null;
+        }
+        interrupt();
+        ends = null;
+    }
+}

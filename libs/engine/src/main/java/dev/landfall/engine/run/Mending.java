@@ -1,0 +1,102 @@
+package dev.landfall.engine.run;
+
+import java.util.List;
+import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.row.Reject;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.row.RowLimit;
+import dev.landfall.core.ledger.Run;
+import dev.landfall.core.source.Split;
+import dev.landfall.core.source.SplitPlan;
+import dev.landfall.core.target.SplitWriter;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.target.TargetTable;
+import dev.landfall.core.ledger.UnfinishedLoad;
+/**
+ * Puts some rows of a loaded table right, through the same staging and publishing as a sync, and changes neither its
+ * model nor its cursor. For one thread. Closing it unpublished leaves the table as it was.
+ */
+public final class Mending implements AutoCloseable {
+    private static final Split ONLY_SPLIT = new Split(1, "", "the mended rows");
+
+    private final Target target;
+    private final Run run;
+    private final TargetTable table;
+    private final Load load;
+    private final SplitWriter writer;
+    private long read;
+    private long rejected;
+    private boolean published;
+
+    /**
+     * Starts on a table that the run has claimed. An interrupted load of it is given up, since its rows are older.
+     *
+     * @param table from {@link Target#table}, with no changes
+     */
+    public Mending(Target target, Run run, TargetTable table, Purpose.Mend purpose) {
+        TablePath path = table.staged().path();
+        this.target = target;
+        this.run = run;
+        this.table = table;
+        UnfinishedLoad unfinished = target.ledger().table(path).unfinished();
+        if (unfinished != null) {
+            abandon(target, run, path, unfinished.id());
+        }
+        this.load = run.begin(path, purpose, "", new SplitPlan(List.of(ONLY_SPLIT), false, 0));
+        table.stage(load);
+        this.writer = table.write(load, ONLY_SPLIT);
+    }
+
+    static void abandon(Target target, Run run, TablePath path, long loadId) {
+        target.discard(loadId);
+        run.forget(path, loadId);
+    }
+
+    /** Takes rows in the table's {@link TargetTable#staged} types, and the batch's own rejects. */
+    public void write(RowBatch batch) {
+        read += batch.size();
+        batch.rejects().forEach(this::reject);
+        writer.write(batch).forEach(this::store);
+    }
+
+    /** Takes a row that could not be made ready. */
+    public void reject(Reject reject) {
+        read++;
+        store(reject);
+    }
+
+    private void store(Reject reject) {
+        rejected++;
+        writer.store(reject);
+    }
+
+    /**
+     * Publishes, whatever was rejected; those rows become new rejects.
+     *
+     * @param rows the staged columns, under the names by which rejects know them
+     */
+    public RowCounts publish(TableSchema rows) {
+        writer.flush().forEach(this::store);
+        RowCounts staged = new RowCounts(read, read - rejected, rejected, 0, 0);
+        writer.commit(staged);
+        writer.close();
+        RowCounts counts = table.publish(load, rows, staged, RowLimit.ANY).counts();
+        published = true;
+        return counts;
+    }
+
+    @Override
+    public void close() {
+        writer.close();
+        if (!published) {
+            UnfinishedLoad unfinished = target.ledger().table(load.target()).unfinished();
+            if (unfinished != null) {
+                abandon(target, run, load.target(), unfinished.id());
+            }
+        }
+    }
+}

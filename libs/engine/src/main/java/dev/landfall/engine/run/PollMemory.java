@@ -1,0 +1,83 @@
+package dev.landfall.engine.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.atomic.AtomicLong;
+import java.nio.ByteBuffer;
+import dev.landfall.core.name.Digest;
+import dev.landfall.core.error.LandfallException;
+import java.util.List;
+import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.source.Split;
+import dev.landfall.core.source.SplitPlan;
+import dev.landfall.core.source.SplitReader;
+import dev.landfall.engine.plan.TablePlan;
+import dev.landfall.core.target.Write;
+/**
+ * What the last poll of a table landed. Polls overlap, so an idle table gives the same few rows again and again; knowing
+ * them spares the target a load each time.
+ */
+final class PollMemory {
+    private static final long FEW_ROWS = 20_000;
+
+    private final AtomicLong copying = new AtomicLong();
+    private @Nullable Long landed;
+    private String shape = "";
+    private @Nullable String failure;
+
+    /** Whether loading this plan would change nothing. */
+    boolean isQuiet(TablePlan plan) {
+        copying.set(0);
+        if (!isSmall(plan) || !plan.table().ddl().isEmpty() || !shape(plan).equals(shape) || plan.resumption().resumed() != null) {
+            return false;
+        }
+        long digest = 0;
+        for (Split split : plan.splits().splits()) {
+            try (SplitReader reader = plan.read().open(split)) {
+                for (RowBatch batch = reader.next(); batch != null; batch = reader.next()) {
+                    digest += digest(batch);
+                }
+            }
+        }
+        return Objects.equals(landed, digest) || (digest == 0 && !(plan.write() instanceof Write.Replace));
+    }
+
+    /** A split that shares a stream with others can be read only once. */
+    private static boolean isSmall(TablePlan plan) {
+        SplitPlan splits = plan.splits();
+        return splits.estimatedRows() < FEW_ROWS && (splits.resumable() || splits.splits().size() == 1);
+    }
+
+    private static String shape(TablePlan plan) {
+        return List.of(plan.mapping().source(), plan.mapping().staged(), plan.write()).toString();
+    }
+
+    void copied(TablePlan plan, RowBatch batch) {
+        if (isSmall(plan)) {
+            copying.addAndGet(digest(batch));
+        }
+    }
+
+    void published(TablePlan plan) {
+        landed = isSmall(plan) && plan.resumption().resumed() == null ? copying.get() : null;
+        shape = shape(plan);
+        failure = null;
+    }
+
+    /** Tells whether the last poll did not fail in just this way. */
+    boolean isNews(LandfallException error) {
+        boolean news = !error.getMessage().equals(failure);
+        failure = error.getMessage();
+        shape = "";
+        return news;
+    }
+
+    private static long digest(RowBatch batch) {
+        MessageDigest digest = Digest.sha256();
+        digest.update(batch.data(), 0, batch.offset(batch.size()));
+        batch.rejects().forEach(reject -> digest.update(reject.row().getBytes(UTF_8)));
+        return ByteBuffer.wrap(digest.digest()).getLong();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.landfall.jdbc.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.core.ledger.Job;
+import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.jdbc.connection.Session;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The entries that commit with a load's publishing. */
+final class Publishing {
+    private final Session session;
+    private final LedgerSql sql;
+    private final TablePath target;
+
+    Publishing(Session session, LedgerSql sql, TablePath target) {
+        this.session = session;
+        this.sql = sql;
+        this.target = target;
+    }
+
+    void record(Load load, TableModel model, List<String> ddl) {
+        if (load.purpose() instanceof Purpose.Sync sync) {
+            onTable(
+                    "update @tables set published_load = ?, job = ?, model = ? where ",
+                    load.id(),
+                    LedgerSql.JSON.writeValueAsString(sync.owner()),
+                    LedgerSql.JSON.writeValueAsString(model));
+            if (!sync.shared()) {
+                onTable("delete from @cursors where ");
+            }
+            confirm(sync.job(), sync.position());
+            retireRejects(load, sync.replaced());
+            logChanges(load, ddl);
+        } else if (load.purpose() instanceof Purpose.Mend mend) {
+            settle("replayed", mend.replayed());
+        }
+    }
+
+    void confirm(Job job, @Nullable String position) {
+        onTable("update @tables set synced_at = " + sql.dialect().now() + " where ");
+        if (position != null) {
+            onTable("delete from @cursors where job = ? and ", job.fingerprint());
+            session.execute(
+                    sql.of(
+                            "insert into @cursors (job, cursor_position, target_schema, target_table) values (?, ?, ?, ?)"),
+                    job.fingerprint(),
+                    position.getBytes(UTF_8),
+                    target.schema(),
+                    target.name());
+        }
+    }
+
+    /** A reject is obsolete once its slice has been replaced, or its row has been rejected again. */
+    private void retireRejects(Load load, @Nullable String replaced) {
+        retireUnpublished(load);
+        if (replaced != null) {
+            onTable(
+                    "update @rejects set state = 'obsolete' where state = 'open' and load_id in (select id from @loads"
+                            + " where id <> ? and (? = '' or replaced = ?) and ",
+                    load.id(),
+                    replaced,
+                    replaced);
+        } else {
+            settle(
+                    "obsolete",
+                    session.query(
+                            sql.of("select distinct earlier.id from @rejects later"
+                                    + " join @rejects earlier on earlier.row_digest = later.row_digest"
+                                    + " join @loads l on l.id = earlier.load_id"
+                                    + " where later.load_id = ? and l.id <> later.load_id and earlier.state = 'open'"
+                                    + " and l.job = ? and " + LedgerSql.TARGET_IS),
+                            row -> row.getLong(1),
+                            load.id(),
+                            load.purpose().job().fingerprint(),
+                            target.schema(),
+                            target.name()));
+        }
+    }
+
+    /** The rejects of a load that failed are there to be mended at the source, until the next load has read it again. */
+    void retireUnpublished(Load load) {
+        onTable(
+                "update @rejects set state = 'obsolete' where state = 'open' and load_id in (select id from @loads"
+                        + " where id <> ? and state = 'failed' and ",
+                load.id());
+    }
+
+    private void settle(String state, List<Long> rejects) {
+        session.executeBatch(
+                sql.of("update @rejects set state = ? where id = ?"),
+                rejects.stream()
+                        .map(id -> Arrays.<@Nullable Object>asList(state, id))
+                        .toList());
+    }
+
+    private void logChanges(Load load, List<String> ddl) {
+        onTable("delete from @schema_changes where state in ('pending', 'approved') and ");
+        if (!ddl.isEmpty()) {
+            log(load.runId(), "applied", String.join(";\n", ddl));
+        }
+    }
+
+    void propose(long runId, List<String> ddl) {
+        Map<String, Long> pending = session.map(
+                sql.of("select ddl, id from @schema_changes where state = 'pending' and " + LedgerSql.TARGET_IS),
+                row -> row.getString(1),
+                row -> row.getLong(2),
+                target.schema(),
+                target.name());
+        for (String statements : ddl) {
+            if (pending.remove(statements) == null) {
+                log(runId, "pending", statements);
+            }
+        }
+        pending.values().forEach(id -> session.execute(sql.of("delete from @schema_changes where id = ?"), id));
+    }
+
+    private void log(long runId, String state, String ddl) {
+        session.execute(
+                sql.of(
+                        "insert into @schema_changes (run_id, state, ddl, target_schema, target_table) values (?, ?, ?, ?, ?)"),
+                runId,
+                state,
+                ddl,
+                target.schema(),
+                target.name());
+    }
+
+    /** Runs a statement that ends in a condition on the table, closing any subquery that the condition is in. */
+    private void onTable(String start, Object... parameters) {
+        String end = start.contains("(select") ? ")" : "";
+        session.execute(
+                sql.of(start + LedgerSql.TARGET_IS + end),
+                Stream.concat(Stream.of(parameters), Stream.of(target.schema(), target.name()))
+                        .toArray());
+    }
+}
