@@ -3,6 +3,7 @@ package dev.landfall.reader.mysql;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.source.SplitReader;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
@@ -10,10 +11,12 @@ import dev.landfall.jdbc.mysql.MySqlCatalog;
 import dev.landfall.jdbc.mysql.MySqlColumn;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlTable;
+import dev.landfall.reader.cursor.LateCommits;
 import dev.landfall.reader.split.Rows;
 import dev.landfall.reader.split.SplitColumn;
 import dev.landfall.reader.table.ReadableTable;
 import dev.landfall.reader.table.SessionReader;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -98,6 +101,35 @@ final class MySqlRelation implements ReadableTable {
     @Override
     public String bytesOf(Column column) {
         return "length(" + SQL.quote(column.name()) + ")";
+    }
+
+    @Override
+    public Instant clock(Session session) {
+        return Instant.parse(session.texts("select date_format(utc_timestamp(6), '%Y-%m-%dT%H:%i:%s.%fZ')")
+                .get(0));
+    }
+
+    @Override
+    public LateCommits lateCommits(Session session) {
+        return new UncommittedRows(schema());
+    }
+
+    @Override
+    public Optional<String> noValue(Column column) {
+        return column.type().kind().family() == TypeKind.Family.DATE ? Optional.of("'0000-00-00'") : Optional.empty();
+    }
+
+    @Override
+    public void beginWriting(Session session) {
+        session.begin();
+        session.execute("start transaction read write");
+    }
+
+    @Override
+    public String grantDelete(Session session) {
+        return new MySqlCatalog(session)
+                .grant(SQL.quote(schema().path().name()))
+                .replaceFirst("SELECT", "DELETE");
     }
 
     @Override

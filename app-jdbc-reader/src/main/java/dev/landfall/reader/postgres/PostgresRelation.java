@@ -11,11 +11,14 @@ import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresColumn;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.jdbc.postgres.PostgresTable;
+import dev.landfall.reader.cursor.LateCommits;
 import dev.landfall.reader.split.Rows;
 import dev.landfall.reader.split.SplitColumn;
 import dev.landfall.reader.table.ReadableTable;
 import dev.landfall.reader.table.SessionReader;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -46,12 +49,14 @@ final class PostgresRelation implements ReadableTable {
     private final Database database;
     private final PostgresTable table;
     private final Snapshot snapshot;
+    private final OpenTransactions transactions;
     private final TableGuard guard;
 
-    PostgresRelation(Session session, PostgresTable table, Snapshot snapshot) {
+    PostgresRelation(Session session, PostgresTable table, Snapshot snapshot, OpenTransactions transactions) {
         this.database = session.database();
         this.table = table;
         this.snapshot = snapshot;
+        this.transactions = transactions;
         this.guard = new TableGuard(session, table);
     }
 
@@ -146,6 +151,39 @@ final class PostgresRelation implements ReadableTable {
                         table.oid(),
                         table.oid())
                 : Optional.empty();
+    }
+
+    @Override
+    public Instant clock(Session session) {
+        return session.query(
+                        "select clock_timestamp()",
+                        row -> row.getObject(1, OffsetDateTime.class).toInstant())
+                .get(0);
+    }
+
+    @Override
+    public LateCommits lateCommits(Session session) {
+        return transactions.on(session);
+    }
+
+    @Override
+    public String incarnation(Session session) {
+        return session.texts("select concat(pg_relation_filenode(?::oid))", table.oid())
+                .get(0);
+    }
+
+    @Override
+    public void beginWriting(Session session) {
+        session.begin();
+        session.execute("set transaction read write");
+    }
+
+    @Override
+    public String grantDelete(Session session) {
+        return "GRANT DELETE ON %s TO %s"
+                .formatted(
+                        SQL.quote(schema().path()),
+                        SQL.quote(session.texts("select current_user").get(0)));
     }
 
     @Override

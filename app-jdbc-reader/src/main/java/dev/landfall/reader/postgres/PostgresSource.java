@@ -14,6 +14,7 @@ import java.util.List;
 public final class PostgresSource implements Source {
     private final Database database;
     private final Snapshot snapshot;
+    private final OpenTransactions transactions = new OpenTransactions();
 
     public PostgresSource(Database database) {
         this.database = database;
@@ -40,7 +41,8 @@ public final class PostgresSource implements Source {
         return database.call(session -> {
             session.begin();
             PostgresTable described = new PostgresCatalog(session).describe(table.path());
-            return new JdbcTableRead(session, new PostgresRelation(session, described, snapshot), selection);
+            return new JdbcTableRead(
+                    session, new PostgresRelation(session, described, snapshot, transactions), selection);
         });
     }
 

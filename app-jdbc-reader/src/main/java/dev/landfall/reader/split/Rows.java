@@ -1,19 +1,27 @@
 package dev.landfall.reader.split;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.landfall.jdbc.connection.Session;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** The rows of a relation that meet some conditions, each of which is SQL that can stand beside an AND. */
-public record Rows(Relation relation, List<String> conditions) {
+public record Rows(Relation relation, List<String> conditions, List<SplitColumn> order) {
     public static Rows all(Relation relation) {
-        return new Rows(relation, List.of());
+        return new Rows(relation, List.of(), List.of());
     }
 
     public Rows where(String condition) {
         return new Rows(
                 relation,
-                Stream.concat(conditions.stream(), Stream.of(condition)).toList());
+                Stream.concat(conditions.stream(), Stream.of(condition)).toList(),
+                order);
+    }
+
+    /** For reading only: ordered rows cannot be counted or split. */
+    public Rows orderedBy(List<SplitColumn> columns) {
+        return new Rows(relation, conditions, columns);
     }
 
     public boolean filtered() {
@@ -21,15 +29,23 @@ public record Rows(Relation relation, List<String> conditions) {
     }
 
     public String select(String expressions) {
-        return "select " + expressions + " from " + relation.from()
-                + (filtered() ? " where " + String.join(" and ", conditions) : "");
+        String sorted = order.stream().map(SplitColumn::expression).collect(joining(", "));
+        return "select " + expressions + fromWhere() + (order.isEmpty() ? "" : " order by " + sorted);
     }
 
-    long count(Session session) {
+    public String delete() {
+        return "delete" + fromWhere();
+    }
+
+    private String fromWhere() {
+        return " from " + relation.from() + (filtered() ? " where " + String.join(" and ", conditions) : "");
+    }
+
+    public long count(Session session) {
         return session.number(select("count(*)"));
     }
 
-    long countUpTo(Session session, long limit) {
+    public long countUpTo(Session session, long limit) {
         return session.number("select count(*) from (" + select("1") + " limit " + limit + ") counted");
     }
 }

@@ -203,7 +203,7 @@ public final class Splitter {
                 Collections.nCopies(shares, new Bounds.Share(UUID.randomUUID().toString())), false, estimate);
     }
 
-    private static SplitPlan whole(long estimate) {
+    public static SplitPlan whole(long estimate) {
         return new SplitPlan(List.of(new Bounds.Whole().toSplit(1)), true, estimate);
     }
 

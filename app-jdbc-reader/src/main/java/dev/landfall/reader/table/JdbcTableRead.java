@@ -16,6 +16,7 @@ import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
+import dev.landfall.reader.cursor.CursorPlan;
 import dev.landfall.reader.split.Bounds;
 import dev.landfall.reader.split.Rows;
 import dev.landfall.reader.split.Splitter;
@@ -41,6 +42,14 @@ public final class JdbcTableRead implements TableRead {
         String where = selection.where();
         this.rows = where == null ? Rows.all(table) : filter(session, table, where);
         this.notes = new CopyOnWriteArrayList<>(table.notes());
+    }
+
+    private JdbcTableRead(JdbcTableRead whole, Rows narrowed) {
+        this.database = whole.database;
+        this.table = whole.table;
+        this.schema = whole.schema;
+        this.rows = narrowed;
+        this.notes = new CopyOnWriteArrayList<>(whole.notes);
     }
 
     private static TableSchema withKey(TableSchema own, List<String> typed) {
@@ -87,7 +96,8 @@ public final class JdbcTableRead implements TableRead {
 
     @Override
     public CursorRead since(Cursor cursor) {
-        throw LandfallException.usage(schema.path() + " cannot be read by a cursor.");
+        CursorPlan plan = database.call(session -> CursorPlan.of(session, table, rows, cursor));
+        return new JdbcCursorRead(database, new JdbcTableRead(this, plan.rows()), plan, cursor.ordered());
     }
 
     @Override

@@ -2,12 +2,12 @@ package dev.landfall.reader.table;
 
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.SplitReader;
-import dev.landfall.reader.split.Relation;
+import dev.landfall.reader.cursor.CursorTable;
 import dev.landfall.reader.split.Rows;
 import java.util.List;
 
 /** A described table, and its database's way of streaming rows from it. Thread-safe. */
-public interface ReadableTable extends Relation {
+public interface ReadableTable extends CursorTable {
     /** What the user should know about any read of it. */
     List<String> notes();
 

@@ -1,0 +1,240 @@
+package dev.landfall.reader.cursor;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.Cursor;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.reader.cursor.Position.Mark;
+import dev.landfall.reader.split.Rows;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans one read. The order is the proof: the clock, then the greatest value, then whatever is uncommitted. A row
+ * before the new position was therefore committed before the read that follows began.
+ */
+final class CursorPlanner {
+    private static final int MARKS = 8;
+    private static final long SMALL_ROWS = 20_000;
+    private static final long LARGE_ROWS = 200_000;
+
+    private final Session session;
+    private final CursorTable table;
+    private final Rows selected;
+    private final Cursor cursor;
+    private final CursorColumn column;
+    private final LateCommits late;
+    private final Instant now;
+    private final String incarnation;
+    private final List<String> notes = new ArrayList<>();
+
+    CursorPlanner(Session session, CursorTable table, Rows selected, Cursor cursor) {
+        this.session = session;
+        this.table = table;
+        this.selected = selected;
+        this.cursor = cursor;
+        this.column = CursorColumn.of(session, table, cursor.column());
+        this.late = table.lateCommits(session);
+        this.now = table.clock(session);
+        this.incarnation = column.isTime() ? "" : table.incarnation(session);
+    }
+
+    CursorPlan plan() {
+        Position start = start();
+        Survey survey = Survey.take(session, column, selected, start.from(), now);
+        if (fell(start, survey)) {
+            start = afresh("its greatest value has fallen, as after a truncation or a sequence's reset");
+            survey = Survey.take(session, column, selected, null, now);
+        }
+        Edge from = start.from();
+        Rows valued = column.valued(selected, from);
+        String greatest = survey.greatest();
+        Rows seen = greatest == null ? valued : valued.where(column.upTo(Edge.after(greatest)));
+
+        List<Mark> fresh =
+                greatest == null ? List.of() : marks(new Overlap(session, column, seen, survey.rows(), greatest), from);
+        // A change table is purged of all that was read, however much of it the position would have read again.
+        Edge drained = greatest != null && cursor.ordered() && cursor.position() == null ? Edge.after(greatest) : null;
+        List<String> open = fresh.isEmpty() && drained == null ? List.of() : late.open(session);
+        late.await(session, open);
+        UnaryOperator<List<String>> remaining =
+                open.isEmpty() && start.marks().isEmpty() ? UnaryOperator.identity() : late.remaining(session);
+        List<String> holding = remaining.apply(open);
+        List<Mark> marks = Stream.concat(
+                        start.marks().stream()
+                                .map(mark -> new Mark(mark.edge(), remaining.apply(mark.transactions()), mark.due())),
+                        fresh.stream().map(mark -> new Mark(mark.edge(), holding, mark.due())))
+                .toList();
+
+        Edge next = furthestRipe(marks, from);
+        Optional<Edge> uncommitted = Objects.equals(next, from) && drained == null
+                ? Optional.empty()
+                : late.earliestUncommitted(session, seen, column.sql(), survey.rows())
+                        .map(Edge::before);
+        if (uncommitted.isPresent() && next != null && column.isPast(next, uncommitted.get())) {
+            next = uncommitted.get();
+            noteHeld("a transaction that has written to it");
+        } else if (!holding.isEmpty()) {
+            noteHeld(String.join(", ", holding.subList(0, Math.min(3, holding.size()))));
+        }
+        Purge purge = drained != null && holding.isEmpty()
+                ? Purge.counted(session, column, valued.where(column.upTo(uncommitted.orElse(drained))))
+                : Purge.of(column, valued.where(next == null ? "1 = 0" : column.upTo(next)));
+
+        Position position = position(next, greatest == null ? start.greatest() : greatest, unripe(marks, next));
+        long tableRows =
+                from == null || table.isView() ? 0 : table.statistics(session).rows();
+        note(survey, tableRows);
+        Rows window = column.window(selected, from);
+        return new CursorPlan(
+                cursor.ordered() ? window.orderedBy(column.order()) : window,
+                survey.rows(),
+                from != null && survey.rows() < Math.max(SMALL_ROWS, Math.min(LARGE_ROWS, tableRows / 10)),
+                position.toJson(),
+                List.copyOf(notes),
+                purge);
+    }
+
+    private Position start() {
+        String stored = cursor.position();
+        if (stored == null) {
+            String typed = cursor.startFrom();
+            return position(typed == null ? null : column.startingAt(session, typed), null, List.of());
+        }
+        Position position = Position.parse(stored).orElse(null);
+        if (position == null) {
+            return afresh("its stored position is damaged");
+        }
+        if (!position.column().equals(column.model().name())
+                || !position.type().equals(column.model().declaredType())) {
+            return afresh(
+                    "its position was taken from %s of the type %s".formatted(position.column(), position.type()));
+        }
+        return position.incarnation().equals(incarnation) ? position : afresh("the table was truncated or rebuilt");
+    }
+
+    private Position afresh(String reason) {
+        notes.add("The cursor %s reads from the start again: %s.".formatted(name(), reason));
+        return position(null, null, List.of());
+    }
+
+    private Position position(@Nullable Edge from, @Nullable String greatest, List<Mark> marks) {
+        Column model = column.model();
+        return new Position(
+                model.name(), model.declaredType(), incarnation, from, column.isTime() ? null : greatest, marks);
+    }
+
+    private boolean fell(Position start, Survey survey) {
+        String before = start.greatest();
+        String greatest = survey.greatest();
+        if (before == null
+                || before.equals(greatest)
+                || (greatest != null
+                        && column.isNumber()
+                        && column.isPast(Edge.before(greatest), Edge.before(before)))) {
+            return false;
+        }
+        // The row may just have left the selection.
+        return Rows.all(table).where(column.beyond(Edge.before(before))).countUpTo(session, 1) == 0;
+    }
+
+    /** The places to which this read would advance the position if no transaction were open. */
+    private List<Mark> marks(Overlap overlap, @Nullable Edge from) {
+        Edge edge = overlap.edge(now, requireNonNullElse(cursor.lookBack(), late.lookBack()));
+        if (!column.isPast(edge, from)) {
+            return List.of();
+        }
+        Optional<Edge> gap = column.sql().integer() && !late.listsAll() ? overlap.firstGap(from) : Optional.empty();
+        long due = now.plus(late.lookBack()).getEpochSecond() + 1;
+        return gap.map(first -> List.of(new Mark(first, List.of(), 0), new Mark(edge, List.of(), due)))
+                .orElse(List.of(new Mark(edge, List.of(), 0)));
+    }
+
+    private @Nullable Edge furthestRipe(List<Mark> marks, @Nullable Edge from) {
+        Edge furthest = from;
+        for (Mark mark : marks) {
+            if (mark.isRipe(now) && column.isPast(mark.edge(), furthest)) {
+                furthest = mark.edge();
+            }
+        }
+        return furthest;
+    }
+
+    /** When there are too many, the oldest stay, since they ripen first, and the newest. */
+    private List<Mark> unripe(List<Mark> marks, @Nullable Edge from) {
+        List<Mark> kept = new ArrayList<>();
+        for (Mark mark : marks) {
+            boolean known = kept.stream().anyMatch(older -> older.edge().equals(mark.edge()));
+            if (!known && !mark.isRipe(now) && column.isPast(mark.edge(), from)) {
+                if (kept.size() == MARKS) {
+                    kept.remove(MARKS - 1);
+                }
+                kept.add(mark);
+            }
+        }
+        return kept;
+    }
+
+    private void noteHeld(String by) {
+        notes.add("An open transaction holds the cursor %s back, so some rows will be read again until it ends: %s."
+                .formatted(name(), by));
+    }
+
+    private void note(Survey survey, long tableRows) {
+        if (survey.absent() > 0) {
+            notes.add("The cursor %s has no value in %s, which every run reads."
+                    .formatted(name(), rows(survey.absent())));
+        }
+        if (survey.ahead() > 0) {
+            notes.add("The cursor %s is %s in %s, which every run reads."
+                    .formatted(name(), column.isTime() ? "in the future" : "not finite", rows(survey.ahead())));
+        }
+        if (tableRows >= LARGE_ROWS && !isIndexed()) {
+            notes.add("The cursor %s has no index, so every run scans the table. An index on it would help."
+                    .formatted(name()));
+        }
+        notes.addAll(late.notes());
+    }
+
+    private boolean isIndexed() {
+        TablePath path = table.schema().path();
+        Connection connection = session.connection();
+        try (ResultSet parts = connection
+                .getMetaData()
+                .getIndexInfo(
+                        connection.getCatalog(),
+                        path.schema().isEmpty() ? null : path.schema(),
+                        path.name(),
+                        false,
+                        true)) {
+            while (parts.next()) {
+                if (parts.getInt("ORDINAL_POSITION") == 1
+                        && column.model().name().equals(parts.getString("COLUMN_NAME"))) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (SQLException e) {
+            throw session.database().failure(e);
+        }
+    }
+
+    private String name() {
+        return column.model().name() + " of " + table.schema().path();
+    }
+
+    private static String rows(long count) {
+        return count + (count == 1 ? " row" : " rows");
+    }
+}

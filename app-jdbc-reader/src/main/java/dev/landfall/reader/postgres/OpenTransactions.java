@@ -1,0 +1,153 @@
+package dev.landfall.reader.postgres;
+
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.reader.cursor.LateCommits;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The transactions that may yet commit rows in one PostgreSQL database, as any login can see them. Thread-safe. */
+final class OpenTransactions {
+    private static final Duration PATIENCE = Duration.ofMillis(1500);
+    private static final Duration PAUSE = Duration.ofMillis(10);
+    private static final String PROCESS = "process ";
+    private static final String PRIMARY = "the primary's transactions before ";
+
+    /**
+     * A transaction holds its virtual id from its first moment, long before it writes. Autovacuum has no user, and
+     * Landfall counts only where it writes. A name that comes again after a restart can only make a mark wait.
+     */
+    private static final String RUNNING = """
+            select 'process ' || l.pid || ' (' || l.virtualxid || ')'
+            from pg_locks l join pg_stat_activity a on a.pid = l.pid
+            where l.locktype = 'virtualxid' and l.virtualxid = l.virtualtransaction and a.datname = current_database()
+              and a.usesysid is not null and (a.application_name <> 'landfall' or a.backend_xid is not null)
+            """;
+
+    private static final String PREPARED =
+            "select 'prepared transaction ' || transaction from pg_prepared_xacts where database = current_database()";
+    private static final String HORIZON =
+            "select txid_snapshot_xmin(s), txid_snapshot_xmax(s) from txid_current_snapshot() s";
+
+    /** When patience with each transaction ends, by {@link System#nanoTime}. */
+    private final Map<String, Long> deadlines = new ConcurrentHashMap<>();
+
+    /** On a standby, the oldest transaction that was waited for, and until when. */
+    private long waitedFor = -1;
+
+    private long waitedUntil;
+
+    LateCommits on(Session session) {
+        return new View(session.test("select pg_is_in_recovery()"));
+    }
+
+    /** What is open at one moment. Every transaction with an id below the oldest has ended. */
+    private record Look(List<String> open, long oldest) {
+        /** One that has left its process may have been prepared, under a name that does not tell. */
+        List<String> remaining(List<String> noted) {
+            boolean left = noted.stream().anyMatch(name -> name.startsWith(PROCESS) && !open.contains(name));
+            return Stream.concat(
+                            noted.stream().filter(this::isOpen),
+                            open.stream().filter(name -> left && !name.startsWith(PROCESS)))
+                    .distinct()
+                    .toList();
+        }
+
+        private boolean isOpen(String name) {
+            return name.startsWith(PRIMARY)
+                    ? oldest < Long.parseLong(name.substring(PRIMARY.length()))
+                    : open.contains(name);
+        }
+    }
+
+    private final class View implements LateCommits {
+        private final boolean standby;
+
+        View(boolean standby) {
+            this.standby = standby;
+        }
+
+        @Override
+        public Duration lookBack() {
+            return standby ? LateCommits.super.lookBack() : Duration.ofSeconds(5);
+        }
+
+        @Override
+        public boolean listsAll() {
+            return !standby;
+        }
+
+        @Override
+        public List<String> open(Session session) {
+            List<String> open = look(session).open();
+            deadlines.keySet().retainAll(Set.copyOf(open));
+            return open;
+        }
+
+        @Override
+        public void await(Session session, List<String> transactions) {
+            List<String> left = transactions;
+            while (!left.isEmpty() && arePatientWith(left)) {
+                LockSupport.parkNanos(PAUSE.toNanos());
+                left = look(session).remaining(left);
+            }
+        }
+
+        /** Once one of them has outlasted its wait, there is no point in waiting for the others. */
+        private boolean arePatientWith(List<String> transactions) {
+            long now = System.nanoTime();
+            List<Long> ends = transactions.stream()
+                    .map(name -> deadlines.computeIfAbsent(name, first -> now + PATIENCE.toNanos()))
+                    .toList();
+            return ends.stream().allMatch(end -> end - now > 0)
+                    && !Thread.currentThread().isInterrupted();
+        }
+
+        @Override
+        public UnaryOperator<List<String>> remaining(Session session) {
+            return look(session)::remaining;
+        }
+
+        @Override
+        public List<String> notes() {
+            return standby
+                    ? List.of(
+                            "The source is a standby, which shows only some of the primary's open transactions. A row that"
+                                    + " is written later than the look-back after its cursor was chosen can be missed.")
+                    : List.of();
+        }
+
+        /** The running ones come first, so that one which is being prepared shows in either list. */
+        private Look look(Session session) {
+            if (!standby) {
+                List<String> open = new ArrayList<>(session.texts(RUNNING));
+                open.addAll(session.texts(PREPARED));
+                return new Look(open, Long.MAX_VALUE);
+            }
+            List<Long> ids = session.query(HORIZON, row -> List.of(row.getLong(1), row.getLong(2)))
+                    .get(0);
+            long oldest = ids.get(0);
+            if (oldest == ids.get(1)) {
+                return new Look(List.of(), oldest);
+            }
+            // The name changes with every commit, but the wait is for the oldest transaction.
+            String name = PRIMARY + ids.get(1);
+            deadlines.putIfAbsent(name, standbyDeadline(oldest));
+            return new Look(List.of(name), oldest);
+        }
+    }
+
+    private synchronized long standbyDeadline(long oldest) {
+        if (oldest != waitedFor) {
+            waitedFor = oldest;
+            waitedUntil = System.nanoTime() + PATIENCE.toNanos();
+        }
+        return waitedUntil;
+    }
+}
