@@ -125,8 +125,9 @@ public final class PostgresWarehouse implements Warehouse {
         if (!spelling.matches("[A-Za-z][\\w ]*(\\( *\\d+ *(, *\\d+ *)?\\))?[A-Za-z ]*(\\[])?")) {
             throw LandfallException.usage(spelling + " is not the name of a built-in type.");
         }
-        List<String> lines = database.call(session -> session.texts("explain (verbose, costs off) select cast(null as " + spelling + ")"));
-String plan = String.join("\n", lines);
+        List<String> lines = database.call(
+                session -> session.texts("explain (verbose, costs off) select cast(null as " + spelling + ")"));
+        String plan = String.join("\n", lines);
         return column.withType(PostgresTypes.parse(plan.substring(plan.indexOf("NULL::") + "NULL::".length())
                 .lines()
                 .findFirst()

@@ -81,20 +81,26 @@ final class Sift {
     }
 
     private void dropOverlap(String target, String cursor) {
-List<String> compared = new ArrayList<>(design.written().columnNames());
-design.changes(SchemaChange.AddColumn.class).forEach(add -> compared.remove(add.column().name()));
-String hashed = "select tableoid, ctid, sha256(convert_to(row(" + SQL.quoteAll(compared) + ")::text, 'UTF8')) as content from ";
-String staged = hashed + stage.name();
-String present = hashed + target + " where " + cursor + " >= (select " + cursor + " from " + stage.name() + " order by 1 limit 1) or " + cursor + " is null";
-if (compared.size() == design.written().columns().size()) {
-rows.filterAll(matched(staged, present));
-} else {
-session.execute("delete from " + target + " where " + matched(present, staged));
-}
-}
+        List<String> compared = new ArrayList<>(design.written().columnNames());
+        design.changes(SchemaChange.AddColumn.class)
+                .forEach(add -> compared.remove(add.column().name()));
+        String hashed = "select tableoid, ctid, sha256(convert_to(row(" + SQL.quoteAll(compared)
+                + ")::text, 'UTF8')) as content from ";
+        String staged = hashed + stage.name();
+        String present = hashed + target + " where " + cursor + " >= (select " + cursor + " from " + stage.name()
+                + " order by 1 limit 1) or " + cursor + " is null";
+        if (compared.size() == design.written().columns().size()) {
+            rows.filterAll(matched(staged, present));
+        } else {
+            session.execute("delete from " + target + " where " + matched(present, staged));
+        }
+    }
 
-/** A condition for as many of these rows, of each content, as there are of those. */
-private static String matched(String these, String those) {
-return "(tableoid, ctid) in (select relation, place from (select h.tableoid as relation, h.ctid as place, content," + " row_number() over (partition by content) as nth from (" + these + ") h) these" + " join (select content, count(*) as copies from (" + those + ") h group by 1) those using (content)" + " where nth <= copies)";
-}
+    /** A condition for as many of these rows, of each content, as there are of those. */
+    private static String matched(String these, String those) {
+        return "(tableoid, ctid) in (select relation, place from (select h.tableoid as relation, h.ctid as place, content,"
+                + " row_number() over (partition by content) as nth from (" + these + ") h) these"
+                + " join (select content, count(*) as copies from (" + those + ") h group by 1) those using (content)"
+                + " where nth <= copies)";
+    }
 }

@@ -20,7 +20,11 @@ import picocli.CommandLine.ParseResult;
 /** Makes picocli's model from the commands' own declarations, and their options from what it parsed. */
 final class CommandTree {
     private static final int HELP_WIDTH = 100;
-    private static final Map<String, String> GROUPS = Map.of("rejects", "Work with the rows that could not land.", "changes", "See, approve or skip changes to tables' models.");
+    private static final Map<String, String> GROUPS = Map.of(
+            "rejects",
+            "Work with the rows that could not land.",
+            "changes",
+            "See, approve or skip changes to tables' models.");
 
     private CommandTree() {}
 

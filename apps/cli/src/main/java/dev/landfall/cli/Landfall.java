@@ -1,15 +1,15 @@
 package dev.landfall.cli;
 
-import dev.landfall.cli.output.StopSignal;
-import dev.landfall.cli.command.ChangesCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.cli.command.ChangesCommand;
 import dev.landfall.cli.command.Command;
 import dev.landfall.cli.command.DemoCommand;
 import dev.landfall.cli.command.ListRejectsCommand;
 import dev.landfall.cli.command.QueryCommand;
 import dev.landfall.cli.command.StatusCommand;
 import dev.landfall.cli.command.SyncCommand;
+import dev.landfall.cli.output.StopSignal;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.engine.options.Spelling;
@@ -30,7 +30,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Reads the command line, runs the command that it names, and turns a failure into a line and an exit code. */
 public final class Landfall {
     private static final List<Command> COMMANDS = List.of(
-            new DemoCommand(), new SyncCommand(), new StatusCommand(), new QueryCommand(), new ListRejectsCommand(), ChangesCommand.LIST, ChangesCommand.APPROVE, ChangesCommand.SKIP);
+            new DemoCommand(),
+            new SyncCommand(),
+            new StatusCommand(),
+            new QueryCommand(),
+            new ListRejectsCommand(),
+            ChangesCommand.LIST,
+            ChangesCommand.APPROVE,
+            ChangesCommand.SKIP);
 
     private Landfall() {}
 
@@ -43,7 +50,11 @@ public final class Landfall {
                 Integer.getInteger("landfall.columns", 0),
                 System.getProperty("landfall.command", "landfall"));
         int exitCode = LandfallException.Kind.FAILED.exitCode();
-try { exitCode = run(terminal, arguments); } finally { StopSignal.exit(exitCode); }
+        try {
+            exitCode = run(terminal, arguments);
+        } finally {
+            StopSignal.exit(exitCode);
+        }
     }
 
     /** Runs one command, and returns its exit code. */

@@ -1,45 +1,54 @@
 package dev.landfall.cli.command;
 
-import java.util.stream.Collectors;
 import dev.landfall.cli.output.JsonList;
-import tools.jackson.databind.node.JsonNodeFactory;
+import dev.landfall.cli.output.Terminal;
 import dev.landfall.core.error.LandfallException;
-import java.util.List;
-import java.util.Locale;
 import dev.landfall.core.ledger.LoggedChange;
-import org.jspecify.annotations.Nullable;
+import dev.landfall.core.ledger.TableStatus;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.Parsers;
-import java.util.Set;
 import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.ledger.TableStatus;
-import dev.landfall.cli.output.Terminal;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.JsonNodeFactory;
 
 /**
  * {@code landfall changes list}, {@code approve} and {@code skip}.
  *
  * @param decision what the command makes of changes; null to list them
  */
-public record ChangesCommand(String name, String description, LoggedChange.@Nullable State decision) implements Command {
-    public static final Command LIST =
-            new ChangesCommand("changes list", "Show the changes to tables' models: those made, and those that wait.", null);
+public record ChangesCommand(String name, String description, LoggedChange.@Nullable State decision)
+        implements Command {
+    public static final Command LIST = new ChangesCommand(
+            "changes list", "Show the changes to tables' models: those made, and those that wait.", null);
     public static final Command APPROVE = new ChangesCommand(
-            "changes approve", "Let the next sync make changes that wait, or that were skipped.", LoggedChange.State.APPROVED);
+            "changes approve",
+            "Let the next sync make changes that wait, or that were skipped.",
+            LoggedChange.State.APPROVED);
     public static final Command SKIP = new ChangesCommand(
             "changes skip",
             "Let a table go on without changes: a new column is left out, and values that do not fit are rejected.",
             LoggedChange.State.SKIPPED);
 
     private static final Option<Integer> ID = new Option<>(
-            "id", "N", Option.Arity.LIST, Parsers.between(1, 999_999_999), "The changes, by their numbers in the list, comma-separated.");
+            "id",
+            "N",
+            Option.Arity.LIST,
+            Parsers.between(1, 999_999_999),
+            "The changes, by their numbers in the list, comma-separated.");
     private static final Option<Boolean> ALL = Option.flag("all", "Every change that waits.");
 
     @Override
     public List<Option<?>> options() {
-        return decision == null ? Targets.optionsAfter(LedgerTables.TABLE) : Targets.optionsAfter(ID, LedgerTables.TABLE, ALL);
+        return decision == null
+                ? Targets.optionsAfter(LedgerTables.TABLE)
+                : Targets.optionsAfter(ID, LedgerTables.TABLE, ALL);
     }
 
     @Override
@@ -50,15 +59,22 @@ public record ChangesCommand(String name, String description, LoggedChange.@Null
     @Override
     public int run(Options options, Terminal terminal) {
         if (decision != null && !options.has(ID) && !options.has(LedgerTables.TABLE) && !options.isOn(ALL)) {
-            throw LandfallException.usage("Say which changes: by number, with --table, or --all. See " + terminal.command() + " changes list.");
+            throw LandfallException.usage("Say which changes: by number, with --table, or --all. See "
+                    + terminal.command() + " changes list.");
         }
         return Targets.withLedger(options, ledger -> {
-            Set<TablePath> tables = LedgerTables.select(ledger, options).stream().map(TableStatus::target).collect(Collectors.toSet());
-            List<LoggedChange> changes = ledger.changes().all().stream().filter(change -> tables.contains(change.target())).toList();
+            Set<TablePath> tables = LedgerTables.select(ledger, options).stream()
+                    .map(TableStatus::target)
+                    .collect(Collectors.toSet());
+            List<LoggedChange> changes = ledger.changes().all().stream()
+                    .filter(change -> tables.contains(change.target()))
+                    .toList();
             if (decision != null) {
                 List<Long> ids = chosen(changes, options);
                 ledger.changes().decide(ids, decision);
-                changes = ledger.changes().all().stream().filter(change -> ids.contains(change.id())).toList();
+                changes = ledger.changes().all().stream()
+                        .filter(change -> ids.contains(change.id()))
+                        .toList();
             }
             print(changes, options.isOn(SyncOptions.JSON), terminal);
             return 0;
@@ -68,13 +84,17 @@ public record ChangesCommand(String name, String description, LoggedChange.@Null
     private static List<Long> chosen(List<LoggedChange> changes, Options options) {
         List<Long> named = options.all(ID).stream().map(Long::valueOf).toList();
         for (long id : named) {
-            if (changes.stream().noneMatch(change -> change.id() == id && change.state() != LoggedChange.State.APPLIED)) {
+            if (changes.stream()
+                    .noneMatch(change -> change.id() == id && change.state() != LoggedChange.State.APPLIED)) {
                 throw LandfallException.usage("There is no change " + id + " that is still to be made.");
             }
         }
         return !named.isEmpty()
                 ? named
-                : changes.stream().filter(change -> change.state() == LoggedChange.State.PENDING).map(LoggedChange::id).toList();
+                : changes.stream()
+                        .filter(change -> change.state() == LoggedChange.State.PENDING)
+                        .map(LoggedChange::id)
+                        .toList();
     }
 
     private void print(List<LoggedChange> changes, boolean json, Terminal terminal) {
@@ -93,7 +113,12 @@ public record ChangesCommand(String name, String description, LoggedChange.@Null
         }
         for (LoggedChange change : changes) {
             terminal.print("%s  %s  %s  (run %s, %s)"
-                    .formatted(change.id(), state(change), change.target(), change.runId(), change.at().truncatedTo(ChronoUnit.SECONDS)));
+                    .formatted(
+                            change.id(),
+                            state(change),
+                            change.target(),
+                            change.runId(),
+                            change.at().truncatedTo(ChronoUnit.SECONDS)));
             (change.ddl() + ";").lines().forEach(line -> terminal.print("    " + line));
         }
         if (changes.isEmpty()) {

@@ -23,7 +23,8 @@ public final class ListRejectsCommand implements Command {
     private static final int DEFAULT_LIMIT = 100;
     private static final int SHOWN_CHARACTERS = 400;
 
-    private static final Option<Boolean> ALL = Option.flag("all", "Show those too that were replayed, or that a later load made obsolete.");
+    private static final Option<Boolean> ALL =
+            Option.flag("all", "Show those too that were replayed, or that a later load made obsolete.");
     private static final Option<Integer> LIMIT = Option.one(
             "limit",
             "N",

@@ -67,8 +67,7 @@ public final class StatusCommand implements Command {
             terminal.print("Nothing has been synced into this target yet.");
             return;
         }
-        TextTable text =
-                new TextTable(List.of("TARGET", "SOURCE", "STATUS", "RUN", "WRITTEN", "REJECTED", "SYNCED"));
+        TextTable text = new TextTable(List.of("TARGET", "SOURCE", "STATUS", "RUN", "WRITTEN", "REJECTED", "SYNCED"));
         for (TableStatus table : tables) {
             Instant published = table.syncedAt();
             text.add(List.of(

@@ -1,23 +1,23 @@
 package dev.landfall.cli.command;
 
-import dev.landfall.cli.output.StopSignal;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.run.Follow;
-import dev.landfall.engine.options.OptionRules;
 import dev.landfall.cli.output.NextCommands;
 import dev.landfall.cli.output.PreviewText;
 import dev.landfall.cli.output.ProgressDisplay;
+import dev.landfall.cli.output.StopSignal;
 import dev.landfall.cli.output.SummaryText;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.OptionRules;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.ReportJson;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TablePreview;
 import dev.landfall.engine.run.DryRun;
+import dev.landfall.engine.run.Follow;
 import dev.landfall.engine.run.SyncRun;
 import dev.landfall.tablesync.job.TableSyncJob;
 import java.util.List;
@@ -86,14 +86,14 @@ public final class SyncCommand implements Command {
         try (ProgressDisplay progress = new ProgressDisplay(terminal);
                 SyncRun run = new SyncRun(options, progress::notice)) {
             progress.follow(run::progress);
-if (options.isOn(CursorOptions.FOLLOW)) {
-report = follow(new Follow(run, options, progress::notice), progress);
-} else {
-TableSyncJob.runAlone(run);
-report = run.report();
-}
-}
-if (report.failure() != null && report.tables().isEmpty()) {
+            if (options.isOn(CursorOptions.FOLLOW)) {
+                report = follow(new Follow(run, options, progress::notice), progress);
+            } else {
+                TableSyncJob.runAlone(run);
+                report = run.report();
+            }
+        }
+        if (report.failure() != null && report.tables().isEmpty()) {
             throw report.failure();
         }
         NextCommands next = new NextCommands(terminal.command(), typed);
@@ -108,16 +108,16 @@ if (report.failure() != null && report.tables().isEmpty()) {
         return report.exitCode();
     }
 
-private static SyncReport follow(Follow follow, ProgressDisplay progress) {
-try (StopSignal signal = new StopSignal(follow::stop)) {
-return follow.run(run -> {
-TableSyncJob.runAlone(run);
-// Only the first poll is long enough for bars.
-progress.close();
-});
-} catch (InterruptedException e) {
-Thread.currentThread().interrupt();
-throw LandfallException.failed("The run was stopped.");
-}
-}
+    private static SyncReport follow(Follow follow, ProgressDisplay progress) {
+        try (StopSignal signal = new StopSignal(follow::stop)) {
+            return follow.run(run -> {
+                TableSyncJob.runAlone(run);
+                // Only the first poll is long enough for bars.
+                progress.close();
+            });
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw LandfallException.failed("The run was stopped.");
+        }
+    }
 }

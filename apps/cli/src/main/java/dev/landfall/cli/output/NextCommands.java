@@ -1,15 +1,15 @@
 package dev.landfall.cli.output;
 
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.WriteOptions;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.connector.Endpoint;
+import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.Parsers;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.report.SyncReport;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,12 +32,16 @@ public record NextCommands(String command, Options typed) {
                 .map(table -> table.source().table().toString().replace(',', '?'))
                 .collect(joining(","));
         Options options = typed.with(SyncOptions.TABLE, List.of(failed)).with(SyncOptions.EXCLUDE_TABLE, List.of());
-        if (typed.has(CursorOptions.CURSOR) && report.failedTables().stream().allMatch(table -> table.mode().equals("replace")) && !typed.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
-// These tables cannot use the cursor, which is an error when no other table does.
-for (Option<?> option : CursorOptions.ALL) { options = options.with(option, List.of()); }
-options = options.with(WriteOptions.MODE, List.of());
-}
-for (Option<?> option : SyncOptions.ALL) {
+        if (typed.has(CursorOptions.CURSOR)
+                && report.failedTables().stream().allMatch(table -> table.mode().equals("replace"))
+                && !typed.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
+            // These tables cannot use the cursor, which is an error when no other table does.
+            for (Option<?> option : CursorOptions.ALL) {
+                options = options.with(option, List.of());
+            }
+            options = options.with(WriteOptions.MODE, List.of());
+        }
+        for (Option<?> option : SyncOptions.ALL) {
             if (ENDS.stream().noneMatch(end -> end.url().equals(option))) {
                 add(words, option, options);
             }

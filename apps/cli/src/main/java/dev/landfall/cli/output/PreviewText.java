@@ -25,8 +25,8 @@ public record PreviewText(Terminal terminal) {
             terminal.print("");
             return;
         }
-        terminal.print(heading + ": " + report.mode() + ", about " + SyncReport.counted(preview.estimatedRows(), "row") + " in "
-                + SyncReport.counted(report.splits(), "split"));
+        terminal.print(heading + ": " + report.mode() + ", about " + SyncReport.counted(preview.estimatedRows(), "row")
+                + " in " + SyncReport.counted(report.splits(), "split"));
         report.notes().forEach(terminal::print);
         if (report.splits() > 1) {
             preview.splits().stream().limit(SHOWN_SPLITS).forEach(split -> terminal.print("  " + split));

@@ -1,13 +1,14 @@
 package dev.landfall.cli.output;
 
 import java.util.concurrent.CompletableFuture;
+
 /** Turns SIGTERM and Ctrl-C into a request to stop, so that the command can finish and give its own exit code. */
 public final class StopSignal implements AutoCloseable {
     private static final CompletableFuture<Integer> EXIT_CODE = new CompletableFuture<>();
 
     private static volatile boolean awaited;
 
-private final Thread hook;
+    private final Thread hook;
 
     public StopSignal(Runnable stop) {
         this.hook = new Thread(
@@ -17,12 +18,17 @@ private final Thread hook;
                 },
                 "stop");
         Runtime.getRuntime().addShutdownHook(hook);
-await(true); }
+        await(true);
+    }
 
-/** Whether a signal would leave the command running for a while. */
-public static boolean isAwaited() { return awaited; }
+    /** Whether a signal would leave the command running for a while. */
+    public static boolean isAwaited() {
+        return awaited;
+    }
 
-private static void await(boolean now) { awaited = now; }
+    private static void await(boolean now) {
+        awaited = now;
+    }
 
     /** Ends the process, whether or not a signal has begun to. */
     public static void exit(int code) {
@@ -34,7 +40,7 @@ private static void await(boolean now) { awaited = now; }
     public void close() {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
-await(false);
+            await(false);
         } catch (IllegalStateException e) {
             // The signal has come, and the hook is waiting for the exit code.
         }

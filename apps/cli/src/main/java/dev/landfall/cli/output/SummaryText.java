@@ -20,7 +20,9 @@ public record SummaryText(Terminal terminal, NextCommands next) {
         for (TableReport table : report.tables()) {
             text.add(List.of(
                     table.source().toString(),
-                    table.target().toString(), table.mode(), TextTable.number(table.counts().read()),
+                    table.target().toString(),
+                    table.mode(),
+                    TextTable.number(table.counts().read()),
                     TextTable.number(table.counts().written()),
                     TextTable.number(table.counts().rejected()),
                     table.status()));
@@ -49,8 +51,10 @@ public record SummaryText(Terminal terminal, NextCommands next) {
 
     private static List<String> notes(TableReport table) {
         List<String> notes = new ArrayList<>(table.notes());
-        if (table.counts().filtered() > 0) { notes.add(SyncReport.counted(table.counts().filtered(), "row") + " filtered, being in the table already."); }
-if (table.counts().zeroDates() > 0) {
+        if (table.counts().filtered() > 0) {
+            notes.add(SyncReport.counted(table.counts().filtered(), "row") + " filtered, being in the table already.");
+        }
+        if (table.counts().zeroDates() > 0) {
             notes.add(SyncReport.counted(table.counts().zeroDates(), "all-zero date") + " became NULL.");
         }
         if (table.ddl().stream().noneMatch(statement -> statement.startsWith("CREATE"))) {
@@ -61,7 +65,9 @@ if (table.counts().zeroDates() > 0) {
 
     /** Tells each cause once, however many tables it stopped. */
     public void printFailures(SyncReport report) {
-if (report.failure() != null) { terminal.error(report.failure()); }
+        if (report.failure() != null) {
+            terminal.error(report.failure());
+        }
         Map<String, List<TableReport>> byCause = report.failedTables().stream()
                 .collect(Collectors.groupingBy(
                         table -> String.valueOf(table.error()), LinkedHashMap::new, Collectors.toList()));

@@ -96,9 +96,14 @@ public final class EmbeddedWarehouse implements AutoCloseable {
     }
 
     /** A command that finishes its work on a signal needs the server until then, and closes it itself. */
-private void closeAtExit() { if (!StopSignal.isAwaited()) { close(); } }
+    private void closeAtExit() {
+        if (!StopSignal.isAwaited()) {
+            close();
+        }
+    }
 
-@Override public synchronized void close() {
+    @Override
+    public synchronized void close() {
         if (closed) {
             return;
         }

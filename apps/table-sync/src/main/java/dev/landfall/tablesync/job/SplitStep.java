@@ -1,12 +1,12 @@
 package dev.landfall.tablesync.job;
 
-import dev.landfall.engine.plan.RowProcessor;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowCounts;
+import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.run.SplitCopy;
 import dev.landfall.engine.run.SplitTask;
 import java.util.List;
@@ -77,10 +77,12 @@ final class SplitStep implements ItemStream, StepExecutionListener {
     }
 
     private Item process(Item item) {
-        if (item.rows() == null) { return item; }
-RowProcessor.Processed processed = copy().process(item.rows());
-execution.setProcessSkipCount(execution.getProcessSkipCount() + skip(processed.rejects()));
-return new Item(processed.rows());
+        if (item.rows() == null) {
+            return item;
+        }
+        RowProcessor.Processed processed = copy().process(item.rows());
+        execution.setProcessSkipCount(execution.getProcessSkipCount() + skip(processed.rejects()));
+        return new Item(processed.rows());
     }
 
     private void write(Chunk<? extends Item> chunk) {

@@ -110,7 +110,12 @@ public final class TableSyncJob {
 
     /** The job's exit message. */
     public static String describe(SyncReport report) {
-        return Stream.concat(Stream.concat(Stream.of(report.headline()), Stream.ofNullable(report.failure()).map(Throwable::getMessage)).distinct(), report.failedTables().stream().map(table -> table.target() + ": " + table.error()))
+        return Stream.concat(
+                        Stream.concat(
+                                        Stream.of(report.headline()),
+                                        Stream.ofNullable(report.failure()).map(Throwable::getMessage))
+                                .distinct(),
+                        report.failedTables().stream().map(table -> table.target() + ": " + table.error()))
                 .collect(joining("\n"));
     }
 }

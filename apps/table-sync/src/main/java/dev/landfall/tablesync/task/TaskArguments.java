@@ -1,12 +1,12 @@
 package dev.landfall.tablesync.task;
 
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.OptionRules;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.OptionRules;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import java.util.LinkedHashMap;
@@ -30,10 +30,11 @@ final class TaskArguments {
             }
         }
         Options options = Options.of(SyncOptions.ALL, given);
-OptionRules.settle(options);
-if (options.isOn(CursorOptions.FOLLOW)) {
-throw LandfallException.usage("A task must end, so it cannot " + CursorOptions.FOLLOW + ". Schedule it instead.");
-}
+        OptionRules.settle(options);
+        if (options.isOn(CursorOptions.FOLLOW)) {
+            throw LandfallException.usage(
+                    "A task must end, so it cannot " + CursorOptions.FOLLOW + ". Schedule it instead.");
+        }
         for (EndpointOptions end : List.of(EndpointOptions.SOURCE, EndpointOptions.TARGET)) {
             end.resolve(options);
             if (Endpoint.parse(end.role(), options.get(end.url()).orElseThrow()).password() != null) {

@@ -13,10 +13,12 @@ public final class Digest {
     /** The SHA-256 of the text, in hexadecimal. */
     public static String of(String text) {
         return HexFormat.of().formatHex(sha256().digest(text.getBytes(UTF_8)));
-}
+    }
 
-public static MessageDigest sha256() {
-try { return MessageDigest.getInstance("SHA-256"); } catch (NoSuchAlgorithmException e) {
+    public static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }
     }

@@ -1,7 +1,7 @@
 package dev.landfall.core.name;
 
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A name with {@code *} for any run of characters and {@code ?} for one. Letter case does not count. */
@@ -34,13 +34,17 @@ public final class Glob {
         return pattern.matcher(name).matches();
     }
 
-/** The replacement, with each {@code *} standing for what the one in its place matched; empty if there is no match. */
-public Optional<String> replace(String name, String replacement) {
-Matcher matched = pattern.matcher(name);
-if (!matched.matches()) { return Optional.empty(); }
-String[] parts = replacement.split("\\*+", -1);
-StringBuilder replaced = new StringBuilder(parts[0]);
-for (int i = 1; i < parts.length; i++) { replaced.append(matched.group(i)).append(parts[i]); }
-return Optional.of(replaced.toString());
-}
+    /** The replacement, with each {@code *} standing for what the one in its place matched; empty if there is no match. */
+    public Optional<String> replace(String name, String replacement) {
+        Matcher matched = pattern.matcher(name);
+        if (!matched.matches()) {
+            return Optional.empty();
+        }
+        String[] parts = replacement.split("\\*+", -1);
+        StringBuilder replaced = new StringBuilder(parts[0]);
+        for (int i = 1; i < parts.length; i++) {
+            replaced.append(matched.group(i)).append(parts[i]);
+        }
+        return Optional.of(replaced.toString());
+    }
 }

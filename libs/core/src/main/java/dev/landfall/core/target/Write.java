@@ -6,8 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a load's rows do to those that the table has. Columns go by the target's names. */
 public sealed interface Write {
-    Write REPLACE_ALL = new Replace(null);
-
     /** The columns by which rows are matched, which therefore cannot be NULL. */
     default List<String> key() {
         return List.of();
@@ -19,7 +17,9 @@ public sealed interface Write {
      * @param slice a condition in the target's SQL; a new row that does not meet it is a reject, since a rerun would not
      *     remove it
      */
-    record Replace(@Nullable String slice) implements Write {}
+    record Replace(@Nullable String slice) implements Write {
+        public static final Replace ALL = new Replace(null);
+    }
 
     /**
      * They are added.

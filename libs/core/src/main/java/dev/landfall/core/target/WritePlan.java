@@ -29,6 +29,6 @@ public record WritePlan(Write write, List<String> before, List<String> after) {
     }
 
     public boolean replacesAll() {
-        return write.equals(Write.REPLACE_ALL);
+        return write.equals(Write.Replace.ALL);
     }
 }

@@ -2,6 +2,7 @@ package dev.landfall.engine.options;
 
 import java.time.Duration;
 import java.util.List;
+
 /** The options of an incremental sync. */
 public final class CursorOptions {
     public static final Option<String> CURSOR = Option.text(

@@ -2,6 +2,7 @@ package dev.landfall.engine.options;
 
 import java.util.Locale;
 import java.util.regex.Pattern;
+
 /** How names are spelt in the target. */
 public enum LetterCase {
     LOWER,

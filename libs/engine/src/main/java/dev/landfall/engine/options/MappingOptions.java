@@ -2,16 +2,25 @@ package dev.landfall.engine.options;
 
 import dev.landfall.core.convert.ColumnFormats;
 import java.util.List;
+
 /** The options that say what tables and columns are called in the target, and what types they have. */
 public final class MappingOptions {
     public static final Option<String> TARGET_SCHEMA = Option.one(
-            "target-schema", "SCHEMA", Parsers::identifier, "Where tables land. Default: ods; on MySQL, the URL's database.");
+            "target-schema",
+            "SCHEMA",
+            Parsers::identifier,
+            "Where tables land. Default: ods; on MySQL, the URL's database.");
     public static final Option<NameRule> MAP_DATABASE = rule("map-database", "Rename the prefix: shop_*=shop.");
-    public static final Option<NameRule> MAP_SCHEMA = rule("map-schema", "Rename schemas; sales= leaves one out of the names.");
+    public static final Option<NameRule> MAP_SCHEMA =
+            rule("map-schema", "Rename schemas; sales= leaves one out of the names.");
     public static final Option<NameRule> MAP_TABLE = rule("map-table", "Rename tables: t_*=* drops a prefix.");
-    public static final Option<NameRule> MAP_COLUMN = rule("map-column", "Rename columns: c_*=*, or orders.cost=amount.");
+    public static final Option<NameRule> MAP_COLUMN =
+            rule("map-column", "Rename columns: c_*=*, or orders.cost=amount.");
     public static final Option<LetterCase> CASE = Option.one(
-            "case", "CASE", Parsers.choice(LetterCase.class), "Names in the target: lower, snake, upper or keep. Default: lower.");
+            "case",
+            "CASE",
+            Parsers.choice(LetterCase.class),
+            "Names in the target: lower, snake, upper or keep. Default: lower.");
     public static final Option<String> EXCLUDE_COLUMN =
             Option.list("exclude-column", "NAME", "Columns to leave out, as column or table.column, with wildcards.");
     public static final Option<NameRule> TYPE_MAP = Option.many(
@@ -25,10 +34,22 @@ public final class MappingOptions {
             Parsers::text,
             "How a column's dates are written as text: shipped=dd/MM/yyyy. Default: ISO 8601. Repeatable.");
     public static final Option<String> CHARSET = Option.many(
-            "charset", "COLUMN=NAME", Parsers::text, "How a column's bytes become text: notes=GBK. Default: UTF-8. Repeatable.");
+            "charset",
+            "COLUMN=NAME",
+            Parsers::text,
+            "How a column's bytes become text: notes=GBK. Default: UTF-8. Repeatable.");
 
     static final List<Option<?>> ALL = List.of(
-            TARGET_SCHEMA, MAP_DATABASE, MAP_SCHEMA, MAP_TABLE, MAP_COLUMN, CASE, EXCLUDE_COLUMN, TYPE_MAP, DATE_FORMAT, CHARSET);
+            TARGET_SCHEMA,
+            MAP_DATABASE,
+            MAP_SCHEMA,
+            MAP_TABLE,
+            MAP_COLUMN,
+            CASE,
+            EXCLUDE_COLUMN,
+            TYPE_MAP,
+            DATE_FORMAT,
+            CHARSET);
 
     private MappingOptions() {}
 

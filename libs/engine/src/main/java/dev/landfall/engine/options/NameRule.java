@@ -2,13 +2,16 @@ package dev.landfall.engine.options;
 
 import dev.landfall.core.name.Glob;
 import java.util.List;
+
 /** {@code from=to}: each {@code *} on the right stands for what the one in its place on the left matched. */
 public record NameRule(String from, String to) {
 
     static NameRule parse(String text) {
         int equals = text.indexOf('=');
         if (equals > 0) {
-            NameRule rule = new NameRule(text.substring(0, equals).strip(), text.substring(equals + 1).strip());
+            NameRule rule = new NameRule(
+                    text.substring(0, equals).strip(),
+                    text.substring(equals + 1).strip());
             if (stars(rule.to) <= stars(rule.from.substring(rule.from.lastIndexOf('.') + 1))) {
                 return rule;
             }
@@ -17,7 +20,10 @@ public record NameRule(String from, String to) {
     }
 
     private static long stars(String text) {
-        return text.replaceAll("\\*+", "*").chars().filter(character -> character == '*').count();
+        return text.replaceAll("\\*+", "*")
+                .chars()
+                .filter(character -> character == '*')
+                .count();
     }
 
     /** The name as the first rule that matches it has it. */

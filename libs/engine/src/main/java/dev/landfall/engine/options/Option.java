@@ -27,9 +27,11 @@ public record Option<T>(String name, String label, Arity arity, Function<String,
         return new Option<>(name, label, Arity.ONE, parser, description);
     }
 
-    public static <T> Option<T> many(String name, String label, Function<String, T> parser, String description) { return new Option<>(name, label, Arity.MANY, parser, description); }
+    public static <T> Option<T> many(String name, String label, Function<String, T> parser, String description) {
+        return new Option<>(name, label, Arity.MANY, parser, description);
+    }
 
-public static Option<String> text(String name, String label, String description) {
+    public static Option<String> text(String name, String label, String description) {
         return one(name, label, Parsers::text, description);
     }
 

@@ -4,6 +4,7 @@ import dev.landfall.core.error.LandfallException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+
 /** The options of a sync that need, or rule out, one another. */
 public final class OptionRules {
     private OptionRules() {}
@@ -11,7 +12,10 @@ public final class OptionRules {
     /** The options with what they imply, once they make sense together. */
     public static Options settle(Options options) {
         for (Option<?> option : List.of(
-                CursorOptions.START_FROM, CursorOptions.LOOK_BACK, CursorOptions.OPERATION_COLUMN, CursorOptions.FOLLOW)) {
+                CursorOptions.START_FROM,
+                CursorOptions.LOOK_BACK,
+                CursorOptions.OPERATION_COLUMN,
+                CursorOptions.FOLLOW)) {
             needs(options, option, CursorOptions.CURSOR);
         }
         needs(options, CursorOptions.OPERATION_COLUMN, SyncOptions.KEY);

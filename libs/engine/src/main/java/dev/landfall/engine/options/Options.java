@@ -76,7 +76,8 @@ public final class Options {
     }
 
     /** Whether the option was given; a flag counts only when it is on. */
-public boolean has(Option<?> option) { return typed(option).stream().anyMatch(value -> !option.isFlag() || Parsers.truth(value));
+    public boolean has(Option<?> option) {
+        return typed(option).stream().anyMatch(value -> !option.isFlag() || Parsers.truth(value));
     }
 
     public boolean isOn(Option<Boolean> flag) {

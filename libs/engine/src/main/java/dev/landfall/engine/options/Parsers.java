@@ -83,13 +83,15 @@ public final class Parsers {
     }
 
     /** Reads one name in the same way. */
-public static String identifier(String text) {
-TablePath path = tablePath(text);
-if (!path.schema().isEmpty()) { throw new IllegalArgumentException("a name with no dot"); }
-return path.name();
-}
+    public static String identifier(String text) {
+        TablePath path = tablePath(text);
+        if (!path.schema().isEmpty()) {
+            throw new IllegalArgumentException("a name with no dot");
+        }
+        return path.name();
+    }
 
-private static String unquote(String identifier) {
+    private static String unquote(String identifier) {
         return identifier.startsWith("\"")
                 ? identifier.substring(1, identifier.length() - 1).replace("\"\"", "\"")
                 : identifier.toLowerCase(Locale.ROOT);

@@ -2,7 +2,6 @@ package dev.landfall.engine.options;
 
 import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.target.WriteMode;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,7 +26,7 @@ public final class SyncOptions {
             "Where a single table lands; or several, with {name}, {schema} and {table} in it. Default: ods.{name}_{table}.");
     public static final Option<String> KEY =
             Option.list("key", "COLUMN", "The columns that identify a row. Default: the primary key.");
-    
+
     public static final Option<Boolean> TAKE_OVER =
             Option.flag("take-over", "Make this job the owner of tables that another job has loaded.");
     public static final Option<RowLimit> MAX_REJECTS = Option.one(
@@ -52,14 +51,17 @@ public final class SyncOptions {
             "N",
             Parsers.between(0, 10_000),
             "Times to try again after a lost connection, waiting 1 s, 2 s, 4 s and so on up to 30 s. Default: 6.");
-    public static final Option<Duration> TIMEOUT = Option.one("timeout", "TIME", Parsers::duration, "Break the run off after this long. Default: no limit.");
-public static final Option<Boolean> DRY_RUN =
+    public static final Option<Duration> TIMEOUT =
+            Option.one("timeout", "TIME", Parsers::duration, "Break the run off after this long. Default: no limit.");
+    public static final Option<Boolean> DRY_RUN =
             Option.flag("dry-run", "Show the tables, their DDL, their splits and a few rows, and change nothing.");
     public static final Option<Boolean> JSON = Option.flag("json", "Print the result as JSON.");
 
     public static final List<Option<?>> ALL = Stream.of(
-                    List.<Option<?>>of(
-                            TABLE, EXCLUDE_TABLE, WHERE, NAME, TARGET_TABLE, KEY, TAKE_OVER, MAX_REJECTS), WriteOptions.ALL, CursorOptions.ALL, MappingOptions.ALL,
+                    List.<Option<?>>of(TABLE, EXCLUDE_TABLE, WHERE, NAME, TARGET_TABLE, KEY, TAKE_OVER, MAX_REJECTS),
+                    WriteOptions.ALL,
+                    CursorOptions.ALL,
+                    MappingOptions.ALL,
                     List.<Option<?>>of(CHANNELS, SPLITS, SPLIT_KEY, RESUME_WITHIN, RETRIES, TIMEOUT),
                     EndpointOptions.SOURCE.all(),
                     EndpointOptions.TARGET.all(),
@@ -75,6 +77,7 @@ public static final Option<Boolean> DRY_RUN =
     }
 
     public static RowLimit rejectLimit(Options options) {
-        return options.get(MAX_REJECTS).orElse(options.isOn(CursorOptions.FOLLOW) ? RowLimit.ANY : RowLimit.NONE_ALLOWED);
+        return options.get(MAX_REJECTS)
+                .orElse(options.isOn(CursorOptions.FOLLOW) ? RowLimit.ANY : RowLimit.NONE_ALLOWED);
     }
 }

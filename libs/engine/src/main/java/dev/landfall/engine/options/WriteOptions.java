@@ -1,7 +1,8 @@
 package dev.landfall.engine.options;
 
-import java.util.List;
 import dev.landfall.core.row.RowLimit;
+import java.util.List;
+
 /** The options that say what a sync does to the rows and the model that a table has. */
 public final class WriteOptions {
     public enum Mode {

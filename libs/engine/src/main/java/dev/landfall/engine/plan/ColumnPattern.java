@@ -1,18 +1,23 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.core.name.Glob;
-import org.jspecify.annotations.Nullable;
 import dev.landfall.core.schema.TablePath;
+import org.jspecify.annotations.Nullable;
+
 /** {@code column} or {@code table.column}, with wildcards in either. */
 record ColumnPattern(@Nullable String table, String column) {
 
     static ColumnPattern of(String text) {
         int dot = text.lastIndexOf('.');
-        return dot < 0 ? new ColumnPattern(null, text) : new ColumnPattern(text.substring(0, dot), text.substring(dot + 1));
+        return dot < 0
+                ? new ColumnPattern(null, text)
+                : new ColumnPattern(text.substring(0, dot), text.substring(dot + 1));
     }
 
     boolean isFor(TablePath path) {
-        return table == null || Glob.of(table).matches(path.name()) || Glob.of(table).matches(path.toString());
+        return table == null
+                || Glob.of(table).matches(path.name())
+                || Glob.of(table).matches(path.toString());
     }
 
     boolean matches(TablePath path, String name) {

@@ -1,20 +1,22 @@
 package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
-import dev.landfall.engine.options.CursorOptions;
-import java.util.HashMap;
+
 import dev.landfall.core.ledger.Job;
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Option;
 import java.util.Optional;
-import dev.landfall.engine.options.Options;
-import dev.landfall.core.ledger.SourceName;
 import java.util.stream.Stream;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
+
 /** A job as the ledger records it, made from options and back. */
 public final class Jobs {
     static final String SERVER = "source server";
@@ -22,8 +24,8 @@ public final class Jobs {
     static final String WHERE = SyncOptions.WHERE.toString();
 
     /** With these a job has other rows, or other columns, than without. */
-    private static final List<Option<?>> TRAITS = List.of(
-            SyncOptions.WHERE, CursorOptions.OPERATION_COLUMN, MappingOptions.MAP_COLUMN, MappingOptions.CASE);
+    private static final List<Option<?>> TRAITS =
+            List.of(SyncOptions.WHERE, CursorOptions.OPERATION_COLUMN, MappingOptions.MAP_COLUMN, MappingOptions.CASE);
 
     private static final List<Option<?>> OTHER_SETTINGS = List.of(
             SyncOptions.KEY,
@@ -43,12 +45,16 @@ public final class Jobs {
     static Job of(SourceName source, String server, Options options) {
         Map<String, String> traits = new HashMap<>(Map.of(SERVER, server));
         Map<String, List<String>> settings = new HashMap<>();
-        Stream.concat(TRAITS.stream(), OTHER_SETTINGS.stream()).filter(options::has).forEach(option -> {
-            settings.put(option.name(), options.typed(option));
-            if (TRAITS.contains(option)) {
-                traits.put(option.toString(), String.join(" ", options.typed(option)).strip());
-            }
-        });
+        Stream.concat(TRAITS.stream(), OTHER_SETTINGS.stream())
+                .filter(options::has)
+                .forEach(option -> {
+                    settings.put(option.name(), options.typed(option));
+                    if (TRAITS.contains(option)) {
+                        traits.put(
+                                option.toString(),
+                                String.join(" ", options.typed(option)).strip());
+                    }
+                });
         return new Job(source, traits, settings);
     }
 
@@ -81,7 +87,8 @@ public final class Jobs {
     public static boolean shares(Job job) {
         Options settings = settings(job);
         return settings.has(WriteOptions.REPLACE_WHERE)
-                || (settings.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND)) && !replacedInstead(job));
+                || (settings.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND))
+                        && !replacedInstead(job));
     }
 
     /** Whether the job's table holds rows that its source may no longer have. */
@@ -89,11 +96,13 @@ public final class Jobs {
         Options settings = settings(job);
         WriteOptions.Mode usual = cursor(job).isPresent() ? WriteOptions.Mode.UPSERT : WriteOptions.Mode.REPLACE;
         return settings.has(WriteOptions.REPLACE_WHERE)
-                || (settings.get(WriteOptions.MODE).orElse(usual) != WriteOptions.Mode.REPLACE && !replacedInstead(job));
+                || (settings.get(WriteOptions.MODE).orElse(usual) != WriteOptions.Mode.REPLACE
+                        && !replacedInstead(job));
     }
 
     /** Whether the job was given a cursor that its table cannot use. */
     public static boolean replacedInstead(Job job) {
-        return job.settings().containsKey(CursorOptions.CURSOR.name()) && cursor(job).isEmpty();
+        return job.settings().containsKey(CursorOptions.CURSOR.name())
+                && cursor(job).isEmpty();
     }
 }

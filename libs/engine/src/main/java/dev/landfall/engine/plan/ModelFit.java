@@ -1,22 +1,23 @@
 package dev.landfall.engine.plan;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.HashSet;
 import dev.landfall.core.error.LandfallException;
-import java.util.List;
 import dev.landfall.core.ledger.LoggedChange;
-import java.util.Map;
-import dev.landfall.engine.options.Options;
-import dev.landfall.core.schema.SchemaChange;
-import java.util.Set;
 import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.target.Target;
 import dev.landfall.core.schema.Widening;
+import dev.landfall.core.target.Target;
+import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.WriteOptions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
 /**
  * How a table and its source's model are brought together, under {@code --on-schema-change}.
  *
@@ -26,7 +27,8 @@ import dev.landfall.engine.options.WriteOptions;
 record ModelFit(TableModel model, List<SchemaChange> changes) {
 
     /** The proposals are told of the statements that wait for a decision, if any do. */
-    static ModelFit of(Options options, Target target, TableModel wanted, Ownership table, Consumer<List<String>> proposals) {
+    static ModelFit of(
+            Options options, Target target, TableModel wanted, Ownership table, Consumer<List<String>> proposals) {
         TableSchema current = table.current();
         WriteOptions.OnSchemaChange rule = options.get(WriteOptions.ON_SCHEMA_CHANGE)
                 .orElse(table.usersOwn() ? WriteOptions.OnSchemaChange.KEEP : WriteOptions.OnSchemaChange.EVOLVE);
@@ -55,11 +57,13 @@ record ModelFit(TableModel model, List<SchemaChange> changes) {
         TableModel recorded = table.recordedModel();
         return has(SchemaChange.AddColumn.class)
                 || (recorded != null
-                        && model.schema().columns().stream().anyMatch(column -> recorded.schema()
-                                .column(column.name())
-                                .filter(before -> before.type().kind() == column.type().kind()
-                                        && Widening.holds(column.type(), before.type()))
-                                .isEmpty()));
+                        && model.schema().columns().stream()
+                                .anyMatch(column -> recorded.schema()
+                                        .column(column.name())
+                                        .filter(before -> before.type().kind()
+                                                        == column.type().kind()
+                                                && Widening.holds(column.type(), before.type()))
+                                        .isEmpty()));
     }
 
     boolean has(Class<? extends SchemaChange> kind) {

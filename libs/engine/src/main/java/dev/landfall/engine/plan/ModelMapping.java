@@ -2,31 +2,33 @@ package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import java.util.ArrayList;
-import dev.landfall.core.schema.Column;
-import dev.landfall.engine.options.CursorOptions;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.name.Glob;
+import dev.landfall.core.name.OdsNames;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
+import dev.landfall.core.target.Target;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.NameRule;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.landfall.core.error.LandfallException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.NameRule;
-import org.jspecify.annotations.Nullable;
-import dev.landfall.core.name.OdsNames;
-import dev.landfall.engine.options.Options;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.schema.TypeKind;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Makes a target's model from its source's: which columns it has, what they are called, and their types. */
 final class ModelMapping {
     private final Options options;
@@ -47,7 +49,8 @@ final class ModelMapping {
         List<Column> kept = keptColumns();
         Map<String, String> wanted = new LinkedHashMap<>();
         kept.forEach(column -> wanted.put(column.name(), wish(column.name())));
-        Map<String, String> known = usersTable == null ? carriedOver(recorded, wanted.keySet()) : matched(wanted, usersTable);
+        Map<String, String> known =
+                usersTable == null ? carriedOver(recorded, wanted.keySet()) : matched(wanted, usersTable);
         Map<String, String> names = OdsNames.assign(wanted, known, OdsNames.RESERVED_COLUMNS);
         known.putAll(names);
 
@@ -57,7 +60,8 @@ final class ModelMapping {
                         .withName(rename.apply(column.name()))
                         .withNullable(!source.key().contains(column.name())))
                 .toList();
-        TableSchema schema = new TableSchema(path, columns, source.key().stream().map(rename).toList(), source.comment());
+        TableSchema schema =
+                new TableSchema(path, columns, source.key().stream().map(rename).toList(), source.comment());
         return new TableModel(schema, known, usersTable != null);
     }
 
@@ -71,8 +75,9 @@ final class ModelMapping {
         }
         for (String column : source.key()) {
             if (excluded.contains(column)) {
-                throw LandfallException.usage("%s is in the key of %s, so it cannot be left out. Choose another with %s."
-                        .formatted(column, source.path(), SyncOptions.KEY));
+                throw LandfallException.usage(
+                        "%s is in the key of %s, so it cannot be left out. Choose another with %s."
+                                .formatted(column, source.path(), SyncOptions.KEY));
             }
         }
         List<Column> kept = source.columns().stream()
@@ -89,9 +94,11 @@ final class ModelMapping {
     private List<String> changeTablesOwn() {
         List<String> own = new ArrayList<>();
         options.get(CursorOptions.OPERATION_COLUMN).ifPresent(typed -> {
-            own.add(source.resolve(typed, CursorOptions.OPERATION_COLUMN.toString()).name());
+            own.add(source.resolve(typed, CursorOptions.OPERATION_COLUMN.toString())
+                    .name());
             Column cursor = source.resolve(options.get(CursorOptions.CURSOR).orElseThrow(), Jobs.CURSOR);
-            if (cursor.type().kind().family() != TypeKind.Family.DATE && !source.key().contains(cursor.name())) {
+            if (cursor.type().kind().family() != TypeKind.Family.DATE
+                    && !source.key().contains(cursor.name())) {
                 own.add(cursor.name());
             }
         });
@@ -115,7 +122,8 @@ final class ModelMapping {
     private Column retyped(Target target, Column column) {
         List<NameRule> rules = options.all(MappingOptions.TYPE_MAP);
         NameRule rule = Stream.concat(
-                        rules.stream().filter(each -> ColumnPattern.of(each.from()).matches(source.path(), column.name())),
+                        rules.stream()
+                                .filter(each -> ColumnPattern.of(each.from()).matches(source.path(), column.name())),
                         rules.stream().filter(each -> namesType(each.from(), column)))
                 .findFirst()
                 .orElse(null);
@@ -130,7 +138,8 @@ final class ModelMapping {
     /** A type is named in full, or without its bounds. */
     static boolean namesType(String pattern, Column column) {
         Glob glob = Glob.of(pattern.replaceAll(" *, *", ","));
-        return glob.matches(column.declaredType()) || glob.matches(column.declaredType().replaceAll("\\(.*\\)", ""));
+        return glob.matches(column.declaredType())
+                || glob.matches(column.declaredType().replaceAll("\\(.*\\)", ""));
     }
 
     /** The names given so far. A column whose name has only changed its letter case is still that column. */
@@ -156,7 +165,9 @@ final class ModelMapping {
             }
         });
         wanted.forEach((original, wish) -> {
-            String match = free.contains(wish) ? wish : free.stream().filter(wish::equalsIgnoreCase).findFirst().orElse(null);
+            String match = free.contains(wish)
+                    ? wish
+                    : free.stream().filter(wish::equalsIgnoreCase).findFirst().orElse(null);
             if (match != null && known.putIfAbsent(original, match) == null) {
                 free.remove(match);
             }

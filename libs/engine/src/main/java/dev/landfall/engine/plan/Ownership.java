@@ -1,24 +1,26 @@
 package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.ledger.Job;
+
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Job;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
 import java.util.List;
 import java.util.Map;
-import dev.landfall.engine.options.MappingOptions;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.landfall.engine.options.Option;
 import java.util.Optional;
-import dev.landfall.engine.options.Options;
 import java.util.stream.Stream;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.engine.options.WriteOptions;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Whose a target table is, and whether a job may write to it.
  *
@@ -32,7 +34,9 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
     /** A user may have dropped Landfall's table and made their own under its name, so the ledger alone is not proof. */
     static Ownership of(@Nullable TableSchema current, TableRecord record) {
         TableRecord.Published published = record.published();
-        boolean same = current != null && published != null && (published.model().usersOwn() || ControlColumns.presentIn(current));
+        boolean same = current != null
+                && published != null
+                && (published.model().usersOwn() || ControlColumns.presentIn(current));
         return new Ownership(current, same ? published : null);
     }
 
@@ -40,7 +44,8 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
         return current != null && (published == null || published.model().usersOwn());
     }
 
-    @Nullable TableModel recordedModel() {
+    @Nullable
+    TableModel recordedModel() {
         return published == null ? null : published.model();
     }
 
@@ -85,7 +90,9 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
             throw LandfallException.usage("%s belongs to another job: %s. Pass %s to make it this job's, or %s"
                     .formatted(path, String.join("; ", differences), SyncOptions.TAKE_OVER, ELSEWHERE));
         }
-        if (Jobs.accumulates(owner) && !Jobs.accumulates(job) && !options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
+        if (Jobs.accumulates(owner)
+                && !Jobs.accumulates(job)
+                && !options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
             throw LandfallException.usage(
                     "%s has been added to, not replaced, so it may hold rows that the source has lost. Give the %s that it had, or %s replace."
                             .formatted(path, WriteOptions.MODE, WriteOptions.MODE));

@@ -1,17 +1,18 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.engine.options.CursorOptions;
-import java.time.Duration;
 import dev.landfall.core.ledger.Job;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.ledger.UnfinishedLoad;
+import dev.landfall.core.target.TargetTable;
+import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.target.TargetTable;
-import dev.landfall.core.ledger.UnfinishedLoad;
 import dev.landfall.engine.options.WriteOptions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What becomes of a table's interrupted load, if it has one.
  *
@@ -41,7 +42,8 @@ public record Resumption(
                     load,
                     null,
                     List.of("Resumed after an interruption: %s of %s splits were kept."
-                            .formatted(load.finished().size(), load.plan().splits().size())));
+                            .formatted(
+                                    load.finished().size(), load.plan().splits().size())));
         }
         return new Resumption(null, load, List.of("Started over after an interruption: " + obstacle + "."));
     }

@@ -1,23 +1,25 @@
 package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import dev.landfall.core.schema.Column;
+
 import dev.landfall.core.convert.ColumnFormats;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.engine.options.CursorOptions;
-import java.util.HashMap;
-import dev.landfall.core.error.LandfallException;
-import java.util.List;
-import java.util.Map;
-import dev.landfall.engine.options.MappingOptions;
-import org.jspecify.annotations.Nullable;
-import dev.landfall.engine.options.Options;
 import dev.landfall.core.convert.RowConverter;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.TargetTable;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where each staged column comes from in a source's rows.
  *
@@ -42,14 +44,20 @@ public record RowMapping(
      * @param staged as {@link TargetTable#staged} gives it
      */
     public static RowMapping of(
-            Options options, ColumnFormats formats, TableSchema source, TableModel model, @Nullable TableSchema current, TableSchema staged) {
+            Options options,
+            ColumnFormats formats,
+            TableSchema source,
+            TableModel model,
+            @Nullable TableSchema current,
+            TableSchema staged) {
         List<String> names = source.columnNames();
         Map<String, Integer> indexes = new HashMap<>();
         for (int i = 0; i < names.size(); i++) {
             indexes.put(model.columnNames().getOrDefault(names.get(i), ""), i);
         }
         int operation = options.get(CursorOptions.OPERATION_COLUMN)
-                .map(typed -> names.indexOf(source.resolve(typed, CursorOptions.OPERATION_COLUMN.toString()).name()))
+                .map(typed -> names.indexOf(source.resolve(typed, CursorOptions.OPERATION_COLUMN.toString())
+                        .name()))
                 .orElse(-1);
         List<Integer> origins = new ArrayList<>();
         List<Column> columns = new ArrayList<>();
@@ -59,14 +67,17 @@ public record RowMapping(
             columns.add(mark ? column : source.columns().get(origins.get(origins.size() - 1)));
         }
         List<Integer> homeless = model.schema().columnNames().stream()
-                .filter(name -> staged.column(name).isEmpty() && current != null && current.column(name).isEmpty())
+                .filter(name -> staged.column(name).isEmpty()
+                        && current != null
+                        && current.column(name).isEmpty())
                 .map(name -> requireNonNull(indexes.get(name)))
                 .toList();
         if (columns.stream().allMatch(ControlColumns.DELETE::equals)) {
             throw LandfallException.usage("%s has none of the columns of %s. Match them up with %s."
                     .formatted(staged.path(), source.path(), MappingOptions.MAP_COLUMN));
         }
-        RowMapping mapping = new RowMapping(source, staged, source.withColumns(columns), origins, homeless, operation, formats);
+        RowMapping mapping =
+                new RowMapping(source, staged, source.withColumns(columns), origins, homeless, operation, formats);
         mapping.converter();
         return mapping;
     }
@@ -74,14 +85,16 @@ public record RowMapping(
     void checkFills(List<String> key) {
         for (String column : key) {
             if (staged.column(column).isEmpty()) {
-                throw LandfallException.usage("%s has no column %s to match rows by. Name its key with %s, or the column with %s."
-                        .formatted(staged.path(), column, SyncOptions.KEY, MappingOptions.MAP_COLUMN));
+                throw LandfallException.usage(
+                        "%s has no column %s to match rows by. Name its key with %s, or the column with %s."
+                                .formatted(staged.path(), column, SyncOptions.KEY, MappingOptions.MAP_COLUMN));
             }
         }
     }
 
     RowConverter converter() {
-        return RowConverter.between(rows, staged.columns().stream().map(Column::type).toList(), formats);
+        return RowConverter.between(
+                rows, staged.columns().stream().map(Column::type).toList(), formats);
     }
 
     /** A processor for one thread. */

@@ -1,22 +1,24 @@
 package dev.landfall.engine.plan;
 
-import java.util.ArrayList;
-import java.util.BitSet;
+import dev.landfall.core.convert.RowConverter;
 import dev.landfall.core.row.Fields;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import dev.landfall.core.row.Packed;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.convert.RowConverter;
-import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.row.ValueText;
+import dev.landfall.core.schema.TypeKind;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
 /** Turns a source's rows into those that a table takes: picks their columns, and converts their values. */
 public final class RowProcessor {
-    private static final Map<String, Boolean> DELETES =
-            Map.of("i", false, "insert", false, "c", false, "r", false, "u", false, "update", false, "d", true, "delete", true);
+    private static final Map<String, Boolean> DELETES = Map.of(
+            "i", false, "insert", false, "c", false, "r", false, "u", false, "update", false, "d", true, "delete",
+            true);
 
     /** Rows in the table's types, and the rejects that making them caused. */
     public record Processed(RowBatch rows, List<Reject> rejects) {}
@@ -62,7 +64,10 @@ public final class RowProcessor {
             out.beginRow(batch.position(row));
             Boolean delete = mapping.operation() < 0 ? Boolean.FALSE : DELETES.get(operation(batch));
             if (delete == null) {
-                out.rejectRow(batch.reject(row, name(mapping.operation()), "The operation is none of I, U, D, insert, update and delete."));
+                out.rejectRow(batch.reject(
+                        row,
+                        name(mapping.operation()),
+                        "The operation is none of I, U, D, insert, update and delete."));
             } else if (delete || fits(batch, row, out)) {
                 put(batch, delete, out);
             }
@@ -73,10 +78,12 @@ public final class RowProcessor {
     private boolean fits(RowBatch batch, int row, RowBatchBuilder out) {
         for (int column : mapping.homeless()) {
             if (lengths[column] != Packed.NULL) {
-                out.rejectRow(batch.reject(
-                        row,
-                        name(column),
-                        mapping.staged().path() + " has no such column. Add it, or use --map-column, --exclude-column or --on-schema-change evolve."));
+                out.rejectRow(
+                        batch.reject(
+                                row,
+                                name(column),
+                                mapping.staged().path()
+                                        + " has no such column. Add it, or use --map-column, --exclude-column or --on-schema-change evolve."));
                 return false;
             }
         }
@@ -101,7 +108,9 @@ public final class RowProcessor {
         TypeKind kind = mapping.source().columns().get(column).type().kind();
         return lengths[column] == Packed.NULL
                 ? ""
-                : ValueText.of(kind, batch.data(), offsets[column], lengths[column]).strip().toLowerCase(Locale.ROOT);
+                : ValueText.of(kind, batch.data(), offsets[column], lengths[column])
+                        .strip()
+                        .toLowerCase(Locale.ROOT);
     }
 
     private String name(int column) {

@@ -1,28 +1,30 @@
 package dev.landfall.engine.plan;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
-import dev.landfall.core.ledger.ChosenName;
-import java.util.stream.Collectors;
-import java.util.HashMap;
+import static java.util.stream.Collectors.joining;
+
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.ChosenName;
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.name.OdsNames;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.options.LetterCase;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.NameRule;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.landfall.engine.options.MappingOptions;
-import java.util.regex.Matcher;
-import dev.landfall.engine.options.NameRule;
-import org.jspecify.annotations.Nullable;
-import dev.landfall.core.name.OdsNames;
-import dev.landfall.engine.options.Options;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.landfall.core.ledger.SourceName;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.core.schema.TablePath;
+import org.jspecify.annotations.Nullable;
+
 /** Names a source's tables in the target. */
 final class TableNaming {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}]*)}");
@@ -66,9 +68,11 @@ final class TableNaming {
             wish = new TablePath(filled.isEmpty() ? defaultSchema : filled, fill(template.name(), parts, letterCase));
         }
         if (name.isEmpty() || wish.name().isEmpty() || !OdsNames.fits(wish.schema())) {
-            throw LandfallException.usage("%s would land in \"%s\", which is no name for a table.".formatted(source, wish));
+            throw LandfallException.usage(
+                    "%s would land in \"%s\", which is no name for a table.".formatted(source, wish));
         }
-        if (Stream.of(wish.schema(), wish.name()).anyMatch(part -> part.toLowerCase(Locale.ROOT).startsWith("_landfall"))) {
+        if (Stream.of(wish.schema(), wish.name())
+                .anyMatch(part -> part.toLowerCase(Locale.ROOT).startsWith("_landfall"))) {
             throw LandfallException.usage("%s would land in %s, but names that start with _landfall are the ledger's."
                     .formatted(source, wish));
         }
@@ -99,15 +103,22 @@ final class TableNaming {
                         }
                     });
                     Map<String, String> wanted = new LinkedHashMap<>();
-                    inSchema.forEach(wish -> wanted.put(original(wish), wish.wish().name()));
+                    inSchema.forEach(
+                            wish -> wanted.put(original(wish), wish.wish().name()));
                     Map<String, String> names = OdsNames.assign(wanted, known, Set.of());
-                    inSchema.forEach(wish -> targets.put(wish, new TablePath(schema, requireNonNull(names.get(original(wish))))));
+                    inSchema.forEach(wish ->
+                            targets.put(wish, new TablePath(schema, requireNonNull(names.get(original(wish))))));
                 });
         return targets;
     }
 
     private static String original(ChosenName chosen) {
         SourceName source = chosen.source();
-        return String.join("\0", source.source(), source.table().schema(), source.table().name(), chosen.wish().name());
+        return String.join(
+                "\0",
+                source.source(),
+                source.table().schema(),
+                source.table().name(),
+                chosen.wish().name());
     }
 }

@@ -1,13 +1,14 @@
 package dev.landfall.engine.plan;
 
-import java.util.List;
 import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.ledger.UnfinishedLoad;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.core.target.TargetTable;
-import dev.landfall.core.ledger.UnfinishedLoad;
 import dev.landfall.core.target.Write;
+import java.util.List;
+
 /**
  * How one table will be loaded.
  *

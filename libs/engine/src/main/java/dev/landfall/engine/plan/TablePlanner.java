@@ -1,35 +1,36 @@
 package dev.landfall.engine.plan;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.landfall.core.convert.ColumnFormats;
-import java.util.function.Consumer;
-import dev.landfall.core.source.Cursor;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.core.source.CursorRead;
-import dev.landfall.core.name.Digest;
 import dev.landfall.core.ledger.Job;
-import java.util.List;
-import dev.landfall.engine.options.MappingOptions;
-import org.jspecify.annotations.Nullable;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
 import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.ledger.UnfinishedLoad;
+import dev.landfall.core.name.Digest;
 import dev.landfall.core.schema.SchemaChange;
+import dev.landfall.core.source.Cursor;
+import dev.landfall.core.source.CursorRead;
 import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitPlan;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.source.TableRead;
-import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
-import dev.landfall.core.ledger.UnfinishedLoad;
 import dev.landfall.core.target.Write;
-import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.core.target.WritePlan;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Plans one table at a time. Thread-safe. */
 public final class TablePlanner {
     private final Options options;
@@ -59,10 +60,15 @@ public final class TablePlanner {
         Ownership table = Ownership.of(target.describe(assignment.target()).orElse(null), record);
         table.checkTold(options);
         TableRead whole = source.read(
-                assignment.table(), new Selection(options.get(SyncOptions.WHERE).orElse(null), options.all(SyncOptions.KEY)));
+                assignment.table(),
+                new Selection(options.get(SyncOptions.WHERE).orElse(null), options.all(SyncOptions.KEY)));
         unusedRules.see(whole.schema());
         TableModel wanted = new ModelMapping(options, whole.schema())
-                .map(target, assignment.target(), table.recordedNames(assignment.job()), table.usersOwn() ? table.current() : null);
+                .map(
+                        target,
+                        assignment.target(),
+                        table.recordedNames(assignment.job()),
+                        table.usersOwn() ? table.current() : null);
         WriteChoice choice = WriteChoice.of(options, whole.schema(), wanted, table, several);
         Job job = choice.cursor() == null ? assignment.job() : Jobs.withCursor(assignment.job(), choice.cursor());
         Job owner = table.admit(job, options);
@@ -71,19 +77,25 @@ public final class TablePlanner {
         if (fit.has(SchemaChange.ChangeKey.class)) {
             choice = choice.afterKeyChange(table);
         }
-        WritePlan writing = new WritePlan(choice.write(), statements(WriteOptions.PRE_SQL), statements(WriteOptions.POST_SQL));
+        WritePlan writing =
+                new WritePlan(choice.write(), statements(WriteOptions.PRE_SQL), statements(WriteOptions.POST_SQL));
         TargetTable loaded = target.table(fit.model(), table.current(), fit.changes(), writing);
-        RowMapping mapping = RowMapping.of(options, formats, whole.schema(), fit.model(), table.current(), loaded.staged());
+        RowMapping mapping =
+                RowMapping.of(options, formats, whole.schema(), fit.model(), table.current(), loaded.staged());
         mapping.checkFills(choice.write().key());
 
         List<String> notes = new ArrayList<>(choice.notes());
-        fit.gone(table).forEach(column -> notes.add("The column " + column + " is gone from the source; it stays in the target."));
-        Cursor cursor = cursor(choice, table.published() == null ? null : record.positions().get(job.fingerprint()));
+        fit.gone(table)
+                .forEach(column ->
+                        notes.add("The column " + column + " is gone from the source; it stays in the target."));
+        Cursor cursor = cursor(
+                choice, table.published() == null ? null : record.positions().get(job.fingerprint()));
         if (cursor != null && cursor.position() != null && fit.outdatesRows(table)) {
             notes.add("Read from the start, so that earlier rows get their values for the changed columns.");
             cursor = cursor(choice, null);
         }
-        String fingerprint = Digest.of(Arrays.asList(job, whole.schema(), fit, table.current(), choice.write(), cursor).toString());
+        String fingerprint = Digest.of(Arrays.asList(job, whole.schema(), fit, table.current(), choice.write(), cursor)
+                .toString());
         Resumption resumption = Resumption.of(options, record.unfinished(), fingerprint, loaded);
         UnfinishedLoad resumed = resumption.resumed();
 
@@ -107,8 +119,9 @@ public final class TablePlanner {
         if (choice.cursor() == null) {
             return null;
         }
-        boolean replacing = choice.write().equals(Write.REPLACE_ALL);
-        String startFrom = replacing ? null : options.get(CursorOptions.START_FROM).orElse(null);
+        boolean replacing = choice.write().equals(Write.Replace.ALL);
+        String startFrom =
+                replacing ? null : options.get(CursorOptions.START_FROM).orElse(null);
         // A purged table has only what is still to be read, and may use its serial numbers again.
         boolean fresh = replacing || startFrom != null || options.isOn(CursorOptions.PURGE_CHANGES);
         return new Cursor(
@@ -120,12 +133,16 @@ public final class TablePlanner {
     }
 
     private List<String> statements(Option<String> option) {
-        return options.all(option).stream().filter(statement -> isForEachTable(statement)).toList();
+        return options.all(option).stream()
+                .filter(statement -> isForEachTable(statement))
+                .toList();
     }
 
     /** The statements of this option that run once for the whole run. */
     public List<String> statementsOfRun(Option<String> option) {
-        return options.all(option).stream().filter(statement -> !isForEachTable(statement)).toList();
+        return options.all(option).stream()
+                .filter(statement -> !isForEachTable(statement))
+                .toList();
     }
 
     private boolean isForEachTable(String statement) {

@@ -1,22 +1,23 @@
 package dev.landfall.engine.plan;
 
-import java.util.ArrayList;
-import java.util.function.BiPredicate;
-import dev.landfall.core.schema.Column;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.core.name.Glob;
 import dev.landfall.core.error.LandfallException;
-import java.util.List;
+import dev.landfall.core.name.Glob;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.NameRule;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
-import java.util.Queue;
 import dev.landfall.engine.options.Spelling;
 import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiPredicate;
+
 /** Finds the options that name a column which none of a run's tables has: most likely a slip of the hand. */
 public final class UnusedRules {
     private final Options options;
@@ -50,7 +51,9 @@ public final class UnusedRules {
             ColumnPattern pattern = ColumnPattern.of(typed);
             if (isAboutThese(pattern) && !matches(pattern) && !Glob.hasWildcard(pattern.column())) {
                 // With a part of the database, the column may be in a table that is not among these.
-                if (pattern.table() != null || !options.has(SyncOptions.TABLE) || !suggestion(pattern.column()).isEmpty()) {
+                if (pattern.table() != null
+                        || !options.has(SyncOptions.TABLE)
+                        || !suggestion(pattern.column()).isEmpty()) {
                     throw LandfallException.usage(unmatched(MappingOptions.EXCLUDE_COLUMN, typed));
                 }
                 warnings.add(unmatched(MappingOptions.EXCLUDE_COLUMN, typed));
@@ -59,7 +62,9 @@ public final class UnusedRules {
         for (Option<NameRule> option : List.of(MappingOptions.MAP_COLUMN, MappingOptions.TYPE_MAP)) {
             for (NameRule rule : options.all(option)) {
                 ColumnPattern pattern = ColumnPattern.of(rule.from());
-                if (isAboutThese(pattern) && !matches(pattern) && !anyColumn((table, column) -> ModelMapping.namesType(rule.from(), column))) {
+                if (isAboutThese(pattern)
+                        && !matches(pattern)
+                        && !anyColumn((table, column) -> ModelMapping.namesType(rule.from(), column))) {
                     warnings.add(unmatched(option, rule.from()));
                 }
             }
@@ -76,14 +81,21 @@ public final class UnusedRules {
     }
 
     private boolean anyColumn(BiPredicate<TablePath, Column> test) {
-        return seen.stream().anyMatch(table -> table.columns().stream().anyMatch(column -> test.test(table.path(), column)));
+        return seen.stream()
+                .anyMatch(table -> table.columns().stream().anyMatch(column -> test.test(table.path(), column)));
     }
 
     private String unmatched(Option<?> option, String typed) {
-        return option + " " + typed + " matches no column of the selected tables." + suggestion(ColumnPattern.of(typed).column());
+        return option + " " + typed + " matches no column of the selected tables."
+                + suggestion(ColumnPattern.of(typed).column());
     }
 
     private String suggestion(String column) {
-        return Spelling.suggestion(column, seen.stream().flatMap(table -> table.columnNames().stream()).distinct().toList());
+        return Spelling.suggestion(
+                column,
+                seen.stream()
+                        .flatMap(table -> table.columnNames().stream())
+                        .distinct()
+                        .toList());
     }
 }

@@ -1,16 +1,17 @@
 package dev.landfall.engine.plan;
 
-import java.util.ArrayList;
-import dev.landfall.core.ledger.ChosenName;
 import dev.landfall.core.error.LandfallException;
-import java.util.List;
-import java.util.Map;
-import dev.landfall.engine.options.Options;
+import dev.landfall.core.ledger.ChosenName;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.target.Target;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
 /**
  * The tables of a run.
  *
@@ -22,14 +23,16 @@ public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> 
         List<SourceTable> tables = new TableSelection(source.name(), source.tables())
                 .select(options.all(SyncOptions.TABLE), options.all(SyncOptions.EXCLUDE_TABLE));
         TableNaming naming = new TableNaming(options, source.name(), target.defaultSchema());
-        List<ChosenName> wishes = tables.stream().map(table -> naming.wish(table.path())).toList();
+        List<ChosenName> wishes =
+                tables.stream().map(table -> naming.wish(table.path())).toList();
         if (naming.isFixed() && tables.size() > 1) {
             throw LandfallException.usage(
                     "%s is for a single table, but %s are selected. Name one with %s, put {table} in it, or --merge them."
                             .formatted(SyncOptions.TARGET_TABLE, tables.size(), SyncOptions.TABLE));
         }
-        Map<ChosenName, TablePath> chosen =
-                naming.isFixed() ? Map.of() : TableNaming.choose(wishes, target.ledger().tableNames());
+        Map<ChosenName, TablePath> chosen = naming.isFixed()
+                ? Map.of()
+                : TableNaming.choose(wishes, target.ledger().tableNames());
         String server = source.identity();
         List<Assignment> assignments = new ArrayList<>();
         for (int i = 0; i < tables.size(); i++) {

@@ -2,17 +2,19 @@ package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import dev.landfall.engine.options.CursorOptions;
+
 import dev.landfall.core.error.LandfallException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Write;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How one table is written.
  *
@@ -28,7 +30,9 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
         if (typed == null) {
             return new WriteChoice(
                     switch (requireNonNullElse(mode, WriteOptions.Mode.REPLACE)) {
-                        case REPLACE -> new Write.Replace(options.get(WriteOptions.REPLACE_WHERE).orElse(null));
+                        case REPLACE ->
+                            new Write.Replace(
+                                    options.get(WriteOptions.REPLACE_WHERE).orElse(null));
                         case APPEND -> new Write.Append(null);
                         case UPSERT -> upsert(source, key);
                     },
@@ -43,7 +47,7 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
         if (options.has(CursorOptions.OPERATION_COLUMN)) {
             return new WriteChoice(new Write.Changes(key), cursor, List.of());
         } else if (mode == WriteOptions.Mode.REPLACE) {
-            return new WriteChoice(Write.REPLACE_ALL, cursor, List.of());
+            return new WriteChoice(Write.Replace.ALL, cursor, List.of());
         } else if (mode == WriteOptions.Mode.APPEND && (key.isEmpty() || table.usersOwn())) {
             return new WriteChoice(new Write.Append(landed(cursor, model)), cursor, List.of());
         } else if (replaceable && key.isEmpty()) {
@@ -64,13 +68,14 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
     }
 
     private static WriteChoice replaced(String why) {
-        return new WriteChoice(Write.REPLACE_ALL, null, List.of(why));
+        return new WriteChoice(Write.Replace.ALL, null, List.of(why));
     }
 
     private static Write upsert(TableSchema source, List<String> key) {
         if (key.isEmpty()) {
-            throw LandfallException.usage("%s has no key to upsert by. Name one with %s, or use %s append if its rows never change."
-                    .formatted(source.path(), SyncOptions.KEY, WriteOptions.MODE));
+            throw LandfallException.usage(
+                    "%s has no key to upsert by. Name one with %s, or use %s append if its rows never change."
+                            .formatted(source.path(), SyncOptions.KEY, WriteOptions.MODE));
         }
         return new Write.Upsert(key, null);
     }
@@ -78,7 +83,8 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
     private static String landed(String cursor, TableModel model) {
         String name = model.columnNames().get(cursor);
         if (name == null || model.schema().column(name).isEmpty()) {
-            throw LandfallException.usage("An append by a cursor needs that column in the target, so " + cursor + " cannot be left out.");
+            throw LandfallException.usage(
+                    "An append by a cursor needs that column in the target, so " + cursor + " cannot be left out.");
         }
         return name;
     }
@@ -86,11 +92,14 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
     /** Rows under one key cannot be matched under another, so a table whose key changes must be replaced. */
     WriteChoice afterKeyChange(Ownership table) {
         TableRecord.Published published = table.published();
-        if (write.equals(Write.REPLACE_ALL)) {
+        if (write.equals(Write.Replace.ALL)) {
             return this;
         }
-        if (write instanceof Write.Upsert && cursor != null && published != null && !Jobs.accumulates(published.owner())) {
-            return new WriteChoice(Write.REPLACE_ALL, cursor, List.of("Replaced whole, since its key has changed."));
+        if (write instanceof Write.Upsert
+                && cursor != null
+                && published != null
+                && !Jobs.accumulates(published.owner())) {
+            return new WriteChoice(Write.Replace.ALL, cursor, List.of("Replaced whole, since its key has changed."));
         }
         throw LandfallException.failed(
                 "The key of %s has changed at the source. Run once with %s replace, which keeps only the rows that the source has now; or name the old key with %s."
@@ -98,7 +107,8 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
     }
 
     /** The slice that is replaced: empty for the whole table, and null for none. */
-    @Nullable String replaced() {
+    @Nullable
+    String replaced() {
         return write instanceof Write.Replace replace ? requireNonNullElse(replace.slice(), "") : null;
     }
 }

@@ -47,7 +47,7 @@ public final class ReportJson {
         json.put("source", table.source().toString());
         json.put("target", table.target().toString());
         json.put("status", table.status());
-json.put("mode", table.mode());
+        json.put("mode", table.mode());
         put(json, table.counts());
         json.put("splits", table.splits());
         table.ddl().forEach(json.putArray("ddl")::add);

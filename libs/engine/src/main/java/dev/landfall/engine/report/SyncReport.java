@@ -5,7 +5,6 @@ import dev.landfall.core.row.RowCounts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +37,13 @@ public record SyncReport(
     }
 
     public List<LandfallException> failures() {
-return Stream.concat(Stream.ofNullable(failure), tables.stream().flatMap(table -> Stream.ofNullable(table.failure()))).toList();
-}
+        return Stream.concat(
+                        Stream.ofNullable(failure),
+                        tables.stream().flatMap(table -> Stream.ofNullable(table.failure())))
+                .toList();
+    }
 
-public String status() {
+    public String status() {
         return status(exitCode());
     }
 
@@ -65,7 +67,9 @@ public String status() {
 
     /** The outcome in a sentence or two. */
     public String headline() {
-        if (failure != null && tables.isEmpty()) { return failure.getMessage(); }
+        if (failure != null && tables.isEmpty()) {
+            return failure.getMessage();
+        }
         int failed = failedTables().size();
         RowCounts total = total();
         return String.format(

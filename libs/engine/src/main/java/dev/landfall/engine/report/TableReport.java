@@ -1,15 +1,16 @@
 package dev.landfall.engine.report;
 
-import dev.landfall.engine.plan.Assignment;
 import dev.landfall.core.error.LandfallException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.ledger.SourceName;
-import java.util.stream.Stream;
+import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.plan.TablePlan;
 import dev.landfall.core.target.Write;
+import dev.landfall.engine.plan.Assignment;
+import dev.landfall.engine.plan.TablePlan;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What became of one table.
  *
@@ -28,7 +29,15 @@ public record TableReport(
         @Nullable LandfallException failure) {
 
     public static TableReport unplanned(Assignment assignment, List<String> notes) {
-        return new TableReport(assignment.job().source(), assignment.target(), "", RowCounts.NONE, 0, List.of(), List.copyOf(notes), null);
+        return new TableReport(
+                assignment.job().source(),
+                assignment.target(),
+                "",
+                RowCounts.NONE,
+                0,
+                List.of(),
+                List.copyOf(notes),
+                null);
     }
 
     public static TableReport of(Assignment assignment, TablePlan plan, List<String> moreNotes) {

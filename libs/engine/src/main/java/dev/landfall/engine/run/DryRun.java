@@ -1,24 +1,25 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.engine.plan.Assignment;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Ledger;
-import java.util.List;
-import dev.landfall.engine.options.OptionRules;
-import dev.landfall.engine.options.Options;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowCounts;
-import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.core.source.Split;
-import java.util.stream.Stream;
+import dev.landfall.engine.options.OptionRules;
+import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.plan.Assignment;
+import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.plan.TablePlan;
 import dev.landfall.engine.plan.TablePlanner;
+import dev.landfall.engine.plan.Workload;
 import dev.landfall.engine.report.TablePreview;
 import dev.landfall.engine.report.TableReport;
-import dev.landfall.engine.plan.Workload;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Plans a sync and shows the plan, changing nothing. */
 public final class DryRun {
     private static final int SAMPLE_ROWS = 3;
@@ -29,13 +30,15 @@ public final class DryRun {
         Options options = OptionRules.settle(typed);
         try (Ends ends = Ends.open(options)) {
             Ledger ledger = ends.target().ledger();
-            List<Assignment> assignments = Workload.of(options, ends.source(), ends.target()).assignments();
+            List<Assignment> assignments =
+                    Workload.of(options, ends.source(), ends.target()).assignments();
             TablePlanner planner = new TablePlanner(options, ends.source(), ends.target(), assignments.size());
             List<TablePreview> previews = Channels.map(SyncOptions.channels(options), assignments, assignment -> {
                 try {
                     return preview(assignment, planner.plan(assignment, ledger.table(assignment.target()), ddl -> {}));
                 } catch (LandfallException e) {
-                    TableReport report = TableReport.unplanned(assignment, List.of()).with(RowCounts.NONE, List.of(), e);
+                    TableReport report =
+                            TableReport.unplanned(assignment, List.of()).with(RowCounts.NONE, List.of(), e);
                     return new TablePreview(report, 0, List.of(), List.of(), List.of());
                 }
             });
@@ -48,13 +51,16 @@ public final class DryRun {
         RowBatch read = plan.read().sample(SAMPLE_ROWS);
         RowProcessor.Processed mapped = plan.mapping().processor().process(read);
         List<String> rejects = Stream.concat(read.rejects().stream(), mapped.rejects().stream())
-                .map(reject -> "Row %s would be rejected for %s: %s".formatted(reject.position(), reject.column(), reject.reason()))
+                .map(reject -> "Row %s would be rejected for %s: %s"
+                        .formatted(reject.position(), reject.column(), reject.reason()))
                 .toList();
         return new TablePreview(
                 TableReport.of(assignment, plan, rejects),
                 plan.splits().estimatedRows(),
                 plan.splitsLeft().stream().map(Split::description).toList(),
                 plan.table().staged().columnNames(),
-                IntStream.range(0, mapped.rows().size()).mapToObj(mapped.rows()::texts).toList());
+                IntStream.range(0, mapped.rows().size())
+                        .mapToObj(mapped.rows()::texts)
+                        .toList());
     }
 }

@@ -1,24 +1,25 @@
 package dev.landfall.engine.run;
 
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.concurrent.CountDownLatch;
-import dev.landfall.engine.options.CursorOptions;
-import java.time.Duration;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.report.TableReport;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.landfall.engine.options.Options;
-import dev.landfall.core.row.RowCounts;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.landfall.engine.report.SyncReport;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.report.TableReport;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /** Polls until it is stopped. A lost connection is tried again without limit, and a failing table stops no other. */
 public final class Follow {
     private static final Duration GRACE = Duration.ofSeconds(10);
@@ -39,7 +40,8 @@ public final class Follow {
     /** Lets the poll that is under way finish, or breaks it off if that takes long. Any thread may call this. */
     public void stop() {
         stopping.countDown();
-        CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS).execute(() -> run.stop("The run was stopped."));
+        CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(() -> run.stop("The run was stopped."));
     }
 
     /**
@@ -52,8 +54,12 @@ public final class Follow {
         for (boolean first = true; ; first = false) {
             poll.accept(run);
             SyncReport report = run.report();
-            List<LandfallException.Kind> failures = report.failures().stream().map(LandfallException::kind).toList();
-            boolean hopeless = first && (report.failure() != null || (failures.size() == report.tables().size() && failures.stream().allMatch(Follow::needsAnotherCommand)));
+            List<LandfallException.Kind> failures =
+                    report.failures().stream().map(LandfallException::kind).toList();
+            boolean hopeless = first
+                    && (report.failure() != null
+                            || (failures.size() == report.tables().size()
+                                    && failures.stream().allMatch(Follow::needsAnotherCommand)));
             boolean fatal = hopeless
                     || failures.contains(LandfallException.Kind.REJECT_LIMIT)
                     || failures.contains(LandfallException.Kind.ALREADY_RUNNING)
@@ -66,7 +72,8 @@ public final class Follow {
             }
             Duration pause = outage ? Collections.max(List.of(interval, SyncRun.backOff(outages - 1))) : interval;
             if (fatal || stopping.await(pause.toMillis(), TimeUnit.MILLISECONDS) || run.isStopped()) {
-                LandfallException failure = fatal ? report.failure() : stopping.getCount() > 0 ? null : run.stopReason();
+                LandfallException failure =
+                        fatal ? report.failure() : stopping.getCount() > 0 ? null : run.stopReason();
                 return new SyncReport(report.runId(), List.copyOf(totals.values()), failure, report.elapsed());
             }
             run.nextPoll(outage);
@@ -83,7 +90,8 @@ public final class Follow {
         if (failure == null || fatal) {
             return poll;
         }
-        return poll.with(RowCounts.NONE, poll.ddl(), failure.kind() == LandfallException.Kind.TRANSIENT ? null : failure);
+        return poll.with(
+                RowCounts.NONE, poll.ddl(), failure.kind() == LandfallException.Kind.TRANSIENT ? null : failure);
     }
 
     private static TableReport sum(TableReport earlier, TableReport later) {
@@ -104,7 +112,8 @@ public final class Follow {
             if (table.failure() != null) {
                 now.add(table.target() + ": " + table.error());
             } else if (first || counts.read() > 0) {
-                notices.accept("%s: %s written, %s rejected.".formatted(table.target(), SyncReport.counted(counts.written(), "row"), counts.rejected()));
+                notices.accept("%s: %s written, %s rejected."
+                        .formatted(table.target(), SyncReport.counted(counts.written(), "row"), counts.rejected()));
                 (first ? table.notes() : table.ddl()).forEach(line -> notices.accept(table.target() + ": " + line));
             }
         }

@@ -1,11 +1,12 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Ledger;
-import org.jspecify.annotations.Nullable;
-import dev.landfall.engine.options.Options;
 import dev.landfall.core.ledger.Run;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Options;
+import org.jspecify.annotations.Nullable;
+
 /** A run's connections and its hold on the ledger, which can be cut and made again. */
 final class Link {
     private final Options options;
@@ -38,7 +39,9 @@ final class Link {
     Run run() {
         if (run == null) {
             Ledger ledger = ends().target().ledger();
-            run = runId == null ? ledger.startRun(EndpointOptions.SOURCE.resolve(options).url()) : ledger.continueRun(runId);
+            run = runId == null
+                    ? ledger.startRun(EndpointOptions.SOURCE.resolve(options).url())
+                    : ledger.continueRun(runId);
             runId = run.id();
         }
         return run;
@@ -48,7 +51,8 @@ final class Link {
         return run != null;
     }
 
-    @Nullable Long runId() {
+    @Nullable
+    Long runId() {
         return runId;
     }
 

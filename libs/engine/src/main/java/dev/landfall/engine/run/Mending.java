@@ -1,21 +1,22 @@
 package dev.landfall.engine.run;
 
-import java.util.List;
 import dev.landfall.core.ledger.Load;
 import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.ledger.Run;
+import dev.landfall.core.ledger.UnfinishedLoad;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.ledger.Run;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.target.SplitWriter;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
-import dev.landfall.core.ledger.UnfinishedLoad;
+import java.util.List;
+
 /**
  * Puts some rows of a loaded table right, through the same staging and publishing as a sync, and changes neither its
  * model nor its cursor. For one thread. Closing it unpublished leaves the table as it was.

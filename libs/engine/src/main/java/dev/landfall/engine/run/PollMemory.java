@@ -1,20 +1,22 @@
 package dev.landfall.engine.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.concurrent.atomic.AtomicLong;
-import java.nio.ByteBuffer;
-import dev.landfall.core.name.Digest;
+
 import dev.landfall.core.error.LandfallException;
-import java.util.List;
-import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.landfall.core.name.Digest;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.source.SplitReader;
-import dev.landfall.engine.plan.TablePlan;
 import dev.landfall.core.target.Write;
+import dev.landfall.engine.plan.TablePlan;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the last poll of a table landed. Polls overlap, so an idle table gives the same few rows again and again; knowing
  * them spares the target a load each time.
@@ -30,7 +32,10 @@ final class PollMemory {
     /** Whether loading this plan would change nothing. */
     boolean isQuiet(TablePlan plan) {
         copying.set(0);
-        if (!isSmall(plan) || !plan.table().ddl().isEmpty() || !shape(plan).equals(shape) || plan.resumption().resumed() != null) {
+        if (!isSmall(plan)
+                || !plan.table().ddl().isEmpty()
+                || !shape(plan).equals(shape)
+                || plan.resumption().resumed() != null) {
             return false;
         }
         long digest = 0;
@@ -47,11 +52,13 @@ final class PollMemory {
     /** A split that shares a stream with others can be read only once. */
     private static boolean isSmall(TablePlan plan) {
         SplitPlan splits = plan.splits();
-        return splits.estimatedRows() < FEW_ROWS && (splits.resumable() || splits.splits().size() == 1);
+        return splits.estimatedRows() < FEW_ROWS
+                && (splits.resumable() || splits.splits().size() == 1);
     }
 
     private static String shape(TablePlan plan) {
-        return List.of(plan.mapping().source(), plan.mapping().staged(), plan.write()).toString();
+        return List.of(plan.mapping().source(), plan.mapping().staged(), plan.write())
+                .toString();
     }
 
     void copied(TablePlan plan, RowBatch batch) {

@@ -1,12 +1,11 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.engine.plan.RowProcessor;
-import dev.landfall.core.convert.RowConverter;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.target.SplitWriter;
+import dev.landfall.engine.plan.RowProcessor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +48,7 @@ public final class SplitCopy implements AutoCloseable {
     }
 
     public RowProcessor.Processed process(RowBatch batch) {
-return processor.process(batch);
+        return processor.process(batch);
     }
 
     /** Returns the rows that the target has refused meanwhile. */

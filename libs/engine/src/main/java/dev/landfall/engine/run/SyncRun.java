@@ -1,30 +1,32 @@
 package dev.landfall.engine.run;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.concurrent.CountDownLatch;
-import dev.landfall.engine.options.CursorOptions;
-import java.time.Duration;
-import java.util.HashMap;
+
 import dev.landfall.core.error.LandfallException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.landfall.core.ledger.Run;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.target.Target;
+import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.OptionRules;
 import dev.landfall.engine.options.Options;
-import dev.landfall.core.ledger.Run;
 import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.report.SyncReport;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.plan.TablePlanner;
-import dev.landfall.engine.report.TableProgress;
-import dev.landfall.core.target.Target;
-import java.util.concurrent.TimeUnit;
-import dev.landfall.engine.plan.Workload;
 import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.engine.plan.TablePlanner;
+import dev.landfall.engine.plan.Workload;
+import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.report.TableProgress;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One run of a sync. A runner calls {@link #plan}, copies the {@link #splits}, calls {@link #publish}, and starts again
  * while {@link #awaitRetry} says so. Trying again is the same as resuming after a crash: new connections, and a new plan
@@ -41,7 +43,7 @@ public final class SyncRun implements AutoCloseable {
     private Options options;
     private volatile List<TableRun> tables = List.of();
     private volatile @Nullable LandfallException failure;
-private volatile @Nullable LandfallException stopReason;
+    private volatile @Nullable LandfallException stopReason;
     private @Nullable TablePlanner planner;
     private boolean firstPoll = true;
     private boolean ranStatementsBefore;
@@ -52,8 +54,10 @@ private volatile @Nullable LandfallException stopReason;
         this.options = OptionRules.settle(typed);
         this.notices = notices;
         this.link = new Link(options);
-        options.get(SyncOptions.TIMEOUT).ifPresent(limit -> CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS)
-                .execute(() -> stop("The run took longer than " + SyncOptions.TIMEOUT + " " + options.typed(SyncOptions.TIMEOUT).get(0) + ".")));
+        options.get(SyncOptions.TIMEOUT)
+                .ifPresent(limit -> CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS)
+                        .execute(() -> stop("The run took longer than " + SyncOptions.TIMEOUT + " "
+                                + options.typed(SyncOptions.TIMEOUT).get(0) + ".")));
     }
 
     public int channels() {
@@ -73,7 +77,8 @@ private volatile @Nullable LandfallException stopReason;
                 link.run().claim(due.stream().map(TableRun::target).toList(), Map.of());
             }
             Run run = link.run();
-            TablePlanner planning = new TablePlanner(options, ends.source(), ends.target(), fresh ? due.size() : tables.size());
+            TablePlanner planning =
+                    new TablePlanner(options, ends.source(), ends.target(), fresh ? due.size() : tables.size());
             // No split may be opened until every cursor's position has been found.
             Channels.each(channels(), due, table -> table.plan(planning, ends.target(), run));
             if (fresh && firstPoll) {
@@ -101,7 +106,9 @@ private volatile @Nullable LandfallException stopReason;
         boolean following = options.isOn(CursorOptions.FOLLOW);
         return workload.assignments().stream()
                 .map(assignment -> new TableRun(
-                        assignment, options, following ? polls.computeIfAbsent(assignment.target(), table -> new PollMemory()) : null))
+                        assignment,
+                        options,
+                        following ? polls.computeIfAbsent(assignment.target(), table -> new PollMemory()) : null))
                 .toList();
     }
 
@@ -155,13 +162,18 @@ private volatile @Nullable LandfallException stopReason;
 
     /** Waits a while if some table is worth trying again, and tells whether one is. */
     public boolean awaitRetry() throws InterruptedException {
-        TableRun interrupted = tables.stream().filter(TableRun::isInterrupted).findFirst().orElse(null);
+        TableRun interrupted =
+                tables.stream().filter(TableRun::isInterrupted).findFirst().orElse(null);
         // A run that follows tries again by polling again, which holds no other table up.
-        if (interrupted == null || isStopped() || options.isOn(CursorOptions.FOLLOW) || retries >= options.get(SyncOptions.RETRIES).orElse(6)) {
+        if (interrupted == null
+                || isStopped()
+                || options.isOn(CursorOptions.FOLLOW)
+                || retries >= options.get(SyncOptions.RETRIES).orElse(6)) {
             return false;
         }
         Duration wait = backOff(retries++);
-        notices.accept("%s: %s Trying again in %s s.".formatted(interrupted.target(), interrupted.report().error(), wait.toSeconds()));
+        notices.accept("%s: %s Trying again in %s s."
+                .formatted(interrupted.target(), interrupted.report().error(), wait.toSeconds()));
         link.cut();
         return !stopped.await(wait.toMillis(), TimeUnit.MILLISECONDS);
     }
@@ -192,7 +204,7 @@ private volatile @Nullable LandfallException stopReason;
             fail(reason);
         }
         stopReason = reason;
-stopped.countDown();
+        stopped.countDown();
         tables.forEach(table -> table.fail(reason));
         link.interrupt();
     }
@@ -201,11 +213,17 @@ stopped.countDown();
         return stopped.getCount() == 0;
     }
 
-    @Nullable LandfallException stopReason() { return stopReason; }
+    @Nullable
+    LandfallException stopReason() {
+        return stopReason;
+    }
 
-private void checkNotStopped() {
-LandfallException reason = stopReason;
-if (reason != null) { throw reason; } }
+    private void checkNotStopped() {
+        LandfallException reason = stopReason;
+        if (reason != null) {
+            throw reason;
+        }
+    }
 
     /** Records a failure that is no one table's. */
     public void fail(Throwable cause) {
@@ -221,7 +239,10 @@ if (reason != null) { throw reason; } }
 
     public SyncReport report() {
         return new SyncReport(
-                link.runId(), tables.stream().map(TableRun::report).toList(), failure, Duration.ofNanos(System.nanoTime() - started));
+                link.runId(),
+                tables.stream().map(TableRun::report).toList(),
+                failure,
+                Duration.ofNanos(System.nanoTime() - started));
     }
 
     @Override

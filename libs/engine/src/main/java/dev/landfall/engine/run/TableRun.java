@@ -1,36 +1,38 @@
 package dev.landfall.engine.run;
 
 import static java.util.Objects.requireNonNull;
-import dev.landfall.engine.plan.Assignment;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.core.source.CursorRead;
-import dev.landfall.core.ledger.Job;
-import dev.landfall.engine.plan.Jobs;
+
 import dev.landfall.core.error.LandfallException;
-import java.util.List;
+import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Load;
-import org.jspecify.annotations.Nullable;
-import dev.landfall.engine.options.Options;
-import dev.landfall.core.target.Publication;
 import dev.landfall.core.ledger.Purpose;
-import dev.landfall.engine.plan.Resumption;
+import dev.landfall.core.ledger.Run;
+import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.ledger.UnfinishedLoad;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.ledger.Run;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.report.SyncReport;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.target.Publication;
+import dev.landfall.core.target.Target;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.engine.plan.Assignment;
+import dev.landfall.engine.plan.Jobs;
+import dev.landfall.engine.plan.Resumption;
 import dev.landfall.engine.plan.TablePlan;
 import dev.landfall.engine.plan.TablePlanner;
+import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableProgress;
-import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.engine.report.TableReport;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.ledger.UnfinishedLoad;
-import dev.landfall.engine.options.WriteOptions;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
 /** One table on its way through a run. Thread-safe, since its splits are copied side by side. */
 public final class TableRun {
     private final Assignment assignment;
@@ -77,7 +79,9 @@ public final class TableRun {
             if (published != null && published.runId() == run.id() && polls == null) {
                 // The commit went through, though word of it never came back.
                 done(published.counts());
-            } else if (published != null && Resumption.hasAppended(options, assignment.job(), published) && target.describe(target()).isPresent()) {
+            } else if (published != null
+                    && Resumption.hasAppended(options, assignment.job(), published)
+                    && target.describe(target()).isPresent()) {
                 run.adopt(target(), published.loadId());
                 notes.add("Appended by the run that was interrupted, and not again.");
                 done(published.counts());
@@ -120,7 +124,8 @@ public final class TableRun {
             planned.table().stage(begun);
         } else {
             run.adopt(target(), resumed.id());
-            Load adopted = new Load(resumed.id(), run.id(), target(), planned.splits().splits().size(), planned.purpose());
+            Load adopted = new Load(
+                    resumed.id(), run.id(), target(), planned.splits().splits().size(), planned.purpose());
             load = adopted;
             planned.table().adopt(adopted);
             counts = resumed.finished().values().stream().reduce(RowCounts.NONE, RowCounts::plus);
@@ -139,7 +144,9 @@ public final class TableRun {
         if (planned == null || current == null || failure != null || phase != TableProgress.Phase.WAITING) {
             return List.of();
         }
-        return planned.splitsLeft().stream().map(split -> new SplitTask(this, planned, current, split)).toList();
+        return planned.splitsLeft().stream()
+                .map(split -> new SplitTask(this, planned, current, split))
+                .toList();
     }
 
     void splitStarted() {
@@ -167,7 +174,9 @@ public final class TableRun {
 
     /** Whether every row is staged, with few enough rejects. */
     boolean isReady() {
-        return phase == TableProgress.Phase.STAGED && failure == null && !limit.passedBy(counts.rejected(), counts.read());
+        return phase == TableProgress.Phase.STAGED
+                && failure == null
+                && !limit.passedBy(counts.rejected(), counts.read());
     }
 
     List<TablePath> parents() {
@@ -195,8 +204,10 @@ public final class TableRun {
 
     private void publish(TablePlan planned, Load current) {
         try {
-            options.get(WriteOptions.MAX_SHRINK).ifPresent(shrink -> checkShrink(shrink, planned.table().rowsToReplace()));
-            Publication publication = planned.table().publish(current, planned.mapping().rows(), counts, limit);
+            options.get(WriteOptions.MAX_SHRINK)
+                    .ifPresent(shrink -> checkShrink(shrink, planned.table().rowsToReplace()));
+            Publication publication =
+                    planned.table().publish(current, planned.mapping().rows(), counts, limit);
             counts = publication.counts();
             if (!publication.published()) {
                 passLimit();
@@ -222,7 +233,10 @@ public final class TableRun {
     /** The changes have landed whether or not this works, and reading them again does no harm. */
     private void purge() {
         TablePlan planned = plan;
-        if (options.isOn(CursorOptions.PURGE_CHANGES) && planned != null && planned.read() instanceof CursorRead changes && notes.isEmpty()) {
+        if (options.isOn(CursorOptions.PURGE_CHANGES)
+                && planned != null
+                && planned.read() instanceof CursorRead changes
+                && notes.isEmpty()) {
             try {
                 notes.add("Purged " + SyncReport.counted(changes.purge(), "change") + " from the source.");
             } catch (LandfallException e) {
@@ -294,14 +308,19 @@ public final class TableRun {
     TableProgress progress() {
         TablePlan planned = plan;
         return new TableProgress(
-                target(), failure == null ? phase : TableProgress.Phase.FAILED, rowsRead.get(), planned == null ? 0 : planned.splits().estimatedRows());
+                target(),
+                failure == null ? phase : TableProgress.Phase.FAILED,
+                rowsRead.get(),
+                planned == null ? 0 : planned.splits().estimatedRows());
     }
 
     synchronized TableReport report() {
         TablePlan planned = plan;
         boolean published = phase == TableProgress.Phase.DONE;
-        LandfallException error = published || failure != null ? failure : LandfallException.failed("The run was stopped.");
-        TableReport report = planned == null ? TableReport.unplanned(assignment, notes) : TableReport.of(assignment, planned, notes);
+        LandfallException error =
+                published || failure != null ? failure : LandfallException.failed("The run was stopped.");
+        TableReport report =
+                planned == null ? TableReport.unplanned(assignment, notes) : TableReport.of(assignment, planned, notes);
         return report.with(published ? counts : counts.unpublished(), published ? report.ddl() : List.of(), error);
     }
 }
