@@ -14,7 +14,8 @@ class OwnershipTest {
     void aTableThatLandfallDidNotCreateIsLeftAlone() {
         pair.target().execute("create schema ods; create table ods.s_t as select 9 as id");
 
-        assertThat(pair.sync("--take-over").exits(2).err()).contains("ods.s_t", "did not create", "--target-table");
+        assertThat(pair.sync("--take-over").exits(2).err())
+                .contains("ods.s_t", "did not create", "--mode", "--target-table");
         assertThat(pair.target().value("select id from ods.s_t")).isEqualTo("9");
     }
 
