@@ -4,6 +4,7 @@ import static dev.landfall.core.error.LandfallException.Kind.USAGE;
 import static dev.landfall.reader.Poller.unprivileged;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.testkit.Await;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -125,7 +126,45 @@ class CursorTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"POSTGRES", "CONNECTOR_J"})
+    void withAnIndexTheServerTouchesOnlyTheRowsThatChanged(Server server) {
+        try (Fixture db = unprivileged(
+                server,
+                "create table t (id int primary key, at $local)",
+                "insert into t select seq, '2024-01-01' from " + server.numbers(50_000),
+                "create index by_at on t (at)",
+                server == Server.POSTGRES ? "analyze t" : "analyze table t")) {
+            Poller poller = new Poller(db, "at");
+            poller.ids();
+            db.database.execute("insert into t values (0, null), (-1, '2024-02-01')");
+            long before = touched(server, db);
+            assertThat(before).isGreaterThan(50_000);
+            assertThat(poller.ids()).hasSize(2);
+            assertThat(touched(server, db) - before).isLessThan(1_000);
+        }
+    }
+
+    /** PostgreSQL's sessions hand in their counts as they end. */
+    private static long touched(Server server, Fixture db) {
+        if (server != Server.POSTGRES) {
+            return Long.parseLong(db.database
+                    .rows("show global status like 'Rows_read'")
+                    .get(0)
+                    .get(1));
+        }
+        db.close();
+        Await.until(
+                "the source's sessions have ended",
+                () -> db.database.count(
+                                "pg_stat_activity where datname = current_database() and application_name = 'landfall'")
+                        == 0);
+        return Long.parseLong(
+                db.database.value(
+                        "select seq_tup_read + idx_tup_read from pg_stat_user_tables join pg_stat_user_indexes using (relid) where indexrelname = 'by_at'"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "CONNECTOR_J"})
     void aLargeTableWithNoIndexOnItsCursorGetsANote(Server server) {
         try (Fixture db = unprivileged(
                 server,

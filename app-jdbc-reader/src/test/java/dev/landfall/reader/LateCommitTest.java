@@ -34,9 +34,7 @@ class LateCommitTest {
             Poller poller = new Poller(db, column);
             assertThat(poller.ids()).containsExactly(2);
             assertThat(poller.ids()).containsExactly(2);
-            if (column.equals("at")) {
-                assertThat(poller.notes()).contains("An open transaction holds");
-            }
+            assertThat(poller.notes()).contains("An open transaction holds");
             late.commit();
             assertThat(poller.ids()).containsExactlyInAnyOrder(1, 2);
             assertThat(poller.ids()).doesNotContain(1);
@@ -66,7 +64,7 @@ class LateCommitTest {
     }
 
     @Test
-    void postgresWaitsForATransactionThatIsPreparedMeanwhile() throws SQLException {
+    void postgresWaitsForAPreparedTransactionEvenAsAStandbyAndOncePromoted() throws SQLException {
         try (TestServer server = TestServer.newPostgres("--max_prepared_transactions=2");
                 Fixture db = new Fixture(Server.POSTGRES, server.newDatabase("prepared"))) {
             db.database.execute("create table t (id int primary key)", "insert into t values (2)");
@@ -78,6 +76,18 @@ class LateCommitTest {
             }
             poller.ids();
             assertThat(poller.notes()).contains("prepared transaction");
+
+            String signal = db.database.value("show data_directory") + "/standby.signal";
+            db.database.execute("insert into t values (3)", "copy (select) to '" + signal + "'");
+            db.close();
+            server.stop();
+            server.start();
+            poller.ids();
+            assertThat(poller.notes()).contains("is a standby", "the primary's transactions");
+            db.database.execute("select pg_promote()");
+            poller.ids();
+            assertThat(poller.notes()).contains("prepared transaction");
+
             db.database.execute("commit prepared 'late'");
             assertThat(poller.ids()).contains(1);
             assertThat(poller.ids()).isEmpty();

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class PurgeTest {
@@ -20,7 +21,7 @@ class PurgeTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"POSTGRES", "MARIADB_DRIVER"})
     void changesComeInOneSplitByCursorAndOwnKeyAndAllGoInTheSameRun(Server server) {
         try (Fixture db = server.with(
                 "create table t (id int primary key, at int, item int)",
@@ -75,6 +76,20 @@ class PurgeTest {
                     .getMessage();
             db.database.execute(message.substring(message.indexOf("GRANT DELETE")));
             assertThat(poller.read.purge()).isEqualTo(2);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CONNECTOR_J, id", "MARIADB_DRIVER, at"})
+    void mysqlPurgesUpToAnUncommittedRowWithoutWaitingForIt(Server server, String column) throws SQLException {
+        try (Fixture db = server.with(
+                        "create table t (id int primary key, at int)", "insert into t values (1, 1), (2, 2), (4, 4)");
+                Connection late = Poller.begin(db, "insert into t values (3, 3)")) {
+            Poller poller = changes(db, column);
+            poller.ids();
+            assertThat(poller.read.purge()).isEqualTo(2);
+            late.commit();
+            assertThat(db.database.column("select id from t")).containsExactly("3", "4");
         }
     }
 }

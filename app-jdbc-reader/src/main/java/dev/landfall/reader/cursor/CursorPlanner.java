@@ -78,13 +78,15 @@ final class CursorPlanner {
                 .toList();
 
         Edge next = furthestRipe(marks, from);
-        Optional<Edge> uncommitted = Objects.equals(next, from) && drained == null
+        Optional<Edge> uncommitted = fresh.isEmpty() && Objects.equals(next, from) && drained == null
                 ? Optional.empty()
                 : late.earliestUncommitted(session, seen, column.sql(), survey.rows())
                         .map(Edge::before);
         if (uncommitted.isPresent() && next != null && column.isPast(next, uncommitted.get())) {
             next = uncommitted.get();
-            noteHeld("a transaction that has written to it");
+        }
+        if (uncommitted.isPresent() && marks.stream().anyMatch(mark -> column.isPast(mark.edge(), uncommitted.get()))) {
+            noteHeld("one that has written to the table");
         } else if (!holding.isEmpty()) {
             noteHeld(String.join(", ", holding.subList(0, Math.min(3, holding.size()))));
         }

@@ -3,6 +3,7 @@ package dev.landfall.reader.cursor;
 import dev.landfall.core.schema.Column;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.split.Relation;
+import dev.landfall.reader.split.Rows;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -29,6 +30,11 @@ public interface CursorTable extends Relation {
     /** Begins a transaction that may write, and leaves the session's later ones as they were. */
     default void beginWriting(Session session) {
         session.begin();
+    }
+
+    /** Deletes one batch, and returns how many rows that was. */
+    default long delete(Session session, Rows rows) {
+        return session.execute(rows.delete());
     }
 
     /** The statement that would let this login delete rows. */

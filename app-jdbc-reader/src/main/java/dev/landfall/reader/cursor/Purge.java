@@ -73,7 +73,7 @@ public final class Purge {
         for (Stop stop : stops) {
             Rows batch = rows.where(column.table().compare(key, Relation.Operator.AT_MOST, stop.literals()));
             column.table().beginWriting(session);
-            long gone = session.execute(batch.delete());
+            long gone = column.table().delete(session, batch);
             if (deleted + gone > stop.reached()) {
                 // A row came in between. Closing the session rolls the batch back.
                 break;

@@ -126,6 +126,11 @@ final class MySqlRelation implements ReadableTable {
     }
 
     @Override
+    public long delete(Session session, Rows rows) {
+        return KeyedDelete.run(session, rows).orElseGet(() -> ReadableTable.super.delete(session, rows));
+    }
+
+    @Override
     public String grantDelete(Session session) {
         return new MySqlCatalog(session)
                 .grant(SQL.quote(schema().path().name()))

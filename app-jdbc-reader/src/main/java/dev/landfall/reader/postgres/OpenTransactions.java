@@ -49,14 +49,22 @@ final class OpenTransactions {
 
     /** What is open at one moment. Every transaction with an id below the oldest has ended. */
     private record Look(List<String> open, long oldest) {
-        /** One that has left its process may have been prepared, under a name that does not tell. */
+        /**
+         * One that seems to have ended may go on under a name that does not tell: it was prepared, or a standby and its
+         * primary have changed places.
+         */
         List<String> remaining(List<String> noted) {
-            boolean left = noted.stream().anyMatch(name -> name.startsWith(PROCESS) && !open.contains(name));
-            return Stream.concat(
-                            noted.stream().filter(this::isOpen),
-                            open.stream().filter(name -> left && !name.startsWith(PROCESS)))
+            List<String> ended = noted.stream().filter(name -> !isOpen(name)).toList();
+            Stream<String> renamed = open.stream()
+                    .filter(name -> !name.startsWith(PROCESS))
+                    .filter(name -> ended.stream().anyMatch(old -> !kind(old).equals(kind(name))));
+            return Stream.concat(noted.stream().filter(this::isOpen), renamed)
                     .distinct()
                     .toList();
+        }
+
+        private static String kind(String name) {
+            return name.substring(0, name.indexOf(' '));
         }
 
         private boolean isOpen(String name) {
