@@ -57,7 +57,7 @@ final class PollMemory {
     }
 
     private static String shape(TablePlan plan) {
-        return List.of(plan.mapping().source(), plan.mapping().staged(), plan.write())
+        return List.of(plan.mapping().source(), plan.table().staged().columnNames(), plan.write())
                 .toString();
     }
 
