@@ -25,8 +25,10 @@ public record PreviewText(Terminal terminal) {
             terminal.print("");
             return;
         }
-        terminal.print(heading + ": " + report.mode() + ", about " + SyncReport.counted(preview.estimatedRows(), "row")
-                + " in " + SyncReport.counted(report.splits(), "split"));
+        // A view's rows are not counted beforehand.
+        boolean counted = preview.estimatedRows() > 0 || preview.rows().isEmpty();
+        String size = counted ? ", about " + SyncReport.counted(preview.estimatedRows(), "row") : "";
+        terminal.print(heading + ": " + report.mode() + size + " in " + SyncReport.counted(report.splits(), "split"));
         report.notes().forEach(terminal::print);
         if (report.splits() > 1) {
             preview.splits().stream().limit(SHOWN_SPLITS).forEach(split -> terminal.print("  " + split));

@@ -17,10 +17,12 @@ public final class Gate implements AutoCloseable {
         try (Statement statement = holder.createStatement()) {
             statement.execute("select pg_advisory_lock(42)");
         }
-        target.execute("drop function if exists gate cascade", "create function gate() returns trigger language plpgsql as"
+        target.execute(
+                "drop function if exists gate cascade",
+                "create function gate() returns trigger language plpgsql as"
                         + " 'begin perform pg_advisory_xact_lock_shared(42); return new; end'",
-                "create trigger gate before update on _landfall." + table + " for each row when ("
-                        + condition + ") execute function gate()");
+                "create trigger gate before update on _landfall." + table + " for each row when (" + condition
+                        + ") execute function gate()");
     }
 
     public static Gate atSplit(TestDatabase target, int split) throws SQLException {

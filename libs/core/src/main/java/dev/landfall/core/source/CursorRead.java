@@ -11,6 +11,6 @@ public interface CursorRead extends TableRead {
      */
     String position();
 
-    /** Deletes from the source the rows before {@link #position}, which have landed, and returns how many. */
+    /** Deletes from the source rows that this ordered read certainly saw, once they have landed; returns how many. */
     long purge();
 }
