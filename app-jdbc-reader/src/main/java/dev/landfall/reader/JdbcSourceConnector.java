@@ -6,24 +6,35 @@ import dev.landfall.core.source.SourceConnector;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.reader.generic.DriverSource;
 import dev.landfall.reader.mysql.MySqlSource;
 import dev.landfall.reader.postgres.PostgresSource;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Opens MySQL, MariaDB and PostgreSQL as sources. */
+/** Opens MySQL, MariaDB, PostgreSQL and any database with a JDBC driver as sources. */
 public final class JdbcSourceConnector implements SourceConnector {
     /** Beside the channels' sessions: one that holds a snapshot, and one for the catalog. */
     private static final int SPARE_SESSIONS = 2;
 
     @Override
     public List<String> schemes() {
-        return Stream.concat(MySqlDialect.SCHEMES.stream(), PostgresDialect.SCHEMES.stream())
+        return Stream.of(MySqlDialect.SCHEMES, PostgresDialect.SCHEMES, List.of(Endpoint.JDBC))
+                .flatMap(List::stream)
                 .toList();
     }
 
     @Override
     public Source open(Endpoint endpoint, int channels) {
+        return open(endpoint, channels, List.of());
+    }
+
+    @Override
+    public Source open(Endpoint endpoint, int channels, List<Path> drivers) {
+        if (endpoint.scheme().equals(Endpoint.JDBC)) {
+            return new DriverSource(endpoint, drivers);
+        }
         int sessions = channels + SPARE_SESSIONS;
         return MySqlDialect.SCHEMES.contains(endpoint.scheme())
                 ? new MySqlSource(Database.open(endpoint, MySqlDialect.INSTANCE, sessions))

@@ -10,6 +10,7 @@ import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlCatalog;
 import dev.landfall.jdbc.mysql.MySqlColumn;
 import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.mysql.MySqlQuery;
 import dev.landfall.jdbc.mysql.MySqlTable;
 import dev.landfall.reader.cursor.LateCommits;
 import dev.landfall.reader.split.Rows;
@@ -23,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A MySQL or MariaDB table or view, read by a streamed query. */
+/** A MySQL or MariaDB table, view or query, read by a streamed query. */
 final class MySqlRelation implements ReadableTable {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     private static final String STATISTICS = """
@@ -33,8 +34,11 @@ final class MySqlRelation implements ReadableTable {
     private final Database database;
     private final MySqlTable table;
     private final List<String> notes;
+    private final @Nullable MySqlQuery query;
 
-    MySqlRelation(Database database, MySqlTable table, List<String> notes) {
+    /** @param query what the table is the result of, if it is one */
+    MySqlRelation(Database database, MySqlTable table, List<String> notes, @Nullable MySqlQuery query) {
+        this.query = query;
         this.database = database;
         this.table = table;
         this.notes = notes;
@@ -47,7 +51,7 @@ final class MySqlRelation implements ReadableTable {
 
     @Override
     public String from() {
-        return SQL.quote(schema().path());
+        return query == null ? SQL.quote(schema().path()) : query.from();
     }
 
     @Override
@@ -156,9 +160,11 @@ final class MySqlRelation implements ReadableTable {
 
     private void requireUnchanged(Session session) {
         try {
-            Map<String, MySqlColumn> present = new MySqlCatalog(session)
-                    .lockColumns(schema().path()).stream()
-                            .collect(Collectors.toMap(MySqlColumn::name, column -> column));
+            List<MySqlColumn> locked = query == null
+                    ? new MySqlCatalog(session).lockColumns(schema().path())
+                    : query.describe(session).columns();
+            Map<String, MySqlColumn> present =
+                    locked.stream().collect(Collectors.toMap(MySqlColumn::name, column -> column));
             for (MySqlColumn described : table.columns()) {
                 MySqlColumn now = present.get(described.name());
                 if (now == null || !described.readsLike(now)) {

@@ -1,11 +1,15 @@
 package dev.landfall.reader.mysql;
 
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.mysql.MySqlCatalog;
+import dev.landfall.jdbc.mysql.MySqlQuery;
+import dev.landfall.jdbc.mysql.MySqlTable;
+import dev.landfall.jdbc.query.QueryColumns;
 import dev.landfall.reader.table.JdbcTableRead;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +43,18 @@ public final class MySqlSource implements Source {
         return database.call(session -> {
             session.begin();
             MySqlCatalog catalog = new MySqlCatalog(session);
-            MySqlRelation relation = new MySqlRelation(database, catalog.describe(table.path()), notes(catalog));
+            MySqlRelation relation = new MySqlRelation(database, catalog.describe(table.path()), notes(catalog), null);
             return new JdbcTableRead(session, relation, selection);
+        });
+    }
+
+    @Override
+    public TableRead query(TablePath name, String typed, Selection selection) {
+        MySqlQuery query = MySqlQuery.of(name, typed);
+        return database.call(session -> {
+            session.begin();
+            MySqlTable result = QueryColumns.describing(() -> query.describe(session));
+            return new JdbcTableRead(session, new MySqlRelation(database, result, List.of(), query), selection);
         });
     }
 

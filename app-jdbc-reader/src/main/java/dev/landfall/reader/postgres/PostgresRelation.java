@@ -24,8 +24,9 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
-/** A PostgreSQL table or view, read by binary COPY. */
+/** A PostgreSQL table, view or query, read by binary COPY. */
 final class PostgresRelation implements ReadableTable {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
     private static final SplitColumn CTID =
@@ -50,14 +51,34 @@ final class PostgresRelation implements ReadableTable {
     private final PostgresTable table;
     private final Snapshot snapshot;
     private final OpenTransactions transactions;
-    private final TableGuard guard;
+    private final String from;
+    private final BiConsumer<Session, Rows> guard;
 
     PostgresRelation(Session session, PostgresTable table, Snapshot snapshot, OpenTransactions transactions) {
+        this(
+                session,
+                table,
+                snapshot,
+                transactions,
+                (table.storage() == PostgresTable.Storage.PARTITIONS ? "" : "only ")
+                        + SQL.quote(table.schema().path()),
+                new TableGuard(session, table)::check);
+    }
+
+    /** @param guard throws unless the rows can still be read as they were described */
+    PostgresRelation(
+            Session session,
+            PostgresTable table,
+            Snapshot snapshot,
+            OpenTransactions transactions,
+            String from,
+            BiConsumer<Session, Rows> guard) {
         this.database = session.database();
         this.table = table;
         this.snapshot = snapshot;
         this.transactions = transactions;
-        this.guard = new TableGuard(session, table);
+        this.from = from;
+        this.guard = guard;
     }
 
     @Override
@@ -67,7 +88,7 @@ final class PostgresRelation implements ReadableTable {
 
     @Override
     public String from() {
-        return (table.storage() == PostgresTable.Storage.PARTITIONS ? "" : "only ") + SQL.quote(schema().path());
+        return from;
     }
 
     @Override
@@ -205,7 +226,7 @@ final class PostgresRelation implements ReadableTable {
             // The channels are the parallelism; workers and compiling would only add to a plain scan's cost.
             session.execute("set local max_parallel_workers_per_gather = 0; set local jit = off");
         }
-        guard.check(session, rows);
+        guard.accept(session, rows);
         String values = table.columns().stream()
                 .map(column -> column.readAsText() ? outputText(SQL.quote(column.name())) : SQL.quote(column.name()))
                 .collect(joining(", "));

@@ -1,12 +1,15 @@
 package dev.landfall.reader.postgres;
 
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.postgres.PostgresCatalog;
+import dev.landfall.jdbc.postgres.PostgresQuery;
 import dev.landfall.jdbc.postgres.PostgresTable;
+import dev.landfall.jdbc.query.QueryColumns;
 import dev.landfall.reader.table.JdbcTableRead;
 import java.util.List;
 
@@ -43,6 +46,23 @@ public final class PostgresSource implements Source {
             PostgresTable described = new PostgresCatalog(session).describe(table.path());
             return new JdbcTableRead(
                     session, new PostgresRelation(session, described, snapshot, transactions), selection);
+        });
+    }
+
+    @Override
+    public TableRead query(TablePath name, String typed, Selection selection) {
+        PostgresQuery query = PostgresQuery.of(name, typed);
+        return database.call(session -> {
+            session.begin();
+            List<PostgresQuery.Attribute> attributes = QueryColumns.describing(() -> query.attributes(session));
+            PostgresRelation relation = new PostgresRelation(
+                    session,
+                    query.describe(session, attributes),
+                    snapshot,
+                    transactions,
+                    query.from(),
+                    TableGuard.ofQuery(query, attributes));
+            return new JdbcTableRead(session, relation, selection);
         });
     }
 

@@ -5,11 +5,13 @@ import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresCatalog;
 import dev.landfall.jdbc.postgres.PostgresColumn;
 import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.jdbc.postgres.PostgresQuery;
 import dev.landfall.jdbc.postgres.PostgresTable;
 import dev.landfall.reader.split.Rows;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +61,17 @@ final class TableGuard {
         this.presentQuery =
                 "select array[%s]::text from (select) one left join only %s t on false".formatted(facts, name);
         this.described = session.texts(presentQuery);
+    }
+
+    /** The check of a query, which must still have these columns. */
+    static BiConsumer<Session, Rows> ofQuery(PostgresQuery query, List<PostgresQuery.Attribute> described) {
+        return (session, rows) -> {
+            session.execute(rows.select("") + " limit 0");
+            if (!query.attributes(session).equals(described) || session.test(MOVED)) {
+                throw LandfallException.retryable(
+                        "A table of --query was altered, rewritten, truncated or replaced after the read began, so it must be read again.");
+            }
+        };
     }
 
     /** Locks what the rows come from until the transaction ends, and throws unless all of it is unchanged. */

@@ -8,12 +8,14 @@ import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.Parsers;
+import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.report.SyncReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Commands for the user to paste into a shell, made from the options that they typed but never holding a password.
@@ -31,7 +33,16 @@ public record NextCommands(String command, Options typed) {
         String failed = report.failedTables().stream()
                 .map(table -> table.source().table().toString().replace(',', '?'))
                 .collect(joining(","));
-        Options options = typed.with(SyncOptions.TABLE, List.of(failed)).with(SyncOptions.EXCLUDE_TABLE, List.of());
+        Options options = typed.with(
+                SourceOptions.SHARD,
+                SourceOptions.shards(typed).stream().map(Endpoint::url).toList());
+        if (!typed.has(SourceOptions.QUERY)) {
+            options = options.with(SyncOptions.TABLE, List.of(failed));
+        }
+        // An exclusion also keeps a table out of a merge.
+        if (!typed.has(SourceOptions.MERGE)) {
+            options = options.with(SyncOptions.EXCLUDE_TABLE, List.of());
+        }
         if (typed.has(CursorOptions.CURSOR)
                 && report.failedTables().stream().allMatch(table -> table.mode().equals("replace"))
                 && !typed.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
@@ -60,7 +71,8 @@ public record NextCommands(String command, Options typed) {
 
     /** Whether a URL was typed with its password in it. */
     boolean leavesOutPassword() {
-        return ENDS.stream().flatMap(end -> endpoint(end).stream()).anyMatch(endpoint -> endpoint.password() != null);
+        return Stream.concat(ENDS.stream().flatMap(end -> endpoint(end).stream()), SourceOptions.shards(typed).stream())
+                .anyMatch(Endpoint::hasSecret);
     }
 
     private Optional<Endpoint> endpoint(EndpointOptions end) {

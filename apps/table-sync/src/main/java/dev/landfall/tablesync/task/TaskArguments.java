@@ -8,6 +8,7 @@ import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.OptionRules;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,11 +38,18 @@ final class TaskArguments {
         }
         for (EndpointOptions end : List.of(EndpointOptions.SOURCE, EndpointOptions.TARGET)) {
             end.resolve(options);
-            if (Endpoint.parse(end.role(), options.get(end.url()).orElseThrow()).password() != null) {
+            if (Endpoint.parse(end.role(), options.get(end.url()).orElseThrow()).hasSecret()) {
                 throw LandfallException.usage(
                         "A task's arguments are stored, so %s cannot hold a password. Use %s or %s."
                                 .formatted(end.url(), end.passwordFile(), end.passwordVariable()));
             }
+        }
+        if (SourceOptions.shards(options).stream().anyMatch(Endpoint::hasSecret)) {
+            throw LandfallException.usage("A task's arguments are stored, so %s cannot hold a password. Use %s or %s."
+                    .formatted(
+                            SourceOptions.SHARD,
+                            EndpointOptions.SOURCE.passwordFile(),
+                            EndpointOptions.SOURCE.passwordVariable()));
         }
         return options;
     }

@@ -101,6 +101,9 @@ class TableSyncTaskIT {
     @Test
     void aPasswordInAnArgumentIsRefusedBeforeAnythingStoresIt() throws Exception {
         assertThat(launch(2, source.url())).contains("--source-password-file").doesNotContain(source.password());
+        assertThat(launch(2, withoutPassword(source), "--shard=" + source.url()))
+                .contains("--shard cannot hold a password")
+                .doesNotContain(source.password());
 
         assertThat(repository.count("pg_tables where schemaname = 'public'")).isZero();
     }

@@ -13,9 +13,20 @@ import org.jspecify.annotations.Nullable;
  * A source or target as the user named it, with its password set apart so that it is never shown.
  *
  * @param url the URL without its password
+ * @param user who logs in if the URL does not say
+ * @param driverUrl what a user's driver is given: a {@code jdbc:} URL as it was typed, secrets and all
  */
 public record Endpoint(
-        Role role, String scheme, String url, @Nullable String password) {
+        Role role,
+        String scheme,
+        String url,
+        @Nullable String password,
+        @Nullable String user,
+        String driverUrl) {
+    /** The scheme of the URLs that only a user's driver can open. */
+    public static final String JDBC = "jdbc";
+
+    private static final Pattern BUILT_IN = Pattern.compile("jdbc:(postgresql|mysql|mariadb):");
     private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]*):");
 
     /** People paste passwords without escaping them, so one runs to the next parameter, and a login to the last @. */
@@ -37,9 +48,16 @@ public record Endpoint(
         }
     }
 
+    public Endpoint(Role role, String scheme, String url, @Nullable String password) {
+        this(role, scheme, url, password, null, url);
+    }
+
     public static Endpoint parse(Role role, String typed) {
+        if (typed.regionMatches(true, 0, JDBC + ":", 0, JDBC.length() + 1)) {
+            return parseJdbc(role, JDBC + typed.substring(JDBC.length()));
+        }
         Matcher scheme = SCHEME.matcher(typed);
-        if (!scheme.lookingAt() || !(typed.startsWith("//", scheme.end()) || typed.startsWith("jdbc:"))) {
+        if (!scheme.lookingAt() || !typed.startsWith("//", scheme.end())) {
             throw LandfallException.usage(
                     "The %s is not a URL. Write it like postgresql://user@host:5432/database.".formatted(role));
         }
@@ -68,13 +86,43 @@ public record Endpoint(
         return new Endpoint(role, scheme.group(1).toLowerCase(Locale.ROOT), url, password);
     }
 
+    private static Endpoint parseJdbc(Role role, String typed) {
+        String whole = typed.replaceFirst("^jdbc:postgresql:(?!/)", "jdbc:postgresql://localhost/");
+        JdbcUrl url = JdbcUrl.parse(whole);
+        Matcher builtIn = BUILT_IN.matcher(whole);
+        String password = url.password();
+        return builtIn.lookingAt()
+                ? new Endpoint(
+                        role, builtIn.group(1), url.shown(), password == null ? null : decode(password), null, whole)
+                : new Endpoint(role, JDBC, url.shown(), password, null, whole);
+    }
+
     /** Undoes a URL's %-escapes. A % that starts none stands for itself, and so does +. */
     public static String decode(String part) {
         return URLDecoder.decode(part.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
     }
 
     public Endpoint withPassword(String newPassword) {
-        return new Endpoint(role, scheme, url, newPassword);
+        boolean replaced = isJdbc() && JdbcUrl.parse(driverUrl).password() != null;
+        return new Endpoint(role, scheme, url, newPassword, user, replaced ? url : driverUrl);
+    }
+
+    public Endpoint withUser(String newUser) {
+        return new Endpoint(role, scheme, url, password, newUser, driverUrl);
+    }
+
+    public boolean isJdbc() {
+        return url.startsWith(JDBC + ":");
+    }
+
+    /** A {@code jdbc:} URL for a user's driver to open, even where Landfall has its own. Any other stays as it is. */
+    public Endpoint throughDriver() {
+        return isJdbc() ? new Endpoint(role, JDBC, url, password, user, driverUrl) : this;
+    }
+
+    /** Whether {@link #url} leaves out a password or another secret. */
+    public boolean hasSecret() {
+        return password != null || !driverUrl.equals(url);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.landfall.core.source;
 
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TablePath;
 import java.util.List;
 
 /** An open source of tables. Thread-safe. Where it can, it reads all of them as of one moment. */
@@ -15,6 +17,11 @@ public interface Source extends AutoCloseable {
 
     /** Describes a table, and checks that it can be read as selected. Reads no rows. */
     TableRead read(SourceTable table, Selection selection);
+
+    /** Describes a query's result likewise, as a table of the given name that has no key of its own. */
+    default TableRead query(TablePath name, String query, Selection selection) {
+        throw LandfallException.usage(name() + " cannot be read with --query.");
+    }
 
     /** Ends the moment that reads have shared so far, and frees what kept it. Later reads share a new one. */
     default void release() {}

@@ -2,6 +2,8 @@ package dev.landfall.core.source;
 
 import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Opens sources. */
 public interface SourceConnector extends Connector {
@@ -11,4 +13,9 @@ public interface SourceConnector extends Connector {
      * @param channels the most threads that will use the source at once
      */
     Source open(Endpoint endpoint, int channels);
+
+    /** Connects likewise, with the user's jars for an endpoint that needs a driver. */
+    default Source open(Endpoint endpoint, int channels, List<Path> drivers) {
+        return open(endpoint, channels);
+    }
 }

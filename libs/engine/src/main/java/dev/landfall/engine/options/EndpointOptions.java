@@ -14,7 +14,7 @@ public record EndpointOptions(
 
     public static final EndpointOptions SOURCE = of(
             Endpoint.Role.SOURCE,
-            "The database to read: mysql://, mariadb:// or postgresql://user@host:port/database.");
+            "The database to read: mysql://, mariadb:// or postgresql://user@host:port/database, or a jdbc: URL.");
     public static final EndpointOptions TARGET =
             of(Endpoint.Role.TARGET, "The warehouse: postgresql://user@host:port/database.");
 
@@ -35,8 +35,13 @@ public record EndpointOptions(
 
     /** The endpoint, with its password. A wrong reference is not echoed, since it may be the password itself. */
     public Endpoint resolve(Options options) {
-        Endpoint endpoint =
-                Endpoint.parse(role, options.get(url).orElseThrow(() -> LandfallException.usage(url + " is missing.")));
+        return withPassword(
+                Endpoint.parse(role, options.get(url).orElseThrow(() -> LandfallException.usage(url + " is missing."))),
+                options);
+    }
+
+    /** The endpoint with the password that these options lead to, if they lead to one. */
+    public Endpoint withPassword(Endpoint endpoint, Options options) {
         if (options.has(passwordFile) && options.has(passwordVariable)) {
             throw LandfallException.usage("Give " + passwordFile + " or " + passwordVariable + ", not both.");
         }

@@ -64,6 +64,7 @@ public final class SyncOptions {
                     MappingOptions.ALL,
                     List.<Option<?>>of(CHANNELS, SPLITS, SPLIT_KEY, RESUME_WITHIN, RETRIES, TIMEOUT),
                     EndpointOptions.SOURCE.all(),
+                    SourceOptions.ALL,
                     EndpointOptions.TARGET.all(),
                     List.<Option<?>>of(DRY_RUN, JSON))
             .flatMap(List::stream)

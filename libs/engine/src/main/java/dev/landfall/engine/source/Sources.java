@@ -2,18 +2,93 @@ package dev.landfall.engine.source;
 
 import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceConnector;
+import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** Opens a job's source. */
 public final class Sources {
     private Sources() {}
 
     public static Source open(Options options) {
-        Endpoint endpoint = EndpointOptions.SOURCE.resolve(options);
-        return Connector.find(SourceConnector.class, endpoint).open(endpoint, SyncOptions.channels(options));
+        Optional<TablePath> queried = queriedTable(options);
+        List<MergeRule> rules =
+                options.all(SourceOptions.MERGE).stream().map(MergeRule::parse).toList();
+        List<Path> drivers =
+                options.all(SourceOptions.DRIVER).stream().map(Path::of).toList();
+        List<Endpoint> endpoints = endpoints(options);
+        List<Source> opened = new ArrayList<>();
+        try {
+            for (Endpoint endpoint : endpoints) {
+                Source source = connect(endpoint, SyncOptions.channels(options), drivers, !opened.isEmpty());
+                opened.add(queried.<Source>map(name -> new QuerySource(
+                                source, name, options.get(SourceOptions.QUERY).orElseThrow()))
+                        .orElse(source));
+            }
+            return opened.size() == 1 && rules.isEmpty()
+                    ? opened.get(0)
+                    : new MergedSource(Shard.all(endpoints, opened), rules, options.all(SyncOptions.EXCLUDE_TABLE));
+        } catch (RuntimeException e) {
+            opened.forEach(Source::close);
+            throw e;
+        }
+    }
+
+    private static Source connect(Endpoint endpoint, int channels, List<Path> drivers, boolean further) {
+        try {
+            return Connector.find(SourceConnector.class, endpoint).open(endpoint, channels, drivers);
+        } catch (LandfallException e) {
+            throw further
+                    ? new LandfallException(
+                            e.kind(), "A " + SourceOptions.SHARD + " cannot be opened. " + e.getMessage(), e)
+                    : e;
+        }
+    }
+
+    private static List<Endpoint> endpoints(Options options) {
+        List<Endpoint> endpoints = new ArrayList<>(List.of(EndpointOptions.SOURCE.resolve(options)));
+        for (Endpoint shard : SourceOptions.shards(options)) {
+            endpoints.add(shard.password() == null ? EndpointOptions.SOURCE.withPassword(shard, options) : shard);
+        }
+        options.get(SourceOptions.USER).ifPresent(user -> endpoints.replaceAll(endpoint -> endpoint.withUser(user)));
+        if (options.has(SourceOptions.DRIVER)) {
+            if (endpoints.stream().noneMatch(Endpoint::isJdbc)) {
+                throw LandfallException.usage(SourceOptions.DRIVER + " is for a source whose URL starts with jdbc:.");
+            }
+            if (options.isOn(CursorOptions.PURGE_CHANGES)) {
+                throw LandfallException.usage("A source with a %s is only ever read. Leave out %s."
+                        .formatted(SourceOptions.DRIVER, CursorOptions.PURGE_CHANGES));
+            }
+            endpoints.replaceAll(Endpoint::throughDriver);
+        }
+        return endpoints;
+    }
+
+    private static Optional<TablePath> queriedTable(Options options) {
+        if (!options.has(SourceOptions.QUERY)) {
+            return Optional.empty();
+        }
+        for (Option<?> other : List.of(
+                SyncOptions.TABLE, SyncOptions.EXCLUDE_TABLE, SourceOptions.MERGE, CursorOptions.PURGE_CHANGES)) {
+            if (options.has(other)) {
+                throw LandfallException.usage("%s says what to read, so it cannot be combined with %s."
+                        .formatted(SourceOptions.QUERY, other));
+            }
+        }
+        TablePath target = options.get(SyncOptions.TARGET_TABLE)
+                .orElseThrow(() -> LandfallException.usage("A query has no name, so %s needs %s to say where it lands."
+                        .formatted(SourceOptions.QUERY, SyncOptions.TARGET_TABLE)));
+        return Optional.of(new TablePath("", target.name()));
     }
 }

@@ -15,7 +15,12 @@ import java.util.regex.Pattern;
 public record ServerAddress(
         String scheme, String user, String host, int port, String database, Map<String, String> parameters) {
     private static final Pattern URL = Pattern.compile(
-            "[^:]+://(?:([^/]*)@)?(\\[[0-9A-Fa-f:.]+]|[\\w.-]+)(?::([0-9]{1,5}))?(?:/([^?]*))?(?:\\?(.*))?");
+            "(?:jdbc:)?[^:]+://(?:([^/]*)@)?(\\[[0-9A-Fa-f:.]+]|[\\w.-]+)(?::([0-9]{1,5}))?(?:/([^?]*))?(?:\\?(.*))?");
+
+    /** What jdbc: URLs often carry for other programs' sake. Landfall settles these matters itself. */
+    private static final Pattern NEEDLESS = Pattern.compile("useSSL=false|(useUnicode|characterEncoding|serverTimezone"
+            + "|connectionTimeZone|zeroDateTimeBehavior|tinyInt1isBit|yearIsDateType|autoReconnect|useCursorFetch"
+            + "|rewriteBatchedStatements|reWriteBatchedInserts|ApplicationName)=.*");
 
     public static ServerAddress of(Endpoint endpoint, int defaultPort) {
         Matcher url = URL.matcher(endpoint.url());
@@ -32,14 +37,14 @@ public record ServerAddress(
         Map<String, String> parameters = new LinkedHashMap<>();
         for (String pair : requireNonNullElse(url.group(5), "").split("&", -1)) {
             String[] parts = pair.split("=", 2);
-            if (!pair.isEmpty()) {
+            if (!pair.isEmpty() && !(endpoint.isJdbc() && NEEDLESS.matcher(pair).matches())) {
                 parameters.put(Endpoint.decode(parts[0]), parts.length == 2 ? Endpoint.decode(parts[1]) : "");
             }
         }
         String user = url.group(1) == null ? parameters.remove("user") : Endpoint.decode(url.group(1));
         return new ServerAddress(
                 endpoint.scheme(),
-                user == null ? System.getProperty("user.name") : user,
+                user == null ? requireNonNullElse(endpoint.user(), System.getProperty("user.name")) : user,
                 url.group(2),
                 url.group(3) == null ? defaultPort : Integer.parseInt(url.group(3)),
                 Endpoint.decode(url.group(4)),

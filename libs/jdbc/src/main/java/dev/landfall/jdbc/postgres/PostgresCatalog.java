@@ -67,6 +67,14 @@ public final class PostgresCatalog {
             order by a.attnum, w.depth desc
             """.formatted(signature("a"));
 
+    /** Stands in for the catalog's table of that name, so that a query's columns are typed just as a table's are. */
+    private static final String ATTRIBUTES = """
+            with recursive pg_attribute as (
+              select 0::oid as attrelid, attnum::int2, attname, atttypid::oid, atttypmod, false as attisdropped,
+                false as attnotnull, '' as attgenerated, 0::oid as attcollation
+              from unnest(?::text[], ?::int8[], ?::int4[]) with ordinality a (attname, atttypid, atttypmod, attnum)),
+            """;
+
     private static final String KEYS = """
             select i.indisprimary, array_agg(a.attname::text order by k.place)
             from pg_index i, unnest(i.indkey::int2[]) with ordinality k (attnum, place), pg_attribute a
@@ -141,6 +149,16 @@ public final class PostgresCatalog {
                 row.getBoolean(5));
     }
 
+    List<PostgresColumn> columns(List<PostgresQuery.Attribute> attributes) {
+        return session.query(
+                COLUMNS.replace("with recursive", ATTRIBUTES),
+                PostgresCatalog::column,
+                attributes.stream().map(PostgresQuery.Attribute::name).toArray(String[]::new),
+                attributes.stream().mapToLong(PostgresQuery.Attribute::type).toArray(),
+                attributes.stream().mapToInt(PostgresQuery.Attribute::modifier).toArray(),
+                0L);
+    }
+
     private void requireReadable(TablePath path) {
         List<Boolean> granted = session.first(
                         ACCESS, row -> List.of(row.getBoolean(1), row.getBoolean(2)), path.schema(), path.name())
@@ -159,7 +177,8 @@ public final class PostgresCatalog {
 
     private static PostgresColumn column(ResultSet row) throws SQLException {
         String typeName = row.getString("typname");
-        boolean composite = row.getString("typtype").equals("c");
+        // The pseudo-type that a query can give is a record with no type of its own.
+        boolean composite = row.getString("typtype").matches("[cp]");
         boolean builtIn = row.getBoolean("built_in")
                 && !composite
                 && !LOCAL_TYPES.matcher(typeName).matches();

@@ -1,0 +1,140 @@
+package dev.landfall.reader.generic;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.Cursor;
+import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.Split;
+import dev.landfall.core.source.SplitHints;
+import dev.landfall.core.source.SplitPlan;
+import dev.landfall.core.source.SplitReader;
+import dev.landfall.core.source.TableRead;
+import dev.landfall.jdbc.generic.DriverLogin;
+import dev.landfall.jdbc.generic.DriverTable;
+import dev.landfall.jdbc.query.UserSql;
+import dev.landfall.reader.split.Bounds;
+import dev.landfall.reader.table.SharedStream;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+
+/** The selected rows of one table. With no snapshot to share between queries, its splits share one query. */
+final class DriverRead implements TableRead {
+    private static final int SMALL_ROWS = 20_000;
+
+    private final DriverLogin login;
+    private final DriverRows rows;
+    private final TableSchema schema;
+    private final Map<Bounds, SharedStream> streams = new ConcurrentHashMap<>();
+    private final CopyOnWriteArrayList<String> notes = new CopyOnWriteArrayList<>();
+
+    DriverRead(DriverLogin login, DriverRows rows, TableSchema schema) {
+        this.login = login;
+        this.rows = rows;
+        this.schema = schema;
+    }
+
+    /** @param stored whether it is a plain table, whose rows are cheap to count */
+    static DriverRead of(DriverLogin login, DriverTable table, boolean stored, Selection selection) {
+        DriverRows rows = new DriverRows(table, stored, List.of(), "", null);
+        String where = selection.where();
+        if (where != null) {
+            rows = rows.where(UserSql.STANDARD.condition(where));
+            check(login, rows.where("1 = 0"));
+        }
+        TableSchema own = table.schema();
+        List<String> key = selection.key().stream()
+                .map(name -> own.resolve(name, "--key").name())
+                .distinct()
+                .toList();
+        return new DriverRead(login, rows, key.isEmpty() ? own : own.withKey(key));
+    }
+
+    private static void check(DriverLogin login, DriverRows none) {
+        try {
+            login.call(connection -> none.run(connection, none.select("1"), 1).next());
+        } catch (LandfallException e) {
+            throw e.kind() == LandfallException.Kind.TRANSIENT
+                    ? e
+                    : LandfallException.usage("--where is not a condition on %s. %s"
+                            .formatted(none.table().schema().path(), e.getMessage()));
+        }
+    }
+
+    @Override
+    public TableSchema schema() {
+        return schema;
+    }
+
+    @Override
+    public List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    @Override
+    public CursorRead since(Cursor cursor) {
+        return DriverCursorRead.of(login, rows, schema, cursor);
+    }
+
+    @Override
+    public SplitPlan split(SplitHints hints) {
+        String splitKey = hints.splitKey();
+        if (splitKey != null) {
+            notes.addIfAbsent(
+                    "The splits of %s share one query, as on every jdbc: source, so they are not ranges of %s."
+                            .formatted(
+                                    schema.path(),
+                                    schema.resolve(splitKey, "--split-key").name()));
+        }
+        int seen = rows.stored() ? login.call(this::countSome) : 0;
+        boolean small = rows.stored() && seen < SMALL_ROWS;
+        int shares = requireNonNullElse(hints.splits(), small ? 1 : hints.channels());
+        if (shares == 1 || !rows.order().isEmpty()) {
+            return new SplitPlan(List.of(new Bounds.Whole().toSplit(1)), true, seen);
+        }
+        Bounds share = new Bounds.Share(UUID.randomUUID().toString());
+        streams.put(share, new SharedStream(schema.path(), () -> DriverReader.open(login, rows, schema, 0)));
+        return new SplitPlan(
+                IntStream.rangeClosed(1, shares).mapToObj(share::toSplit).toList(), false, seen);
+    }
+
+    private int countSome(Connection connection) throws SQLException {
+        ResultSet some = rows.run(connection, rows.orderedBy("").select("1"), SMALL_ROWS);
+        int count = 0;
+        while (some.next()) {
+            count++;
+        }
+        return count;
+    }
+
+    @Override
+    public SplitReader open(Split split) {
+        Bounds bounds = Bounds.of(split);
+        if (bounds instanceof Bounds.Whole) {
+            return DriverReader.open(login, rows, schema, 0);
+        }
+        SharedStream stream = streams.get(bounds);
+        if (stream == null) {
+            throw SharedStream.interrupted(schema.path());
+        }
+        return stream.open(split.number());
+    }
+
+    @Override
+    public RowBatch sample(int limit) {
+        try (SplitReader reader = DriverReader.open(login, rows, schema, limit)) {
+            return requireNonNullElse(reader.next(), new RowBatchBuilder(schema).build());
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.landfall.reader.generic;
+
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.core.source.TableRead;
+import dev.landfall.jdbc.generic.DriverLogin;
+import dev.landfall.jdbc.generic.DriverTable;
+import dev.landfall.jdbc.generic.Location;
+import dev.landfall.jdbc.generic.Quotes;
+import dev.landfall.jdbc.generic.StandardCatalog;
+import dev.landfall.jdbc.query.QueryColumns;
+import dev.landfall.jdbc.query.UserSql;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A database behind a user's driver. Each table is read by one query, as of its own moment. */
+public final class DriverSource implements Source {
+    private final DriverLogin login;
+    private final Location location;
+    private final Map<TablePath, StandardCatalog.Listed> listed = new ConcurrentHashMap<>();
+
+    /** An embedded database shuts down with its last connection, so one stays open, idle. */
+    private final Connection keeper;
+
+    public DriverSource(Endpoint endpoint, List<Path> jars) {
+        this.login = new DriverLogin(endpoint, jars);
+        this.keeper = login.connect();
+        try {
+            this.location = login.call(connection -> login.product().locate(connection, endpoint.url()));
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public String name() {
+        return location.name();
+    }
+
+    @Override
+    public String identity() {
+        return location.identity();
+    }
+
+    @Override
+    public List<SourceTable> tables() {
+        List<StandardCatalog.Listed> found = login.call(connection -> new StandardCatalog(connection).tables());
+        found.forEach(entry -> listed.put(entry.table().path(), entry));
+        return found.stream().map(StandardCatalog.Listed::table).toList();
+    }
+
+    @Override
+    public TableRead read(SourceTable table, Selection selection) {
+        if (!listed.containsKey(table.path())) {
+            tables();
+        }
+        StandardCatalog.Listed entry = listed.get(table.path());
+        if (entry == null) {
+            throw LandfallException.usage("The source has no table " + table.path() + ".");
+        }
+        DriverTable described =
+                login.call(connection -> login.product().describe(connection, entry.schema(), table.path()));
+        return DriverRead.of(login, described, table.kind() == SourceTable.Kind.TABLE, selection);
+    }
+
+    @Override
+    public TableRead query(TablePath name, String query, Selection selection) {
+        String select = UserSql.STANDARD.select(query);
+        DriverTable described =
+                QueryColumns.describing(() -> login.call(connection -> describe(connection, name, select)));
+        return DriverRead.of(login, described, false, selection);
+    }
+
+    private DriverTable describe(Connection connection, TablePath name, String select) throws SQLException {
+        // Oracle takes no AS here.
+        String from = "(" + select + ") " + Quotes.of(connection).name(name.name());
+        try (PreparedStatement statement = connection.prepareStatement(select)) {
+            statement.setMaxRows(1);
+            ResultSetMetaData result = statement.getMetaData();
+            if (result == null) {
+                result = statement.executeQuery().getMetaData();
+            }
+            QueryColumns.requireNames(QueryColumns.labels(result), select);
+            List<Column> columns = login.product().columns(connection, result, from);
+            return new DriverTable(new TableSchema(name, columns, List.of(), null), from, select);
+        }
+    }
+
+    @Override
+    public void close() {
+        DriverLogin.close(keeper);
+    }
+}

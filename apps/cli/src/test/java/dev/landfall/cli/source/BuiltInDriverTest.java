@@ -1,0 +1,76 @@
+package dev.landfall.cli.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.cli.support.FileDatabase;
+import dev.landfall.cli.support.Landed;
+import dev.landfall.cli.support.Outcome;
+import dev.landfall.cli.support.Pair;
+import dev.landfall.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+
+class BuiltInDriverTest {
+    private static String jdbc(String scheme, TestDatabase database) {
+        return "jdbc:%s://%s:%s/%s?password=%s"
+                .formatted(scheme, database.host(), database.port(), database.name(), database.password());
+    }
+
+    @Test
+    void jdbcUrlsOfKnownDatabasesNeedNoDriverAtEitherEnd() {
+        Pair pair = Pair.fromMariadb("create table t (id int primary key)", "insert into t values (1)");
+        pair.sync().exits(0);
+        Outcome outcome = Outcome.of(
+                "sync",
+                jdbc("mysql", pair.source()) + "&useSSL=false&serverTimezone=Asia/Tokyo",
+                jdbc("postgresql", pair.target()) + "&user=" + pair.target().user(),
+                "--source-user",
+                pair.source().user(),
+                "--name",
+                "s",
+                "--json");
+        assertThat(outcome.exits(0).counts()).containsExactly(1L, 1L, 0L);
+    }
+
+    @Test
+    void aDriverThatIsGivenReadsUnsignedNumbersWholeAndRejectsDatesThatAreNone() throws Exception {
+        Pair pair = Pair.fromMariadb(
+                "set sql_mode = ''",
+                "create table t (id int unsigned primary key, b bigint unsigned, d date)",
+                "insert into t values (4294967295, 18446744073709551615, null), (1, 1, '2020-00-15')");
+        Path jar = Path.of(Class.forName("org.mariadb.jdbc.Driver")
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+        Outcome outcome = new FileDatabase(jdbc("mariadb", pair.source()), jar.toString())
+                .sync(pair.target(), "--source-user", pair.source().user(), "--max-rejects", "1");
+        assertThat(outcome.exits(0).counts()).containsExactly(2L, 1L, 1L);
+        assertThat(new Landed(pair.target()).rows("select id, b from ods.s_t"))
+                .containsExactly("4294967295|18446744073709551615");
+    }
+
+    @Test
+    void aCursorThroughAGivenDriverWaitsForARowThatCommitsLate() throws Exception {
+        Pair pair = Pair.fromMariadb("create table t (id int primary key)", "insert into t values (1), (3)");
+        Path jar = Path.of(Class.forName("org.mariadb.jdbc.Driver")
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+        FileDatabase source = new FileDatabase(
+                jdbc("mariadb", pair.source()) + "&user=" + pair.source().user(), jar.toString());
+        try (Connection slow = pair.source().connect();
+                Statement statement = slow.createStatement()) {
+            slow.setAutoCommit(false);
+            statement.execute("insert into t values (2)");
+            source.sync(pair.target(), "--cursor", "id").exits(0);
+            slow.commit();
+        }
+        assertThat(source.sync(pair.target(), "--cursor", "id").exits(0).counts())
+                .startsWith(2L);
+        pair.assertEqual("t", "id");
+    }
+}

@@ -1,0 +1,40 @@
+package dev.landfall.engine.options;
+
+import dev.landfall.core.connector.Endpoint;
+import java.util.List;
+
+/** The options that make a source of a driver, of a query, or of several shards. */
+public final class SourceOptions {
+    public static final Option<String> DRIVER =
+            many("driver", "FILE.jar", "The JDBC driver for a jdbc: source, or a jar that it needs; repeatable.");
+    public static final Option<String> USER =
+            Option.text("source-user", "NAME", "Who logs in to the source, where its URL does not say.");
+    public static final Option<String> QUERY =
+            Option.text("query", "SELECT", "Read this query's result instead of tables. Needs --target-table.");
+    public static final Option<String> MERGE = many(
+            "merge",
+            "[NAME=]PATTERN",
+            "Make one table of all that match, such as orders_* or orders=orders_??; repeatable.");
+
+    /** Its values may hold passwords, as the source's URL may. */
+    public static final Option<String> SHARD = many(
+            "shard", "URL", "Another database, whose tables merge with the source's of the same name; repeatable.");
+
+    public static final List<Option<?>> ALL = List.of(DRIVER, USER, QUERY, MERGE, SHARD);
+
+    /** Those that decide which rows a table has, and hold no secret. */
+    public static final List<Option<?>> SELECTING = List.of(QUERY, MERGE);
+
+    private SourceOptions() {}
+
+    private static Option<String> many(String name, String label, String description) {
+        return new Option<>(name, label, Option.Arity.MANY, Parsers::text, description);
+    }
+
+    /** The further shards as they were typed, each with no password but its URL's own. */
+    public static List<Endpoint> shards(Options options) {
+        return options.all(SHARD).stream()
+                .map(url -> Endpoint.parse(Endpoint.Role.SOURCE, url))
+                .toList();
+    }
+}

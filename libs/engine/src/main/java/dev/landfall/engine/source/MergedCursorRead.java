@@ -1,0 +1,101 @@
+package dev.landfall.engine.source;
+
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.Cursor;
+import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.source.Split;
+import dev.landfall.core.source.SplitHints;
+import dev.landfall.core.source.SplitPlan;
+import dev.landfall.core.source.SplitReader;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What is new in each part of a merged table. Its position is a JSON object of theirs, by their labels. */
+record MergedCursorRead(MergedRead read, Map<String, CursorRead> parts, boolean ordered) implements CursorRead {
+    /** A part that has no position yet is read from the start. */
+    static CursorRead of(List<Part> whole, TableSchema schema, List<String> notes, Cursor cursor) {
+        String stored = cursor.position();
+        JsonNode positions = JsonMapper.shared().readTree(stored == null || !stored.startsWith("{") ? "{}" : stored);
+        Map<String, CursorRead> parts = new LinkedHashMap<>();
+        List<Part> narrowed = new ArrayList<>();
+        for (Part part : whole) {
+            JsonNode position = positions.get(part.label());
+            CursorRead since = part.call(read -> read.since(new Cursor(
+                    read.schema().resolve(cursor.column(), "--cursor").name(),
+                    position == null ? null : position.asString(),
+                    cursor.startFrom(),
+                    cursor.lookBack(),
+                    cursor.ordered())));
+            parts.put(part.label(), since);
+            narrowed.add(new Part(part.label(), since));
+        }
+        return new MergedCursorRead(new MergedRead(narrowed, schema, notes), parts, cursor.ordered());
+    }
+
+    @Override
+    public String position() {
+        ObjectNode positions = JsonNodeFactory.instance.objectNode();
+        parts.forEach((label, part) -> positions.put(label, part.position()));
+        return positions.toString();
+    }
+
+    @Override
+    public long purge() {
+        return parts.entrySet().stream()
+                .mapToLong(part -> Part.naming(part.getKey(), part.getValue()::purge))
+                .sum();
+    }
+
+    @Override
+    public TableSchema schema() {
+        return read.schema();
+    }
+
+    @Override
+    public List<String> notes() {
+        return read.notes();
+    }
+
+    @Override
+    public CursorRead since(Cursor cursor) {
+        throw new IllegalStateException(schema().path() + " is read by a cursor already");
+    }
+
+    @Override
+    public SplitPlan split(SplitHints hints) {
+        SplitPlan plan = read.split(hints);
+        if (!ordered) {
+            return plan;
+        }
+        ArrayNode bounds = JsonNodeFactory.instance.arrayNode();
+        plan.splits().forEach(split -> bounds.add(split.bounds()));
+        return new SplitPlan(
+                List.of(new Split(1, bounds.toString(), "each shard in turn")), false, plan.estimatedRows());
+    }
+
+    @Override
+    public SplitReader open(Split split) {
+        if (!ordered) {
+            return read.open(split);
+        }
+        List<String> bounds = JsonMapper.shared()
+                .readTree(split.bounds())
+                .valueStream()
+                .map(JsonNode::asString)
+                .toList();
+        return read.inTurn(bounds);
+    }
+
+    @Override
+    public RowBatch sample(int rows) {
+        return read.sample(rows);
+    }
+}

@@ -1,0 +1,149 @@
+package dev.landfall.engine.source;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.name.Digest;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
+import dev.landfall.core.schema.Widening;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Makes the model that holds the rows of all parts: every column of any, in a type that holds all its values. */
+final class MergedModel {
+    static final String SHARD = "_shard";
+
+    private final TablePath path;
+    private final List<Column> columns = new ArrayList<>();
+    private final Map<String, String> typedBy = new HashMap<>();
+
+    private MergedModel(TablePath path) {
+        this.path = path;
+    }
+
+    /** @param uniqueKey whether the user has declared the parts' key to be unique across them all */
+    static TableSchema of(TablePath path, List<Part> parts, boolean uniqueKey) {
+        MergedModel model = new MergedModel(path);
+        parts.forEach(model::add);
+        TableSchema union = new TableSchema(path, model.columns, List.of(), null);
+        List<String> key = new ArrayList<>(commonKey(union, parts));
+        if (!uniqueKey && !key.isEmpty()) {
+            key.add(SHARD);
+        }
+        List<Column> columns = new ArrayList<>();
+        for (Column column : union.columns()) {
+            boolean everywhere = parts.stream()
+                    .allMatch(part -> names(part.read().schema(), union).containsValue(column.name()));
+            columns.add(everywhere ? column : column.withNullable(true));
+        }
+        // A load resumes only under the same model, so this keeps it from resuming with other parts.
+        String declared = "text(" + digest(parts) + ")";
+        columns.add(new Column(
+                SHARD,
+                DataType.of(TypeKind.TEXT),
+                declared,
+                false,
+                null,
+                "The database and table that this row came from"));
+        return new TableSchema(path, columns, key, parts.get(0).read().schema().comment());
+    }
+
+    static String digest(List<Part> parts) {
+        return Digest.of(parts.stream()
+                        .map(part -> part.label() + part.read().schema())
+                        .collect(joining("\n")))
+                .substring(0, 16);
+    }
+
+    /** What the merged model calls each column of a part. Letter case counts only where it alone tells two apart. */
+    static Map<String, String> names(TableSchema part, TableSchema merged) {
+        Set<String> own = Set.copyOf(part.columnNames());
+        Set<String> all = Set.copyOf(merged.columnNames());
+        Map<String, String> names = new LinkedHashMap<>();
+        for (String name : part.columnNames()) {
+            names.put(
+                    name,
+                    all.contains(name)
+                            ? name
+                            : merged.columnNames().stream()
+                                    .filter(other -> other.equalsIgnoreCase(name)
+                                            && !own.contains(other)
+                                            && !names.containsValue(other))
+                                    .findFirst()
+                                    .orElse(name));
+        }
+        return names;
+    }
+
+    private void add(Part part) {
+        TableSchema sofar = new TableSchema(path, columns, List.of(), null);
+        List<String> present = sofar.columnNames();
+        Map<String, String> names = names(part.read().schema(), sofar);
+        for (Column column : part.read().schema().columns()) {
+            if (column.name().equalsIgnoreCase(SHARD)) {
+                throw LandfallException.usage(
+                        "The shard %s has a column %s, which a merged table needs for itself. Rename it in a --query."
+                                .formatted(part.label(), column.name()));
+            }
+            int at = present.indexOf(names.get(column.name()));
+            if (at < 0) {
+                columns.add(column);
+                typedBy.put(column.name(), part.label());
+            } else {
+                columns.set(at, widened(columns.get(at), column, part.label()));
+            }
+        }
+    }
+
+    private Column widened(Column current, Column incoming, String shard) {
+        DataType type = Widening.common(current.type(), incoming.type())
+                .orElseThrow(() -> LandfallException.usage(
+                        "%s cannot be merged: its column %s is %s in the shard %s but %s in %s, and no type holds both. Alter one, or sync them apart."
+                                .formatted(
+                                        path,
+                                        current.name(),
+                                        incoming.type(),
+                                        shard,
+                                        current.type(),
+                                        typedBy.get(current.name()))));
+        if (!type.equals(current.type())) {
+            typedBy.put(current.name(), shard);
+        }
+        return (type.equals(current.type()) ? current : current.withType(type))
+                .withNullable(current.nullable() || incoming.nullable());
+    }
+
+    private static List<String> commonKey(TableSchema union, List<Part> parts) {
+        List<String> first = key(parts.get(0), union);
+        for (Part part : parts) {
+            List<String> key = key(part, union);
+            if (!Set.copyOf(key).equals(Set.copyOf(first))) {
+                throw LandfallException.usage(
+                        "%s cannot be merged: its key is (%s) in the shard %s but (%s) in %s. Give them one key, or name columns that are unique across all shards with --key."
+                                .formatted(
+                                        union.path(),
+                                        String.join(", ", key),
+                                        part.label(),
+                                        String.join(", ", first),
+                                        parts.get(0).label()));
+            }
+        }
+        return first;
+    }
+
+    private static List<String> key(Part part, TableSchema union) {
+        Map<String, String> names = names(part.read().schema(), union);
+        return part.read().schema().key().stream()
+                .map(name -> requireNonNull(names.get(name)))
+                .toList();
+    }
+}

@@ -1,0 +1,167 @@
+package dev.landfall.engine.source;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.name.Glob;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.core.source.TableRead;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Several databases as one, and in each the tables that a rule matches as one table. */
+final class MergedSource implements Source {
+    private final List<Shard> shards;
+    private final List<MergeRule> rules;
+    private final List<Glob> excluded;
+    private @Nullable Map<TablePath, List<Member>> groups;
+
+    private record Member(
+            Shard shard, SourceTable table, @Nullable MergeRule rule) {
+        String label() {
+            return shard.label(table.path());
+        }
+    }
+
+    /** @param excluded tables that no rule takes, so that they stay listed under their own names and can be left out */
+    MergedSource(List<Shard> shards, List<MergeRule> rules, List<String> excluded) {
+        this.shards = shards;
+        this.rules = rules;
+        this.excluded = excluded.stream().map(Glob::of).toList();
+    }
+
+    @Override
+    public String name() {
+        return shards.get(0).source().name();
+    }
+
+    @Override
+    public String identity() {
+        return shards.stream().map(Shard::identity).sorted().collect(joining(" + "));
+    }
+
+    @Override
+    public synchronized List<SourceTable> tables() {
+        groups = null;
+        return groups().entrySet().stream()
+                .map(group -> new SourceTable(
+                        group.getKey(),
+                        Collections.min(group.getValue().stream()
+                                .map(member -> member.table().kind())
+                                .toList())))
+                .toList();
+    }
+
+    private synchronized Map<TablePath, List<Member>> groups() {
+        if (groups == null) {
+            groups = group();
+        }
+        return groups;
+    }
+
+    private Map<TablePath, List<Member>> group() {
+        Map<Shard, List<SourceTable>> listed = new LinkedHashMap<>();
+        shards.forEach(shard -> listed.put(shard, Part.naming(shard.label(), shard.source()::tables)));
+        boolean schemas = listed.values().stream()
+                .flatMap(List::stream)
+                .anyMatch(table -> !table.path().schema().isEmpty());
+        Set<MergeRule> unused = new LinkedHashSet<>(rules);
+        Map<TablePath, List<Member>> found = new TreeMap<>();
+        listed.forEach((shard, tables) -> {
+            for (SourceTable table : tables) {
+                String database = shard.source().name();
+                List<MergeRule> matching = rules.stream()
+                        .filter(rule -> table.kind() == SourceTable.Kind.TABLE
+                                && rule.apply(database, table.path()).isPresent())
+                        .toList();
+                matching.forEach(unused::remove);
+                MergeRule rule = isExcluded(database, table.path()) ? null : onlyRule(matching, table.path());
+                TablePath path = rule == null
+                        ? table.path()
+                        : rule.apply(database, table.path()).orElseThrow();
+                found.computeIfAbsent(
+                                schemas && path.inDefaultSchema() ? new TablePath("public", path.name()) : path,
+                                any -> new ArrayList<>())
+                        .add(new Member(shard, table, rule));
+            }
+        });
+        if (!unused.isEmpty()) {
+            throw LandfallException.usage("--merge %s matches no table that this user can see in %s."
+                    .formatted(unused.iterator().next().typed(), name()));
+        }
+        found.forEach(MergedSource::requireFreeName);
+        return found;
+    }
+
+    private boolean isExcluded(String database, TablePath path) {
+        String qualified = (path.schema().isEmpty() ? database : path.schema()) + "." + path.name();
+        return excluded.stream().anyMatch(glob -> glob.matches(path.name()) || glob.matches(qualified));
+    }
+
+    private static @Nullable MergeRule onlyRule(List<MergeRule> matching, TablePath table) {
+        if (matching.stream().map(MergeRule::merged).distinct().count() > 1) {
+            throw LandfallException.usage("%s matches --merge %s. Narrow the patterns so that it matches one."
+                    .formatted(table, matching.stream().map(MergeRule::typed).collect(joining(" and --merge "))));
+        }
+        return matching.isEmpty() ? null : matching.get(0);
+    }
+
+    /** A view over the shards often has their name, and gives way. A table of that name has rows of its own. */
+    private static void requireFreeName(TablePath path, List<Member> members) {
+        if (members.stream().anyMatch(member -> member.rule() != null)) {
+            members.removeIf(member -> member.table().kind() == SourceTable.Kind.VIEW);
+            if (members.stream().anyMatch(member -> member.rule() == null)) {
+                throw LandfallException.usage(
+                        "The source has a table %s, which --merge does not match but would name its table after. Choose another name with --merge NAME=PATTERN, or take it in with --merge %s=%s."
+                                .formatted(path, path.name(), path.name()));
+            }
+        }
+    }
+
+    @Override
+    public TableRead read(SourceTable table, Selection selection) {
+        List<Member> members = groups().get(table.path());
+        if (members == null) {
+            throw LandfallException.usage("The source has no table " + table.path() + ".");
+        }
+        if (shards.size() == 1 && members.get(0).rule() == null) {
+            return shards.get(0).source().read(members.get(0).table(), selection);
+        }
+        List<Part> parts = members.stream()
+                .sorted(Comparator.comparing(Member::label))
+                .map(member -> new Part(
+                        member.label(),
+                        Part.naming(
+                                member.label(), () -> member.shard().source().read(member.table(), selection))))
+                .toList();
+        List<String> notes = shards.stream()
+                .filter(shard ->
+                        members.stream().noneMatch(member -> member.shard().equals(shard)))
+                .map(shard -> "The shard %s shows this login no part of %s.".formatted(shard.label(), table.path()))
+                .toList();
+        return new MergedRead(
+                parts, MergedModel.of(table.path(), parts, !selection.key().isEmpty()), notes);
+    }
+
+    @Override
+    public synchronized void release() {
+        groups = null;
+        shards.forEach(shard -> shard.source().release());
+    }
+
+    @Override
+    public void close() {
+        shards.forEach(shard -> shard.source().close());
+    }
+}

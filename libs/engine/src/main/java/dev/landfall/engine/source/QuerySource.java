@@ -1,0 +1,41 @@
+package dev.landfall.engine.source;
+
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.core.source.TableRead;
+import java.util.List;
+
+/** A source whose only table is a query's result. */
+record QuerySource(Source source, TablePath path, String select) implements Source {
+    @Override
+    public String name() {
+        return source.name();
+    }
+
+    @Override
+    public String identity() {
+        return source.identity();
+    }
+
+    @Override
+    public List<SourceTable> tables() {
+        return List.of(new SourceTable(path, SourceTable.Kind.TABLE));
+    }
+
+    @Override
+    public TableRead read(SourceTable table, Selection selection) {
+        return source.query(path, select, selection);
+    }
+
+    @Override
+    public void release() {
+        source.release();
+    }
+
+    @Override
+    public void close() {
+        source.close();
+    }
+}
