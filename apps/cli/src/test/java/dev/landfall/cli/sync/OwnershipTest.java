@@ -53,6 +53,16 @@ class OwnershipTest {
     }
 
     @Test
+    void anotherQueryIsAnotherJob() {
+        pair.sync("--query", "select id from t", "--target-table", "q").exits(0);
+
+        assertThat(pair.sync("--query", "select id + 1 as id from t", "--target-table", "q")
+                        .exits(2)
+                        .err())
+                .contains("--query");
+    }
+
+    @Test
     void anotherDatabaseUnderTheSameNameIsAnotherJob() {
         pair.sync().exits(0);
         TestDatabase other =

@@ -8,6 +8,7 @@ import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import java.util.HashMap;
@@ -24,8 +25,14 @@ public final class Jobs {
     static final String WHERE = SyncOptions.WHERE.toString();
 
     /** With these a job has other rows, or other columns, than without. */
-    private static final List<Option<?>> TRAITS =
-            List.of(SyncOptions.WHERE, CursorOptions.OPERATION_COLUMN, MappingOptions.MAP_COLUMN, MappingOptions.CASE);
+    private static final List<Option<?>> TRAITS = Stream.concat(
+                    SourceOptions.SELECTING.stream(),
+                    Stream.of(
+                            SyncOptions.WHERE,
+                            CursorOptions.OPERATION_COLUMN,
+                            MappingOptions.MAP_COLUMN,
+                            MappingOptions.CASE))
+            .toList();
 
     private static final List<Option<?>> OTHER_SETTINGS = List.of(
             SyncOptions.KEY,
