@@ -39,7 +39,7 @@ final class CommandTree {
                 .footer(
                         "",
                         "Exit codes: 0 done, 1 failed, 2 wrong usage or configuration, 3 reject limit passed,",
-                        "4 the same job is already running.");
+                        "4 the same job is already running, 5 a check found something wrong.");
         for (Command command : commands) {
             String[] words = command.name().split(" ", -1);
             CommandSpec parent = root;

@@ -9,6 +9,7 @@ import dev.landfall.cli.command.ListRejectsCommand;
 import dev.landfall.cli.command.QueryCommand;
 import dev.landfall.cli.command.StatusCommand;
 import dev.landfall.cli.command.SyncCommand;
+import dev.landfall.cli.command.VerifyCommand;
 import dev.landfall.cli.output.StopSignal;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.core.error.LandfallException;
@@ -32,6 +33,7 @@ public final class Landfall {
     private static final List<Command> COMMANDS = List.of(
             new DemoCommand(),
             new SyncCommand(),
+            new VerifyCommand(),
             new StatusCommand(),
             new QueryCommand(),
             new ListRejectsCommand(),

@@ -3,6 +3,7 @@ package dev.landfall.core.ledger;
 import dev.landfall.core.schema.TablePath;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** A target's ledger. Thread-safe. Reading never creates it: a target with none has empty answers. */
@@ -17,6 +18,9 @@ public interface Ledger {
     Map<ChosenName, TablePath> tableNames();
 
     TableRecord table(TablePath target);
+
+    /** The fingerprints of the jobs that have published a table, from the one that last replaced all of it on. */
+    Set<String> writers(TablePath target);
 
     ChangeLog changes();
 

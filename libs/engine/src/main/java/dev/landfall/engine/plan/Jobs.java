@@ -71,6 +71,11 @@ public final class Jobs {
         return new Job(job.source(), traits, job.settings());
     }
 
+    /** The job as it was before it was given its cursor. */
+    public static Job withoutCursor(Job job) {
+        return job.without(CURSOR);
+    }
+
     /** The options that shaped a recorded job's rows. */
     public static Options settings(Job job) {
         return Options.of(SyncOptions.ALL, job.settings());

@@ -16,16 +16,16 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** Picks the tables that {@code --table} and {@code --exclude-table} mean. */
-final class TableSelection {
+public final class TableSelection {
     private final String database;
     private final List<SourceTable> listed;
 
-    TableSelection(String database, List<SourceTable> listed) {
+    public TableSelection(String database, List<SourceTable> listed) {
         this.database = database;
         this.listed = listed;
     }
 
-    List<SourceTable> select(List<String> included, List<String> excluded) {
+    public List<SourceTable> select(List<String> included, List<String> excluded) {
         Set<SourceTable> chosen = new TreeSet<>(Comparator.comparing(SourceTable::path));
         if (included.isEmpty()) {
             listed.stream().filter(TableSelection::isPlain).forEach(chosen::add);

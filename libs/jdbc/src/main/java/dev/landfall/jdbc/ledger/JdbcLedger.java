@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +98,20 @@ public final class JdbcLedger implements Ledger {
                                 row -> new String(row.getBytes(2), UTF_8),
                                 target.schema(),
                                 target.name())));
+    }
+
+    @Override
+    public Set<String> writers(TablePath target) {
+        String published = " from @loads where state = 'published' and purpose = 'sync' and " + LedgerSql.TARGET_IS;
+        return read(
+                Set.of(),
+                session -> Set.copyOf(session.texts(
+                        sql.of("select distinct job" + published + " and id >= (select coalesce(max(id), 0)" + published
+                                + " and replaced = '')"),
+                        target.schema(),
+                        target.name(),
+                        target.schema(),
+                        target.name())));
     }
 
     @Override

@@ -1,0 +1,95 @@
+package dev.landfall.cli.command;
+
+import dev.landfall.cli.output.ProgressDisplay;
+import dev.landfall.cli.output.Terminal;
+import dev.landfall.cli.output.VerifyText;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.verify.Verification;
+import dev.landfall.engine.verify.VerifyReport;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** {@code landfall verify}. */
+public final class VerifyCommand implements Command {
+    @Override
+    public String name() {
+        return "verify";
+    }
+
+    @Override
+    public String description() {
+        return "Compare the tables that a source has loaded with that source, by content, under their recorded jobs.";
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        return Stream.of(
+                        List.<Option<?>>of(
+                                reworded(
+                                        SyncOptions.TABLE,
+                                        "The source's tables to compare, with * and ? as wildcards. Default: all that were synced."),
+                                SyncOptions.EXCLUDE_TABLE,
+                                reworded(SyncOptions.NAME, "Only the tables that were synced under this prefix."),
+                                reworded(SyncOptions.TARGET_TABLE, "Only this table of the target."),
+                                Verification.REPAIR,
+                                reworded(
+                                        SyncOptions.CHANNELS,
+                                        "Splits read at once. Default: one a core, from 2 to 8.")),
+                        EndpointOptions.SOURCE.all(),
+                        Targets.optionsAfter())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static <T> Option<T> reworded(Option<T> option, String description) {
+        return new Option<>(option.name(), option.label(), option.arity(), option.parser(), description);
+    }
+
+    @Override
+    public List<Option<?>> positionals() {
+        return List.of(EndpointOptions.SOURCE.url(), EndpointOptions.TARGET.url());
+    }
+
+    @Override
+    public String examples() {
+        return """
+
+                Exits 0 if the tables are clean, and 5 if something differs.
+
+                Examples:
+                  landfall verify mysql://reader@db1/shop postgresql://loader@dw/warehouse
+                  landfall verify postgresql://reader@db2/crm --table orders --repair
+                """;
+    }
+
+    @Override
+    public int run(Options typed, Terminal terminal) {
+        if (!typed.has(EndpointOptions.SOURCE.url())) {
+            throw LandfallException.usage("Name the SOURCE to compare with, such as mysql://user@host/database. See "
+                    + terminal.command() + " verify --help.");
+        }
+        EndpointOptions.SOURCE.resolve(typed);
+        return Targets.with(typed, options -> verify(options, terminal));
+    }
+
+    private static int verify(Options options, Terminal terminal) {
+        Verification verification = new Verification(options);
+        VerifyReport report;
+        try (ProgressDisplay progress = new ProgressDisplay(terminal)) {
+            progress.follow(verification::progress);
+            report = verification.run();
+        }
+        VerifyText text = new VerifyText(terminal);
+        if (options.isOn(SyncOptions.JSON)) {
+            text.printFailures(report);
+            terminal.print(report.toJson());
+        } else {
+            text.print(report);
+        }
+        return report.exitCode();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.landfall.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.core.ledger.Job;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.core.source.TableRead;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.target.Write;
+import dev.landfall.core.target.WritePlan;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loaded table's own job, laid over its source and the table as they are now, with no change to either.
+ *
+ * @param model the wanted model, less the columns that the table lacks and that no load has tried to fill
+ * @param key the staged columns that identify a row; empty if none do
+ * @param cursor the source's column by which the job reads, if it does
+ * @param leftOut the source's columns that the table lacks by someone's decision
+ * @param lacking the source's columns that the table lacks, and that a sync would add
+ */
+public record RecordedJob(
+        TableRead read,
+        TableModel model,
+        RowMapping mapping,
+        Write write,
+        List<String> key,
+        @Nullable String cursor,
+        List<String> leftOut,
+        List<String> lacking) {
+
+    /** Whether this is still the table that was published, rather than another under its name. */
+    public static boolean stillHolds(TableSchema current, TableRecord record) {
+        return Ownership.of(current, record).published() != null;
+    }
+
+    public static RecordedJob of(
+            Source source, SourceTable from, Target target, TableSchema current, TableRecord record) {
+        Ownership table = Ownership.of(current, record);
+        Job owner = requireNonNull(table.published()).owner();
+        TableModel recorded = requireNonNull(table.recordedModel());
+        Options options = Jobs.settings(owner);
+        TableRead read = source.read(
+                from, new Selection(options.get(SyncOptions.WHERE).orElse(null), options.all(SyncOptions.KEY)));
+        TableModel wanted = new ModelMapping(options, read.schema())
+                .map(target, current.path(), recorded.columnNames(), table.usersOwn() ? current : null);
+        WriteChoice choice = Jobs.replacedInstead(owner)
+                ? new WriteChoice(Write.Replace.ALL, null, List.of())
+                : WriteChoice.of(options, read.schema(), wanted, table, false);
+
+        boolean keeps = options.get(WriteOptions.ON_SCHEMA_CHANGE)
+                .map(WriteOptions.OnSchemaChange.KEEP::equals)
+                .orElse(table.usersOwn());
+        List<String> leftOut = new ArrayList<>();
+        List<String> lacking = new ArrayList<>();
+        List<Column> columns = new ArrayList<>(wanted.schema().columns());
+        for (String original : read.schema().columnNames()) {
+            String name = wanted.columnNames().getOrDefault(original, "");
+            if (wanted.schema().column(name).isEmpty() || current.column(name).isPresent()) {
+                continue;
+            }
+            boolean tried = recorded.schema().column(name).isPresent();
+            boolean skipped = !tried
+                    && recorded.columnNames().containsKey(original)
+                    && options.get(WriteOptions.ON_SCHEMA_CHANGE)
+                            .equals(Optional.of(WriteOptions.OnSchemaChange.APPROVE));
+            (skipped || (keeps && tried) ? leftOut : lacking).add(original);
+            if (!keeps || !tried) {
+                columns.removeIf(column -> column.name().equals(name));
+            }
+        }
+        TableModel model = wanted.withSchema(wanted.schema().withColumns(columns));
+        TableSchema staged = target.table(model, current, List.of(), WritePlan.of(Write.Replace.ALL))
+                .staged();
+        RowMapping mapping =
+                RowMapping.of(options, MappingOptions.formats(options), read.schema(), model, current, staged);
+        List<String> key = choice.write().key().isEmpty()
+                ? wanted.schema().key()
+                : choice.write().key();
+        return new RecordedJob(
+                read,
+                model,
+                mapping,
+                choice.write(),
+                staged.columnNames().containsAll(key) ? key : List.of(),
+                choice.cursor(),
+                leftOut,
+                lacking);
+    }
+}

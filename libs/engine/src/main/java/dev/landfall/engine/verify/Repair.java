@@ -1,0 +1,82 @@
+package dev.landfall.engine.verify;
+
+import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.engine.run.Mending;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a table's upserts and deletes, and publishes them together. Starts no load until it has one. Thread-safe. */
+final class Repair implements AutoCloseable {
+    private final Supplier<Mending> start;
+    private final TableSchema changes;
+    private final RowBatchBuilder out;
+    private @Nullable Mending mending;
+    private long mostDeletes;
+    private long upserts;
+    private long deletes;
+
+    Repair(Layout layout, Supplier<Mending> start) {
+        this.start = start;
+        this.changes = layout.schema()
+                .withColumns(Stream.concat(layout.schema().columns().stream(), Stream.of(ControlColumns.DELETE))
+                        .toList());
+        this.out = new RowBatchBuilder(changes);
+    }
+
+    /**
+     * Leaves room for the deletes before the upserts. The target may take two keys for one, as MySQL takes a and A, and
+     * then the later change holds.
+     */
+    synchronized void expectDeletes(long atMost) {
+        mostDeletes = atMost;
+    }
+
+    synchronized void upsert(HashedRow row) {
+        add(row, false, mostDeletes + ++upserts);
+    }
+
+    synchronized void delete(HashedRow row) {
+        if (deletes < mostDeletes) {
+            add(row, true, ++deletes);
+        }
+    }
+
+    private void add(HashedRow row, boolean delete, long position) {
+        out.beginRow(position);
+        row.put(out, delete);
+        out.putBoolean(delete);
+        out.endRow();
+        if (out.isFull()) {
+            mending().write(out.build());
+        }
+    }
+
+    private Mending mending() {
+        if (mending == null) {
+            mending = start.get();
+        }
+        return mending;
+    }
+
+    /** Returns null if there was nothing to mend. */
+    synchronized TableVerdict.@Nullable Repaired publish() {
+        if (upserts + deletes == 0) {
+            return null;
+        }
+        if (!out.isEmpty()) {
+            mending().write(out.build());
+        }
+        return new TableVerdict.Repaired(
+                upserts, deletes, mending().publish(changes).rejected());
+    }
+
+    @Override
+    public synchronized void close() {
+        if (mending != null) {
+            mending.close();
+        }
+    }
+}

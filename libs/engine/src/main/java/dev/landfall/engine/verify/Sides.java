@@ -1,0 +1,200 @@
+package dev.landfall.engine.verify;
+
+import dev.landfall.core.convert.ColumnFormats;
+import dev.landfall.core.convert.RowConverter;
+import dev.landfall.core.ledger.RejectQuery;
+import dev.landfall.core.row.Reject;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.Cursor;
+import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.core.source.SplitHints;
+import dev.landfall.core.source.SplitPlan;
+import dev.landfall.core.source.SplitReader;
+import dev.landfall.core.source.TableRead;
+import dev.landfall.engine.plan.RecordedJob;
+import dev.landfall.engine.plan.RowMapping;
+import dev.landfall.engine.plan.RowProcessor;
+import dev.landfall.engine.run.Channels;
+import dev.landfall.engine.run.Ends;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads a table's two sides as hashed rows in the target's types. The visitors are called from many threads. */
+final class Sides {
+    private final Ends ends;
+    private final Source warehouse;
+    private final RowMapping mapping;
+    private final TableRead source;
+    private final TableRead target;
+    private final int channels;
+    private final Meter meter;
+    private final Layout layout;
+
+    /** The rows of one side, ready to be read once. */
+    record Scan(List<Runnable> splits, AtomicLong rows) {}
+
+    /** @param warehouse the target, opened as a source */
+    Sides(Ends ends, Source warehouse, RecordedJob job, Terms terms, int channels, Meter meter) {
+        this.ends = ends;
+        this.warehouse = warehouse;
+        this.mapping = job.mapping();
+        this.source = job.read();
+        this.target = warehouse.read(
+                new SourceTable(mapping.staged().path(), SourceTable.Kind.TABLE),
+                new Selection(terms.slice(), List.of()));
+        this.channels = channels;
+        this.meter = meter;
+        this.layout = Layout.of(mapping, terms.key(), target.schema());
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    List<String> notes() {
+        return Stream.concat(source.notes().stream(), target.notes().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Makes the reads that follow see what has been committed by now. */
+    void lookAgain() {
+        ends.source().release();
+        warehouse.release();
+    }
+
+    Scan source(Consumer<HashedRow> rows, Supplier<Consumer<Reject>> rejects) {
+        return source(source, rows, rejects);
+    }
+
+    /** The rows that the next sync would read. */
+    Scan since(Cursor cursor, Consumer<HashedRow> rows) {
+        return source(source.since(cursor), rows, () -> reject -> {});
+    }
+
+    private Scan source(TableRead read, Consumer<HashedRow> rows, Supplier<Consumer<Reject>> rejects) {
+        return scan(read, () -> {
+            RowProcessor processor = mapping.processor();
+            HashedRow row = new HashedRow(layout);
+            Consumer<Reject> rejected = rejects.get();
+            return batch -> {
+                RowProcessor.Processed processed = processor.process(batch);
+                visit(processed.rows(), row, rows);
+                batch.rejects().forEach(rejected);
+                processed.rejects().forEach(rejected);
+            };
+        });
+    }
+
+    /** A target's reader may know a column by another type than its writer does, as with MySQL's booleans. */
+    Scan target(Consumer<HashedRow> rows) {
+        TableSchema read = target.schema();
+        TableSchema staged = mapping.staged();
+        int[] places = staged.columnNames().stream()
+                .mapToInt(read.columnNames()::indexOf)
+                .toArray();
+        TableSchema compared = read.withColumns(
+                IntStream.of(places).mapToObj(read.columns()::get).toList());
+        List<DataType> types = read.columns().stream()
+                .map(column -> staged.column(column.name()).orElse(column).type())
+                .toList();
+        ColumnFormats plain = ColumnFormats.parse(List.of(), List.of());
+        return scan(target, () -> {
+            RowConverter converter = RowConverter.between(read, types, plain);
+            RejectedRows unreadable = new RejectedRows(layout, compared, plain);
+            HashedRow row = new HashedRow(layout, places);
+            return batch -> {
+                RowBatch converted = converter.convert(batch);
+                visit(converted, row, rows);
+                Stream.concat(
+                                batch.rejects().stream(),
+                                converter.isIdentity() ? Stream.empty() : converted.rejects().stream())
+                        .forEach(reject -> rows.accept(unreadable.asFarAsItGoes(reject)));
+            };
+        });
+    }
+
+    /** Reads rejects that hold the source's own values. */
+    RejectedRows rejectsAsRead() {
+        return new RejectedRows(layout, mapping.rows(), mapping.formats());
+    }
+
+    /** Hands over the rows of the ledger's open rejects. */
+    void storedRejects(Consumer<HashedRow> each) {
+        // The target refuses rows once they are converted, and a reject does not say who made it.
+        RejectedRows asRead = rejectsAsRead();
+        RejectedRows asWritten = new RejectedRows(layout, layout.schema(), mapping.formats());
+        ends.target()
+                .ledger()
+                .rejects(new RejectQuery(List.of(mapping.staged().path()), false, Long.MAX_VALUE), stored -> {
+                    Optional<HashedRow> read = asRead.whole(stored.reject());
+                    read.ifPresent(each);
+                    asWritten
+                            .whole(stored.reject())
+                            .filter(row -> read.isEmpty() || read.get().high() != row.high())
+                            .ifPresent(each);
+                });
+    }
+
+    private static void visit(RowBatch batch, HashedRow row, Consumer<HashedRow> rows) {
+        for (int i = 0; i < batch.size(); i++) {
+            rows.accept(row.at(batch, i));
+        }
+    }
+
+    private Scan scan(TableRead read, Supplier<Consumer<RowBatch>> visitors) {
+        SplitPlan plan = read.split(new SplitHints(channels, null, null));
+        meter.expect(plan.estimatedRows());
+        AtomicLong rows = new AtomicLong();
+        return new Scan(
+                plan.splits().stream()
+                        .<Runnable>map(split -> () -> {
+                            Consumer<RowBatch> visitor = visitors.get();
+                            try (SplitReader reader = read.open(split)) {
+                                for (RowBatch batch = reader.next(); batch != null; batch = reader.next()) {
+                                    visitor.accept(batch);
+                                    int count = batch.size() + batch.rejects().size();
+                                    rows.addAndGet(count);
+                                    meter.count(count);
+                                }
+                            }
+                        })
+                        .toList(),
+                rows);
+    }
+
+    /** Takes the scans' splits in turn, so that both servers have work. */
+    void read(Scan... scans) {
+        List<Runnable> splits = new ArrayList<>();
+        int most = Stream.of(scans).mapToInt(scan -> scan.splits().size()).max().orElse(0);
+        for (int i = 0; i < most; i++) {
+            for (Scan scan : scans) {
+                if (i < scan.splits().size()) {
+                    splits.add(scan.splits().get(i));
+                }
+            }
+        }
+        AtomicBoolean failed = new AtomicBoolean();
+        Channels.each(channels, splits, split -> {
+            try {
+                if (!failed.get()) {
+                    split.run();
+                }
+            } catch (RuntimeException e) {
+                failed.set(true);
+                throw e;
+            }
+        });
+    }
+}

@@ -1,0 +1,85 @@
+package dev.landfall.engine.verify;
+
+import dev.landfall.core.connector.Connector;
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Ledger;
+import dev.landfall.core.ledger.Run;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceConnector;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.report.TableProgress;
+import dev.landfall.engine.run.Ends;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+
+/** Compares the tables that a source has loaded with that source, one table at a time and each over all channels. */
+public final class Verification {
+    public static final Option<Boolean> REPAIR = Option.flag(
+            "repair", "Mend the rows that differ, deleting those that the source has lost, and check again.");
+
+    /** A key under suspicion takes about a quarter of this, which leaves the rest of the heap to rows in passing. */
+    private static final int HEAP_BYTES_PER_KEY = 640;
+
+    private final Options options;
+    private final long rowsAtOnce;
+    private final List<Meter> meters = new CopyOnWriteArrayList<>();
+
+    public Verification(Options options) {
+        this(options, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_KEY);
+    }
+
+    /** @param rowsAtOnce how many rows' keys may be held while differences are named */
+    public Verification(Options options, long rowsAtOnce) {
+        this.options = options;
+        this.rowsAtOnce = rowsAtOnce;
+    }
+
+    /** Any thread may ask. */
+    public List<TableProgress> progress() {
+        return meters.stream().map(Meter::progress).toList();
+    }
+
+    public VerifyReport run() {
+        long start = System.nanoTime();
+        int channels = SyncOptions.channels(options);
+        Endpoint target = EndpointOptions.TARGET.resolve(options);
+        try (Ends ends = Ends.open(options);
+                Source warehouse = Connector.find(SourceConnector.class, target).open(target, channels)) {
+            Scope scope = Scope.of(options, ends.source(), ends.target().ledger());
+            scope.tables().forEach(table -> meters.add(new Meter(table.target())));
+            List<TableCheck> checks = IntStream.range(0, meters.size())
+                    .mapToObj(i ->
+                            new TableCheck(ends, warehouse, scope.tables().get(i), channels, rowsAtOnce, meters.get(i)))
+                    .toList();
+            List<TableVerdict> verdicts = new ArrayList<>(
+                    options.isOn(REPAIR)
+                            ? repair(ends.target().ledger(), scope, checks)
+                            : checks.stream().map(check -> check.check(null)).toList());
+            verdicts.addAll(scope.others());
+            return new VerifyReport(verdicts, Duration.ofNanos(System.nanoTime() - start));
+        }
+    }
+
+    private List<TableVerdict> repair(Ledger ledger, Scope scope, List<TableCheck> checks) {
+        try (Run run = ledger.startRun(EndpointOptions.SOURCE.resolve(options).url())) {
+            try {
+                run.claim(scope.tables().stream().map(Scope.Table::target).toList(), Map.of());
+            } catch (LandfallException e) {
+                run.finish(false);
+                throw e;
+            }
+            List<TableVerdict> verdicts =
+                    checks.stream().map(check -> check.check(run)).toList();
+            run.finish(verdicts.stream().allMatch(verdict -> verdict.failure() == null));
+            return verdicts;
+        }
+    }
+}
