@@ -31,6 +31,7 @@
 
   <properties>
     <java.version>17</java.version>
+    <app.classifier>app</app.classifier>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.args>
   </properties>
 
@@ -114,6 +115,33 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <!-- Puts the dashboard's form into an app's executable jar. The app lists this plugin after Spring Boot's, and
+             sets app.classifier (the jar's) and app.options (a public List<Option<?>>, as package.Class#FIELD). -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+          <executions>
+            <execution>
+              <id>dashboard-form</id>
+              <phase>package</phase>
+              <goals>
+                <goal>java</goal>
+              </goals>
+              <configuration>
+                <mainClass>dev.landfall.engine.app.DashboardForm</mainClass>
+                <arguments>
+                  <argument>${project.build.directory}/${project.build.finalName}-${app.classifier}.jar</argument>
+                  <argument>${app.options}</argument>
+                </arguments>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

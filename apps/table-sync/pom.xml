@@ -13,6 +13,11 @@
   <artifactId>landfall-table-sync</artifactId>
   <description>The Spring Batch task</description>
 
+  <properties>
+    <app.classifier>task</app.classifier>
+    <app.options>dev.landfall.tablesync.task.TaskArguments#OPTIONS</app.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
@@ -62,9 +67,13 @@
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
         <configuration>
-          <classifier>task</classifier>
+          <classifier>${app.classifier}</classifier>
           <includeOptional>true</includeOptional>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

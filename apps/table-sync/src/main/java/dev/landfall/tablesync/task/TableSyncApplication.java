@@ -1,13 +1,13 @@
 package dev.landfall.tablesync.task;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.app.AppArguments;
 import dev.landfall.engine.run.SyncRun;
 import dev.landfall.tablesync.job.TableSyncJob;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.launch.JobOperator;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.boot.ApplicationArguments;
-import org.springframework.boot.DefaultApplicationArguments;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.cloud.task.configuration.EnableTask;
@@ -22,7 +22,7 @@ public class TableSyncApplication {
     public static void main(String[] arguments) {
         try {
             // Before Spring starts: the task repository stores every argument as it is.
-            TaskArguments.parse(new DefaultApplicationArguments(arguments));
+            TaskArguments.parse(AppArguments.of(arguments));
         } catch (LandfallException e) {
             System.err.println(e.getMessage());
             System.exit(e.kind().exitCode());
@@ -32,7 +32,7 @@ public class TableSyncApplication {
 
     @Bean(destroyMethod = "close")
     SyncRun syncRun(ApplicationArguments arguments) {
-        return new SyncRun(TaskArguments.parse(arguments), System.err::println);
+        return new SyncRun(TaskArguments.parse(AppArguments.of(arguments.getSourceArgs())), System.err::println);
     }
 
     @Bean
@@ -47,6 +47,7 @@ public class TableSyncApplication {
             SyncRun run,
             ApplicationArguments arguments,
             ApplicationEventPublisher events) {
-        return new TaskLaunch(operator, job, run, TaskArguments.parse(arguments), events);
+        return new TaskLaunch(
+                operator, job, run, TaskArguments.parse(AppArguments.of(arguments.getSourceArgs())), events);
     }
 }

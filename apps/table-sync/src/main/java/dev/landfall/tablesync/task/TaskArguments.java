@@ -1,56 +1,38 @@
 package dev.landfall.tablesync.task;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.app.AppArguments;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.OptionRules;
 import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import org.springframework.boot.ApplicationArguments;
+import java.util.stream.Stream;
 
-/** A task's options, from its arguments. Those with a dot in their name are Spring's. */
-final class TaskArguments {
+/** The task's options: those of a sync, but for following. */
+public final class TaskArguments {
+    /** What the dashboard's form offers. */
+    public static final List<Option<?>> OPTIONS = Stream.concat(
+                    Stream.<Option<?>>of(EndpointOptions.SOURCE.url(), EndpointOptions.TARGET.url()),
+                    SyncOptions.ALL.stream())
+            .distinct()
+            .filter(option ->
+                    !List.of(CursorOptions.FOLLOW, CursorOptions.INTERVAL).contains(option))
+            .toList();
+
     private TaskArguments() {}
 
-    static Options parse(ApplicationArguments arguments) {
-        if (!arguments.getNonOptionArgs().isEmpty()) {
-            throw LandfallException.usage("The task takes only arguments of the form --name=value.");
-        }
-        Map<String, List<String>> given = new LinkedHashMap<>();
-        for (String name : arguments.getOptionNames()) {
-            List<String> values = requireNonNull(arguments.getOptionValues(name));
-            if (!name.contains(".")) {
-                given.put(name, values.isEmpty() ? List.of("true") : values);
-            }
-        }
-        Options options = Options.of(SyncOptions.ALL, given);
-        OptionRules.settle(options);
+    static Options parse(AppArguments arguments) {
+        Options options = arguments.options(SyncOptions.ALL);
         if (options.isOn(CursorOptions.FOLLOW)) {
             throw LandfallException.usage(
                     "A task must end, so it cannot " + CursorOptions.FOLLOW + ". Schedule it instead.");
         }
-        for (EndpointOptions end : List.of(EndpointOptions.SOURCE, EndpointOptions.TARGET)) {
-            end.resolve(options);
-            if (Endpoint.parse(end.role(), options.get(end.url()).orElseThrow()).hasSecret()) {
-                throw LandfallException.usage(
-                        "A task's arguments are stored, so %s cannot hold a password. Use %s or %s."
-                                .formatted(end.url(), end.passwordFile(), end.passwordVariable()));
-            }
-        }
-        if (SourceOptions.shards(options).stream().anyMatch(Endpoint::hasSecret)) {
-            throw LandfallException.usage("A task's arguments are stored, so %s cannot hold a password. Use %s or %s."
-                    .formatted(
-                            SourceOptions.SHARD,
-                            EndpointOptions.SOURCE.passwordFile(),
-                            EndpointOptions.SOURCE.passwordVariable()));
-        }
+        OptionRules.settle(options);
+        EndpointOptions.SOURCE.resolve(options);
+        EndpointOptions.TARGET.resolve(options);
         return options;
     }
 }

@@ -1,0 +1,172 @@
+package dev.landfall.engine.app;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * An app's options as Data Flow's deployers pass them.
+ *
+ * <p>The definition's properties, with a launch's or deployment's {@code app.NAME.} properties laid over them, come as one
+ * flat object in {@code SPRING_APPLICATION_JSON}. A launch's arguments come on the command line, and win. No other
+ * environment variable is read, since options have names such as {@code name} and {@code key}.
+ *
+ * <p>A definition keeps only the last of two properties with one name, so further values are numbered: {@code
+ * --pre-sql=… --pre-sql-2=…}.
+ */
+public final class AppArguments {
+    private static final Pattern ARGUMENT = Pattern.compile("(?s)--([\\w.\\[\\]*-]+)(?:=(.*))?");
+    private static final Pattern NUMBERED = Pattern.compile("(.+)-(\\d{1,4})");
+    /** Spring's settings have dots, and the deployers' are written like environment variables. */
+    private static final Pattern PLATFORM_SETTING = Pattern.compile(".*\\..*|[A-Z0-9]+(_[A-Z0-9]+)+");
+    /** Data Flow adds these to the arguments when it restarts a job. */
+    private static final Pattern JOB_PARAMETER = Pattern.compile("(?s)(\\w[\\w.-]*)=(.*),java\\.\\w+\\.\\w+");
+    /** Data Flow leaves an argument's quotes on, and no shell comes after it. */
+    private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
+
+    private static final Pattern URL = Pattern.compile("(?s)(?:[\\w-]+=)?((?:jdbc:|[A-Za-z][A-Za-z0-9+.-]*://).*)");
+
+    private final List<String> arguments;
+    private final @Nullable String json;
+
+    public AppArguments(List<String> arguments, Map<String, String> environment) {
+        // The dashboard numbers arguments, and only a direct launch takes the numbers off again.
+        this.arguments = arguments.stream()
+                .map(argument -> argument.replaceFirst("^app\\.[^.=]+\\.\\d+=", ""))
+                .toList();
+        this.json = environment.get("SPRING_APPLICATION_JSON");
+    }
+
+    /** This process's. */
+    public static AppArguments of(String... arguments) {
+        return new AppArguments(List.of(arguments), System.getenv());
+    }
+
+    /**
+     * The checked options.
+     *
+     * @throws LandfallException for an unknown option, a wrong value or a password, which the message never shows
+     */
+    public Options options(List<Option<?>> declared) {
+        Map<String, List<String>> given = gather(properties(), declared);
+        given.putAll(gather(named(), declared));
+        given.forEach((name, values) -> values.forEach(value -> refusePassword(name, value)));
+        return Options.of(declared, given);
+    }
+
+    /** Whether an option came as an argument, which Data Flow does not carry over to the next launch. */
+    public boolean isArgument(Option<?> option) {
+        return gather(named(), List.of(option)).containsKey(option.name());
+    }
+
+    /** A parameter of the job that this launch restarts. */
+    public Optional<String> jobParameter(String name) {
+        return arguments.stream()
+                .map(JOB_PARAMETER::matcher)
+                .filter(parameter -> parameter.matches() && parameter.group(1).equals(name))
+                .map(parameter -> parameter.group(2))
+                .findFirst();
+    }
+
+    /** The arguments that are Spring's or the deployer's. */
+    public List<String> platformArguments() {
+        return arguments.stream()
+                .filter(argument -> {
+                    Matcher parts = ARGUMENT.matcher(argument);
+                    return parts.matches() && ownName(parts.group(1)).isEmpty();
+                })
+                .toList();
+    }
+
+    private List<Map.Entry<String, String>> properties() {
+        List<Map.Entry<String, String>> properties = new ArrayList<>();
+        try {
+            for (Map.Entry<String, JsonNode> property :
+                    JsonMapper.shared().readTree(requireNonNullElse(json, "{}")).properties()) {
+                JsonNode node = property.getValue();
+                // A nested object is Spring's. A blank is how a launch clears a property that was carried over.
+                for (JsonNode value : node.isArray() ? node.values() : List.of(node)) {
+                    if (value.isValueNode()
+                            && !value.isNull()
+                            && !value.asString().isEmpty()) {
+                        properties.add(Map.entry(property.getKey(), value.asString()));
+                    }
+                }
+            }
+        } catch (JacksonException e) {
+            throw LandfallException.usage("SPRING_APPLICATION_JSON does not hold JSON.");
+        }
+        return properties;
+    }
+
+    private List<Map.Entry<String, String>> named() {
+        List<Map.Entry<String, String>> named = new ArrayList<>();
+        for (String argument : arguments) {
+            Matcher parts = ARGUMENT.matcher(argument);
+            if (parts.matches()) {
+                named.add(Map.entry(parts.group(1), unquoted(requireNonNullElse(parts.group(2), "true"))));
+            } else if (!JOB_PARAMETER.matcher(argument).matches()) {
+                throw LandfallException.usage(
+                        "Write each argument as --name=value, with double quotes round a value" + " that has spaces.");
+            }
+        }
+        return named;
+    }
+
+    private static String unquoted(String value) {
+        return QUOTED.matcher(value).matches() ? value.substring(1, value.length() - 1) : value;
+    }
+
+    private static Optional<String> ownName(String name) {
+        return Optional.of(name.replaceFirst("^app\\.[^.]+\\.", ""))
+                .filter(bare -> !PLATFORM_SETTING.matcher(bare).matches());
+    }
+
+    private static Map<String, List<String>> gather(List<Map.Entry<String, String>> given, List<Option<?>> declared) {
+        record Value(String option, int place, String text) {}
+        Set<String> names = declared.stream().map(Option::name).collect(Collectors.toSet());
+        List<Value> values = new ArrayList<>();
+        for (Map.Entry<String, String> entry : given) {
+            ownName(entry.getKey()).ifPresent(name -> {
+                Matcher numbered = NUMBERED.matcher(name);
+                values.add(
+                        numbered.matches() && names.contains(numbered.group(1))
+                                ? new Value(numbered.group(1), Integer.parseInt(numbered.group(2)), entry.getValue())
+                                : new Value(name, 0, entry.getValue()));
+            });
+        }
+        return values.stream()
+                .sorted(Comparator.comparingInt(Value::place))
+                .collect(Collectors.groupingBy(
+                        Value::option, LinkedHashMap::new, Collectors.mapping(Value::text, Collectors.toList())));
+    }
+
+    private static void refusePassword(String name, String value) {
+        Endpoint.Role role = name.startsWith("target") ? Endpoint.Role.TARGET : Endpoint.Role.SOURCE;
+        Matcher url = URL.matcher(value);
+        if (name.endsWith("password")
+                || (url.matches() && Endpoint.parse(role, url.group(1)).hasSecret())) {
+            throw LandfallException.usage(
+                    ("Data Flow stores and shows an app's options, so --%s cannot hold a password. Use a named"
+                                    + " connection, --%s-password-file or --%s-password-env.")
+                            .formatted(name, role, role));
+        }
+    }
+}

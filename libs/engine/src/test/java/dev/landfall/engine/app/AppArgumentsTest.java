@@ -1,0 +1,81 @@
+package dev.landfall.engine.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AppArgumentsTest {
+    private static Options options(String json, String... arguments) {
+        return new AppArguments(List.of(arguments), Map.of("SPRING_APPLICATION_JSON", json, "NAME", "x", "KEY", "y"))
+                .options(SyncOptions.ALL);
+    }
+
+    @Test
+    void argumentsWinOverPropertiesAndThePlatformsSettingsAreLeftAlone() {
+        Options options = options(
+                """
+                {"source": "shop", "table": "a,b", "channels": 3, "where": "", "spring.datasource.password": "p",
+                 "INSTANCE_INDEX": "0", "spring": {"main": {"banner-mode": "off"}}}""",
+                "--table=c",
+                "--take-over",
+                "--app.table-sync.spring.cloud.task.schemaTarget=boot3",
+                "--app.table-sync.splits=4",
+                "app.table-sync.0=--retries=1",
+                "launch=abc,java.lang.String");
+
+        assertThat(SyncOptions.ALL.stream().filter(options::has).map(option -> option + "=" + options.typed(option)))
+                .containsExactlyInAnyOrder(
+                        "--source=[shop]",
+                        "--table=[c]",
+                        "--channels=[3]",
+                        "--take-over=[true]",
+                        "--splits=[4]",
+                        "--retries=[1]");
+    }
+
+    @Test
+    void numberedValuesComeInTheirNumbersOrder() {
+        assertThat(options("{\"pre-sql-10\": \"c\", \"pre-sql-2\": \"b, b\", \"pre-sql\": \"a\"}")
+                        .all(WriteOptions.PRE_SQL))
+                .containsExactly("a", "b, b", "c");
+    }
+
+    @Test
+    void onlyQuotesRoundAWholeArgumentComeOff() {
+        assertThat(options("{}", "--where=\"a = 'b'\"").get(SyncOptions.WHERE)).contains("a = 'b'");
+        assertThat(options("{}", "--where=\"a\" = \"b\"").get(SyncOptions.WHERE))
+                .contains("\"a\" = \"b\"");
+        assertThat(options("{\"where\": \"\\\"on\\\"\"}").get(SyncOptions.WHERE))
+                .contains("\"on\"");
+    }
+
+    @Test
+    void aMisspeltOptionIsRefused() {
+        assertThatThrownBy(() -> options("{\"tabel\": \"a\"}"))
+                .hasMessage("There is no option --tabel. Did you mean --table?");
+        assertThatThrownBy(() -> options("{\"where\": \"a\", \"where-2\": \"b\"}"))
+                .hasMessage("--where can be given only once.");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--source=mysql://me:hunter2@db/shop",
+                "--target=jdbc:postgresql://dw/ods?user=me&password=hunter2",
+                "--source-password=hunter2",
+                "--channels=mysql://me:hunter2@db/shop"
+            })
+    void aPasswordIsRefusedAndNotShown(String argument) {
+        assertThatThrownBy(() -> options("{}", argument))
+                .hasMessageContaining("-password-file")
+                .hasMessageNotContaining("hunter2");
+    }
+}
