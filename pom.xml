@@ -19,6 +19,7 @@
 
   <modules>
     <module>libs/core</module>
+    <module>libs/formats</module>
     <module>libs/testkit</module>
     <module>libs/jdbc</module>
     <module>libs/engine</module>
@@ -47,6 +48,11 @@
       <dependency>
         <groupId>dev.landfall</groupId>
         <artifactId>landfall-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
