@@ -110,8 +110,10 @@ public final class ConnectDecoder {
         }
         boolean delete = Layout.marksDeletes(schema)
                 && payload.get(Layout.DELETED).unquoted().equals("true");
+        boolean create = !Layout.isOwn(schema) && "c".equals(payload.string("__op"));
+        String operation = delete ? "d" : create ? "c" : "";
         SourceName name = Origins.ofStruct(schema, topic.name());
-        return row(topic, name, schema, payload, key(key), delete ? "d" : "", false);
+        return row(topic, name, schema, payload, key(key), operation, false);
     }
 
     private Message envelope(Topic topic, ConnectSchema after, Json payload, Document key) {
@@ -152,7 +154,7 @@ public final class ConnectDecoder {
             throw new Malformed("it changes a row of " + name + " but has no key to find it by. " + KEY_REMEDY);
         }
         Map<String, Json> row = delete ? Map.of() : payload.asMembers();
-        Set<String> omitted = Layout.isOwn(schema) ? Set.of() : unavailable(row);
+        Set<String> omitted = Layout.isOwn(schema) ? Set.of() : unavailable(row, schema);
         // A changed key comes as a delete and a create, so no row is left that could keep the value.
         if (!omitted.isEmpty()
                 && (keyNames.isEmpty()
@@ -224,10 +226,11 @@ public final class ConnectDecoder {
         return List.copyOf(schema.fields().keySet());
     }
 
-    private Set<String> unavailable(Map<String, Json> row) {
+    private Set<String> unavailable(Map<String, Json> row, ConnectSchema schema) {
         Set<String> names = Set.of();
         for (Map.Entry<String, Json> field : row.entrySet()) {
-            if (placeholder.matches(field.getValue())) {
+            ConnectSchema declared = schema.fields().get(field.getKey());
+            if (declared != null && placeholder.matches(field.getValue(), declared)) {
                 names = new LinkedHashSet<>(names);
                 names.add(field.getKey());
             }

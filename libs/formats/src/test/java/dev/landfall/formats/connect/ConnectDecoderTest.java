@@ -16,10 +16,13 @@ import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.TablePath;
+import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -151,6 +154,35 @@ class ConnectDecoderTest {
         assertThat(change(message)).containsExactly("1", "-25:00:00", "false");
     }
 
+    private static String eachByte(IntFunction<String> item) {
+        return ConnectDecoder.DEFAULT_PLACEHOLDER
+                .chars()
+                .mapToObj(item)
+                .toList()
+                .toString();
+    }
+
+    private static String unscaled(int number) {
+        return "'"
+                + Base64.getEncoder().encodeToString(BigInteger.valueOf(number).toByteArray()) + "'";
+    }
+
+    @Test
+    void anArrayAsLongAsThePlaceholderIsData() {
+        String after = "{'id':1,'body':" + eachByte(b -> Integer.toString(b + 1)) + "}";
+        byte[] value = envelope(ORDERS, "{'field':'body','type':'array','items':{'type':'int32'}}", "u", after);
+
+        assertThat(row(decoder.decode(TOPIC, key(1), value)).isPartial()).isFalse();
+    }
+
+    @Test
+    void anUnwrappedCreateWithAPlaceholderIsUnreadable() {
+        byte[] value =
+                struct(ID + "," + BODY + ",{'field':'__op','type':'string'}", UNAVAILABLE.replace("}", ",'__op':'c'}"));
+
+        assertThat(reason(decoder.decode(TOPIC, key(1), value))).contains("REPLICA IDENTITY");
+    }
+
     static Stream<Arguments> placeholders() {
         String text = ConnectDecoder.DEFAULT_PLACEHOLDER;
         String quoted = "'" + text + "'";
@@ -162,6 +194,13 @@ class ConnectDecoderTest {
                 Arguments.of(
                         "'type':'array','items':{'type':'string'}", "['" + UUID.nameUUIDFromBytes(json(text)) + "']"),
                 Arguments.of("'type':'array','items':{'type':'int32'}", Arrays.toString(json(text))),
+                Arguments.of("'type':'array','items':{'type':'double'}", eachByte(b -> b + ".0")),
+                Arguments.of(
+                        "'type':'array','items':{'type':'bytes','name':'org.apache.kafka.connect.data.Decimal','parameters':{'scale':'2'}}",
+                        eachByte(b -> unscaled(b * 100))),
+                Arguments.of(
+                        "'type':'array','items':{'type':'struct','name':'io.debezium.data.VariableScaleDecimal'}",
+                        eachByte(b -> "{'scale':0,'value':" + unscaled(b) + "}")),
                 Arguments.of(
                         "'type':'map','keys':{'type':'string'},'values':{'type':'string'}",
                         "{" + quoted + ":" + quoted + "}"));
