@@ -7,6 +7,7 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.verify.Verification;
 import dev.landfall.engine.verify.VerifyReport;
@@ -39,6 +40,7 @@ public final class VerifyCommand implements Command {
                                 reworded(
                                         SyncOptions.CHANNELS,
                                         "Splits read at once. Default: one a core, from 2 to 8.")),
+                        List.<Option<?>>of(SourceOptions.DRIVER, SourceOptions.USER, SourceOptions.SHARD),
                         EndpointOptions.SOURCE.all(),
                         Targets.optionsAfter())
                 .flatMap(List::stream)

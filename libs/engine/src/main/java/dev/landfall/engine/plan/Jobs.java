@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -62,6 +63,10 @@ public final class Jobs {
                                 String.join(" ", options.typed(option)).strip());
                     }
                 });
+        if (options.has(SourceOptions.MERGE) && options.has(SyncOptions.EXCLUDE_TABLE)) {
+            // A table that is left out is no part of a merged one.
+            settings.put(SyncOptions.EXCLUDE_TABLE.name(), options.typed(SyncOptions.EXCLUDE_TABLE));
+        }
         return new Job(source, traits, settings);
     }
 
@@ -93,6 +98,16 @@ public final class Jobs {
     /** Whether two jobs are the same, but perhaps for their cursors. */
     public static boolean alike(Job one, Job other) {
         return one.without(CURSOR).differencesFrom(other.without(CURSOR)).isEmpty();
+    }
+
+    /** Whether two jobs read the same table, query or merge of the same server, whatever they take from it. */
+    public static boolean readsSameTable(Job one, Job other) {
+        return one.source().table().equals(other.source().table())
+                && Stream.concat(
+                                Stream.of(SERVER),
+                                SourceOptions.SELECTING.stream().map(Option::toString))
+                        .allMatch(trait -> Objects.equals(
+                                one.traits().get(trait), other.traits().get(trait)));
     }
 
     /** Whether the job writes only a part of its table, and leaves the rest to others. */

@@ -22,7 +22,10 @@ public final class Sources {
     private Sources() {}
 
     public static Source open(Options options) {
-        Optional<TablePath> queried = queriedTable(options);
+        return open(options, queriedTable(options));
+    }
+
+    private static Source open(Options options, Optional<TablePath> queried) {
         List<MergeRule> rules =
                 options.all(SourceOptions.MERGE).stream().map(MergeRule::parse).toList();
         List<Path> drivers =
@@ -43,6 +46,26 @@ public final class Sources {
             opened.forEach(Source::close);
             throw e;
         }
+    }
+
+    /** Whether a job's table is made by a query or a merge, and so is not among those that its source lists. */
+    public static boolean isDerived(Options settings) {
+        return SourceOptions.SELECTING.stream().anyMatch(settings::has);
+    }
+
+    /** Opens the source that the options name as a recorded job saw it, with that job's query or merge. */
+    public static Source openAs(Options options, Options settings, TablePath table) {
+        Options recorded = options.with(SyncOptions.TABLE, List.of());
+        for (Option<?> option : List.of(SourceOptions.QUERY, SourceOptions.MERGE, SyncOptions.EXCLUDE_TABLE)) {
+            recorded = recorded.with(option, settings.typed(option));
+        }
+        return open(recorded, settings.has(SourceOptions.QUERY) ? Optional.of(table) : Optional.empty());
+    }
+
+    /** Whether one of a job's merges matches a table of this database. */
+    public static boolean merges(Options settings, String database, TablePath table) {
+        return settings.all(SourceOptions.MERGE).stream()
+                .anyMatch(rule -> MergeRule.parse(rule).apply(database, table).isPresent());
     }
 
     private static Source connect(Endpoint endpoint, int channels, List<Path> drivers, boolean further) {

@@ -3,6 +3,7 @@ package dev.landfall.engine.verify;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.ledger.TableRecord;
@@ -14,6 +15,7 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.TableSelection;
+import dev.landfall.engine.source.Sources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +32,15 @@ import org.jspecify.annotations.Nullable;
  * @param others the verdicts on those that have one side only
  */
 record Scope(List<Table> tables, List<TableVerdict> others) {
-    record Table(SourceTable source, TablePath target) {}
+    static final String GONE = "The source no longer has this table, or hides it from this login.";
+
+    /** @param listed the source's table, unless a query or a merge makes it */
+    record Table(TablePath target, Job owner, @Nullable SourceTable listed) {}
 
     static Scope of(Options options, Source source, Ledger ledger) {
-        Map<TablePath, List<TablePath>> loaded = loaded(options, source.identity(), ledger);
         Map<TablePath, SourceTable> listed = new TreeMap<>();
         source.tables().forEach(table -> listed.put(table.path(), table));
+        Map<TablePath, List<Table>> loaded = loaded(options, source.identity(), listed, ledger);
 
         // A view that has been loaded, and a table that is gone, are selected like any table.
         Map<TablePath, SourceTable> candidates = new TreeMap<>(listed);
@@ -48,19 +53,24 @@ record Scope(List<Table> tables, List<TableVerdict> others) {
         }
 
         boolean named = options.has(SyncOptions.TABLE);
+        List<Options> merges = loaded.values().stream()
+                .flatMap(List::stream)
+                .map(table -> Jobs.settings(table.owner()))
+                .filter(Sources::isDerived)
+                .toList();
         List<Table> tables = new ArrayList<>();
         List<TableVerdict> others = new ArrayList<>();
         for (TablePath path : selected.stream().map(SourceTable::path).toList()) {
-            SourceTable table = listed.get(path);
-            for (TablePath target : loaded.getOrDefault(path, List.of())) {
-                if (table == null) {
-                    others.add(oneSided(
-                            named, path, target, "The source no longer has this table, or hides it from this login."));
+            for (Table table : loaded.getOrDefault(path, List.of())) {
+                if (table.listed() != null || Sources.isDerived(Jobs.settings(table.owner()))) {
+                    tables.add(table);
                 } else {
-                    tables.add(new Table(table, target));
+                    others.add(oneSided(named, path, table.target(), GONE));
                 }
             }
-            if (!loaded.containsKey(path) && !options.has(SyncOptions.TARGET_TABLE)) {
+            if (!loaded.containsKey(path)
+                    && !options.has(SyncOptions.TARGET_TABLE)
+                    && merges.stream().noneMatch(settings -> Sources.merges(settings, source.name(), path))) {
                 others.add(oneSided(named, path, null, "Never synced, or another source has loaded its table since."));
             }
         }
@@ -73,9 +83,10 @@ record Scope(List<Table> tables, List<TableVerdict> others) {
     }
 
     /** The targets of each of the source's tables. */
-    private static Map<TablePath, List<TablePath>> loaded(Options options, String server, Ledger ledger) {
+    private static Map<TablePath, List<Table>> loaded(
+            Options options, String server, Map<TablePath, SourceTable> listed, Ledger ledger) {
         Optional<TablePath> wanted = options.get(SyncOptions.TARGET_TABLE);
-        Map<TablePath, List<TablePath>> loaded = new TreeMap<>();
+        Map<TablePath, List<Table>> loaded = new TreeMap<>();
         for (TableStatus status : ledger.status()) {
             TablePath target = status.target();
             TableRecord.Published published =
@@ -86,7 +97,12 @@ record Scope(List<Table> tables, List<TableVerdict> others) {
                 SourceName name = published.owner().source();
                 if (options.get(SyncOptions.NAME).map(name.source()::equals).orElse(true)) {
                     loaded.computeIfAbsent(name.table(), table -> new ArrayList<>())
-                            .add(target);
+                            .add(new Table(
+                                    target,
+                                    published.owner(),
+                                    Sources.isDerived(Jobs.settings(published.owner()))
+                                            ? null
+                                            : listed.get(name.table())));
                 }
             }
         }

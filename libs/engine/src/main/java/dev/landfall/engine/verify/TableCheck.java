@@ -15,10 +15,13 @@ import dev.landfall.core.source.SourceTable;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.RecordedJob;
 import dev.landfall.engine.run.Ends;
 import dev.landfall.engine.run.Mending;
+import dev.landfall.engine.source.Sources;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,47 +32,71 @@ final class TableCheck {
 
     private final Ends ends;
     private final Source warehouse;
-    private final SourceTable from;
+    private final Options options;
+    private final Scope.Table table;
+    private final TablePath origin;
     private final TablePath path;
-    private final int channels;
+
     private final long rowsAtOnce;
     private final Meter meter;
     private TableVerdict.@Nullable Repaired repaired;
 
     /** @param warehouse the target, opened as a source */
-    TableCheck(Ends ends, Source warehouse, Scope.Table table, int channels, long rowsAtOnce, Meter meter) {
+    TableCheck(Options options, Ends ends, Source warehouse, Scope.Table table, long rowsAtOnce, Meter meter) {
         this.ends = ends;
         this.warehouse = warehouse;
-        this.from = table.source();
+        this.options = options;
+        this.table = table;
+        this.origin = table.owner().source().table();
         this.path = table.target();
-        this.channels = channels;
+
         this.rowsAtOnce = rowsAtOnce;
         this.meter = meter;
     }
 
     TableVerdict check(@Nullable Run run) {
         try {
-            for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
-                TableRecord before = ends.target().ledger().table(path);
-                try {
-                    TableVerdict verdict = attempt(before, run);
-                    if (verdict.status() != TableVerdict.Status.DIFFERS || !wasOvertaken(before)) {
-                        return verdict;
-                    }
-                } catch (LandfallException e) {
-                    boolean passing = e.kind() == LandfallException.Kind.TRANSIENT && attempt < ATTEMPTS;
-                    if (run != null || !(passing || wasOvertaken(before))) {
-                        throw e;
-                    }
-                }
+            if (table.listed() != null) {
+                return check(ends.source(), table.listed(), run);
             }
-            throw LandfallException.failed(
-                    "A sync published %s during each of %s checks. Verify it between syncs.".formatted(path, ATTEMPTS));
+            try (Source derived = Sources.openAs(options, Jobs.settings(table.owner()), origin)) {
+                return derived.tables().stream()
+                        .filter(listed -> listed.path().equals(origin))
+                        .findFirst()
+                        .map(listed -> check(derived, listed, run))
+                        .orElseGet(() -> TableVerdict.wrong(origin, path, Scope.GONE));
+            }
         } catch (RuntimeException e) {
-            return new TableVerdict(from.path(), path, null, repaired, List.of(), List.of(), LandfallException.from(e));
+            return new TableVerdict(origin, path, null, repaired, List.of(), List.of(), LandfallException.from(e));
         } finally {
             meter.end();
         }
+    }
+
+    private TableVerdict check(Source source, SourceTable from, @Nullable Run run) {
+        for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
+            TableRecord before = ends.target().ledger().table(path);
+            Job owner = requireNonNull(before.published()).owner();
+            if (!Jobs.readsSameTable(owner, table.owner())) {
+                throw LandfallException.failed(
+                        "Another job has loaded %s during the check. Verify it again.".formatted(path));
+            }
+            try {
+                TableVerdict verdict = attempt(source, from, before, run);
+                if (verdict.status() != TableVerdict.Status.DIFFERS || !wasOvertaken(before)) {
+                    return verdict;
+                }
+            } catch (LandfallException e) {
+                boolean passing = e.kind() == LandfallException.Kind.TRANSIENT && attempt < ATTEMPTS;
+                if (run != null || !(passing || wasOvertaken(before))) {
+                    throw e;
+                }
+                source.release();
+                warehouse.release();
+            }
+        }
+        throw LandfallException.failed(
+                "A sync published %s during each of %s checks. Verify it between syncs.".formatted(path, ATTEMPTS));
     }
 
     /**
@@ -89,7 +116,7 @@ final class TableCheck {
         return now.loadId() != then.loadId() && !byCursor;
     }
 
-    private TableVerdict attempt(TableRecord record, @Nullable Run run) {
+    private TableVerdict attempt(Source source, SourceTable from, TableRecord record, @Nullable Run run) {
         TableRecord.Published published = requireNonNull(record.published());
         Job owner = published.owner();
         if (Jobs.settings(owner).has(CursorOptions.OPERATION_COLUMN)) {
@@ -107,9 +134,10 @@ final class TableCheck {
                             ? "The table is missing from the target. Sync it again."
                             : "The table is no longer the one that Landfall made. Move it away, and sync again.");
         }
-        RecordedJob job = RecordedJob.of(ends.source(), from, ends.target(), current, record);
+        RecordedJob job = RecordedJob.of(source, from, ends.target(), current, record);
         Terms terms = Terms.of(job, published, current, ends.target().ledger().writers(path));
-        Sides sides = new Sides(ends, warehouse, job, terms, channels, meter);
+        Sides sides =
+                new Sides(new Ends(source, ends.target()), warehouse, job, terms, SyncOptions.channels(options), meter);
         String position = record.positions().get(owner.fingerprint());
         Cursor cursor =
                 job.cursor() == null || position == null ? null : new Cursor(job.cursor(), position, null, null, false);

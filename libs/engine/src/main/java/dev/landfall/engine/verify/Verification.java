@@ -56,8 +56,8 @@ public final class Verification {
             Scope scope = Scope.of(options, ends.source(), ends.target().ledger());
             scope.tables().forEach(table -> meters.add(new Meter(table.target())));
             List<TableCheck> checks = IntStream.range(0, meters.size())
-                    .mapToObj(i ->
-                            new TableCheck(ends, warehouse, scope.tables().get(i), channels, rowsAtOnce, meters.get(i)))
+                    .mapToObj(i -> new TableCheck(
+                            options, ends, warehouse, scope.tables().get(i), rowsAtOnce, meters.get(i)))
                     .toList();
             List<TableVerdict> verdicts = new ArrayList<>(
                     options.isOn(REPAIR)
