@@ -70,9 +70,22 @@ class ExcusesTest {
         Outcome repaired = verify(pair, "--repair").exits(0);
         assertThat(examples(repaired)).containsExactly("rejected id=3 [n]");
         assertThat(repaired.table().get("repaired").get("rejected").asInt()).isOne();
-        assertThat(pair.rejects().valueStream().map(reject -> reject.get("key").asString()))
-                .contains("id=3");
+        assertThat(pair.rejects()
+                        .valueStream()
+                        .map(reject -> reject.get("row").get("n").asString()))
+                .contains("-3");
         assertThat(pair.target().column("select n from mine order by id")).containsExactly("1", "2", "3");
+    }
+
+    @Test
+    void aDeleteThatTheTargetRefusesStillFailsTheCheck() {
+        Pair pair = numbered(3);
+        pair.sync().exits(0);
+        pair.target().execute("create table child (id int references ods.s_t)", "insert into child values (1)");
+        pair.source().execute("delete from t where id < 3");
+
+        assertThat(examples(verify(pair, "--repair").exits(5))).containsExactly("extra id=1");
+        assertThat(pair.rejects().get(0).get("row").get("v").asString()).isEqualTo("v1");
     }
 
     @Test

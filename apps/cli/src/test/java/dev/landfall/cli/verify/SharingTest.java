@@ -86,7 +86,7 @@ class SharingTest {
         verify(pair).exits(0);
         pair.source().execute("delete from t where id = 2");
 
-        assertThat(examples(verify(pair).exits(5))).containsExactly("extra id=20");
+        assertThat(examples(verify(pair, "--target-table", "ods.t").exits(5))).containsExactly("extra id=20");
         verify(pair, "--repair").exits(0);
         assertThat(pair.target().column("select id from ods.t order by 1")).containsExactly("30", "40");
     }

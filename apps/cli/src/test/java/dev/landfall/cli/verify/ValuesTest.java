@@ -139,7 +139,7 @@ class ValuesTest {
                         "update mine set j = '{\"a\": 2}', note = 'y' where id = 1",
                         "insert into mine (id) values (2.5)");
 
-        assertThat(examples(verify(pair).exits(5))).containsExactly("extra id=2.50", "different id=1 [j]");
+        assertThat(examples(verify(pair).exits(5))).containsExactly("extra id=2.50", "different id=1.00 [j]");
         verify(pair, "--repair").exits(0);
         assertThat(pair.target().column("select note from mine order by id")).containsExactly("y", "x");
     }

@@ -147,11 +147,10 @@ final class HashedRow {
         return pairs.toString();
     }
 
-    /** Puts the compared columns, or just the key among NULLs. */
-    void put(RowBatchBuilder out, boolean keyOnly) {
-        for (int column = 0; column < places.length; column++) {
-            int place = places[column];
-            if (lengths[place] == Packed.NULL || (keyOnly && !layout.key().contains(column))) {
+    /** Puts the compared columns. */
+    void put(RowBatchBuilder out) {
+        for (int place : places) {
+            if (lengths[place] == Packed.NULL) {
                 out.putNull();
             } else {
                 out.putBytes(data, offsets[place], lengths[place]);

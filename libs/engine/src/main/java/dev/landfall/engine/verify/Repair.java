@@ -46,7 +46,8 @@ final class Repair implements AutoCloseable {
 
     private void add(HashedRow row, boolean delete, long position) {
         out.beginRow(position);
-        row.put(out, delete);
+        // A delete goes whole too, so that its reject shows the row if the target refuses it.
+        row.put(out);
         out.putBoolean(delete);
         out.endRow();
         if (out.isFull()) {
