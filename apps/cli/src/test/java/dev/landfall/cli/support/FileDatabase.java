@@ -24,7 +24,7 @@ public record FileDatabase(String url, String jar) {
         return new FileDatabase("jdbc:sqlite:" + file, "target/drivers/sqlite-jdbc.jar").execute(setUp);
     }
 
-    /** @param location a path, and any settings */
+    /** The location is a path, and any settings. */
     public static FileDatabase h2(String location, String... setUp) {
         return new FileDatabase("jdbc:h2:" + location, "target/drivers/h2.jar").execute(setUp);
     }
