@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.target.Write;
+import dev.landfall.core.target.WritePlan;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.writer.TableDesign;
@@ -42,6 +43,9 @@ final class Sift {
 
     /** Goes by the staged rows alone. */
     void byThemselves() {
+        if (design.plan().within() != null) {
+            rows.rejectAll("not (" + design.plan().within() + ")", WritePlan.OUTSIDE);
+        }
         Write write = design.write();
         if (write instanceof Write.Replace replace && replace.slice() != null) {
             rows.rejectAll(
@@ -75,6 +79,9 @@ final class Sift {
             String older = design.stamped()
                     ? "t." + ControlColumns.RUN_ID.name() + " <= " + upsert.unlessNewerThan()
                     : "false";
+            if (design.stamped() && upsert.olderBefore() != null) {
+                older += " or t." + ControlColumns.SYNCED_AT.name() + " < '" + upsert.olderBefore() + "'";
+            }
             rows.filterAll("exists (select from " + target + " t where " + sameKey(upsert.key()) + " and (" + older
                     + ") is not true)");
         }

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.cli.command.ChangesCommand;
 import dev.landfall.cli.command.Command;
 import dev.landfall.cli.command.DemoCommand;
+import dev.landfall.cli.command.ExportRejectsCommand;
 import dev.landfall.cli.command.ListRejectsCommand;
+import dev.landfall.cli.command.PruneCommand;
 import dev.landfall.cli.command.QueryCommand;
+import dev.landfall.cli.command.ReplayRejectsCommand;
 import dev.landfall.cli.command.StatusCommand;
 import dev.landfall.cli.command.SyncCommand;
 import dev.landfall.cli.command.VerifyCommand;
@@ -37,6 +40,9 @@ public final class Landfall {
             new StatusCommand(),
             new QueryCommand(),
             new ListRejectsCommand(),
+            new ExportRejectsCommand(),
+            new ReplayRejectsCommand(),
+            new PruneCommand(),
             ChangesCommand.LIST,
             ChangesCommand.APPROVE,
             ChangesCommand.SKIP);

@@ -20,7 +20,10 @@ final class LedgerTables {
     private LedgerTables() {}
 
     static List<TableStatus> select(Ledger ledger, Options options) {
-        List<TableStatus> known = ledger.status();
+        return select(ledger.status(), options);
+    }
+
+    static List<TableStatus> select(List<TableStatus> known, Options options) {
         if (!options.has(TABLE)) {
             return known;
         }

@@ -13,6 +13,7 @@ import dev.landfall.engine.options.Parsers;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.SyncReport;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -78,7 +79,8 @@ public final class ListRejectsCommand implements Command {
     private static void print(StoredReject stored, Terminal terminal) {
         Reject reject = stored.reject();
         String row = reject.row();
-        terminal.print(stored.target() + ", run " + stored.runId() + ", " + position(stored));
+        terminal.print(stored.target() + ", run " + stored.runId() + ", " + position(stored) + ": reject " + stored.id()
+                + ", " + state(stored));
         terminal.print("  " + (reject.column() == null ? "" : reject.column() + ": ") + reject.reason());
         terminal.print("  "
                 + (row.length() <= SHOWN_CHARACTERS
@@ -94,10 +96,15 @@ public final class ListRejectsCommand implements Command {
                 .put("id", stored.id())
                 .put("target", stored.target().toString())
                 .put("run", stored.runId())
+                .put("state", state(stored))
                 .put("position", position(stored))
                 .put("column", reject.column())
                 .put("reason", reject.reason())
                 .putRawValue("row", new RawValue(reject.row()));
+    }
+
+    private static String state(StoredReject stored) {
+        return stored.state().name().toLowerCase(Locale.ROOT);
     }
 
     private static String position(StoredReject stored) {

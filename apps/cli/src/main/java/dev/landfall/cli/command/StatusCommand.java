@@ -2,22 +2,43 @@ package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.cli.output.TextTable;
+import dev.landfall.cli.warehouse.EmbeddedWarehouse;
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.TableStatus;
+import dev.landfall.engine.alert.Health;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.Parsers;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.report.ReportJson;
+import dev.landfall.engine.report.SyncReport;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** {@code landfall status}. */
 public final class StatusCommand implements Command {
+    private static final int CHECK_FAILED = 5;
+    private static final Option<Boolean> CHECK = Option.flag(
+            "check",
+            "Name each table that is failed, held, interrupted, stale or only rejects, and exit 5 if there is one.");
+    private static final Option<Duration> MAX_AGE = Option.one(
+            "max-age",
+            "TIME",
+            Parsers::duration,
+            "With --check: a table not synced for this long, such as 26h, is stale. Default: no limit.");
+
     @Override
     public String name() {
         return "status";
@@ -30,13 +51,23 @@ public final class StatusCommand implements Command {
 
     @Override
     public List<Option<?>> options() {
-        return Targets.optionsAfter();
+        return Targets.optionsAfter(LedgerTables.TABLE, CHECK, MAX_AGE);
     }
 
     @Override
     public int run(Options options, Terminal terminal) {
+        if (options.has(MAX_AGE) && !options.isOn(CHECK)) {
+            throw LandfallException.usage(MAX_AGE + " needs " + CHECK + ".");
+        }
+        if (options.isOn(CHECK) && !options.has(EndpointOptions.TARGET.url()) && !EmbeddedWarehouse.exists()) {
+            return check(List.of(), options, terminal);
+        }
         return Targets.withLedger(options, ledger -> {
-            List<TableStatus> tables = ledger.status();
+            List<TableStatus> known = ledger.status();
+            List<TableStatus> tables = known.isEmpty() ? known : LedgerTables.select(known, options);
+            if (options.isOn(CHECK)) {
+                return check(tables, options, terminal);
+            }
             if (options.isOn(SyncOptions.JSON)) {
                 terminal.print(json(tables));
             } else {
@@ -44,6 +75,25 @@ public final class StatusCommand implements Command {
             }
             return 0;
         });
+    }
+
+    private static int check(List<TableStatus> tables, Options options, Terminal terminal) {
+        List<Health.Problem> problems =
+                Health.check(tables, options.get(MAX_AGE).orElse(null));
+        if (options.isOn(SyncOptions.JSON)) {
+            ObjectNode json = json(tables).put("status", problems.isEmpty() ? "healthy" : "unhealthy");
+            ArrayNode list = json.putArray("problems");
+            problems.forEach(problem -> list.addObject()
+                    .put("target", Objects.toString(problem.target(), null))
+                    .put("cause", problem.cause())
+                    .put("message", problem.message()));
+            terminal.print(json);
+        } else if (problems.isEmpty()) {
+            terminal.print(SyncReport.counted(tables.size(), "table") + " checked: all is well.");
+        } else {
+            problems.forEach(problem -> terminal.print(problem.message()));
+        }
+        return problems.isEmpty() ? 0 : CHECK_FAILED;
     }
 
     private static ObjectNode json(List<TableStatus> tables) {
@@ -56,6 +106,9 @@ public final class StatusCommand implements Command {
                     .put("status", state(table))
                     .put("run", table.runId())
                     .put("syncedAt", Objects.toString(table.syncedAt(), null))
+                    .put("mode", mode(table).orElse(null))
+                    .put("cursor", cursor(table).orElse(null))
+                    .put("openRejects", table.openRejects())
                     .put("error", table.message());
             ReportJson.put(entry, table.counts());
         }
@@ -67,16 +120,20 @@ public final class StatusCommand implements Command {
             terminal.print("Nothing has been synced into this target yet.");
             return;
         }
-        TextTable text = new TextTable(List.of("TARGET", "SOURCE", "STATUS", "RUN", "WRITTEN", "REJECTED", "SYNCED"));
+        TextTable text = new TextTable(
+                List.of("TARGET", "SOURCE", "MODE", "STATUS", "RUN", "WRITTEN", "REJECTED", "OPEN REJECTS", "SYNCED"));
         for (TableStatus table : tables) {
             Instant published = table.syncedAt();
             text.add(List.of(
                     table.target().toString(),
                     table.source(),
+                    mode(table).orElse("-")
+                            + cursor(table).map(column -> " by " + column).orElse(""),
                     state(table),
                     Long.toString(table.runId()),
                     TextTable.number(table.counts().written()),
                     TextTable.number(table.counts().rejected()),
+                    TextTable.number(table.openRejects()),
                     published == null
                             ? "never"
                             : published.truncatedTo(ChronoUnit.SECONDS).toString()));
@@ -89,5 +146,21 @@ public final class StatusCommand implements Command {
 
     private static String state(TableStatus table) {
         return table.state().name().toLowerCase(Locale.ROOT);
+    }
+
+    private static Optional<String> mode(TableStatus table) {
+        return Optional.ofNullable(table.owner()).map(job -> {
+            Options settings = Jobs.settings(job);
+            if (settings.has(CursorOptions.OPERATION_COLUMN)) {
+                return "changes";
+            } else if (settings.has(WriteOptions.REPLACE_WHERE)) {
+                return "slice";
+            }
+            return !Jobs.accumulates(job) ? "replace" : Jobs.shares(job) ? "append" : "upsert";
+        });
+    }
+
+    private static Optional<String> cursor(TableStatus table) {
+        return Optional.ofNullable(table.owner()).flatMap(Jobs::cursor);
     }
 }

@@ -7,6 +7,7 @@ import dev.landfall.cli.output.StopSignal;
 import dev.landfall.cli.output.SummaryText;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.alert.Webhook;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
@@ -58,6 +59,16 @@ public final class SyncCommand implements Command {
 
     @Override
     public int run(Options typed, Terminal terminal) {
+        Webhook webhook = Webhook.of(typed, terminal::tell);
+        try {
+            return start(typed, terminal);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            webhook.ended(SyncReport.failed(LandfallException.from(e)));
+            throw e;
+        }
+    }
+
+    private static int start(Options typed, Terminal terminal) {
         if (!typed.has(EndpointOptions.SOURCE.url())) {
             throw LandfallException.usage("Name a SOURCE to read, such as mysql://user@host/database. See "
                     + terminal.command() + " sync --help.");
@@ -87,7 +98,9 @@ public final class SyncCommand implements Command {
                 SyncRun run = new SyncRun(options, progress::notice)) {
             progress.follow(run::progress);
             if (options.isOn(CursorOptions.FOLLOW)) {
-                report = follow(new Follow(run, options, progress::notice), progress);
+                report = follow(
+                        new Follow(run, options, progress::notice, Webhook.of(typed, progress::notice)::troubled),
+                        progress);
             } else {
                 TableSyncJob.runAlone(run);
                 report = run.report();
@@ -105,6 +118,7 @@ public final class SyncCommand implements Command {
         } else {
             summary.print(report);
         }
+        Webhook.of(typed, terminal::tell).ended(report);
         return report.exitCode();
     }
 

@@ -50,9 +50,13 @@ final class Targets {
     }
 
     static int withLedger(Options options, Function<Ledger, Integer> work) {
+        return withTarget(options, target -> work.apply(target.ledger()));
+    }
+
+    static int withTarget(Options options, Function<Target, Integer> work) {
         return withExisting(options, endpoint -> {
             try (Target target = Connector.find(TargetConnector.class, endpoint).open(endpoint, 1)) {
-                return work.apply(target.ledger());
+                return work.apply(target);
             }
         });
     }

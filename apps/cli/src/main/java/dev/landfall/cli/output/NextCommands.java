@@ -3,6 +3,7 @@ package dev.landfall.cli.output;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.connector.Endpoint;
+import dev.landfall.engine.options.AlertOptions;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
@@ -18,7 +19,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Commands for the user to paste into a shell, made from the options that they typed but never holding a password.
+ * Commands for the user to paste into a shell, made from the options that they typed but never holding a password or a webhook.
  *
  * @param command how the user called Landfall
  */
@@ -53,7 +54,8 @@ public record NextCommands(String command, Options typed) {
             options = options.with(WriteOptions.MODE, List.of());
         }
         for (Option<?> option : SyncOptions.ALL) {
-            if (ENDS.stream().noneMatch(end -> end.url().equals(option))) {
+            if (!option.equals(AlertOptions.WEBHOOK)
+                    && ENDS.stream().noneMatch(end -> end.url().equals(option))) {
                 add(words, option, options);
             }
         }

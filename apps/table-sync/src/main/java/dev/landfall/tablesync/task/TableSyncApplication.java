@@ -1,7 +1,10 @@
 package dev.landfall.tablesync.task;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.alert.Webhook;
 import dev.landfall.engine.app.AppArguments;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.run.SyncRun;
 import dev.landfall.tablesync.job.TableSyncJob;
 import org.springframework.batch.core.job.Job;
@@ -12,6 +15,7 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.cloud.task.configuration.EnableTask;
 import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 
 /** The {@code table-sync} task: {@code --source=… --target=…} and the other options of a sync. */
@@ -20,14 +24,26 @@ import org.springframework.context.annotation.Bean;
 public class TableSyncApplication {
 
     public static void main(String[] arguments) {
+        Webhook webhook = Webhook.NONE;
         try {
             // Before Spring starts: the task repository stores every argument as it is.
-            TaskArguments.parse(AppArguments.of(arguments));
+            Options options = TaskArguments.parse(AppArguments.of(arguments));
+            webhook = Webhook.of(options, System.err::println);
+            TaskArguments.check(options);
         } catch (LandfallException e) {
             System.err.println(e.getMessage());
+            webhook.ended(SyncReport.failed(e));
             System.exit(e.kind().exitCode());
         }
-        System.exit(SpringApplication.exit(SpringApplication.run(TableSyncApplication.class, arguments)));
+        ConfigurableApplicationContext context;
+        try {
+            context = SpringApplication.run(TableSyncApplication.class, arguments);
+        } catch (RuntimeException e) {
+            // Spring's messages can quote the task repository's URL.
+            webhook.ended(SyncReport.failed(LandfallException.failed("The task could not run. See its log.")));
+            throw e;
+        }
+        System.exit(SpringApplication.exit(context));
     }
 
     @Bean(destroyMethod = "close")

@@ -2,6 +2,7 @@ package dev.landfall.tablesync.task;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.engine.app.AppArguments;
+import dev.landfall.engine.options.AlertOptions;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
@@ -11,21 +12,30 @@ import dev.landfall.engine.options.SyncOptions;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The task's options: those of a sync, but for following. */
+/** The task's options: those of a sync, but for following and a webhook's bare URL. */
 public final class TaskArguments {
     /** What the dashboard's form offers. */
     public static final List<Option<?>> OPTIONS = Stream.concat(
                     Stream.<Option<?>>of(EndpointOptions.SOURCE.url(), EndpointOptions.TARGET.url()),
                     SyncOptions.ALL.stream())
             .distinct()
-            .filter(option ->
-                    !List.of(CursorOptions.FOLLOW, CursorOptions.INTERVAL).contains(option))
+            .filter(option -> !List.of(CursorOptions.FOLLOW, CursorOptions.INTERVAL, AlertOptions.WEBHOOK)
+                    .contains(option))
             .toList();
 
     private TaskArguments() {}
 
     static Options parse(AppArguments arguments) {
         Options options = arguments.options(SyncOptions.ALL);
+        if (options.has(AlertOptions.WEBHOOK)) {
+            throw LandfallException.usage("A task's arguments are stored, and a webhook's URL is a secret. Use "
+                    + AlertOptions.WEBHOOK_ENV + ".");
+        }
+        return options;
+    }
+
+    /** Fails unless the options make sense together, and for a task. */
+    static void check(Options options) {
         if (options.isOn(CursorOptions.FOLLOW)) {
             throw LandfallException.usage(
                     "A task must end, so it cannot " + CursorOptions.FOLLOW + ". Schedule it instead.");
@@ -33,6 +43,5 @@ public final class TaskArguments {
         OptionRules.settle(options);
         EndpointOptions.SOURCE.resolve(options);
         EndpointOptions.TARGET.resolve(options);
-        return options;
     }
 }

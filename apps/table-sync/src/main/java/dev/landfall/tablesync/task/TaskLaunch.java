@@ -1,6 +1,7 @@
 package dev.landfall.tablesync.task;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.alert.Webhook;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.ReportJson;
@@ -63,6 +64,7 @@ final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExec
         exitCode = report.exitCode();
         message = TableSyncJob.describe(report);
         System.out.println(options.isOn(SyncOptions.JSON) ? ReportJson.of(report) : message);
+        Webhook.of(options, System.err::println).ended(report);
     }
 
     private void preview() {

@@ -1,15 +1,20 @@
 package dev.landfall.tablesync.task;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +24,8 @@ class TableSyncTaskIT {
     private final TestDatabase source = TestServer.mariadb().newDatabase("source");
     private final TestDatabase target = TestServer.postgres().newDatabase("warehouse");
     private final TestDatabase repository = TestServer.postgres().newDatabase("repository");
+
+    private String hook = "";
 
     @TempDir
     Path folder;
@@ -46,6 +53,8 @@ class TableSyncTaskIT {
                         source.password(),
                         "TO",
                         target.password(),
+                        "HOOK",
+                        hook,
                         "SPRING_DATASOURCE_PASSWORD",
                         repository.password()));
         int exited = task.start().waitFor();
@@ -106,5 +115,35 @@ class TableSyncTaskIT {
                 .doesNotContain(source.password());
 
         assertThat(repository.count("pg_tables where schemaname = 'public'")).isZero();
+    }
+
+    @Test
+    void aFailureIsPostedToAWebhookWhoseUrlIsNeverStored() throws Exception {
+        List<String> posts = new CopyOnWriteArrayList<>();
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            posts.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+            exchange.sendResponseHeaders(204, -1);
+            exchange.close();
+        });
+        server.start();
+        hook = "http://127.0.0.1:" + server.getAddress().getPort() + "/s3cr3t";
+        source.execute("create table t (v text)", "insert into t values (char(0))");
+        try {
+            assertThat(launch(2, withoutPassword(source), "--webhook=" + hook))
+                    .contains("--webhook-env")
+                    .doesNotContain("s3cr3t");
+            assertThat(repository.count("pg_tables where schemaname = 'public'"))
+                    .isZero();
+            launch(2, withoutPassword(source), "--webhook-env=HOOK", "--look-back=1s");
+            assertThat(launch(3, withoutPassword(source), "--webhook-env=HOOK")).doesNotContain("s3cr3t");
+        } finally {
+            server.stop(0);
+        }
+
+        assertThat(posts)
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("--look-back needs --cursor"),
+                        second -> assertThat(second).contains("reject-limit", "ods.s_t"));
     }
 }

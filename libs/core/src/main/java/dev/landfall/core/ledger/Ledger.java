@@ -1,10 +1,13 @@
 package dev.landfall.core.ledger;
 
 import dev.landfall.core.schema.TablePath;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** A target's ledger. Thread-safe. Reading never creates it: a target with none has empty answers. */
 public interface Ledger {
@@ -29,4 +32,20 @@ public interface Ledger {
 
     /** Hands over the stored rejects one at a time, by table and then by position. */
     void rejects(RejectQuery query, Consumer<StoredReject> each);
+
+    /** Hands over those of these rejects that exist, whatever their state. */
+    void rejects(Collection<Long> ids, Consumer<StoredReject> each);
+
+    /** A sync that had rejects, unless it was never published. */
+    Optional<PublishedLoad> publishedLoad(long loadId);
+
+    /** The last load of each job, purpose and slice that changed a table's rows. */
+    List<LastWrite> lastWrites(TablePath target);
+
+    /**
+     * Removes old history, but nothing that the present state needs.
+     *
+     * @param discard removes what a dead load has staged
+     */
+    Pruned prune(PruneRequest request, LongConsumer discard);
 }

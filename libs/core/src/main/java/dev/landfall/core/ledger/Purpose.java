@@ -15,18 +15,31 @@ public sealed interface Purpose {
      * @param replaced the slice that is replaced, empty for the whole table, or null if none is; rejects from earlier
      *     loads of it are then obsolete
      * @param position where the job's cursor stands afterwards, if it has one
+     * @param origin what a replay of its rejects will need; null for a load that will not be published
      */
     record Sync(
             Job job,
             Job owner,
             boolean shared,
             @Nullable String replaced,
-            @Nullable String position) implements Purpose {}
+            @Nullable String position,
+            @Nullable RowOrigin origin)
+            implements Purpose {
+        public Sync(Job job, Job owner, boolean shared, @Nullable String replaced, @Nullable String position) {
+            this(job, owner, shared, replaced, position, null);
+        }
+    }
 
     /**
      * Some rows are put right. The table's owner, cursor and age stay as they are.
      *
      * @param replayed the stored rejects that these rows settle
+     * @param oneForOne whether the row at each position is the reject at that place in the list, from 1. If such a row
+     *     is refused, its reject stays open with the new reason, and no other is made.
      */
-    record Mend(Job job, List<Long> replayed) implements Purpose {}
+    record Mend(Job job, List<Long> replayed, boolean oneForOne) implements Purpose {
+        public Mend(Job job, List<Long> replayed) {
+            this(job, replayed, false);
+        }
+    }
 }

@@ -2,6 +2,7 @@ package dev.landfall.core.ledger;
 
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param message why it was not published
  * @param syncedAt when the table was last published, or found to be up to date
+ * @param age the time since then by the target's clock, or since its latest load began if it has never been synced
+ * @param owner null until a sync of it has been published
+ * @param onlyRejects whether its latest published load wrote nothing, and has rejects that are still open
  */
 public record TableStatus(
         TablePath target,
@@ -18,7 +22,11 @@ public record TableStatus(
         long runId,
         RowCounts counts,
         @Nullable String message,
-        @Nullable Instant syncedAt) {
+        @Nullable Instant syncedAt,
+        Duration age,
+        @Nullable Job owner,
+        long openRejects,
+        boolean onlyRejects) {
 
     public enum State {
         RUNNING,

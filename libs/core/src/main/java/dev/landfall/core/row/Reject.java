@@ -24,10 +24,20 @@ import tools.jackson.core.json.JsonFactory;
  * @param key the row's key as {@code name=value} pairs; empty if its table has none
  * @param column the column at fault, where one is
  * @param row a JSON object with each column's text form or null; text that is not UTF-8 is {@code {"hex": "…"}}
+ * @param converted whether the values are in the target's types, rather than the source's
  */
-public record Reject(long position, String key, @Nullable String column, String reason, String row) {
+public record Reject(long position, String key, @Nullable String column, String reason, String row, boolean converted) {
     private static final JsonFactory JSON = new JsonFactory();
     private static final int KEY_VALUE_CHARACTERS = 100;
+
+    public Reject(long position, String key, @Nullable String column, String reason, String row) {
+        this(position, key, column, reason, row, false);
+    }
+
+    /** This reject, as one that the target refused after its values had been converted. */
+    public Reject byTarget() {
+        return new Reject(position, key, column, reason, row, true);
+    }
 
     /** Roughly the memory that this reject takes, in bytes. */
     public int size() {

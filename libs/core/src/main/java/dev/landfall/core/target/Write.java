@@ -1,6 +1,7 @@
 package dev.landfall.core.target;
 
 import dev.landfall.core.schema.ControlColumns;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +37,16 @@ public sealed interface Write {
      *
      * @param unlessNewerThan a run. If given, a new row is filtered when the table's row was written by a later run, or
      *     does not say which run wrote it.
+     * @param olderBefore a row written before this time is not newer, whichever run wrote it: one run can span many polls
      */
-    record Upsert(List<String> key, @Nullable Long unlessNewerThan) implements Write {}
+    record Upsert(
+            List<String> key,
+            @Nullable Long unlessNewerThan,
+            @Nullable Instant olderBefore) implements Write {
+        public Upsert(List<String> key, @Nullable Long unlessNewerThan) {
+            this(key, unlessNewerThan, null);
+        }
+    }
 
     /**
      * Each row has {@link ControlColumns#DELETE} after the model's columns, and deletes its key or is upserted. Of

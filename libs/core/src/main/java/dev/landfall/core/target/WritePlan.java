@@ -3,18 +3,32 @@ package dev.landfall.core.target;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a load is published.
  *
  * @param before statements to run once the table exists and fits, before its rows change, in the same transaction
  * @param after statements to run after its rows have changed, in the same transaction
+ * @param within a condition in the target's SQL; a replayed row that does not meet it is a reject
  */
-public record WritePlan(Write write, List<String> before, List<String> after) {
+public record WritePlan(
+        Write write,
+        List<String> before,
+        List<String> after,
+        @Nullable String within) {
+    /** Why a row that is not {@link #within} is a reject. */
+    public static final String OUTSIDE =
+            "The row lies outside its load's slice, or in one that has been replaced since.";
+
     /** Stands for the table's quoted name in those statements. */
     public static final String TABLE = "@table";
 
     private static final Pattern TABLE_WORD = Pattern.compile("(?<![\\w@])" + TABLE + "(?![\\w.])");
+
+    public WritePlan(Write write, List<String> before, List<String> after) {
+        this(write, before, after, null);
+    }
 
     public static WritePlan of(Write write) {
         return new WritePlan(write, List.of(), List.of());

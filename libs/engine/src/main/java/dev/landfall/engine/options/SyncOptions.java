@@ -63,6 +63,7 @@ public final class SyncOptions {
                     CursorOptions.ALL,
                     MappingOptions.ALL,
                     List.<Option<?>>of(CHANNELS, SPLITS, SPLIT_KEY, RESUME_WITHIN, RETRIES, TIMEOUT),
+                    AlertOptions.ALL,
                     EndpointOptions.SOURCE.all(),
                     SourceOptions.ALL,
                     EndpointOptions.TARGET.all(),

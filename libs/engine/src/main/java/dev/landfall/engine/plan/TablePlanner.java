@@ -3,6 +3,7 @@ package dev.landfall.engine.plan;
 import dev.landfall.core.convert.ColumnFormats;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.ledger.RowOrigin;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.ledger.UnfinishedLoad;
@@ -111,7 +112,13 @@ public final class TablePlanner {
         notes.addAll(resumption.notes());
         notes.addAll(read.notes());
         boolean shared = Jobs.shares(job) && table.published() != null && !options.isOn(SyncOptions.TAKE_OVER);
-        Purpose.Sync purpose = new Purpose.Sync(job, owner, shared, choice.replaced(), position);
+        Purpose.Sync purpose = new Purpose.Sync(
+                job,
+                owner,
+                shared,
+                choice.replaced(),
+                position,
+                new RowOrigin(job, whole.schema(), fit.model(), choice.write().key()));
         return new TablePlan(read, mapping, loaded, choice.write(), purpose, splits, fingerprint, resumption, notes);
     }
 

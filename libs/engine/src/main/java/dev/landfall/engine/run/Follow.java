@@ -27,11 +27,14 @@ public final class Follow {
     private final SyncRun run;
     private final Duration interval;
     private final Consumer<String> notices;
+    private final Consumer<SyncReport> alarm;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final Map<TablePath, TableReport> totals = new TreeMap<>();
     private Set<String> troubles = Set.of();
 
-    public Follow(SyncRun run, Options options, Consumer<String> notices) {
+    /** The alarm is given each poll in which a trouble begins. */
+    public Follow(SyncRun run, Options options, Consumer<String> notices, Consumer<SyncReport> alarm) {
+        this.alarm = alarm;
         this.run = run;
         this.interval = options.get(CursorOptions.INTERVAL).orElse(Duration.ofSeconds(5));
         this.notices = notices;
@@ -118,6 +121,9 @@ public final class Follow {
             }
         }
         now.stream().filter(trouble -> !troubles.contains(trouble)).forEach(notices);
+        if (!troubles.containsAll(now) && !run.isStopped()) {
+            alarm.accept(report);
+        }
         if (now.isEmpty() && !troubles.isEmpty()) {
             notices.accept("Every table is flowing again.");
         }

@@ -61,7 +61,7 @@ public final class Mending implements AutoCloseable {
     public void write(RowBatch batch) {
         read += batch.size();
         batch.rejects().forEach(this::reject);
-        writer.write(batch).forEach(this::store);
+        writer.write(batch).forEach(refused -> store(refused.byTarget()));
     }
 
     /** Takes a row that could not be made ready. */
@@ -81,7 +81,7 @@ public final class Mending implements AutoCloseable {
      * @param rows the staged columns, under the names by which rejects know them
      */
     public RowCounts publish(TableSchema rows) {
-        writer.flush().forEach(this::store);
+        writer.flush().forEach(refused -> store(refused.byTarget()));
         RowCounts staged = new RowCounts(read, read - rejected, rejected, 0, 0);
         writer.commit(staged);
         writer.close();

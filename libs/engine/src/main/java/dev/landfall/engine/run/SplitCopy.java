@@ -53,11 +53,11 @@ public final class SplitCopy implements AutoCloseable {
 
     /** Returns the rows that the target has refused meanwhile. */
     public List<Reject> write(RowBatch batch) {
-        return writer.write(batch);
+        return writer.write(batch).stream().map(Reject::byTarget).toList();
     }
 
     public List<Reject> flush() {
-        return writer.flush();
+        return writer.flush().stream().map(Reject::byTarget).toList();
     }
 
     public void store(Reject reject) {

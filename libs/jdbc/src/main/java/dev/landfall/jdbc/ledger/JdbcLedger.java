@@ -5,8 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.core.ledger.ChangeLog;
 import dev.landfall.core.ledger.ChosenName;
 import dev.landfall.core.ledger.Job;
+import dev.landfall.core.ledger.LastWrite;
 import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.PruneRequest;
+import dev.landfall.core.ledger.Pruned;
+import dev.landfall.core.ledger.PublishedLoad;
 import dev.landfall.core.ledger.RejectQuery;
 import dev.landfall.core.ledger.Run;
 import dev.landfall.core.ledger.SourceName;
@@ -22,12 +26,15 @@ import dev.landfall.core.source.SplitPlan;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger in a JDBC target. */
@@ -122,6 +129,26 @@ public final class JdbcLedger implements Ledger {
     @Override
     public void rejects(RejectQuery query, Consumer<StoredReject> each) {
         read(0L, session -> new LedgerReports(session, sql).rejects(query, each));
+    }
+
+    @Override
+    public void rejects(Collection<Long> ids, Consumer<StoredReject> each) {
+        read(0L, session -> new LedgerReports(session, sql).rejects(ids, each));
+    }
+
+    @Override
+    public Optional<PublishedLoad> publishedLoad(long loadId) {
+        return read(Optional.empty(), session -> new LedgerReports(session, sql).publishedLoad(loadId));
+    }
+
+    @Override
+    public List<LastWrite> lastWrites(TablePath target) {
+        return read(List.of(), session -> new LedgerReports(session, sql).lastWrites(target));
+    }
+
+    @Override
+    public Pruned prune(PruneRequest request, LongConsumer discard) {
+        return read(Pruned.NOTHING, session -> new Pruning(session, sql, request).prune(discard));
     }
 
     <T> T read(T withNoLedger, Function<Session, T> reading) {

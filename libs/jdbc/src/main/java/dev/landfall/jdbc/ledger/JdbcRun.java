@@ -148,7 +148,7 @@ final class JdbcRun implements Run {
                         id,
                         purpose.job().source().toString(),
                         purpose.job().fingerprint(),
-                        sync == null ? "mend" : "sync",
+                        purpose instanceof Purpose.Mend mend ? (mend.oneForOne() ? "replay" : "mend") : "sync",
                         sync == null ? null : sync.replaced(),
                         position == null ? null : position.getBytes(UTF_8),
                         fingerprint,

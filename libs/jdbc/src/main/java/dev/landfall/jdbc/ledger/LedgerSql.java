@@ -1,11 +1,13 @@
 package dev.landfall.jdbc.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -28,6 +30,11 @@ final class LedgerSql {
     /** Expands each {@code @name} to that table of the ledger. */
     String of(String statement) {
         return statement.replace("@", dialect.prefix());
+    }
+
+    /** What follows IN. */
+    static String list(Collection<Long> ids) {
+        return ids.stream().map(String::valueOf).collect(joining(", ", "(", ")"));
     }
 
     static String setCounts(RowCounts counts) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.Purpose;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.name.Digest;
 import dev.landfall.core.row.Reject;
@@ -46,11 +47,14 @@ public final class LoadEntries {
                     LedgerSql.storable(reject.reason()),
                     reject.row().getBytes(UTF_8),
                     Digest.of(reject.key().isEmpty() ? reject.row() : reject.key()),
-                    publishing));
+                    publishing,
+                    publishing || reject.converted(),
+                    Digest.of(reject.converted() + reject.row())));
         }
         session.executeBatch(
-                sql.of("insert into @rejects (load_id, split, row_position, row_key, column_name, reason, row_json,"
-                        + " row_digest, at_publish) values (?, ?,  ?, ?, ?, ?, ?, ?, ?)"),
+                sql.of(
+                        "insert into @rejects (load_id, split, row_position, row_key, column_name, reason, row_json,"
+                                + " row_digest, at_publish, converted, content_digest) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
                 rows);
     }
 
@@ -80,6 +84,13 @@ public final class LoadEntries {
     public void published(Session session, TableModel model, List<String> ddl, RowCounts counts) {
         end(session, "published", counts, null);
         new Publishing(session, sql, load.target()).record(load, model, ddl);
+        if (counts.rejected() > 0 && load.purpose() instanceof Purpose.Sync sync && sync.origin() != null) {
+            // The table's model and job may have moved on by the time that these rejects are replayed.
+            session.execute(
+                    sql.of("update @loads set origin = ? where id = ?"),
+                    LedgerSql.JSON.writeValueAsString(sync.origin()),
+                    load.id());
+        }
     }
 
     void end(Session session, String state, RowCounts counts, @Nullable String message) {

@@ -37,8 +37,10 @@ final class Publishing {
                 onTable("delete from @cursors where ");
             }
             confirm(sync.job(), sync.position());
-            retireRejects(load, sync.replaced());
+            retireRejects(load, sync);
             logChanges(load, ddl);
+        } else if (load.purpose() instanceof Purpose.Mend mend && mend.oneForOne()) {
+            new RejectSettlement(session, sql, load).replayed(mend.replayed());
         } else if (load.purpose() instanceof Purpose.Mend mend) {
             settle("replayed", mend.replayed());
         }
@@ -59,7 +61,8 @@ final class Publishing {
     }
 
     /** A reject is obsolete once its slice has been replaced, or its row has been rejected again. */
-    private void retireRejects(Load load, @Nullable String replaced) {
+    private void retireRejects(Load load, Purpose.Sync sync) {
+        String replaced = sync.replaced();
         retireUnpublished(load);
         if (replaced != null) {
             onTable(
@@ -69,6 +72,10 @@ final class Publishing {
                     replaced,
                     replaced);
         } else {
+            new RejectSettlement(session, sql, load)
+                    .carryOver(sync.position() != null
+                            && sync.origin() != null
+                            && sync.origin().key().isEmpty());
             settle(
                     "obsolete",
                     session.query(

@@ -52,6 +52,7 @@ create table _landfall.loads (
   job             text not null,
   purpose         text not null,
   replaced        text,
+    origin          text,
   cursor_position bytea,
   state           text not null,
   message         text,
@@ -94,10 +95,13 @@ create table _landfall.rejects (
   row_json     bytea not null,
   row_digest   text not null,
   at_publish   boolean not null,
+    converted    boolean not null,
+    content_digest text not null,
   state        text not null default 'open'
 );
 create index on _landfall.rejects (load_id);
 create index on _landfall.rejects (row_digest);
+create index on _landfall.rejects (state, load_id);
 
 create table _landfall.schema_changes (
   id            bigint generated always as identity primary key,

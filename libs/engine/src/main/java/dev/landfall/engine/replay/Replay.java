@@ -1,0 +1,175 @@
+package dev.landfall.engine.replay;
+
+import dev.landfall.core.ledger.LastWrite;
+import dev.landfall.core.ledger.PublishedLoad;
+import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.ledger.RowOrigin;
+import dev.landfall.core.ledger.Run;
+import dev.landfall.core.ledger.StoredReject;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.target.TargetTable;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.run.Mending;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One replay. The rejects of each load are settled in the transaction that publishes their rows. */
+public final class Replay {
+    public static final Option<Boolean> ASSUME_LATEST = Option.flag(
+            "assume-latest",
+            "Apply a change table's rejects though other changes came after them: none of those was to the same rows.");
+
+    private static final int LISTED = 100;
+
+    /** An open reject, without its row. */
+    private record Waiting(long id, int split, long position, boolean atPublish, boolean converted) {}
+
+    private final Target target;
+    private final MendedRows rows;
+    private final boolean assumeLatest;
+    private final List<ReplayReport.Open> open = new ArrayList<>();
+    private long replayed;
+    private long alreadyReplayed;
+    private long superseded;
+    private long stillRejected;
+
+    private Replay(Target target, MendedRows rows, boolean assumeLatest) {
+        this.target = target;
+        this.rows = rows;
+        this.assumeLatest = assumeLatest;
+        this.alreadyReplayed = rows.repeats();
+    }
+
+    /** Checks every line, and only then claims the tables and writes. */
+    public static ReplayReport run(Target target, InputStream lines, Options options) {
+        try (MendedRows rows = new MendedRows(target.ledger())) {
+            rows.read(lines);
+            Replay replay = new Replay(target, rows, options.isOn(ASSUME_LATEST));
+            if (!rows.ids().isEmpty()) {
+                try (Run run = target.ledger().startRun("rejects replay")) {
+                    run.claim(rows.targets(), Map.of());
+                    replay.tables(run);
+                    run.finish(replay.stillRejected == 0);
+                }
+            }
+            return replay.report();
+        }
+    }
+
+    private ReplayReport report() {
+        open.sort(Comparator.comparingInt(ReplayReport.Open::line));
+        return new ReplayReport(replayed, alreadyReplayed, superseded, stillRejected, List.copyOf(open));
+    }
+
+    private void tables(Run run) {
+        // The states count only now that no other run can change them. Newer loads go first, so that their rows hold.
+        Map<TablePath, Map<Long, List<Waiting>>> waiting = new TreeMap<>();
+        Set<Long> gone = new HashSet<>(rows.ids());
+        target.ledger().rejects(rows.ids(), stored -> {
+            gone.remove(stored.id());
+            switch (stored.state()) {
+                case REPLAYED -> alreadyReplayed++;
+                case OBSOLETE -> superseded++;
+                case OPEN ->
+                    waiting.computeIfAbsent(stored.target(), table -> new TreeMap<>(Comparator.<Long>reverseOrder()))
+                            .computeIfAbsent(stored.loadId(), load -> new ArrayList<>())
+                            .add(new Waiting(
+                                    stored.id(),
+                                    stored.split(),
+                                    stored.reject().position(),
+                                    stored.atPublish(),
+                                    stored.reject().converted()));
+            }
+        });
+        superseded += gone.size();
+        waiting.forEach((table, loads) -> {
+            Optional<TableSchema> current = target.describe(table);
+            List<LastWrite> writes = target.ledger().lastWrites(table);
+            loads.forEach((loadId, rejects) -> {
+                PublishedLoad load = target.ledger().publishedLoad(loadId).orElse(null);
+                if (load == null) {
+                    refuse(
+                            table,
+                            rejects,
+                            "Its load was never published, or was a repair. Mend the source, and sync again.");
+                } else if (current.isEmpty()) {
+                    refuse(table, rejects, "The table no longer exists. Sync it again.");
+                } else {
+                    load(run, ReplayRule.of(load, current.get(), writes), rejects);
+                }
+            });
+        });
+    }
+
+    private void load(Run run, ReplayRule rule, List<Waiting> rejects) {
+        List<Waiting> due = new ArrayList<>();
+        for (Waiting reject : rejects) {
+            if (!assumeLatest && rule.mayBeOvertaken(reject.position(), reject.atPublish())) {
+                refuse(
+                        rule.current().path(),
+                        List.of(reject),
+                        "Other changes came after this one, and may have been to its row. Make the change again at the source; or, if none was, pass "
+                                + ASSUME_LATEST + ".");
+            } else {
+                due.add(reject);
+            }
+        }
+        if (!due.isEmpty()) {
+            due.sort(Comparator.comparingInt(Waiting::split).thenComparingLong(Waiting::position));
+            write(run, rule, due);
+        }
+    }
+
+    private void write(Run run, ReplayRule rule, List<Waiting> due) {
+        RowOrigin origin = rule.load().origin();
+        TargetTable table = target.table(origin.model(), rule.current(), List.of(), rule.plan());
+        RowFeed fromSource = new RowFeed(origin, rule.current(), table.staged(), false);
+        RowFeed fromTarget = new RowFeed(origin, rule.current(), table.staged(), true);
+        List<Long> ids = due.stream().map(Waiting::id).toList();
+        RowCounts counts;
+        try (Mending mending = new Mending(target, run, table, new Purpose.Mend(origin.job(), ids, true))) {
+            long position = 0;
+            for (Waiting reject : due) {
+                (reject.converted() ? fromTarget : fromSource).add(++position, rows.row(reject.id()), mending);
+            }
+            fromSource.flush(mending);
+            fromTarget.flush(mending);
+            counts = mending.publish(fromSource.rows());
+        }
+        replayed += counts.written();
+        superseded += counts.filtered();
+        if (counts.rejected() > 0) {
+            target.ledger().rejects(ids, stored -> {
+                if (stored.state() == StoredReject.State.OPEN) {
+                    staysOpen(
+                            stored.target(),
+                            stored.id(),
+                            stored.reject().column(),
+                            stored.reject().reason());
+                }
+            });
+        }
+    }
+
+    private void refuse(TablePath table, List<Waiting> rejects, String why) {
+        rejects.forEach(reject -> staysOpen(table, reject.id(), null, why));
+    }
+
+    private void staysOpen(TablePath table, long id, @Nullable String column, String reason) {
+        if (stillRejected++ < LISTED) {
+            open.add(new ReplayReport.Open(rows.line(id), id, table, column, reason));
+        }
+    }
+}

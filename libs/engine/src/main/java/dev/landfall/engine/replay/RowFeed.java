@@ -1,0 +1,113 @@
+package dev.landfall.engine.replay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.core.convert.ValueParser;
+import dev.landfall.core.ledger.RowOrigin;
+import dev.landfall.core.row.Reject;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.plan.Jobs;
+import dev.landfall.engine.plan.RowMapping;
+import dev.landfall.engine.plan.RowProcessor;
+import dev.landfall.engine.run.Mending;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Packs mended rows as their source would have given them, and sends them through the mapping of a sync. */
+final class RowFeed {
+    private final RowMapping mapping;
+    private final RowProcessor processor;
+    private final RowBatchBuilder batch;
+
+    /** @param converted whether the rows' values are in the target's types already */
+    RowFeed(RowOrigin origin, TableSchema current, TableSchema staged, boolean converted) {
+        Options settings = Jobs.settings(origin.job());
+        TableSchema source = origin.source();
+        TableSchema given = source.withColumns(source.columns().stream()
+                .map(column -> staged.column(origin.model().columnNames().getOrDefault(column.name(), ""))
+                        .map(landed -> converted ? column.withType(landed.type()) : column)
+                        // A value that does not land need not be valid.
+                        .orElseGet(() -> column.withType(DataType.of(TypeKind.TEXT))))
+                .toList());
+        this.mapping =
+                RowMapping.of(settings, MappingOptions.formats(settings), given, origin.model(), current, staged);
+        this.processor = mapping.processor();
+        this.batch = new RowBatchBuilder(given);
+    }
+
+    /** The staged columns, under the names by which rejects know them. */
+    TableSchema rows() {
+        return mapping.rows();
+    }
+
+    /** A row that was rejected after its columns had been picked lacks those that do not land. */
+    void add(long position, JsonNode row, Mending mending) {
+        batch.beginRow(position);
+        List<Column> columns = mapping.source().columns();
+        for (int i = 0; i < columns.size(); i++) {
+            DataType type = columns.get(i).type();
+            JsonNode value = row.path(columns.get(i).name());
+            if (i == mapping.operation() && value.isMissingNode()) {
+                ValueParser.put(batch, type, operation(row.path(ControlColumns.DELETE.name())));
+            } else if (value.isObject()
+                    && (mapping.origins().contains(i) || mapping.homeless().contains(i))) {
+                putHex(type, value.path(RejectLine.HEX).asString());
+            } else {
+                ValueParser.put(batch, type, value.isString() ? value.asString() : null);
+            }
+        }
+        batch.endRow();
+        if (batch.isFull()) {
+            flush(mending);
+        }
+    }
+
+    private static @Nullable String operation(JsonNode delete) {
+        return switch (delete.isString() ? delete.asString() : "") {
+            case "true", "t", "1" -> "delete";
+            case "false", "f", "0" -> "update";
+            default -> null;
+        };
+    }
+
+    private void putHex(DataType type, String digits) {
+        if (type.kind() == TypeKind.BYTES) {
+            ValueParser.put(batch, type, "\\x" + digits);
+            return;
+        }
+        byte[] bytes = HexFormat.of().parseHex(digits);
+        try {
+            ValueParser.put(
+                    batch,
+                    type,
+                    UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+        } catch (CharacterCodingException e) {
+            batch.putUnreadable(bytes, "The bytes are not text in UTF-8.");
+        }
+    }
+
+    void flush(Mending mending) {
+        RowBatch parsed = batch.build();
+        RowProcessor.Processed processed = processor.process(parsed);
+        Set<Reject> rejects = new LinkedHashSet<>(parsed.rejects());
+        rejects.addAll(processed.rejects());
+        // Those that travel with the batch are stored as it is written.
+        processed.rows().rejects().forEach(rejects::remove);
+        rejects.forEach(mending::reject);
+        mending.write(processed.rows());
+    }
+}

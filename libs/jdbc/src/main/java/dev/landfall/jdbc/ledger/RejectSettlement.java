@@ -1,0 +1,114 @@
+package dev.landfall.jdbc.ledger;
+
+import dev.landfall.core.ledger.Load;
+import dev.landfall.jdbc.connection.Session;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a reject's id for as long as its row stays bad, so that a file of exported rejects does not go out of date. */
+final class RejectSettlement {
+    private record Entry(
+            long id,
+            String content,
+            int split,
+            long position,
+            @Nullable String column,
+            String reason,
+            boolean atPublish) {}
+
+    private static final String ENTRIES =
+            "select r.id, r.content_digest, r.split, r.row_position, r.column_name, r.reason, r.at_publish from @rejects r";
+
+    private final Session session;
+    private final LedgerSql sql;
+    private final Load load;
+
+    RejectSettlement(Session session, LedgerSql sql, Load load) {
+        this.session = session;
+        this.sql = sql;
+        this.load = load;
+    }
+
+    /** Settles the rejects whose rows this load replayed. One whose row was refused again only gets the new reason. */
+    void replayed(List<Long> ids) {
+        Set<Long> landed = new LinkedHashSet<>(ids);
+        List<List<@Nullable Object>> reasons = new ArrayList<>();
+        for (Entry again : entries(" where r.load_id = ?", load.id())) {
+            Long id = ids.get(Math.toIntExact(again.position()) - 1);
+            landed.remove(id);
+            reasons.add(Arrays.asList(again.column(), again.reason(), id));
+        }
+        session.executeBatch(sql.of("update @rejects set column_name = ?, reason = ? where id = ?"), reasons);
+        session.execute(sql.of("delete from @rejects where load_id = ?"), load.id());
+        session.executeBatch(
+                sql.of("update @rejects set state = 'replayed' where id = ?"),
+                landed.stream().map(id -> Arrays.<@Nullable Object>asList(id)).toList());
+    }
+
+    /**
+     * Where this load has rejected the very row that an earlier one did, moves the earlier reject here in its place.
+     *
+     * @param replayedToo whether a reject that was replayed stays so, as it must where no key would stop a second copy
+     */
+    void carryOver(boolean replayedToo) {
+        Map<String, Deque<Long>> earlier = new HashMap<>();
+        entries(
+                        " join @loads l on l.id = r.load_id where r.row_digest in (select row_digest from @rejects where load_id = ?)"
+                                + " and l.id <> ? and l.job = ? and " + LedgerSql.TARGET_IS
+                                + (replayedToo ? " and r.state <> 'obsolete'" : " and r.state = 'open'")
+                                + " order by r.id",
+                        load.id(),
+                        load.id(),
+                        load.purpose().job().fingerprint(),
+                        load.target().schema(),
+                        load.target().name())
+                .forEach(entry -> earlier.computeIfAbsent(entry.content(), content -> new ArrayDeque<>())
+                        .add(entry.id()));
+        if (earlier.isEmpty()) {
+            return;
+        }
+        List<List<@Nullable Object>> moved = new ArrayList<>();
+        List<List<@Nullable Object>> repeats = new ArrayList<>();
+        for (Entry later : entries(" where r.load_id = ? order by r.id", load.id())) {
+            Deque<Long> twins = earlier.get(later.content());
+            if (twins != null && !twins.isEmpty()) {
+                moved.add(Arrays.asList(
+                        load.id(),
+                        later.split(),
+                        later.position(),
+                        later.column(),
+                        later.reason(),
+                        later.atPublish(),
+                        twins.remove()));
+                repeats.add(List.of(later.id()));
+            }
+        }
+        session.executeBatch(
+                sql.of(
+                        "update @rejects set load_id = ?, split = ?, row_position = ?, column_name = ?, reason = ?, at_publish = ? where id = ?"),
+                moved);
+        session.executeBatch(sql.of("delete from @rejects where id = ?"), repeats);
+    }
+
+    private List<Entry> entries(String rest, Object... parameters) {
+        return session.query(
+                sql.of(ENTRIES + rest),
+                row -> new Entry(
+                        row.getLong(1),
+                        row.getString(2),
+                        row.getInt(3),
+                        row.getLong(4),
+                        row.getString(5),
+                        row.getString(6),
+                        row.getBoolean(7)),
+                parameters);
+    }
+}
