@@ -48,14 +48,19 @@ final class SplitHandler implements PartitionHandler {
         try {
             SplitStep.create(repository, task, execution).execute(execution);
         } catch (JobInterruptedException e) {
-            task.table().fail(e);
+            execution.addFailureException(e);
+        }
+        if (job.isStopping()) {
+            run.stop(TableSyncJob.STOPPED);
         }
         for (Throwable failure : execution.getFailureExceptions()) {
             task.table().fail(failure);
             // The exit message would otherwise be a stack trace.
             execution.setExitStatus(new ExitStatus(
                     execution.getExitStatus().getExitCode(),
-                    LandfallException.from(failure).getMessage()));
+                    failure instanceof JobInterruptedException
+                            ? TableSyncJob.STOPPED
+                            : LandfallException.from(failure).getMessage()));
             execution.setWriteCount(0);
             repository.update(execution);
         }

@@ -29,11 +29,14 @@ import org.springframework.batch.infrastructure.repeat.RepeatStatus;
  */
 public final class TableSyncJob {
     public static final String NAME = "table-sync";
+    public static final String STOPPED = "The run was stopped. What it had copied is kept for a restart.";
+
     private static final String RETRY = "RETRY";
 
     private TableSyncJob() {}
 
-    public static Job create(JobRepository repository, SyncRun run) {
+    /** The listeners hear of the job's end before its exit message is written. */
+    public static Job create(JobRepository repository, SyncRun run, JobExecutionListener... listeners) {
         Step plan = step("plan", repository, run::plan);
         Step copy = new StepBuilder("copy", repository)
                 .allowStartIfComplete(true)
@@ -42,21 +45,23 @@ public final class TableSyncJob {
                 .build();
         Step publish = step("publish", repository, run::publish);
         JobExecutionDecider outcome = (job, step) -> decide(run);
-        return new JobBuilder(NAME, repository)
-                .listener(new JobExecutionListener() {
-                    @Override
-                    public void afterJob(JobExecution execution) {
-                        for (StepExecution step : execution.getStepExecutions()) {
-                            if (step.getStepName().equals(plan.getName())
-                                    || step.getStepName().equals(publish.getName())) {
-                                step.getFailureExceptions().forEach(run::fail);
-                            }
-                        }
-                        String code = execution.getExitStatus().getExitCode();
-                        execution.setExitStatus(new ExitStatus(code, describe(run.report())));
+        JobBuilder builder = new JobBuilder(NAME, repository).listener(new JobExecutionListener() {
+            @Override
+            public void afterJob(JobExecution execution) {
+                for (StepExecution step : execution.getStepExecutions()) {
+                    if (step.getStepName().equals(plan.getName())
+                            || step.getStepName().equals(publish.getName())) {
+                        step.getFailureExceptions().stream()
+                                .filter(failure -> !(failure instanceof JobInterruptedException))
+                                .forEach(run::fail);
                     }
-                })
-                .flow(plan)
+                }
+                String code = execution.getExitStatus().getExitCode();
+                execution.setExitStatus(new ExitStatus(code, describe(run.report())));
+            }
+        });
+        Stream.of(listeners).forEach(builder::listener);
+        return builder.flow(plan)
                 .next(copy)
                 .on("*")
                 .to(publish)

@@ -1,69 +1,81 @@
 package dev.landfall.tablesync.task;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.alert.Webhook;
-import dev.landfall.engine.app.AppArguments;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.report.SyncReport;
-import dev.landfall.engine.run.SyncRun;
-import dev.landfall.tablesync.job.TableSyncJob;
-import org.springframework.batch.core.job.Job;
-import org.springframework.batch.core.launch.JobOperator;
-import org.springframework.batch.core.repository.JobRepository;
-import org.springframework.boot.ApplicationArguments;
+import dev.landfall.engine.alert.Webhook;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.app.AppArguments;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.cloud.task.configuration.EnableTask;
-import org.springframework.context.ApplicationEventPublisher;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.MapPropertySource;
 
 /** The {@code table-sync} task: {@code --source=… --target=…} and the other options of a sync. */
 @EnableTask
 @SpringBootApplication(proxyBeanMethods = false)
 public class TableSyncApplication {
+    private static final Pattern SECRET_SETTING = Pattern.compile("(?is)--([^=]*(?:password|secret|token))=(.*)");
 
     public static void main(String[] arguments) {
+        StopRequest stop = StopRequest.onSignal();
+        int exitCode = LandfallException.Kind.FAILED.exitCode();
+        try {
+            exitCode = run(arguments, stop);
+        } finally {
+            stop.finished(exitCode);
+        }
+        System.exit(exitCode);
+    }
+
+    private static int run(String[] arguments, StopRequest stop) {
+        AppArguments given = AppArguments.of(arguments);
         Webhook webhook = Webhook.NONE;
-        try {
-            // Before Spring starts: the task repository stores every argument as it is.
-            Options options = TaskArguments.parse(AppArguments.of(arguments));
-            webhook = Webhook.of(options, System.err::println);
-            TaskArguments.check(options);
-        } catch (LandfallException e) {
-            System.err.println(e.getMessage());
-            webhook.ended(SyncReport.failed(e));
-            System.exit(e.kind().exitCode());
+// The task repository stores whatever arguments Spring is given.
+List<String> storable = List.of(arguments);
+try {
+  Options options = TaskArguments.parse(given);
+  webhook = Webhook.of(options, System.err::println);
+  TaskArguments.check(options);
+} catch (LandfallException e) {
+  // The launch meets the same refusal, once it has a repository in which to record it.
+  storable = given.platformArguments();
+}
+try {
+  return start(given, storable, stop);
+} catch (RuntimeException e) {
+  // Spring's messages can quote the task repository's URL.
+  webhook.ended(SyncReport.failed(LandfallException.failed("The task could not run. See its log.")));
+  throw e;
+}
+}
+
+private static int start(AppArguments given, List<String> storable, StopRequest stop) {
+        List<String> stored = new ArrayList<>();
+        Map<String, Object> withheld = new HashMap<>();
+        for (String argument : storable) {
+            Matcher secret = SECRET_SETTING.matcher(argument);
+            if (secret.matches()) {
+                withheld.put(secret.group(1), secret.group(2));
+            } else {
+                stored.add(argument);
+            }
         }
-        ConfigurableApplicationContext context;
-        try {
-            context = SpringApplication.run(TableSyncApplication.class, arguments);
-        } catch (RuntimeException e) {
-            // Spring's messages can quote the task repository's URL.
-            webhook.ended(SyncReport.failed(LandfallException.failed("The task could not run. See its log.")));
-            throw e;
-        }
-        System.exit(SpringApplication.exit(context));
+        SpringApplication application = new SpringApplication(TableSyncApplication.class);
+        // Spring's hook would close the repository before a stop had been recorded there.
+        application.setRegisterShutdownHook(false);
+        application.addInitializers(context -> {
+            context.getEnvironment().getPropertySources().addFirst(new MapPropertySource("withheld", withheld));
+            context.getBeanFactory().registerSingleton("appArguments", given);
+            context.getBeanFactory().registerSingleton("stopRequest", stop);
+        });
+        return SpringApplication.exit(application.run(stored.toArray(String[]::new)));
     }
 
-    @Bean(destroyMethod = "close")
-    SyncRun syncRun(ApplicationArguments arguments) {
-        return new SyncRun(TaskArguments.parse(AppArguments.of(arguments.getSourceArgs())), System.err::println);
-    }
-
-    @Bean
-    Job tableSyncJob(JobRepository repository, SyncRun run) {
-        return TableSyncJob.create(repository, run);
-    }
-
-    @Bean
-    TaskLaunch launch(
-            JobOperator operator,
-            Job job,
-            SyncRun run,
-            ApplicationArguments arguments,
-            ApplicationEventPublisher events) {
-        return new TaskLaunch(
-                operator, job, run, TaskArguments.parse(AppArguments.of(arguments.getSourceArgs())), events);
-    }
+    
 }

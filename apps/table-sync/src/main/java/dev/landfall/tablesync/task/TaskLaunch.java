@@ -1,7 +1,12 @@
 package dev.landfall.tablesync.task;
 
-import dev.landfall.core.error.LandfallException;
 import dev.landfall.engine.alert.Webhook;
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.app.AppArguments;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.ReportJson;
@@ -10,79 +15,129 @@ import dev.landfall.engine.report.TablePreview;
 import dev.landfall.engine.run.DryRun;
 import dev.landfall.engine.run.SyncRun;
 import dev.landfall.tablesync.job.TableSyncJob;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
-import org.springframework.batch.core.job.Job;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.launch.JobOperator;
+import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.ExitCodeEvent;
 import org.springframework.boot.ExitCodeGenerator;
 import org.springframework.cloud.task.listener.TaskExecutionListener;
 import org.springframework.cloud.task.repository.TaskExecution;
-import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.ApplicationContext;
+import org.springframework.stereotype.Component;
 
-/** Starts the job, prints its result, and gives the task the command line's exit code. */
+/** Starts or restarts the job, prints its result, and gives the task the command line's exit code. */
+@Component
 final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExecutionListener {
-    private final JobOperator operator;
-    private final Job job;
-    private final SyncRun run;
-    private final Options options;
-    private final ApplicationEventPublisher events;
-    private int exitCode = 1;
-    private String message = "";
+    /** Data Flow hands a launch's properties on to every later launch, where these would do harm. */
+    private static final List<Option<?>> ONE_OFF = List.of(CursorOptions.START_FROM, SyncOptions.TAKE_OVER);
 
-    TaskLaunch(JobOperator operator, Job job, SyncRun run, Options options, ApplicationEventPublisher events) {
-        this.events = events;
-        this.operator = operator;
-        this.job = job;
-        this.run = run;
-        this.options = options;
+    private final AppArguments given;
+    private final JobRepository repository;
+    private final JobHistory history;
+    private final StopRequest stop;
+    private final ApplicationContext context;
+    private final List<String> message = new ArrayList<>();
+    private @Nullable TaskExecution execution;
+    private int exitCode = LandfallException.Kind.FAILED.exitCode();
+
+    TaskLaunch(
+            AppArguments given,
+            JobRepository repository,
+            JobHistory history,
+            StopRequest stop,
+            ApplicationContext context) {
+        this.given = given;
+        this.repository = repository;
+        this.history = history;
+        this.stop = stop;
+        this.context = context;
     }
 
     @Override
-    public void run(ApplicationArguments arguments) throws JobExecutionException {
-        if (options.isOn(SyncOptions.DRY_RUN)) {
-            preview();
-        } else {
-            sync();
+    public void onTaskStartup(TaskExecution task) {
+        execution = task;
+    }
+
+    @Override
+    public void run(ApplicationArguments stored) {
+        Webhook webhook = Webhook.NONE;
+ try { Options options = TaskArguments.parse(given); webhook = Webhook.of(options, System.err::println); TaskArguments.check(options);
+            exitCode = options.isOn(SyncOptions.DRY_RUN) ? preview(options) : sync(options, webhook);
+        } catch (JobExecutionException | RuntimeException e) {
+            LandfallException failure = LandfallException.from(e);
+            exitCode = failure.kind().exitCode();
+            tell(failure.getMessage()); webhook.ended(SyncReport.failed(failure));
         }
         // The task is recorded as soon as the runners end, before Boot asks for the exit code.
-        events.publishEvent(new ExitCodeEvent(this, exitCode));
+        context.publishEvent(new ExitCodeEvent(this, exitCode));
     }
 
-    private void sync() throws JobExecutionException {
-        // Each launch is a job instance of its own; the ledger knows what an earlier one left.
-        operator.start(
-                job,
-                new JobParametersBuilder()
-                        .addString("launch", UUID.randomUUID().toString())
-                        .toJobParameters());
-        SyncReport report = run.report();
-        exitCode = report.exitCode();
-        message = TableSyncJob.describe(report);
-        System.out.println(options.isOn(SyncOptions.JSON) ? ReportJson.of(report) : message);
-        Webhook.of(options, System.err::println).ended(report);
-    }
-
-    private void preview() {
-        try {
-            List<TablePreview> previews = DryRun.preview(options, System.err::println);
-            exitCode = SyncReport.of(previews).exitCode();
-            message = "A dry run: nothing was changed. The plan is in the log.";
-            System.out.println(ReportJson.of(previews).toPrettyString());
-        } catch (LandfallException e) {
-            exitCode = e.kind().exitCode();
-            message = e.getMessage();
-            System.err.println(message);
+    private int sync(Options typed, Webhook webhook) throws JobExecutionException {
+        Optional<String> launch = given.jobParameter(JobHistory.LAUNCH);
+        Optional<JobExecution> restarted = launch.flatMap(history::reopen);
+        JobParametersBuilder parameters = JobHistory.parameters(
+                restarted.isPresent() ? launch.orElseThrow() : UUID.randomUUID().toString());
+        Options options = withoutCarriedOver(
+                typed, restarted.map(JobExecution::getJobInstanceId).orElse(Long.MAX_VALUE), parameters);
+        try (SyncRun run = new SyncRun(options, System.err::println)) {
+            context.getBean(JobOperator.class)
+                    .start(
+                            TableSyncJob.create(
+                                    repository,
+                                    run,
+                                    history.linkTo(requireNonNull(execution)),
+                                    new StopWatcher(repository, history, stop, run)),
+                            parameters.toJobParameters());
+            SyncReport report = run.report();
+            String outcome = TableSyncJob.describe(report);
+            message.add(0, outcome);
+            System.out.println(options.isOn(SyncOptions.JSON) ? ReportJson.of(report) : outcome);
+            webhook.ended(report); return report.exitCode();
         }
+    }
+
+    /** Notes each one-off property among the job's parameters, and drops those that the launch before had too. */
+    private Options withoutCarriedOver(Options typed, long instance, JobParametersBuilder parameters) {
+        Options options = typed;
+        for (Option<?> option : ONE_OFF) {
+            if (typed.has(option) && !given.isArgument(option)) {
+                String value = String.join(" ", typed.typed(option));
+                parameters.addString(option.name(), value, false);
+                if (value.equals(
+                        history.before(requireNonNull(execution), instance).getString(option.name()))) {
+                    options = options.with(option, List.of());
+                    tell(option + " was left over from an earlier launch, and was ignored. To use it again, give it as"
+                            + " an argument.");
+                }
+            }
+        }
+        return options;
+    }
+
+    private int preview(Options options) {
+        List<TablePreview> previews = DryRun.preview(options, System.err::println);
+        System.out.println(ReportJson.of(previews).toPrettyString());
+        tell("A dry run: nothing was changed. The plan is in the log.");
+        return SyncReport.of(previews).exitCode();
+    }
+
+    private void tell(String line) {
+        message.add(line);
+        System.err.println(line);
     }
 
     @Override
     public void onTaskEnd(TaskExecution task) {
-        task.setExitMessage(message);
+        task.setExitMessage(String.join("\n", message));
     }
 
     @Override

@@ -1,121 +1,184 @@
 package dev.landfall.tablesync.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.net.InetAddress;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.net.httpserver.HttpServer;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.tablesync.task.DataFlow.Launch;
+import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
+import java.util.Properties;
+import com.sun.net.httpserver.HttpServer;
+import java.net.InetSocketAddress;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
-/** Runs the task's executable jar, with its task and job repositories in a real database. */
 class TableSyncTaskIT {
     private final TestDatabase source = TestServer.mariadb().newDatabase("source");
     private final TestDatabase target = TestServer.postgres().newDatabase("warehouse");
-    private final TestDatabase repository = TestServer.postgres().newDatabase("repository");
+    private final Map<String, String> definition = new HashMap<>(Map.of("name", "s"));
+    private DataFlow dataFlow;
 
-    private String hook = "";
-
-    @TempDir
-    Path folder;
-
-    private String launch(int exitCode, String sourceUrl, String... options) throws Exception {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-jar",
-                jar().toString(),
-                "--source=" + sourceUrl,
-                "--source-password-env=FROM",
-                "--target=" + withoutPassword(target),
-                "--target-password-env=TO",
-                "--name=s",
-                "--spring.datasource.url=jdbc:postgresql://127.0.0.1:" + repository.port() + "/" + repository.name(),
-                "--spring.datasource.username=" + repository.user(),
-                "--spring.batch.jdbc.initialize-schema=always"));
-        command.addAll(List.of(options));
-        Path log = folder.resolve("log");
-        ProcessBuilder task =
-                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
-        task.environment()
-                .putAll(Map.of(
-                        "FROM",
-                        source.password(),
-                        "TO",
-                        target.password(),
-                        "HOOK",
-                        hook,
-                        "SPRING_DATASOURCE_PASSWORD",
-                        repository.password()));
-        int exited = task.start().waitFor();
-        assertThat(exited).as(Files.readString(log)).isEqualTo(exitCode);
-        return Files.readString(log);
-    }
-
-    private static Path jar() throws IOException {
-        try (Stream<Path> files = Files.list(Path.of("target"))) {
-            return files.filter(file -> file.toString().endsWith("-task.jar"))
-                    .findFirst()
-                    .orElseThrow();
+    @BeforeEach
+    void define(@TempDir Path folder) throws IOException {
+        dataFlow = new DataFlow(folder);
+        for (var end : Map.of("source", source, "target", target).entrySet()) {
+            TestDatabase database = end.getValue();
+            definition.put(end.getKey(), database.url().replace(":" + database.password() + "@", "@"));
+            definition.put(
+                    end.getKey() + "-password-file",
+                    Files.writeString(folder.resolve(end.getKey()), database.password())
+                            .toString());
         }
+        source.execute(
+                "create table t (id int primary key, v text, d date)",
+                "insert into t select seq, repeat('x', 500), null from seq_1_to_3000");
     }
 
-    private static String withoutPassword(TestDatabase database) {
-        return database.url().replace(":" + database.password() + "@", "@");
+    @AfterEach
+    void endProcesses() {
+        dataFlow.close();
     }
 
     @Test
-    void splitsAreStepsWhoseCountsAreRowsAndTheSameLaunchWorksAgain() throws Exception {
+    void splitsAreStepsWhoseCountsAreRowsAndTheSameDefinitionLaunchesAgain() throws Exception {
         source.execute(
                 "set sql_mode = ''",
-                "create table t (id int primary key, v text, d date)",
-                "insert into t select seq, if(seq = 7, char(0), repeat('x', 500)), if(seq > 2998, '2020-00-01', null) from seq_1_to_3000");
+                "update t set v = char(0) where id = 7",
+                "update t set d = '2020-00-01' where id > 2998");
+        definition.put("splits", "2");
 
-        assertThat(launch(3, withoutPassword(source), "--splits=2"))
-                .contains("--max-rejects 0")
-                .doesNotContain("\tat ");
-        launch(0, withoutPassword(source), "--splits=2", "--max-rejects=3");
+        Launch first = dataFlow.launch(definition);
+        assertThat(first.exits(3)).contains("--max-rejects 0").doesNotContain("\tat ");
+        Launch second = dataFlow.launch(definition, "--max-rejects=3");
+        second.exits(0);
 
         assertThat(target.count("ods.s_t")).isEqualTo(2997);
-        assertThat(
-                        repository.column(
-                                "select concat_ws(' ', step_name, status, read_count, write_count, read_skip_count, write_skip_count)"
-                                        + " from batch_step_execution where job_execution_id = 2 order by step_name collate \"C\""))
+        assertThat(dataFlow.steps(second))
                 .containsExactly(
                         "copy COMPLETED 3000 2997 2 1",
                         "copy:ods.s_t:1 COMPLETED 1500 1499 0 1",
                         "copy:ods.s_t:2 COMPLETED 1500 1498 2 0",
                         "plan COMPLETED 0 0 0 0",
                         "publish COMPLETED 0 0 0 0");
-        assertThat(repository.column("select status from batch_job_execution order by job_execution_id"))
-                .containsExactly("FAILED", "COMPLETED");
-        assertThat(repository.column(
-                        "select exit_code || ' ' || exit_message from task_execution order by task_execution_id"))
-                .satisfiesExactly(
-                        first -> assertThat(first).startsWith("3 0 tables published"),
-                        second -> assertThat(second).startsWith("0 1 table published: 2,997 rows written, 3 rejected"));
-        assertThat(repository.count("task_task_batch")).isEqualTo(2);
+        assertThat(dataFlow.jobs()).containsExactly("1 FAILED", "2 COMPLETED");
+        assertThat(dataFlow.exit(first)).startsWith("3 0 tables published");
+        assertThat(dataFlow.exit(second)).startsWith("0 1 table published: 2,997 rows written, 3 rejected");
+        assertThat(dataFlow.contents()).doesNotContain(source.password(), dataFlow.repository.password());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"dashboard, STOPPED", "SIGTERM, STOPPED", "SIGKILL, FAILED"})
+    void aStoppedJobPublishesNothingAndItsRestartCopiesWhatIsLeft(String how, String status) throws Exception {
+        dataFlow.start(0, definition, List.of("--where=\"id <= 10\"")).exits(0);
+        Launch stopped;
+        try (Connection holder = target.connect();
+                Statement statement = holder.createStatement()) {
+            statement.execute("select pg_advisory_lock(42)");
+            target.execute(
+                    "create function gate() returns trigger language plpgsql as"
+                            + " 'begin perform pg_advisory_xact_lock_shared(42); return new; end'",
+                    "create trigger gate before update on _landfall.splits for each row when (new.split = 3)"
+                            + " execute function gate()");
+            stopped = dataFlow.launch(definition, "--splits=3", "--channels=1", "--take-over");
+            Await.until(
+                    "the last split waits",
+                    () -> target.count(
+                                    "pg_stat_activity where datname = current_database() and wait_event = 'advisory'")
+                            > 0);
+            switch (how) {
+                case "dashboard" -> setJobStatus("STOPPING");
+                case "SIGTERM" -> stopped.process().destroy();
+                default -> stopped.process().destroyForcibly();
+            }
+            if (how.equals("SIGKILL")) {
+                stopped.exits(128 + 9);
+                setJobStatus("FAILED");
+            } else {
+                assertThat(stopped.exits(1)).doesNotContain("\tat ", "Unexpected");
+                assertThat(dataFlow.exit(stopped))
+                        .startsWith("1 0 tables published")
+                        .contains("was stopped");
+                assertThat(dataFlow.steps(stopped))
+                        .anyMatch(step -> step.startsWith("copy:ods.s_t:3 STOPPED"))
+                        .allMatch(step -> step.matches(".* (COMPLETED|STOPPED) .*"));
+            }
+        }
+        assertThat(target.count("ods.s_t")).isEqualTo(10);
+
+        Launch restarted = dataFlow.restart(stopped, definition);
+        restarted.exits(0);
+
+        assertThat(dataFlow.jobs()).containsExactly("1 " + status, "1 COMPLETED");
+        assertThat(dataFlow.steps(restarted))
+                .filteredOn(step -> step.startsWith("copy:"))
+                .containsExactly("copy:ods.s_t:3 COMPLETED 1000 1000 0 0");
+        assertThat(target.count("ods.s_t")).isEqualTo(3000);
+    }
+
+    private void setJobStatus(String status) {
+        dataFlow.repository.execute(
+                "update boot3_batch_job_execution set version = version + 1, status = '" + status + "'");
     }
 
     @Test
-    void aPasswordInAnArgumentIsRefusedBeforeAnythingStoresIt() throws Exception {
-        assertThat(launch(2, source.url())).contains("--source-password-file").doesNotContain(source.password());
-        assertThat(launch(2, withoutPassword(source), "--shard=" + source.url()))
-                .contains("--shard cannot hold a password")
-                .doesNotContain(source.password());
+    void aOneOffPropertyHoldsForOneLaunchOnly() throws Exception {
+        definition.putAll(Map.of("cursor", "id", "start-from", "2001"));
 
-        assertThat(repository.count("pg_tables where schemaname = 'public'")).isZero();
+        Launch first = dataFlow.launch(definition);
+        assertThat(first.exits(0)).contains("1,000 rows written");
+        // Arguments copied from a finished job's restart make a launch like any other.
+        Launch second = dataFlow.restart(first, definition);
+        second.exits(0);
+
+        assertThat(dataFlow.exit(second)).contains(" 0 rows written", "--start-from was left over");
+        assertThat(dataFlow.jobs()).containsExactly("1 COMPLETED", "2 COMPLETED");
     }
+
+    @Test
+    void aRefusalIsRecordedWithoutThePasswordThatCausedIt() throws Exception {
+        Launch launch = dataFlow.launch(definition, "--source=" + source.url());
+
+        assertThat(launch.exits(2)).doesNotContain(source.password(), "\tat ");
+        assertThat(dataFlow.exit(launch)).startsWith("2 ").contains("--source-password-file");
+        assertThat(dataFlow.contents()).doesNotContain(source.password());
+    }
+
+    @Test
+    void theJarDescribesEveryOptionToTheDashboard() throws IOException {
+        try (JarFile jar = new JarFile(DataFlow.jar().toFile())) {
+            JsonNode form = JsonMapper.shared()
+                    .readTree(jar.getInputStream(jar.getEntry("META-INF/spring-configuration-metadata.json")));
+            Properties visible = new Properties();
+            visible.load(jar.getInputStream(jar.getEntry("META-INF/dataflow-configuration-metadata.properties")));
+
+            assertThat(form.findValuesAsString("name"))
+                    .containsExactly(visible.getProperty("configuration-properties.names")
+                            .split(",", -1))
+                    .contains("source", "max-rejects", "pre-sql")
+                    .doesNotContain("follow");
+            assertThat(form.findValuesAsString("description")).contains(SyncOptions.WHERE.description());
+        }
+    }
+
 
     @Test
     void aFailureIsPostedToAWebhookWhoseUrlIsNeverStored() throws Exception {
@@ -127,20 +190,20 @@ class TableSyncTaskIT {
             exchange.close();
         });
         server.start();
-        hook = "http://127.0.0.1:" + server.getAddress().getPort() + "/s3cr3t";
-        source.execute("create table t (v text)", "insert into t values (char(0))");
+        String hook = "http://127.0.0.1:" + server.getAddress().getPort() + "/s3cr3t";
+        dataFlow.environment.put("HOOK", hook);
+        source.execute("update t set v = char(0) where id = 7");
         try {
-            assertThat(launch(2, withoutPassword(source), "--webhook=" + hook))
+            assertThat(dataFlow.launch(definition, "--webhook=" + hook).exits(2))
                     .contains("--webhook-env")
                     .doesNotContain("s3cr3t");
-            assertThat(repository.count("pg_tables where schemaname = 'public'"))
-                    .isZero();
-            launch(2, withoutPassword(source), "--webhook-env=HOOK", "--look-back=1s");
-            assertThat(launch(3, withoutPassword(source), "--webhook-env=HOOK")).doesNotContain("s3cr3t");
+            dataFlow.launch(definition, "--webhook-env=HOOK", "--look-back=1s").exits(2);
+            assertThat(dataFlow.launch(definition, "--webhook-env=HOOK").exits(3)).doesNotContain("s3cr3t");
         } finally {
             server.stop(0);
         }
 
+        assertThat(dataFlow.contents()).doesNotContain("s3cr3t");
         assertThat(posts)
                 .satisfiesExactly(
                         first -> assertThat(first).contains("--look-back needs --cursor"),

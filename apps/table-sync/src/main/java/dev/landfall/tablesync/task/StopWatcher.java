@@ -1,0 +1,79 @@
+package dev.landfall.tablesync.task;
+
+import dev.landfall.engine.run.SyncRun;
+import dev.landfall.tablesync.job.TableSyncJob;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.listener.JobExecutionListener;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.dao.DataAccessException;
+
+/**
+ * Breaks the run off when it is told to stop, and records it as STOPPED. The dashboard's Stop only marks the job in the
+ * repository. Batch looks there between chunks, which is never for a run that waits on a lock or a slow query.
+ */
+final class StopWatcher implements JobExecutionListener {
+    private static final long POLL_MILLIS = 500;
+
+    private final JobRepository repository;
+    private final JobHistory history;
+    private final StopRequest request;
+    private final SyncRun run;
+    private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
+    private volatile LocalDateTime stoppedAt = LocalDateTime.MAX;
+
+    StopWatcher(JobRepository repository, JobHistory history, StopRequest request, SyncRun run) {
+        this.repository = repository;
+        this.history = history;
+        this.request = request;
+        this.run = run;
+    }
+
+    @Override
+    public void beforeJob(JobExecution job) {
+        request.whenMade(() -> {
+            stoppedAt = LocalDateTime.now(ZoneId.systemDefault());
+            run.stop(TableSyncJob.STOPPED);
+        });
+        var unused = poller.scheduleWithFixedDelay(() -> poll(job), 0, POLL_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    private void poll(JobExecution job) {
+        try {
+            if (history.isStopping(job)) {
+                request.make();
+            }
+        } catch (DataAccessException e) {
+            // The repository may be back by the next look.
+        }
+    }
+
+    @Override
+    public void afterJob(JobExecution job) {
+        poller.shutdown();
+        if (job.isStopping() || job.getStatus() == BatchStatus.STOPPED) {
+            request.make();
+        }
+        if (!request.isMade()) {
+            return;
+        }
+        for (StepExecution step : job.getStepExecutions()) {
+            LocalDateTime end = step.getEndTime();
+            if (step.getStatus() != BatchStatus.COMPLETED && (end == null || !end.isBefore(stoppedAt))) {
+                step.setStatus(BatchStatus.STOPPED);
+                step.setExitStatus(ExitStatus.STOPPED.addExitDescription(TableSyncJob.STOPPED));
+                repository.update(step);
+            }
+        }
+        boolean tooLate = run.report().exitCode() == 0;
+        job.setStatus(tooLate ? BatchStatus.COMPLETED : BatchStatus.STOPPED);
+        job.setExitStatus(tooLate ? ExitStatus.COMPLETED : ExitStatus.STOPPED);
+    }
+}
