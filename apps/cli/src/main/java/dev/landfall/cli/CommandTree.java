@@ -21,6 +21,8 @@ import picocli.CommandLine.ParseResult;
 final class CommandTree {
     private static final int HELP_WIDTH = 100;
     private static final Map<String, String> GROUPS = Map.of(
+            "connection",
+            "Give names to sources and targets, and test them.",
             "rejects",
             "Work with the rows that could not land.",
             "changes",

@@ -13,9 +13,15 @@ import dev.landfall.cli.command.ReplayRejectsCommand;
 import dev.landfall.cli.command.StatusCommand;
 import dev.landfall.cli.command.SyncCommand;
 import dev.landfall.cli.command.VerifyCommand;
+import dev.landfall.cli.connection.AddConnectionCommand;
+import dev.landfall.cli.connection.EmbeddedNames;
+import dev.landfall.cli.connection.ListConnectionsCommand;
+import dev.landfall.cli.connection.RemoveConnectionCommand;
+import dev.landfall.cli.connection.TestConnectionCommand;
 import dev.landfall.cli.output.StopSignal;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.Spelling;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.ReportJson;
@@ -39,6 +45,10 @@ public final class Landfall {
             new VerifyCommand(),
             new StatusCommand(),
             new QueryCommand(),
+            new AddConnectionCommand(),
+            new ListConnectionsCommand(),
+            new TestConnectionCommand(),
+            new RemoveConnectionCommand(),
             new ListRejectsCommand(),
             new ExportRejectsCommand(),
             new ReplayRejectsCommand(),
@@ -104,7 +114,8 @@ public final class Landfall {
                     .forEach(terminal::print);
             return parsed.isUsageHelpRequested() ? 0 : LandfallException.Kind.USAGE.exitCode();
         }
-        return command.run(CommandTree.options(parsed, command), terminal);
+        Options options = CommandTree.options(parsed, command);
+        return EmbeddedNames.during(options, () -> command.run(options, terminal));
     }
 
     /** Picocli's messages quote the arguments, and one of those may hold a password. */

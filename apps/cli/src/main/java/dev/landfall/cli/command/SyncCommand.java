@@ -8,6 +8,8 @@ import dev.landfall.cli.output.SummaryText;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.engine.alert.Webhook;
+import dev.landfall.engine.metrics.FollowMetrics;
+import dev.landfall.engine.metrics.MetricsServer;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
@@ -21,6 +23,7 @@ import dev.landfall.engine.run.DryRun;
 import dev.landfall.engine.run.Follow;
 import dev.landfall.engine.run.SyncRun;
 import dev.landfall.tablesync.job.TableSyncJob;
+import java.time.Instant;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -100,6 +103,7 @@ public final class SyncCommand implements Command {
             if (options.isOn(CursorOptions.FOLLOW)) {
                 report = follow(
                         new Follow(run, options, progress::notice, Webhook.of(typed, progress::notice)::troubled),
+                        options,
                         progress);
             } else {
                 TableSyncJob.runAlone(run);
@@ -122,10 +126,16 @@ public final class SyncCommand implements Command {
         return report.exitCode();
     }
 
-    private static SyncReport follow(Follow follow, ProgressDisplay progress) {
-        try (StopSignal signal = new StopSignal(follow::stop)) {
+    private static SyncReport follow(Follow follow, Options options, ProgressDisplay progress) {
+        FollowMetrics metrics = new FollowMetrics();
+        try (StopSignal signal = new StopSignal(follow::stop);
+                MetricsServer server = options.get(SyncOptions.METRICS_PORT)
+                        .map(address -> new MetricsServer(address, metrics))
+                        .orElse(null)) {
             return follow.run(run -> {
+                Instant begun = Instant.now();
                 TableSyncJob.runAlone(run);
+                metrics.add(run.report(), begun);
                 // Only the first poll is long enough for bars.
                 progress.close();
             });

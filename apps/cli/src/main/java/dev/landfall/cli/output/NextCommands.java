@@ -3,6 +3,7 @@ package dev.landfall.cli.output;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.connector.Endpoint;
+import dev.landfall.engine.connection.Connections;
 import dev.landfall.engine.options.AlertOptions;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
@@ -29,14 +30,16 @@ public record NextCommands(String command, Options typed) {
     /** The same sync, of the tables that failed. */
     public String rerun(SyncReport report) {
         List<String> words = new ArrayList<>(List.of(command, "sync"));
-        ENDS.forEach(end -> endpoint(end).ifPresent(endpoint -> words.add(endpoint.url())));
+        ENDS.forEach(end -> shown(end).ifPresent(words::add));
         // A comma would part a name in two, and a wildcard matches it as well.
         String failed = report.failedTables().stream()
                 .map(table -> table.source().table().toString().replace(',', '?'))
                 .collect(joining(","));
         Options options = typed.with(
                 SourceOptions.SHARD,
-                SourceOptions.shards(typed).stream().map(Endpoint::url).toList());
+                typed.all(SourceOptions.SHARD).stream()
+                        .map(shard -> Connections.shown(Endpoint.Role.SOURCE, shard))
+                        .toList());
         if (!typed.has(SourceOptions.QUERY)) {
             options = options.with(SyncOptions.TABLE, List.of(failed));
         }
@@ -65,7 +68,7 @@ public record NextCommands(String command, Options typed) {
     public String listRejects() {
         EndpointOptions target = EndpointOptions.TARGET;
         List<String> words = new ArrayList<>(List.of(command, "rejects", "list"));
-        endpoint(target).ifPresent(endpoint -> words.addAll(List.of(target.url().toString(), endpoint.url())));
+        shown(target).ifPresent(url -> words.addAll(List.of(target.url().toString(), url)));
         add(words, target.passwordFile(), typed);
         add(words, target.passwordVariable(), typed);
         return quoted(words);
@@ -73,12 +76,13 @@ public record NextCommands(String command, Options typed) {
 
     /** Whether a URL was typed with its password in it. */
     boolean leavesOutPassword() {
-        return Stream.concat(ENDS.stream().flatMap(end -> endpoint(end).stream()), SourceOptions.shards(typed).stream())
-                .anyMatch(Endpoint::hasSecret);
+        return Stream.concat(ENDS.stream().map(EndpointOptions::url), Stream.of(SourceOptions.SHARD))
+                .flatMap(option -> typed.all(option).stream())
+                .anyMatch(url -> Connections.holdsSecret(Endpoint.Role.SOURCE, url));
     }
 
-    private Optional<Endpoint> endpoint(EndpointOptions end) {
-        return typed.get(end.url()).map(url -> Endpoint.parse(end.role(), url));
+    private Optional<String> shown(EndpointOptions end) {
+        return typed.get(end.url()).map(url -> Connections.shown(end.role(), url));
     }
 
     private static void add(List<String> words, Option<?> option, Options options) {

@@ -2,6 +2,8 @@ package dev.landfall.cli.warehouse;
 
 import dev.landfall.cli.output.StopSignal;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.connection.EmbeddedAddress;
+import dev.landfall.engine.connection.Home;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -15,7 +17,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Objects;
 
 /**
  * A running PostgreSQL on loopback, with its data under Landfall's home. Any number of processes can have it open; the
@@ -36,11 +37,12 @@ public final class EmbeddedWarehouse implements AutoCloseable {
         this.cluster = Cluster.in(home);
         this.password = cluster.password();
         this.port = cluster.ensureRunning();
+        EmbeddedAddress.publish(home, "postgresql://" + Cluster.USER + "@" + Cluster.HOST + ":" + port + "/", password);
     }
 
     /** Whether a warehouse was ever created in {@code $LANDFALL_HOME}. Creates and starts nothing. */
     public static boolean exists() {
-        return exists(defaultHome());
+        return exists(Home.path());
     }
 
     public static boolean exists(Path home) {
@@ -49,7 +51,7 @@ public final class EmbeddedWarehouse implements AutoCloseable {
 
     /** Opens the warehouse in {@code $LANDFALL_HOME}, creating and starting it as needed. */
     public static EmbeddedWarehouse open() {
-        return open(defaultHome());
+        return open(Home.path());
     }
 
     public static EmbeddedWarehouse open(Path home) {
@@ -111,7 +113,10 @@ public final class EmbeddedWarehouse implements AutoCloseable {
         // An interrupted thread cannot take a file lock, and would leave the server running.
         boolean interrupted = Thread.interrupted();
         try {
-            Users.leave(home, cluster::stop);
+            Users.leave(home, () -> {
+                EmbeddedAddress.withdraw(home);
+                cluster.stop();
+            });
         } catch (IOException e) {
             throw failure("stop", home, e);
         } finally {
@@ -119,14 +124,6 @@ public final class EmbeddedWarehouse implements AutoCloseable {
                 Thread.currentThread().interrupt();
             }
         }
-    }
-
-    private static Path defaultHome() {
-        String chosen = System.getenv("LANDFALL_HOME");
-        if (chosen != null && !chosen.isEmpty()) {
-            return Path.of(chosen);
-        }
-        return Path.of(Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")), ".landfall");
     }
 
     private static Path prepare(Path home) throws IOException {

@@ -1,10 +1,10 @@
 package dev.landfall.tablesync.task;
 
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.alert.Webhook;
+import dev.landfall.engine.app.AppArguments;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.report.SyncReport;
-import dev.landfall.engine.alert.Webhook;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.app.AppArguments;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,26 +36,26 @@ public class TableSyncApplication {
     private static int run(String[] arguments, StopRequest stop) {
         AppArguments given = AppArguments.of(arguments);
         Webhook webhook = Webhook.NONE;
-// The task repository stores whatever arguments Spring is given.
-List<String> storable = List.of(arguments);
-try {
-  Options options = TaskArguments.parse(given);
-  webhook = Webhook.of(options, System.err::println);
-  TaskArguments.check(options);
-} catch (LandfallException e) {
-  // The launch meets the same refusal, once it has a repository in which to record it.
-  storable = given.platformArguments();
-}
-try {
-  return start(given, storable, stop);
-} catch (RuntimeException e) {
-  // Spring's messages can quote the task repository's URL.
-  webhook.ended(SyncReport.failed(LandfallException.failed("The task could not run. See its log.")));
-  throw e;
-}
-}
+        // The task repository stores whatever arguments Spring is given.
+        List<String> storable = List.of(arguments);
+        try {
+            Options options = TaskArguments.parse(given);
+            webhook = Webhook.of(options, System.err::println);
+            TaskArguments.check(options);
+        } catch (LandfallException e) {
+            // The launch meets the same refusal, once it has a repository in which to record it.
+            storable = given.platformArguments();
+        }
+        try {
+            return start(given, storable, stop);
+        } catch (RuntimeException e) {
+            // Spring's messages can quote the task repository's URL.
+            webhook.ended(SyncReport.failed(LandfallException.failed("The task could not run. See its log.")));
+            throw e;
+        }
+    }
 
-private static int start(AppArguments given, List<String> storable, StopRequest stop) {
+    private static int start(AppArguments given, List<String> storable, StopRequest stop) {
         List<String> stored = new ArrayList<>();
         Map<String, Object> withheld = new HashMap<>();
         for (String argument : storable) {
@@ -76,6 +76,4 @@ private static int start(AppArguments given, List<String> storable, StopRequest 
         });
         return SpringApplication.exit(application.run(stored.toArray(String[]::new)));
     }
-
-    
 }

@@ -19,7 +19,11 @@ public final class TaskArguments {
                     Stream.<Option<?>>of(EndpointOptions.SOURCE.url(), EndpointOptions.TARGET.url()),
                     SyncOptions.ALL.stream())
             .distinct()
-            .filter(option -> !List.of(CursorOptions.FOLLOW, CursorOptions.INTERVAL, AlertOptions.WEBHOOK)
+            .filter(option -> !List.of(
+                            CursorOptions.FOLLOW,
+                            CursorOptions.INTERVAL,
+                            SyncOptions.METRICS_PORT,
+                            AlertOptions.WEBHOOK)
                     .contains(option))
             .toList();
 

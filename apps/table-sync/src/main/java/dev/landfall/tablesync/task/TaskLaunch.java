@@ -1,9 +1,9 @@
 package dev.landfall.tablesync.task;
 
-import dev.landfall.engine.alert.Webhook;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.alert.Webhook;
 import dev.landfall.engine.app.AppArguments;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.Option;
@@ -70,12 +70,16 @@ final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExec
     @Override
     public void run(ApplicationArguments stored) {
         Webhook webhook = Webhook.NONE;
- try { Options options = TaskArguments.parse(given); webhook = Webhook.of(options, System.err::println); TaskArguments.check(options);
+        try {
+            Options options = TaskArguments.parse(given);
+            webhook = Webhook.of(options, System.err::println);
+            TaskArguments.check(options);
             exitCode = options.isOn(SyncOptions.DRY_RUN) ? preview(options) : sync(options, webhook);
         } catch (JobExecutionException | RuntimeException e) {
             LandfallException failure = LandfallException.from(e);
             exitCode = failure.kind().exitCode();
-            tell(failure.getMessage()); webhook.ended(SyncReport.failed(failure));
+            tell(failure.getMessage());
+            webhook.ended(SyncReport.failed(failure));
         }
         // The task is recorded as soon as the runners end, before Boot asks for the exit code.
         context.publishEvent(new ExitCodeEvent(this, exitCode));
@@ -87,8 +91,8 @@ final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExec
         JobParametersBuilder parameters = JobHistory.parameters(
                 restarted.isPresent() ? launch.orElseThrow() : UUID.randomUUID().toString());
         Options options = withoutCarriedOver(
-                typed, restarted.map(JobExecution::getJobInstanceId).orElse(Long.MAX_VALUE), parameters);
-        try (SyncRun run = new SyncRun(options, System.err::println)) {
+                typed, restarted.map(job -> job.getJobInstance().getId()).orElse(Long.MAX_VALUE), parameters);
+        try (SyncRun run = new SyncRun(options, TaskLaunch::log)) {
             context.getBean(JobOperator.class)
                     .start(
                             TableSyncJob.create(
@@ -101,7 +105,8 @@ final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExec
             String outcome = TableSyncJob.describe(report);
             message.add(0, outcome);
             System.out.println(options.isOn(SyncOptions.JSON) ? ReportJson.of(report) : outcome);
-            webhook.ended(report); return report.exitCode();
+            webhook.ended(report);
+            return report.exitCode();
         }
     }
 
@@ -124,7 +129,7 @@ final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExec
     }
 
     private int preview(Options options) {
-        List<TablePreview> previews = DryRun.preview(options, System.err::println);
+        List<TablePreview> previews = DryRun.preview(options, TaskLaunch::log);
         System.out.println(ReportJson.of(previews).toPrettyString());
         tell("A dry run: nothing was changed. The plan is in the log.");
         return SyncReport.of(previews).exitCode();
@@ -132,6 +137,10 @@ final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExec
 
     private void tell(String line) {
         message.add(line);
+        log(line);
+    }
+
+    private static void log(String line) {
         System.err.println(line);
     }
 

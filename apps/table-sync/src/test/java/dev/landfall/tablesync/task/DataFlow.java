@@ -23,7 +23,7 @@ final class DataFlow implements AutoCloseable {
 
     final Map<String, String> environment = new HashMap<>();
 
-private final Path folder;
+    private final Path folder;
     private final List<Process> processes = new ArrayList<>();
 
     /** One process of the task. */
@@ -109,7 +109,8 @@ private final Path folder;
                         "unrelated",
                         "KEY",
                         "unrelated"));
-        task.environment().putAll(environment); Process process = task.start();
+        task.environment().putAll(environment);
+        Process process = task.start();
         processes.add(process);
         return new Launch(id, process, log);
     }

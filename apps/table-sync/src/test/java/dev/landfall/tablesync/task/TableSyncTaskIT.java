@@ -1,16 +1,17 @@
 package dev.landfall.tablesync.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.net.InetAddress;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.tablesync.task.DataFlow.Launch;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -19,8 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import com.sun.net.httpserver.HttpServer;
-import java.net.InetSocketAddress;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -179,7 +179,6 @@ class TableSyncTaskIT {
         }
     }
 
-
     @Test
     void aFailureIsPostedToAWebhookWhoseUrlIsNeverStored() throws Exception {
         List<String> posts = new CopyOnWriteArrayList<>();
@@ -198,7 +197,8 @@ class TableSyncTaskIT {
                     .contains("--webhook-env")
                     .doesNotContain("s3cr3t");
             dataFlow.launch(definition, "--webhook-env=HOOK", "--look-back=1s").exits(2);
-            assertThat(dataFlow.launch(definition, "--webhook-env=HOOK").exits(3)).doesNotContain("s3cr3t");
+            assertThat(dataFlow.launch(definition, "--webhook-env=HOOK").exits(3))
+                    .doesNotContain("s3cr3t");
         } finally {
             server.stop(0);
         }

@@ -2,6 +2,7 @@ package dev.landfall.engine.options;
 
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.connection.Connections;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -14,9 +15,9 @@ public record EndpointOptions(
 
     public static final EndpointOptions SOURCE = of(
             Endpoint.Role.SOURCE,
-            "The database to read: mysql://, mariadb:// or postgresql://user@host:port/database, or a jdbc: URL.");
+            "The database to read: a connection's name, mysql://, mariadb:// or postgresql://user@host:port/database, or a jdbc: URL.");
     public static final EndpointOptions TARGET =
-            of(Endpoint.Role.TARGET, "The warehouse: postgresql://user@host:port/database.");
+            of(Endpoint.Role.TARGET, "The warehouse: a connection's name, or  postgresql://user@host:port/database.");
 
     private static EndpointOptions of(Endpoint.Role role, String description) {
         return new EndpointOptions(
@@ -36,7 +37,10 @@ public record EndpointOptions(
     /** The endpoint, with its password. A wrong reference is not echoed, since it may be the password itself. */
     public Endpoint resolve(Options options) {
         return withPassword(
-                Endpoint.parse(role, options.get(url).orElseThrow(() -> LandfallException.usage(url + " is missing."))),
+                Connections.local()
+                        .resolve(
+                                role,
+                                options.get(url).orElseThrow(() -> LandfallException.usage(url + " is missing."))),
                 options);
     }
 

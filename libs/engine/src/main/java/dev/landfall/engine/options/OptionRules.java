@@ -21,6 +21,7 @@ public final class OptionRules {
         needs(options, CursorOptions.OPERATION_COLUMN, SyncOptions.KEY);
         needs(options, CursorOptions.PURGE_CHANGES, CursorOptions.OPERATION_COLUMN);
         needs(options, CursorOptions.INTERVAL, CursorOptions.FOLLOW);
+        needs(options, SyncOptions.METRICS_PORT, CursorOptions.FOLLOW);
         excludes(options, WriteOptions.REPLACE_WHERE, CursorOptions.CURSOR);
         excludes(options, CursorOptions.PURGE_CHANGES, CursorOptions.START_FROM);
         onlyIn(options, WriteOptions.REPLACE_WHERE, WriteOptions.Mode.REPLACE);

@@ -1,10 +1,12 @@
 package dev.landfall.engine.options;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.name.OdsNames;
 import dev.landfall.core.schema.TablePath;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -56,6 +58,16 @@ public final class Parsers {
             throw new IllegalArgumentException("a time such as 30s, 15m, 26h or 7d");
         }
         return Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))));
+    }
+
+    /** Where to listen: a port on loopback, or an address and a port. */
+    public static InetSocketAddress listener(String text) {
+        Matcher parts = Pattern.compile("(?:(.+):)?(\\d{1,5})").matcher(text);
+        if (!parts.matches() || Integer.parseInt(parts.group(2)) == 0 || Integer.parseInt(parts.group(2)) > 65_535) {
+            throw new IllegalArgumentException("a port such as 9464, or an address and a port such as 0.0.0.0:9464");
+        }
+        return InetSocketAddress.createUnresolved(
+                requireNonNullElse(parts.group(1), "127.0.0.1"), Integer.parseInt(parts.group(2)));
     }
 
     public static <E extends Enum<E>> Function<String, E> choice(Class<E> type) {

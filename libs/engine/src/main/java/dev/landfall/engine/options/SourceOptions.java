@@ -1,6 +1,7 @@
 package dev.landfall.engine.options;
 
 import dev.landfall.core.connector.Endpoint;
+import dev.landfall.engine.connection.Connections;
 import java.util.List;
 
 /** The options that make a source of a driver, of a query, or of several shards. */
@@ -31,10 +32,10 @@ public final class SourceOptions {
         return new Option<>(name, label, Option.Arity.MANY, Parsers::text, description);
     }
 
-    /** The further shards as they were typed, each with no password but its URL's own. */
+    /** The further shards, each with no password but its URL's or its connection's own. */
     public static List<Endpoint> shards(Options options) {
         return options.all(SHARD).stream()
-                .map(url -> Endpoint.parse(Endpoint.Role.SOURCE, url))
+                .map(url -> Connections.local().resolve(Endpoint.Role.SOURCE, url))
                 .toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.landfall.engine.options;
 
 import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.TablePath;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -53,6 +54,11 @@ public final class SyncOptions {
             "Times to try again after a lost connection, waiting 1 s, 2 s, 4 s and so on up to 30 s. Default: 6.");
     public static final Option<Duration> TIMEOUT =
             Option.one("timeout", "TIME", Parsers::duration, "Break the run off after this long. Default: no limit.");
+    public static final Option<InetSocketAddress> METRICS_PORT = Option.one(
+            "metrics-port",
+            "[ADDRESS:]PORT",
+            Parsers::listener,
+            "With --follow, serve /health and Prometheus's /metrics here. The address is 127.0.0.1 unless given.");
     public static final Option<Boolean> DRY_RUN =
             Option.flag("dry-run", "Show the tables, their DDL, their splits and a few rows, and change nothing.");
     public static final Option<Boolean> JSON = Option.flag("json", "Print the result as JSON.");
@@ -62,7 +68,7 @@ public final class SyncOptions {
                     WriteOptions.ALL,
                     CursorOptions.ALL,
                     MappingOptions.ALL,
-                    List.<Option<?>>of(CHANNELS, SPLITS, SPLIT_KEY, RESUME_WITHIN, RETRIES, TIMEOUT),
+                    List.<Option<?>>of(CHANNELS, SPLITS, SPLIT_KEY, RESUME_WITHIN, RETRIES, TIMEOUT, METRICS_PORT),
                     AlertOptions.ALL,
                     EndpointOptions.SOURCE.all(),
                     SourceOptions.ALL,

@@ -1,0 +1,39 @@
+package dev.landfall.cli.connection;
+
+import dev.landfall.cli.warehouse.EmbeddedWarehouse;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.connection.Connections;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SourceOptions;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Keeps the embedded PostgreSQL running for a command that names one of its databases. */
+public final class EmbeddedNames {
+    private EmbeddedNames() {}
+
+    public static <T> T during(Options options, Supplier<T> work) {
+        return during(
+                Stream.of(EndpointOptions.SOURCE.url(), EndpointOptions.TARGET.url(), SourceOptions.SHARD)
+                        .flatMap(option -> options.typed(option).stream())
+                        .toList(),
+                work);
+    }
+
+    static <T> T during(List<String> namesOrUrls, Supplier<T> work) {
+        List<String> embedded =
+                namesOrUrls.stream().filter(Connections.local()::isEmbedded).toList();
+        if (embedded.isEmpty()) {
+            return work.get();
+        }
+        if (embedded.contains("shop") && !EmbeddedWarehouse.exists()) {
+            throw LandfallException.usage("The name shop stands for the demo's database, which landfall demo creates."
+                    + " Run that, or define the name: landfall connection add shop URL.");
+        }
+        try (EmbeddedWarehouse server = EmbeddedWarehouse.open()) {
+            return work.get();
+        }
+    }
+}
