@@ -4,7 +4,7 @@
 failures=0
 
 print_header() {
-  echo '| Scenario | Source | Rows | Loader | Wall s | × pipe | Client CPU s | Peak RSS MB |'
+  echo '| Scenario | Source | Rows | Loader | Wall s | × baseline | Client CPU s | Peak RSS MB |'
   echo '|---|---|--:|---|--:|--:|--:|--:|'
 }
 
@@ -39,10 +39,11 @@ succeeded() {
   [[ -f $dir/times/$1 && ! -e $dir/times/$1.failed ]]
 }
 
+# figures LOADER [BASELINE]
 figures() {
-  local times=$dir/times/$1 pipe=0
+  local times=$dir/times/$1 baseline=${2:-pipe} pipe=0
   succeeded "$1" || { echo 'failed | | |' && return; }
-  ! succeeded pipe || pipe=$(median <"$dir/times/pipe")
+  ! succeeded "$baseline" || pipe=$(median <"$dir/times/$baseline")
   awk -v wall="$(median <"$times")" -v cpu="$(awk '{ print $2 + $3 }' "$times" | median)" -v pipe="$pipe" '
     $4 > peak { peak = $4 }
     END { printf "%.2f | %s | %.2f | %.0f", wall, pipe ? sprintf("%.2f", wall / pipe) : "", cpu, peak / 1024 }' "$times"
