@@ -8,7 +8,9 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +59,14 @@ public record TableDesign(
     private TableSchema followedBy(List<Column> more) {
         return written.withColumns(
                 Stream.concat(written.columns().stream(), more.stream()).toList());
+    }
+
+    /** The written columns that an overlapping append does not compare, but brings up to date. */
+    public List<String> staleColumns() {
+        Set<String> stale = new HashSet<>(write() instanceof Write.Append append ? append.stale() : List.of());
+        changes(SchemaChange.AddColumn.class)
+                .forEach(add -> stale.add(add.column().name()));
+        return written.columnNames().stream().filter(stale::contains).toList();
     }
 
     public <C extends SchemaChange> List<C> changes(Class<C> kind) {

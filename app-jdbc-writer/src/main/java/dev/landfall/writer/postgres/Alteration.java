@@ -44,17 +44,17 @@ final class Alteration {
         List<String> widened = design.changes(SchemaChange.WidenColumn.class).stream()
                 .map(SchemaChange.WidenColumn::column)
                 .toList();
-        Views views = Views.using(session, path, widened);
-        views.checkRebuildable();
+        Views.using(session, path, widened).checkRebuildable();
         Locks.againstWriters(session, path);
-        if (!Locks.againstReaders(session, path, views, PATIENCE)) {
+        if (!Locks.againstReaders(session, path, Views.using(session, path, widened), PATIENCE)) {
             throw LandfallException.retryable(path + " must be altered, but a long transaction is reading it.");
         }
         long before = file();
         if (changesKey()) {
             dropKey(session, path).ifPresent(session::execute);
         }
-        views.rebuildAround(() -> statements.forEach(session::execute));
+        // While this waited for its locks, another table's load may have made the same views again.
+        Views.using(session, path, widened).rebuildAround(() -> statements.forEach(session::execute));
         return file() != before;
     }
 

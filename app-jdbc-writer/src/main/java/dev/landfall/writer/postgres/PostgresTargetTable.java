@@ -69,8 +69,8 @@ final class PostgresTargetTable implements TargetTable {
         if (design.current() == null || !(design.write() instanceof Write.Replace replace)) {
             return 0;
         }
-        return database.call(session ->
-                session.number("select count(*) from " + SQL.quote(design.path()) + " where " + Sift.inSlice(replace)));
+        return database.call(session -> session.number(
+                "select count(*) from " + Refill.ownRows(session, design) + " where " + Sift.inSlice(replace)));
     }
 
     @Override

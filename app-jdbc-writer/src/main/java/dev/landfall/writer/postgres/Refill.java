@@ -19,9 +19,10 @@ import java.util.List;
 final class Refill {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
 
-    private static final String REFERENCED_COLUMNS = """
-            select attname from pg_attribute where attrelid = ?::regclass and attnum = any ((
-              select confkey from pg_constraint where contype = 'f' and confrelid = attrelid order by oid limit 1)::int2[])
+    private static final String PUBLISHED_WITHOUT_IDENTITY = """
+            select relreplident = 'd' and not exists (select from pg_index where indrelid = c.oid and indisprimary)
+               and exists (select from pg_publication_tables where schemaname = ?::name and tablename = relname)
+              from pg_class c where oid = ?::regclass
             """;
 
     private final Session session;
@@ -31,6 +32,10 @@ final class Refill {
     private final Sift sift;
     private final Alteration alteration;
     private final String target;
+
+    /** The table's own rows, without those of tables that inherit from it. */
+    private final String ownRows;
+
     private final List<String> columns;
 
     Refill(Session session, Stage stage, TableDesign design, StagedRows rows) {
@@ -41,7 +46,16 @@ final class Refill {
         this.sift = new Sift(session, stage, design, rows);
         this.alteration = new Alteration(session, design);
         this.target = SQL.quote(design.path());
+        this.ownRows = ownRows(session, design);
         this.columns = design.filled().columnNames();
+    }
+
+    static String ownRows(Session session, TableDesign design) {
+        String table = SQL.quote(design.path());
+        return design.current() != null
+                        && session.test("select relkind = 'p' from pg_class where oid = ?::regclass", table)
+                ? table
+                : "only " + table;
     }
 
     /** Publishes within the session's transaction. */
@@ -57,14 +71,14 @@ final class Refill {
             replace(replace, rewritten);
         } else {
             alteration.addKey();
-            sift.byTheTable();
+            sift.byTheTable(ownRows);
             if (write instanceof Write.Changes) {
                 applyChanges(write.key());
             } else if (exists && write instanceof Write.Upsert) {
                 analyze(write.key());
                 rows.apply(some -> upsert(write.key(), some));
             } else {
-                rows.apply(this::insert);
+                rows.insert(this::insert);
             }
         }
         session.execute("drop table " + stage.name());
@@ -74,15 +88,17 @@ final class Refill {
         Locks.againstWriters(session, design.path());
         // Rows that a policy hides would stay behind in silence.
         session.execute("set local row_security = off");
-        String delete = "delete from " + target + " where " + Sift.inSlice(replace);
-        List<String> referenced = session.texts(REFERENCED_COLUMNS, target);
+        String delete = "delete from " + ownRows + " where " + Sift.inSlice(replace);
+        identifyRows();
+        ForeignKeys incoming = ForeignKeys.to(session, design.path());
+        List<String> referenced = incoming.referencedColumns();
         if (referenced.isEmpty()) {
             if (rewritten && replace.slice() == null && FrozenCopy.tryReplace(session, stage, design, alteration)) {
                 return;
             }
             session.execute(delete);
             alteration.addKey();
-            rows.apply(this::insert);
+            rows.insert(this::insert);
             return;
         }
         if (!design.written().columnNames().containsAll(referenced)) {
@@ -93,16 +109,27 @@ final class Refill {
         // Deleting a row that is about to come back would fail on other tables' foreign keys, or cascade into them.
         sift.rejectRepeated(referenced);
         analyze(referenced);
-        session.execute(delete + " and (tableoid, ctid) in (select t.tableoid, t.ctid from " + target
-                + " t where not exists (select from " + stage.name() + " s where " + Sift.sameKey(referenced) + "))");
+        // A row that was rejected is not gone from the source, so what refers to it must stay.
+        incoming.deleting(() -> session.execute(delete + " and (tableoid, ctid) in (select t.tableoid, t.ctid from "
+                + ownRows + " t where not exists (select from " + stage.name() + " s where " + Sift.sameKey(referenced)
+                + ")" + (rows.hasRejects() ? " and " + incoming.noneRefersTo("t") : "") + ")"));
         alteration.addKey();
         rows.apply(some -> upsert(referenced, some));
+    }
+
+    /** The server deletes no row of a table in a publication unless it can tell subscribers which. */
+    private void identifyRows() {
+        if (!design.model().usersOwn()
+                && design.written().key().isEmpty()
+                && session.test(PUBLISHED_WITHOUT_IDENTITY, design.path().schema(), target)) {
+            session.execute("alter table " + target + " replica identity full");
+        }
     }
 
     private void applyChanges(List<String> key) {
         String delete = ControlColumns.DELETE.name();
         analyze(key);
-        rows.apply(some -> "delete from " + target + " t using (select * from " + stage.name() + " where " + delete
+        rows.apply(some -> "delete from " + ownRows + " t using (select * from " + stage.name() + " where " + delete
                 + " and " + some + ") s where " + Sift.sameKey(key));
         rows.apply(some -> upsert(key, "not " + delete + " and " + some));
     }
@@ -124,7 +151,7 @@ final class Refill {
     /** Unlike ON CONFLICT, this needs no unique index and spends no sequence values on rows that are there already. */
     private String upsert(List<String> key, String condition) {
         String staged = "(select * from " + stage.name() + " where " + condition + ") s";
-        String insert = insertInto() + staged + " where not exists (select from " + target + " t where "
+        String insert = insertInto() + staged + " where not exists (select from " + ownRows + " t where "
                 + Sift.sameKey(key) + ")";
         List<String> values = design.written().columnNames().stream()
                 .filter(column -> !key.contains(column))
@@ -134,7 +161,7 @@ final class Refill {
             return insert;
         }
         // The *<> operator compares the stored bytes, so it works on every type and tells 1.0 from 1.00.
-        return "update " + target + " t set "
+        return "update " + ownRows + " t set "
                 + columns.stream()
                         .filter(column -> !key.contains(column))
                         .map(column -> SQL.quote(column) + " = s." + SQL.quote(column))

@@ -3,13 +3,11 @@ package dev.landfall.writer.postgres;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.writer.TableDesign;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Takes out of a staging table the rows that its way of writing does not write. */
@@ -70,9 +68,8 @@ final class Sift {
                 + ") numbered where nth > 1))";
     }
 
-    /** Goes by the rows that the table has, once it has been altered. */
-    void byTheTable() {
-        String target = SQL.quote(design.path());
+    /** Goes by the rows that the table has, once it has been altered; the table is as SQL names it after FROM. */
+    void byTheTable(String target) {
         if (design.write() instanceof Write.Append append && append.cursor() != null) {
             dropOverlap(target, SQL.quote(append.cursor()));
         } else if (design.write() instanceof Write.Upsert upsert && upsert.unlessNewerThan() != null) {
@@ -88,26 +85,34 @@ final class Sift {
     }
 
     private void dropOverlap(String target, String cursor) {
-        List<String> compared = new ArrayList<>(design.written().columnNames());
-        design.changes(SchemaChange.AddColumn.class)
-                .forEach(add -> compared.remove(add.column().name()));
-        String hashed = "select tableoid, ctid, sha256(convert_to(row(" + SQL.quoteAll(compared)
-                + ")::text, 'UTF8')) as content from ";
-        String staged = hashed + stage.name();
-        String present = hashed + target + " where " + cursor + " >= (select " + cursor + " from " + stage.name()
+        List<String> stale = design.staleColumns();
+        List<String> compared = design.written().columnNames().stream()
+                .filter(column -> !stale.contains(column))
+                .toList();
+        String overlap = " where " + cursor + " >= (select " + cursor + " from " + stage.name()
                 + " order by 1 limit 1) or " + cursor + " is null";
-        if (compared.size() == design.written().columns().size()) {
-            rows.filterAll(matched(staged, present));
-        } else {
-            session.execute("delete from " + target + " where " + matched(present, staged));
+        String pairs = "(select s.place as staged, t.relation, t.place from " + numbered(stage.name(), compared)
+                + " s join " + numbered(target + (stale.isEmpty() ? overlap : ""), compared)
+                + " t using (content, nth)) pair";
+        if (!stale.isEmpty()) {
+            session.execute("update " + target + " t set "
+                    + stale.stream()
+                            .map(SQL::quote)
+                            .map(column -> column + " = s." + column)
+                            .collect(joining(", ")) + " from " + pairs + " join " + stage.name()
+                    + " s on s.ctid = pair.staged where t.tableoid = pair.relation and t.ctid = pair.place");
+            // Their stale columns are now equal too, which picks just the staged rows that were used.
+            pairs = "(select s.place as staged from "
+                    + numbered(stage.name(), design.written().columnNames()) + " s join "
+                    + numbered(target, design.written().columnNames()) + " t using (content, nth)) pair";
         }
+        rows.filterAll("ctid = any (array(select staged from " + pairs + "))");
     }
 
-    /** A condition for as many of these rows, of each content, as there are of those. */
-    private static String matched(String these, String those) {
-        return "(tableoid, ctid) in (select relation, place from (select h.tableoid as relation, h.ctid as place, content,"
-                + " row_number() over (partition by content) as nth from (" + these + ") h) these"
-                + " join (select content, count(*) as copies from (" + those + ") h group by 1) those using (content)"
-                + " where nth <= copies)";
+    /** Rows by their content and their number among those of the same content, so that equal rows pair off one to one. */
+    private static String numbered(String from, List<String> compared) {
+        return "(select *, row_number() over (partition by content order by relation, place) as nth from (select tableoid as relation, ctid as place,"
+                + " sha256(convert_to(row(" + SQL.quoteAll(compared) + ")::text, 'UTF8')) as content from " + from
+                + ") hashed)";
     }
 }

@@ -104,6 +104,16 @@ record Stage(long loadId, boolean keepsPositions) {
             throw LandfallException.usage("%s has no privilege to load %s. Run in the target: GRANT %s ON %s TO %s;"
                     .formatted(user, design.path(), needed, table, SQL.quote(user)));
         }
+        if (!write.key().isEmpty()) {
+            for (String column : session.texts(
+                    "select attname from pg_attribute where attrelid = ?::regclass and attidentity = 'a'", table)) {
+                if (design.written().column(column).isPresent() && !write.key().contains(column)) {
+                    throw LandfallException.usage(
+                            "%s of %s is an identity column that no update can set. Match rows by it with --key, or leave it out with --exclude-column."
+                                    .formatted(column, design.path()));
+                }
+            }
+        }
         if (!design.changes().isEmpty()
                 && !session.test(
                         "select pg_has_role(relowner, 'usage') from pg_class where oid = ?::regclass", table)) {

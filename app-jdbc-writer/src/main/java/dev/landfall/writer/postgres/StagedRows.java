@@ -33,6 +33,7 @@ final class StagedRows {
     private final PublishRejects rejects;
     private final Map<Long, ServerErrorMessage> orphans = new LinkedHashMap<>();
     private boolean refersToItself;
+    private long changed;
 
     StagedRows(Session session, Stage stage, TableSchema written, PublishRejects rejects) {
         this.session = session;
@@ -41,7 +42,16 @@ final class StagedRows {
         this.rejects = rejects;
     }
 
-    /** @param statement makes the statement from a condition on the staging table */
+    /** Applies an INSERT of every row, and counts the rows that the table's triggers drop as filtered. */
+    void insert(UnaryOperator<String> statement) {
+        changed = 0;
+        apply(statement);
+        if (!rejects.gatheredEnough()) {
+            rejects.countFiltered(rejects.counts().written() - changed);
+        }
+    }
+
+    /** Applies the statement that is made from a condition on the staging table. */
     void apply(UnaryOperator<String> statement) {
         // A deferred constraint would speak only at the commit, too late to tell which row broke it.
         session.execute("set constraints all immediate");
@@ -84,7 +94,9 @@ final class StagedRows {
 
     private @Nullable ServerErrorMessage attempt(String statement) {
         try {
-            session.execute("savepoint attempt; " + statement + "; release attempt");
+            session.execute("savepoint attempt");
+            changed += session.execute(statement);
+            session.execute("release attempt");
             return null;
         } catch (LandfallException e) {
             ServerErrorMessage error = RowErrors.of(e);
@@ -94,6 +106,10 @@ final class StagedRows {
             session.execute("rollback to attempt; release attempt");
             return error;
         }
+    }
+
+    boolean hasRejects() {
+        return rejects.counts().rejected() > 0;
     }
 
     /** Makes rejects of all rows that meet a condition, and takes them out. */

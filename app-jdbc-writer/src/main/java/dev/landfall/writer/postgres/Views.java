@@ -102,7 +102,7 @@ final class Views {
             if (!view.plain()) {
                 throw inTheWay(view, "it is materialized.");
             }
-            if (!session.test("select pg_has_role(relowner, 'usage') from pg_class where oid = ?", view.oid())) {
+            if (!session.test("select pg_has_role(?::regrole::oid, 'usage')", view.owner())) {
                 throw inTheWay(view, "it belongs to " + view.owner() + ".");
             }
             List<String> belongings = session.texts(BELONGINGS, view.oid());

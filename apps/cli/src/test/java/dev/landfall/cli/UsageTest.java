@@ -92,6 +92,12 @@ class UsageTest {
         pair.target().execute("grant usage, create on schema ods to " + user);
         Outcome.of(sync).exits(0);
         Outcome.of(sync).exits(0);
+
+        pair.target().execute("create role second_" + user + " login password '" + SECRET + "'");
+        sync[2] = sync[2].replace("//" + user, "//second_" + user);
+        assertOneLine(Outcome.of(sync), 2, "GRANT " + user + " TO \"second_" + user + "\";");
+        pair.target().execute("grant " + user + " to second_" + user);
+        Outcome.of(sync).exits(0);
     }
 
     @Test

@@ -52,7 +52,8 @@ public record SummaryText(Terminal terminal, NextCommands next) {
     private static List<String> notes(TableReport table) {
         List<String> notes = new ArrayList<>(table.notes());
         if (table.counts().filtered() > 0) {
-            notes.add(SyncReport.counted(table.counts().filtered(), "row") + " filtered, being in the table already.");
+            notes.add(SyncReport.counted(table.counts().filtered(), "row")
+                    + " filtered: in the table already, or dropped by its triggers.");
         }
         if (table.counts().zeroDates() > 0) {
             notes.add(SyncReport.counted(table.counts().zeroDates(), "all-zero date") + " became NULL.");

@@ -159,6 +159,63 @@ class IncrementalTest {
     }
 
     @Test
+    void anInsertOnlyTableKeepsEachRowAndItsGoneColumnsThroughChangesOfType() {
+        Pair pair = Pair.fromPostgres(
+                "create table t (at timestamp, n numeric(10, 4), old text)",
+                "insert into t values ('2020-01-01', 1.2345, 'kept'), ('2020-01-01', 2, 'kept'), ('2020-01-02', 3, 'kept')");
+        sync(pair, "--mode", "append").exits(0);
+        pair.source()
+                .execute(
+                        "alter table t alter n type numeric(10, 2), drop old, add c int default 7",
+                        "insert into t values ('2020-01-01', 4)");
+
+        assertThat(sync(pair, "--mode", "append").exits(0).counts()).containsExactly(4L, 1L, 0L);
+
+        assertThat(pair.target().column("select concat(n::float8, old, c) from ods.s_t order by 1"))
+                .containsExactly("1.23kept7", "2kept7", "3kept7", "47");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--replace-where id=3", "--cursor at --start-from 2020-01-03"})
+    void aLoadOfSomeRowsThatAddsAColumnLeavesTheOthersToTheNextRun(String options) {
+        Pair pair = keyed("postgresql");
+        sync(pair).exits(0);
+        pair.source().execute("alter table t add c int default 4");
+        pair.sync(options.split(" ")).exits(0);
+
+        sync(pair).exits(0);
+
+        pair.assertEqual("t", "id, c");
+    }
+
+    @Test
+    void jobsThatAppendByACursorDoNotShareATable() {
+        Pair pair = keyed("postgresql");
+        sync(pair, "--mode", "append").exits(0);
+
+        assertThat(sync(new Pair(keyed("postgresql").source(), pair.target()), "--mode", "append")
+                        .exits(2)
+                        .err())
+                .contains("another job");
+    }
+
+    @Test
+    void theRerunOfATableThatCannotUseTheCursorLeavesItOut() {
+        Pair pair = keyed("postgresql");
+        pair.source().execute("create table plain as select 1 as id");
+        sync(pair).exits(0);
+        pair.source().execute("alter table plain add c int");
+
+        assertThat(sync(pair, "--on-schema-change", "fail")
+                        .exits(1)
+                        .json()
+                        .get("rerun")
+                        .asString())
+                .contains("--table public.plain")
+                .doesNotContain("--cursor");
+    }
+
+    @Test
     void aChangedKeyStopsAnUpsertUntilTheTableIsReplaced() {
         Pair pair = keyed("postgresql");
         sync(pair).exits(0);

@@ -33,6 +33,7 @@ class KeepingInStepIT {
         killAt(Gate.atSplit(pair.target(), 5), command);
         killAt(Gate.atPublishing(pair.target(), "s_b"), command);
         assertThat(pair.target().count("ods.s_a")).isEqualTo(1000);
+        pair.sync("--mode", "append", "--table", "a", "--where", "n < 0").exits(0);
         Outcome.of(command).exits(0);
 
         pair.assertEqual("a", "n");
@@ -97,6 +98,22 @@ class KeepingInStepIT {
             assertThat(target.column("select concat(id, v, c) from ods.s_t order by 1"))
                     .containsExactly("1a4", "3c4");
             assertThat(pair.rejects()).hasSize(1);
+        }
+    }
+
+    @Test
+    void aFollowedTableThatIsDroppedStopsNoOtherButFailsTheRun() throws Exception {
+        Pair pair = Pair.fromPostgres("create table a (id int primary key); create table b (id int primary key)");
+        try (LandfallProcess follower = new LandfallProcess(
+                pair.arguments("sync", "--table", "a,b", "--cursor", "id", "--follow", "--interval", "100ms"))) {
+            Await.until("the first poll lands", () -> pair.target().count("pg_tables where schemaname = 'ods'") == 2);
+            pair.source().execute("drop table b; insert into a values (1)");
+            Await.until("the row lands", () -> pair.target().count("ods.s_a") == 1);
+            pair.source().execute("insert into a values (2)");
+            Await.until("the next row lands", () -> pair.target().count("ods.s_a") == 2);
+            follower.signal("TERM");
+
+            assertThat(follower.await().exits(2).err()).contains("--table b matches no table");
         }
     }
 }

@@ -127,13 +127,13 @@ class WriteModesTest {
         target.execute("create table log (step serial, what text)");
 
         pair.sync(
-                        "--pre-sql", "insert into log (what) select count(*) from pg_tables where schemaname = 'ods'",
                         "--post-sql",
                                 "insert into log (what) values ('each' || (select count(*) from @table where false))",
                         "--post-sql", "insert into log (what) select count(*) from pg_tables where schemaname = 'ods'")
                 .exits(0);
 
-        assertThat(target.column("select what from log order by step")).containsExactly("0", "each0", "each0", "2");
+        assertThat(target.column("select what from log order by step")).containsExactly("each0", "each0", "2");
+        assertThat(pair.sync("--pre-sql", "truncate ods.s_t").exits(2).err()).contains("must name @table");
     }
 
     @Test

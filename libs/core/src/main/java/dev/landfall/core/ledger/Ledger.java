@@ -22,6 +22,9 @@ public interface Ledger {
 
     TableRecord table(TablePath target);
 
+    /** One job's latest sync of a table, unless all of the table has been replaced since. */
+    Optional<TableRecord.Published> lastPublished(TablePath target, Job job);
+
     /** The fingerprints of the jobs that have published a table, from the one that last replaced all of it on. */
     Set<String> writers(TablePath target);
 

@@ -26,10 +26,15 @@ public sealed interface Write {
      * They are added.
      *
      * @param cursor the column by which reads overlap, if they do. Then as many equal rows as the table has already,
-     *     from the least new cursor value on and among those with none, are filtered. If the load adds columns, rows
-     *     are compared without those, and it is the table's equal rows that give way.
+     *     from the least new cursor value on and among those with none, are filtered.
+     * @param stale columns in which the table's rows may be out of date. They are left out of that comparison, as are
+     *     columns that the load adds, and the table's equal rows are updated in them.
      */
-    record Append(@Nullable String cursor) implements Write {}
+    record Append(@Nullable String cursor, List<String> stale) implements Write {
+        public Append(@Nullable String cursor) {
+            this(cursor, List.of());
+        }
+    }
 
     /**
      * Each updates the row with its key, or is added. An equal row is left untouched, columns that the load does not

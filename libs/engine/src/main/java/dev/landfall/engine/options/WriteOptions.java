@@ -40,9 +40,12 @@ public final class WriteOptions {
             "SQL",
             Parsers::text,
             "Run this in the target just before a table's rows change, in the same transaction; @table stands for the"
-                    + " table. Without @table, in a run of several tables, it runs once. Repeatable.");
-    public static final Option<String> POST_SQL =
-            Option.many("post-sql", "SQL", Parsers::text, "Like --pre-sql, just after the rows have changed.");
+                    + " table. Repeatable.");
+    public static final Option<String> POST_SQL = Option.many(
+            "post-sql",
+            "SQL",
+            Parsers::text,
+            "Like --pre-sql, just after the rows have changed. Without @table, in a run of several tables, it runs once at the end.");
     public static final Option<RowLimit> MAX_SHRINK = Option.one(
             "max-shrink",
             "LIMIT",

@@ -110,12 +110,15 @@ public final class Jobs {
                                 one.traits().get(trait), other.traits().get(trait)));
     }
 
-    /** Whether the job writes only a part of its table, and leaves the rest to others. */
+    /**
+     * Whether the job writes only a part of its table, and leaves the rest to others. One that reads by a cursor cannot: it
+     * would take their rows for its own, read again.
+     */
     public static boolean shares(Job job) {
         Options settings = settings(job);
         return settings.has(WriteOptions.REPLACE_WHERE)
                 || (settings.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND))
-                        && !replacedInstead(job));
+                        && !settings.has(CursorOptions.CURSOR));
     }
 
     /** Whether the job's table holds rows that its source may no longer have. */

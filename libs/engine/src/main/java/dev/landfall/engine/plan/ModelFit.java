@@ -1,13 +1,18 @@
 package dev.landfall.engine.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.LoggedChange;
 import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.Widening;
 import dev.landfall.core.target.Target;
+import dev.landfall.core.target.Write;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.WriteOptions;
 import java.util.ArrayList;
@@ -17,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a table and its source's model are brought together, under {@code --on-schema-change}.
@@ -52,18 +59,36 @@ record ModelFit(TableModel model, List<SchemaChange> changes) {
                         .toList();
     }
 
-    /** Whether rows loaded before may lack values that the source has for them now. */
-    boolean outdatesRows(Ownership table) {
-        TableModel recorded = table.recordedModel();
-        return has(SchemaChange.AddColumn.class)
-                || (recorded != null
-                        && model.schema().columns().stream()
-                                .anyMatch(column -> recorded.schema()
-                                        .column(column.name())
-                                        .filter(before -> before.type().kind()
-                                                        == column.type().kind()
-                                                && Widening.holds(column.type(), before.type()))
-                                        .isEmpty()));
+    /** Tells of each column that the last load filled and this one does not. */
+    List<String> notes(Ownership table, TableSchema source, Write write) {
+        Set<String> inSource =
+                source.columnNames().stream().map(model.columnNames()::get).collect(Collectors.toSet());
+        String kept = write.equals(Write.Replace.ALL) ? "" : " Earlier rows keep their values in it until you drop it.";
+        return gone(table).stream()
+                .map(column -> "The column " + column
+                        + (inSource.contains(column) ? " is left out" : " is gone from the source")
+                        + "; it stays in the target." + kept)
+                .toList();
+    }
+
+    /** The columns in which rows loaded before may lack the values that the source has for them now. */
+    List<String> staleColumns(Ownership table, @Nullable Position position) {
+        TableModel recorded = requireNonNullElse(table.recordedModel(), model);
+        Map<String, DataType> loaded =
+                new HashMap<>(position == null ? Position.columns(recorded, List.of()) : position.columns());
+        changes.stream()
+                .filter(SchemaChange.AddColumn.class::isInstance)
+                .forEach(add ->
+                        loaded.remove(((SchemaChange.AddColumn) add).column().name()));
+        return model.schema().columns().stream()
+                .filter(column -> {
+                    DataType before = loaded.get(column.name());
+                    return before == null
+                            || before.kind() != column.type().kind()
+                            || !Widening.holds(column.type(), before);
+                })
+                .map(Column::name)
+                .toList();
     }
 
     boolean has(Class<? extends SchemaChange> kind) {

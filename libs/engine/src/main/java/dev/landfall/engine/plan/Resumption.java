@@ -1,8 +1,8 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.ledger.UnfinishedLoad;
+import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.Options;
@@ -48,13 +48,18 @@ public record Resumption(
         return new Resumption(null, load, List.of("Started over after an interruption: " + obstacle + "."));
     }
 
-    /** Whether a job's rows were appended by a run that then died, so that doing it again would double them. */
-    public static boolean hasAppended(Options options, Job job, TableRecord.Published published) {
-        return options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND))
-                && !options.has(CursorOptions.CURSOR)
-                && !published.runEnded()
-                && published.job().equals(job.fingerprint())
-                && isRecent(options, published.age());
+    /** The load by which a run appended this job's rows and then died, so that doing it again would double them. */
+    public static TableRecord.@Nullable Published appendedBeforeDying(
+            Options options, Assignment assignment, Target target) {
+        if (!options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND))
+                || options.has(CursorOptions.CURSOR)) {
+            return null;
+        }
+        return target.ledger()
+                .lastPublished(assignment.target(), assignment.job())
+                .filter(load -> !load.runEnded() && isRecent(options, load.age()))
+                .filter(load -> target.describe(assignment.target()).isPresent())
+                .orElse(null);
     }
 
     private static boolean isRecent(Options options, Duration ago) {

@@ -1,6 +1,7 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.core.convert.ColumnFormats;
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Purpose;
 import dev.landfall.core.ledger.RowOrigin;
@@ -9,6 +10,7 @@ import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.ledger.UnfinishedLoad;
 import dev.landfall.core.name.Digest;
 import dev.landfall.core.schema.SchemaChange;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
 import dev.landfall.core.source.Selection;
@@ -22,13 +24,14 @@ import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,7 @@ public final class TablePlanner {
     private final boolean several;
     private final ColumnFormats formats;
     private final UnusedRules unusedRules;
+    private final Set<TablePath> cursorless = ConcurrentHashMap.newKeySet();
 
     /** The run has so many tables in all. */
     public TablePlanner(Options options, Source source, Target target, int tables) {
@@ -48,7 +52,18 @@ public final class TablePlanner {
         this.target = target;
         this.several = tables > 1;
         this.formats = MappingOptions.formats(options);
-        this.unusedRules = new UnusedRules(options, tables);
+        this.unusedRules = new UnusedRules(options, source, tables);
+        if (several && !options.all(WriteOptions.PRE_SQL).stream().allMatch(WritePlan::namesTable)) {
+            // Run by itself it could clear a table that then fails, or that a rerun does not load again.
+            throw LandfallException.usage(
+                    "%s runs with each table, in the transaction that publishes it. With several tables it must name %s."
+                            .formatted(WriteOptions.PRE_SQL, WritePlan.TABLE));
+        }
+    }
+
+    /** Whether a table's planning got far enough to show that it is not read by a cursor. */
+    public boolean cannotUseCursor(TablePath table) {
+        return cursorless.contains(table);
     }
 
     /** What the tables planned so far have left unmatched. */
@@ -59,11 +74,11 @@ public final class TablePlanner {
     /** The proposals are told of any statements that the table is held for. */
     public TablePlan plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
         Ownership table = Ownership.of(target.describe(assignment.target()).orElse(null), record);
-        table.checkTold(options);
         TableRead whole = source.read(
                 assignment.table(),
                 new Selection(options.get(SyncOptions.WHERE).orElse(null), options.all(SyncOptions.KEY)));
         unusedRules.see(whole.schema());
+        table.checkTold(options);
         TableModel wanted = new ModelMapping(options, whole.schema())
                 .map(
                         target,
@@ -71,6 +86,9 @@ public final class TablePlanner {
                         table.recordedNames(assignment.job()),
                         table.usersOwn() ? table.current() : null);
         WriteChoice choice = WriteChoice.of(options, whole.schema(), wanted, table, several);
+        if (choice.cursor() == null) {
+            cursorless.add(assignment.target());
+        }
         Job job = choice.cursor() == null ? assignment.job() : Jobs.withCursor(assignment.job(), choice.cursor());
         Job owner = table.admit(job, options);
 
@@ -78,22 +96,23 @@ public final class TablePlanner {
         if (fit.has(SchemaChange.ChangeKey.class)) {
             choice = choice.afterKeyChange(table);
         }
-        WritePlan writing =
-                new WritePlan(choice.write(), statements(WriteOptions.PRE_SQL), statements(WriteOptions.POST_SQL));
+        Position before = table.published() == null ? null : Position.of(record, job);
+        List<String> stale = fit.staleColumns(table, before);
+        Write write = choice.write() instanceof Write.Append append
+                ? new Write.Append(append.cursor(), stale)
+                : choice.write();
+        WritePlan writing = new WritePlan(write, options.all(WriteOptions.PRE_SQL), statementsAfter(true));
         TargetTable loaded = target.table(fit.model(), table.current(), fit.changes(), writing);
         RowMapping mapping =
                 RowMapping.of(options, formats, whole.schema(), fit.model(), table.current(), loaded.staged());
         mapping.checkFills(choice.write().key());
 
         List<String> notes = new ArrayList<>(choice.notes());
-        fit.gone(table)
-                .forEach(column ->
-                        notes.add("The column " + column + " is gone from the source; it stays in the target."));
-        Cursor cursor = cursor(
-                choice, table.published() == null ? null : record.positions().get(job.fingerprint()));
-        if (cursor != null && cursor.position() != null && fit.outdatesRows(table)) {
+        notes.addAll(fit.notes(table, whole.schema(), write));
+        Cursor cursor = cursor(choice, before == null || !stale.isEmpty() ? null : before.at());
+        boolean partial = cursor != null && cursor.startFrom() != null;
+        if (cursor != null && before != null && !stale.isEmpty() && !partial) {
             notes.add("Read from the start, so that earlier rows get their values for the changed columns.");
-            cursor = cursor(choice, null);
         }
         String fingerprint = Digest.of(Arrays.asList(job, whole.schema(), fit, table.current(), choice.write(), cursor)
                 .toString());
@@ -103,7 +122,12 @@ public final class TablePlanner {
         CursorRead narrowed = cursor == null ? null : whole.since(cursor);
         TableRead read = narrowed == null ? whole : narrowed;
         // Rows staged before an interruption vouch only for the position that was found then.
-        String position = resumed != null ? resumed.position() : narrowed == null ? null : narrowed.position();
+        String position = resumed != null
+                ? resumed.position()
+                : narrowed == null
+                        ? null
+                        : new Position(narrowed.position(), Position.columns(fit.model(), partial ? stale : List.of()))
+                                .stored();
         SplitPlan splits = resumed != null ? resumed.plan() : read.split(hints());
         if (resumed == null && options.isOn(CursorOptions.PURGE_CHANGES)) {
             // What may be purged is known only to the read that fetched it.
@@ -139,21 +163,15 @@ public final class TablePlanner {
                 choice.write() instanceof Write.Changes);
     }
 
-    private List<String> statements(Option<String> option) {
-        return options.all(option).stream()
-                .filter(statement -> isForEachTable(statement))
-                .toList();
+    /** The statements that run once, when every table has been published. */
+    public List<String> statementsAfterAll() {
+        return statementsAfter(false);
     }
 
-    /** The statements of this option that run once for the whole run. */
-    public List<String> statementsOfRun(Option<String> option) {
-        return options.all(option).stream()
-                .filter(statement -> !isForEachTable(statement))
+    private List<String> statementsAfter(boolean eachTable) {
+        return options.all(WriteOptions.POST_SQL).stream()
+                .filter(statement -> eachTable == (!several || WritePlan.namesTable(statement)))
                 .toList();
-    }
-
-    private boolean isForEachTable(String statement) {
-        return !several || WritePlan.namesTable(statement);
     }
 
     private SplitHints hints() {

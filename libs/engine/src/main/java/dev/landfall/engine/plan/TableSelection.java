@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Picks the tables that {@code --table} and {@code --exclude-table} mean. */
@@ -26,12 +27,23 @@ public final class TableSelection {
     }
 
     public List<SourceTable> select(List<String> included, List<String> excluded) {
+        return select(included, excluded, missing -> {
+            throw missing;
+        });
+    }
+
+    /** A name that cannot be included is put to the handler, which may throw it. */
+    List<SourceTable> select(List<String> included, List<String> excluded, Consumer<LandfallException> missing) {
         Set<SourceTable> chosen = new TreeSet<>(Comparator.comparing(SourceTable::path));
         if (included.isEmpty()) {
             listed.stream().filter(TableSelection::isPlain).forEach(chosen::add);
         }
         for (String name : included) {
-            chosen.addAll(include(name));
+            try {
+                chosen.addAll(include(name));
+            } catch (LandfallException e) {
+                missing.accept(e);
+            }
         }
         for (String name : excluded) {
             exclude(name).forEach(chosen::remove);

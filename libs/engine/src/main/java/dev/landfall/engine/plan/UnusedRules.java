@@ -5,6 +5,7 @@ import dev.landfall.core.name.Glob;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.Source;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.NameRule;
@@ -21,41 +22,59 @@ import java.util.function.BiPredicate;
 /** Finds the options that name a column which none of a run's tables has: most likely a slip of the hand. */
 public final class UnusedRules {
     private final Options options;
+    private final Source source;
     private final int tables;
     private final Queue<TableSchema> seen = new ConcurrentLinkedQueue<>();
 
-    UnusedRules(Options options, int tables) {
+    UnusedRules(Options options, Source source, int tables) {
+        this.source = source;
         this.options = options;
         this.tables = tables;
     }
 
-    void see(TableSchema source) {
-        seen.add(source);
+    /** Takes note of a table, and fails if a column that is to be left out of just this one is not in it. */
+    void see(TableSchema table) {
+        seen.add(table);
+        for (String typed : options.all(MappingOptions.EXCLUDE_COLUMN)) {
+            ColumnPattern pattern = ColumnPattern.of(typed);
+            if (pattern.table() != null
+                    && !Glob.hasWildcard(typed)
+                    && pattern.isFor(table.path())
+                    && table.columnNames().stream().noneMatch(pattern.column()::equalsIgnoreCase)) {
+                throw LandfallException.usage(unmatched(MappingOptions.EXCLUDE_COLUMN, typed));
+            }
+        }
     }
 
     /**
      * Fails where the slip would do harm, by replacing every table or by letting a column through, and returns a
-     * sentence for each other one. Says nothing unless every table was described.
+     * sentence for each other one.
      */
     public List<String> check() {
-        if (seen.size() < tables) {
-            return List.of();
-        }
+
         for (String cursor : options.all(CursorOptions.CURSOR)) {
-            if (tables > 1 && !anyColumn((table, column) -> column.name().equalsIgnoreCase(cursor))) {
+            if (tables > 1
+                    && seen.size() == tables
+                    && !anyColumn((table, column) -> column.name().equalsIgnoreCase(cursor))) {
                 throw LandfallException.usage(unmatched(CursorOptions.CURSOR, cursor));
             }
         }
         List<String> warnings = new ArrayList<>();
         for (String typed : options.all(MappingOptions.EXCLUDE_COLUMN)) {
             ColumnPattern pattern = ColumnPattern.of(typed);
-            if (isAboutThese(pattern) && !matches(pattern) && !Glob.hasWildcard(pattern.column())) {
-                // With a part of the database, the column may be in a table that is not among these.
-                if (pattern.table() != null
-                        || !options.has(SyncOptions.TABLE)
-                        || !suggestion(pattern.column()).isEmpty()) {
-                    throw LandfallException.usage(unmatched(MappingOptions.EXCLUDE_COLUMN, typed));
-                }
+            if (matches(pattern) || Glob.hasWildcard(pattern.column()) || seen.isEmpty()) {
+                continue;
+            }
+            // With a part of the database, the column may be in a table that is not among these.
+            boolean all = !options.has(SyncOptions.TABLE) && seen.size() == tables;
+            boolean slip = pattern.table() == null
+                    ? all || !suggestion(pattern.column()).isEmpty()
+                    : source.tables().stream().noneMatch(table -> pattern.isFor(table.path()))
+                            || (all && Glob.hasWildcard(typed));
+            if (slip) {
+                throw LandfallException.usage(unmatched(MappingOptions.EXCLUDE_COLUMN, typed));
+            }
+            if (pattern.table() == null) {
                 warnings.add(unmatched(MappingOptions.EXCLUDE_COLUMN, typed));
             }
         }

@@ -11,6 +11,7 @@ import dev.landfall.engine.options.SyncOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * The tables of a run.
@@ -19,9 +20,14 @@ import java.util.Map;
  */
 public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> chosenNames) {
 
-    public static Workload of(Options options, Source source, Target target) {
-        List<SourceTable> tables = new TableSelection(source.name(), source.tables())
-                .select(options.all(SyncOptions.TABLE), options.all(SyncOptions.EXCLUDE_TABLE));
+    /** Names that match no table are put to the given handler, which may throw them. */
+    public static Workload of(Options options, Source source, Target target, Consumer<LandfallException> missing) {
+        Map<ChosenName, TablePath> recorded = target.ledger().tableNames();
+        OwnTables own = new OwnTables(options, source);
+        List<SourceTable> tables = own.withoutLanded(
+                new TableSelection(source.name(), source.tables())
+                        .select(options.all(SyncOptions.TABLE), options.all(SyncOptions.EXCLUDE_TABLE), missing),
+                recorded.values());
         TableNaming naming = new TableNaming(options, source.name(), target.defaultSchema());
         List<ChosenName> wishes =
                 tables.stream().map(table -> naming.wish(table.path())).toList();
@@ -30,9 +36,7 @@ public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> 
                     "%s is for a single table, but %s are selected. Name one with %s, put {table} in it, or --merge them."
                             .formatted(SyncOptions.TARGET_TABLE, tables.size(), SyncOptions.TABLE));
         }
-        Map<ChosenName, TablePath> chosen = naming.isFixed()
-                ? Map.of()
-                : TableNaming.choose(wishes, target.ledger().tableNames());
+        Map<ChosenName, TablePath> chosen = naming.isFixed() ? Map.of() : TableNaming.choose(wishes, recorded);
         String server = source.identity();
         List<Assignment> assignments = new ArrayList<>();
         for (int i = 0; i < tables.size(); i++) {
@@ -40,6 +44,7 @@ public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> 
             assignments.add(new Assignment(
                     tables.get(i), chosen.getOrDefault(wish, wish.wish()), Jobs.of(wish.source(), server, options)));
         }
+        own.checkNoneIsWritten(assignments);
         return new Workload(assignments, chosen);
     }
 

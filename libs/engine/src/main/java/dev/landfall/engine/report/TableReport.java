@@ -28,11 +28,11 @@ public record TableReport(
         List<String> notes,
         @Nullable LandfallException failure) {
 
-    public static TableReport unplanned(Assignment assignment, List<String> notes) {
+    public static TableReport unplanned(Assignment assignment, String mode, List<String> notes) {
         return new TableReport(
                 assignment.job().source(),
                 assignment.target(),
-                "",
+                mode,
                 RowCounts.NONE,
                 0,
                 List.of(),

@@ -30,15 +30,17 @@ public final class DryRun {
         Options options = OptionRules.settle(typed);
         try (Ends ends = Ends.open(options)) {
             Ledger ledger = ends.target().ledger();
-            List<Assignment> assignments =
-                    Workload.of(options, ends.source(), ends.target()).assignments();
+            List<Assignment> assignments = Workload.of(options, ends.source(), ends.target(), missing -> {
+                        throw missing;
+                    })
+                    .assignments();
             TablePlanner planner = new TablePlanner(options, ends.source(), ends.target(), assignments.size());
             List<TablePreview> previews = Channels.map(SyncOptions.channels(options), assignments, assignment -> {
                 try {
                     return preview(assignment, planner.plan(assignment, ledger.table(assignment.target()), ddl -> {}));
                 } catch (LandfallException e) {
                     TableReport report =
-                            TableReport.unplanned(assignment, List.of()).with(RowCounts.NONE, List.of(), e);
+                            TableReport.unplanned(assignment, "", List.of()).with(RowCounts.NONE, List.of(), e);
                     return new TablePreview(report, 0, List.of(), List.of(), List.of());
                 }
             });

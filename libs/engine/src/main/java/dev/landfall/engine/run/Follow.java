@@ -75,8 +75,10 @@ public final class Follow {
             }
             Duration pause = outage ? Collections.max(List.of(interval, SyncRun.backOff(outages - 1))) : interval;
             if (fatal || stopping.await(pause.toMillis(), TimeUnit.MILLISECONDS) || run.isStopped()) {
-                LandfallException failure =
-                        fatal ? report.failure() : stopping.getCount() > 0 ? null : run.stopReason();
+                LandfallException failure = report.failure();
+                if (!fatal && (failure == null || failure.kind() == LandfallException.Kind.TRANSIENT)) {
+                    failure = stopping.getCount() > 0 ? run.stopReason() : null;
+                }
                 return new SyncReport(report.runId(), List.copyOf(totals.values()), failure, report.elapsed());
             }
             run.nextPoll(outage);

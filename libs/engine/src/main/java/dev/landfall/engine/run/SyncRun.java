@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Run;
 import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.target.Target;
 import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.OptionRules;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
@@ -46,7 +44,7 @@ public final class SyncRun implements AutoCloseable {
     private volatile @Nullable LandfallException stopReason;
     private @Nullable TablePlanner planner;
     private boolean firstPoll = true;
-    private boolean ranStatementsBefore;
+
     private int retries;
 
     /** The notices tell of waits as they begin, and of options that look like slips. */
@@ -100,7 +98,13 @@ public final class SyncRun implements AutoCloseable {
     }
 
     private List<TableRun> assign(Ends ends) {
-        Workload workload = Workload.of(options, ends.source(), ends.target());
+        Workload workload = Workload.of(options, ends.source(), ends.target(), missing -> {
+            // A table that goes away under a run that follows stops no other.
+            if (firstPoll) {
+                throw missing;
+            }
+            fail(missing);
+        });
         link.run().claim(workload.targets(), workload.chosenNames());
         workload.targets().stream().map(TablePath::schema).distinct().forEach(ends.target()::createSchema);
         boolean following = options.isOn(CursorOptions.FOLLOW);
@@ -129,34 +133,16 @@ public final class SyncRun implements AutoCloseable {
         Run run = link.run();
         // The source's snapshot has served, and holding it would keep old row versions there.
         ends.source().release();
-        if (!ranStatementsBefore && tables.stream().anyMatch(TableRun::isReady)) {
-            try {
-                execute(ends.target(), planner, WriteOptions.PRE_SQL);
-                ranStatementsBefore = true;
-            } catch (LandfallException e) {
-                tables.stream().filter(TableRun::isReady).forEach(table -> table.fail(e));
-            }
-        }
         for (List<TableRun> wave : PublishOrder.waves(tables)) {
             Channels.each(channels(), wave, table -> table.conclude(ends.target(), run));
         }
-        if (ranStatementsBefore && report().exitCode() == 0) {
+        List<String> statements = planner.statementsAfterAll();
+        if (!statements.isEmpty() && report().exitCode() == 0 && tables.stream().anyMatch(TableRun::wasLoaded)) {
             try {
-                execute(ends.target(), planner, WriteOptions.POST_SQL);
+                ends.target().execute(statements);
             } catch (LandfallException e) {
-                fail(e);
+                fail(new LandfallException(e.kind(), WriteOptions.POST_SQL + " failed. " + e.getMessage(), e));
             }
-        }
-    }
-
-    private static void execute(Target target, TablePlanner planner, Option<String> option) {
-        List<String> statements = planner.statementsOfRun(option);
-        try {
-            if (!statements.isEmpty()) {
-                target.execute(statements);
-            }
-        } catch (LandfallException e) {
-            throw new LandfallException(e.kind(), option + " failed. " + e.getMessage(), e);
         }
     }
 
@@ -194,7 +180,6 @@ public final class SyncRun implements AutoCloseable {
         tables = List.of();
         failure = null;
         firstPoll = false;
-        ranStatementsBefore = false;
     }
 
     /** Breaks the run off, from any thread. What it has staged can be resumed. */

@@ -49,6 +49,7 @@ public final class TableRun {
     private volatile @Nullable LandfallException failure;
     private volatile List<TablePath> parents = List.of();
     private volatile boolean anothersTable;
+    private volatile boolean cursorless;
     private int splitsLeft;
 
     /** The memory of earlier polls is there only when following. */
@@ -79,20 +80,25 @@ public final class TableRun {
             if (published != null && published.runId() == run.id() && polls == null) {
                 // The commit went through, though word of it never came back.
                 done(published.counts());
-            } else if (published != null
-                    && Resumption.hasAppended(options, assignment.job(), published)
-                    && target.describe(target()).isPresent()) {
-                run.adopt(target(), published.loadId());
-                notes.add("Appended by the run that was interrupted, and not again.");
-                done(published.counts());
-            } else {
+            } else if (published == null || !adoptAppend(target, run)) {
                 TablePlan planned = planner.plan(assignment, record, ddl -> run.propose(target(), ddl));
                 parents = planned.table().parents();
                 plan = planned;
             }
         } catch (RuntimeException e) {
+            cursorless = planner.cannotUseCursor(target());
             fail(e);
         }
+    }
+
+    private boolean adoptAppend(Target target, Run run) {
+        TableRecord.Published appended = Resumption.appendedBeforeDying(options, assignment, target);
+        if (appended != null) {
+            run.adopt(target(), appended.loadId());
+            notes.add("Appended by the run that was interrupted, and not again.");
+            done(appended.counts());
+        }
+        return appended != null;
     }
 
     void stage(Target target, Run run) {
@@ -177,6 +183,11 @@ public final class TableRun {
         return phase == TableProgress.Phase.STAGED
                 && failure == null
                 && !limit.passedBy(counts.rejected(), counts.read());
+    }
+
+    /** Whether it was published, rather than found to have nothing new by a poll. */
+    boolean wasLoaded() {
+        return phase == TableProgress.Phase.DONE && (polls == null || load != null);
     }
 
     List<TablePath> parents() {
@@ -319,8 +330,9 @@ public final class TableRun {
         boolean published = phase == TableProgress.Phase.DONE;
         LandfallException error =
                 published || failure != null ? failure : LandfallException.failed("The run was stopped.");
-        TableReport report =
-                planned == null ? TableReport.unplanned(assignment, notes) : TableReport.of(assignment, planned, notes);
+        TableReport report = planned == null
+                ? TableReport.unplanned(assignment, cursorless ? "replace" : "", notes)
+                : TableReport.of(assignment, planned, notes);
         return report.with(published ? counts : counts.unpublished(), published ? report.ddl() : List.of(), error);
     }
 }

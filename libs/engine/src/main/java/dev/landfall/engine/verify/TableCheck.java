@@ -18,6 +18,7 @@ import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.Jobs;
+import dev.landfall.engine.plan.Position;
 import dev.landfall.engine.plan.RecordedJob;
 import dev.landfall.engine.run.Ends;
 import dev.landfall.engine.run.Mending;
@@ -138,9 +139,10 @@ final class TableCheck {
         Terms terms = Terms.of(job, published, current, ends.target().ledger().writers(path));
         Sides sides =
                 new Sides(new Ends(source, ends.target()), warehouse, job, terms, SyncOptions.channels(options), meter);
-        String position = record.positions().get(owner.fingerprint());
-        Cursor cursor =
-                job.cursor() == null || position == null ? null : new Cursor(job.cursor(), position, null, null, false);
+        Position position = Position.of(record, owner);
+        Cursor cursor = job.cursor() == null || position == null
+                ? null
+                : new Cursor(job.cursor(), position.at(), null, null, false);
 
         Findings findings = null;
         if (run != null && terms.unrepairable() == null) {

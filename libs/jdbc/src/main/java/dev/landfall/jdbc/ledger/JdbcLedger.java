@@ -97,7 +97,7 @@ public final class JdbcLedger implements Ledger {
         return read(
                 TableRecord.EMPTY,
                 session -> new TableRecord(
-                        published(session, target),
+                        published(session, target, "t.published_load"),
                         unfinished(session, target),
                         session.map(
                                 sql.of("select job, cursor_position from @cursors where " + LedgerSql.TARGET_IS),
@@ -161,12 +161,21 @@ public final class JdbcLedger implements Ledger {
         });
     }
 
-    private TableRecord.@Nullable Published published(Session session, TablePath target) {
+    @Override
+    public Optional<TableRecord.Published> lastPublished(TablePath target, Job job) {
+        String ofTable =
+                " from @loads where state = 'published' and target_schema = t.target_schema and target_table = t.target_table";
+        String load = "(select max(id)" + ofTable + " and purpose = 'sync' and job = '" + job.fingerprint()
+                + "') and not exists (select 1" + ofTable + " and replaced = '' and id > l.id)";
+        return read(Optional.empty(), session -> Optional.ofNullable(published(session, target, load)));
+    }
+
+    private TableRecord.@Nullable Published published(Session session, TablePath target, String load) {
         return session.first(
                         sql.of("select l.id, l.run_id, l.job, t.job as owner, t.model, " + LedgerSql.COUNTS + ", "
                                 + age("l.ended_at") + " as age,"
                                 + " exists (select 1 from @runs r where r.id = l.run_id and r.ended_at is null) as unended"
-                                + " from @tables t join @loads l on l.id = t.published_load"
+                                + " from @tables t join @loads l on l.id = " + load
                                 + " where t.target_schema = ? and t.target_table = ?"),
                         row -> new TableRecord.Published(
                                 row.getLong("id"),

@@ -10,6 +10,7 @@ import dev.landfall.jdbc.ledger.LedgerDialect;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger in PostgreSQL: the schema {@code _landfall}, and advisory locks. */
@@ -26,8 +27,21 @@ public final class PostgresLedger implements LedgerDialect {
 
     @Override
     public boolean exists(Session session) {
-        return session.test(
-                "select exists (select from pg_tables where schemaname = ? and tablename = 'format')", SCHEMA);
+        record Found(String owner, boolean readable) {}
+        Optional<Found> found = session.first(
+                "select relowner::regrole::text, has_schema_privilege(n.oid, 'usage') and has_table_privilege(c.oid, 'select')"
+                        + " from pg_class c join pg_namespace n on n.oid = relnamespace where nspname = ?::name and relname = 'format'",
+                row -> new Found(row.getString(1), row.getBoolean(2)),
+                SCHEMA);
+        if (found.isPresent() && !found.get().readable()) {
+            String user =
+                    PostgresDialect.INSTANCE.quote(session.database().address().user());
+            throw LandfallException.usage(
+                    ("The target's ledger belongs to %1$s. To load as this user too, run there: GRANT %1$s TO %2$s; or, just to read it:"
+                                    + " GRANT USAGE ON SCHEMA %3$s TO %2$s; GRANT SELECT ON ALL TABLES IN SCHEMA %3$s TO %2$s;")
+                            .formatted(found.get().owner(), user, SCHEMA));
+        }
+        return found.isPresent();
     }
 
     @Override

@@ -1,0 +1,73 @@
+package dev.landfall.engine.plan;
+
+import dev.landfall.core.connector.Connector;
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceConnector;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SourceOptions;
+import dev.landfall.engine.options.SyncOptions;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a job whose source is its own warehouse from reading what it writes. */
+final class OwnTables {
+    private final Options options;
+    private final Source source;
+    private @Nullable Boolean oneDatabase;
+
+    OwnTables(Options options, Source source) {
+        this.options = options;
+        this.source = source;
+    }
+
+    /** The tables, less those that Landfall itself landed here and that the user did not name. */
+    List<SourceTable> withoutLanded(List<SourceTable> tables, Collection<TablePath> landed) {
+        Set<TablePath> targets = new HashSet<>(landed);
+        List<String> named = options.all(SyncOptions.TABLE);
+        return tables.stream()
+                .filter(table -> !targets.contains(inTarget(table))
+                        || named.contains(table.path().name())
+                        || named.contains(inTarget(table).toString())
+                        || !isOneDatabase())
+                .toList();
+    }
+
+    void checkNoneIsWritten(List<Assignment> assignments) {
+        Set<TablePath> read = assignments.stream()
+                .map(assignment -> inTarget(assignment.table()))
+                .collect(Collectors.toSet());
+        for (Assignment assignment : assignments) {
+            if (read.contains(assignment.target()) && !options.has(SourceOptions.QUERY) && isOneDatabase()) {
+                throw LandfallException.usage(
+                        "%s would be both read and written, since the source is the target. Choose another %s."
+                                .formatted(assignment.target(), SyncOptions.TARGET_TABLE));
+            }
+        }
+    }
+
+    private TablePath inTarget(SourceTable table) {
+        return table.path().schema().isEmpty()
+                ? new TablePath(source.name(), table.path().name())
+                : table.path();
+    }
+
+    /** Asked only when names coincide, as it takes another connection. */
+    private boolean isOneDatabase() {
+        if (oneDatabase == null) {
+            Endpoint to = EndpointOptions.TARGET.resolve(options);
+            try (Source target = Connector.find(SourceConnector.class, to).open(to, 1, List.of())) {
+                oneDatabase = target.identity().equals(source.identity());
+            }
+        }
+        return oneDatabase;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.landfall.engine.plan;
+
+import dev.landfall.core.ledger.Job;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.schema.DataType;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Where a job's cursor stands, as the ledger keeps it.
+ *
+ * @param at in the source's own format
+ * @param columns the columns, by the target's names, whose values the rows before that point have. Another job may alter
+ *     the table meanwhile, so its model is no guide to this.
+ */
+public record Position(String at, Map<String, DataType> columns) {
+
+    /** The job's position, if it has one. */
+    public static @Nullable Position of(TableRecord record, Job job) {
+        String stored = record.positions().get(job.fingerprint());
+        return stored == null ? null : JsonMapper.shared().readValue(stored, Position.class);
+    }
+
+    /** The model's columns, apart from some. */
+    static Map<String, DataType> columns(TableModel model, List<String> except) {
+        Map<String, DataType> types = new TreeMap<>();
+        model.schema().columns().forEach(column -> types.put(column.name(), column.type()));
+        except.forEach(types::remove);
+        return types;
+    }
+
+    String stored() {
+        return JsonMapper.shared().writeValueAsString(this);
+    }
+}
