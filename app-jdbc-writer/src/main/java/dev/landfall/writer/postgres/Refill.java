@@ -151,8 +151,11 @@ final class Refill {
     /** Unlike ON CONFLICT, this needs no unique index and spends no sequence values on rows that are there already. */
     private String upsert(List<String> key, String condition) {
         String staged = "(select * from " + stage.name() + " where " + condition + ") s";
-        String insert = insertInto() + staged + " where not exists (select from " + ownRows + " t where "
-                + Sift.sameKey(key) + ")";
+        // Counting finds all new rows before one is written. An empty table is scanned for each, and must not grow
+        // meanwhile.
+        String insert = insertInto() + "(select *, count(*) over () as _landfall_new from " + staged
+                + " where not exists (select from " + ownRows + " t where " + Sift.sameKey(key)
+                + ")) s where _landfall_new > 0";
         List<String> values = design.written().columnNames().stream()
                 .filter(column -> !key.contains(column))
                 .map(SQL::quote)
