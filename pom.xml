@@ -26,8 +26,14 @@
     <module>app-jdbc-reader</module>
     <module>app-jdbc-writer</module>
     <module>app-ods-model-sync</module>
+    <module>libs/streaming</module>
+    <module>libs/testkit-kafka</module>
+    <module>app-jdbc-reader/app</module>
+    <module>app-jdbc-writer/app</module>
+    <module>app-ods-model-sync/app</module>
     <module>apps/table-sync</module>
     <module>apps/cli</module>
+    <module>apps/stream-tests</module>
   </modules>
 
   <properties>
@@ -73,6 +79,16 @@
       <dependency>
         <groupId>dev.landfall</groupId>
         <artifactId>landfall-jdbc-reader</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-streaming</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-testkit-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

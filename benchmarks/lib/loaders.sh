@@ -22,6 +22,11 @@ set_up_loader() {
   local target=postgresql://bench@127.0.0.1:$PGPORT/warehouse
   [[ $product != mariadb ]] || port=$mariadb_port
 
+  if [[ $loader == landfall-stream || $loader == landfall-sink* || $loader == debezium ]]; then
+    set_up_stream "$loader" "$size"
+    return
+  fi
+
   if [[ $loader == landfall* ]]; then
     [[ $loader == landfall ]] || scheme=${loader#landfall-}
     landed=ods.${database}_$table

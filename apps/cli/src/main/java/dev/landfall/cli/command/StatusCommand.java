@@ -151,11 +151,14 @@ public final class StatusCommand implements Command {
     private static Optional<String> mode(TableStatus table) {
         return Optional.ofNullable(table.owner()).map(job -> {
             Options settings = Jobs.settings(job);
-            if (settings.has(CursorOptions.OPERATION_COLUMN)) {
+            if (Jobs.isStream(job)) {
+                return "stream";
+            } else if (settings.has(CursorOptions.OPERATION_COLUMN)) {
                 return "changes";
             } else if (settings.has(WriteOptions.REPLACE_WHERE)) {
                 return "slice";
             }
+
             return !Jobs.accumulates(job) ? "replace" : Jobs.shares(job) ? "append" : "upsert";
         });
     }

@@ -16,6 +16,7 @@ public sealed interface Purpose {
      *     loads of it are then obsolete
      * @param position where the job's cursor stands afterwards, if it has one
      * @param origin what a replay of its rejects will need; null for a load that will not be published
+     * @param receipt the messages that the rows came in, if they came by a stream
      */
     record Sync(
             Job job,
@@ -23,8 +24,19 @@ public sealed interface Purpose {
             boolean shared,
             @Nullable String replaced,
             @Nullable String position,
-            @Nullable RowOrigin origin)
+            @Nullable RowOrigin origin,
+            @Nullable Receipt receipt)
             implements Purpose {
+        public Sync(
+                Job job,
+                Job owner,
+                boolean shared,
+                @Nullable String replaced,
+                @Nullable String position,
+                @Nullable RowOrigin origin) {
+            this(job, owner, shared, replaced, position, origin, null);
+        }
+
         public Sync(Job job, Job owner, boolean shared, @Nullable String replaced, @Nullable String position) {
             this(job, owner, shared, replaced, position, null);
         }

@@ -46,6 +46,9 @@ public interface Run extends AutoCloseable {
     /** Records that a table's load, begun or not, ended unpublished. */
     void fail(TablePath target, Purpose purpose, @Nullable Load load, RowCounts counts, LandfallException failure);
 
+    /** A stream's positions and parked messages. */
+    Inbox inbox(String stream);
+
     void finish(boolean succeeded);
 
     /** Lets go of the tables. */

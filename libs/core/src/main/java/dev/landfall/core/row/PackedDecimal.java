@@ -59,6 +59,20 @@ final class PackedDecimal {
         return HEADER + 2 * count;
     }
 
+    static boolean isWellFormed(byte[] data, int at, int length) {
+        if (length < HEADER || length != HEADER + 2 * (Packed.getShort(data, at) & 0xFFFF)) {
+            return false;
+        }
+        for (int digit = at + HEADER; digit < at + length; digit += 2) {
+            if ((Packed.getShort(data, digit) & 0xFFFF) > 9999) {
+                return false;
+            }
+        }
+        int sign = Packed.getShort(data, at + 4) & 0xFFFF;
+        return (Packed.getShort(data, at + 6) & 0xC000) == 0
+                && (sign == 0 || sign == NEGATIVE || sign == NAN || sign == INFINITY || sign == MINUS_INFINITY);
+    }
+
     static String text(byte[] data, int at) {
         int count = Packed.getShort(data, at) & 0xFFFF;
         int weight = Packed.getShort(data, at + 2);

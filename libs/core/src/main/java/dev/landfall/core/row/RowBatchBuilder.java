@@ -6,6 +6,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -177,6 +179,26 @@ public final class RowBatchBuilder {
         System.arraycopy(packed, from, data, end, length);
         end += length;
         keepRow();
+    }
+
+    /** Joins batches of any size into full ones, and numbers their rows and rejects anew from 1. */
+    public static void repack(TableSchema schema, Stream<RowBatch> batches, Consumer<RowBatch> each) {
+        RowBatchBuilder out = new RowBatchBuilder(schema);
+        batches.forEachOrdered(batch -> {
+            for (int row = 0; row < batch.size(); row++) {
+                out.addRow(batch.data(), batch.offset(row), batch.offset(row + 1) - batch.offset(row));
+            }
+            for (Reject reject : batch.rejects()) {
+                out.rejectRow(new Reject(++out.position, reject.key(), reject.column(), reject.reason(), reject.row()));
+            }
+            out.zeroDates += batch.zeroDates();
+            if (out.isFull()) {
+                each.accept(out.build());
+            }
+        });
+        if (!out.isEmpty()) {
+            each.accept(out.build());
+        }
     }
 
     public boolean isFull() {

@@ -39,7 +39,7 @@ public final class MappingOptions {
             Parsers::text,
             "How a column's bytes become text: notes=GBK. Default: UTF-8. Repeatable.");
 
-    static final List<Option<?>> ALL = List.of(
+    public static final List<Option<?>> ALL = List.of(
             TARGET_SCHEMA,
             MAP_DATABASE,
             MAP_SCHEMA,

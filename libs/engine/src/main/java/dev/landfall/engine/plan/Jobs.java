@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 /** A job as the ledger records it, made from options and back. */
 public final class Jobs {
     static final String SERVER = "source server";
+    private static final String STREAM = "stream";
     static final String CURSOR = CursorOptions.CURSOR.toString();
     static final String WHERE = SyncOptions.WHERE.toString();
 
@@ -68,6 +69,17 @@ public final class Jobs {
             settings.put(SyncOptions.EXCLUDE_TABLE.name(), options.typed(SyncOptions.EXCLUDE_TABLE));
         }
         return new Job(source, traits, settings);
+    }
+
+    /** A stream's job is never a sync's, or another stream's: each keeps its own position. */
+    static Job ofStream(Job job, String stream) {
+        Map<String, String> traits = new HashMap<>(job.traits());
+        traits.put(STREAM, stream);
+        return new Job(job.source(), traits, job.settings());
+    }
+
+    public static boolean isStream(Job job) {
+        return job.traits().containsKey(STREAM);
     }
 
     static Job withCursor(Job job, String column) {
@@ -125,7 +137,8 @@ public final class Jobs {
     public static boolean accumulates(Job job) {
         Options settings = settings(job);
         WriteOptions.Mode usual = cursor(job).isPresent() ? WriteOptions.Mode.UPSERT : WriteOptions.Mode.REPLACE;
-        return settings.has(WriteOptions.REPLACE_WHERE)
+        return isStream(job)
+                || settings.has(WriteOptions.REPLACE_WHERE)
                 || (settings.get(WriteOptions.MODE).orElse(usual) != WriteOptions.Mode.REPLACE
                         && !replacedInstead(job));
     }

@@ -96,11 +96,11 @@ final class ModelMapping {
         options.get(CursorOptions.OPERATION_COLUMN).ifPresent(typed -> {
             own.add(source.resolve(typed, CursorOptions.OPERATION_COLUMN.toString())
                     .name());
-            Column cursor = source.resolve(options.get(CursorOptions.CURSOR).orElseThrow(), Jobs.CURSOR);
-            if (cursor.type().kind().family() != TypeKind.Family.DATE
-                    && !source.key().contains(cursor.name())) {
-                own.add(cursor.name());
-            }
+            options.get(CursorOptions.CURSOR)
+                    .map(name -> source.resolve(name, Jobs.CURSOR))
+                    .filter(cursor -> cursor.type().kind().family() != TypeKind.Family.DATE
+                            && !source.key().contains(cursor.name()))
+                    .ifPresent(cursor -> own.add(cursor.name()));
         });
         return own;
     }

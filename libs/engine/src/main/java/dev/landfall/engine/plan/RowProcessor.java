@@ -7,6 +7,7 @@ import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.row.ValueText;
+import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TypeKind;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -106,6 +107,10 @@ public final class RowProcessor {
     private String operation(RowBatch batch) {
         int column = mapping.operation();
         TypeKind kind = mapping.source().columns().get(column).type().kind();
+        if (lengths[column] != Packed.NULL
+                && mapping.source().columns().get(column).equals(ControlColumns.DELETE)) {
+            return batch.data()[offsets[column]] == 0 ? "u" : "d";
+        }
         return lengths[column] == Packed.NULL
                 ? ""
                 : ValueText.of(kind, batch.data(), offsets[column], lengths[column])

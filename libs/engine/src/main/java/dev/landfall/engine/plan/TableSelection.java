@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.name.Glob;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.Spelling;
 import dev.landfall.engine.options.SyncOptions;
 import java.util.Comparator;
@@ -20,6 +22,12 @@ import java.util.function.Predicate;
 public final class TableSelection {
     private final String database;
     private final List<SourceTable> listed;
+
+    /** The tables of a source that the options select. */
+    public static List<SourceTable> of(Options options, Source source) {
+        return new TableSelection(source.name(), source.tables())
+                .select(options.all(SyncOptions.TABLE), options.all(SyncOptions.EXCLUDE_TABLE));
+    }
 
     public TableSelection(String database, List<SourceTable> listed) {
         this.database = database;

@@ -57,7 +57,7 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
     }
 
     /** A user's table is matched by its own primary key, if the source has those columns. */
-    private static List<String> key(Options options, TableModel model, Ownership table) {
+    static List<String> key(Options options, TableModel model, Ownership table) {
         TableSchema current = table.current();
         boolean byTheTables = current != null
                 && table.usersOwn()
@@ -80,7 +80,7 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
         return new Write.Upsert(key, null);
     }
 
-    private static String landed(String cursor, TableModel model) {
+    static String landed(String cursor, TableModel model) {
         String name = model.columnNames().get(cursor);
         if (name == null || model.schema().column(name).isEmpty()) {
             throw LandfallException.usage(

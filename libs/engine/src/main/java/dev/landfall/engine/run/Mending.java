@@ -15,6 +15,7 @@ import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.target.SplitWriter;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
+import dev.landfall.engine.plan.RowProcessor;
 import java.util.List;
 
 /**
@@ -31,6 +32,7 @@ public final class Mending implements AutoCloseable {
     private final SplitWriter writer;
     private long read;
     private long rejected;
+    private long zeroDates;
     private boolean published;
 
     /**
@@ -38,7 +40,7 @@ public final class Mending implements AutoCloseable {
      *
      * @param table from {@link Target#table}, with no changes
      */
-    public Mending(Target target, Run run, TargetTable table, Purpose.Mend purpose) {
+    public Mending(Target target, Run run, TargetTable table, Purpose purpose) {
         TablePath path = table.staged().path();
         this.target = target;
         this.run = run;
@@ -64,6 +66,16 @@ public final class Mending implements AutoCloseable {
         writer.write(batch).forEach(refused -> store(refused.byTarget()));
     }
 
+    /** Takes a source's rows and rejects. */
+    public void write(RowBatch batch, RowProcessor processor) {
+        RowProcessor.Processed processed = processor.process(batch);
+        read += batch.size() + batch.rejects().size();
+        zeroDates += batch.zeroDates();
+        batch.rejects().forEach(this::store);
+        processed.rejects().forEach(this::store);
+        writer.write(processed.rows()).forEach(refused -> store(refused.byTarget()));
+    }
+
     /** Takes a row that could not be made ready. */
     public void reject(Reject reject) {
         read++;
@@ -82,7 +94,7 @@ public final class Mending implements AutoCloseable {
      */
     public RowCounts publish(TableSchema rows) {
         writer.flush().forEach(refused -> store(refused.byTarget()));
-        RowCounts staged = new RowCounts(read, read - rejected, rejected, 0, 0);
+        RowCounts staged = new RowCounts(read, read - rejected, rejected, 0, zeroDates);
         writer.commit(staged);
         writer.close();
         RowCounts counts = table.publish(load, rows, staged, RowLimit.ANY).counts();

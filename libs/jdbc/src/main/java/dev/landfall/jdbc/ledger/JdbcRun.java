@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.ChosenName;
+import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Load;
 import dev.landfall.core.ledger.Purpose;
@@ -200,6 +201,11 @@ final class JdbcRun implements Run {
             new TableLocks(session, sql).check(id, target);
             work.accept(session);
         });
+    }
+
+    @Override
+    public Inbox inbox(String stream) {
+        return new JdbcInbox(database, sql, this, guard, stream);
     }
 
     @Override

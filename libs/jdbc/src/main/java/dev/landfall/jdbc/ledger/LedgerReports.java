@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the ledger tells a person. */
 final class LedgerReports {
@@ -56,6 +57,11 @@ final class LedgerReports {
                 sql.of(
                         "select target_schema, target_table, sum(n) from (select load_id, count(*) as n from @rejects where state = 'open' group by load_id) r"
                                 + " join @loads l on l.id = r.load_id where l.purpose <> 'replay' group by target_schema, target_table"),
+                LedgerSql::target,
+                row -> row.getLong(3));
+        Map<TablePath, Long> parked = session.map(
+                sql.of(
+                        "select target_schema, target_table, count(*) from @parked group by target_schema, target_table"),
                 LedgerSql::target,
                 row -> row.getLong(3));
         TableLocks locks = new TableLocks(session, sql);
@@ -92,13 +98,20 @@ final class LedgerReports {
                             state,
                             runId,
                             confirmed ? RowCounts.NONE : staged.getOrDefault(row.getLong("id"), LedgerSql.counts(row)),
-                            confirmed ? null : row.getString("message"),
+                            withParked(confirmed ? null : row.getString("message"), parked.get(target)),
                             syncedAt == 0 ? null : Instant.ofEpochMilli(syncedAt),
                             Duration.ofMillis(row.getLong("age")),
                             owner == null ? null : LedgerSql.JSON.readValue(owner, Job.class),
                             open.getOrDefault(target, 0L),
                             row.getLong("only_rejects") > 0);
                 });
+    }
+
+    private static @Nullable String withParked(@Nullable String message, @Nullable Long parked) {
+        return parked == null
+                ? message
+                : (message == null ? "" : message.replaceFirst("\\.?$", ". ")) + "Messages parked in the ledger: "
+                        + parked + ".";
     }
 
     Optional<PublishedLoad> publishedLoad(long loadId) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Load;
 import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
@@ -39,6 +40,11 @@ final class Publishing {
             confirm(sync.job(), sync.position());
             retireRejects(load, sync);
             logChanges(load, ddl);
+            Receipt receipt = sync.receipt();
+            if (receipt != null) {
+                new Offsets(session, sql, receipt.stream(), load.runId()).settle(receipt);
+                new StreamTotals(session, sql).fold(load, sync.replaced() != null);
+            }
         } else if (load.purpose() instanceof Purpose.Mend mend && mend.oneForOne()) {
             new RejectSettlement(session, sql, load).replayed(mend.replayed());
         } else if (load.purpose() instanceof Purpose.Mend mend) {

@@ -112,3 +112,26 @@ create table _landfall.schema_changes (
   state         text not null,
   ddl           text not null
 );
+
+-- The lane '' has a partition's own position and the run that reads it; any other lane is a table that is ahead of that.
+create table _landfall.offsets (
+    stream           text,
+    stream_partition text,
+    lane             text,
+    next_offset      bigint not null,
+    run_id           bigint not null,
+    primary key (stream, stream_partition, lane)
+);
+
+create table _landfall.parked (
+    id               bigint generated always as identity primary key,
+    stream           text not null,
+    stream_partition text not null,
+    lane             text not null,
+    target_schema    text not null,
+    target_table     text not null,
+    piece            text not null,
+    size             bigint not null,
+    message          bytea not null
+);
+create index on _landfall.parked (stream, lane, id);

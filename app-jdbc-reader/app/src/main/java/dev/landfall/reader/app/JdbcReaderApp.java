@@ -1,0 +1,21 @@
+package dev.landfall.reader.app;
+
+import dev.landfall.engine.feed.PollOptions;
+import dev.landfall.engine.feed.Polling;
+import dev.landfall.engine.options.Option;
+import dev.landfall.streaming.source.SourceApp;
+import dev.landfall.streaming.wire.WireFormat;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Polls tables, and sends what is new. */
+public final class JdbcReaderApp {
+    public static final List<Option<?>> OPTIONS = Stream.concat(PollOptions.ALL.stream(), Stream.of(WireFormat.OPTION))
+            .toList();
+
+    private JdbcReaderApp() {}
+
+    public static void main(String[] arguments) {
+        SourceApp.run("jdbc-reader", arguments, OPTIONS, Polling::new);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.landfall.streamtests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.engine.message.ArrivalFormat;
+import dev.landfall.testkit.TestServer;
+import dev.landfall.testkit.kafka.TestBroker;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ForeignTopicsIT {
+    private static final String ROW = """
+            {"type":"struct","optional":true,"field":"%s","fields":[{"type":"int32","field":"id"},{"type":"string","optional":true,"field":"note"}]}""";
+    private static final String ENVELOPE = """
+            {"schema":{"type":"struct","name":"shop.public.orders.Envelope","fields":[%s,%s,{"type":"string","field":"op"},
+              {"type":"struct","field":"source","fields":[{"type":"string","field":"name"},{"type":"string","field":"db"},
+                {"type":"string","field":"schema"},{"type":"string","field":"table"}]}]},
+             "payload":{"before":%s,"after":%s,"op":"%s","source":{"name":"shop","db":"shop","schema":"public","table":"orders"}}}""";
+
+    private static TestBroker broker;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) {
+        broker = new TestBroker(folder);
+    }
+
+    @AfterAll
+    static void stop() {
+        broker.close();
+    }
+
+    private static Rig rig() {
+        return new Rig(
+                broker,
+                TestServer.postgres().newDatabase("shop"),
+                TestServer.postgres().newDatabase("dw"));
+    }
+
+    private static String key(int id) {
+        return """
+                {"schema":{"type":"struct","fields":[{"type":"int32","field":"id"}]},"payload":{"id":%s}}""".formatted(id);
+    }
+
+    private static String change(String operation, int id, String note) {
+        String row = "{\"id\":%s,\"note\":\"%s\"}".formatted(id, note);
+        boolean delete = operation.equals("d");
+        return ENVELOPE.formatted(
+                ROW.formatted("before"), ROW.formatted("after"), delete ? row : null, delete ? null : row, operation);
+    }
+
+    @Test
+    void debeziumsChangesApplyInOrderAndAGapStopsTheSinkUntilItIsAccepted() throws Exception {
+        try (Rig rig = rig();
+                Admin admin = broker.admin()) {
+            App sink = rig.sink("ods-model-sync");
+            rig.await("select count(*) from _landfall.offsets", "4");
+            ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, rig.topic);
+            assertThat(admin.describeConfigs(List.of(topic))
+                            .all()
+                            .get()
+                            .get(topic)
+                            .get("retention.ms")
+                            .value())
+                    .isEqualTo("-1");
+
+            rig.produce(
+                    key(1),
+                    change("c", 1, "a"),
+                    key(2),
+                    change("c", 2, "b"),
+                    key(3),
+                    change("r", 3, "c"),
+                    key(1),
+                    change("u", 1, "later"),
+                    key(2),
+                    change("d", 2, "b"),
+                    key(2),
+                    null,
+                    key(3),
+                    null,
+                    key(4),
+                    change("c", 4, "d"));
+            rig.await("select id || note from ods.shop_orders order by id", "1later", "4d");
+            assertThat(rig.target.count("_landfall.rejects")).isZero();
+
+            sink.signal("TERM");
+            assertThat(sink.awaitExit()).isZero();
+            rig.produce(key(5), change("c", 5, "lost"), key(6), change("c", 6, "kept"));
+            admin.deleteRecords(Map.of(new TopicPartition(rig.topic, 0), RecordsToDelete.beforeOffset(9)))
+                    .all()
+                    .get();
+            App stopped = rig.sink("ods-model-sync");
+            assertThat(stopped.awaitExit()).isEqualTo(1);
+            assertThat(stopped.log()).contains("no longer has offset 8", "--accept-gap");
+            assertThat(rig.target.count("ods.shop_orders")).isEqualTo(2);
+
+            rig.sink("ods-model-sync", "--accept-gap=true");
+            rig.await("select id from ods.shop_orders order by id", "1", "4", "6");
+        }
+    }
+
+    @Test
+    void connectsJsonFeedsAWriterThatWaitsForItsTableAndNeverAltersIt() throws Exception {
+        try (Rig rig = rig()) {
+            rig.source.execute(
+                    "create table orders (id int primary key, total numeric(8, 2), extra text)",
+                    "insert into orders values (1, 1.50, null), (2, 'NaN', null), (3, 3, 'no place'), (4, 4, null)");
+            rig.reader("--cursor=id", "--format=connect-json");
+            App writer = rig.sink("jdbc-writer", "--mode=upsert", "--target-table=public.{table}");
+            writer.awaitLog("public.orders does not exist");
+
+            rig.target.execute(
+                    "create table orders (id int primary key, total numeric(8, 2), own text default 'mine')");
+
+            rig.await("select orders::text from orders order by id", "(1,1.50,mine)", "(4,4.00,mine)");
+            assertThat(rig.target.column("select column_name from _landfall.rejects"))
+                    .containsExactly("extra");
+            assertThat(rig.records(rig.topic))
+                    .hasSize(3)
+                    .allSatisfy(record ->
+                            assertThat(new String(record.value(), UTF_8)).startsWith("{\"schema\":"));
+            assertThat(rig.records(rig.topic + ".rejects"))
+                    .singleElement()
+                    .satisfies(record -> assertThat(ArrivalFormat.read(record.value())
+                                    .rows()
+                                    .rejects()
+                                    .get(0)
+                                    .key())
+                            .isEqualTo("id=2"));
+        }
+    }
+}

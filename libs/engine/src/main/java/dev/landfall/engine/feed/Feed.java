@@ -1,0 +1,27 @@
+package dev.landfall.engine.feed;
+
+import dev.landfall.core.error.LandfallException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A source without end. */
+public interface Feed {
+    /** Hears how a feed is doing. */
+    interface Listener {
+        /** Something that an operator should know. */
+        void notice(String text);
+
+        /** Everything that the source had at that time has been sent. */
+        void caughtUp(Instant asOf);
+
+        /** Why nothing can be read for now; null once it can again. */
+        void trouble(@Nullable String why);
+    }
+
+    /**
+     * Sends until the thread is interrupted or the outlet is lost, and outlasts the source's outages.
+     *
+     * @throws LandfallException if the options are wrong
+     */
+    void run(Outlet outlet, Listener listener) throws InterruptedException;
+}

@@ -1,0 +1,41 @@
+package dev.landfall.engine.feed;
+
+import dev.landfall.engine.message.Arrival;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Where a feed's rows and checkpoints go, in transactions. If a method throws {@link Lost}, whether the last commit took
+ * is unknown: the feed lets it pass, and is run again on a new outlet.
+ */
+public interface Outlet {
+    /** The outlet is of no further use. */
+    final class Lost extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        public Lost(Throwable cause) {
+            super(cause.getMessage(), cause);
+        }
+
+        public static boolean caused(Throwable failure) {
+            return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                    .anyMatch(Lost.class::isInstance);
+        }
+    }
+
+    /** The checkpoint last committed under a name. */
+    Optional<String> checkpoint(String name);
+
+    /**
+     * Sends rows, from any thread. They stay unseen until the next commit, unless that is minutes in coming: the outlet
+     * then commits by itself, with no checkpoint.
+     */
+    void send(Arrival arrival);
+
+    /** Commits a checkpoint together with what has been sent. */
+    void commit(String name, String checkpoint);
+
+    /** Takes back what has been sent since the last commit. */
+    void abort();
+}

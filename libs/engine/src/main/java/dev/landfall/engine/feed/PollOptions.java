@@ -1,0 +1,47 @@
+package dev.landfall.engine.feed;
+
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Parsers;
+import dev.landfall.engine.options.SourceOptions;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The options of a source that polls tables. */
+public final class PollOptions {
+    public static final Option<WriteOptions.Mode> MODE = Option.one(
+            "mode",
+            "MODE",
+            Parsers.choice(WriteOptions.Mode.class),
+            "append takes a table with no key as insert-only; replace sends every table whole when it changes. Default: upsert.");
+
+    public static final List<Option<?>> ALL = Stream.of(
+                    EndpointOptions.SOURCE.all(),
+                    List.<Option<?>>of(
+                            CursorOptions.CURSOR,
+                            SyncOptions.TABLE,
+                            SyncOptions.EXCLUDE_TABLE,
+                            SyncOptions.WHERE,
+                            SyncOptions.NAME,
+                            SyncOptions.KEY,
+                            MODE,
+                            CursorOptions.INTERVAL,
+                            CursorOptions.START_FROM,
+                            CursorOptions.LOOK_BACK,
+                            CursorOptions.OPERATION_COLUMN,
+                            CursorOptions.PURGE_CHANGES,
+                            SyncOptions.CHANNELS,
+                            SyncOptions.SPLITS,
+                            SyncOptions.SPLIT_KEY,
+                            SourceOptions.DRIVER,
+                            SourceOptions.USER,
+                            SourceOptions.MERGE,
+                            SourceOptions.SHARD))
+            .flatMap(List::stream)
+            .toList();
+
+    private PollOptions() {}
+}

@@ -1,0 +1,91 @@
+package dev.landfall.engine.feed;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.OptionRules;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.plan.TableSelection;
+import dev.landfall.engine.source.Sources;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Polls a source's tables one after another. A table that fails is told of once, and stops no other. */
+public final class Polling implements Feed {
+    private final Options options;
+    private boolean begun;
+
+    public Polling(Options options) {
+        OptionRules.settle(options.with(CursorOptions.INTERVAL, List.of()));
+        EndpointOptions.SOURCE.resolve(options);
+        this.options = options;
+    }
+
+    @Override
+    public void run(Outlet outlet, Listener listener) throws InterruptedException {
+        Map<TablePath, TablePoll> tables = new HashMap<>();
+        while (true) {
+            try (Source source = Sources.open(options)) {
+                while (poll(source, outlet, tables, listener)) {
+                    pause();
+                }
+            } catch (LandfallException e) {
+                if (Outlet.Lost.caused(e) || (!begun && e.kind() == LandfallException.Kind.USAGE)) {
+                    throw e;
+                }
+                listener.trouble(e.getMessage());
+            }
+            pause();
+        }
+    }
+
+    private void pause() throws InterruptedException {
+        Thread.sleep(options.get(CursorOptions.INTERVAL)
+                .orElse(Duration.ofSeconds(5))
+                .toMillis());
+    }
+
+    /** Tells whether the connections are worth keeping. */
+    private boolean poll(Source source, Outlet outlet, Map<TablePath, TablePoll> tables, Listener listener)
+            throws InterruptedException {
+        Instant started = Instant.now();
+        List<SourceTable> selected = TableSelection.of(options, source);
+        String identity = source.identity();
+        List<LandfallException> failures = new ArrayList<>();
+        for (SourceTable table : selected) {
+            TablePoll poll = tables.computeIfAbsent(table.path(), path -> new TablePoll(options, outlet, listener));
+            try {
+                poll.run(source, identity, table, selected.size() > 1);
+            } catch (RuntimeException e) {
+                if (Outlet.Lost.caused(e)) {
+                    throw e;
+                } else if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+                outlet.abort();
+                LandfallException failure = LandfallException.from(e);
+                failures.add(failure);
+                poll.tell(List.of(table.path() + " cannot be read. " + failure.getMessage()));
+            } finally {
+                // A cursor's position holds only for a snapshot that is taken after it.
+                source.release();
+            }
+        }
+        if (!failures.isEmpty() && failures.size() == selected.size()) {
+            throw failures.get(0);
+        }
+        begun = true;
+        listener.trouble(null);
+        if (failures.isEmpty()) {
+            listener.caughtUp(started);
+        }
+        return failures.stream().noneMatch(failure -> failure.kind() == LandfallException.Kind.TRANSIENT);
+    }
+}

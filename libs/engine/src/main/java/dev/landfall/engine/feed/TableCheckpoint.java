@@ -1,0 +1,48 @@
+package dev.landfall.engine.feed;
+
+import dev.landfall.core.name.Digest;
+import dev.landfall.core.source.Split;
+import dev.landfall.engine.message.Heading;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * How far a table has been sent.
+ *
+ * @param shape the origin, the columns and whatever else makes its rows; anything new here has it read from the start
+ * @param startFrom the {@code --start-from} under which it was read, which is obeyed once
+ * @param digest of all rows, for a table that is sent whole
+ */
+record TableCheckpoint(
+        List<String> shape,
+        @Nullable String startFrom,
+        @Nullable String position,
+        long digest,
+        @Nullable Unfinished unfinished) {
+    /** The splits that a read has left, and its position once they have been sent. */
+    record Unfinished(List<Split> splits, String position) {}
+
+    static List<String> shape(Heading heading) {
+        return Stream.concat(
+                        Stream.of(Digest.of(Arrays.asList(
+                                        heading.origin(),
+                                        heading.effect(),
+                                        heading.schema().key(),
+                                        heading.cursor(),
+                                        heading.operation())
+                                .toString())),
+                        heading.schema().columns().stream().map(column -> column.name() + " " + column.type()))
+                .toList();
+    }
+
+    static TableCheckpoint parse(String json) {
+        return JsonMapper.shared().readValue(json, TableCheckpoint.class);
+    }
+
+    String toJson() {
+        return JsonMapper.shared().writeValueAsString(this);
+    }
+}

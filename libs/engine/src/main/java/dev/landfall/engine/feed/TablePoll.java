@@ -1,0 +1,120 @@
+package dev.landfall.engine.feed;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.Cursor;
+import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.core.source.TableRead;
+import dev.landfall.engine.message.Heading;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SourceOptions;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The polls of one table. */
+final class TablePoll {
+    private final Options options;
+    private final Outlet outlet;
+    private final Feed.Listener listener;
+    private SeenRows last = new SeenRows(false);
+    private List<String> told = List.of();
+
+    TablePoll(Options options, Outlet outlet, Feed.Listener listener) {
+        this.options = options;
+        this.outlet = outlet;
+        this.listener = listener;
+    }
+
+    void run(Source source, String identity, SourceTable table, boolean several) {
+        TableRead whole = source.read(
+                table, new Selection(options.get(SyncOptions.WHERE).orElse(null), options.all(SyncOptions.KEY)));
+        SourceName from = new SourceName(options.get(SyncOptions.NAME).orElseGet(source::name), table.path());
+        Heading heading = heading(from, identity, whole.schema(), several);
+        String name = JsonMapper.shared().writeValueAsString(from);
+        List<String> shape = TableCheckpoint.shape(heading);
+        String startFrom = options.get(CursorOptions.START_FROM).orElse(null);
+        TableCheckpoint before = outlet.checkpoint(name)
+                .map(TableCheckpoint::parse)
+                .filter(stored -> stored.shape().containsAll(shape)
+                        && (startFrom == null || startFrom.equals(stored.startFrom())))
+                .orElse(null);
+        // A poll that breaks off may have sent other versions of the remembered rows.
+        SeenRows earlier = before == null || options.isOn(CursorOptions.PURGE_CHANGES) ? new SeenRows(false) : last;
+        last = new SeenRows(false);
+        Reading reading = new Reading(options, outlet, heading, name, earlier);
+        String column = heading.cursor();
+        if (column == null) {
+            tell(List.of(from + " is read whole at every poll, and sent whole when it has changed."));
+            if (before == null || before.digest() != reading.digest(whole)) {
+                reading.sendAll(whole, seen -> new TableCheckpoint(shape, startFrom, null, seen.digest(), null));
+            }
+            return;
+        }
+        // A purged table has only what is still to be read, and may use its serial numbers again.
+        String position = before == null || options.isOn(CursorOptions.PURGE_CHANGES) ? null : before.position();
+        CursorRead read = whole.since(new Cursor(
+                column,
+                position,
+                position == null ? startFrom : null,
+                options.get(CursorOptions.LOOK_BACK).orElse(null),
+                heading.operation() != null));
+        tell(read.notes());
+        TableCheckpoint after = new TableCheckpoint(shape, startFrom, read.position(), 0, null);
+        if (heading.effect() == Heading.Effect.ROWS && heading.operation() == null) {
+            last = reading.sendNew(read, before, after);
+        } else if (before == null || reading.hasNews(read)) {
+            last = reading.sendAll(read, seen -> after);
+        } else {
+            reading.commit(after);
+            last = earlier;
+        }
+        if (options.isOn(CursorOptions.PURGE_CHANGES)) {
+            read.purge();
+        }
+    }
+
+    private Heading heading(SourceName from, String identity, TableSchema schema, boolean several) {
+        // The filter is part of the origin, and no setting: nothing that a topic holds is ever run as SQL.
+        String origin = identity
+                + Stream.of(SyncOptions.WHERE, SourceOptions.MERGE)
+                        .flatMap(option ->
+                                options.typed(option).stream().map(value -> " " + option + " " + value.strip()))
+                        .collect(joining());
+        WriteOptions.Mode mode = options.get(PollOptions.MODE).orElse(WriteOptions.Mode.UPSERT);
+        String cursor = options.get(CursorOptions.CURSOR)
+                .filter(typed -> !several || schema.columnNames().stream().anyMatch(typed::equalsIgnoreCase))
+                .map(typed ->
+                        schema.resolve(typed, CursorOptions.CURSOR.toString()).name())
+                .orElse(null);
+        boolean keyless = schema.key().isEmpty();
+        if (cursor == null || mode == WriteOptions.Mode.REPLACE || (keyless && mode != WriteOptions.Mode.APPEND)) {
+            if (options.has(CursorOptions.OPERATION_COLUMN)) {
+                throw LandfallException.usage("%s is no change table: it lacks the cursor. Leave it out with %s."
+                        .formatted(from, SyncOptions.EXCLUDE_TABLE));
+            }
+            return new Heading(from, origin, schema, Heading.Effect.SNAPSHOT, null, null, false);
+        }
+        String operation = options.get(CursorOptions.OPERATION_COLUMN)
+                .map(typed -> schema.resolve(typed, CursorOptions.OPERATION_COLUMN.toString())
+                        .name())
+                .orElse(null);
+        return new Heading(
+                from, origin, schema, keyless ? Heading.Effect.WINDOW : Heading.Effect.ROWS, cursor, operation, false);
+    }
+
+    /** Passes on what the last poll did not say already. */
+    void tell(List<String> notes) {
+        notes.stream().filter(note -> !told.contains(note)).forEach(listener::notice);
+        told = notes;
+    }
+}

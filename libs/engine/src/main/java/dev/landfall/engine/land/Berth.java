@@ -1,0 +1,82 @@
+package dev.landfall.engine.land;
+
+import dev.landfall.core.connector.Connector;
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Inbox;
+import dev.landfall.core.ledger.Receipt;
+import dev.landfall.core.ledger.Run;
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.target.TargetConnector;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.plan.LandingPlanner;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A landing's connection to its target, and the run that lasts as long. */
+record Berth(Target target, Run run, Inbox inbox, LandingPlanner planner, String stream) implements AutoCloseable {
+    static Berth open(Options options, Endpoint endpoint, String stream, boolean createsTables) {
+        // A channel reads parked messages while it writes them.
+        Target target =
+                Connector.find(TargetConnector.class, endpoint).open(endpoint, SyncOptions.channels(options) + 1);
+        try {
+            Run run = target.ledger().startRun("stream " + stream);
+            return new Berth(
+                    target, run, run.inbox(stream), new LandingPlanner(options, target, stream, createsTables), stream);
+        } catch (RuntimeException e) {
+            target.close();
+            throw e;
+        }
+    }
+
+    /** One at a time, so that two tables cannot choose one name, and because the run's lock has a single session. */
+    synchronized TablePath claim(SourceName source) {
+        LandingPlanner.Place place = planner.place(source);
+
+        run.claim(List.of(place.target()), place.chosen());
+        return place.target();
+    }
+
+    /** Where a table lands, or nowhere if the options give it no name. */
+    TablePath target(SourceName source) {
+        try {
+            return planner.place(source).target();
+        } catch (LandfallException e) {
+            if (e.kind() != LandfallException.Kind.USAGE) {
+                throw e;
+            }
+            return new TablePath("", "");
+        }
+    }
+
+    synchronized void release(TablePath table) {
+        inbox.release(List.of(table));
+    }
+
+    Receipt receipt(String lane, List<? extends Delivery> messages) {
+        Map<String, Receipt.Span> spans = new TreeMap<>();
+        for (Delivery message : messages) {
+            spans.merge(
+                    message.partition(),
+                    new Receipt.Span(message.partition(), message.offset(), message.offset() + 1),
+                    (first, later) -> new Receipt.Span(first.partition(), first.first(), later.next()));
+        }
+        return new Receipt(stream, lane, List.copyOf(spans.values()), List.of());
+    }
+
+    Receipt unparking(String lane, List<Inbox.Parked> messages) {
+        return new Receipt(
+                stream, lane, List.of(), messages.stream().map(Inbox.Parked::id).toList());
+    }
+
+    @Override
+    public void close() {
+        try (target) {
+            run.close();
+        }
+    }
+}

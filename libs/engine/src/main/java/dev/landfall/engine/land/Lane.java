@@ -1,0 +1,265 @@
+package dev.landfall.engine.land;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Inbox;
+import dev.landfall.core.ledger.Job;
+import dev.landfall.core.ledger.Receipt;
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.name.Digest;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.message.Arrival;
+import dev.landfall.engine.message.ArrivalFormat;
+import dev.landfall.engine.message.Heading;
+import dev.landfall.engine.plan.LandingPlanner;
+import dev.landfall.engine.plan.RowProcessor;
+import dev.landfall.engine.run.Mending;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One source table's way through a landing. Its messages land in order, so once one is parked all later ones are. */
+final class Lane {
+    private static final long DRAINED_BYTES = 32L << 20;
+    private static final Duration DRAIN_TURN = Duration.ofSeconds(2);
+    private static final Duration RETRY = Duration.ofSeconds(3);
+
+    private final String name;
+    private final LandingListener listener;
+    private boolean takeOver;
+    private long parked;
+    private long dueAt = System.nanoTime();
+    private boolean awaitsPieces;
+
+    private @Nullable String trouble;
+
+    Lane(String name, boolean takeOver, LandingListener listener) {
+        this.name = name;
+        this.takeOver = takeOver;
+        this.listener = listener;
+    }
+
+    static String of(SourceName source) {
+        return Digest.of(String.join(
+                "\0", source.source(), source.table().schema(), source.table().name()));
+    }
+
+    String name() {
+        return name;
+    }
+
+    long parked() {
+        return parked;
+    }
+
+    void addParked(long messages) {
+        parked += messages;
+        awaitsPieces = false;
+    }
+
+    void forgetParked() {
+        parked = 0;
+    }
+
+    boolean isDue() {
+        return parked > 0 && !awaitsPieces && System.nanoTime() - dueAt >= 0;
+    }
+
+    void accept(Berth berth, List<Delivery.Rows> messages) {
+        int from = 0;
+        while (parked == 0
+                && from < messages.size()
+                && messages.get(from).arrival().piece() == Arrival.Piece.WHOLE) {
+            Arrival first = messages.get(from).arrival();
+            int to = from + 1;
+            while (to < messages.size() && joins(first, messages.get(to).arrival())) {
+                to++;
+            }
+            List<Delivery.Rows> alike = messages.subList(from, to);
+            if (!load(
+                    berth,
+                    first.heading(),
+                    berth.receipt(name, alike),
+                    alike.stream().map(message -> message.arrival().rows()))) {
+                break;
+            }
+            from = to;
+        }
+        if (from < messages.size()) {
+            park(berth, messages.subList(from, messages.size()));
+        }
+    }
+
+    private static boolean joins(Arrival first, Arrival later) {
+        return later.piece() == Arrival.Piece.WHOLE
+                && first.heading().effect() == Heading.Effect.ROWS
+                && first.heading().equals(later.heading());
+    }
+
+    private void park(Berth berth, List<Delivery.Rows> messages) {
+        List<Inbox.Parcel> parcels = new ArrayList<>();
+        for (int from = 0, to; from < messages.size(); from = to) {
+            Delivery.Rows first = messages.get(from);
+            Arrival arrival = first.arrival();
+            to = from + 1;
+            // Messages of one row each would repeat their heading in the ledger.
+            while (to < messages.size()
+                    && arrival.piece() == Arrival.Piece.WHOLE
+                    && messages.get(to).partition().equals(first.partition())
+                    && joins(arrival, messages.get(to).arrival())) {
+                to++;
+            }
+            Consumer<RowBatch> parcel = rows -> parcels.add(new Inbox.Parcel(
+                    first.partition(),
+                    arrival.piece().name(),
+                    ArrivalFormat.write(new Arrival(arrival.heading(), arrival.piece(), rows))));
+            if (to == from + 1) {
+                parcel.accept(arrival.rows());
+            } else {
+                RowBatchBuilder.repack(
+                        arrival.heading().schema(),
+                        messages.subList(from, to).stream()
+                                .map(message -> message.arrival().rows()),
+                        parcel);
+            }
+        }
+        berth.inbox()
+                .park(
+                        berth.receipt(name, messages),
+                        berth.target(messages.get(0).arrival().heading().source()),
+                        parcels);
+        addParked(parcels.size());
+    }
+
+    /** Lands parked messages for a while, and leaves the rest for its next turn. */
+    void drain(Berth berth, Set<String> partitions) {
+        List<Inbox.Parked> waiting = berth.inbox().parked(name).stream()
+                .filter(message -> partitions.contains(message.partition()))
+                .toList();
+        long end = System.nanoTime() + DRAIN_TURN.toNanos();
+        while (!waiting.isEmpty() && System.nanoTime() - end < 0) {
+            int settled =
+                    is(waiting.get(0), Arrival.Piece.WHOLE) ? drainAlike(berth, waiting) : drainPieces(berth, waiting);
+            if (settled == 0) {
+                break;
+            }
+            waiting = waiting.subList(settled, waiting.size());
+        }
+        parked = waiting.size();
+    }
+
+    private int drainAlike(Berth berth, List<Inbox.Parked> waiting) {
+        List<Arrival> alike = new ArrayList<>(List.of(read(berth, waiting.get(0))));
+        // A table that is still held is likely to be refused again, so its first try is a small one.
+        for (long bytes = 0; trouble == null && alike.size() < waiting.size() && bytes < DRAINED_BYTES; ) {
+            Inbox.Parked message = waiting.get(alike.size());
+            Arrival next = read(berth, message);
+            if (!joins(alike.get(0), next)) {
+                break;
+            }
+            alike.add(next);
+            bytes += message.size();
+        }
+        Receipt receipt = berth.unparking(name, waiting.subList(0, alike.size()));
+        return load(berth, alike.get(0).heading(), receipt, alike.stream().map(Arrival::rows)) ? alike.size() : 0;
+    }
+
+    private int drainPieces(Berth berth, List<Inbox.Parked> waiting) {
+        int end = 1;
+        boolean started = is(waiting.get(0), Arrival.Piece.FIRST);
+        while (end < waiting.size() && is(waiting.get(end), Arrival.Piece.MIDDLE)) {
+            end++;
+        }
+        if (started && end == waiting.size()) {
+            awaitsPieces = true;
+            return 0;
+        }
+        if (!started || !is(waiting.get(end), Arrival.Piece.LAST)) {
+            listener.notice("A reading of a table was broken off at its source, and is dropped in favour of the next.");
+            berth.inbox().discard(berth.unparking(name, waiting.subList(0, end)));
+            return end;
+        }
+        List<Inbox.Parked> pieces = waiting.subList(0, end + 1);
+        Heading heading = read(berth, pieces.get(0)).heading();
+        Stream<RowBatch> rows = pieces.stream().map(piece -> read(berth, piece)).map(piece -> {
+            if (!piece.heading().equals(heading)) {
+                throw LandfallException.failed(
+                        "Two sources send " + heading.source() + " at once. Give each its own --name.");
+            }
+            return piece.rows();
+        });
+        return load(berth, heading, berth.unparking(name, pieces), rows) ? pieces.size() : 0;
+    }
+
+    private static boolean is(Inbox.Parked message, Arrival.Piece piece) {
+        return message.piece().equals(piece.name());
+    }
+
+    private static Arrival read(Berth berth, Inbox.Parked message) {
+        return ArrivalFormat.read(berth.inbox().read(message.id()));
+    }
+
+    /** Tells whether the rows landed. Throws only if the target cannot even be told that they did not. */
+    private boolean load(Berth berth, Heading heading, Receipt receipt, Stream<RowBatch> rows) {
+
+        TablePath claimed = null;
+        try {
+            TablePath table = berth.claim(heading.source());
+            claimed = table;
+            LandingPlanner.Plan plan = berth.planner()
+                    .plan(heading, table, takeOver, ddl -> berth.run().propose(table, ddl));
+            listener.landed(table, copy(berth, plan, receipt, rows));
+            if (!plan.table().ddl().isEmpty()) {
+                listener.notice(table + " has been created or altered; 'landfall changes list' has the statements.");
+            }
+            if (trouble != null) {
+                listener.notice(table + " takes rows again.");
+            }
+            trouble = null;
+            takeOver = false;
+            return true;
+        } catch (RuntimeException e) {
+            hold(berth, heading, claimed, LandfallException.from(e));
+            return false;
+        } finally {
+            // This goes through the session that holds the run's lock, so it fails if that has been lost.
+            berth.release(requireNonNullElse(claimed, Inbox.UNREADABLE));
+        }
+    }
+
+    private static RowCounts copy(Berth berth, LandingPlanner.Plan plan, Receipt receipt, Stream<RowBatch> rows) {
+        RowProcessor processor = plan.mapping().processor();
+        try (Mending load = new Mending(berth.target(), berth.run(), plan.table(), plan.purpose(receipt))) {
+            RowBatchBuilder.repack(plan.mapping().source(), rows, batch -> load.write(batch, processor));
+            return load.publish(plan.mapping().rows());
+        }
+    }
+
+    private void hold(Berth berth, Heading heading, @Nullable TablePath claimed, LandfallException failure) {
+        // Instances that share a table's partitions take turns at its lock.
+        boolean busy = failure.kind() == LandfallException.Kind.ALREADY_RUNNING;
+        dueAt = System.nanoTime() + (busy ? 0 : RETRY.toNanos());
+        if (busy || failure.getMessage().equals(trouble)) {
+            return;
+        }
+        if (claimed != null) {
+            Job job = berth.planner().job(heading);
+            TableRecord.Published published =
+                    berth.target().ledger().table(claimed).published();
+            if (published == null || published.job().equals(job.fingerprint())) {
+                berth.inbox().hold(claimed, job, failure.getMessage());
+            }
+        }
+        trouble = failure.getMessage();
+        listener.notice("The messages of %s are parked. %s".formatted(heading.source(), trouble));
+    }
+}

@@ -1,0 +1,20 @@
+package dev.landfall.engine.message;
+
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowBatchBuilder;
+
+/** Some rows of one table, with the rows that their source rejected. */
+public record Arrival(Heading heading, Piece piece, RowBatch rows) {
+    /** A window or a snapshot lands whole, however many messages it takes. One that starts anew voids an unfinished one. */
+    public enum Piece {
+        WHOLE,
+        FIRST,
+        MIDDLE,
+        LAST
+    }
+
+    /** A piece with no rows, which only marks where a window or a snapshot starts or ends. */
+    public static Arrival mark(Heading heading, Piece piece) {
+        return new Arrival(heading, piece, new RowBatchBuilder(heading.schema()).build());
+    }
+}

@@ -1,0 +1,113 @@
+package dev.landfall.engine.message;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.row.Packed;
+import dev.landfall.core.row.PackedRows;
+import dev.landfall.core.row.Reject;
+import dev.landfall.core.row.RowBatch;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * An arrival as bytes that can be read by themselves: the magic, the version, the kind, a length and that much JSON, and
+ * then packed rows to the end. Other kinds of message, such as a truncation, take other numbers.
+ */
+public final class ArrivalFormat {
+    /** The byte 0x89, with which no text starts, and "LFM". */
+    public static final int MAGIC = 0x894C464D;
+
+    public static final byte VERSION = 1;
+
+    private static final byte ROWS = 1;
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+            .build();
+
+    private record Preface(Heading heading, Arrival.Piece piece, List<Reject> rejects, int zeroDates) {}
+
+    private ArrivalFormat() {}
+
+    public static boolean marks(byte[] bytes) {
+        return bytes.length >= Integer.BYTES && Packed.getInt(bytes, 0) == MAGIC;
+    }
+
+    public static byte[] write(Arrival arrival) {
+        RowBatch rows = arrival.rows();
+        byte[] preface = JSON.writeValueAsBytes(
+                new Preface(arrival.heading(), arrival.piece(), rows.rejects(), rows.zeroDates()));
+        int length = rows.offset(rows.size());
+        return ByteBuffer.allocate(2 * Integer.BYTES + 2 + preface.length + length)
+                .putInt(MAGIC)
+                .put(VERSION)
+                .put(ROWS)
+                .putInt(preface.length)
+                .put(preface)
+                .put(rows.data(), 0, length)
+                .array();
+    }
+
+    /**
+     * Reads and checks a message.
+     *
+     * @throws IllegalArgumentException with what is wrong with it
+     */
+    public static Arrival read(byte[] bytes) {
+        try {
+            ByteBuffer in = ByteBuffer.wrap(bytes);
+            if (in.getInt() != MAGIC || in.get() != VERSION || in.get() != ROWS) {
+                throw new IllegalArgumentException("it is of a version or a kind that this Landfall does not know");
+            }
+            int length = in.getInt();
+            if (length < 0 || length > in.remaining()) {
+                throw new BufferUnderflowException();
+            }
+            Preface preface = JSON.readValue(bytes, in.position(), length, Preface.class);
+            if (!isComplete(preface)) {
+                throw new IllegalArgumentException("its heading is incomplete");
+            }
+            byte[] rows = Arrays.copyOfRange(bytes, in.position() + length, bytes.length);
+            return new Arrival(
+                    preface.heading(),
+                    preface.piece(),
+                    PackedRows.read(preface.heading().schema(), rows, preface.rejects(), preface.zeroDates()));
+        } catch (BufferUnderflowException e) {
+            throw new IllegalArgumentException("it is cut short", e);
+        } catch (JacksonException e) {
+            throw new IllegalArgumentException("its heading is damaged: " + e.getOriginalMessage(), e);
+        }
+    }
+
+    private static boolean isComplete(@Nullable Preface preface) {
+        return preface != null
+                && present(preface.heading(), preface.piece(), preface.rejects())
+                && present(
+                        preface.heading().effect(), preface.heading().schema().path())
+                && present(
+                        preface.heading().schema().path().schema(),
+                        preface.heading().schema().path().name())
+                && preface.heading().schema().columns().stream()
+                        .allMatch(column -> present(column.type(), column.declaredType())
+                                && present(column.type().kind(), column.type().nativeName()))
+                && preface.rejects().stream().allMatch(ArrivalFormat::isComplete);
+    }
+
+    private static boolean isComplete(@Nullable Reject reject) {
+        return reject != null
+                && present(reject.key(), reject.reason(), reject.row())
+                && requireNonNullElse(reject.column(), "").indexOf('\0') < 0
+                && reject.row().startsWith("{");
+    }
+
+    private static boolean present(@Nullable Object... values) {
+        return Stream.of(values).allMatch(Objects::nonNull);
+    }
+}

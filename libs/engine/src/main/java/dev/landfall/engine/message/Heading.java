@@ -1,0 +1,57 @@
+package dev.landfall.engine.message;
+
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.schema.TableSchema;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What some rows are, and what they do to their table.
+ *
+ * @param origin tells the rows' source and selection from any other, for the table's ownership
+ * @param cursor the column by which the source polls, if it does; rows may then come again
+ * @param operation the column that tells a delete from an insert or update, if there is one
+ * @param partial whether the table has more columns than these, which keep their values
+ */
+public record Heading(
+        SourceName source,
+        String origin,
+        TableSchema schema,
+        Effect effect,
+        @Nullable String cursor,
+        @Nullable String operation,
+        boolean partial) {
+    /** What rows mean for those that the table has. */
+    public enum Effect {
+        /** Each is the latest of its key, or new if there is no key. */
+        ROWS,
+        /** Together they are all rows from some value of the cursor on, some of which the table may have. */
+        WINDOW,
+        /** Together they are the whole table. */
+        SNAPSHOT
+    }
+
+    /** Refuses with an {@link IllegalArgumentException} what no source would send, since a topic can hold anything. */
+    public Heading {
+        List<String> columns = schema.columnNames();
+        Stream<String> names = Stream.of(
+                source.source(), source.table().schema(), source.table().name(), origin);
+        if (Stream.concat(names, columns.stream()).anyMatch(name -> name.indexOf('\0') >= 0)) {
+            throw new IllegalArgumentException("a name holds the character NUL");
+        }
+        if (source.table().name().isEmpty()
+                || columns.isEmpty()
+                || columns.contains("")
+                || Set.copyOf(columns).size() < columns.size()) {
+            throw new IllegalArgumentException("its table or columns have no names of their own");
+        }
+        if (!columns.containsAll(schema.key())
+                || Set.copyOf(schema.key()).size() < schema.key().size()
+                || !Stream.of(cursor, operation).allMatch(name -> name == null || columns.contains(name))
+                || (effect == Effect.WINDOW && cursor == null)) {
+            throw new IllegalArgumentException("its key, cursor or operation is not among its columns");
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package dev.landfall.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.core.convert.ColumnFormats;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.ChosenName;
+import dev.landfall.core.ledger.Job;
+import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.ledger.Receipt;
+import dev.landfall.core.ledger.RowOrigin;
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.SchemaChange;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.target.TargetTable;
+import dev.landfall.core.target.Write;
+import dev.landfall.core.target.WritePlan;
+import dev.landfall.engine.message.Heading;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Plans how rows that come with no source at hand are written, by the rules of a sync. Thread-safe. */
+public final class LandingPlanner {
+    /** A table made ready for some rows, all but their receipt. */
+    public record Plan(TargetTable table, RowMapping mapping, Purpose.Sync sync) {
+        public Purpose.Sync purpose(Receipt receipt) {
+            return new Purpose.Sync(
+                    sync.job(), sync.owner(), sync.shared(), sync.replaced(), sync.position(), sync.origin(), receipt);
+        }
+    }
+
+    /** Where a source's table lands, and the name to keep if Landfall chose it. */
+    public record Place(TablePath target, Map<ChosenName, TablePath> chosen) {}
+
+    private final Options options;
+    private final Target target;
+    private final String stream;
+    private final boolean createsTables;
+    private final ColumnFormats formats;
+
+    public LandingPlanner(Options options, Target target, String stream, boolean createsTables) {
+        this.options = createsTables ? options : options.with(WriteOptions.ON_SCHEMA_CHANGE, List.of("keep"));
+        this.target = target;
+        this.stream = stream;
+        this.createsTables = createsTables;
+        this.formats = MappingOptions.formats(options);
+    }
+
+    public Place place(SourceName source) {
+        TableNaming naming = new TableNaming(options, source.source(), target.defaultSchema());
+        ChosenName wish = naming.wish(source.table());
+        Map<ChosenName, TablePath> chosen = naming.isFixed()
+                ? Map.of()
+                : TableNaming.choose(List.of(wish), target.ledger().tableNames());
+        return new Place(chosen.getOrDefault(wish, wish.wish()), chosen);
+    }
+
+    public Job job(Heading heading) {
+        Options settings = options.with(
+                CursorOptions.OPERATION_COLUMN,
+                Stream.ofNullable(heading.operation()).toList());
+        return Jobs.ofStream(Jobs.of(heading.source(), heading.origin(), settings), stream);
+    }
+
+    /** The proposals are told of any statements that the table is held for. */
+    public Plan plan(Heading heading, TablePath path, boolean takeOver, Consumer<List<String>> proposals) {
+        Ownership table =
+                Ownership.of(target.describe(path).orElse(null), target.ledger().table(path));
+        if (table.current() == null && !createsTables) {
+            throw LandfallException.usage("%s does not exist. Create it, name another with %s, or use ods-model-sync."
+                    .formatted(path, SyncOptions.TARGET_TABLE));
+        } else if (table.current() == null) {
+            target.createSchema(path.schema());
+        }
+        Options rules = options.with(SyncOptions.TAKE_OVER, List.of(Boolean.toString(takeOver)))
+                .with(CursorOptions.CURSOR, Stream.ofNullable(heading.cursor()).toList())
+                .with(
+                        CursorOptions.OPERATION_COLUMN,
+                        Stream.ofNullable(heading.operation()).toList());
+        if (heading.partial()
+                && rules.get(WriteOptions.ON_SCHEMA_CHANGE).equals(Optional.of(WriteOptions.OnSchemaChange.FAIL))) {
+            // The columns that these rows lack are not gone.
+            rules = rules.with(WriteOptions.ON_SCHEMA_CHANGE, List.of("keep"));
+        }
+        table.checkTold(rules);
+        Job job = job(heading);
+        Job owner = table.admit(job, rules);
+        TableSchema source = keyed(heading.schema());
+        TableModel wanted = new ModelMapping(rules, source)
+                .map(target, path, table.recordedNames(job), table.usersOwn() ? table.current() : null);
+        ModelFit fit = ModelFit.of(rules, target, wanted, table, proposals);
+        WriteChoice choice = new WriteChoice(write(heading, wanted, table), null, List.of());
+        if (fit.has(SchemaChange.ChangeKey.class) && !choice.write().equals(Write.Replace.ALL)) {
+            throw LandfallException.failed(
+                    "The key of %s has changed at the source. Name the old key with %s, or rename the table so that it is made anew."
+                            .formatted(path, SyncOptions.KEY));
+        }
+        TargetTable loaded = target.table(fit.model(), table.current(), fit.changes(), WritePlan.of(choice.write()));
+        RowMapping mapping = RowMapping.of(rules, formats, source, fit.model(), table.current(), loaded.staged());
+        mapping.checkFills(choice.write().key());
+        boolean shared = Jobs.shares(job) && table.published() != null && !takeOver;
+        // The source keeps the real position. Having one says that a replayed row may come again.
+        String position = heading.effect() == Heading.Effect.WINDOW ? "" : null;
+        RowOrigin origin =
+                new RowOrigin(job, source, fit.model(), choice.write().key());
+        return new Plan(loaded, mapping, new Purpose.Sync(job, owner, shared, choice.replaced(), position, origin));
+    }
+
+    private TableSchema keyed(TableSchema source) {
+        return !options.has(SyncOptions.KEY)
+                ? source
+                : source.withKey(options.all(SyncOptions.KEY).stream()
+                        .map(typed -> source.resolve(typed, SyncOptions.KEY.toString())
+                                .name())
+                        .toList());
+    }
+
+    /** An upsert is written as changes, of which the last to a key holds. */
+    private Write write(Heading heading, TableModel wanted, Ownership table) {
+        WriteOptions.Mode mode = options.get(WriteOptions.MODE).orElse(null);
+        List<String> key = WriteChoice.key(options, wanted, table);
+        boolean snapshot = heading.effect() == Heading.Effect.SNAPSHOT;
+        if (snapshot && (mode == WriteOptions.Mode.REPLACE || !table.usersOwn())) {
+            return Write.Replace.ALL;
+        }
+        if (heading.effect() == Heading.Effect.WINDOW) {
+            return new Write.Append(WriteChoice.landed(requireNonNull(heading.cursor()), wanted));
+        }
+        boolean eachIsNew = !snapshot && heading.cursor() == null && heading.operation() == null;
+        if (eachIsNew && (mode == WriteOptions.Mode.APPEND || (mode == null && key.isEmpty()))) {
+            return new Write.Append(null);
+        }
+        if (key.isEmpty()) {
+            throw LandfallException.usage("%s has no key to match rows by. Name one with %s%s."
+                    .formatted(
+                            heading.source(),
+                            SyncOptions.KEY,
+                            snapshot ? ", or let each reading replace the table with --mode replace" : ""));
+        }
+        return new Write.Changes(key);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.landfall.jdbc.ledger;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Inbox;
+import dev.landfall.core.ledger.Receipt;
+import dev.landfall.jdbc.connection.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One stream's positions, within the session's transaction. */
+record Offsets(Session session, LedgerSql sql, String stream, long runId) {
+    static final String PARTITION_IS = "stream = ? and stream_partition = ?";
+    private static final String LANE_IS = PARTITION_IS + " and lane = ?";
+    private static final long NOBODY = 0;
+    private static final long NOWHERE = -1;
+
+    Map<String, Long> take(String partition) {
+        Optional<Long> holder = holder(partition, "");
+        if (holder.isEmpty()) {
+            insert(partition, Inbox.ALL_LANES, NOWHERE);
+        } else if (holder.get() != runId) {
+            // A frozen process would keep its locks for as long as its connections last.
+            new TableLocks(session, sql).endSessionsOf(holder.get());
+        }
+        session.execute(
+                sql.of("update @offsets set run_id = ? where " + LANE_IS), runId, stream, partition, Inbox.ALL_LANES);
+        return session.map(
+                sql.of("select lane, next_offset from @offsets where next_offset >= 0 and " + PARTITION_IS),
+                row -> row.getString(1),
+                row -> row.getLong(2),
+                stream,
+                partition);
+    }
+
+    void leave(String partition) {
+        session.execute(
+                sql.of("update @offsets set run_id = ? where run_id = ? and " + PARTITION_IS),
+                NOBODY,
+                runId,
+                stream,
+                partition);
+    }
+
+    void advance(String partition, long next) {
+        fence(partition);
+        set(partition, Inbox.ALL_LANES, next);
+        session.execute(
+                sql.of("delete from @offsets where lane <> '' and next_offset <= ? and " + PARTITION_IS),
+                next,
+                stream,
+                partition);
+    }
+
+    /** Fails if any of the messages has been settled before, as when word of a commit never came back. */
+    void settle(Receipt receipt) {
+        for (Receipt.Span span : receipt.spans()) {
+            fence(span.partition());
+            Optional<Long> next = session.first(
+                    sql.of("select next_offset from @offsets where " + LANE_IS),
+                    row -> row.getLong(1),
+                    stream,
+                    span.partition(),
+                    receipt.lane());
+            if (next.isEmpty()) {
+                insert(span.partition(), receipt.lane(), span.next());
+            } else if (next.get() <= span.first()) {
+                set(span.partition(), receipt.lane(), span.next());
+            } else {
+                throw settledAlready();
+            }
+        }
+        for (int from = 0; from < receipt.unparked().size(); from += 1000) {
+            List<Long> ids = receipt.unparked()
+                    .subList(from, Math.min(from + 1000, receipt.unparked().size()));
+            String these = ids.stream().map(String::valueOf).collect(joining(", ", " from @parked where id in (", ")"));
+            session.texts(sql.of("select distinct stream_partition" + these)).forEach(this::fence);
+            if (session.execute(sql.of("delete" + these)) != ids.size()) {
+                throw settledAlready();
+            }
+        }
+    }
+
+    private static LandfallException settledAlready() {
+        return LandfallException.retryable("Some of these messages have landed already.");
+    }
+
+    private void fence(String partition) {
+        if (holder(partition, " " + sql.dialect().shareLock()).orElse(NOBODY) != runId) {
+            throw LandfallException.retryable("Another instance has taken over the partition " + partition + ".");
+        }
+    }
+
+    private Optional<Long> holder(String partition, String lock) {
+        return session.first(
+                sql.of("select run_id from @offsets where " + LANE_IS + lock),
+                row -> row.getLong(1),
+                stream,
+                partition,
+                Inbox.ALL_LANES);
+    }
+
+    private void insert(String partition, String lane, long next) {
+        session.execute(
+                sql.of(
+                        "insert into @offsets (stream, stream_partition, lane, next_offset, run_id) values (?, ?, ?, ?, ?)"),
+                stream,
+                partition,
+                lane,
+                next,
+                runId);
+    }
+
+    private void set(String partition, String lane, long next) {
+        session.execute(sql.of("update @offsets set next_offset = ? where " + LANE_IS), next, stream, partition, lane);
+    }
+}

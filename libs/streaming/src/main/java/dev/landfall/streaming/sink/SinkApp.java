@@ -1,0 +1,85 @@
+package dev.landfall.streaming.sink;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.land.Landing;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.streaming.app.Broker;
+import dev.landfall.streaming.app.Condition;
+import dev.landfall.streaming.app.StreamApp;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.function.Consumer;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.cloud.stream.config.ListenerContainerCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.kafka.listener.AbstractMessageListenerContainer;
+import org.springframework.kafka.listener.ContainerProperties;
+import org.springframework.messaging.Message;
+
+/** Runs a sink. */
+@EnableAutoConfiguration
+@Configuration(proxyBeanMethods = false)
+public class SinkApp {
+    private static final String INPUT = "spring.cloud.stream.bindings.input.";
+
+    record Settings(Options options, boolean createsTables) {}
+
+    public static void run(String name, String[] arguments, List<Option<?>> declared, boolean createsTables) {
+        StreamApp.run(name, "sink", SinkApp.class, arguments, declared, options -> {
+            EndpointOptions.TARGET.resolve(options);
+            return context -> context.registerBean(Settings.class, () -> new Settings(options, createsTables));
+        });
+    }
+
+    @Bean
+    Condition flow() {
+        return new Condition();
+    }
+
+    @Bean
+    Intake intake(
+            Settings settings, Environment environment, BeanFactory beans, Condition flow, MeterRegistry registry) {
+        String group = environment.getProperty(INPUT + "group", "");
+        if (group.isEmpty() || !environment.containsProperty(INPUT + "destination")) {
+            throw LandfallException.usage(
+                    "Name the topic with --%sdestination, and the stream with --%sgroup.".formatted(INPUT, INPUT));
+        }
+        SinkMeters meters = new SinkMeters(registry);
+        Landing landing = new Landing(settings.options(), group, settings.createsTables(), meters);
+        meters.watch(landing);
+        return new Intake(
+                landing,
+                new Broker(environment, beans),
+                flow,
+                meters,
+                settings.options().isOn(SinkOptions.ACCEPT_GAP));
+    }
+
+    @Bean
+    Consumer<Message<List<?>>> land(Intake intake) {
+        return intake::take;
+    }
+
+    @Bean
+    FirstPosition firstPosition() {
+        return new FirstPosition();
+    }
+
+    /** The binder's own handler would drop a batch after a few tries. */
+    @Bean
+    ListenerContainerCustomizer<AbstractMessageListenerContainer<?, ?>> container(Intake intake) {
+        return (container, destination, group) -> {
+            container.setCommonErrorHandler(intake.errorHandler());
+            container
+                    .getContainerProperties()
+                    .setAssignmentCommitOption(ContainerProperties.AssignmentCommitOption.NEVER);
+            container.getContainerProperties().setIdleEventInterval(500L);
+            container.getContainerProperties().setIdleBeforeDataMultiplier(1);
+        };
+    }
+}

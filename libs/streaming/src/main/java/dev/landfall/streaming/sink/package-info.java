@@ -1,0 +1,5 @@
+/** A sink app: Spring Cloud Stream's {@code input} binding in front of the engine's landing. */
+@NullMarked
+package dev.landfall.streaming.sink;
+
+import org.jspecify.annotations.NullMarked;

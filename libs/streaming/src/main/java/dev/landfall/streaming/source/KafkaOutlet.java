@@ -1,0 +1,203 @@
+package dev.landfall.streaming.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.engine.feed.Outlet;
+import dev.landfall.engine.message.Arrival;
+import dev.landfall.streaming.app.Broker;
+import dev.landfall.streaming.wire.WireFormat;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends rows and checkpoints in one Kafka transaction. It drives the producer itself: the binder would replace one that
+ * has been fenced, and so let a stale instance fence its successor.
+ */
+final class KafkaOutlet implements Outlet, AutoCloseable {
+    private static final String INSTANCE = "instance";
+    private static final String PARTITION_OF = "partition of ";
+    private static final Map<String, String> FOR_EVER =
+            Map.of(TopicConfig.RETENTION_MS_CONFIG, "-1", TopicConfig.RETENTION_BYTES_CONFIG, "-1");
+
+    /** The most that a broker allows by default. */
+    private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
+
+    private static final Duration LONGEST_TRANSACTION = Duration.ofMinutes(5);
+
+    private final Broker broker;
+    private final Destination destination;
+    private final SourceMeters meters;
+    private final KafkaProducer<byte[], byte[]> producer;
+    private final Map<String, String> committed = new HashMap<>();
+    private final Map<String, String> uncommitted = new HashMap<>();
+    private final Map<SourceName, RowCounts> sent = new HashMap<>();
+    private String scope = "";
+    private int partitions = 1;
+    private @Nullable Long begunAt;
+
+    KafkaOutlet(Broker broker, Destination destination, SourceMeters meters) {
+        this.broker = broker;
+        this.destination = destination;
+        this.meters = meters;
+        Map<String, Object> settings = broker.producerSettings();
+        settings.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, destination.transactionalId());
+        settings.put(ProducerConfig.ACKS_CONFIG, "all");
+        settings.putIfAbsent(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, (int) TRANSACTION_TIMEOUT.toMillis());
+        settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
+        this.producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /**
+     * Fences any earlier instance, and reads the checkpoints.
+     *
+     * @param again whether this instance has sent before, in which case it gives way to one that has started since
+     */
+    synchronized void open(String instance, boolean again) {
+        CheckpointTopic checkpoints = new CheckpointTopic(broker, destination.checkpoints());
+        checkpoints.create();
+        broker.create(destination.topic(), destination.partitions(), FOR_EVER);
+        if (destination.format() == WireFormat.CONNECT_JSON) {
+            broker.create(destination.rejects(), 1, FOR_EVER);
+        }
+        if (again && !instance.equals(checkpoints.read().getOrDefault(INSTANCE, instance))) {
+            throw new LandfallException(
+                    LandfallException.Kind.ALREADY_RUNNING,
+                    "Another instance of this source has taken over " + destination.topic() + ". Deploy only one.",
+                    null);
+        }
+        producer.initTransactions();
+        put(INSTANCE, instance);
+        commit();
+        committed.putAll(checkpoints.read());
+        TopicDescription topic = broker.describe(destination.topic());
+        // What was sent to a topic that has since been deleted is sent again.
+        scope = topic.topicId() + " ";
+        partitions = topic.partitions().size();
+        if (broker.expires(destination.topic())) {
+            meters.notice("The topic " + destination.topic()
+                    + " deletes old messages, read or not. Set its retention.ms and retention.bytes to -1.");
+        }
+    }
+
+    @Override
+    public synchronized Optional<String> checkpoint(String name) {
+        return Optional.ofNullable(committed.get(scope + name));
+    }
+
+    @Override
+    public void send(Arrival arrival) {
+        SourceName table = arrival.heading().source();
+        RowBatch rows = arrival.rows();
+        locked(() -> {
+            if (begunAt != null && System.nanoTime() - begunAt > LONGEST_TRANSACTION.toNanos()) {
+                commit();
+            }
+            int partition = partition(table);
+            int rejected = destination.format().write(arrival, new WireFormat.Records() {
+                @Override
+                public void row(byte @Nullable [] key, byte[] value) {
+                    produce(new ProducerRecord<>(destination.topic(), partition, key, value));
+                }
+
+                @Override
+                public void reject(byte[] key, byte[] value) {
+                    produce(new ProducerRecord<>(destination.rejects(), 0, key, value));
+                }
+            });
+            int read = rows.size() + rows.rejects().size();
+            sent.merge(table, new RowCounts(read, read - rejected, rejected, 0, 0), RowCounts::plus);
+        });
+    }
+
+    /** Tables take the partitions in turn, and each keeps its own even when more are added, so that its order holds. */
+    private int partition(SourceName table) {
+        String name = scope + PARTITION_OF + table;
+        String given = committed.getOrDefault(name, uncommitted.get(name));
+        if (given == null) {
+            given = Long.toString(committed.keySet().stream()
+                            .filter(key -> key.startsWith(scope + PARTITION_OF))
+                            .count()
+                    % partitions);
+            put(name, given);
+        }
+        return Integer.parseInt(given);
+    }
+
+    @Override
+    public void commit(String name, String checkpoint) {
+        locked(() -> {
+            put(scope + name, checkpoint);
+            commit();
+        });
+    }
+
+    @Override
+    public void abort() {
+        locked(() -> {
+            if (begunAt != null) {
+                producer.abortTransaction();
+                forget();
+            }
+        });
+    }
+
+    private void put(String key, String value) {
+        produce(new ProducerRecord<>(destination.checkpoints(), 0, key.getBytes(UTF_8), value.getBytes(UTF_8)));
+        uncommitted.put(key, value);
+    }
+
+    /** A record that fails makes the commit fail. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void produce(ProducerRecord<byte[], byte[]> record) {
+        if (begunAt == null) {
+            producer.beginTransaction();
+            begunAt = System.nanoTime();
+        }
+        producer.send(record);
+    }
+
+    private void commit() {
+        producer.commitTransaction();
+        committed.putAll(uncommitted);
+        sent.forEach(meters::committed);
+        forget();
+    }
+
+    private void forget() {
+        uncommitted.clear();
+        sent.clear();
+        begunAt = null;
+    }
+
+    private synchronized void locked(Runnable work) {
+        try {
+            work.run();
+        } catch (KafkaException | IllegalStateException e) {
+            throw new Lost(e);
+        }
+    }
+
+    /** Closing aborts an open transaction, which would otherwise hold sinks up until the next start. */
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted();
+        producer.close(Duration.ofSeconds(5));
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

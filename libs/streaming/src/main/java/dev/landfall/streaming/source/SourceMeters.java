@@ -1,0 +1,57 @@
+package dev.landfall.streaming.source;
+
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.engine.feed.Feed;
+import dev.landfall.streaming.app.Condition;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A source's metrics, health and log. */
+final class SourceMeters implements Feed.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
+
+    private final MeterRegistry registry;
+    private final Condition flow;
+    private volatile Instant caughtUp = Instant.now();
+
+    SourceMeters(MeterRegistry registry, Condition flow) {
+        this.registry = registry;
+        this.flow = flow;
+        Gauge.builder(
+                        "landfall.lag.seconds",
+                        () -> Duration.between(caughtUp, Instant.now()).toMillis() / 1000.0)
+                .register(registry);
+    }
+
+    void committed(SourceName table, RowCounts counts) {
+        Map.of("read", counts.read(), "rejected", counts.rejected())
+                .forEach((fate, rows) -> registry.counter("landfall.rows." + fate, "table", table.toString())
+                        .increment((double) rows));
+    }
+
+    @Override
+    public void notice(String text) {
+        LOG.info("{}", text);
+    }
+
+    @Override
+    public void caughtUp(Instant asOf) {
+        caughtUp = asOf;
+    }
+
+    @Override
+    public void trouble(@Nullable String why) {
+        if (why == null) {
+            flow.well();
+        } else {
+            flow.troubled(why);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** A source app: one of the engine's feeds in front of the {@code output} binding's topic. */
+@NullMarked
+package dev.landfall.streaming.source;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,139 @@
+package dev.landfall.streaming.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.core.ledger.Inbox;
+import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
+import dev.landfall.engine.land.Delivery;
+import dev.landfall.engine.message.Arrival;
+import dev.landfall.engine.message.ArrivalFormat;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the records of one partition, in order. */
+public final class PartitionReader {
+    /** Only as many messages are under way in parts as there are sources that write to the partition. */
+    private static final int MOST_UNFINISHED = 8;
+
+    private static final TableSchema RECORD = new TableSchema(
+            Inbox.UNREADABLE,
+            Stream.of("topic", "partition", "offset", "key", "value")
+                    .map(name -> Column.of(name, DataType.of(TypeKind.TEXT)))
+                    .toList(),
+            List.of("topic", "partition", "offset"),
+            null);
+
+    private record Unfinished(long offset, List<ByteBuffer> parts) {
+        byte[] joined() {
+            ByteBuffer whole = ByteBuffer.allocate(
+                    parts.stream().map(ByteBuffer::remaining).reduce(0, Math::addExact));
+            parts.forEach(whole::put);
+            return whole.array();
+        }
+    }
+
+    private final String topic;
+    private final int number;
+    private final String name;
+    private final ConnectRecords connect = new ConnectRecords();
+    private final Map<Long, Unfinished> unfinished = new LinkedHashMap<>();
+
+    /** The name is the partition's in the ledger. */
+    public PartitionReader(String topic, int number, String name) {
+        this.topic = topic;
+        this.number = number;
+        this.name = name;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Where reading would have to start again, now that it has come to an offset. */
+    public long restartAt(long next) {
+        return unfinished.values().stream().mapToLong(Unfinished::offset).min().orElse(next);
+    }
+
+    /** Hands over the message that this record is or completes. Returns false for a record that changes no row. */
+    public boolean read(long offset, byte @Nullable [] key, byte @Nullable [] value, Consumer<Delivery> each) {
+        if (value != null && ArrivalFormat.marks(value)) {
+            readOwn(offset, key, value, each);
+            return true;
+        }
+        try {
+            Optional<Arrival> arrival = connect.read(topic, key, value);
+            arrival.ifPresent(row -> each.accept(new Delivery.Rows(name, offset, row)));
+            return arrival.isPresent();
+        } catch (IllegalArgumentException e) {
+            each.accept(unreadable(offset, key, value, String.valueOf(e.getMessage())));
+            return true;
+        }
+    }
+
+    private void readOwn(long offset, byte @Nullable [] key, byte[] value, Consumer<Delivery> each) {
+        Part part = Part.of(value).orElse(null);
+        if (part == null) {
+            each.accept(message(offset, key, value));
+            return;
+        }
+        Unfinished message = unfinished.get(part.message());
+        if (part.index() != (message == null ? 0 : message.parts().size()) || part.index() >= part.count()) {
+            each.accept(unreadable(offset, key, value, "it is a part of a message whose earlier parts are missing"));
+            return;
+        }
+        message = unfinished.computeIfAbsent(part.message(), id -> new Unfinished(offset, new ArrayList<>()));
+        message.parts().add(part.bytes());
+        if (message.parts().size() == part.count()) {
+            unfinished.remove(part.message());
+            each.accept(message(offset, key, message.joined()));
+        } else if (unfinished.size() > MOST_UNFINISHED) {
+            Unfinished oldest = unfinished.values().iterator().next();
+            unfinished.values().remove(oldest);
+            each.accept(unreadable(
+                    offset,
+                    null,
+                    oldest.joined(),
+                    "the parts that began at offset " + oldest.offset() + " never ended"));
+        }
+    }
+
+    private Delivery message(long offset, byte @Nullable [] key, byte[] value) {
+        try {
+
+            return new Delivery.Rows(name, offset, ArrivalFormat.read(value));
+        } catch (IllegalArgumentException e) {
+            return unreadable(offset, key, value, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Delivery unreadable(long offset, byte @Nullable [] key, byte @Nullable [] value, String why) {
+        RowBatchBuilder record = new RowBatchBuilder(RECORD);
+        record.beginRow(offset);
+        Stream.of(topic, number, offset)
+                .forEach(part -> record.putBytes(part.toString().getBytes(UTF_8)));
+        for (byte[] bytes : Arrays.<byte @Nullable []>asList(key, value)) {
+            if (bytes == null) {
+                record.putNull();
+            } else {
+                record.putBytes(bytes);
+            }
+        }
+        record.endRow();
+        return new Delivery.Unreadable(
+                name,
+                offset,
+                record.build().reject(0, null, "The message cannot be read: " + why.replaceFirst("\\.?$", ".")));
+    }
+}

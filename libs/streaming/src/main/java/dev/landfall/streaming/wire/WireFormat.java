@@ -1,0 +1,98 @@
+package dev.landfall.streaming.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.row.PackedRows;
+import dev.landfall.core.row.Reject;
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.engine.message.Arrival;
+import dev.landfall.engine.message.ArrivalFormat;
+import dev.landfall.engine.message.Heading;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.formats.connect.ConnectEncoder;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a source writes its rows. */
+public enum WireFormat {
+    /** Many rows a message, with their schema once. */
+    LANDFALL,
+    /** One row a message. Rejects, and rows that this format cannot carry, go to a topic of their own as Landfall's. */
+    CONNECT_JSON;
+
+    public static final Option<WireFormat> OPTION = Option.one(
+            "format",
+            "FORMAT",
+            WireFormat::parse,
+            "landfall, or connect-json for one row a message in Kafka Connect's JSON. Default: landfall.");
+
+    private static final int MOST_RECORD_BYTES = 1_000_000;
+
+    /** Takes a message's records. */
+    public interface Records {
+        void row(byte @Nullable [] key, byte[] value);
+
+        void reject(byte[] key, byte[] value);
+    }
+
+    private static WireFormat parse(String typed) {
+        return switch (typed) {
+            case "landfall" -> LANDFALL;
+            case "connect-json" -> CONNECT_JSON;
+            default -> throw new IllegalArgumentException("landfall or connect-json");
+        };
+    }
+
+    /** Writes an arrival, and returns how many of its rows are rejects now. */
+    public int write(Arrival arrival, Records records) {
+        Heading heading = arrival.heading();
+        RowBatch rows = arrival.rows();
+        byte[] table = heading.source().toString().getBytes(UTF_8);
+        if (this == LANDFALL) {
+            Part.split(ArrivalFormat.write(arrival), value -> records.row(table, value));
+            return rows.rejects().size();
+        }
+        if (heading.schema().key().isEmpty() || heading.operation() != null) {
+            throw LandfallException.usage(
+                    "Connect's JSON takes neither a change table nor one with no key, whose rows would be doubled. Name a %s, or use %s landfall."
+                            .formatted(SyncOptions.KEY, OPTION));
+        }
+        ConnectEncoder encoder = new ConnectEncoder(heading.source().source(), heading.schema());
+        List<Reject> rejects = new ArrayList<>(rows.rejects());
+        for (int row = 0; row < rows.size(); row++) {
+            ConnectEncoder.Result result = encoder.encode(rows, row);
+            if (result instanceof ConnectEncoder.Refused refused) {
+                rejects.add(refused.reject());
+            } else if (result instanceof ConnectEncoder.Encoded encoded) {
+                byte[] key = requireNonNull(encoded.key());
+                byte[] value = requireNonNull(encoded.value());
+                if (key.length + value.length > MOST_RECORD_BYTES) {
+                    rejects.add(rows.reject(
+                            row,
+                            null,
+                            "In Connect's JSON the row is larger than a message may be. Use --format landfall."));
+                } else {
+                    records.row(key, value);
+                }
+            }
+        }
+        if (!rejects.isEmpty()) {
+            Heading plain = new Heading(
+                    heading.source(),
+                    heading.origin(),
+                    heading.schema(),
+                    Heading.Effect.ROWS,
+                    heading.cursor(),
+                    null,
+                    false);
+            Arrival refused =
+                    new Arrival(plain, Arrival.Piece.WHOLE, PackedRows.read(heading.schema(), new byte[0], rejects, 0));
+            Part.split(ArrivalFormat.write(refused), value -> records.reject(table, value));
+        }
+        return rejects.size();
+    }
+}

@@ -1,0 +1,123 @@
+package dev.landfall.streaming.wire;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
+import dev.landfall.engine.land.Delivery;
+import dev.landfall.engine.message.Arrival;
+import dev.landfall.engine.message.ArrivalFormat;
+import dev.landfall.engine.message.Heading;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PartitionReaderTest {
+    private static final TableSchema SCHEMA = new TableSchema(
+            new TablePath("", "orders"),
+            List.of(
+                    Column.of("id", DataType.of(TypeKind.INT32)),
+                    Column.of("total", DataType.decimal(9, 2)),
+                    Column.of("scan", DataType.of(TypeKind.BYTES))),
+            List.of("id"),
+            null);
+    private static final Heading HEADING =
+            new Heading(new SourceName("shop", SCHEMA.path()), "here", SCHEMA, Heading.Effect.ROWS, "id", null, false);
+
+    private final PartitionReader reader = new PartitionReader("topic", 0, "topic-0");
+    private final List<Delivery> read = new ArrayList<>();
+    private final Random random = new Random(4);
+
+    private Arrival arrival(int bytes) {
+        RowBatchBuilder rows = new RowBatchBuilder(SCHEMA);
+        byte[] scan = new byte[bytes];
+        random.nextBytes(scan);
+        rows.beginRow();
+        rows.putInt(1);
+        rows.putDecimal("-12345.67".getBytes(US_ASCII));
+        rows.putBytes(scan);
+        rows.endRow();
+        rows.beginRow();
+        rows.putInt(2);
+        rows.putUnreadable("many".getBytes(UTF_8), "Not a number.");
+        rows.putNull();
+        rows.endRow();
+        return new Arrival(HEADING, Arrival.Piece.WHOLE, rows.build());
+    }
+
+    private static List<byte[]> records(Arrival arrival) {
+        List<byte[]> records = new ArrayList<>();
+        Part.split(ArrivalFormat.write(arrival), records::add);
+        return records;
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 10, Part.MOST_BYTES - 2000, Part.MOST_BYTES, 3_000_000})
+    void aMessageOfAnySizeComesBackWithItsHeadingRowsAndRejects(int bytes) {
+        Arrival sent = arrival(bytes);
+        List<byte[]> records = records(sent);
+
+        for (int i = 0; i < records.size(); i++) {
+            assertThat(reader.restartAt(7 + i))
+                    .as("reading again starts at the first part")
+                    .isEqualTo(7);
+            assertThat(records.get(i).length).isLessThan(1_000_000);
+            reader.read(7 + i, null, records.get(i), read::add);
+        }
+
+        assertThat(reader.restartAt(99)).isEqualTo(99);
+        assertThat(read).singleElement().isInstanceOfSatisfying(Delivery.Rows.class, rows -> {
+            assertThat(rows.arrival().heading()).isEqualTo(HEADING);
+            assertThat(rows.arrival().rows().texts(0)).isEqualTo(sent.rows().texts(0));
+            assertThat(rows.arrival().rows().rejects())
+                    .hasSize(1)
+                    .isEqualTo(sent.rows().rejects());
+        });
+    }
+
+    @Test
+    void aPartWithoutItsBeginningIsUnreadable() {
+        reader.read(0, null, records(arrival(1_000_000)).get(1), read::add);
+
+        assertThat(read)
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        Delivery.Unreadable.class,
+                        bad -> assertThat(bad.reject().reason()).contains("earlier parts are missing"));
+    }
+
+    @Test
+    void aDamagedMessageIsUnreadableOrHasRowsThatCanBeShown() {
+        byte[] whole = ArrivalFormat.write(arrival(10));
+        for (int i = 0; i < 5000; i++) {
+            byte[] damaged = i % 10 == 0 ? Arrays.copyOf(whole, random.nextInt(whole.length)) : whole.clone();
+            if (damaged.length > 0) {
+                // Half of the blows go to the rows, which are the last few bytes.
+                damaged[damaged.length - 1 - random.nextInt(i % 2 == 0 ? damaged.length : 44)] =
+                        (byte) random.nextInt();
+            }
+            reader.read(i, null, damaged, read::add);
+        }
+
+        assertThat(read)
+                .hasSize(5000)
+                .hasAtLeastOneElementOfType(Delivery.Unreadable.class)
+                .hasAtLeastOneElementOfType(Delivery.Rows.class);
+        for (Delivery delivery : read) {
+            if (delivery instanceof Delivery.Rows rows && rows.arrival().rows().size() > 0) {
+                assertThat(rows.arrival().rows().texts(0)).hasSize(3);
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.landfall.testkit.kafka;
+
+import dev.landfall.testkit.Await;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+
+/** A broker in a process of its own, so that it can be killed. */
+public final class TestBroker implements AutoCloseable {
+    private final Path folder;
+    private final int port = freePort();
+    private final int controllerPort = freePort();
+    private volatile Process process;
+
+    /** Starts a broker that keeps its data and its log in the folder. */
+    public TestBroker(Path folder) {
+        this.folder = folder;
+        this.process = launch();
+        Runtime.getRuntime().addShutdownHook(new Thread(this::kill));
+        awaitListening();
+    }
+
+    public static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public String address() {
+        return "127.0.0.1:" + port;
+    }
+
+    /** What any client needs to reach it. */
+    public Map<String, Object> settings() {
+        return new HashMap<>(Map.of("bootstrap.servers", address(), "enable.metrics.push", false));
+    }
+
+    public Admin admin() {
+        return Admin.create(settings());
+    }
+
+    /** As {@code kill -9} does. */
+    public void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    public void restart() {
+        process = launch();
+        awaitListening();
+    }
+
+    private Process launch() {
+        try {
+            return new ProcessBuilder(
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
+                            "-Xmx512m",
+                            "-XX:+UseSerialGC",
+                            "-XX:TieredStopAtLevel=1",
+                            "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            BrokerMain.class.getName(),
+                            folder.toString(),
+                            Integer.toString(port),
+                            Integer.toString(controllerPort))
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(Files.createDirectories(folder)
+                            .resolve("broker.log")
+                            .toFile()))
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void awaitListening() {
+        Await.until("Kafka listens", () -> {
+            if (!process.isAlive()) {
+                throw new IllegalStateException("Kafka has ended; see " + folder.resolve("broker.log"));
+            }
+            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                return socket.isConnected();
+            } catch (IOException e) {
+                return false;
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        kill();
+    }
+}
