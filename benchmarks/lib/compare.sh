@@ -16,7 +16,7 @@ measure() {
   in_postgresql warehouse CHECKPOINT
   if "$gnu_time" -f '%e %U %S %M' -o "$dir/times/last" "${load_command[@]}" >"$log" 2>&1; then
     expected=$(<"$dir/$2/$3_$4.checksum")
-    actual=$(checksum postgresql warehouse "$landed") || actual='no table'
+    actual=$(checksum "$target_product" warehouse "$landed") || actual='no table'
     [[ $actual == "$expected" ]] || problem="loaded the wrong rows (count and checksum $actual, not $expected)"
   else
     problem=failed

@@ -21,6 +21,7 @@ set_up_loader() {
   local loader=$1 product=$2 table=$3 size=$4 database=$3_$4 scheme=$2 port=$PGPORT
   local target=postgresql://bench@127.0.0.1:$PGPORT/warehouse
   [[ $product != mariadb ]] || port=$mariadb_port
+  [[ $target_product != mariadb ]] || target=mariadb://bench@127.0.0.1:$mariadb_port/warehouse
 
   if [[ $loader == landfall-stream || $loader == landfall-sink* || $loader == debezium ]]; then
     set_up_stream "$loader" "$size"
@@ -29,16 +30,22 @@ set_up_loader() {
 
   if [[ $loader == landfall* ]]; then
     [[ $loader == landfall ]] || scheme=${loader#landfall-}
-    landed=ods.${database}_$table
+    landed=${database}_$table
+    [[ $target_product == mariadb ]] || landed=ods.$landed
     load_command=("$here/../landfall" sync "$scheme://bench@127.0.0.1:$port/$database" "$target" --table "$table"
       --source-password-env PGPASSWORD --target-password-env PGPASSWORD --json)
     return
   fi
 
   landed=$table
-  in_postgresql warehouse "CREATE TABLE $table ($postgresql_columns)"
+  if [[ $target_product == mariadb ]]; then
+    in_mariadb warehouse "CREATE TABLE $table ($mariadb_columns)"
+  else
+    in_postgresql warehouse "CREATE TABLE $table ($postgresql_columns)"
+  fi
   if [[ $loader == pipe ]]; then
-    load_command=("$here/lib/pipe" "$product" "$mariadb_port" "$database" warehouse "$table" "$piped" "$size" 2)
+    load_command=("$here/lib/pipe" "$product" "$mariadb_port" "$database" warehouse "$table" "$piped" "$size" 2
+      "$target_product")
     return
   fi
 

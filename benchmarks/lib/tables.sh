@@ -47,4 +47,5 @@ ensure_source() {
 
 clean_target() {
   recreate_postgresql_database warehouse
+  in_mariadb mysql 'CREATE OR REPLACE DATABASE warehouse'
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 
-/** Lines of values as text COPY reads them: tabs between, backslash escapes within, {@code \N} for NULL. */
+/** Lines of values as text COPY and LOAD DATA read them: tabs between, backslash escapes within, {@code \N} for NULL. */
 public final class TabSeparated {
     private byte[] data;
     private int length;
@@ -42,6 +42,36 @@ public final class TabSeparated {
             data[length++] = escaped != 0 ? escaped : plain;
         }
         data[length++] = '\t';
+    }
+
+    public void add(long number) {
+        reserve(21);
+        if (number < 0) {
+            data[length++] = '-';
+        }
+        for (long rest = number / 10; rest != 0; rest /= 10) {
+            length++;
+        }
+        int at = length++;
+        long rest = number;
+        do {
+            data[at--] = (byte) ('0' + Math.abs(rest % 10));
+            rest /= 10;
+        } while (rest != 0);
+        data[length++] = '\t';
+    }
+
+    public void addHex(byte[] value, int from, int count) {
+        reserve(2 * count + 1);
+        for (int i = from; i < from + count; i++) {
+            data[length++] = (byte) Character.forDigit((value[i] >> 4) & 15, 16);
+            data[length++] = (byte) Character.forDigit(value[i] & 15, 16);
+        }
+        data[length++] = '\t';
+    }
+
+    public void clear() {
+        length = 0;
     }
 
     /** Ends a line that has at least one value. */

@@ -1,5 +1,6 @@
 package dev.landfall.writer;
 
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
@@ -28,6 +29,13 @@ public record TableDesign(
         TableSchema written,
         List<SchemaChange> changes,
         WritePlan plan) {
+
+    public static final String OUTSIDE_SLICE = "The row lies outside the slice that --replace-where names.";
+
+    /** Why all but the first of a load's rows with one key are rejects. */
+    public static String repeatedKey(List<String> key) {
+        return "An earlier row of this load has the same key (" + String.join(", ", key) + ").";
+    }
 
     public TablePath path() {
         return written.path();
@@ -71,5 +79,38 @@ public record TableDesign(
 
     public <C extends SchemaChange> List<C> changes(Class<C> kind) {
         return changes.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    public boolean changesKey() {
+        return !changes(SchemaChange.ChangeKey.class).isEmpty();
+    }
+
+    /** The condition on the rows that a replace removes. The line break ends a trailing comment. */
+    public String inSlice() {
+        return write() instanceof Write.Replace replace && replace.slice() != null
+                ? "(" + replace.slice() + "\n)"
+                : "true";
+    }
+
+    /** Runs a query that tries the slice on the staged columns, and explains its failure. */
+    public void checkSlice(Runnable query) {
+        try {
+            query.run();
+        } catch (LandfallException e) {
+            throw new LandfallException(
+                    e.kind(),
+                    "--replace-where is not a condition on the columns that " + path() + " is loaded with. "
+                            + e.getMessage(),
+                    e);
+        }
+    }
+
+    /** Fails unless the load fills the columns by which other tables refer to the rows that it replaces. */
+    public void checkFills(List<String> referenced) {
+        if (!written.columnNames().containsAll(referenced)) {
+            throw LandfallException.failed(
+                    "Other tables refer to %s by %s, which this load does not fill, so its rows cannot be replaced. Use --mode upsert."
+                            .formatted(path(), String.join(", ", referenced)));
+        }
     }
 }

@@ -11,18 +11,24 @@ import dev.landfall.core.schema.Widening;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
 import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.writer.mysql.MySqlWarehouse;
 import dev.landfall.writer.postgres.PostgresWarehouse;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One kind of database as a target. Thread-safe. {@link Target} says what the methods of the same names do. */
 public interface Warehouse extends AutoCloseable {
     /** The URL schemes that {@link #open} serves. */
-    List<String> SCHEMES = PostgresDialect.SCHEMES;
+    List<String> SCHEMES = Stream.concat(PostgresDialect.SCHEMES.stream(), MySqlDialect.SCHEMES.stream())
+            .toList();
 
     static Warehouse open(Endpoint endpoint, int channels) {
-        return new PostgresWarehouse(endpoint, channels);
+        return MySqlDialect.SCHEMES.contains(endpoint.scheme())
+                ? new MySqlWarehouse(endpoint, channels)
+                : new PostgresWarehouse(endpoint, channels);
     }
 
     Database database();

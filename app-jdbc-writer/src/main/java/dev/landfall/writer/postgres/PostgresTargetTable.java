@@ -66,11 +66,11 @@ final class PostgresTargetTable implements TargetTable {
 
     @Override
     public long rowsToReplace() {
-        if (design.current() == null || !(design.write() instanceof Write.Replace replace)) {
+        if (design.current() == null || !(design.write() instanceof Write.Replace)) {
             return 0;
         }
         return database.call(session -> session.number(
-                "select count(*) from " + Refill.ownRows(session, design) + " where " + Sift.inSlice(replace)));
+                "select count(*) from " + Refill.ownRows(session, design) + " where " + design.inSlice()));
     }
 
     @Override

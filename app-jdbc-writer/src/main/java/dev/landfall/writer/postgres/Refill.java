@@ -2,7 +2,6 @@ package dev.landfall.writer.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.target.Write;
 import dev.landfall.jdbc.connection.Session;
@@ -88,7 +87,7 @@ final class Refill {
         Locks.againstWriters(session, design.path());
         // Rows that a policy hides would stay behind in silence.
         session.execute("set local row_security = off");
-        String delete = "delete from " + ownRows + " where " + Sift.inSlice(replace);
+        String delete = "delete from " + ownRows + " where " + design.inSlice();
         identifyRows();
         ForeignKeys incoming = ForeignKeys.to(session, design.path());
         List<String> referenced = incoming.referencedColumns();
@@ -101,11 +100,7 @@ final class Refill {
             rows.insert(this::insert);
             return;
         }
-        if (!design.written().columnNames().containsAll(referenced)) {
-            throw LandfallException.failed(
-                    "Other tables refer to %s by %s, which this load does not fill, so its rows cannot be replaced. Use --mode upsert."
-                            .formatted(design.path(), String.join(", ", referenced)));
-        }
+        design.checkFills(referenced);
         // Deleting a row that is about to come back would fail on other tables' foreign keys, or cascade into them.
         sift.rejectRepeated(referenced);
         analyze(referenced);

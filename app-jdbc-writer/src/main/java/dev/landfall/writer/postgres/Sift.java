@@ -26,11 +26,6 @@ final class Sift {
         this.rows = rows;
     }
 
-    /** The line break ends a trailing comment. */
-    static String inSlice(Write.Replace replace) {
-        return replace.slice() == null ? "true" : "(" + replace.slice() + "\n)";
-    }
-
     /** A condition that matches a staged row {@code s} with a row {@code t} of the table. */
     static String sameKey(List<String> key) {
         return key.stream()
@@ -46,8 +41,7 @@ final class Sift {
         }
         Write write = design.write();
         if (write instanceof Write.Replace replace && replace.slice() != null) {
-            rows.rejectAll(
-                    inSlice(replace) + " is not true", "The row lies outside the slice that --replace-where names.");
+            rows.rejectAll(design.inSlice() + " is not true", TableDesign.OUTSIDE_SLICE);
         } else if (write instanceof Write.Upsert && design.current() != null) {
             rejectRepeated(write.key());
         } else if (write instanceof Write.Changes) {
@@ -57,9 +51,7 @@ final class Sift {
     }
 
     void rejectRepeated(List<String> key) {
-        rows.rejectAll(
-                repeated(key, stage.keepsPositions() ? Stage.POSITION : "ctid"),
-                "An earlier row of this load has the same key (" + String.join(", ", key) + ").");
+        rows.rejectAll(repeated(key, stage.keepsPositions() ? Stage.POSITION : "ctid"), TableDesign.repeatedKey(key));
     }
 
     private String repeated(List<String> key, String order) {

@@ -152,18 +152,10 @@ record Stage(long loadId, boolean keepsPositions) {
 
     private void checkSlice(Session session, TableDesign design) {
         if (design.write() instanceof Write.Replace replace && replace.slice() != null) {
-            try {
-                // Text that closes the parenthesis around it does not parse in a CASE.
-                session.execute("select from " + name() + " as "
-                        + SQL.quote(design.path().name()) + " where case when " + replace.slice()
-                        + "\nthen true end limit 0");
-            } catch (LandfallException e) {
-                throw new LandfallException(
-                        e.kind(),
-                        "--replace-where is not a condition on the columns that " + design.path() + " is loaded with. "
-                                + e.getMessage(),
-                        e);
-            }
+            // Text that closes the parenthesis around it does not parse in a CASE.
+            design.checkSlice(() -> session.execute(
+                    "select from " + name() + " as " + SQL.quote(design.path().name()) + " where case when "
+                            + replace.slice() + "\nthen true end limit 0"));
         }
     }
 

@@ -14,6 +14,8 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Dialect;
+import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -62,11 +64,13 @@ public final class QueryCommand implements Command {
 
     static void query(Endpoint target, String sql, boolean json, Terminal terminal) {
         Connector.find(TargetConnector.class, target);
-        try (Database database = Database.open(target, PostgresDialect.INSTANCE, 1)) {
+        Dialect dialect =
+                MySqlDialect.SCHEMES.contains(target.scheme()) ? MySqlDialect.INSTANCE : PostgresDialect.INSTANCE;
+        try (Database database = Database.open(target, dialect, 1)) {
             database.transact(session -> {
                 try (Statement statement = session.connection().createStatement()) {
                     statement.setEscapeProcessing(false);
-                    statement.setFetchSize(FETCHED_ROWS);
+                    statement.setFetchSize(dialect.fetchSize(database.address(), FETCHED_ROWS));
                     for (boolean rows = statement.execute(sql);
                             rows || statement.getLargeUpdateCount() >= 0;
                             rows = statement.getMoreResults()) {

@@ -7,7 +7,8 @@ import java.util.Locale;
  *
  * @param size characters, bytes or bits; a decimal's precision; a time's digits after the second; or {@link #UNBOUNDED}
  * @param scale a bounded decimal's digits after the point, otherwise 0
- * @param nativeName PostgreSQL's spelling of a {@link TypeKind#NATIVE} type, otherwise empty
+ * @param nativeName PostgreSQL's spelling of a {@link TypeKind#NATIVE} type; for another kind empty, or a
+ *     target's own spelling where it has several types of that kind
  */
 public record DataType(TypeKind kind, int size, int scale, String nativeName) {
     public static final int UNBOUNDED = -1;
@@ -34,7 +35,7 @@ public record DataType(TypeKind kind, int size, int scale, String nativeName) {
 
     @Override
     public String toString() {
-        if (kind == TypeKind.NATIVE) {
+        if (!nativeName.isEmpty()) {
             return nativeName;
         }
         String name = kind.name().toLowerCase(Locale.ROOT);

@@ -16,8 +16,9 @@ public record EndpointOptions(
     public static final EndpointOptions SOURCE = of(
             Endpoint.Role.SOURCE,
             "The database to read: a connection's name, mysql://, mariadb:// or postgresql://user@host:port/database, or a jdbc: URL.");
-    public static final EndpointOptions TARGET =
-            of(Endpoint.Role.TARGET, "The warehouse: a connection's name, or  postgresql://user@host:port/database.");
+    public static final EndpointOptions TARGET = of(
+            Endpoint.Role.TARGET,
+            "The warehouse: a connection's name, or postgresql://, mysql:// or mariadb://user@host:port/database.");
 
     private static EndpointOptions of(Endpoint.Role role, String description) {
         return new EndpointOptions(

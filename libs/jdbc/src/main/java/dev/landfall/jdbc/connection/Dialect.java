@@ -42,6 +42,11 @@ public interface Dialect {
     /** The server's or driver's message in one line, with no row's values where the server sets them apart. */
     String describe(SQLException failure);
 
+    /** The fetch size at which the driver holds only about so many rows of a result. */
+    default int fetchSize(ServerAddress address, int rows) {
+        return rows;
+    }
+
     default String quote(TablePath path) {
         return path.schema().isEmpty() ? quote(path.name()) : quote(path.schema()) + "." + quote(path.name());
     }

@@ -111,7 +111,7 @@ public final class Session implements AutoCloseable {
         begin();
         long count = 0;
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            statement.setFetchSize(STREAMED_ROWS);
+            statement.setFetchSize(database.dialect().fetchSize(database.address(), STREAMED_ROWS));
             bind(statement, parameters);
             try (ResultSet rows = statement.executeQuery()) {
                 for (; rows.next(); count++) {

@@ -111,6 +111,7 @@ final class JdbcRun implements Run {
                             + " wish) values (?, ?, ?, ?, ?, ?)"),
                     rows);
         });
+        sql.dialect().heal(guard, id, targets);
     }
 
     @Override

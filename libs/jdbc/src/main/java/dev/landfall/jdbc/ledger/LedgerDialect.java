@@ -1,6 +1,8 @@
 package dev.landfall.jdbc.ledger;
 
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between databases in keeping the ledger. */
@@ -35,4 +37,10 @@ public interface LedgerDialect {
 
     /** Ends the sessions that a lost process left on the server, since they may hold locks for a long time yet. */
     void endSessions(Session session, String tag);
+
+    /** Completes or undoes what dead runs left half done on the tables that a run has just taken, where DDL commits by itself. */
+    default void heal(Session session, long runId, Collection<TablePath> targets) {}
+
+    /** Fails if the server would not take a value of this size in a statement. */
+    default void checkSize(Session session, String what, long bytes) {}
 }

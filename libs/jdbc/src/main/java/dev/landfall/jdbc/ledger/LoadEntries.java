@@ -25,6 +25,10 @@ public final class LoadEntries {
         this.load = load;
     }
 
+    public static LoadEntries of(LedgerDialect dialect, Load load) {
+        return new LoadEntries(new LedgerSql(dialect), load);
+    }
+
     /** Fails unless the load's run still holds the table, and keeps it so until the transaction ends. */
     public void fence(Session session) {
         new TableLocks(session, sql).check(load.runId(), load.target());
@@ -38,6 +42,8 @@ public final class LoadEntries {
     public void rejects(Session session, int split, List<Reject> rejects, boolean publishing) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (Reject reject : rejects) {
+            byte[] row = reject.row().getBytes(UTF_8);
+            sql.dialect().checkSize(session, "A rejected row of " + load.target(), row.length);
             rows.add(Arrays.asList(
                     load.id(),
                     split,
@@ -45,7 +51,7 @@ public final class LoadEntries {
                     reject.key().getBytes(UTF_8),
                     reject.column(),
                     LedgerSql.storable(reject.reason()),
-                    reject.row().getBytes(UTF_8),
+                    row,
                     Digest.of(reject.key().isEmpty() ? reject.row() : reject.key()),
                     publishing,
                     publishing || reject.converted(),
@@ -91,6 +97,12 @@ public final class LoadEntries {
                     LedgerSql.JSON.writeValueAsString(sync.origin()),
                     load.id());
         }
+    }
+
+    /** Logs a statement that has altered the table ahead of the publishing. */
+    public void altered(Session session, String ddl) {
+        fence(session);
+        new Publishing(session, sql, load.target()).log(load.runId(), "applied", ddl);
     }
 
     void end(Session session, String state, RowCounts counts, @Nullable String message) {

@@ -155,7 +155,8 @@ final class Pruning {
     private void giveUp(long load) {
         session.execute(sql.of("delete from @splits where load_id = ?"), load);
         session.execute(
-                sql.of("update @loads set state = 'failed', ended_at = started_at, message = ? where id = ?"),
+                sql.of(
+                        "update @loads set state = 'failed', ended_at = started_at, message = ? where id = ? and state = 'staging'"),
                 "The load was interrupted, and what it had staged has been pruned. Sync the table again.",
                 load);
     }

@@ -136,7 +136,7 @@ final class Publishing {
         pending.values().forEach(id -> session.execute(sql.of("delete from @schema_changes where id = ?"), id));
     }
 
-    private void log(long runId, String state, String ddl) {
+    void log(long runId, String state, String ddl) {
         session.execute(
                 sql.of(
                         "insert into @schema_changes (run_id, state, ddl, target_schema, target_table) values (?, ?, ?, ?, ?)"),

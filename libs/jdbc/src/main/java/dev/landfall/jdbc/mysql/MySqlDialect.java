@@ -16,7 +16,14 @@ import java.util.Set;
 
 /** MySQL and MariaDB. The scheme chooses the driver, and either driver serves either server. */
 public final class MySqlDialect implements Dialect {
-    public static final MySqlDialect INSTANCE = new MySqlDialect();
+    public static final MySqlDialect INSTANCE = new MySqlDialect(false);
+
+    /** For sessions that use {@link LocalInfile}. */
+    public static final MySqlDialect LOADING = new MySqlDialect(true);
+
+    public static final int LOCK_WAIT_SECONDS = 30;
+    static final int IDLE_SECONDS = 2_147_483;
+
     public static final List<String> SCHEMES = List.of("mysql", "mariadb");
 
     private static final List<String> CONNECTOR_J_PARAMETERS = List.of(
@@ -52,7 +59,17 @@ public final class MySqlDialect implements Dialect {
     private static final Set<Integer> USAGE_CODES = Set.of(
             1052, 1111, 1129, 1130, 1193, 1241, 1251, 1267, 1356, 1449, 1792, 1820, 1862, 3118, 3159, 4078, 4151);
 
-    private MySqlDialect() {}
+    /** A zero stays a zero, every constraint is checked, and every change to a value is told of. */
+    private static final String TARGET_SETTINGS = """
+        set sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION', foreign_key_checks = 1,
+          unique_checks = 1, sql_notes = 1, max_error_count = 64, sql_safe_updates = 0, completion_type = 0,
+          lock_wait_timeout =\s""" + LOCK_WAIT_SECONDS;
+
+    private final boolean loading;
+
+    private MySqlDialect(boolean loading) {
+        this.loading = loading;
+    }
 
     @Override
     public int defaultPort() {
@@ -90,6 +107,10 @@ public final class MySqlDialect implements Dialect {
             // Its connectTimeout does not cover the server's greeting. This limit is lifted after the login.
             properties.setProperty("socketTimeout", properties.getProperty("connectTimeout"));
             properties.setProperty("allowLoadLocalInfile", "false");
+            if (loading) {
+                // This announces LOAD DATA LOCAL to the server, and allows it no file.
+                properties.setProperty("allowLoadLocalInfileInPath", LocalInfile.NOWHERE);
+            }
             properties.setProperty("characterEncoding", "UTF-8");
             properties.setProperty("characterSetResults", "UTF-8");
             properties.setProperty("connectionTimeZone", "UTC");
@@ -102,7 +123,9 @@ public final class MySqlDialect implements Dialect {
             properties.setProperty("useUnbufferedInput", "false");
         } else {
             properties.setProperty("database", address.database());
-            properties.setProperty("allowLocalInfile", "false");
+            properties.setProperty("allowLocalInfile", Boolean.toString(loading));
+            // A batch in one packet could pass max_allowed_packet.
+            properties.setProperty("useBulkStmtsForInserts", "false");
         }
         return properties;
     }
@@ -119,14 +142,28 @@ public final class MySqlDialect implements Dialect {
             statement.execute(SETTINGS.formatted(
                     source ? "ALLOW_INVALID_DATES" : "STRICT_ALL_TABLES",
                     isMariadb(connection) ? "max_statement_time" : "max_execution_time"));
-            statement.execute(
-                    "set session transaction isolation level repeatable read" + (source ? ", read only" : ""));
+            if (!source) {
+                statement.execute(TARGET_SETTINGS);
+            }
+            // A target's sessions must see each other's commits, and lock no gaps between rows.
+            statement.execute("set session transaction isolation level "
+                    + (source ? "repeatable read, read only" : "read committed"));
         }
         connection.setNetworkTimeout(Runnable::run, 0);
     }
 
     static boolean isMariadb(Connection connection) throws SQLException {
         return connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+    }
+
+    /** The server's number for the error behind a failure, or 0. */
+    public static int errorCode(LandfallException failure) {
+        return failure.getCause() instanceof SQLException cause ? cause.getErrorCode() : 0;
+    }
+
+    @Override
+    public int fetchSize(ServerAddress address, int rows) {
+        return isConnectorJ(address.scheme()) ? Integer.MIN_VALUE : rows;
     }
 
     @Override

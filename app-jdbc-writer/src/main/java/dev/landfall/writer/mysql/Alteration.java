@@ -1,0 +1,150 @@
+package dev.landfall.writer.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.SchemaChange;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.mysql.MySqlServer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Changes to a table's model as one ALTER TABLE, which happens whole or not at all and copies the table at most once. */
+final class Alteration {
+    private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
+    private static final String QUOTED = "'(?:[^'\\\\]++|\\\\.|'')*+'";
+
+    private final ExistingTable table;
+    private final String exactCollation;
+    private final Map<String, String> added = new LinkedHashMap<>();
+    private final Map<String, String> modified = new LinkedHashMap<>();
+    private final Map<String, Column> columns = new LinkedHashMap<>();
+    private final List<String> others = new ArrayList<>();
+    private List<String> newKey = List.of();
+    private boolean changesKey;
+
+    Alteration(ExistingTable table, List<SchemaChange> changes, MySqlServer server) {
+        this.table = table;
+        this.exactCollation = " CHARACTER SET utf8mb4 COLLATE " + server.exactCollation();
+        table.schema().columns().forEach(column -> columns.put(column.name(), column));
+        changes.forEach(this::add);
+    }
+
+    private void add(SchemaChange change) {
+        if (change instanceof SchemaChange.AddColumn add) {
+            Column column = add.column();
+            columns.put(column.name(), column);
+            added.put(column.name(), MySqlDdl.define(column.withNullable(true)));
+        } else if (change instanceof SchemaChange.WidenColumn widen) {
+            columns.computeIfPresent(widen.column(), (name, column) -> column.withType(widen.to()));
+            modify(widen.column(), definition -> widened(widen, definition));
+        } else if (change instanceof SchemaChange.ChangeKey key) {
+            changesKey = true;
+            newKey = key.to();
+            if (!table.schema().key().isEmpty()) {
+                others.add("DROP PRIMARY KEY");
+            }
+            key.from().stream()
+                    .filter(column -> !key.to().contains(column))
+                    .forEach(column -> modify(column, definition -> replace(definition, " NOT NULL", " NULL")));
+        } else if (change instanceof SchemaChange.SetComment set) {
+            String column = set.column();
+            if (column == null) {
+                others.add(
+                        MySqlDdl.comment(set.comment(), MySqlDdl.TABLE_COMMENT).strip());
+            } else {
+                modify(column, definition -> commented(definition, set.comment()));
+            }
+        }
+    }
+
+    /** MODIFY forgets each attribute that it is not told again, so it starts from the server's own definition. */
+    private void modify(String column, UnaryOperator<String> edit) {
+        String definition = modified.get(column);
+        modified.put(
+                column,
+                edit.apply(
+                        definition != null
+                                ? definition
+                                : table.definition().column(column).orElseThrow()));
+    }
+
+    private String widened(SchemaChange.WidenColumn widen, String definition) {
+        SqlType to = SqlType.of(widen.to().toString());
+        boolean becomesText = to.isText() && table.collation(widen.column()).isEmpty();
+        String attributes = SqlType.SPELLING.matcher(definition).replaceFirst("");
+        return to
+                + (becomesText ? exactCollation : "")
+                + attributes.replace(ExistingTable.jsonCheck(widen.column()), "");
+    }
+
+    /** In MariaDB a column's check comes last. */
+    private static String commented(String definition, String comment) {
+        String bare = replace(definition, " COMMENT " + QUOTED, "");
+        int at = find(bare, " CHECK \\(").map(Matcher::start).orElse(bare.length());
+        return bare.substring(0, at) + MySqlDdl.comment(comment, MySqlDdl.COLUMN_COMMENT) + bare.substring(at);
+    }
+
+    private static String replace(String definition, String attribute, String replacement) {
+        return find(definition, attribute)
+                .map(found -> definition.substring(0, found.start()) + replacement + definition.substring(found.end()))
+                .orElse(definition);
+    }
+
+    /** The first match outside quotes. */
+    private static Optional<Matcher> find(String definition, String attribute) {
+        Matcher parts =
+                Pattern.compile("(" + attribute + ")|`[^`]*+`|" + QUOTED).matcher(definition);
+        while (parts.find()) {
+            if (parts.group(1) != null) {
+                return Optional.of(parts);
+            }
+        }
+        return Optional.empty();
+    }
+
+    boolean changesKey() {
+        return changesKey;
+    }
+
+    /** The statement that makes every change to a table like this one, if there are any. */
+    Optional<String> whole(TablePath path) {
+        return statement(path, Stream.concat(clauses(), keyClause()));
+    }
+
+    /** All but a new key, which the old rows may not fit. */
+    Optional<String> beforeRows(TablePath path) {
+        return statement(path, clauses());
+    }
+
+    Optional<String> afterRows(TablePath path) {
+        return statement(path, keyClause());
+    }
+
+    private Stream<String> clauses() {
+        List<String> clauses = new ArrayList<>();
+        added.values().forEach(definition -> clauses.add("ADD COLUMN " + definition));
+        modified.forEach((column, definition) -> clauses.add("MODIFY " + SQL.quote(column) + " " + definition));
+        return Stream.concat(clauses.stream(), others.stream());
+    }
+
+    private Stream<String> keyClause() {
+        TableSchema altered = table.schema().withColumns(List.copyOf(columns.values()));
+        return newKey.isEmpty() ? Stream.empty() : Stream.of("ADD PRIMARY KEY " + MySqlDdl.index(altered, newKey));
+    }
+
+    private static Optional<String> statement(TablePath path, Stream<String> clauses) {
+        return Optional.of(clauses.collect(joining(", ")))
+                .filter(all -> !all.isEmpty())
+                .map(all -> "ALTER TABLE " + SQL.quote(path) + " " + all);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.landfall.writer.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.mysql.MySqlServer;
+import dev.landfall.jdbc.mysql.TableDefinition;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What hangs on a table. The catalog hides the triggers and tables that a login has no rights on. */
+record Attachments(Session session, TablePath table) {
+    private static final int NEEDS_PRIVILEGE = 1227;
+
+    /** History, a serial number, or a constraint that CREATE TABLE LIKE leaves out or that splits could deadlock on. */
+    private static final Pattern BOUND_TO_TABLE =
+            Pattern.compile("WITH SYSTEM VERSIONING|AUTO_INCREMENT|FOREIGN KEY|UNIQUE KEY|CONSTRAINT `|DATA DIRECTORY");
+
+    private static final String MAY_SEE_TRIGGERS = """
+            select count(*) from (
+              select grantee, privilege_type from information_schema.user_privileges union all
+              select grantee, privilege_type from information_schema.schema_privileges where ? like table_schema) p
+            where privilege_type = 'TRIGGER' and replace(grantee, '''', '') = current_user()
+            """;
+
+    /** The tables that its foreign keys refer to, itself included. */
+    List<TablePath> parents() {
+        return session.query(
+                "select distinct referenced_table_schema, referenced_table_name from information_schema.key_column_usage"
+                        + " where table_schema = ? and table_name = ? and referenced_table_name is not null",
+                row -> new TablePath(row.getString(1), row.getString(2)),
+                table.schema(),
+                table.name());
+    }
+
+    /** Whether it is certain that a copy of the definition, under the table's name, has all that the table has. */
+    boolean surviveSwap(TableDefinition definition, MySqlServer server) {
+        return !BOUND_TO_TABLE.matcher(definition.text()).find()
+                && session.test(MAY_SEE_TRIGGERS, table.schema())
+                && !session.test(
+                        "select count(*) from information_schema.triggers"
+                                + " where event_object_schema = ? and event_object_table = ?",
+                        table.schema(),
+                        table.name())
+                && !isReferenced(server).orElse(true);
+    }
+
+    /** The columns by which a foreign key refers to it; the given key if that is in a table that is hidden. */
+    List<String> referencedColumns(List<String> key, MySqlServer server) {
+        Optional<Boolean> referenced = isReferenced(server);
+        if (!referenced.orElse(true)) {
+            return List.of();
+        }
+        return references().stream()
+                .findFirst()
+                .map(parts -> parts.stream().map(Part::referenced).toList())
+                .orElse(referenced.isPresent() ? key : List.of());
+    }
+
+    /** Adds to a condition on the table that no other table's row refers to the row. */
+    String andNoneRefersToIt() {
+        MySqlDialect sql = MySqlDialect.INSTANCE;
+        return references().stream()
+                .filter(parts -> !parts.get(0).child().equals(table))
+                .map(parts -> parts.stream()
+                        .map(part -> "child." + sql.quote(part.column()) + " = " + sql.quote(table) + "."
+                                + sql.quote(part.referenced()))
+                        .collect(joining(
+                                " and ",
+                                " and not exists (select 1 from "
+                                        + sql.quote(parts.get(0).child()) + " child where ",
+                                ")")))
+                .collect(joining());
+    }
+
+    /** One column of a foreign key that refers to the table. */
+    private record Part(TablePath child, String constraint, String column, String referenced) {}
+
+    private Collection<List<Part>> references() {
+        return session
+                .query(
+                        "select table_schema, table_name, constraint_name, column_name, referenced_column_name"
+                                + " from information_schema.key_column_usage"
+                                + " where referenced_table_schema = ? and referenced_table_name = ? order by 1, 2, 3, ordinal_position",
+                        row -> new Part(
+                                new TablePath(row.getString(1), row.getString(2)),
+                                row.getString(3),
+                                row.getString(4),
+                                row.getString(5)),
+                        table.schema(),
+                        table.name())
+                .stream()
+                .collect(Collectors.groupingBy(
+                        part -> part.child() + "." + part.constraint(), LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+
+    /** InnoDB's own list is complete, but needs the PROCESS privilege. It spells unusual characters in a code. */
+    private Optional<Boolean> isReferenced(MySqlServer server) {
+        String name = Stream.of(table.schema(), table.name())
+                .map(part -> part.replaceAll("\\W+", "%").replace("_", "\\_"))
+                .collect(joining("/"));
+        return ifPermitted(
+                session,
+                () -> session.test(
+                        "select count(*) from information_schema."
+                                + (server.mariadb() ? "innodb_sys_foreign" : "innodb_foreign")
+                                + " where lower(ref_name) like lower(?)",
+                        name));
+    }
+
+    /** The answer of a query that needs the PROCESS privilege. */
+    static <T> Optional<T> ifPermitted(Session session, Supplier<T> query) {
+        try {
+            // Without the privilege, some of InnoDB's tables are empty rather than refused.
+            session.execute("show engine innodb mutex");
+            return Optional.of(query.get());
+        } catch (LandfallException e) {
+            if (MySqlDialect.errorCode(e) != NEEDS_PRIVILEGE) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.landfall.writer.mysql;
+
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.SchemaChange;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.TargetTable;
+import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.ledger.JdbcLedger;
+import dev.landfall.jdbc.mysql.Intents;
+import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.mysql.MySqlLedger;
+import dev.landfall.jdbc.mysql.MySqlServer;
+import dev.landfall.jdbc.mysql.WorkTables;
+import dev.landfall.writer.TableDesign;
+import dev.landfall.writer.Warehouse;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A MySQL or MariaDB database as a target. Its schemas are the server's databases. */
+public final class MySqlWarehouse implements Warehouse {
+    private final Database database;
+    private final MySqlLedger dialect;
+    private final JdbcLedger ledger;
+    private final StoredTypes types;
+
+    public MySqlWarehouse(Endpoint endpoint, int channels) {
+        String tag = "landfall " + UUID.randomUUID().toString().replace("-", "");
+        // Publishing takes two sessions a channel, and the run's lock has its own.
+        this.database = Database.open(endpoint, MySqlDialect.LOADING, 2 * channels + 2, MySqlLedger.tagSession(tag));
+        this.dialect = new MySqlLedger(database.address().database());
+        this.ledger = new JdbcLedger(database, dialect, tag);
+        this.types = new StoredTypes(database.call(MySqlServer::of));
+    }
+
+    @Override
+    public Database database() {
+        return database;
+    }
+
+    @Override
+    public JdbcLedger ledger() {
+        return ledger;
+    }
+
+    MySqlLedger ledgerDialect() {
+        return dialect;
+    }
+
+    WorkTables workTables() {
+        return new WorkTables(dialect);
+    }
+
+    StoredTypes types() {
+        return types;
+    }
+
+    @Override
+    public String defaultSchema() {
+        return database.address().database();
+    }
+
+    /** IF NOT EXISTS alone would ask for the privilege even when it is there. */
+    @Override
+    public void createSchema(String schema) {
+        MySqlDdl.checkName(schema, "The database " + schema, "--target-schema");
+        try (Session session = database.session()) {
+            if (!session.test("select count(*) from information_schema.schemata where schema_name = ?", schema)) {
+                session.execute("create database if not exists " + MySqlDialect.INSTANCE.quote(schema)
+                        + " character set utf8mb4");
+            }
+        }
+    }
+
+    private Optional<ExistingTable> find(TablePath path) {
+        MySqlDdl.checkName(path.name(), "The table " + path, "--map-table or --target-table");
+        return database.call(session -> ExistingTable.find(session, path, types));
+    }
+
+    private ExistingTable require(TablePath path) {
+        return find(path).orElseThrow(() -> LandfallException.retryable(path + " was dropped during the run."));
+    }
+
+    @Override
+    public Optional<TableSchema> describe(TablePath path) {
+        return find(path).map(ExistingTable::schema);
+    }
+
+    @Override
+    public List<String> generatedColumns(TablePath path) {
+        return require(path).generated();
+    }
+
+    @Override
+    public Column withType(Column column, String spelling) {
+        return column.withType(types.parse(spelling));
+    }
+
+    @Override
+    public TableSchema stored(TableSchema model) {
+        return types.stored(model);
+    }
+
+    @Override
+    public Optional<DataType> commonType(Column current, Column incoming) {
+        return new CommonTypes(types).of(current, incoming);
+    }
+
+    @Override
+    public List<String> ddl(TablePath path, SchemaChange change) {
+        return new Alteration(require(path), List.of(change), types.server())
+                .whole(path).stream().toList();
+    }
+
+    @Override
+    public TargetTable table(TableDesign design) {
+        MySqlDdl.checkNames(design.written());
+        return new MySqlTargetTable(this, design, design.current() == null ? null : require(design.path()));
+    }
+
+    @Override
+    public void discard(long loadId) {
+        try (Session session = database.session()) {
+            new Intents(session, dialect).settle(loadId);
+            workTables().drop(session, loadId);
+        }
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

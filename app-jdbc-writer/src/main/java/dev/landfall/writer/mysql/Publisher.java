@@ -1,0 +1,156 @@
+package dev.landfall.writer.mysql;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.ledger.LoadEntries;
+import dev.landfall.jdbc.mysql.Intents;
+import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.mysql.TableDefinition;
+import dev.landfall.writer.PublishRejects;
+import dev.landfall.writer.TableDesign;
+import dev.landfall.writer.UserStatements;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Orders the steps that publish a load, so that DDL, which commits by itself, never splits the rows from the ledger. */
+record Publisher(
+        MySqlWarehouse warehouse,
+        TableDesign design,
+        @Nullable ExistingTable existing,
+        Load load,
+        Stage stage,
+        PublishRejects rejects) {
+    private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
+    private static final Duration SWAP_PATIENCE = Duration.ofSeconds(2);
+    private static final Duration ALTER_PATIENCE = Duration.ofSeconds(20);
+
+    /** Up to so many rows, writing a table again is quicker than finding out whether that is needed. */
+    private static final int FEW_ROWS = 5_000;
+
+    /** A user's statements and a stream's position share a transaction with the rows, which a rename has none of. */
+    static boolean canRename(Load load, TableDesign design) {
+        return load.purpose() instanceof Purpose.Sync sync
+                && sync.receipt() == null
+                && design.plan().before().isEmpty()
+                && design.plan().after().isEmpty();
+    }
+
+    /** Returns false if the rejects have passed their limit. */
+    boolean publish(List<String> ddl) {
+        try (Session session = warehouse.database().session()) {
+            session.execute("set innodb_lock_wait_timeout = " + MySqlDialect.LOCK_WAIT_SECONDS);
+            if (!stage.keepsPositions()) {
+                if (existing == null) {
+                    renameNew(session, stage.path(), ddl);
+                    return true;
+                } else if (trySwap(session, existing, ddl)) {
+                    return true;
+                }
+            }
+            return refill(session, ddl);
+        }
+    }
+
+    private void renameNew(Session session, TablePath filled, List<String> ddl) {
+        if (rejects.counts().written() <= FEW_ROWS || !OldSnapshots.haveEnded(session)) {
+            // An older snapshot is refused a table that was rebuilt, rather than shown a part of it.
+            session.execute("alter table " + SQL.quote(filled) + " force");
+        }
+        if (!intents(session).swap(load, filled, false, outcome(ddl), ALTER_PATIENCE)) {
+            throw LandfallException.retryable(design.path() + " cannot be created, since its name is locked.");
+        }
+    }
+
+    private boolean trySwap(Session session, ExistingTable table, List<String> ddl) {
+        if ((rejects.counts().written() <= FEW_ROWS && design.changes().isEmpty() && isSmall(session))
+                || !OldSnapshots.haveEnded(session)) {
+            return false;
+        }
+        return TableDefinition.of(session, design.path()).equals(stage.twinOf())
+                && new Attachments(session, design.path())
+                        .surviveSwap(table.definition(), warehouse.types().server())
+                && intents(session).swap(load, stage.path(), true, outcome(ddl), SWAP_PATIENCE);
+    }
+
+    private boolean isSmall(Session session) {
+        return session.texts("select 1 from " + SQL.quote(design.path()) + " limit 1 offset " + FEW_ROWS)
+                .isEmpty();
+    }
+
+    private boolean refill(Session session, List<String> ddl) {
+        LoadEntries entries = warehouse.ledger().entries(load);
+        boolean aside = existing == null && canRename(load, design);
+        TablePath into = aside ? warehouse.workTables().fresh(load.id()) : design.path();
+        Alteration alteration = existing == null
+                ? null
+                : new Alteration(existing, design.changes(), warehouse.types().server());
+        session.execute("analyze table " + stage.name());
+        session.begin();
+        // Staged rows are taken out as they are sifted. Should that commit before the load does, it must start over.
+        entries.barResume(session);
+        StagedRows rows = new StagedRows(session, stage, design.staged(), rejects);
+        Sift sift = new Sift(session, design, rows);
+        sift.byThemselves();
+        if (rejects.passLimit()) {
+            return false;
+        }
+        prepareTable(alteration, aside);
+        UserStatements.run(session, "--pre-sql", design.path(), design.plan().before());
+        entries.fence(session);
+        new Refill(session, warehouse.types().server(), design, into, load.runId(), rows, sift).write();
+        if (rejects.passLimit()) {
+            return false;
+        }
+        if (aside) {
+            session.commit();
+            renameNew(session, into, ddl);
+            return true;
+        }
+        if (alteration != null && alteration.changesKey()) {
+            // Only a whole replace changes the key, and after a crash it is done again.
+            session.commit();
+            alteration.afterRows(into).ifPresent(statement -> alter(session, statement));
+            session.begin();
+        }
+        // The ledger goes first, since DDL among the user's statements would commit the rows.
+        entries.published(session, design.model(), existing == null ? ddl : List.of(), rejects.counts());
+        intents(session).keepCreated(load);
+        UserStatements.run(session, "--post-sql", design.path(), design.plan().after());
+        session.commit();
+        return true;
+    }
+
+    /** In a session of its own, so as not to commit the other's transaction. */
+    private void prepareTable(@Nullable Alteration alteration, boolean aside) {
+        try (Session session = warehouse.database().session()) {
+            if (alteration != null) {
+                alteration.beforeRows(design.path()).ifPresent(statement -> alter(session, statement));
+                return;
+            }
+            TablePath fresh = warehouse.workTables().fresh(load.id());
+            session.execute("drop table if exists " + SQL.quote(fresh));
+            session.execute(new MySqlDdl(warehouse.types()).create(fresh, design));
+            if (!aside) {
+                intents(session).create(load);
+            }
+        }
+    }
+
+    private void alter(Session session, String statement) {
+        if (!intents(session).alter(load, statement, ALTER_PATIENCE)) {
+            throw LandfallException.retryable(design.path() + " must be altered, but a long transaction is using it.");
+        }
+    }
+
+    private Intents.Outcome outcome(List<String> ddl) {
+        return new Intents.Outcome((Purpose.Sync) load.purpose(), design.model(), ddl, rejects.counts());
+    }
+
+    private Intents intents(Session session) {
+        return new Intents(session, warehouse.ledgerDialect());
+    }
+}

@@ -1,0 +1,100 @@
+package dev.landfall.writer.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.target.Write;
+import dev.landfall.core.target.WritePlan;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.writer.TableDesign;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/** Takes out of a staging table the rows {@code s} that its way of writing does not write. */
+record Sift(Session session, TableDesign design, StagedRows rows) {
+    private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
+
+    /** A condition that matches a staged row with a row of a table, as the table's collations do. */
+    static String sameKey(List<String> key, String table) {
+        return key.stream()
+                .map(SQL::quote)
+                .map(column -> "s." + column + " = " + table + "." + column)
+                .collect(joining(" and "));
+    }
+
+    /** A condition that a staged row and a row {@code t} have the very same values, whatever the collations say. */
+    String identical(List<String> columns) {
+        return columns.stream()
+                .map(name -> design.written().column(name).orElseThrow())
+                .map(column -> exact("s", column) + " <=> " + exact("t", column))
+                .collect(joining(" and "));
+    }
+
+    static String exact(String table, Column column) {
+        String value = table + "." + SQL.quote(column.name());
+        SqlType type = SqlType.of(column);
+        if (type.is("float", "double")) {
+            return value + " * 1e0";
+        }
+        return type.isText() || type.isLarge() ? "cast(" + value + " as binary)" : value;
+    }
+
+    /** Goes by the staged rows alone. */
+    void byThemselves() {
+        Write write = design.write();
+        if (design.plan().within() != null) {
+            rows.rejectOutside("(" + design.plan().within() + ")", WritePlan.OUTSIDE);
+        }
+        if (write instanceof Write.Replace replace && replace.slice() != null) {
+            rows.rejectOutside(design.inSlice(), TableDesign.OUTSIDE_SLICE);
+        } else if (write instanceof Write.Changes) {
+            rows.remove(another(write.key(), ">") + " and " + identical(write.key()) + ")");
+        }
+        // The table has no key while its rows are replaced, so it cannot refuse these itself.
+        if (design.changesKey() && !design.written().key().isEmpty()) {
+            rejectRepeated(design.written().key());
+        }
+    }
+
+    void rejectRepeated(List<String> key) {
+        if (rows.keepsPositions()) {
+            rows.rejectAll(another(key, "<") + ")", TableDesign.repeatedKey(key));
+        }
+    }
+
+    /** The start of a condition that a staged row {@code t} with the same key lies before or after. */
+    private String another(List<String> key, String side) {
+        return "exists (select 1 from " + rows.table() + " t where " + sameKey(key, "t") + " and t." + Stage.POSITION
+                + " " + side + " s." + Stage.POSITION;
+    }
+
+    /** Goes by the rows that the table has, too. */
+    void forUpsert(TablePath table, Write.Upsert upsert) {
+        List<String> key = upsert.key();
+        String matching = "s." + Stage.POSITION + " in (select s." + Stage.POSITION + " from " + rows.staged()
+                + " join " + SQL.quote(table) + " t on " + sameKey(key, "t") + " where ";
+        if (design.written().columns().stream()
+                .anyMatch(column ->
+                        key.contains(column.name()) && SqlType.of(column).isText())) {
+            rows.rejectAll(
+                    matching + "not (" + identical(key) + "))",
+                    "The table has another key (" + String.join(", ", key)
+                            + ") that its collation takes for this one.");
+        }
+        rejectRepeated(key);
+        if (upsert.unlessNewerThan() != null) {
+            String older = design.stamped()
+                    ? "t." + ControlColumns.RUN_ID.name() + " <= " + upsert.unlessNewerThan()
+                    : "false";
+            if (design.stamped() && upsert.olderBefore() != null) {
+                older += " or t." + ControlColumns.SYNCED_AT.name() + " < '"
+                        + LocalDateTime.ofInstant(upsert.olderBefore(), ZoneOffset.UTC) + "'";
+            }
+            rows.filterAll(matching + "(" + older + ") is not true)");
+        }
+    }
+}

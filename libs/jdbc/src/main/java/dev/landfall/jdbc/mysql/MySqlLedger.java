@@ -1,0 +1,134 @@
+package dev.landfall.jdbc.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.ledger.LedgerDialect;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The ledger in MySQL or MariaDB: tables prefixed {@code _landfall_} in the URL's database, and named locks. */
+public final class MySqlLedger implements LedgerDialect {
+    static final String PREFIX = "_landfall_";
+
+    private static final int NO_SUCH_SESSION = 1094;
+    private static final int NOT_OUR_SESSION = 1095;
+    private static final int SMALL_PACKET = 64 * 1024;
+
+    private final String database;
+
+    public MySqlLedger(String database) {
+        this.database = database;
+    }
+
+    /** The statement that marks a session as one of a process's. No other mark can be seen without a privilege. */
+    public static String tagSession(String tag) {
+        return "do get_lock(concat(" + MySqlDialect.INSTANCE.literal(tag) + ", ' ', connection_id()), 0)";
+    }
+
+    /** In full, since a user's statement may change a session's database. */
+    @Override
+    public String prefix() {
+        return MySqlDialect.INSTANCE.quote(database) + "." + PREFIX;
+    }
+
+    String database() {
+        return database;
+    }
+
+    @Override
+    public boolean exists(Session session) {
+        return TableDefinition.exists(session, new TablePath(database, PREFIX + "format"));
+    }
+
+    @Override
+    public void migrate(Session session, int format) {
+        String options = MySqlServer.of(session).tableOptions();
+        try (InputStream script = requireNonNull(MySqlLedger.class.getResourceAsStream("ledger-" + format + ".sql"))) {
+            Stream.of(new String(script.readAllBytes(), UTF_8).split(";\\R"))
+                    .forEach(statement -> session.execute(statement + " " + options));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void exclusively(Session session, Runnable work) {
+        new NamedLock(session, "ledger").around(() -> {
+            // If this process freezes in here, the server ends its session rather than let every other job wait.
+            session.execute("set wait_timeout = 20");
+            session.begin();
+            work.run();
+            session.commit();
+        });
+    }
+
+    @Override
+    public long insert(Session session, String sql, @Nullable Object... parameters) {
+        session.execute(sql, parameters);
+        return session.number("select last_insert_id()");
+    }
+
+    @Override
+    public String shareLock() {
+        return "lock in share mode";
+    }
+
+    @Override
+    public String now() {
+        return "now(6)";
+    }
+
+    @Override
+    public String epochMillis(String time) {
+        return "(timestampdiff(microsecond, '1970-01-01', " + time + ") div 1000)";
+    }
+
+    @Override
+    public void lockRun(Session session, long runId) {
+        new NamedLock(session, "run " + runId).take();
+    }
+
+    @Override
+    public boolean isRunLocked(Session session, long runId) {
+        return new NamedLock(session, "run " + runId).isTaken();
+    }
+
+    @Override
+    public void endSessions(Session session, String tag) {
+        for (String id : session.texts(
+                "select id from information_schema.processlist"
+                        + " where is_used_lock(concat(?, ' ', id)) = id and id <> connection_id()",
+                tag)) {
+            try {
+                session.execute("kill " + id);
+            } catch (LandfallException e) {
+                if (!Set.of(NO_SUCH_SESSION, NOT_OUR_SESSION).contains(MySqlDialect.errorCode(e))) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    @Override
+    public void heal(Session session, long runId, Collection<TablePath> targets) {
+        new Intents(session, this).heal(runId, targets);
+        new WorkTables(this).sweep(session);
+    }
+
+    /** Escaping can double a value on its way. */
+    @Override
+    public void checkSize(Session session, String what, long bytes) {
+        if (bytes > SMALL_PACKET) {
+            MySqlServer.of(session).checkPacket(what, 2 * bytes + 4096);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.landfall.jdbc.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.jdbc.connection.Session;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The tables that a load needs for a while. They are kept beside the ledger, under the load's number. */
+public record WorkTables(MySqlLedger ledger) {
+    private static final Pattern NAME = Pattern.compile(MySqlLedger.PREFIX + "(?:stage|new|old)_(\\d{1,18})");
+
+    /** Holds the rows as they are read. */
+    public TablePath stage(long loadId) {
+        return named("stage", loadId);
+    }
+
+    /** Becomes the target, where the staging table cannot. */
+    public TablePath fresh(long loadId) {
+        return named("new", loadId);
+    }
+
+    /** The target that was swapped out. */
+    TablePath old(long loadId) {
+        return named("old", loadId);
+    }
+
+    private TablePath named(String role, long loadId) {
+        return new TablePath(ledger.database(), MySqlLedger.PREFIX + role + "_" + loadId);
+    }
+
+    public void drop(Session session, long loadId) {
+        session.execute(Stream.of(stage(loadId), fresh(loadId), old(loadId))
+                .map(MySqlDialect.INSTANCE::quote)
+                .collect(joining(", ", "drop table if exists ", "")));
+    }
+
+    /** Drops those of loads that have ended, which a crash just after the end leaves behind. */
+    void sweep(Session session) {
+        session
+                .texts(
+                        "select table_name from information_schema.tables where table_schema = ? and table_name like ?",
+                        ledger.database(),
+                        MySqlLedger.PREFIX + "%")
+                .stream()
+                .map(NAME::matcher)
+                .filter(Matcher::matches)
+                .map(name -> Long.parseLong(name.group(1)))
+                .distinct()
+                .filter(loadId -> !session.test(
+                        "select count(*) from " + ledger.prefix() + "loads where id = ? and state = 'staging'", loadId))
+                .forEach(loadId -> drop(session, loadId));
+    }
+}

@@ -1,0 +1,145 @@
+-- Each statement commits by itself and can be run again. MySqlLedger adds the engine and the collation.
+-- Rows are clustered by what they are deleted by, since a DELETE waits for each locked row that it scans.
+
+create table if not exists _landfall_format (
+    version integer primary key
+);
+
+create table if not exists _landfall_runs (
+    id          bigint auto_increment primary key,
+    started_at  datetime(6) not null default now(6),
+    ended_at    datetime(6),
+    succeeded   boolean,
+    source      longtext not null,
+    os_user     longtext not null,
+    host        longtext not null,
+    pid         bigint not null,
+    session_tag longtext not null
+);
+
+create table if not exists _landfall_names (
+    target_schema varchar(255),
+    target_table  varchar(255),
+    source_name   longtext not null,
+    source_schema longtext not null,
+    source_table  longtext not null,
+    wish          longtext not null,
+    primary key (target_schema, target_table)
+);
+
+create table if not exists _landfall_tables (
+    target_schema  varchar(255),
+    target_table   varchar(255),
+    epoch          bigint not null,
+    published_load bigint,
+    job            longtext,
+    model          longtext,
+    synced_at      datetime(6),
+    primary key (target_schema, target_table)
+);
+
+create table if not exists _landfall_cursors (
+    target_schema   varchar(255),
+    target_table    varchar(255),
+    job             varchar(64),
+    cursor_position longblob not null,
+    primary key (target_schema, target_table, job)
+);
+
+create table if not exists _landfall_loads (
+    id              bigint auto_increment primary key,
+    target_schema   varchar(255) not null,
+    target_table    varchar(255) not null,
+    run_id          bigint not null,
+    source          longtext not null,
+    job             longtext not null,
+    purpose         varchar(64) not null,
+    replaced        longtext,
+    cursor_position longblob,
+    state           varchar(64) not null,
+    message         longtext,
+    origin          longtext,
+    fingerprint     longtext not null,
+    resumable       boolean not null,
+    estimated_rows  bigint not null,
+    started_at      datetime(6) not null default now(6),
+    ended_at        datetime(6),
+    rows_read       bigint not null default 0,
+    rows_written    bigint not null default 0,
+    rows_rejected   bigint not null default 0,
+    rows_filtered   bigint not null default 0,
+    zero_dates      bigint not null default 0,
+    key (target_schema, target_table, run_id, id)
+);
+
+create table if not exists _landfall_splits (
+    load_id       bigint,
+    split         integer,
+    bounds        longblob not null,
+    description   longblob not null,
+    finished_at   datetime(6),
+    rows_read     bigint not null default 0,
+    rows_written  bigint not null default 0,
+    rows_rejected bigint not null default 0,
+    rows_filtered bigint not null default 0,
+    zero_dates    bigint not null default 0,
+    primary key (load_id, split)
+);
+
+create table if not exists _landfall_rejects (
+    id             bigint auto_increment unique,
+    load_id        bigint not null,
+    split          integer not null,
+    row_position   bigint not null,
+    row_key        longblob not null,
+    column_name    longtext,
+    reason         longtext not null,
+    row_json       longblob not null,
+    row_digest     varchar(64) not null,
+    at_publish     boolean not null,
+    converted      boolean not null,
+    content_digest varchar(64) not null,
+    state          varchar(64) not null default 'open',
+    primary key (load_id, id),
+    key (row_digest),
+    key (state, load_id)
+);
+
+create table if not exists _landfall_schema_changes (
+    id            bigint auto_increment unique,
+    target_schema varchar(255) not null,
+    target_table  varchar(255) not null,
+    run_id        bigint not null,
+    logged_at     datetime(6) not null default now(6),
+    state         varchar(64) not null,
+    ddl           longtext not null,
+    primary key (target_schema, target_table, id)
+);
+
+create table if not exists _landfall_offsets (
+    stream           varchar(200),
+    stream_partition varchar(265),
+    lane             varchar(300),
+    next_offset      bigint not null,
+    run_id           bigint not null,
+    primary key (stream, stream_partition, lane)
+);
+
+create table if not exists _landfall_parked (
+    id               bigint auto_increment primary key,
+    stream           varchar(200) not null,
+    stream_partition varchar(265) not null,
+    lane             varchar(300) not null,
+    target_schema    varchar(255) not null,
+    target_table     varchar(255) not null,
+    piece            longtext not null,
+    size             bigint not null,
+    message          longblob not null,
+    key (stream, lane, id)
+);
+
+-- DDL that was about to run, and is not yet accounted for in the other tables.
+create table if not exists _landfall_intents (
+    load_id bigint primary key,
+    intent  longtext not null
+);
