@@ -53,7 +53,13 @@ record Refill(
         Attachments attachments = new Attachments(session, into);
         List<String> referenced = attachments.referencedColumns(design.written().key(), server);
         if (referenced.isEmpty()) {
-            session.execute("delete " + delete);
+            // A table that the login cannot see may refer to these rows, and must not lose its own to a cascade.
+            session.execute("set foreign_key_checks = 0");
+            try {
+                session.execute("delete " + delete);
+            } finally {
+                session.execute("set foreign_key_checks = 1");
+            }
             rows.apply(some -> List.of(insert(some)));
             return;
         }

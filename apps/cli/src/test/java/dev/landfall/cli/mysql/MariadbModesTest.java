@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.testkit.TestDatabase;
+import dev.landfall.testkit.TestServer;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -172,15 +173,21 @@ class MariadbModesTest {
     }
 
     @Test
-    void aLoginWithRightsOnOneDatabaseCanReplace() {
+    void aLoginWithRightsOnOneDatabaseReplacesWithoutCascadingIntoTablesThatItCannotSee() {
         Pair pair = Mariadb.fromPostgres(MANY, KEYED);
         TestDatabase target = pair.target();
         target.execute("grant all on %1$s.* to %1$s identified by 'secret'".formatted(target.name()));
         String url = "mysql://%1$s:secret@%2$s:%3$s/%1$s".formatted(target.name(), target.host(), target.port());
         Outcome.of("sync", pair.source().url(), url, "--name", "s").exits(0);
+        TestDatabase hidden = TestServer.mariadb().newDatabase("hidden");
+        hidden.execute(
+                "create table notes (id int, foreign key (id) references " + target.name()
+                        + ".s_t (id) on delete cascade)",
+                "insert into notes values (1)");
         pair.source().execute("delete from t where id > 5500");
         Outcome.of("sync", pair.source().url(), url, "--name", "s").exits(0);
         assertThat(target.count("s_t")).isEqualTo(5500);
+        assertThat(hidden.count("notes")).isEqualTo(1);
     }
 
     @Test

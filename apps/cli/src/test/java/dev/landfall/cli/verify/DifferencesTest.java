@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class DifferencesTest {
     @ParameterizedTest(name = "{0} to {1}")
-    @CsvSource({"postgresql,postgresql", "mariadb,postgresql"})
+    @CsvSource({"postgresql,postgresql", "mariadb,postgresql", "postgresql,mariadb", "mariadb,mariadb"})
     void missingExtraAndDifferentRowsAreNamedAndJustThoseAreRepaired(String from, String to) {
         Pair pair = numbered(from, to, 3000);
         String table = landed(pair, "t");

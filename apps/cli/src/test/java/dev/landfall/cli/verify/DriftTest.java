@@ -21,6 +21,8 @@ class DriftTest {
     @CsvSource({
         "postgresql,postgresql,false,1",
         "postgresql,postgresql,true,2",
+        "postgresql,mariadb,true,5",
+        "mariadb,mariadb,false,6",
         "mariadb,postgresql,false,3",
         "mariadb,postgresql,true,4"
     })

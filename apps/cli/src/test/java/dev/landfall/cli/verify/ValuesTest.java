@@ -70,7 +70,7 @@ class ValuesTest {
             List.of("inet6", "1:0:2:3:4:5:6:7", "1:2:0:3:4:5:6:7", "::ffff:1.2.3.4", "::"));
 
     @ParameterizedTest(name = "{0} to {1}")
-    @CsvSource({"postgresql,postgresql", "mariadb,postgresql"})
+    @CsvSource({"postgresql,postgresql", "mariadb,postgresql", "postgresql,mariadb", "mariadb,mariadb"})
     void everyTypeIsCleanAfterASyncAndItsLeastChangeIsFoundAndRepaired(String from, String to) {
         List<List<String>> types = from.equals("mariadb") ? MARIADB : POSTGRES;
         Pair pair = Pair.of(server(from), server(to));
