@@ -14,12 +14,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Polls a source's tables one after another. A table that fails is told of once, and stops no other. */
 public final class Polling implements Feed {
     private final Options options;
+    private final Set<String> gone = new HashSet<>();
     private boolean begun;
 
     public Polling(Options options) {
@@ -56,13 +59,19 @@ public final class Polling implements Feed {
     private boolean poll(Source source, Outlet outlet, Map<TablePath, TablePoll> tables, Listener listener)
             throws InterruptedException {
         Instant started = Instant.now();
-        List<SourceTable> selected = TableSelection.of(options, source);
+        List<SourceTable> selected = TableSelection.of(options, source, missing -> {
+            if (!begun) {
+                throw missing;
+            } else if (gone.add(missing.getMessage())) {
+                listener.notice(missing.getMessage());
+            }
+        });
         String identity = source.identity();
         List<LandfallException> failures = new ArrayList<>();
         for (SourceTable table : selected) {
             TablePoll poll = tables.computeIfAbsent(table.path(), path -> new TablePoll(options, outlet, listener));
             try {
-                poll.run(source, identity, table, selected.size() > 1);
+                poll.run(source, identity, table, selected.size() + gone.size() > 1);
             } catch (RuntimeException e) {
                 if (Outlet.Lost.caused(e)) {
                     throw e;

@@ -53,6 +53,11 @@ record Berth(Target target, Run run, Inbox inbox, LandingPlanner planner, String
         }
     }
 
+    /** Fails if the session that holds the run's lock has been lost. */
+    void checkUp() {
+        release(Inbox.UNREADABLE);
+    }
+
     synchronized void release(TablePath table) {
         inbox.release(List.of(table));
     }

@@ -1,7 +1,5 @@
 package dev.landfall.engine.land;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.ledger.Job;
@@ -231,8 +229,9 @@ final class Lane {
             hold(berth, heading, claimed, LandfallException.from(e));
             return false;
         } finally {
-            // This goes through the session that holds the run's lock, so it fails if that has been lost.
-            berth.release(requireNonNullElse(claimed, Inbox.UNREADABLE));
+            if (claimed != null) {
+                berth.release(claimed);
+            }
         }
     }
 
@@ -251,6 +250,8 @@ final class Lane {
         if (busy || failure.getMessage().equals(trouble)) {
             return;
         }
+        // An outage is no news of this table: it throws here.
+        berth.checkUp();
         if (claimed != null) {
             Job job = berth.planner().job(heading);
             TableRecord.Published published =

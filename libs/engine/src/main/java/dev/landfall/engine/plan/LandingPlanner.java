@@ -70,6 +70,10 @@ public final class LandingPlanner {
         Options settings = options.with(
                 CursorOptions.OPERATION_COLUMN,
                 Stream.ofNullable(heading.operation()).toList());
+        if (heading.cursor() != null || heading.effect() == Heading.Effect.SNAPSHOT) {
+            // Rows that may come again cannot share their table, as a plain append may.
+            settings = settings.with(WriteOptions.MODE, List.of());
+        }
         return Jobs.ofStream(Jobs.of(heading.source(), heading.origin(), settings), stream);
     }
 
@@ -100,7 +104,7 @@ public final class LandingPlanner {
         TableModel wanted = new ModelMapping(rules, source)
                 .map(target, path, table.recordedNames(job), table.usersOwn() ? table.current() : null);
         ModelFit fit = ModelFit.of(rules, target, wanted, table, proposals);
-        WriteChoice choice = new WriteChoice(write(heading, wanted, table), null, List.of());
+        WriteChoice choice = new WriteChoice(write(heading, wanted, table, fit), null, List.of());
         if (fit.has(SchemaChange.ChangeKey.class) && !choice.write().equals(Write.Replace.ALL)) {
             throw LandfallException.failed(
                     "The key of %s has changed at the source. Name the old key with %s, or rename the table so that it is made anew."
@@ -111,7 +115,9 @@ public final class LandingPlanner {
         mapping.checkFills(choice.write().key());
         boolean shared = Jobs.shares(job) && table.published() != null && !takeOver;
         // The source keeps the real position. Having one says that a replayed row may come again.
-        String position = heading.effect() == Heading.Effect.WINDOW ? "" : null;
+        String position = heading.effect() == Heading.Effect.WINDOW
+                ? new Position("", Position.columns(fit.model(), List.of())).stored()
+                : null;
         RowOrigin origin =
                 new RowOrigin(job, source, fit.model(), choice.write().key());
         return new Plan(loaded, mapping, new Purpose.Sync(job, owner, shared, choice.replaced(), position, origin));
@@ -127,7 +133,7 @@ public final class LandingPlanner {
     }
 
     /** An upsert is written as changes, of which the last to a key holds. */
-    private Write write(Heading heading, TableModel wanted, Ownership table) {
+    private Write write(Heading heading, TableModel wanted, Ownership table, ModelFit fit) {
         WriteOptions.Mode mode = options.get(WriteOptions.MODE).orElse(null);
         List<String> key = WriteChoice.key(options, wanted, table);
         boolean snapshot = heading.effect() == Heading.Effect.SNAPSHOT;
@@ -135,7 +141,8 @@ public final class LandingPlanner {
             return Write.Replace.ALL;
         }
         if (heading.effect() == Heading.Effect.WINDOW) {
-            return new Write.Append(WriteChoice.landed(requireNonNull(heading.cursor()), wanted));
+            return new Write.Append(
+                    WriteChoice.landed(requireNonNull(heading.cursor()), wanted), fit.staleColumns(table, null));
         }
         boolean eachIsNew = !snapshot && heading.cursor() == null && heading.operation() == null;
         if (eachIsNew && (mode == WriteOptions.Mode.APPEND || (mode == null && key.isEmpty()))) {

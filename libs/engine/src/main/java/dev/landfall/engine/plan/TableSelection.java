@@ -23,10 +23,10 @@ public final class TableSelection {
     private final String database;
     private final List<SourceTable> listed;
 
-    /** The tables of a source that the options select. */
-    public static List<SourceTable> of(Options options, Source source) {
+    /** The tables of a source that the options select. A name that matches none is put to the handler. */
+    public static List<SourceTable> of(Options options, Source source, Consumer<LandfallException> missing) {
         return new TableSelection(source.name(), source.tables())
-                .select(options.all(SyncOptions.TABLE), options.all(SyncOptions.EXCLUDE_TABLE));
+                .select(options.all(SyncOptions.TABLE), options.all(SyncOptions.EXCLUDE_TABLE), missing);
     }
 
     public TableSelection(String database, List<SourceTable> listed) {

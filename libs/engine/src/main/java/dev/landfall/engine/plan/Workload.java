@@ -24,10 +24,7 @@ public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> 
     public static Workload of(Options options, Source source, Target target, Consumer<LandfallException> missing) {
         Map<ChosenName, TablePath> recorded = target.ledger().tableNames();
         OwnTables own = new OwnTables(options, source);
-        List<SourceTable> tables = own.withoutLanded(
-                new TableSelection(source.name(), source.tables())
-                        .select(options.all(SyncOptions.TABLE), options.all(SyncOptions.EXCLUDE_TABLE), missing),
-                recorded.values());
+        List<SourceTable> tables = own.withoutLanded(TableSelection.of(options, source, missing), recorded.values());
         TableNaming naming = new TableNaming(options, source.name(), target.defaultSchema());
         List<ChosenName> wishes =
                 tables.stream().map(table -> naming.wish(table.path())).toList();
