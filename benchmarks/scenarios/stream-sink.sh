@@ -7,4 +7,8 @@ ensure_source postgresql lineitem "$third"
 fill_topic "$third" landfall
 fill_topic "$third" connect-json
 compare postgresql lineitem "$third" landfall-sink landfall-sink-json debezium
+for loader in landfall-sink landfall-sink-json debezium; do
+  ! succeeded "$loader" ||
+    say "stream-sink: $loader, last round, $(grep '^rows a second' "${dir:?}/logs/stream-sink-postgresql-$loader.log")"
+done
 stop_kafka

@@ -123,6 +123,13 @@ final class Refill {
 
     private void applyChanges(List<String> key) {
         String delete = ControlColumns.DELETE.name();
+        // A stream's first read is all new keys, which one pass over the primary key shows.
+        if (key.equals(design.written().key())
+                && !session.test("select exists (select from " + stage.name() + " s join " + ownRows + " t on "
+                        + Sift.sameKey(key) + ")")) {
+            rows.apply(some -> insert("not " + delete + " and " + some));
+            return;
+        }
         analyze(key);
         rows.apply(some -> "delete from " + ownRows + " t using (select * from " + stage.name() + " where " + delete
                 + " and " + some + ") s where " + Sift.sameKey(key));

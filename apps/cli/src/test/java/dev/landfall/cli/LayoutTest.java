@@ -80,4 +80,14 @@ class LayoutTest {
     void theEnginesPackagesHaveNoCycles() {
         slices().matching("dev.landfall.engine.(*)..").should().beFreeOfCycles().check(PRODUCT);
     }
+
+    @Test
+    void nothingThatTheCommandRunsKnowsKafka() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.apache.kafka..", "org.springframework.cloud.stream..", "dev.landfall.streaming..")
+                .check(PRODUCT);
+    }
 }

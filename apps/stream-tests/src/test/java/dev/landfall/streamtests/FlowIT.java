@@ -49,12 +49,14 @@ class FlowIT {
     }
 
     @Test
-    void updatesFollowAndAnEmptyTableIsCreated() {
+    void updatesFollowAndAnEmptyTableIsCreated() throws Exception {
         create("nothing", "");
         rig.source.execute("update orders set note = 'mended', at = clock_timestamp() where id = 7");
 
         rig.awaitEqual("orders", "id, note, at");
         rig.await("select count(*) from ods.shop_nothing", "0");
+        assertThat(rig.landfall("verify", "--name", "shop", "--table", "orders"))
+                .startsWith("0 ");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.engine.message.ArrivalFormat;
+import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestServer;
 import dev.landfall.testkit.kafka.TestBroker;
 import java.nio.file.Path;
@@ -137,6 +138,23 @@ class ForeignTopicsIT {
                                     .get(0)
                                     .key())
                             .isEqualTo("id=2"));
+        }
+    }
+
+    @Test
+    void aChangeTablesInsertsUpdatesAndDeletesApplyInOrderAndArePurged() throws Exception {
+        try (Rig rig = rig()) {
+            rig.source.execute(
+                    "create table changes (serial serial primary key, op text, id int, note text)",
+                    "insert into changes (op, id, note) values ('I', 1, 'a'), ('I', 2, 'b'), ('U', 1, 'later'), ('D', 2, null)");
+            rig.reader("--cursor=serial", "--operation-column=op", "--key=id", "--purge-changes=true");
+            rig.sink("ods-model-sync", "--target-table=ods.orders");
+            rig.await("select id || note from ods.orders", "1later");
+
+            rig.source.execute("insert into changes (op, id, note) values ('D', 1, null), ('I', 2, 'back')");
+
+            rig.await("select id || note from ods.orders", "2back");
+            Await.until("the changes are purged", () -> rig.source.count("changes") == 0);
         }
     }
 }

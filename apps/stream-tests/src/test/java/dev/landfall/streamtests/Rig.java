@@ -82,7 +82,9 @@ final class Rig implements AutoCloseable {
                 new ArrayList<>(List.of(App.ROOT.resolve("landfall").toString()));
         command.addAll(List.of(arguments));
         command.addAll(
-                arguments[0].equals("sync") ? List.of(source.url(), target.url()) : List.of("--target", target.url()));
+                arguments[0].matches("sync|verify")
+                        ? List.of(source.url(), target.url())
+                        : List.of("--target", target.url()));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
         return process.waitFor() + " " + printed;

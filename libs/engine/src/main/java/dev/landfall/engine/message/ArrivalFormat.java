@@ -14,6 +14,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -28,7 +30,11 @@ public final class ArrivalFormat {
     public static final byte VERSION = 1;
 
     private static final byte ROWS = 1;
-    private static final JsonMapper JSON = JsonMapper.builder()
+    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
+                    .build())
             .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
             .build();
 
@@ -104,7 +110,7 @@ public final class ArrivalFormat {
         return reject != null
                 && present(reject.key(), reject.reason(), reject.row())
                 && requireNonNullElse(reject.column(), "").indexOf('\0') < 0
-                && reject.row().startsWith("{");
+                && JSON.readTree(reject.row()).isObject();
     }
 
     private static boolean present(@Nullable Object... values) {
