@@ -36,7 +36,7 @@ record DriverCursorRead(DriverRead read, String position) implements CursorRead 
     private static final String CHOSEN = "from ";
 
     private static final Duration LOOK_BACK = Duration.ofMinutes(1);
-    private static final Duration FURTHEST_EAST = Duration.ofHours(14);
+
     private static final Duration FURTHEST_WEST = Duration.ofHours(12);
 
     static CursorRead of(DriverLogin login, DriverRows all, TableSchema schema, Cursor cursor) {
@@ -116,8 +116,7 @@ record DriverCursorRead(DriverRead read, String position) implements CursorRead 
             return newest;
         }
         // A row dated in the future must not take the position with it. A wall clock may be that of any zone.
-        boolean anyZone = column.kind() != TypeKind.INSTANT
-                && newest.compareTo(DriverCursor.seconds(now.plus(FURTHEST_EAST))) > 0;
+        boolean anyZone = column.kind() != TypeKind.INSTANT;
         return newest.min(DriverCursor.seconds(anyZone ? now.minus(FURTHEST_WEST) : now));
     }
 

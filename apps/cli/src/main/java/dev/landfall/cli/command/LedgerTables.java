@@ -17,6 +17,9 @@ final class LedgerTables {
     static final Option<String> TABLE = Option.list(
             "table", "NAME", "Only these tables, by their name in the source or the target; * and ? are wildcards.");
 
+    static final Option<String> EXCLUDE_TABLE =
+            Option.list("exclude-table", "NAME", "Tables to leave out, such as those that are synced no more.");
+
     private LedgerTables() {}
 
     static List<TableStatus> select(Ledger ledger, Options options) {
@@ -24,11 +27,14 @@ final class LedgerTables {
     }
 
     static List<TableStatus> select(List<TableStatus> known, Options options) {
-        if (!options.has(TABLE)) {
-            return known;
-        }
+        Set<TableStatus> chosen = options.has(TABLE) ? named(known, options, TABLE) : new LinkedHashSet<>(known);
+        chosen.removeAll(named(known, options, EXCLUDE_TABLE));
+        return List.copyOf(chosen);
+    }
+
+    private static Set<TableStatus> named(List<TableStatus> known, Options options, Option<String> option) {
         Set<TableStatus> chosen = new LinkedHashSet<>();
-        for (String name : options.all(TABLE)) {
+        for (String name : options.all(option)) {
             Glob whole = Glob.of(name);
             Glob tail = Glob.of("*." + name);
             List<TableStatus> found = known.stream()
@@ -38,7 +44,7 @@ final class LedgerTables {
             if (found.isEmpty()) {
                 throw LandfallException.usage("%s %s matches no table in the target's ledger.%s"
                         .formatted(
-                                TABLE,
+                                option,
                                 name,
                                 Spelling.suggestion(
                                         name,
@@ -48,6 +54,6 @@ final class LedgerTables {
             }
             chosen.addAll(found);
         }
-        return List.copyOf(chosen);
+        return chosen;
     }
 }

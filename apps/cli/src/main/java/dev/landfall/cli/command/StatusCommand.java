@@ -5,6 +5,7 @@ import dev.landfall.cli.output.TextTable;
 import dev.landfall.cli.warehouse.EmbeddedWarehouse;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.TableStatus;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.alert.Health;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -32,7 +34,7 @@ public final class StatusCommand implements Command {
     private static final int CHECK_FAILED = 5;
     private static final Option<Boolean> CHECK = Option.flag(
             "check",
-            "Name each table that is failed, held, interrupted, stale or only rejects, and exit 5 if there is one.");
+            "Name each table that is failed, held, interrupted, missing, stale or only rejects, and exit 5 if there is one.");
     private static final Option<Duration> MAX_AGE = Option.one(
             "max-age",
             "TIME",
@@ -51,7 +53,7 @@ public final class StatusCommand implements Command {
 
     @Override
     public List<Option<?>> options() {
-        return Targets.optionsAfter(LedgerTables.TABLE, CHECK, MAX_AGE);
+        return Targets.optionsAfter(LedgerTables.TABLE, LedgerTables.EXCLUDE_TABLE, CHECK, MAX_AGE);
     }
 
     @Override
@@ -60,13 +62,13 @@ public final class StatusCommand implements Command {
             throw LandfallException.usage(MAX_AGE + " needs " + CHECK + ".");
         }
         if (options.isOn(CHECK) && !options.has(EndpointOptions.TARGET.url()) && !EmbeddedWarehouse.exists()) {
-            return check(List.of(), options, terminal);
+            return check(List.of(), table -> true, options, terminal);
         }
-        return Targets.withLedger(options, ledger -> {
-            List<TableStatus> known = ledger.status();
+        return Targets.withTarget(options, target -> {
+            List<TableStatus> known = target.ledger().status();
             List<TableStatus> tables = known.isEmpty() ? known : LedgerTables.select(known, options);
             if (options.isOn(CHECK)) {
-                return check(tables, options, terminal);
+                return check(tables, table -> target.describe(table).isPresent(), options, terminal);
             }
             if (options.isOn(SyncOptions.JSON)) {
                 terminal.print(json(tables));
@@ -77,9 +79,10 @@ public final class StatusCommand implements Command {
         });
     }
 
-    private static int check(List<TableStatus> tables, Options options, Terminal terminal) {
+    private static int check(
+            List<TableStatus> tables, Predicate<TablePath> exists, Options options, Terminal terminal) {
         List<Health.Problem> problems =
-                Health.check(tables, options.get(MAX_AGE).orElse(null));
+                Health.check(tables, exists, options.get(MAX_AGE).orElse(null));
         if (options.isOn(SyncOptions.JSON)) {
             ObjectNode json = json(tables).put("status", problems.isEmpty() ? "healthy" : "unhealthy");
             ArrayNode list = json.putArray("problems");
@@ -159,7 +162,11 @@ public final class StatusCommand implements Command {
                 return "slice";
             }
 
-            return !Jobs.accumulates(job) ? "replace" : Jobs.shares(job) ? "append" : "upsert";
+            return !Jobs.accumulates(job)
+                    ? "replace"
+                    : settings.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND))
+                            ? "append"
+                            : "upsert";
         });
     }
 

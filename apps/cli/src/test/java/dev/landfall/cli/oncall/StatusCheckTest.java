@@ -106,4 +106,14 @@ class StatusCheckTest {
     private Endpoint endpoint() {
         return Endpoint.parse(Endpoint.Role.TARGET, pair.target().url());
     }
+
+    @Test
+    void aDroppedTableFailsTheCheckUntilItIsLeftOut() {
+        Pair two = Pair.fromPostgres("create table a (id int); create table b (id int)");
+        two.sync().exits(0);
+        two.target().execute("drop table ods.s_b");
+
+        assertThat(two.onTarget("status", "--check").exits(5).out()).contains("ods.s_b is no longer in the target");
+        two.onTarget("status", "--check", "--exclude-table", "b").exits(0);
+    }
 }

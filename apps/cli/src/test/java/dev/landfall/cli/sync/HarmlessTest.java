@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.testkit.TestDatabase;
+import dev.landfall.testkit.TestServer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +78,34 @@ class HarmlessTest {
                 .contains("matches no column");
 
         assertThat(target.count("pg_tables where tablename = 's_t'")).isZero();
+    }
+
+    @Test
+    void norDoesAMysqlServerWriteToItsSourceThroughAnotherDatabase() {
+        Pair server = Pair.of(TestServer.mariadb(), TestServer.mariadb(), "create table t (id int)");
+
+        assertThat(server.sync("--target-table", server.source().name() + ".t", "--mode", "replace")
+                        .exits(2)
+                        .err())
+                .contains("both read and written");
+    }
+
+    @Test
+    void aNewShardDoesNotMakeMergedRowsLandAgainUnderOtherLabels() {
+        pair.sync("--merge", "t*", "--cursor", "v").exits(0);
+        String shard = Pair.fromPostgres("create table t (id int primary key, v int, secret text)")
+                .source()
+                .url();
+
+        assertThat(pair.sync("--merge", "t*", "--cursor", "v", "--shard", shard, "--take-over")
+                        .exits(2)
+                        .err())
+                .contains("_shard", "--mode replace");
+        pair.sync("--merge", "t*", "--cursor", "v", "--shard", shard, "--take-over", "--mode", "replace")
+                .exits(0);
+        pair.sync("--merge", "t*", "--cursor", "v", "--shard", shard).exits(0);
+
+        assertThat(target.count("ods.s_t")).isEqualTo(3);
     }
 
     @Test

@@ -128,6 +128,41 @@ class ExcusesTest {
                 .isEqualTo(position);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "delete from ods.s_t",
+                "update ods.s_t set v = 1 where id = 2",
+                "delete from ods.s_t where id = 1"
+            })
+    void rowsThatACursorWouldReadAgainAreNoExcuseWhileTheSourceStandsStill(String damage) {
+        Pair pair = Pair.fromPostgres(
+                "create table t (id int primary key, v int, at timestamptz)",
+                "insert into t select n, 0, now() from generate_series(1, 5) n");
+        pair.sync("--cursor", "at").exits(0);
+        pair.target().execute(damage);
+
+        verify(pair).exits(5);
+    }
+
+    @Test
+    void aRepairThatDeletesARowSettlesItsRejectsSoThatNoReplayBringsItBack() {
+        Pair pair = Pair.fromMariadb(
+                "create table t (id int primary key, v text, n int)",
+                "insert into t values (1, 'a', 1), (2, char(0), 2)");
+        pair.sync("--cursor", "n", "--max-rejects", "2").exits(0);
+        pair.source().execute("update t set v = char(0), n = 3 where id = 1");
+        pair.sync("--cursor", "n", "--max-rejects", "2").exits(0);
+        pair.source().execute("delete from t where id = 1");
+
+        verify(pair, "--repair").exits(0);
+
+        assertThat(pair.rejects()
+                        .valueStream()
+                        .map(reject -> reject.get("row").get("id").asString()))
+                .containsExactly("2");
+    }
+
     @Test
     void aSyncThatPublishesDuringTheCheckMakesItStartOver() throws SQLException {
         Pair pair = numbered(5);

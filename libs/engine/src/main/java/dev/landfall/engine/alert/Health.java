@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code status --check} finds wrong. */
@@ -22,7 +23,8 @@ public final class Health {
     public record Problem(@Nullable TablePath target, String cause, String message) {}
 
     /** With no greatest age, no table is stale. */
-    public static List<Problem> check(List<TableStatus> tables, @Nullable Duration maxAge) {
+    public static List<Problem> check(
+            List<TableStatus> tables, Predicate<TablePath> exists, @Nullable Duration maxAge) {
         if (tables.isEmpty()) {
             return List.of(new Problem(null, "empty", "Nothing has been synced into this target yet."));
         }
@@ -36,6 +38,10 @@ public final class Health {
                 case INTERRUPTED ->
                     found.accept("interrupted", "was interrupted in run " + table.runId() + ". Run its sync again.");
                 case PUBLISHED, RUNNING -> {}
+            }
+            if (table.syncedAt() != null && !exists.test(table.target())) {
+                found.accept(
+                        "missing", "is no longer in the target. Sync it again, or leave it out with --exclude-table.");
             }
             if (table.onlyRejects()) {
                 found.accept(

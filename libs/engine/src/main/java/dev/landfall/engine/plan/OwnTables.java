@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ final class OwnTables {
                 .filter(table -> !targets.contains(inTarget(table))
                         || named.contains(table.path().name())
                         || named.contains(inTarget(table).toString())
-                        || !isOneDatabase())
+                        || !isOneDatabase(table.path().schema().isEmpty()))
                 .toList();
     }
 
@@ -46,7 +47,9 @@ final class OwnTables {
                 .map(assignment -> inTarget(assignment.table()))
                 .collect(Collectors.toSet());
         for (Assignment assignment : assignments) {
-            if (read.contains(assignment.target()) && !options.has(SourceOptions.QUERY) && isOneDatabase()) {
+            if (read.contains(assignment.target())
+                    && !options.has(SourceOptions.QUERY)
+                    && isOneDatabase(assignment.table().path().schema().isEmpty())) {
                 throw LandfallException.usage(
                         "%s would be both read and written, since the source is the target. Choose another %s."
                                 .formatted(assignment.target(), SyncOptions.TARGET_TABLE));
@@ -61,13 +64,21 @@ final class OwnTables {
     }
 
     /** Asked only when names coincide, as it takes another connection. */
-    private boolean isOneDatabase() {
+    private boolean isOneDatabase(boolean wholeServer) {
         if (oneDatabase == null) {
             Endpoint to = EndpointOptions.TARGET.resolve(options);
             try (Source target = Connector.find(SourceConnector.class, to).open(to, 1, List.of())) {
-                oneDatabase = target.identity().equals(source.identity());
+                // Where tables have no schema, a target can be any database of its server.
+                oneDatabase = wholeServer
+                        ? server(target).equals(server(source))
+                        : target.identity().equals(source.identity());
             }
         }
         return oneDatabase;
+    }
+
+    /** An identity ends in its database's name. */
+    private static String server(Source database) {
+        return database.identity().replaceFirst(Pattern.quote(database.name()) + "$", "");
     }
 }

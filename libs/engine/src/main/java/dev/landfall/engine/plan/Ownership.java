@@ -9,6 +9,7 @@ import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.Write;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param published null if there is no such table, or no sync of it has been published
  */
 record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published published) {
+    private static final String SHARD_COLUMN = "_shard";
     private static final String ELSEWHERE =
             "load into another table with " + SyncOptions.TARGET_TABLE + " or " + SyncOptions.NAME + ".";
 
@@ -67,6 +69,22 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
             throw LandfallException.usage(
                     "%s exists, and Landfall did not create it. Say how to load it with %s replace, append or upsert; or %s"
                             .formatted(requireNonNull(current).path(), WriteOptions.MODE, ELSEWHERE));
+        }
+    }
+
+    /** Merged rows are known by their shards' labels, which other servers can change: all would then land again. */
+    void checkSameShards(Job job, Write write) {
+        if (published == null
+                || write instanceof Write.Replace
+                || Jobs.server(job).equals(Jobs.server(published.owner()))) {
+            return;
+        }
+        String label = published.model().columnNames().get(SHARD_COLUMN);
+        if (label != null
+                && (write.key().contains(label) || (write instanceof Write.Append append && append.cursor() != null))) {
+            throw LandfallException.usage(
+                    "%s was merged from other servers, so its rows may have other values in %s now and land twice. Run once with %s replace, or %s"
+                            .formatted(published.model().schema().path(), label, WriteOptions.MODE, ELSEWHERE));
         }
     }
 

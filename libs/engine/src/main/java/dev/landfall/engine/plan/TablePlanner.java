@@ -91,6 +91,7 @@ public final class TablePlanner {
         }
         Job job = choice.cursor() == null ? assignment.job() : Jobs.withCursor(assignment.job(), choice.cursor());
         Job owner = table.admit(job, options);
+        table.checkSameShards(job, choice.write());
 
         ModelFit fit = ModelFit.of(options, target, wanted, table, proposals);
         if (fit.has(SchemaChange.ChangeKey.class)) {

@@ -4,7 +4,9 @@ import dev.landfall.core.row.Reject;
 import dev.landfall.core.source.Cursor;
 import java.util.BitSet;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -22,12 +24,15 @@ final class Comparison {
     private final @Nullable Repair repair;
     private final boolean keyed;
     private final Tally tally;
+    private final Front front;
 
     /**
      * @param cursor where the job's next sync starts, if it has a position
+     * @param readNothing whether the job's last sync found no rows
      * @param repair takes the rows to be mended, if any are to be
      */
-    Comparison(Sides sides, Terms terms, @Nullable Cursor cursor, @Nullable Repair repair) {
+    Comparison(Sides sides, Terms terms, @Nullable Cursor cursor, boolean readNothing, @Nullable Repair repair) {
+        this.front = new Front(sides.layout(), cursor, readNothing);
         this.sides = sides;
         this.terms = terms;
         this.cursor = cursor;
@@ -40,7 +45,10 @@ final class Comparison {
         RangeSums sums = new RangeSums();
         sides.lookAgain();
         Sides.Scan source = sides.source(row -> sums.add(row, 1), () -> tally::rejectedNow);
-        Sides.Scan target = sides.target(row -> sums.add(row, -1));
+        Sides.Scan target = sides.target(row -> {
+            sums.add(row, -1);
+            front.landed(row);
+        });
         sides.read(source, target);
         if (repair != null) {
             repair.expectDeletes(target.rows().get());
@@ -82,7 +90,13 @@ final class Comparison {
         if (suspects.values().stream().anyMatch(Suspect::isInSource)) {
             sides.storedRejects(with(find, (suspect, row) -> suspect.storedReject(row.high())));
             if (cursor != null) {
-                sides.read(sides.since(cursor, with(find, (suspect, row) -> suspect.pending())));
+                Queue<Suspect> toCome = new ConcurrentLinkedQueue<>();
+                sides.read(sides.since(
+                        cursor,
+                        with(find, (suspect, row) -> toCome.add(suspect)).andThen(front::toCome)));
+                if (front.hasMoved()) {
+                    toCome.forEach(Suspect::pending);
+                }
             }
         }
         sides.read(sides.source(

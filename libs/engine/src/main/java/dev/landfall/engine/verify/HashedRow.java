@@ -115,6 +115,17 @@ final class HashedRow {
                 .toArray();
     }
 
+    /** A column's value as a number that orders as it does; it must be a whole number or a time. NULL is the least. */
+    long ordinal(int column) {
+        int place = places[column];
+        return switch (lengths[place]) {
+            case Short.BYTES -> Packed.getShort(data, offsets[place]);
+            case Integer.BYTES -> Packed.getInt(data, offsets[place]);
+            case Long.BYTES -> Packed.getLong(data, offsets[place]);
+            default -> Long.MIN_VALUE;
+        };
+    }
+
     boolean hasWholeKey() {
         return IntStream.of(key).allMatch(column -> lengths[places[column]] != Packed.NULL);
     }

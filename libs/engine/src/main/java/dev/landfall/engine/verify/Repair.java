@@ -4,13 +4,18 @@ import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.engine.run.Mending;
-import java.util.function.Supplier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a table's upserts and deletes, and publishes them together. Starts no load until it has one. Thread-safe. */
 final class Repair implements AutoCloseable {
-    private final Supplier<Mending> start;
+    private final Function<List<Long>, Mending> start;
+    private final Map<HashedRow.Key, List<Long>> openRejects;
+    private final List<Long> settled = new ArrayList<>();
     private final TableSchema changes;
     private final RowBatchBuilder out;
     private @Nullable Mending mending;
@@ -18,7 +23,9 @@ final class Repair implements AutoCloseable {
     private long upserts;
     private long deletes;
 
-    Repair(Layout layout, Supplier<Mending> start) {
+    /** The load is started with the list of rejects that it settles, which goes on growing until it is published. */
+    Repair(Layout layout, Map<HashedRow.Key, List<Long>> openRejects, Function<List<Long>, Mending> start) {
+        this.openRejects = openRejects;
         this.start = start;
         this.changes = layout.schema()
                 .withColumns(Stream.concat(layout.schema().columns().stream(), Stream.of(ControlColumns.DELETE))
@@ -41,6 +48,8 @@ final class Repair implements AutoCloseable {
     synchronized void delete(HashedRow row) {
         if (deletes < mostDeletes) {
             add(row, true, ++deletes);
+            // A replay would bring the row back.
+            settled.addAll(openRejects.getOrDefault(row.key(), List.of()));
         }
     }
 
@@ -57,7 +66,7 @@ final class Repair implements AutoCloseable {
 
     private Mending mending() {
         if (mending == null) {
-            mending = start.get();
+            mending = start.apply(settled);
         }
         return mending;
     }

@@ -21,7 +21,9 @@ import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.run.Channels;
 import dev.landfall.engine.run.Ends;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -196,5 +198,19 @@ final class Sides {
                 throw e;
             }
         });
+    }
+
+    /** The ids of the table's open rejects. */
+    Map<HashedRow.Key, List<Long>> storedRejectsByKey() {
+        Map<HashedRow.Key, List<Long>> ids = new HashMap<>();
+        RejectedRows asRead = rejectsAsRead();
+        ends.target()
+                .ledger()
+                .rejects(
+                        new RejectQuery(List.of(mapping.staged().path()), false, Long.MAX_VALUE),
+                        stored -> asRead.key(stored.reject())
+                                .ifPresent(row -> ids.computeIfAbsent(row.key(), key -> new ArrayList<>())
+                                        .add(stored.id())));
+        return ids;
     }
 }

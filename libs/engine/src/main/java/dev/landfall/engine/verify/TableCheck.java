@@ -144,22 +144,24 @@ final class TableCheck {
                 ? null
                 : new Cursor(job.cursor(), position.at(), null, null, false);
 
+        boolean readNothing = published.counts().read() == 0;
         Findings findings = null;
         if (run != null && terms.unrepairable() == null) {
             WritePlan plan = WritePlan.of(new Write.Changes(terms.key()));
             try (Repair repair = new Repair(
                     sides.layout(),
-                    () -> new Mending(
+                    sides.storedRejectsByKey(),
+                    settled -> new Mending(
                             ends.target(),
                             run,
                             ends.target().table(job.model(), current, List.of(), plan),
-                            new Purpose.Mend(owner, List.of())))) {
-                findings = new Comparison(sides, terms, cursor, repair).run(rowsAtOnce);
+                            new Purpose.Mend(owner, settled)))) {
+                findings = new Comparison(sides, terms, cursor, readNothing, repair).run(rowsAtOnce);
                 repaired = repair.publish();
             }
         }
         if (findings == null || repaired != null) {
-            findings = new Comparison(sides, terms, cursor, null).run(rowsAtOnce);
+            findings = new Comparison(sides, terms, cursor, readNothing, null).run(rowsAtOnce);
         }
         List<String> problems = job.lacking().stream()
                 .map(column ->
