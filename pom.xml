@@ -202,6 +202,14 @@
   </build>
 
   <profiles>
+    <!-- The servers of `landfall up`. Off by default, so that the command line alone downloads none of them. -->
+    <profile>
+      <id>platform</id>
+      <modules>
+        <module>apps/kafka-broker</module>
+        <module>apps/dataflow-server</module>
+      </modules>
+    </profile>
     <!-- Off by default, so that the launcher's first build is quick. scripts/test turns it on. -->
     <profile>
       <id>checks</id>

@@ -123,8 +123,40 @@
     </plugins>
   </build>
 
-  <!-- Each machine downloads only its own PostgreSQL. -->
   <profiles>
+    <!-- These add nothing to the class path. They make Maven build the servers before this module. -->
+    <profile>
+      <id>platform</id>
+      <dependencies>
+        <dependency>
+          <groupId>dev.landfall</groupId>
+          <artifactId>landfall-kafka-broker</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.landfall</groupId>
+          <artifactId>landfall-dataflow-server</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- Each machine downloads only its own PostgreSQL. -->
     <profile>
       <id>linux-amd64</id>
       <activation>

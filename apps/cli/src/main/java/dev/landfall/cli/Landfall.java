@@ -20,6 +20,9 @@ import dev.landfall.cli.connection.RemoveConnectionCommand;
 import dev.landfall.cli.connection.TestConnectionCommand;
 import dev.landfall.cli.output.StopSignal;
 import dev.landfall.cli.output.Terminal;
+import dev.landfall.cli.platform.DownCommand;
+import dev.landfall.cli.platform.ShellCommand;
+import dev.landfall.cli.platform.UpCommand;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.Spelling;
@@ -55,7 +58,10 @@ public final class Landfall {
             new PruneCommand(),
             ChangesCommand.LIST,
             ChangesCommand.APPROVE,
-            ChangesCommand.SKIP);
+            ChangesCommand.SKIP,
+            new UpCommand(),
+            new DownCommand(),
+            new ShellCommand());
 
     private Landfall() {}
 

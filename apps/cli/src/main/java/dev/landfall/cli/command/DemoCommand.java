@@ -19,7 +19,7 @@ import java.util.List;
 
 /** {@code landfall demo}. */
 public final class DemoCommand implements Command {
-    private static final String DATABASE = "shop";
+    public static final String DATABASE = "shop";
     private static final String QUESTION = """
             select p.category, count(distinct l.order_id) as orders, sum(l.quantity * l.unit_price) as revenue
               from ods.shop_order_lines l join ods.shop_products p on p.id = l.product_id
@@ -65,6 +65,19 @@ public final class DemoCommand implements Command {
             }
             return exitCode;
         }
+    }
+
+    /** Generates the shop unless it is there, so that what a user has changed in it stays. */
+    public static void generateIfMissing(EmbeddedWarehouse server) {
+        server.createDatabase(DATABASE);
+        Endpoint shop = Endpoint.parse(Endpoint.Role.TARGET, server.url(DATABASE));
+        try (Database database = Database.open(shop, PostgresDialect.INSTANCE, 1)) {
+            if (database.call(
+                    session -> session.test("select exists (select from pg_tables where schemaname = 'public')"))) {
+                return;
+            }
+        }
+        generate(shop);
     }
 
     private static void generate(Endpoint shop) {

@@ -97,6 +97,20 @@ public final class EmbeddedWarehouse implements AutoCloseable {
         }
     }
 
+    /** Leaves the server running after its last user, until {@link #release}. */
+    public void keepRunning() throws IOException {
+        Files.write(keepMark(home), new byte[0]);
+    }
+
+    /** Undoes {@link #keepRunning}, and stops the server unless a command is using it. */
+    public static void release(Path home) throws IOException {
+        if (Files.exists(keepMark(home))) {
+            try (EmbeddedWarehouse warehouse = open(home)) {
+                Files.delete(keepMark(warehouse.home));
+            }
+        }
+    }
+
     /** A command that finishes its work on a signal needs the server until then, and closes it itself. */
     private void closeAtExit() {
         if (!StopSignal.isAwaited()) {
@@ -114,8 +128,10 @@ public final class EmbeddedWarehouse implements AutoCloseable {
         boolean interrupted = Thread.interrupted();
         try {
             Users.leave(home, () -> {
-                EmbeddedAddress.withdraw(home);
-                cluster.stop();
+                if (!Files.exists(keepMark(home))) {
+                    EmbeddedAddress.withdraw(home);
+                    cluster.stop();
+                }
             });
         } catch (IOException e) {
             throw failure("stop", home, e);
@@ -124,6 +140,11 @@ public final class EmbeddedWarehouse implements AutoCloseable {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    /** While this file exists, the server outlasts its last user. */
+    private static Path keepMark(Path home) {
+        return Cluster.folder(home).resolve("keep-running");
     }
 
     private static Path prepare(Path home) throws IOException {

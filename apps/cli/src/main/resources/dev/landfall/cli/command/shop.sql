@@ -60,3 +60,21 @@ insert into order_lines
 select o.id, line, p.id, 1 + (o.id + line) % 4, p.price
   from orders o cross join generate_series(1, 1 + o.id % 4) line
   join products p on p.id = 1 + (o.id * 13 + line * 101) % 200;
+
+-- A cursor for the example streams.
+create or replace function touch() returns trigger language plpgsql as $$
+begin
+  new.updated_at = now();
+  return new;
+end $$;
+
+do $$
+declare
+  name text;
+begin
+  foreach name in array array['customers', 'products', 'orders', 'order_lines'] loop
+    execute format('alter table %I add updated_at timestamptz not null default now()', name);
+    execute format('create index on %I (updated_at)', name);
+    execute format('create trigger touch before update on %I for each row execute function touch()', name);
+  end loop;
+end $$;

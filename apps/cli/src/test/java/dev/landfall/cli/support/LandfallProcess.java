@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -56,7 +57,13 @@ public final class LandfallProcess implements AutoCloseable {
     }
 
     public Outcome await() throws Exception {
-        assertThat(process.waitFor(3, TimeUnit.MINUTES)).as("the process ends").isTrue();
+        return await(Duration.ofMinutes(3));
+    }
+
+    public Outcome await(Duration patience) throws Exception {
+        assertThat(process.waitFor(patience.toSeconds(), TimeUnit.SECONDS))
+                .as("the process ends")
+                .isTrue();
         return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));
     }
 

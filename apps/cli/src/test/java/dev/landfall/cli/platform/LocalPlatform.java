@@ -1,0 +1,169 @@
+package dev.landfall.cli.platform;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.cli.support.LandfallProcess;
+import dev.landfall.cli.support.Outcome;
+import dev.landfall.cli.warehouse.EmbeddedWarehouse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A platform in a home of its own, used as a user would use it. */
+final class LocalPlatform {
+    static final Path DEFINITIONS = Path.of(System.getProperty("landfall.root"), "dataflow-definitions");
+
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final PlatformFolder folder;
+    private final int port = Ports.choose(0).skipper();
+
+    LocalPlatform(Path home) throws IOException {
+        folder = PlatformFolder.in(home);
+    }
+
+    PlatformFolder folder() {
+        return folder;
+    }
+
+    String address() {
+        return "http://127.0.0.1:" + port;
+    }
+
+    Outcome landfall(String... arguments) throws Exception {
+        try (var process =
+                new LandfallProcess(Map.of("LANDFALL_HOME", folder.home().toString()), arguments)) {
+            return process.await(Duration.ofMinutes(15));
+        }
+    }
+
+    Outcome up() throws Exception {
+        return landfall("up", "--json", "--port=" + port).exits(0);
+    }
+
+    Outcome shell(String... commands) throws Exception {
+        Path file = Files.write(folder.home().resolve("commands.scdf"), List.of(commands));
+        return landfall("shell", file.toString());
+    }
+
+    /** A request to Data Flow, with parameters as names and values in turn. */
+    HttpRequest.Builder request(String user, String method, String path, String... parameters) {
+        StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+        for (int i = 0; i < parameters.length; i += 2) {
+            query.add(parameters[i] + "=" + URLEncoder.encode(parameters[i + 1], UTF_8));
+        }
+        String login = Base64.getEncoder().encodeToString((user + ":" + password(user)).getBytes(UTF_8));
+        return HttpRequest.newBuilder(URI.create(address() + path + query))
+                .method(method, HttpRequest.BodyPublishers.noBody())
+                .header("Authorization", "Basic " + login);
+    }
+
+    HttpResponse<String> send(HttpRequest.Builder request) {
+        return client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
+    }
+
+    /** Does something as the operator, which must succeed. */
+    JsonNode call(String method, String path, String... parameters) {
+        HttpResponse<String> response = send(request("operator", method, path, parameters));
+        assertThat(response.statusCode()).as(response.body()).isLessThan(300);
+        return JsonMapper.shared().readTree(response.body());
+    }
+
+    long launch(String task, String properties) {
+        return call("POST", "/tasks/executions", "name", task, "properties", properties)
+                .asLong();
+    }
+
+    long latestExecution(String task) {
+        return call("GET", "/tasks/executions", "name", task).findValues("executionId").stream()
+                .mapToLong(JsonNode::asLong)
+                .max()
+                .orElseThrow();
+    }
+
+    JsonNode execution(long id) {
+        return call("GET", "/tasks/executions/" + id);
+    }
+
+    JsonNode awaitEnd(long id) {
+        await("execution " + id + " ends", () -> execution(id).hasNonNull("endTime"));
+        return execution(id);
+    }
+
+    /** Gently, since the servers share the machine with the test. */
+    static void await(String what, BooleanSupplier condition) {
+        long begun = System.nanoTime();
+        while (!condition.getAsBoolean()) {
+            assertThat(Duration.ofNanos(System.nanoTime() - begun)).as(what).isLessThan(Duration.ofMinutes(4));
+            LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+        }
+    }
+
+    String password(String user) {
+        try {
+            return Files.readString(folder.passwordFile(user));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The embedded server's URL for a database, with its login. */
+    URI postgres(String database) {
+        try (EmbeddedWarehouse warehouse = EmbeddedWarehouse.open(folder.home())) {
+            return URI.create(warehouse.url(database));
+        }
+    }
+
+    Connection connect(String database) throws SQLException {
+        URI url = postgres(database);
+        String[] login = url.getUserInfo().split(":", 2);
+        return DriverManager.getConnection(
+                "jdbc:postgresql://127.0.0.1:" + url.getPort() + url.getPath(), login[0], login[1]);
+    }
+
+    /** The first value of a query's result, or the error's message. */
+    static String value(Connection database, String sql) {
+        try (Statement statement = database.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            return rows.next() ? String.valueOf(rows.getString(1)) : "no row";
+        } catch (SQLException e) {
+            return e.getMessage();
+        }
+    }
+
+    /** Whatever runs from this home's folder, or from the folder given within it. */
+    List<ProcessHandle> processes(String within) {
+        String path = folder.home().resolve(within).toString();
+        return ProcessHandle.allProcesses()
+                .filter(process -> process.info().commandLine().orElse("").contains(path))
+                .toList();
+    }
+
+    void kill(Part part) {
+        List<ProcessHandle> victims = processes("platform/bin/" + part.id());
+        assertThat(victims).isNotEmpty().allMatch(ProcessHandle::destroyForcibly);
+        await(part + " dies", () -> processes("platform/bin/" + part.id()).isEmpty());
+    }
+}

@@ -1,0 +1,5 @@
+/** Running tasks as processes, and keeping their records true. */
+@NullMarked
+package dev.landfall.dataflow.launch;
+
+import org.jspecify.annotations.NullMarked;

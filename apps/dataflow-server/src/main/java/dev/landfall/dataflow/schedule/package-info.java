@@ -1,0 +1,5 @@
+/** Schedules, which Data Flow's local platform lacks. */
+@NullMarked
+package dev.landfall.dataflow.schedule;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,47 @@
+package dev.landfall.dataflow.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TypedPasswordsTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "table-sync --source=mysql://me:hunter2@db/shop",
+                "table-sync --source='mysql://me:12ab/c@db/shop'",
+                "table-sync --source=mysql://me:1234@db/shop",
+                "table-sync --source=redis://:hunter2@db",
+                "a | b --target=postgresql://db/dw?user=me&password=hunter2",
+                "--source=jdbc:sqlserver://db;user=me;Password=hunter2",
+                "--source=jdbc:oracle:thin:me/hunter2@db:1521/shop",
+                "--source=postgresql://db/dw?sslpassword=hunter2",
+                "table-sync --source-password=hunter2",
+                "app.table-sync.0=--password=hunter2",
+                "scheduler.cron.expression=* * * * *, app.table-sync.target-password=hunter2",
+                "app.*.spring.datasource.password=hunter2",
+                "app.a.x=1\napp.a.spring.cloud.stream.kafka.binder.configuration.sasl.jaas.config=Login required",
+                "app.a.spring.application.json={\"x\":\"mysql://me:hunter2@db\"}"
+            })
+    void aPasswordIsFoundWhereverItIsTyped(String text) {
+        assertThat(TypedPasswords.isIn(text)).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "table-sync --source=shop --target=warehouse",
+                "table-sync --source=mysql://me@db:3306/shop --source-password-file=/run/secrets/shop",
+                "table-sync --source=mysql://db:3306/shop?user=me@example.com --target-password-env=DW_PASSWORD",
+                "table-sync --source=postgresql://[::1]:5432/shop?user=me@example.com",
+                "table-sync --source=mysql://db:3306/shop --where=\"email like '%@example.com'\"",
+                "table-sync --exclude-column=users.password --where='has_password=1'",
+                "table-sync --map-column=password=hash",
+                "app.a.spring.datasource.password=${DB_PASSWORD}",
+                "--source=jdbc:oracle:thin:@//db:1521/shop"
+            })
+    void referencesAndColumnsAreNotPasswords(String text) {
+        assertThat(TypedPasswords.isIn(text)).isFalse();
+    }
+}

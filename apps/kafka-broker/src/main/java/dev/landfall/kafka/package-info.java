@@ -1,0 +1,5 @@
+/** The broker that {@code landfall up} starts. */
+@NullMarked
+package dev.landfall.kafka;
+
+import org.jspecify.annotations.NullMarked;
