@@ -2,6 +2,7 @@ package dev.landfall.writer.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
@@ -9,10 +10,12 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlServer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,9 +24,11 @@ import java.util.stream.Stream;
 /** Changes to a table's model as one ALTER TABLE, which happens whole or not at all and copies the table at most once. */
 final class Alteration {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
+    private static final Pattern KEY_ON_PREFIX = Pattern.compile("\\n *PRIMARY KEY \\(.*`\\(\\d+\\)");
     private static final String QUOTED = "'(?:[^'\\\\]++|\\\\.|'')*+'";
 
     private final ExistingTable table;
+    private final Map<String, Long> keyLengths;
     private final String exactCollation;
     private final Map<String, String> added = new LinkedHashMap<>();
     private final Map<String, String> modified = new LinkedHashMap<>();
@@ -36,7 +41,35 @@ final class Alteration {
         this.table = table;
         this.exactCollation = " CHARACTER SET utf8mb4 COLLATE " + server.exactCollation();
         table.schema().columns().forEach(column -> columns.put(column.name(), column));
+        this.keyLengths = keyLengths(table, changes);
         changes.forEach(this::add);
+    }
+
+    /** The lengths of the widened columns that would not fit the primary key whole. */
+    private static Map<String, Long> keyLengths(ExistingTable table, List<SchemaChange> changes) {
+        List<String> key = table.schema().key();
+        Map<String, SqlType> types = new LinkedHashMap<>();
+        table.schema().columns().forEach(column -> types.put(column.name(), SqlType.of(column)));
+        Set<String> widened = new HashSet<>();
+        for (SchemaChange change : changes) {
+            if (change instanceof SchemaChange.ChangeKey) {
+                return Map.of();
+            } else if (change instanceof SchemaChange.WidenColumn widen && key.contains(widen.column())) {
+                types.put(widen.column(), SqlType.of(widen.to().toString()));
+                widened.add(widen.column());
+            }
+        }
+        if (widened.isEmpty()
+                || KEY_ON_PREFIX.matcher(table.definition().text()).find()) {
+            return Map.of();
+        }
+        Map<String, Long> lengths = SizeLimits.prefixes(types, key);
+        if (!widened.containsAll(lengths.keySet())) {
+            throw LandfallException.failed(
+                    "The key (%s) of %s would pass the target's limit of 3,072 bytes with its new types. Shorten its other columns in the target, choose a shorter type with --type-map, or rename the table so that it is made anew."
+                            .formatted(String.join(", ", key), table.schema().path()));
+        }
+        return lengths;
     }
 
     private void add(SchemaChange change) {
@@ -79,7 +112,9 @@ final class Alteration {
     }
 
     private String widened(SchemaChange.WidenColumn widen, String definition) {
-        SqlType to = SqlType.of(widen.to().toString());
+        SqlType wide = SqlType.of(widen.to().toString());
+        Long length = keyLengths.get(widen.column());
+        SqlType to = length == null ? wide : SqlType.of(wide.isBytes() ? "varbinary" : "varchar", length);
         boolean becomesText = to.isText() && table.collation(widen.column()).isEmpty();
         String attributes = SqlType.SPELLING.matcher(definition).replaceFirst("");
         return to

@@ -8,13 +8,14 @@ import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlServer;
 import dev.landfall.jdbc.mysql.TableDefinition;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What hangs on a table. The catalog hides the triggers and tables that a login has no rights on. */
@@ -51,41 +52,62 @@ record Attachments(Session session, TablePath table) {
                                 + " where event_object_schema = ? and event_object_table = ?",
                         table.schema(),
                         table.name())
-                && !isReferenced(server).orElse(true);
+                && countReferences(server).equals(Optional.of(0L));
     }
 
-    /** The columns by which a foreign key refers to it; the given key if that is in a table that is hidden. */
-    List<String> referencedColumns(List<String> key, MySqlServer server) {
-        Optional<Boolean> referenced = isReferenced(server);
-        if (!referenced.orElse(true)) {
+    /** A foreign key that refers to the table. */
+    record Reference(TablePath child, List<String> columns, List<String> referenced) {
+        /** A condition that the first row refers to the second. */
+        String joins(String childRow, String parentRow) {
+            MySqlDialect sql = MySqlDialect.INSTANCE;
+            return IntStream.range(0, columns.size())
+                    .mapToObj(i -> childRow + "." + sql.quote(columns.get(i)) + " = " + parentRow + "."
+                            + sql.quote(referenced.get(i)))
+                    .collect(joining(" and "));
+        }
+    }
+
+    /**
+     * The columns by which a replace tells the rows that come back; empty if no foreign key is known to refer to them. InnoDB
+     * lets one refer to columns that are not unique, so it is the primary key unless all go by one other unique index.
+     */
+    List<String> identifyingColumns(List<String> key, MySqlServer server) {
+        Optional<Long> count = countReferences(server);
+        if (count.equals(Optional.of(0L))) {
             return List.of();
         }
-        return references().stream()
-                .findFirst()
-                .map(parts -> parts.stream().map(Part::referenced).toList())
-                .orElse(referenced.isPresent() ? key : List.of());
+        List<List<String>> referenced =
+                references().stream().map(Reference::referenced).distinct().toList();
+        if (referenced.isEmpty()) {
+            return count.isPresent() ? key : List.of();
+        }
+        return key.isEmpty() || (referenced.size() == 1 && isUnique(referenced.get(0))) ? referenced.get(0) : key;
     }
 
-    /** Adds to a condition on the table that no other table's row refers to the row. */
-    String andNoneRefersToIt() {
-        MySqlDialect sql = MySqlDialect.INSTANCE;
-        return references().stream()
-                .filter(parts -> !parts.get(0).child().equals(table))
-                .map(parts -> parts.stream()
-                        .map(part -> "child." + sql.quote(part.column()) + " = " + sql.quote(table) + "."
-                                + sql.quote(part.referenced()))
-                        .collect(joining(
-                                " and ",
-                                " and not exists (select 1 from "
-                                        + sql.quote(parts.get(0).child()) + " child where ",
-                                ")")))
-                .collect(joining());
+    private boolean isUnique(List<String> columns) {
+        return session
+                .query(
+                        "select index_name, column_name from information_schema.statistics"
+                                + " where table_schema = ? and table_name = ? and non_unique = 0",
+                        row -> Map.entry(row.getString(1), String.valueOf(row.getString(2))),
+                        table.schema(),
+                        table.name())
+                .stream()
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())))
+                .values()
+                .stream()
+                .anyMatch(columns::containsAll);
     }
 
-    /** One column of a foreign key that refers to the table. */
-    private record Part(TablePath child, String constraint, String column, String referenced) {}
+    /** Whether a table that the login cannot see refers to it; empty if the login cannot tell. */
+    Optional<Boolean> hasHiddenReferences(MySqlServer server) {
+        return countReferences(server).map(count -> count > references().size());
+    }
 
-    private Collection<List<Part>> references() {
+    /** The foreign keys that refer to it from the tables that the login can see, itself included. */
+    List<Reference> references() {
+        record Part(TablePath child, String constraint, String column, String referenced) {}
         return session
                 .query(
                         "select table_schema, table_name, constraint_name, column_name, referenced_column_name"
@@ -101,17 +123,23 @@ record Attachments(Session session, TablePath table) {
                 .stream()
                 .collect(Collectors.groupingBy(
                         part -> part.child() + "." + part.constraint(), LinkedHashMap::new, Collectors.toList()))
-                .values();
+                .values()
+                .stream()
+                .map(parts -> new Reference(
+                        parts.get(0).child(),
+                        parts.stream().map(Part::column).toList(),
+                        parts.stream().map(Part::referenced).toList()))
+                .toList();
     }
 
     /** InnoDB's own list is complete, but needs the PROCESS privilege. It spells unusual characters in a code. */
-    private Optional<Boolean> isReferenced(MySqlServer server) {
+    private Optional<Long> countReferences(MySqlServer server) {
         String name = Stream.of(table.schema(), table.name())
                 .map(part -> part.replaceAll("\\W+", "%").replace("_", "\\_"))
                 .collect(joining("/"));
         return ifPermitted(
                 session,
-                () -> session.test(
+                () -> session.number(
                         "select count(*) from information_schema."
                                 + (server.mariadb() ? "innodb_sys_foreign" : "innodb_foreign")
                                 + " where lower(ref_name) like lower(?)",

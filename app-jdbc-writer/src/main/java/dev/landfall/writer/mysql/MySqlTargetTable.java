@@ -123,14 +123,15 @@ final class MySqlTargetTable implements TargetTable {
     public Publication publish(Load load, TableSchema rows, RowCounts staged, RowLimit limit) {
         PublishRejects rejects = new PublishRejects(database, warehouse.ledger().entries(load), rows, staged, limit);
         Publisher publisher = new Publisher(warehouse, design, existing, load, requireNonNull(stage), rejects);
-        if (!publisher.publish(ddl())) {
-            return new Publication(false, rejects.counts());
+        Publication publication = publisher.publish(ddl());
+        if (!publication.published()) {
+            return publication;
         }
         try (Session session = database.session()) {
             warehouse.workTables().drop(session, load.id());
         } catch (LandfallException e) {
             // The load is published, whatever happens now. The next run sweeps up.
         }
-        return new Publication(true, rejects.counts());
+        return publication;
     }
 }

@@ -120,6 +120,7 @@ public final class MySqlWarehouse implements Warehouse {
     @Override
     public TargetTable table(TableDesign design) {
         MySqlDdl.checkNames(design.written());
+        PreSql.check(design);
         return new MySqlTargetTable(this, design, design.current() == null ? null : require(design.path()));
     }
 

@@ -3,7 +3,9 @@ package dev.landfall.writer.mysql;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Load;
 import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.target.Publication;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.ledger.LoadEntries;
 import dev.landfall.jdbc.mysql.Intents;
@@ -39,20 +41,38 @@ record Publisher(
                 && design.plan().after().isEmpty();
     }
 
-    /** Returns false if the rejects have passed their limit. */
-    boolean publish(List<String> ddl) {
+    Publication publish(List<String> ddl) {
+        PreSql preSql = new PreSql(design);
         try (Session session = warehouse.database().session()) {
             session.execute("set innodb_lock_wait_timeout = " + MySqlDialect.LOCK_WAIT_SECONDS);
             if (!stage.keepsPositions()) {
                 if (existing == null) {
                     renameNew(session, stage.path(), ddl);
-                    return true;
+                    return published();
                 } else if (trySwap(session, existing, ddl)) {
-                    return true;
+                    return published();
                 }
             }
-            return refill(session, ddl);
+            return refill(session, ddl, preSql);
+        } catch (LandfallException e) {
+            throw preSql.explain(e);
         }
+    }
+
+    private Publication published() {
+        return new Publication(true, rejects.counts());
+    }
+
+    private Publication overLimit(PreSql preSql) {
+        return new Publication(
+                false,
+                rejects.counts(),
+                preSql.committed()
+                        ? preSql.explain(new LandfallException(
+                                LandfallException.Kind.REJECT_LIMIT,
+                                "More rows were rejected than --max-rejects allows, so none was published. Mend them, or raise the limit.",
+                                null))
+                        : null);
     }
 
     private void renameNew(Session session, TablePath filled, List<String> ddl) {
@@ -81,7 +101,7 @@ record Publisher(
                 .isEmpty();
     }
 
-    private boolean refill(Session session, List<String> ddl) {
+    private Publication refill(Session session, List<String> ddl, PreSql preSql) {
         LoadEntries entries = warehouse.ledger().entries(load);
         boolean aside = existing == null && canRename(load, design);
         TablePath into = aside ? warehouse.workTables().fresh(load.id()) : design.path();
@@ -96,19 +116,19 @@ record Publisher(
         Sift sift = new Sift(session, design, rows);
         sift.byThemselves();
         if (rejects.passLimit()) {
-            return false;
+            return overLimit(preSql);
         }
         prepareTable(alteration, aside);
-        UserStatements.run(session, "--pre-sql", design.path(), design.plan().before());
+        preSql.run(session);
         entries.fence(session);
         new Refill(session, warehouse.types().server(), design, into, load.runId(), rows, sift).write();
         if (rejects.passLimit()) {
-            return false;
+            return overLimit(preSql);
         }
         if (aside) {
             session.commit();
             renameNew(session, into, ddl);
-            return true;
+            return published();
         }
         if (alteration != null && alteration.changesKey()) {
             // Only a whole replace changes the key, and after a crash it is done again.
@@ -119,9 +139,35 @@ record Publisher(
         // The ledger goes first, since DDL among the user's statements would commit the rows.
         entries.published(session, design.model(), existing == null ? ddl : List.of(), rejects.counts());
         intents(session).keepCreated(load);
-        UserStatements.run(session, "--post-sql", design.path(), design.plan().after());
+        if (design.changesKey()) {
+            // The rows are there for good, whatever becomes of the user's statements.
+            session.commit();
+            session.begin();
+        }
+        return finish(session);
+    }
+
+    /** DDL commits what came before it even if it fails, so only the ledger can tell whether the rows are in. */
+    private Publication finish(Session session) {
+        try {
+            UserStatements.run(
+                    session, "--post-sql", design.path(), design.plan().after());
+        } catch (LandfallException e) {
+            TableRecord.Published last = warehouse.ledger().table(load.target()).published();
+            if (last == null || last.loadId() != load.id()) {
+                throw e;
+            }
+            return new Publication(
+                    true,
+                    rejects.counts(),
+                    new LandfallException(
+                            e.kind() == LandfallException.Kind.USAGE ? e.kind() : LandfallException.Kind.FAILED,
+                            "%s was published, but %s Its rows had been committed, so run only the statements again."
+                                    .formatted(design.path(), e.getMessage()),
+                            e));
+        }
         session.commit();
-        return true;
+        return published();
     }
 
     /** In a session of its own, so as not to commit the other's transaction. */

@@ -2,6 +2,7 @@ package dev.landfall.writer.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.target.Write;
@@ -49,42 +50,37 @@ record Refill(
     }
 
     private void replace() {
-        String delete = "from " + SQL.quote(into) + " where " + design.inSlice();
         Attachments attachments = new Attachments(session, into);
-        List<String> referenced = attachments.referencedColumns(design.written().key(), server);
-        if (referenced.isEmpty()) {
-            // A table that the login cannot see may refer to these rows, and must not lose its own to a cascade.
-            session.execute("set foreign_key_checks = 0");
-            try {
-                session.execute("delete " + delete);
-            } finally {
-                session.execute("set foreign_key_checks = 1");
-            }
+        List<String> key = attachments.identifyingColumns(design.written().key(), server);
+        if (key.isEmpty()) {
+            LostRows.withoutCascading(
+                    session, () -> session.execute("delete from " + SQL.quote(into) + " where " + design.inSlice()));
             rows.apply(some -> List.of(insert(some)));
             return;
         }
-        design.checkFills(referenced);
+        design.checkFills(key);
         // Deleting a row that is about to come back would fail on other tables' foreign keys, or cascade into them.
-        sift.rejectRepeated(referenced);
-        String gone = delete + " and not exists (select 1 from " + rows.staged() + " where "
-                + Sift.sameKey(referenced, SQL.quote(into)) + ")";
-        if (rows.hasRejects()) {
-            // A row that was rejected is not gone from the source, so what refers to it must stay.
-            gone += attachments.andNoneRefersToIt();
-        }
-        if (!attachments.parents().contains(into)) {
-            session.execute("delete " + gone);
-            rows.apply(some -> upsert(referenced, some));
+        sift.rejectRepeated(key);
+        LostRows lost = new LostRows(session, server, design, attachments, rows, key);
+        if (!lost.refersToItself()) {
+            lost.delete();
+            rows.apply(some -> upsert(key, some));
             return;
         }
-        // InnoDB checks each row as it goes: children move to their new parents first, then the leaves go, and so on
-        // up.
-        rows.apply(some -> upsert(referenced, some));
-        long deleted = 1;
-        while (deleted > 0) {
-            deleted = session.execute("delete ignore " + gone);
+        lost.rejectOrphans();
+        // Children move to their new parents before the old ones go.
+        rows.apply(some -> upsert(key, some));
+        // A cascade can still come round, by rows outside the slice, another table or a column that is not loaded.
+        String landed = "select count(*) + ifnull(sum("
+                + sift.identical(design.written().columnNames()) + "), 0) from " + rows.staged() + " join "
+                + SQL.quote(into) + " t on " + Sift.sameKey(key, "t");
+        long before = session.number(landed);
+        lost.delete();
+        if (session.number(landed) != before) {
+            throw LandfallException.failed(
+                    "Deleting the rows that the source of %s has lost would cascade into rows that it still has, so the table was left as it is. Load their parents too, or use --mode upsert."
+                            .formatted(into));
         }
-        session.execute("delete " + gone);
     }
 
     private void applyChanges(List<String> key) {

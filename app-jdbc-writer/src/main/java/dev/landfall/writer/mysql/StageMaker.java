@@ -90,7 +90,7 @@ record StageMaker(
             return design.write().key();
         }
         List<String> referenced = new Attachments(session, design.path())
-                .referencedColumns(design.written().key(), warehouse.types().server());
+                .identifyingColumns(design.written().key(), warehouse.types().server());
         return referenced.isEmpty() && design.changesKey() ? design.written().key() : referenced;
     }
 

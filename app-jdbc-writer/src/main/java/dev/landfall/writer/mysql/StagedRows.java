@@ -136,6 +136,13 @@ final class StagedRows {
         rejectAll(staged(), condition, reason);
     }
 
+    /** Likewise for a condition that has another name for the row. Tells whether any were taken out, and more may be. */
+    boolean rejectAllAs(String alias, String condition, String reason) {
+        long before = rejects.counts().rejected();
+        rejectAll(stage.name() + " " + alias, condition, reason);
+        return rejects.counts().rejected() > before && !rejects.gatheredEnough();
+    }
+
     /** Likewise for the rows that do not meet a user's condition, which may mention the table's name. */
     void rejectOutside(String condition, String reason) {
         rejectAll(stage.name() + " " + SQL.quote(staged.path().name()), condition + " is not true", reason);

@@ -110,6 +110,9 @@ final class ValueWriter {
         if (!Double.isFinite(value)) {
             return unfit("is " + value);
         }
+        if (Double.doubleToRawLongBits(value) == Long.MIN_VALUE) {
+            return unfit("is -0");
+        }
         if (decimals >= 0 && !survivesRounding(value)) {
             return unfit("has more than " + decimals + " decimals");
         }

@@ -134,4 +134,15 @@ class MariadbUsersTableTest {
         pair.onTarget("prune", "--older-than", "0").exits(0);
         assertThat(pair.target().count("_landfall_rejects")).isZero();
     }
+
+    @Test
+    void aNegativeZeroIsARejectSinceTheServerDropsItsSign() {
+        Pair pair = Mariadb.fromPostgres(
+                "create table t (f real, d float8)", "insert into t values ('-0', 0), (0, '-0'), (0, 0)");
+        assertThat(pair.sync("--max-rejects", "2").exits(0).counts()).containsExactly(3L, 1L, 2L);
+        pair.target()
+                .execute("create table zeros (d double)", "insert into zeros values ('-0.0'), (-0e0), (-1e0 * 0e0)");
+        assertThat(lines(pair.target(), "select d, atan2(d, -1) < 0 from zeros"))
+                .containsOnly("0 0");
+    }
 }

@@ -110,6 +110,11 @@ public final class LandingPlanner {
                     "The key of %s has changed at the source. Name the old key with %s, or rename the table so that it is made anew."
                             .formatted(path, SyncOptions.KEY));
         }
+        if (fit.respells(choice.write().key(), table)) {
+            throw LandfallException.failed(
+                    "The key of %s has become text at the source, so the rows that it has may not match the new ones. Keep the old type with %s keep, or rename the table so that it is made anew."
+                            .formatted(path, WriteOptions.ON_SCHEMA_CHANGE));
+        }
         TargetTable loaded = target.table(fit.model(), table.current(), fit.changes(), WritePlan.of(choice.write()));
         RowMapping mapping = RowMapping.of(rules, formats, source, fit.model(), table.current(), loaded.staged());
         mapping.checkFills(choice.write().key());

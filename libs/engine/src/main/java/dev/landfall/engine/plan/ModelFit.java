@@ -10,6 +10,7 @@ import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.schema.Widening;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.Write;
@@ -89,6 +90,47 @@ record ModelFit(TableModel model, List<SchemaChange> changes) {
                 })
                 .map(Column::name)
                 .toList();
+    }
+
+    /**
+     * Whether a column of the key turns into text that the target's server spells, and so perhaps not as the source does.
+     * Where DDL commits by itself, a load that failed may have turned it already.
+     */
+    boolean respells(List<String> key, Ownership table) {
+        TableSchema current = table.current();
+        TableModel recorded = table.usersOwn() ? null : table.recordedModel();
+        return current != null
+                && key.stream().flatMap(name -> current.column(name).stream()).anyMatch(column -> {
+                    String name = column.name();
+                    if (!isText(column.type())) {
+                        return !hasOneSpelling(column)
+                                && changes.stream()
+                                        .anyMatch(change -> change instanceof SchemaChange.WidenColumn widen
+                                                && widen.column().equals(name)
+                                                && isText(widen.to()));
+                    }
+                    return recorded != null
+                            && recorded.schema()
+                                    .column(name)
+                                    .filter(before -> !hasOneSpelling(before))
+                                    .isPresent()
+                            && model.schema()
+                                    .column(name)
+                                    .filter(wanted -> isText(wanted.type()))
+                                    .isPresent();
+                });
+    }
+
+    private static boolean isText(DataType type) {
+        return Set.of(TypeKind.CHAR, TypeKind.VARCHAR, TypeKind.TEXT).contains(type.kind());
+    }
+
+    /** MySQL keeps a boolean as an integer, and can pad one with zeros. */
+    private static boolean hasOneSpelling(Column column) {
+        return isText(column.type())
+                || (Set.of(TypeKind.INT16, TypeKind.INT32, TypeKind.INT64, TypeKind.UUID)
+                                .contains(column.type().kind())
+                        && !column.declaredType().matches("tinyint\\(1\\).*|.* zerofill"));
     }
 
     boolean has(Class<? extends SchemaChange> kind) {

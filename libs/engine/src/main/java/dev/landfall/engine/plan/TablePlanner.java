@@ -96,6 +96,8 @@ public final class TablePlanner {
         ModelFit fit = ModelFit.of(options, target, wanted, table, proposals);
         if (fit.has(SchemaChange.ChangeKey.class)) {
             choice = choice.afterKeyChange(table);
+        } else if (fit.respells(choice.write().key(), table)) {
+            choice = choice.afterKeyBecameText(table);
         }
         Position before = table.published() == null ? null : Position.of(record, job);
         List<String> stale = fit.staleColumns(table, before);

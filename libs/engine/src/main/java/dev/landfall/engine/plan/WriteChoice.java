@@ -91,6 +91,24 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
 
     /** Rows under one key cannot be matched under another, so a table whose key changes must be replaced. */
     WriteChoice afterKeyChange(Ownership table) {
+        return replacedWhole(
+                table,
+                "The key of %s has changed at the source. Run once with %s replace, which keeps only the rows that the source has now; or name the old key with %s."
+                        .formatted(requireNonNull(table.current()).path(), WriteOptions.MODE, SyncOptions.KEY));
+    }
+
+    /** Nor can they be matched once their key is spelt in another way. */
+    WriteChoice afterKeyBecameText(Ownership table) {
+        return replacedWhole(
+                table,
+                "The key of %s has become text at the source, so the rows that it has may not match the new ones. Run once with %s replace, which keeps only the rows that the source has now; or keep the old type with %s keep."
+                        .formatted(
+                                requireNonNull(table.current()).path(),
+                                WriteOptions.MODE,
+                                WriteOptions.ON_SCHEMA_CHANGE));
+    }
+
+    private WriteChoice replacedWhole(Ownership table, String refusal) {
         TableRecord.Published published = table.published();
         if (write.equals(Write.Replace.ALL)) {
             return this;
@@ -101,9 +119,7 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
                 && !Jobs.accumulates(published.owner())) {
             return new WriteChoice(Write.Replace.ALL, cursor, List.of("Replaced whole, since its key has changed."));
         }
-        throw LandfallException.failed(
-                "The key of %s has changed at the source. Run once with %s replace, which keeps only the rows that the source has now; or name the old key with %s."
-                        .formatted(requireNonNull(table.current()).path(), WriteOptions.MODE, SyncOptions.KEY));
+        throw LandfallException.failed(refusal);
     }
 
     /** The slice that is replaced: empty for the whole table, and null for none. */

@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,6 +137,11 @@ public final class SyncRun implements AutoCloseable {
         for (List<TableRun> wave : PublishOrder.waves(tables)) {
             Channels.each(channels(), wave, table -> table.conclude(ends.target(), run));
         }
+        tables.stream()
+                .flatMap(table -> Stream.ofNullable(table.failureAfterPublishing()))
+                .reduce((first, next) ->
+                        new LandfallException(first.kind(), first.getMessage() + " " + next.getMessage(), first))
+                .ifPresent(this::fail);
         List<String> statements = planner.statementsAfterAll();
         if (!statements.isEmpty() && report().exitCode() == 0 && tables.stream().anyMatch(TableRun::wasLoaded)) {
             try {

@@ -29,6 +29,7 @@ import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.report.TableReport;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ public final class TableRun {
     private volatile @Nullable Load load;
     private volatile RowCounts counts = RowCounts.NONE;
     private volatile @Nullable LandfallException failure;
+    private volatile @Nullable LandfallException failureAfterPublishing;
     private volatile List<TablePath> parents = List.of();
     private volatile boolean anothersTable;
     private volatile boolean cursorless;
@@ -221,12 +223,13 @@ public final class TableRun {
                     planned.table().publish(current, planned.mapping().rows(), counts, limit);
             counts = publication.counts();
             if (!publication.published()) {
-                passLimit();
+                Optional.ofNullable(publication.failure()).ifPresentOrElse(this::fail, this::passLimit);
                 return;
             }
             if (polls != null) {
                 polls.published(planned);
             }
+            failureAfterPublishing = publication.failure();
             done(publication.counts());
         } catch (RuntimeException e) {
             fail(e);
@@ -309,6 +312,12 @@ public final class TableRun {
 
     public @Nullable LandfallException failure() {
         return failure;
+    }
+
+    /** It is the run's failure and not the table's, which must not be loaded again for it. */
+    @Nullable
+    LandfallException failureAfterPublishing() {
+        return failureAfterPublishing;
     }
 
     boolean isInterrupted() {
