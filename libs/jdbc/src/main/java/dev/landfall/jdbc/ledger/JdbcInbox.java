@@ -44,6 +44,8 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
     @Override
     public void park(Receipt receipt, TablePath target, List<Parcel> parcels) {
         database.transact(session -> {
+            parcels.forEach(
+                    parcel -> sql.dialect().checkSize(session, "A parked message of " + target, parcel.bytes().length));
             offsets(session).settle(receipt);
             session.executeBatch(
                     sql.of(

@@ -118,8 +118,8 @@ create table if not exists _landfall_schema_changes (
 
 create table if not exists _landfall_offsets (
     stream           varchar(200),
-    stream_partition varchar(265),
-    lane             varchar(300),
+    stream_partition varchar(300),
+    lane             varchar(64),
     next_offset      bigint not null,
     run_id           bigint not null,
     primary key (stream, stream_partition, lane)
@@ -128,8 +128,8 @@ create table if not exists _landfall_offsets (
 create table if not exists _landfall_parked (
     id               bigint auto_increment primary key,
     stream           varchar(200) not null,
-    stream_partition varchar(265) not null,
-    lane             varchar(300) not null,
+    stream_partition varchar(300) not null,
+    lane             varchar(64) not null,
     target_schema    varchar(255) not null,
     target_table     varchar(255) not null,
     piece            longtext not null,
