@@ -88,6 +88,11 @@ record Refill(
         rows.apply(some -> List.of("delete t from " + SQL.quote(into) + " t join " + rows.staged() + " on "
                 + Sift.sameKey(key, "t") + " and " + sift.identical(key) + " where " + delete + " and " + some));
         rows.remove(delete);
+        if (design.write() instanceof Write.Changes changes && changes.partial()) {
+            rows.rejectAll(
+                    "not exists (select 1 from " + SQL.quote(into) + " t where " + Sift.sameKey(key, "t") + ")",
+                    Write.Changes.INCOMPLETE);
+        }
         sift.forUpsert(into, new Write.Upsert(key, null));
         rows.apply(some -> upsert(key, some));
     }

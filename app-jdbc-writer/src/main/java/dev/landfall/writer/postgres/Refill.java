@@ -123,6 +123,13 @@ final class Refill {
 
     private void applyChanges(List<String> key) {
         String delete = ControlColumns.DELETE.name();
+        if (design.write() instanceof Write.Changes changes && changes.partial()) {
+
+            rows.rejectAll(
+                    "ctid in (select s.ctid from " + stage.name() + " s where not " + delete
+                            + " and not exists (select from " + ownRows + " t where " + Sift.sameKey(key) + "))",
+                    Write.Changes.INCOMPLETE);
+        }
         // A stream's first read is all new keys, which one pass over the primary key shows.
         if (key.equals(design.written().key())
                 && !session.test("select exists (select from " + stage.name() + " s join " + ownRows + " t on "

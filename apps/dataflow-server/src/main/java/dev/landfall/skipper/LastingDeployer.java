@@ -16,9 +16,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.springframework.cloud.deployer.spi.app.AppDeployer;
 import org.springframework.cloud.deployer.spi.app.AppScaleRequest;
 import org.springframework.cloud.deployer.spi.app.AppStatus;
@@ -81,6 +83,15 @@ final class LastingDeployer implements AppDeployer {
         return states;
     }
 
+    /** What an app is told for one start only, and must not be told each time that it is brought back. */
+    private static final Pattern ONE_OFF = Pattern.compile("(?i)(--|.*\\.)?(take-?over|accept-?gap)(=.*)?");
+
+    private static Map<String, String> lasting(Map<String, String> properties) {
+        Map<String, String> kept = new LinkedHashMap<>(properties);
+        kept.keySet().removeIf(name -> ONE_OFF.matcher(name).matches());
+        return kept;
+    }
+
     @Override
     public synchronized String deploy(AppDeploymentRequest request) {
         try {
@@ -91,9 +102,11 @@ final class LastingDeployer implements AppDeployer {
                     id,
                     app.getName(),
                     jar,
-                    app.getProperties(),
+                    lasting(app.getProperties()),
                     request.getDeploymentProperties(),
-                    request.getCommandlineArguments()));
+                    request.getCommandlineArguments().stream()
+                            .filter(argument -> !ONE_OFF.matcher(argument).matches())
+                            .toList()));
             return id;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -3,6 +3,7 @@ package dev.landfall.cli.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.cli.support.Outcome;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.Reject;
@@ -137,6 +138,55 @@ class LandingTest {
 
             assertThat(ids(target, "tags")).containsExactly("5", "6");
             assertThat(restarted.parked()).isZero();
+        }
+    }
+
+    private static Delivery changed(long offset, Heading.Effect effect, boolean partial, int... ids) {
+        Arrival plain = ((Delivery.Rows) rows(offset, "keyed", ids)).arrival();
+        Heading heading =
+                new Heading(plain.heading().source(), "here", plain.heading().schema(), effect, null, null, partial);
+        return new Delivery.Rows(PARTITION, offset, new Arrival(heading, Arrival.Piece.WHOLE, plain.rows()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("targets")
+    void aTableThatWasAddedToIsNotReplacedBecauseItNowComesWhole(TestDatabase target) {
+        try (Landing landing = landing(target)) {
+            landing.take(PARTITION);
+            landing.land(
+                    List.of(rows(0, "keyed", 1, 2), changed(1, Heading.Effect.SNAPSHOT, false, 2)),
+                    Map.of(PARTITION, 2L));
+
+            assertThat(ids(target, "keyed")).containsExactly("1", "2");
+            assertThat(notices).anyMatch(notice -> notice.contains("now comes whole"));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("targets")
+    void aChangeThatLacksValuesIsARejectUnlessItsRowIsThere(TestDatabase target) {
+        try (Landing landing = landing(target)) {
+            landing.take(PARTITION);
+            landing.land(
+                    List.of(rows(0, "keyed", 1), changed(1, Heading.Effect.ROWS, true, 1, 2)), Map.of(PARTITION, 2L));
+        }
+
+        assertThat(ids(target, "keyed")).containsExactly("1");
+        assertThat(Outcome.of("rejects", "list", "--target", target.url()).out())
+                .contains("id=2", "1 reject.");
+    }
+
+    @ParameterizedTest
+    @MethodSource("targets")
+    void aDroppedTableDoesNotComeBackWithOnlyItsLatestRows(TestDatabase target) {
+        try (Landing landing = landing(target)) {
+            landing.take(PARTITION);
+            landing.land(List.of(rows(0, "keyed", 1)), Map.of(PARTITION, 1L));
+            target.execute("drop table " + schema(target) + ".keyed");
+            landing.land(List.of(rows(1, "keyed", 2)), Map.of(PARTITION, 2L));
+
+            assertThat(landing.parked()).isEqualTo(1);
+            assertThat(notices).anyMatch(notice -> notice.contains("is gone"));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.landfall.dataflow.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -43,5 +44,14 @@ class TypedPasswordsTest {
             })
     void referencesAndColumnsAreNotPasswords(String text) {
         assertThat(TypedPasswords.isIn(text)).isFalse();
+    }
+
+    @Test
+    void aWebhookAndAPasswordThatStartsWithAnAtSignAreSecretsToo() {
+        assertThat(TypedPasswords.isIn("table-sync --webhook=https://hooks.example/T1"))
+                .isTrue();
+        assertThat(TypedPasswords.isIn("table-sync --source=mysql://me:@secret@db/shop"))
+                .isTrue();
+        assertThat(TypedPasswords.isIn("table-sync --webhook-env=HOOK")).isFalse();
     }
 }

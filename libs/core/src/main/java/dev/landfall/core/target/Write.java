@@ -56,6 +56,15 @@ public sealed interface Write {
     /**
      * Each row has {@link ControlColumns#DELETE} after the model's columns, and deletes its key or is upserted. Of
      * several with one key, the last by split and position holds; all count as written. A delete has only its key.
+     *
+     * @param partial whether the rows lack values that only the table has, so that one whose key is not there is a reject
      */
-    record Changes(List<String> key) implements Write {}
+    record Changes(List<String> key, boolean partial) implements Write {
+        public static final String INCOMPLETE =
+                "The change leaves out values that did not change, and the table has no row to take them from.";
+
+        public Changes(List<String> key) {
+            this(key, false);
+        }
+    }
 }

@@ -11,6 +11,7 @@ import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.RowOrigin;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
@@ -72,15 +73,15 @@ public final class LandingPlanner {
                 Stream.ofNullable(heading.operation()).toList());
         if (heading.cursor() != null || heading.effect() == Heading.Effect.SNAPSHOT) {
             // Rows that may come again cannot share their table, as a plain append may.
-            settings = settings.with(WriteOptions.MODE, List.of());
+            settings = settings.with(WriteOptions.MODE, replacesOwnTable(heading) ? List.of("replace") : List.of());
         }
         return Jobs.ofStream(Jobs.of(heading.source(), heading.origin(), settings), stream);
     }
 
     /** The proposals are told of any statements that the table is held for. */
     public Plan plan(Heading heading, TablePath path, boolean takeOver, Consumer<List<String>> proposals) {
-        Ownership table =
-                Ownership.of(target.describe(path).orElse(null), target.ledger().table(path));
+        TableRecord record = target.ledger().table(path);
+        Ownership table = Ownership.of(target.describe(path).orElse(null), record);
         if (table.current() == null && !createsTables) {
             throw LandfallException.usage("%s does not exist. Create it, name another with %s, or use ods-model-sync."
                     .formatted(path, SyncOptions.TARGET_TABLE));
@@ -100,6 +101,16 @@ public final class LandingPlanner {
         table.checkTold(rules);
         Job job = job(heading);
         Job owner = table.admit(job, rules);
+        TableRecord.Published earlier = record.published();
+        if (table.current() == null
+                && earlier != null
+                && earlier.job().equals(job.fingerprint())
+                && heading.effect() != Heading.Effect.SNAPSHOT
+                && !takeOver) {
+            throw LandfallException.usage(
+                    "%s is gone, and would come back with only the rows that change from now on. Have the source send them all again with %s, and start the sink with %s."
+                            .formatted(path, CursorOptions.START_FROM, SyncOptions.TAKE_OVER));
+        }
         TableSchema source = keyed(heading.schema());
         TableModel wanted = new ModelMapping(rules, source)
                 .map(target, path, table.recordedNames(job), table.usersOwn() ? table.current() : null);
@@ -142,7 +153,16 @@ public final class LandingPlanner {
         WriteOptions.Mode mode = options.get(WriteOptions.MODE).orElse(null);
         List<String> key = WriteChoice.key(options, wanted, table);
         boolean snapshot = heading.effect() == Heading.Effect.SNAPSHOT;
-        if (snapshot && (mode == WriteOptions.Mode.REPLACE || !table.usersOwn())) {
+        if (snapshot && mode == WriteOptions.Mode.REPLACE) {
+            return Write.Replace.ALL;
+        }
+        if (replacesOwnTable(heading) && !table.usersOwn()) {
+            TableRecord.Published last = table.published();
+            if (last != null && keepsLostRows(last.owner())) {
+                throw LandfallException.usage(
+                        "%s now comes whole, but its table has been added to and may hold rows that the source has lost. Give the sink %s replace to drop those, or upsert to keep them."
+                                .formatted(heading.source(), WriteOptions.MODE));
+            }
             return Write.Replace.ALL;
         }
         if (heading.effect() == Heading.Effect.WINDOW) {
@@ -160,6 +180,24 @@ public final class LandingPlanner {
                             SyncOptions.KEY,
                             snapshot ? ", or let each reading replace the table with --mode replace" : ""));
         }
-        return new Write.Changes(key);
+        if (mode == WriteOptions.Mode.APPEND && table.usersOwn()) {
+            throw LandfallException.usage(
+                    "The rows of %s can update or delete those that the table has, which an append does not do. Say %s upsert."
+                            .formatted(heading.source(), WriteOptions.MODE));
+        }
+        return new Write.Changes(key, heading.partial());
+    }
+
+    /** Whether these rows take the place of those in a table that Landfall made. */
+    private boolean replacesOwnTable(Heading heading) {
+        boolean keyed = options.has(SyncOptions.KEY) || !heading.schema().key().isEmpty();
+        return heading.effect() == Heading.Effect.SNAPSHOT
+                && !(keyed && options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.UPSERT)));
+    }
+
+    private static boolean keepsLostRows(Job owner) {
+        return Jobs.isStream(owner)
+                ? !Jobs.settings(owner).get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))
+                : Jobs.accumulates(owner);
     }
 }
