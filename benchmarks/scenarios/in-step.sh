@@ -44,13 +44,14 @@ for product in mariadb postgresql; do
     in_step_sync "$product" first-load
     in_postgresql warehouse "CREATE VIEW totals AS SELECT sum(l_quantity) FROM ods.changing_${rows}_lineitem;
       GRANT SELECT ON ods.changing_${rows}_lineitem TO PUBLIC"
-    in_step_sync "$product" replace --mode replace --cursor updated_at
+    in_step_sync "$product" replace
+    in_step_sync "$product" replace-with-cursor --mode replace --cursor updated_at
     in_postgresql warehouse "VACUUM ANALYZE ods.changing_${rows}_lineitem"
     "in_$product" "changing_$rows" "UPDATE lineitem SET l_quantity = l_quantity + 1, updated_at = current_timestamp(6)
       WHERE id % 100 = $round"
     in_step_sync "$product" upsert --cursor updated_at
   done
-  for step in first-load replace upsert; do
+  for step in first-load replace replace-with-cursor upsert; do
     echo "| in-step | $product | $rows | $step | $(LC_ALL=C figures "$step" first-load) |"
   done
 done
