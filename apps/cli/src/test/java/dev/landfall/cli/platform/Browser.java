@@ -75,6 +75,12 @@ final class Browser implements AutoCloseable {
 
     /** Waits for the element, like the other methods. */
     String text(String xpath) {
+        // An element that is still fading in has no text yet.
+        Await.until(xpath + " shows its text", () -> !shownText(xpath).isEmpty());
+        return shownText(xpath);
+    }
+
+    private String shownText(String xpath) {
         return send("GET", element(xpath) + "/text", null).asString();
     }
 
