@@ -48,15 +48,23 @@ final class ContainerHost implements ServerHost {
     }
 
     @Override
-    public void requireAlive() {
-        if (!container.isRunning()) {
-            throw new IllegalStateException("The test server exited:\n" + container.getLogs());
-        }
+    public void stop() {
+        container.getDockerClient().stopContainerCmd(container.getContainerId()).exec();
     }
 
     @Override
-    public void stop() {
-        container.getDockerClient().stopContainerCmd(container.getContainerId()).exec();
+    public void crash() {
+        container.getDockerClient().killContainerCmd(container.getContainerId()).exec();
+    }
+
+    @Override
+    public boolean isAlive() {
+        return container.isRunning();
+    }
+
+    @Override
+    public String log() {
+        return container.getLogs();
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A server run from this machine's binaries, with its files in a temporary directory. */
@@ -22,15 +23,18 @@ final class LocalHost implements ServerHost {
     private final List<String> command = new ArrayList<>();
     private @Nullable Process server;
 
-    LocalHost(Product product, int port, String password, List<String> serverArgs) {
+    LocalHost(Product product, int port, String password, List<String> serverArgs, @Nullable Path dataFolder) {
         this.product = product;
         try {
             directory = Files.createTempDirectory("landfall-" + product.scheme);
-            data = directory.resolve("data");
+            data = dataFolder == null ? directory.resolve("data") : Files.createDirectories(dataFolder);
             log = directory.resolve("log");
             if (ROOT) {
                 var users = directory.getFileSystem().getUserPrincipalLookupService();
                 Files.setOwner(directory, users.lookupPrincipalByName("nobody"));
+                if (dataFolder != null) {
+                    Files.setOwner(dataFolder, Files.getOwner(directory));
+                }
             }
             command.addAll(product == Product.POSTGRES ? setUpPostgres(port, password) : setUpMariadb(port, password));
         } catch (IOException e) {
@@ -90,23 +94,30 @@ final class LocalHost implements ServerHost {
     }
 
     @Override
-    public void requireAlive() {
-        if (server == null || !server.isAlive()) {
-            throw failure("The test server exited");
-        }
+    public boolean isAlive() {
+        return server != null && server.isAlive();
     }
 
     @Override
     public void stop() {
+        end("fast", Process::destroy);
+    }
+
+    @Override
+    public void crash() {
+        end("immediate", Process::destroyForcibly);
+    }
+
+    private void end(String postgresMode, Consumer<Process> signal) {
         Process running = server;
         if (running == null || !running.isAlive()) {
             return;
         }
         if (product == Product.POSTGRES) {
             // On SIGTERM, PostgreSQL would wait for its clients to leave.
-            run(List.of(Programs.require("pg_ctl"), "stop", "--pgdata=" + data, "--mode=fast"));
+            run(List.of(Programs.require("pg_ctl"), "stop", "--pgdata=" + data, "--mode=" + postgresMode));
         } else {
-            running.destroy();
+            signal.accept(running);
         }
         running.onExit().join();
     }
@@ -149,11 +160,15 @@ final class LocalHost implements ServerHost {
     }
 
     private IllegalStateException failure(String what) {
+        return new IllegalStateException(what + ":\n" + log());
+    }
+
+    @Override
+    public String log() {
         try {
-            return new IllegalStateException(
-                    what + ":\n" + new String(Files.readAllBytes(log), StandardCharsets.UTF_8));
+            return new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
         } catch (IOException e) {
-            return new IllegalStateException(what, e);
+            throw new UncheckedIOException(e);
         }
     }
 }

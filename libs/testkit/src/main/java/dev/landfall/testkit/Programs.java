@@ -28,7 +28,7 @@ public final class Programs {
                 .findFirst();
     }
 
-    static String require(String name) {
+    public static String require(String name) {
         return find(name)
                 .orElseThrow(() -> new IllegalStateException(
                         "Tests need " + name + ", and did not find it. Run scripts/test, which gets it."))

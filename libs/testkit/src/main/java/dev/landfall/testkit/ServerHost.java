@@ -5,11 +5,15 @@ sealed interface ServerHost permits LocalHost, ContainerHost {
     /** Launches the server, which may not accept logins yet. */
     void start();
 
-    /** Throws, with the server's log, if the server has exited. */
-    void requireAlive();
-
     /** Ends the server and all its sessions. */
     void stop();
+
+    /** Ends the server with no shutdown, so that its next start has to recover. */
+    void crash();
+
+    boolean isAlive();
+
+    String log();
 
     void destroy();
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** A real database server on loopback: in Docker where an engine runs, from local binaries otherwise. */
 public final class TestServer implements AutoCloseable {
@@ -29,14 +31,14 @@ public final class TestServer implements AutoCloseable {
     private boolean running;
     private boolean destroyed;
 
-    private TestServer(Product product, boolean shared, String... extraArgs) {
+    private TestServer(Product product, boolean shared, @Nullable Path data, String... extraArgs) {
         this.product = product;
         this.shared = shared;
         var args = new ArrayList<>(product.serverArgs);
         args.addAll(List.of(extraArgs));
-        host = ContainerHost.dockerRuns()
+        host = data == null && ContainerHost.dockerRuns()
                 ? new ContainerHost(product, port, password, args)
-                : new LocalHost(product, port, password, args);
+                : new LocalHost(product, port, password, args, data);
         Runtime.getRuntime().addShutdownHook(new Thread(this::destroy));
         start();
     }
@@ -53,16 +55,26 @@ public final class TestServer implements AutoCloseable {
 
     /** A PostgreSQL of the caller's own. Arguments look like {@code --wal_level=logical}. */
     public static TestServer newPostgres(String... serverArgs) {
-        return new TestServer(Product.POSTGRES, false, serverArgs);
+        return new TestServer(Product.POSTGRES, false, null, serverArgs);
     }
 
     /** A MariaDB of the caller's own. Arguments look like {@code --lower-case-table-names=1}. */
     public static TestServer newMariadb(String... serverArgs) {
-        return new TestServer(Product.MARIADB, false, serverArgs);
+        return new TestServer(Product.MARIADB, false, null, serverArgs);
+    }
+
+    /** A PostgreSQL from this machine's binaries, with its data in a folder that the caller removes. */
+    public static TestServer newPostgresIn(Path data, String... serverArgs) {
+        return new TestServer(Product.POSTGRES, false, data, serverArgs);
+    }
+
+    /** A MariaDB likewise. */
+    public static TestServer newMariadbIn(Path data, String... serverArgs) {
+        return new TestServer(Product.MARIADB, false, data, serverArgs);
     }
 
     private static synchronized TestServer shared(Product product) {
-        return SHARED.computeIfAbsent(product, key -> new TestServer(key, true));
+        return SHARED.computeIfAbsent(product, key -> new TestServer(key, true, null));
     }
 
     public String host() {
@@ -82,7 +94,7 @@ public final class TestServer implements AutoCloseable {
 
     /** Starts a stopped server, on the same port and with the same data, and waits until it takes logins. */
     public synchronized void start() {
-        if (running) {
+        if (running && host.isAlive()) {
             return;
         }
         host.start();
@@ -97,6 +109,21 @@ public final class TestServer implements AutoCloseable {
             host.stop();
             running = false;
         }
+    }
+
+    /** Ends the server with no shutdown, so that its next start has to recover. */
+    public synchronized void crash() {
+        requirePrivate();
+        host.crash();
+        running = false;
+    }
+
+    public boolean isAlive() {
+        return host.isAlive();
+    }
+
+    public String log() {
+        return host.log();
     }
 
     @Override
@@ -119,7 +146,9 @@ public final class TestServer implements AutoCloseable {
     }
 
     private boolean takesLogins() {
-        host.requireAlive();
+        if (!host.isAlive()) {
+            throw new IllegalStateException("The test server exited:\n" + host.log());
+        }
         try (Connection connection = database(product.adminDatabase).connect()) {
             return connection.isValid(0);
         } catch (SQLException notYet) {

@@ -51,6 +51,10 @@ public final class TestBroker implements AutoCloseable {
         }
     }
 
+    public int port() {
+        return port;
+    }
+
     public String address() {
         return "127.0.0.1:" + port;
     }
@@ -67,6 +71,12 @@ public final class TestBroker implements AutoCloseable {
     /** As {@code kill -9} does. */
     public void kill() {
         process.destroyForcibly().onExit().join();
+    }
+
+    /** A clean shutdown. */
+    public void stop() {
+        process.destroy();
+        process.onExit().join();
     }
 
     public void restart() {
