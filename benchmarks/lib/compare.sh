@@ -16,7 +16,7 @@ measure() {
   in_postgresql warehouse CHECKPOINT
   if "$gnu_time" -f '%e %U %S %M' -o "$dir/times/last" "${load_command[@]}" >"$log" 2>&1; then
     expected=${expected:-$(<"$dir/$2/$3_$4.checksum")}
-    actual=$(checksum "$target_product" warehouse "$landed") || actual='no table'
+    actual=$("${check:-checksum}" "$target_product" warehouse "$landed") || actual='no table'
     [[ $actual == "$expected" ]] || problem="loaded the wrong rows (count and checksum $actual, not $expected)"
   else
     problem=failed
@@ -53,15 +53,20 @@ figures() {
 
 # compare PRODUCT TABLE ROWS LOADER...
 compare() {
+  ensure_source "$1" "$2" "$3"
+  # Reading the source once keeps the first loader from paying for a cold cache.
+  checksum "$1" "$2_$3" "$2" >/dev/null
+  race "$@"
+}
+
+# race PRODUCT TABLE ROWS LOADER... compares them on a source that is there. The ratios are to the loader in baseline.
+race() {
   local product=$1 table=$2 size=$3 picked=() loader round
   for loader in "${@:4}"; do
     ! is_picked "$loader" || picked+=("$loader")
   done
   ((${#picked[@]} > 0)) || return 0
   [[ ${picked[*]} != *pgloader* ]] || require pgloader
-  ensure_source "$product" "$table" "$size"
-  # Reading the source once keeps the first loader from paying for a cold cache.
-  checksum "$product" "${table}_$size" "$table" >/dev/null
   rm -rf "$dir/times"
   mkdir -p "$dir/times" "$dir/logs"
   for ((round = 0; round < rounds; round++)); do
@@ -70,6 +75,6 @@ compare() {
     done
   done
   for loader in "${picked[@]}"; do
-    echo "| $scenario | $product | $size | $loader | $(LC_ALL=C figures "$loader") |"
+    echo "| $scenario | $product | $size | $loader | $(LC_ALL=C figures "$loader" "${baseline:-pipe}") |"
   done
 }

@@ -13,10 +13,15 @@ use_table() {
 
 # checksum PRODUCT DATABASE TABLE prints the row count and a sum of row hashes, which ignores the order.
 checksum() {
+  "in_$1" "$2" "$(checksum_query "$1" "$3")"
+}
+
+# checksum_query PRODUCT TABLE
+checksum_query() {
   local hash="left(md5(concat_ws('|', $checked)), 15)"
   case $1 in
-    mariadb) in_mariadb "$2" "SELECT count(*), sum(CAST(conv($hash, 16, 10) AS UNSIGNED)) FROM $3" ;;
-    postgresql) in_postgresql "$2" "SELECT count(*), sum(('x' || $hash)::bit(60)::bigint) FROM $3" ;;
+    mariadb) echo "SELECT count(*), sum(CAST(conv($hash, 16, 10) AS UNSIGNED)) FROM $2" ;;
+    postgresql) echo "SELECT count(*), sum(('x' || $hash)::bit(60)::bigint) FROM $2" ;;
   esac
 }
 
