@@ -1,16 +1,14 @@
 package dev.landfall.broker;
 
 import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.feed.MessageRows;
 import dev.landfall.engine.options.MessageOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import java.util.List;
 
-/** The topics or queues that a job names, and their tables. */
+/** The topics or queues that a job names. */
 public record Topics(List<String> names, String prefix, boolean oneTable) {
     /** The prefix is for a job with no name of its own. */
     public static Topics of(Options options, String prefix, String noun, List<Column> columns) {
@@ -24,10 +22,5 @@ public record Topics(List<String> names, String prefix, boolean oneTable) {
                 options.get(SyncOptions.TARGET_TABLE)
                         .filter(table -> !table.toString().contains("{table}"))
                         .isPresent());
-    }
-
-    public SourceName table(String topic) {
-        return new SourceName(
-                prefix, new TablePath("", oneTable ? "messages" : topic.replaceAll("[^\\p{L}\\p{N}]", "_")));
     }
 }

@@ -5,44 +5,39 @@ import dev.landfall.engine.feed.Backlog;
 import dev.landfall.engine.feed.Cadence;
 import dev.landfall.engine.feed.Feed;
 import dev.landfall.engine.feed.Outlet;
+import dev.landfall.engine.report.SyncReport;
 import dev.landfall.syslog.listen.Frame;
-import dev.landfall.syslog.listen.Receiver;
 import dev.landfall.syslog.parse.LogEntry;
+import dev.landfall.syslog.spool.Spool;
+import dev.landfall.syslog.spool.Spooler;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Commits what the senders send. No sender repeats a message, so the socket, the backlog and the batch in hand all
- * outlast a lost outlet.
+ * Commits what the senders send. No sender repeats a message, so each goes to a spool on disk first, and the socket
+ * outlasts a lost outlet.
  */
 final class SyslogFeed implements Feed {
     private static final String CHECKPOINT = "syslog";
     private static final Duration IDLE = Duration.ofMillis(100);
-    private static final Duration LULL = Duration.ofMillis(20);
 
-    /** @param batch tells whether a commit took, when its answer was lost */
+    /** @param batch tells whether a commit took, when its answer was lost or the process died */
     record Checkpoint(String batch, @Nullable String rows) {}
 
     private final SyslogSettings settings;
     private final ZoneId zone;
     private final Charset charset;
-    private final Backlog<Frame> backlog = new Backlog<>();
-    private @Nullable Receiver receiver;
-    private volatile boolean finishing;
-    private volatile List<Frame> inHand = List.of();
-
     private final Cadence news = new Cadence(Duration.ofSeconds(10));
+    private @Nullable Spool spool;
+    private volatile @Nullable Spooler spooler;
+    private volatile boolean finishing;
     private Consumer<String> notices = text -> {};
-
-    private String batch = "";
 
     SyslogFeed(SyslogSettings settings) {
         this.settings = settings;
@@ -53,64 +48,41 @@ final class SyslogFeed implements Feed {
     @Override
     public boolean finish() {
         finishing = true;
+        Optional.ofNullable(spooler).ifPresent(Spooler::finish);
         return true;
     }
 
     @Override
     public long perishable() {
-        return (long) inHand.size() + backlog.size();
+        return Optional.ofNullable(spooler).map(Spooler::unspooled).orElse(0L);
     }
 
     @Override
     public void run(Outlet outlet, Listener listener) throws InterruptedException {
         notices = listener::notice;
-        Receiver listening = receiver;
+        Spool waiting = spool == null ? settings.spool() : spool;
+        spool = waiting;
+        Checkpoint last = outlet.checkpoint(CHECKPOINT)
+                .map(json -> JsonMapper.shared().readValue(json, Checkpoint.class))
+                .orElse(new Checkpoint("", null));
+        waiting.forget(last.batch());
+        LogRows rows = LogRows.of(settings, last.rows(), outlet);
+        Spooler listening = spooler;
         if (listening == null) {
-            // A table that refuses this job does so before there are messages to lose.
-            LogRows rows =
-                    LogRows.of(settings, stored(outlet).map(Checkpoint::rows).orElse(null), outlet);
+            // A table that refuses this job does so before any message is taken in.
             rows.announce();
-            commit(rows, outlet);
-            listening = settings.listen(backlog);
-            receiver = listening;
+            commit(last.batch(), rows, outlet);
+            Backlog<Frame> backlog = new Backlog<>();
+            listening = new Spooler(settings.listen(backlog), backlog, waiting, settings.spoolBytes());
+            spooler = listening;
             listener.notice("Listening on " + settings.url() + ".");
         }
-        relay(listening, outlet, listener);
-    }
-
-    @Override
-    public void close() {
-        if (receiver != null) {
-            receiver.news().forEach(notices);
-            receiver.close();
-        }
-    }
-
-    private void relay(Receiver listening, Outlet outlet, Listener listener) throws InterruptedException {
-        Optional<Checkpoint> stored = stored(outlet);
-        if (stored.filter(last -> last.batch().equals(batch)).isPresent()) {
-            inHand = List.of();
-        }
-        LogRows rows = LogRows.of(settings, stored.map(Checkpoint::rows).orElse(null), outlet);
         listener.trouble(null);
-        while (!(listening.hasEnded() && inHand.isEmpty() && backlog.size() == 0)) {
+        while (!(listening.hasEnded() && waiting.isEmpty())) {
             if (finishing) {
-                listening.drain();
+                listening.finish();
             }
-            if (inHand.isEmpty()) {
-                inHand = backlog.take(IDLE, LULL);
-                batch = UUID.randomUUID().toString();
-            }
-            if (inHand.isEmpty()) {
-                listener.caughtUp(Instant.now());
-            } else {
-                for (Frame frame : inHand) {
-                    rows.add(frame, LogEntry.parse(frame.bytes(), charset, frame.receivedAt(), zone));
-                }
-                commit(rows, outlet);
-                listener.caughtUp(inHand.get(inHand.size() - 1).receivedAt());
-                inHand = List.of();
-            }
+            step(waiting, rows, outlet, listener);
             if (news.isDue()) {
                 for (String text : listening.news()) {
                     listener.notice(text);
@@ -123,11 +95,36 @@ final class SyslogFeed implements Feed {
         }
     }
 
-    private static Optional<Checkpoint> stored(Outlet outlet) {
-        return outlet.checkpoint(CHECKPOINT).map(json -> JsonMapper.shared().readValue(json, Checkpoint.class));
+    private void step(Spool waiting, LogRows rows, Outlet outlet, Listener listener) throws InterruptedException {
+        Spool.Batch batch = waiting.oldest(IDLE).orElse(null);
+        if (batch != null) {
+            for (Frame frame : batch.frames()) {
+                rows.add(frame, LogEntry.parse(frame.bytes(), charset, frame.receivedAt(), zone));
+            }
+            commit(batch.mark(), rows, outlet);
+            waiting.forget(batch.mark());
+            listener.caughtUp(batch.frames().get(batch.frames().size() - 1).receivedAt());
+        } else if (perishable() == 0) {
+            listener.caughtUp(Instant.now());
+        }
     }
 
-    private void commit(LogRows rows, Outlet outlet) {
+    private static void commit(String batch, LogRows rows, Outlet outlet) {
         outlet.commit(CHECKPOINT, JsonMapper.shared().writeValueAsString(new Checkpoint(batch, rows.flush())));
+    }
+
+    @Override
+    public void close() {
+        try (Spool waiting = spool) {
+            Spooler listening = spooler;
+            if (listening != null) {
+                listening.close();
+                listening.news().forEach(notices);
+            }
+            if (waiting != null && !waiting.isEmpty()) {
+                notices.accept("Kept %s in %s, for the next start on %s."
+                        .formatted(SyncReport.counted(waiting.count(), "message"), waiting.folder(), settings.url()));
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.engine.connection.Home;
 import dev.landfall.engine.feed.Backlog;
 import dev.landfall.engine.feed.MessageRows;
 import dev.landfall.engine.feed.Tls;
@@ -20,10 +21,12 @@ import dev.landfall.syslog.listen.Frame;
 import dev.landfall.syslog.listen.Receiver;
 import dev.landfall.syslog.listen.TcpReceiver;
 import dev.landfall.syslog.listen.UdpReceiver;
+import dev.landfall.syslog.spool.Spool;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -45,6 +48,7 @@ record SyslogSettings(String scheme, String host, int port, TcpReceiver.@Nullabl
 
     private static final Pattern URL = Pattern.compile("[^/]+//([\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?/?");
     private static final int CONNECTIONS = 1000;
+    private static final int SPOOL_BYTES = 1000 << 20;
     private static final int MESSAGE_BYTES = 128 * 1024;
 
     static SyslogSettings of(Endpoint endpoint, Options options) {
@@ -112,6 +116,24 @@ record SyslogSettings(String scheme, String host, int port, TcpReceiver.@Nullabl
                 .map(typed -> schema.resolve(typed, SyncOptions.KEY.toString()).name())
                 .distinct()
                 .toList());
+    }
+
+    long spoolBytes() {
+        return options.get(SyslogOptions.MAX_SPOOL).orElse(SPOOL_BYTES);
+    }
+
+    /** It belongs to the address, so that a command which has been put right still finds its messages. */
+    Spool spool() {
+        Path folder =
+                Home.path().resolve("spool").resolve(scheme + "-" + host.replaceAll("[^\\w.-]", "_") + "-" + port);
+        try {
+            return Spool.open(folder)
+                    .orElseThrow(() -> LandfallException.usage("Cannot listen on " + url()
+                            + ": another Landfall does. Stop that, or choose another port."));
+        } catch (IOException e) {
+            throw LandfallException.usage("Messages cannot be kept in %s (%s). Check LANDFALL_HOME."
+                    .formatted(folder, e.getClass().getSimpleName()));
+        }
     }
 
     Receiver listen(Backlog<Frame> backlog) {

@@ -21,7 +21,7 @@ public final class AmqpConnector implements FeedConnector {
     @Override
     public List<Option<?>> options() {
         return Stream.of(
-                        List.<Option<?>>of(MessageOptions.TOPIC, SourceOptions.USER),
+                        List.<Option<?>>of(MessageOptions.TOPIC, MessageOptions.MAX_MESSAGE_SIZE, SourceOptions.USER),
                         MessageOptions.TLS,
                         MessageRows.OPTIONS)
                 .flatMap(List::stream)

@@ -3,6 +3,7 @@ package dev.landfall.broker.amqp;
 import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.ShutdownSignalException;
+import dev.landfall.broker.TopicTables;
 import dev.landfall.broker.Topics;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.ledger.SourceName;
@@ -60,13 +61,14 @@ final class AmqpFeed implements Feed {
 
     @Override
     public void run(Outlet outlet, Listener listener) throws InterruptedException {
+        TopicTables names = new TopicTables(queues, table -> QueueTable.queuesOf(table, outlet));
         Map<SourceName, QueueTable> tables = new HashMap<>();
         queues.names()
                 .forEach(queue -> tables.computeIfAbsent(
-                        queues.table(queue), name -> new QueueTable(name, server.origin(), options, outlet)));
+                        names.of(queue), name -> new QueueTable(name, server.origin(), options, outlet)));
         while (consumers != null || !reconnection.isFinishing()) {
             try {
-                step(consumers == null ? connect(listener) : consumers, tables, listener);
+                step(consumers == null ? connect(listener) : consumers, names, tables, listener);
             } catch (IOException | ShutdownSignalException e) {
                 close();
                 reconnection.failed(server.failure(e), listener);
@@ -89,7 +91,7 @@ final class AmqpFeed implements Feed {
         return opened;
     }
 
-    private void step(Consumers from, Map<SourceName, QueueTable> tables, Listener listener)
+    private void step(Consumers from, TopicTables names, Map<SourceName, QueueTable> tables, Listener listener)
             throws IOException, InterruptedException {
         boolean last = reconnection.isFinishing();
         if (last) {
@@ -99,9 +101,10 @@ final class AmqpFeed implements Feed {
         if (inHand.isEmpty()) {
             batch = UUID.randomUUID().toString();
             for (Received message : from.take(last ? Duration.ZERO : IDLE)) {
-                inHand.computeIfAbsent(queues.table(message.queue()), table -> new ArrayList<>())
+                inHand.computeIfAbsent(names.of(message.queue()), table -> new ArrayList<>())
                         .add(message);
                 from.refuseStream(message);
+                message.oversized().map(Oversized::reason).ifPresent(listener::notice);
                 asOf = message.at();
             }
         }

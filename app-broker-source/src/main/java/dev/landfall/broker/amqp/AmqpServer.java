@@ -9,13 +9,18 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.Method;
 import com.rabbitmq.client.ShutdownSignalException;
+import com.rabbitmq.client.impl.FrameHandler;
+import com.rabbitmq.client.impl.FrameHandlerFactory;
+import com.rabbitmq.client.impl.SocketFrameHandlerFactory;
 import dev.landfall.broker.BrokerUrl;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.connection.Home;
 import dev.landfall.engine.feed.Tls;
 import dev.landfall.engine.options.MessageOptions;
 import dev.landfall.engine.options.Options;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.util.List;
 import java.util.Objects;
@@ -27,15 +32,14 @@ import javax.net.ssl.SSLHandshakeException;
 /** How a broker is reached, and its failures in the user's words. */
 final class AmqpServer {
     private static final int PATIENCE_MILLIS = 10_000;
-
-    /** RabbitMQ takes none larger. The client would drop its connection at one past its limit, again and again. */
-    private static final int LARGEST_MESSAGE = (512 << 20) + 1;
+    private static final int MESSAGE_BYTES = 16 << 20;
 
     private final BrokerUrl url;
-    private final ConnectionFactory factory = new ConnectionFactory();
+    private final ConnectionFactory factory;
 
     AmqpServer(Endpoint endpoint, Options options) {
         url = BrokerUrl.of(endpoint, options, endpoint.scheme().equals("amqps") ? 5671 : 5672, List.of());
+        factory = bounded(options.get(MessageOptions.MAX_MESSAGE_SIZE).orElse(MESSAGE_BYTES));
         Optional.ofNullable(url.user()).ifPresent(factory::setUsername);
         Optional.ofNullable(endpoint.password()).ifPresent(factory::setPassword);
         factory.setVirtualHost(url.path().isEmpty() ? "/" : url.path());
@@ -44,11 +48,28 @@ final class AmqpServer {
         factory.setConnectionTimeout(PATIENCE_MILLIS);
         factory.setChannelRpcTimeout(2 * PATIENCE_MILLIS);
         factory.setRequestedHeartbeat(20);
-        factory.setMaxInboundMessageBodySize(LARGEST_MESSAGE);
+        // Its own limit would drop the connection, again and again.
+        factory.setMaxInboundMessageBodySize(Integer.MAX_VALUE);
         if (url.secure()) {
             factory.useSslProtocol(Tls.context(options));
             factory.enableHostnameVerification();
         }
+    }
+
+    private static ConnectionFactory bounded(int messageBytes) {
+        return new ConnectionFactory() {
+            @Override
+            protected synchronized FrameHandlerFactory createFrameHandlerFactory() {
+                return new SocketFrameHandlerFactory(
+                        getConnectionTimeout(), getSocketFactory(), getSocketConfigurator(), isSSL()) {
+                    @Override
+                    public FrameHandler create(Socket socket) throws IOException {
+                        return new BoundedFrames(
+                                socket, messageBytes, Home.path().resolve("oversized"));
+                    }
+                };
+            }
+        };
     }
 
     /** A broker has no id that its clients can see, and its hosts have aliases. */

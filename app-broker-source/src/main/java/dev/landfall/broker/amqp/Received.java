@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,10 @@ record Received(String queue, Delivery delivery, Instant at) {
                         ? null
                         : Labels.time(properties.getTimestamp().toInstant().toEpochMilli()),
                 Labels.json(table(headers())));
+    }
+
+    Optional<Oversized> oversized() {
+        return Oversized.of(delivery.getBody());
     }
 
     Map<String, Object> headers() {

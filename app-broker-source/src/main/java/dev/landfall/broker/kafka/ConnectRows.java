@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,13 +25,15 @@ final class ConnectRows {
     /** Rows under one heading, with the control columns that its table lacks. */
     private static final class Gathering {
         final Heading own;
+        final Set<String> leftOut;
         final Heading heading;
         final int[] added;
         final RowBatchBuilder rows;
 
-        Gathering(Heading own) {
+        Gathering(Heading own, Set<String> leftOut) {
             List<Column> labels = RecordLabels.COLUMNS;
             this.own = own;
+            this.leftOut = leftOut;
             // A key with a schema is among the row's columns already, and is mostly that schema.
             this.added = IntStream.range(0, labels.size())
                     .filter(at -> own.schema().columnNames().stream()
@@ -72,9 +75,9 @@ final class ConnectRows {
 
     private void add(Arrival one, List<@Nullable String> labels) {
         Gathering table = tables.get(one.heading().source());
-        if (table == null || !table.own.equals(one.heading())) {
+        if (table == null || !table.own.equals(one.heading()) || !table.leftOut.equals(one.leftOut())) {
             Optional.ofNullable(table).ifPresent(this::flush);
-            table = new Gathering(one.heading());
+            table = new Gathering(one.heading(), one.leftOut());
             tables.put(one.heading().source(), table);
         }
         one.rows().rejects().forEach(table.rows::rejectRow);
@@ -104,7 +107,7 @@ final class ConnectRows {
 
     private void flush(Gathering table) {
         if (!table.rows.isEmpty()) {
-            each.accept(new Arrival(table.heading, Arrival.Piece.WHOLE, table.rows.buildSmall()));
+            each.accept(new Arrival(table.heading, Arrival.Piece.WHOLE, table.rows.buildSmall(), table.leftOut));
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.landfall.broker.kafka;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.broker.TopicTables;
 import dev.landfall.broker.Topics;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.SourceName;
@@ -38,6 +39,7 @@ final class Subscription {
     private final Cluster cluster;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Topics topics;
+    private final TopicTables names;
     private final Options options;
     private final Outlet outlet;
     private final Feed.Listener listener;
@@ -56,6 +58,7 @@ final class Subscription {
         this.cluster = cluster;
         this.consumer = consumer;
         this.topics = topics;
+        this.names = new TopicTables(topics, table -> TopicTable.topicsOf(table, outlet));
         this.options = options;
         this.outlet = outlet;
         this.listener = listener;
@@ -141,8 +144,7 @@ final class Subscription {
     }
 
     private TopicTable table(String topic) {
-        return tables.computeIfAbsent(
-                topics.table(topic), name -> new TopicTable(name, origin, options, outlet, listener));
+        return tables.computeIfAbsent(names.of(topic), name -> new TopicTable(name, origin, options, outlet, listener));
     }
 
     /** Reads some records, and tells whether there were any. */

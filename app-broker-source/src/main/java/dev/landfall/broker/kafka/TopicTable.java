@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -62,15 +63,28 @@ final class TopicTable {
     private final Cadence notices = new Cadence(Duration.ofMinutes(1));
 
     TopicTable(SourceName table, String origin, Options options, Outlet outlet, Feed.Listener listener) {
-        this.name = "table " + table.table().name();
+        this.name = name(table);
         this.listener = listener;
-        Checkpoint last = outlet.checkpoint(name)
-                .map(json -> JsonMapper.shared().readValue(json, Checkpoint.class))
-                .orElse(new Checkpoint(Map.of(), null));
+        Checkpoint last = stored(table, outlet);
         this.topics = new TreeMap<>(last.topics());
         this.plain = new MessageRows(options, table, origin, RecordLabels.COLUMNS, last.shape());
         this.declared = MessageRows.isDeclared(options);
         this.utf8 = options.get(FormatOptions.ENCODING).orElse(UTF_8).equals(UTF_8);
+    }
+
+    private static String name(SourceName table) {
+        return "table " + table.table().name();
+    }
+
+    private static Checkpoint stored(SourceName table, Outlet outlet) {
+        return outlet.checkpoint(name(table))
+                .map(json -> JsonMapper.shared().readValue(json, Checkpoint.class))
+                .orElse(new Checkpoint(Map.of(), null));
+    }
+
+    /** The topics that have been committed to a table. */
+    static Set<String> topicsOf(SourceName table, Outlet outlet) {
+        return stored(table, outlet).topics().keySet();
     }
 
     @Nullable

@@ -37,4 +37,11 @@ class TransformedCaptureTest {
             assertThat(mirror.rows("select * from @t").toString()).doesNotContain("s3cr3t");
         }
     }
+
+    @Test
+    void aMaskThatNoTableShowsYetIsRefused() {
+        try (Mirror mirror = new Mirror(Mirror.Kind.POSTGRES)) {
+            assertThat(mirror.start("transform=mask(mobile)").failure()).contains("no table yet", "mobile*");
+        }
+    }
 }

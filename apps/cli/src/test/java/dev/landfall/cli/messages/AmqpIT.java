@@ -10,11 +10,14 @@ import com.rabbitmq.client.ConnectionFactory;
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
+import dev.landfall.core.name.Digest;
+import dev.landfall.core.name.OdsNames;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.relay.FeedJob;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TcpProxy;
+import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestRabbit;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
@@ -195,6 +198,55 @@ class AmqpIT {
             warehouse.await(sync, 17);
         }
         assertThat(warehouse.count("length(text) = " + (3 << 20))).isEqualTo(16);
+    }
+
+    @Test
+    void aMessageAsLargeAsTheHeapIsSetAsideWholeAndBlocksNothing(@TempDir Path home) throws Exception {
+        String huge = "x".repeat(64 << 20);
+        publish(queue("huge", "classic"), "{\"id\":1}", huge, "{\"id\":2}");
+
+        try (LandfallProcess sync = new LandfallProcess(
+                Map.of(
+                        "LANDFALL_HOME",
+                        home.toString(),
+                        "LANDFALL_JAVA_OPTS",
+                        "-Xmx64m -Xms32m -Xmn16m -XX:TieredStopAtLevel=1"),
+                "sync",
+                url(rabbit.port()),
+                warehouse.database().url(),
+                "--topic",
+                "huge",
+                "--target-table",
+                "ods.m")) {
+            Await.until("its neighbours have landed", () -> warehouse.count() == 2);
+            sync.signal("TERM");
+            sync.await().exits(0);
+        }
+
+        Path kept = home.resolve("oversized").resolve(Digest.of(huge));
+        assertThat(kept).hasSize(huge.length());
+        assertThat(warehouse.rejects())
+                .singleElement()
+                .asString()
+                .contains("--max-message-size", kept.toString(), "huge");
+        assertThat(channel.basicGet("huge", true)).isNull();
+    }
+
+    @Test
+    void queuesThatAreSpeltAlikeAsTablesKeepOneEachInWhateverOrderTheyAreNamed() throws Exception {
+        TestDatabase target = warehouse.database();
+        String second = "ods.q_" + OdsNames.suffixed("a_b", "a-b");
+        publish(queue("a.b", "classic"), ids(1, 2));
+        publish(queue("a-b", "classic"), ids(2, 3));
+        try (Relayed sync = Relayed.of(url(rabbit.port()), target.url(), "topic=a.b,a-b", "name=q")) {
+            sync.await("both have landed", () -> target.count("pg_tables where tablename like 'q_a_b%'") == 2);
+        }
+        publish("a-b", ids(3, 4));
+        try (Relayed sync = Relayed.of(url(rabbit.port()), target.url(), "topic=a-b,a.b", "name=q")) {
+            sync.await("the next has landed", () -> target.count(second) == 2);
+        }
+
+        assertThat(target.column("select id from ods.q_a_b")).containsExactly("1");
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
+import dev.landfall.core.name.OdsNames;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.testkit.Await;
@@ -208,6 +209,23 @@ class KafkaIT {
         assertThat(target.column("select id from ods.kafka_plant_a order by id"))
                 .containsExactly("2", "4");
         assertThat(target.column("select id from ods.kafka_plant_b")).containsExactly("3");
+    }
+
+    @Test
+    void topicsThatAreSpeltAlikeAsTablesKeepOneEachWhicheverAreRead() throws Exception {
+        TestDatabase target = warehouse.database();
+        String second = "ods.kafka_" + OdsNames.suffixed("web_log", "web.log");
+        kafka.send(kafka.topic("web-log", 1), id(1));
+        kafka.send(kafka.topic("web.log", 1), id(2));
+        try (Relayed sync = Relayed.of(kafka.url(), target.url(), "topic=web?log", "name=kafka")) {
+            sync.await("both have landed", () -> target.count("pg_tables where tablename like 'kafka_web_log%'") == 2);
+        }
+        kafka.send("web.log", id(3));
+        try (Relayed sync = Relayed.of(kafka.url(), target.url(), "topic=web.log", "name=kafka")) {
+            sync.await("the next has landed", () -> target.count(second) == 2);
+        }
+
+        assertThat(target.column("select id from ods.kafka_web_log")).containsExactly("1");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
+import dev.landfall.engine.connection.Home;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestMosquitto;
 import dev.landfall.testkit.TestServer;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.util.FileSystemUtils;
 
 class MessagesCrashIT {
     private static TestMosquitto broker;
@@ -102,5 +104,28 @@ class MessagesCrashIT {
                                 .value(
                                         "select count(*) = max(process_id::int) and count(*) = count(distinct process_id) from ods.m where process_id::int <= 10000000"))
                 .isEqualTo("t");
+    }
+
+    @Test
+    void syslogsSpoolOutlastsAKillAndLandsOnceWhetherOrNotTheLastCommitTook(@TempDir Path copy) throws Exception {
+        int port = TestServer.freePort();
+        String url = "syslog+tcp://127.0.0.1:" + port;
+        Path spool = Home.path().resolve("spool").resolve("syslog+tcp-127.0.0.1-" + port);
+
+        try (LandfallProcess process = warehouse.process(url);
+                Socket sender = SyslogTest.connect(port)) {
+            try (Connection blocker = warehouse.block()) {
+                sender.getOutputStream().write(SyslogTest.lines(1, 100, 10));
+                warehouse.awaitBlocked();
+                process.kill();
+            }
+        }
+        // Putting the files back is as if the next run had died between its commit and their removal.
+        FileSystemUtils.copyRecursively(spool, copy);
+        warehouse.ready(url).close();
+        FileSystemUtils.copyRecursively(copy, spool);
+        warehouse.ready(url).close();
+
+        assertThat(warehouse.rows("process_id")).hasSize(100).doesNotHaveDuplicates();
     }
 }

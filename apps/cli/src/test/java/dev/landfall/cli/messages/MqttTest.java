@@ -64,7 +64,7 @@ class MqttTest {
         Relayed misspelt = warehouse.ready(broker.url(), "topic=" + topic, "transform=mask(telephone)");
         broker.publish(topic, 1, "{\"phone\":\"s3cr3t\"}");
 
-        assertThat(misspelt.awaitEnd().toString()).contains("no such column so far");
+        assertThat(misspelt.awaitEnd().toString()).contains("no column telephone so far");
         try (Relayed sync = warehouse.sync(broker.url(), "topic=" + topic, "transform=mask(phone)")) {
             warehouse.await(sync, 1);
         }

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
 import dev.landfall.engine.feed.Tls;
-import dev.landfall.engine.report.SyncReport;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.Programs;
 import dev.landfall.testkit.TcpProxy;
@@ -236,7 +235,7 @@ class SyslogTest {
     void whileTheTargetIsAwayATcpSenderIsHeldAndLosesNothing() throws Exception {
         int count = 1000;
         try (TcpProxy proxy = new TcpProxy(TestServer.postgres());
-                Relayed sync = new Warehouse(warehouse.database().through(proxy)).ready(tcp)) {
+                Relayed sync = new Warehouse(warehouse.database().through(proxy)).ready(tcp, "max-spool=1MB")) {
             proxy.pauseAfter(0);
             FutureTask<Void> sending = new FutureTask<>(() -> {
                 send(lines(1, count, 70_000));
@@ -253,18 +252,33 @@ class SyslogTest {
     }
 
     @Test
-    void aStopThatLosesMessagesCountsThemAndFails() throws IOException {
+    void whatIsHeldAtAStopWhileTheTargetIsDownLandsAtTheNextStart() throws IOException {
         TcpProxy proxy = new TcpProxy(TestServer.postgres());
         try (Relayed sync = new Warehouse(warehouse.database().through(proxy)).ready(tcp)) {
             proxy.pauseAfter(0);
             send(lines(1, 3, 1));
             proxy.awaitPaused();
             proxy.close();
-            SyncReport report = sync.stop();
+            send(lines(4, 5, 1));
 
-            assertThat(report.exitCode()).isEqualTo(1);
-            assertThat(report.failures()).singleElement().asString().contains("Lost about 3 messages");
+            assertThat(sync.stop().exitCode()).isZero();
+            assertThat(sync.notices()).contains("Kept 5 messages");
         }
+        warehouse.ready(tcp).close();
+        warehouse.ready(tcp).close();
+
+        assertThat(warehouse.rows("process_id")).containsExactlyInAnyOrder("1", "2", "3", "4", "5");
+    }
+
+    @Test
+    void whatAWrongCommandRefusesLandsOnceItIsPutRight() throws IOException {
+        try (Relayed sync = warehouse.ready(tcp, "format=json", "transform=filter(lvel > 1)")) {
+            send("<14>1 - h app - - - {\"level\":2}\n".getBytes(UTF_8));
+            assertThat(sync.awaitEnd().headline()).contains("Did you mean level?");
+        }
+        warehouse.ready(tcp, "format=json", "transform=filter(level > 1)").close();
+
+        assertThat(warehouse.rows("level")).containsExactly("2");
     }
 
     @Test
@@ -272,7 +286,7 @@ class SyslogTest {
         int count = 1200;
         DatagramPacket packet = new DatagramPacket(new byte[0], 0, InetAddress.getLoopbackAddress(), port);
         packet.setData(lines(1, 1, 60_000));
-        try (Relayed sync = warehouse.ready(udp);
+        try (Relayed sync = warehouse.ready(udp, "max-spool=1MB");
                 DatagramSocket sender = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
             sender.send(packet);
             warehouse.await(sync, 1);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.testkit.TestDatabase;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class OwnershipTest {
@@ -86,5 +87,19 @@ class OwnershipTest {
         pair.target().execute("insert into _landfall.format values (99)");
 
         assertThat(pair.sync().exits(2).err()).contains("format 99", "Upgrade");
+    }
+
+    @Test
+    void aRefusedTableIsReportedWithTheModeThatItWasToHave() {
+        pair.sync().exits(0);
+
+        for (String mode : List.of("upsert", "replace")) {
+            assertThat(pair.sync("--where", "id = 1", "--mode", mode)
+                            .exits(2)
+                            .table()
+                            .get("mode")
+                            .asString())
+                    .isEqualTo(mode);
+        }
     }
 }

@@ -14,7 +14,7 @@ record ThrottledOutlet(Outlet next, Throttle throttle) implements ForwardingOutl
                 || (arrival.piece() == Arrival.Piece.WHOLE && arrival.heading().effect() == Heading.Effect.ROWS);
         for (RowBatch slice : divisible ? throttle.slices(arrival.rows()) : List.of(arrival.rows())) {
             throttle.await(slice, () -> false);
-            next.send(new Arrival(arrival.heading(), arrival.piece(), slice));
+            next.send(new Arrival(arrival.heading(), arrival.piece(), slice, arrival.leftOut()));
         }
     }
 

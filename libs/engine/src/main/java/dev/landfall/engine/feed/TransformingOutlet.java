@@ -3,13 +3,17 @@ package dev.landfall.engine.feed;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.message.Heading;
 import dev.landfall.engine.message.UnreadableMessage;
 import dev.landfall.engine.options.TransformOptions;
+import dev.landfall.engine.transform.Doubts;
 import dev.landfall.engine.transform.RejectRows;
 import dev.landfall.engine.transform.Situation;
 import dev.landfall.engine.transform.Transformer;
@@ -17,12 +21,23 @@ import dev.landfall.engine.transform.Transforms;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Transforms rows and rejects, before they reach a broker or a ledger. */
 final class TransformingOutlet implements ForwardingOutlet {
-    /** @param doubt why no value of these rows may leave, if none may */
-    private record Shape(Heading given, Heading sent, Transformer transformer, Optional<LandfallException> doubt) {}
+    /**
+     * @param ofValues why no value of these rows may leave, if none may
+     * @param ofRows why none of them may even be filtered
+     */
+    private record Shape(
+            Heading given,
+            Set<String> leftOut,
+            Heading sent,
+            Transformer transformer,
+            Optional<LandfallException> ofValues,
+            Optional<LandfallException> ofRows) {}
 
     private final Outlet next;
     private final Transforms transforms;
@@ -57,18 +72,25 @@ final class TransformingOutlet implements ForwardingOutlet {
         }
         Shape shape = latest.compute(
                 heading.source(),
-                (table, known) -> known != null && known.given().equals(heading) ? known : shape(heading));
+                (table, known) -> known != null
+                                && known.given().equals(heading)
+                                && known.leftOut().equals(arrival.leftOut())
+                        ? known
+                        : shape(heading, arrival.leftOut()));
         synchronized (shape.transformer()) {
             rows = shape.transformer().apply(rows);
         }
-        if (shape.doubt().isPresent()
+        if (shape.ofValues().isPresent()
                 && (rows.size() > 0 || !rows.rejects().stream().allMatch(RejectRows::isWithheld))) {
-            throw shape.doubt().get();
+            throw shape.ofValues().get();
+        } else if (shape.ofRows().isPresent()
+                && (rows.size() > 0 || !rows.filtered().equals(arrival.rows().filtered()))) {
+            throw shape.ofRows().get();
         }
         next.send(new Arrival(shape.sent(), arrival.piece(), rows));
     }
 
-    private Shape shape(Heading given) {
+    private Shape shape(Heading given, Set<String> leftOut) {
         TableSchema schema = given.schema();
         Captured captured = given.captured();
         Captured.Step step = captured == null ? null : captured.step();
@@ -108,12 +130,26 @@ final class TransformingOutlet implements ForwardingOutlet {
                 given.partial(),
                 cascade ? new Captured(Captured.Step.CASCADE, transformer.deletesBy()) : captured,
                 given.superseded());
-        boolean plainMessages = given.operation() == null && schema.columns().contains(MessageRows.RECEIVED_AT);
-        return new Shape(
-                given,
-                sent,
-                transformer,
-                columns == Situation.Columns.SO_FAR ? transformer.doubt(plainMessages) : Optional.empty());
+        if (captured != null) {
+            // A capture has checked the steps against its source's catalog.
+            return new Shape(given, leftOut, sent, transformer, Optional.empty(), Optional.empty());
+        } else if (partial && leftOut.isEmpty()) {
+            return new Shape(
+                    given, leftOut, sent, transformer, transformer.doubts().ofMaskedKey(), Optional.empty());
+        }
+        Doubts doubts = (partial ? bindWhole(given, leftOut) : transformer).doubts();
+        return new Shape(given, leftOut, sent, transformer, doubts.ofMasks(), doubts.ofRows());
+    }
+
+    /** The steps as they would be on a row that left nothing out. */
+    private Transformer bindWhole(Heading partial, Set<String> leftOut) {
+        List<Column> columns = Stream.concat(
+                        partial.schema().columns().stream(),
+                        leftOut.stream().map(name -> Column.of(name, DataType.of(TypeKind.TEXT))))
+                .toList();
+        return transforms.bind(
+                partial.schema().withColumns(columns),
+                new Situation(Situation.Columns.SO_FAR, partial.operation(), true, List.of()));
     }
 
     @Override

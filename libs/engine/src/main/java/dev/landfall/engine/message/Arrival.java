@@ -2,9 +2,18 @@ package dev.landfall.engine.message;
 
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
+import java.util.Set;
 
-/** Some rows of one table, with the rows that their source rejected. */
-public record Arrival(Heading heading, Piece piece, RowBatch rows) {
+/**
+ * Some rows of one table, with the rows that their source rejected.
+ *
+ * @param leftOut the columns that partial rows are known to lack. Only the process that read them has these
+ */
+public record Arrival(Heading heading, Piece piece, RowBatch rows, Set<String> leftOut) {
+    public Arrival(Heading heading, Piece piece, RowBatch rows) {
+        this(heading, piece, rows, Set.of());
+    }
+
     /** A window or a snapshot lands whole, however many messages it takes. One that starts anew voids an unfinished one. */
     public enum Piece {
         WHOLE,

@@ -61,6 +61,6 @@ public final class ConnectRecords {
         } else {
             row.appendTo(shape.builder(), 1);
         }
-        return new Arrival(shape.heading(), Arrival.Piece.WHOLE, shape.builder().buildSmall());
+        return new Arrival(shape.heading(), Arrival.Piece.WHOLE, shape.builder().buildSmall(), row.leftOut());
     }
 }

@@ -17,7 +17,13 @@ public final class SyslogOptions {
             Parsers.between(1, 20_000),
             "Syslog connections served at once; further senders wait. Default: 1000.");
 
-    public static final List<Option<?>> ALL = List.of(SENDER_ZONE, MAX_CONNECTIONS);
+    public static final Option<Integer> MAX_SPOOL = Option.one(
+            "max-spool",
+            "SIZE",
+            Parsers.size(2000),
+            "The disk that syslog's messages may take while they wait for the target. Default: 1000MB.");
+
+    public static final List<Option<?>> ALL = List.of(SENDER_ZONE, MAX_CONNECTIONS, MAX_SPOOL);
 
     private SyslogOptions() {}
 

@@ -33,7 +33,8 @@ import dev.landfall.engine.transform.TransformedRead;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,7 @@ public final class TablePlanner {
     private final boolean several;
     private final ColumnFormats formats;
     private final UnusedRules unusedRules;
-    private final Set<TablePath> cursorless = ConcurrentHashMap.newKeySet();
+    private final Map<TablePath, Write> writes = new ConcurrentHashMap<>();
 
     /** The run has so many tables in all. */
     public TablePlanner(Options options, Source source, Target target, int tables) {
@@ -64,9 +65,9 @@ public final class TablePlanner {
         }
     }
 
-    /** Whether a table's planning got far enough to show that it is not read by a cursor. */
-    public boolean cannotUseCursor(TablePath table) {
-        return cursorless.contains(table);
+    /** How a table was to be written, if its planning got that far. */
+    public Optional<Write> chosenWrite(TablePath table) {
+        return Optional.ofNullable(writes.get(table));
     }
 
     /** What the tables planned so far have left unmatched. */
@@ -94,9 +95,7 @@ public final class TablePlanner {
                         table.recordedNames(assignment.job()),
                         table.usersOwn() ? table.current() : null);
         WriteChoice choice = WriteChoice.of(options, whole.schema(), wanted, table, several);
-        if (choice.cursor() == null) {
-            cursorless.add(assignment.target());
-        }
+        writes.put(assignment.target(), choice.write());
         Job job = choice.cursor() == null ? assignment.job() : Jobs.withCursor(assignment.job(), choice.cursor());
         Job owner = table.admit(job, options);
         table.checkSameShards(job, choice.write());

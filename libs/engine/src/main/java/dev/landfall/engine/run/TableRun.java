@@ -55,7 +55,7 @@ public final class TableRun {
     private volatile @Nullable LandfallException failureAfterPublishing;
     private volatile List<TablePath> parents = List.of();
     private volatile boolean anothersTable;
-    private volatile boolean cursorless;
+    private volatile String refusedMode = "";
     private volatile boolean idle;
     private int splitsLeft;
 
@@ -102,7 +102,7 @@ public final class TableRun {
                 skip(null, nothing.notes());
             }
         } catch (RuntimeException e) {
-            cursorless = planner.cannotUseCursor(target());
+            refusedMode = planner.chosenWrite(target()).map(TableReport::mode).orElse("");
             fail(e);
         }
     }
@@ -355,7 +355,7 @@ public final class TableRun {
         LandfallException error =
                 published || failure != null ? failure : LandfallException.failed("The run was stopped.");
         TableReport report = planned == null
-                ? TableReport.unplanned(assignment, cursorless ? "replace" : "", notes)
+                ? TableReport.unplanned(assignment, refusedMode, notes)
                 : TableReport.of(assignment, planned, notes);
         return report.with(published ? counts : counts.unpublished(), published ? report.ddl() : List.of(), error);
     }

@@ -4,6 +4,7 @@ import dev.landfall.core.convert.ColumnFormats;
 import dev.landfall.core.row.Value;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -46,6 +47,7 @@ final class Expression {
     private static final Set<String> WORDS = Set.of("and", "or", "not", "null", "true", "false");
 
     private final List<String> columns = new ArrayList<>();
+    private final Set<String> optional = new HashSet<>();
     private final JexlScript script;
 
     Expression(StepText step) {
@@ -54,7 +56,7 @@ final class Expression {
             throw step.wrong("an expression can have at most " + LONGEST + " characters");
         }
         String source =
-                TOKEN.matcher(typed).replaceAll(token -> Matcher.quoteReplacement(spelt((Matcher) token, step)));
+                TOKEN.matcher(typed).replaceAll(token -> Matcher.quoteReplacement(spelt((Matcher) token, typed, step)));
         try {
             this.script = JEXL.createScript(
                     source,
@@ -66,7 +68,7 @@ final class Expression {
     }
 
     /** Columns become parameters, so that any name will do; and numbers become decimals, which they are as typed. */
-    private String spelt(Matcher token, StepText step) {
+    private String spelt(Matcher token, String typed, StepText step) {
         String word = token.group("word");
         if (token.group("other") != null) {
             throw step.wrong("an expression cannot have the character " + token.group() + " there");
@@ -84,12 +86,20 @@ final class Expression {
         if (column != null && !columns.contains(column)) {
             columns.add(column);
         }
+        if (column != null && typed.substring(token.end()).stripLeading().startsWith("??")) {
+            optional.add(column);
+        }
         return column == null ? token.group() : " c" + columns.indexOf(column) + " ";
     }
 
     /** The columns that it reads, as they were typed. */
     List<String> columns() {
         return columns;
+    }
+
+    /** Whether it says what stands in for a column, by {@code ??}. */
+    boolean mayLack(String column) {
+        return optional.contains(column);
     }
 
     /** Throws an {@link IllegalArgumentException} with a reason that quotes no value. */

@@ -33,6 +33,8 @@ final class Pipeline {
     private final ColumnFormats formats;
     private final List<Operation> operations = new ArrayList<>();
     private final List<Step> missed = new ArrayList<>();
+    private final List<Absent> unread = new ArrayList<>();
+    private final List<String> unpicked = new ArrayList<>();
     private List<Slot> live = new ArrayList<>();
     private int slots;
 
@@ -59,7 +61,20 @@ final class Pipeline {
         return slots;
     }
 
-    /** Whether the step was to change a column, and found none. */
+    /** A column that an expression reads, and that the rows have yet to show. */
+    record Absent(Step step, String column) {}
+
+    /** Those that count as NULL, though their expression does not say that they may be. */
+    List<Absent> unread() {
+        return unread;
+    }
+
+    /** The selected columns that the rows lack. */
+    List<String> unpicked() {
+        return unpicked;
+    }
+
+    /** Whether the step was to change or test a column, and found none. */
     boolean missed(Step step) {
         return missed.contains(step);
     }
@@ -116,6 +131,8 @@ final class Pipeline {
                                     source.path(),
                                     names(),
                                     TransformOptions.TRANSFORM));
+        } else if (found.isEmpty()) {
+            unpicked.add(entry.column().name());
         }
         return found;
     }
@@ -128,7 +145,11 @@ final class Pipeline {
             }
             found.forEach(slot -> change(change, slot));
         } else if (step instanceof Step.Match match) {
-            for (Slot slot : matching(match)) {
+            List<Slot> found = matching(match);
+            if (found.isEmpty()) {
+                missed.add(step);
+            }
+            for (Slot slot : found) {
                 Step.Test test = match.test().apply(field(slot.column()));
                 operations.add(new Operation.Keep(
                         step.text().toString(), List.of(slot), row -> test.keeps(row[slot.index()])));
@@ -227,6 +248,9 @@ final class Pipeline {
                 });
             } else if (columns == Situation.Columns.SO_FAR) {
                 readers.add(row -> null);
+                if (!expression.mayLack(name)) {
+                    unread.add(new Absent(step, name));
+                }
             } else if (columns != Situation.Columns.SOME) {
                 throw absent(
                         step,

@@ -56,6 +56,19 @@ public final class Slips {
      * @param selected how many tables the job has
      */
     public List<String> check(Source source, int selected) {
+        if (seen.isEmpty()
+                && !steps.isEmpty()
+                && !(source instanceof RecordSource)
+                && source.tables().isEmpty()) {
+            byName().filter(step -> step.conceals() && !step.column().isPattern())
+                    .findFirst()
+                    .ifPresent(step -> {
+                        throw step.text()
+                                .wrong(
+                                        "the source has no table yet that shows this column. Make the table first, or write "
+                                                + step.column().name() + "*");
+                    });
+        }
         if (seen.isEmpty()) {
             return List.of();
         }

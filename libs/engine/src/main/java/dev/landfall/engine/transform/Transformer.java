@@ -10,7 +10,6 @@ import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,7 @@ public final class Transformer {
     private final boolean addsMark;
     private final TableSchema schema;
     private final RejectRows rejects;
-    private final Misses misses;
+    private final Doubts doubts;
     private final RowBatchBuilder out;
     private final Row row;
     private int dropped;
@@ -41,8 +40,8 @@ public final class Transformer {
             List<Slot> key,
             Situation situation,
             boolean secretive,
-            Misses misses) {
-        this.misses = misses;
+            Doubts doubts) {
+        this.doubts = doubts;
         this.source = source;
         this.pipeline = pipeline;
         this.key = key;
@@ -90,14 +89,9 @@ public final class Transformer {
         }
     }
 
-    /**
-     * For a source whose tables and columns are not known beforehand: why a mask or a hash may have been misspelt, so that
-     * no value of this table can be let out.
-     *
-     * @param soleTable whether the source may well have no other table
-     */
-    public Optional<LandfallException> doubt(boolean soleTable) {
-        return misses.doubt(soleTable);
+    /** For a source whose tables and columns are not known beforehand. */
+    public Doubts doubts() {
+        return doubts;
     }
 
     /** Whether the values of this column of the source's are to be kept from view. */

@@ -178,8 +178,7 @@ public final class Transforms {
         } finally {
             slips.see(source.path(), pipeline.outputs().stream().map(Slot::name).toList());
         }
-        Misses misses = new Misses(source, pipeline, steps);
-        misses.check(situation.columns());
+        new Misses(source, pipeline, steps).check(situation.columns());
         Keys.checkUntouched(pipeline, source, options, CursorOptions.CURSOR);
         Keys.checkUntouched(pipeline, source, options, CursorOptions.OPERATION_COLUMN);
         // A database's rows are always taken apart, so one with no concealed column has nothing to withhold.
@@ -193,6 +192,6 @@ public final class Transforms {
                 Keys.of(pipeline, source, options.all(SyncOptions.KEY)),
                 situation,
                 secretive,
-                misses);
+                new Doubts(source, pipeline, steps));
     }
 }

@@ -18,6 +18,7 @@ import dev.landfall.core.schema.TypeKind;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.ArrivalFormat;
 import dev.landfall.engine.message.Captured;
+import dev.landfall.engine.message.ConnectRecords;
 import dev.landfall.engine.message.Heading;
 import dev.landfall.engine.message.UnreadableMessage;
 import dev.landfall.engine.options.Options;
@@ -32,6 +33,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProcessingTest implements Outlet {
     private final List<Arrival> sent = new ArrayList<>();
@@ -149,13 +151,17 @@ class ProcessingTest implements Outlet {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            mask(telephone)   | {"phone": "secret"}                           | no such column so far, only: phone
+            mask(telephone)   | {"phone": "secret"}                           | no column telephone so far, only: phone
             mask(staff.phone) | {"phone": "secret"}                           | is called people
+            filter(stat == 1) | {"state": 1}                                  | Did you mean state?
+            dx_filter(x, =, 1) | {"state": 1}                                 | write x*
+            compute(a, text, b) | {"state": 1}                                | write b ?? null
+            poeple: filter(state == 2) | {"state": 1}                         | is called people
             hash(user.ssn)    | {"user": {"ssn": "secret"}}                   | takes whole columns
             hash(user.ssn)    | {"user.ssn": "secret"}                        | double quotes
             mask(*_ssn)       | {"a": 1, "b": 2, "c": 3, "own_ssn": "secret"} | may be in _extra
             """)
-    void noMessageLeavesWhileAMaskMayHaveMissedItsField(String step, String payload, String why) {
+    void noMessageLeavesOrIsDroppedWhileAStepMayHaveMissedItsField(String step, String payload, String why) {
         assertThatThrownBy(() -> publish(outlet(step), payload)).hasMessageContaining(why);
         assertThat(sent).isEmpty();
     }
@@ -169,6 +175,69 @@ class ProcessingTest implements Outlet {
 
         assertThat(sent).extracting(arrival -> arrival.rows().size()).containsExactly(1, 0, 0, 1);
         assertThat(sent).noneMatch(arrival -> new String(ArrivalFormat.write(arrival), UTF_8).contains("secret"));
+    }
+
+    @Test
+    void anExpressionThatSaysWhatStandsInForAFieldDoesNotWaitForIt() {
+        publish(
+                outlet(
+                        "filter((level ?? 'info') != 'debug')",
+                        "compute(n, integer, size ?? 0)",
+                        "orders: filter(total > 0)"),
+                "{\"id\": 7}");
+
+        assertThat(arrived()).singleElement().asString().startsWith("[7, 0, ");
+    }
+
+    @Test
+    void aMisspeltSelectionLosesNoField() {
+        Options options = Options.of(TransformOptions.ALL, Map.of("select", List.of("id", "totl", "remark")));
+        Outlet outlet = new Processing((next, listener) -> {}, options, true).before(this);
+
+        assertThatThrownBy(() -> publish(outlet, "{\"id\": 7, \"total\": 1}"))
+                .hasMessageContaining("Did you mean total?");
+        publish(outlet, "{\"id\": 7, \"other\": 1}");
+        assertThat(sent).hasSize(1);
+    }
+
+    private static final String KEY =
+            "{'schema':{'type':'struct','fields':[{'field':'email','type':'string'}]},'payload':{'email':'secret'}}";
+
+    /** A record of Debezium's for the table people; a null value deletes. */
+    private static Arrival debezium(String value) {
+        return new ConnectRecords()
+                .read(
+                        "hr.people",
+                        KEY.replace('\'', '"').getBytes(UTF_8),
+                        value == null ? null : value.replace('\'', '"').getBytes(UTF_8))
+                .orElseThrow();
+    }
+
+    private static Arrival update(String bio) {
+        return debezium(
+                "{'schema':{'type':'struct','fields':[{'field':'email','type':'string'},{'field':'phone','type':'string'},{'field':'bio','type':'string'}]},'payload':{'email':'secret','phone':'secret','bio':'"
+                        + bio + "'}}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mask(telephone)", "mask(staff.phone)", "hash(staff.bio)", "filter(stauts != 1)"})
+    void aWrongNameStopsDebeziumsRowsWhetherOrNotTheyLeaveAValueOut(String step) {
+        for (String bio : List.of("long", "__debezium_unavailable_value")) {
+            assertThatThrownBy(() -> outlet(step).send(update(bio))).hasMessageContaining(step);
+        }
+        assertThat(sent).isEmpty();
+    }
+
+    @Test
+    void aValueThatDebeziumLeavesOutIsNoSlipNorIsAnythingButTheKeyOfABareDelete() {
+        Outlet outlet =
+                outlet("hash(email)", "mask(people.phone)", "mask(staff.phone)", "mask(bio)", "filter(bio != null)");
+        outlet.send(update("__debezium_unavailable_value"));
+        outlet.send(debezium(null));
+
+        assertThatThrownBy(() -> outlet("hash(emial)").send(debezium(null)))
+                .hasMessageContaining("Did you mean email?");
+        assertThat(arrived()).hasSize(2).noneMatch(row -> row.contains("secret"));
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Write;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,11 @@ public final class RowMessage implements Message {
      */
     public boolean isPartial() {
         return partial;
+    }
+
+    /** The names of the large values that an update left out. A delete that has only its key cannot tell the others. */
+    public Set<String> leftOut() {
+        return layout.shape().omitted();
     }
 
     /**

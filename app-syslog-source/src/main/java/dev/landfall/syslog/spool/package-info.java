@@ -1,0 +1,4 @@
+@NullMarked
+package dev.landfall.syslog.spool;
+
+import org.jspecify.annotations.NullMarked;
