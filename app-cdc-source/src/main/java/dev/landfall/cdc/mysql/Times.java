@@ -20,7 +20,7 @@ final class Times {
 
     static void putDate(byte[] data, int at, int length, RowBatchBuilder out) {
         long date = Numbers.littleEndian(data, at, length);
-        TimeText.putDate(text(date >> 9, date >> 5 & 15, date & 31, DATE_LENGTH), out);
+        TimeText.putDate(text(date >> 9, date >> 5 & 15, date & 31, DATE_LENGTH), 0, DATE_LENGTH, out);
     }
 
     static void putDateTime(byte[] data, int at, int length, int digits, RowBatchBuilder out) {
@@ -31,7 +31,7 @@ final class Times {
         Numbers.spell(whole >> 6 & 63, 2, text, 14);
         Numbers.spell(whole & 63, 2, text, 17);
         Numbers.spell(Numbers.bigEndian(data, at + 5, length - 5) * UNITS[length - 5], 6, text, 20);
-        TimeText.putDateTime(Arrays.copyOf(text, digits == 0 ? SECONDS_LENGTH : SECONDS_LENGTH + 1 + digits), out);
+        TimeText.putDateTime(text, 0, digits == 0 ? SECONDS_LENGTH : SECONDS_LENGTH + 1 + digits, out);
     }
 
     private static byte[] text(long year, long month, long day, int length) {

@@ -29,7 +29,7 @@ final class TextValues {
             case DECIMAL ->
                 (data, at, length, out) -> {
                     if (data[at + length - 1] <= '9') {
-                        out.putDecimal(Arrays.copyOfRange(data, at, at + length));
+                        out.putDecimal(data, at, at + length, 0);
                     } else {
                         out.putNonFiniteDecimal(Double.parseDouble(new String(data, at, length, US_ASCII)));
                     }

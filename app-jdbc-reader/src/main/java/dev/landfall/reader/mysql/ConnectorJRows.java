@@ -1,67 +1,36 @@
 package dev.landfall.reader.mysql;
 
-import static java.util.Objects.requireNonNull;
-
 import com.mysql.cj.exceptions.CJException;
 import com.mysql.cj.jdbc.exceptions.SQLExceptionsMapping;
 import com.mysql.cj.jdbc.result.ResultSetInternalMethods;
 import com.mysql.cj.protocol.ResultsetRows;
-import com.mysql.cj.result.Row;
+import com.mysql.cj.protocol.a.NativePacketPayload;
+import com.mysql.cj.protocol.a.result.AbstractBufferRow;
+import java.lang.invoke.VarHandle;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
-/** A result of Connector/J, taken from beneath its JDBC getters, each of which takes a lock. */
-final class ConnectorJRows implements ResultRows {
-    private final ResultsetRows rows;
-    private @Nullable Row row;
-    private boolean wasNull;
+/** A result of Connector/J, whose sessions are told to keep every row in its packet. */
+record ConnectorJRows(ResultsetRows rows) implements ResultRows {
+    private static final VarHandle ROW =
+            ResultRows.field(AbstractBufferRow.class, "rowFromServer", NativePacketPayload.class);
 
-    ConnectorJRows(Statement statement, String query) throws SQLException {
+    static ConnectorJRows of(Statement statement, String query) throws SQLException {
         statement.setFetchSize(Integer.MIN_VALUE);
-        this.rows = statement
+        return new ConnectorJRows(statement
                 .executeQuery(query)
                 .unwrap(ResultSetInternalMethods.class)
-                .getRows();
+                .getRows());
     }
 
     @Override
-    public boolean next() throws SQLException {
+    public byte @Nullable [] next() throws SQLException {
         try {
-            row = rows.next();
-            return row != null;
+            AbstractBufferRow row = (AbstractBufferRow) rows.next();
+            return row == null ? null : ((NativePacketPayload) ROW.get(row)).getByteBuffer();
         } catch (CJException e) {
             throw SQLExceptionsMapping.translateException(e);
         }
-    }
-
-    @Override
-    public byte @Nullable [] bytes(int column) {
-        return requireNonNull(row).getBytes(column - 1);
-    }
-
-    @Override
-    public long integer(int column) {
-        byte[] digits = bytes(column);
-        wasNull = digits == null;
-        if (digits == null) {
-            return 0;
-        }
-        boolean negative = digits[0] == '-';
-        long value = 0;
-        // Counted downwards, since the lowest long has no positive twin.
-        for (int i = negative ? 1 : 0; i < digits.length; i++) {
-            int digit = digits[i] - '0';
-            if (digit < 0 || digit > 9) {
-                throw new NumberFormatException("The source sent an integer that is not made of digits");
-            }
-            value = Math.subtractExact(Math.multiplyExact(value, 10), digit);
-        }
-        return negative ? value : Math.negateExact(value);
-    }
-
-    @Override
-    public boolean wasNull() {
-        return wasNull;
     }
 }

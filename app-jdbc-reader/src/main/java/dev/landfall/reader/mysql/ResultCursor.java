@@ -15,30 +15,33 @@ final class ResultCursor implements SessionReader.Cursor {
     private final ValueReader[] readers;
     private final Statement statement;
     private final ResultRows result;
+    private final TextRow row = new TextRow();
 
     /** @param query makes the query of a select list */
     ResultCursor(Session session, List<MySqlColumn> columns, boolean utc, UnaryOperator<String> query)
             throws SQLException {
         boolean connectorJ =
                 MySqlDialect.isConnectorJ(session.database().address().scheme());
-        SelectList list = new SelectList(connectorJ, utc);
+        SelectList list = new SelectList(utc);
         this.readers = columns.stream().map(list::add).toArray(ValueReader[]::new);
         this.statement = session.connection().createStatement();
         statement.setEscapeProcessing(false);
         String sql = query.apply(list.sql());
-        this.result = connectorJ ? new ConnectorJRows(statement, sql) : MariadbRows.of(statement, sql);
+        this.result = connectorJ ? ConnectorJRows.of(statement, sql) : MariadbRows.of(statement, sql);
     }
 
     @Override
     public boolean fill(RowBatchBuilder batch) throws SQLException {
         while (!batch.isFull()) {
-            if (!result.next()) {
+            byte[] packet = result.next();
+            if (packet == null) {
                 statement.close();
                 return false;
             }
+            row.begin(packet);
             batch.beginRow();
             for (ValueReader reader : readers) {
-                reader.read(result, batch);
+                reader.read(row, batch);
             }
             batch.endRow();
         }

@@ -17,48 +17,39 @@ final class SelectList {
             if(char_length(replace(convert(%1$s using utf8mb4), '?', '')) <> char_length(replace(%1$s, '?', '')), \
             cast(%1$s as binary), null)""";
 
-    private final boolean connectorJ;
     private final boolean utc;
     private final List<String> expressions = new ArrayList<>();
 
-    SelectList(boolean connectorJ, boolean utc) {
+    SelectList(boolean utc) {
         this.utc = utc;
-        this.connectorJ = connectorJ;
     }
 
     ValueReader add(MySqlColumn column) {
         String name = MySqlDialect.INSTANCE.quote(column.name());
-        int index = select(expression(column, name));
-        int lossIndex = LOSSLESS.contains(column.charset()) ? 0 : select(LOSS.formatted(name));
-        return new ValueReader(column.model().type(), index, lossIndex);
+        boolean lossy = !LOSSLESS.contains(column.charset());
+        if (lossy) {
+            expressions.add(LOSS.formatted(name));
+        }
+        expressions.add(expression(column, name));
+        return new ValueReader(column.model().type(), lossy);
     }
 
     String sql() {
         return String.join(", ", expressions);
     }
 
-    private int select(String expression) {
-        expressions.add(expression);
-        return expressions.size();
-    }
-
     private String expression(MySqlColumn column, String name) {
         return switch (column.kind()) {
             case INT16 -> column.typeName().equals("year") ? name + " + 0" : name;
             // A FLOAT's own text has six digits, and that of a DOUBLE(M,D) has D decimals.
-            case FLOAT32, FLOAT64 -> asBytes(name + " * 1e0");
-            case DECIMAL, DATE, LOCAL_DATETIME, INTERVAL -> asBytes(name);
-            case INSTANT -> asBytes(utc ? name : MySqlDialect.inUtc(name));
-            case BITS -> asBytes("cast(" + name + " as unsigned)");
+            case FLOAT32, FLOAT64 -> name + " * 1e0";
+
+            case INSTANT -> utc ? name : MySqlDialect.inUtc(name);
+            case BITS -> "cast(" + name + " as unsigned)";
             case UUID -> "unhex(replace(" + name + ", '-', ''))";
             case JSONB, NATIVE -> "convert(" + name + " using utf8mb4)";
             case BYTES -> column.typeName().equals("vector") ? "cast(" + name + " as binary)" : name;
             default -> name;
         };
-    }
-
-    /** Connector/J hands over any value's text as bytes; MariaDB's driver does so only for strings. */
-    private String asBytes(String value) {
-        return connectorJ ? value : "concat(" + value + ")";
     }
 }

@@ -74,11 +74,19 @@ public final class RowBatchBuilder {
 
     /** Puts all values of a batch's first row. */
     public void putFields(RowBatch from) {
-        int length = from.offset(1) - Short.BYTES;
-        reserve(length);
-        System.arraycopy(from.data(), Short.BYTES, data, end, length);
-        end += length;
-        field += from.schema().columns().size();
+        putFields(
+                from.data(),
+                Short.BYTES,
+                from.offset(1),
+                from.schema().columns().size());
+    }
+
+    /** Puts so many values, which lie packed between two places. */
+    public void putFields(byte[] packed, int from, int to, int count) {
+        reserve(to - from);
+        System.arraycopy(packed, from, data, end, to - from);
+        end += to - from;
+        field += count;
     }
 
     public void putNull() {
@@ -134,13 +142,13 @@ public final class RowBatchBuilder {
 
     /** Puts a decimal spelt {@code [-]digits[.digits]}. */
     public void putDecimal(byte[] ascii) {
-        putDecimal(ascii, ascii.length, 0);
+        putDecimal(ascii, 0, ascii.length, 0);
     }
 
-    /** Likewise from the first bytes of a buffer, and shown with at least so many digits after the point. */
-    public void putDecimal(byte[] ascii, int length, int leastScale) {
-        putLength(0, PackedDecimal.maxSize(length));
-        int size = PackedDecimal.pack(ascii, 0, length, data, end);
+    /** Likewise from a part of a buffer, and shown with at least so many digits after the point. */
+    public void putDecimal(byte[] ascii, int from, int to, int leastScale) {
+        putLength(0, PackedDecimal.maxSize(to - from));
+        int size = PackedDecimal.pack(ascii, from, to, data, end);
         Packed.setShort(data, end + 6, Math.max(leastScale, Packed.getShort(data, end + 6)));
         Packed.setInt(data, end - Integer.BYTES, size);
         end += size;
@@ -293,7 +301,8 @@ public final class RowBatchBuilder {
         field++;
     }
 
-    private void reserve(int bytes) {
+    /** Makes room for so many more bytes at once. */
+    public void reserve(int bytes) {
         if (bytes > data.length - end) {
             int needed = Math.addExact(end, bytes);
             // Growing by an eighth keeps a row of many large values linear, without doubling a single one.

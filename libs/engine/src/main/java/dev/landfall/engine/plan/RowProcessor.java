@@ -29,6 +29,10 @@ public final class RowProcessor {
     private final RowConverter converter;
     private final boolean takesAllColumns;
     private final int[] origins;
+
+    /** So many columns at the left are taken just as they are, unless the row is a delete. */
+    private final int leading;
+
     private final BitSet key = new BitSet();
     private final BitSet nullIfEmpty = new BitSet();
     private final int[] offsets;
@@ -43,6 +47,10 @@ public final class RowProcessor {
                 .forEach(nullIfEmpty::set);
         this.takesAllColumns = mapping.rows().columnNames().equals(names) && nullIfEmpty.isEmpty();
         this.origins = mapping.origins().stream().mapToInt(Integer::intValue).toArray();
+        this.leading = (int) IntStream.range(0, origins.length)
+                .takeWhile(column ->
+                        origins[column] == column && column != mapping.operation() && !nullIfEmpty.get(column))
+                .count();
         this.offsets = new int[names.size()];
         this.lengths = new int[names.size()];
         mapping.source().key().forEach(column -> key.set(names.indexOf(column)));
@@ -61,6 +69,7 @@ public final class RowProcessor {
 
     private RowBatch pick(RowBatch batch) {
         RowBatchBuilder out = new RowBatchBuilder(mapping.rows());
+        out.reserve(batch.offset(batch.size()));
         for (int row = 0; row < batch.size(); row++) {
             Fields fields = new Fields(batch.data(), batch.offset(row));
             for (int i = 0; i < offsets.length; i++) {
@@ -97,7 +106,15 @@ public final class RowProcessor {
     }
 
     private void put(RowBatch batch, boolean delete, RowBatchBuilder out) {
-        for (int column = 0; column < origins.length; column++) {
+        int taken = delete ? 0 : leading;
+        if (taken > 0) {
+            out.putFields(
+                    batch.data(),
+                    offsets[0] - Integer.BYTES,
+                    offsets[taken - 1] + Math.max(0, lengths[taken - 1]),
+                    taken);
+        }
+        for (int column = taken; column < origins.length; column++) {
             int origin = origins[column];
             if (origin == mapping.operation()) {
                 out.putBoolean(delete);

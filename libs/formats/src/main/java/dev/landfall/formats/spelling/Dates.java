@@ -1,9 +1,8 @@
 package dev.landfall.formats.spelling;
 
+import dev.landfall.core.row.Days;
 import dev.landfall.core.row.Packed;
-import java.time.LocalDate;
 import java.time.Month;
-import java.time.Year;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -19,9 +18,6 @@ public final class Dates {
         INSTANT,
         TIME
     }
-
-    /** Stands for the day of a reading that is not on the calendar. */
-    public static final int NO_DAY = Integer.MIN_VALUE;
 
     private static final List<String> MONTHS =
             Stream.of(Month.values()).map(Month::name).toList();
@@ -44,7 +40,7 @@ public final class Dates {
         if (to - from >= 4 && (chars[from + 1] == ':' || chars[from + 2] == ':')) {
             return time() && at == end ? Kind.TIME : Kind.NONE;
         }
-        if (!date() || (dayFirst == NO_DAY && monthFirst == NO_DAY)) {
+        if (!date() || (dayFirst == Days.NONE && monthFirst == Days.NONE)) {
             return Kind.NONE;
         }
         if (at == end) {
@@ -99,9 +95,9 @@ public final class Dates {
             return false;
         }
         int year = year();
-        dayFirst = day(year, second, first);
+        dayFirst = Days.of(year, second, first);
         // Nobody puts the month first with points.
-        monthFirst = separator == '.' ? dayFirst : day(year, first, second);
+        monthFirst = separator == '.' ? dayFirst : Days.of(year, first, second);
         return true;
     }
 
@@ -124,20 +120,9 @@ public final class Dates {
     }
 
     private boolean both(int year, int month, int day) {
-        dayFirst = day(year, month, day);
+        dayFirst = Days.of(year, month, day);
         monthFirst = dayFirst;
         return true;
-    }
-
-    private static int day(int year, int month, int day) {
-        if (year < 1
-                || month < 1
-                || month > 12
-                || day < 1
-                || day > Month.of(month).length(Year.isLeap(year))) {
-            return NO_DAY;
-        }
-        return (int) (LocalDate.of(year, month, day).toEpochDay() - Packed.EPOCH_DAY);
     }
 
     /** Two digits leave the century open, so they make no year. */

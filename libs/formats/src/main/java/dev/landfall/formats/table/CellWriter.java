@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.core.convert.DatePattern;
 import dev.landfall.core.convert.ValueParser;
+import dev.landfall.core.row.Days;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TypeKind;
@@ -135,7 +136,7 @@ final class CellWriter {
         for (int i = from; i < to; i++) {
             scratch[i - from] = (byte) text[i];
         }
-        out.putDecimal(scratch, to - from, type.scale());
+        out.putDecimal(scratch, 0, to - from, type.scale());
         return true;
     }
 
@@ -146,7 +147,7 @@ final class CellWriter {
         }
         int day = read == Dates.Kind.TIME ? 0 : day();
         boolean zoned = read == Dates.Kind.INSTANT;
-        String fault = day == Dates.NO_DAY
+        String fault = day == Days.NONE
                 ? "The date has its day and month in an order that is not known, or not that of the others. Give --date-order."
                 : zoned && kind != TypeKind.INSTANT
                         ? "The time has a zone, which the column would lose. Make it a timestamptz."
@@ -165,9 +166,9 @@ final class CellWriter {
         if (spelling.dateOrder() != null) {
             return spelling.dateOrder() == ReadSettings.DateOrder.DMY ? dates.dayFirst() : dates.monthFirst();
         }
-        return dates.dayFirst() == Dates.NO_DAY || dates.dayFirst() == dates.monthFirst()
+        return dates.dayFirst() == Days.NONE || dates.dayFirst() == dates.monthFirst()
                 ? dates.monthFirst()
-                : dates.monthFirst() == Dates.NO_DAY ? dates.dayFirst() : Dates.NO_DAY;
+                : dates.monthFirst() == Days.NONE ? dates.dayFirst() : Days.NONE;
     }
 
     private void putSpelt(String text, Token token) {

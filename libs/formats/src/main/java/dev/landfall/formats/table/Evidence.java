@@ -1,5 +1,6 @@
 package dev.landfall.formats.table;
 
+import dev.landfall.core.row.Days;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.ReadSettings;
@@ -109,9 +110,9 @@ final class Evidence {
             return kind == Dates.Kind.TIME && dates.hasSeconds() ? TIME : 0;
         }
         if (dates.dayFirst() != dates.monthFirst()) {
-            showsDayFirst |= dates.monthFirst() == Dates.NO_DAY;
-            showsMonthFirst |= dates.dayFirst() == Dates.NO_DAY;
-            if (openDate == 0 && dates.dayFirst() != Dates.NO_DAY && dates.monthFirst() != Dates.NO_DAY) {
+            showsDayFirst |= dates.monthFirst() == Days.NONE;
+            showsMonthFirst |= dates.dayFirst() == Days.NONE;
+            if (openDate == 0 && dates.dayFirst() != Days.NONE && dates.monthFirst() != Days.NONE) {
                 openDate = line;
             }
         }

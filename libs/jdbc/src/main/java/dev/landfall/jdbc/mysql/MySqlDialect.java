@@ -124,6 +124,9 @@ public final class MySqlDialect implements Dialect {
             // Together, these choose a plain buffered stream.
             properties.setProperty("useReadAheadInput", "false");
             properties.setProperty("useUnbufferedInput", "false");
+            // Rows stay in their packets, and the clock is not read for each.
+            properties.setProperty("largeRowSizeThreshold", "0");
+            properties.setProperty("maintainTimeStats", "false");
         } else {
             properties.setProperty("database", address.database());
             properties.setProperty("allowLocalInfile", Boolean.toString(loading));
