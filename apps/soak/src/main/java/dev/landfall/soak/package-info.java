@@ -1,0 +1,4 @@
+@NullMarked
+package dev.landfall.soak;
+
+import org.jspecify.annotations.NullMarked;
