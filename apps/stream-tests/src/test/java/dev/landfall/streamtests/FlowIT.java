@@ -42,6 +42,8 @@ class FlowIT {
                 "--exclude-column=people.ssn");
         sink = rig.sink("ods-model-sync", "--on-schema-change=approve");
         rig.awaitEqual("orders", "id, note");
+        rig.awaitEqual("people", "id");
+        rig.target.execute("update _landfall.tables set synced_at = '2020-01-01' where target_table = 'shop_people'");
     }
 
     @AfterAll
@@ -190,7 +192,7 @@ class FlowIT {
 
     @Test
     @Order(Order.DEFAULT + 1)
-    void idlePollsSendNothing() {
+    void idlePollsSendNoRows() {
         create("first", "insert into first values (1)");
         rig.awaitEqual("first", "id");
         int before = rig.records(rig.topic).size();
@@ -205,10 +207,16 @@ class FlowIT {
 
     @Test
     @Order(Order.DEFAULT + 2)
+    void aHeartbeatKeepsAnIdleTableFresh() {
+        // Its row has not changed since the start.
+        rig.await("select synced_at > '2021-01-01' from _landfall.tables where target_table = 'shop_people'", "t");
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 3)
     void sigtermEndsBothCleanly() throws Exception {
         reader.signal("TERM");
         sink.signal("TERM");
-
         assertThat(reader.awaitExit()).isZero();
         assertThat(sink.awaitExit()).isZero();
         assertThat(rig.target.value(

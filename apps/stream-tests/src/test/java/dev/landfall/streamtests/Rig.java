@@ -3,6 +3,7 @@ package dev.landfall.streamtests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.engine.message.Heartbeat;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.kafka.TestBroker;
@@ -150,7 +151,7 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    /** All that has been committed to a topic. */
+    /** All that has been committed to a topic, but for heartbeats. */
     List<ConsumerRecord<byte[], byte[]>> records(String name) {
         Map<String, Object> settings = broker.settings();
         settings.putAll(Map.of("isolation.level", "read_committed", "allow.auto.create.topics", false));
@@ -167,6 +168,8 @@ final class Rig implements AutoCloseable {
                 consumer.poll(Duration.ofMillis(100)).forEach(records::add);
             }
         }
+        records.removeIf(
+                record -> record.value() != null && Heartbeat.of(record.value()).isPresent());
         return records;
     }
 

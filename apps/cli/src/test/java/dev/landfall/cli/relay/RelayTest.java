@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
+import dev.landfall.engine.feed.Feed;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.relay.FeedJob;
 import dev.landfall.engine.report.SyncReport;
@@ -28,7 +29,7 @@ class RelayTest {
         return Stream.of(TestServer.postgres(), TestServer.mariadb()).map(server -> server.newDatabase("relay"));
     }
 
-    private static Relayed relay(TestDatabase target, Script script, String... options) {
+    private static Relayed relay(TestDatabase target, Feed script, String... options) {
         String[] all = Stream.concat(Stream.of("target-table=" + table(target, "{table}")), Stream.of(options))
                 .toArray(String[]::new);
         return new Relayed(Relayed.options(target.url(), all), new FeedJob("script", script));
@@ -186,6 +187,11 @@ class RelayTest {
         assertThat(status.get().has("rowsPerSecond")).isFalse();
 
         String before = status.get().get("syncedAt").asString();
+        Feed unreachable = (outlet, listener) -> listener.trouble("The source is down.");
+        relay(target, unreachable).awaitEnd();
+        assertThat(status.get().get("syncedAt").asString())
+                .as("after a feed that never reached its source")
+                .isEqualTo(before);
         try (Relayed idle = relay(target, script.again())) {
             idle.await(
                     "an idle feed counts as up to date",

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.engine.message.Heading;
 import dev.landfall.testkit.TestDatabase;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -104,21 +105,27 @@ class ParkingTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"postgres", "mariadb"})
-    void anIdleStreamIsNotStaleButAHeldTableIs(String product) {
+    void anIdleTableIsAsFreshAsItsSourcesLastHeartbeatUnlessItIsHeld(String product) {
         TestDatabase target = Sink.newTarget(product);
         String age =
                 "update _landfall" + (product.equals("postgres") ? "." : "_") + "tables set synced_at = '2020-01-01'";
         try (Sink sink = new Sink(target)) {
             sink.send(Sink.changes("1 a"));
             target.execute(age);
+            sink.send();
+            sink.heartbeat("shop.other", Duration.ZERO);
+            sink.command("status", "--check", "--max-age", "3h").exits(5);
+            sink.heartbeat("shop.items", Duration.ofHours(2));
+            sink.command("status", "--check", "--max-age", "3h").exits(0);
             sink.command("status", "--check", "--max-age", "1h").exits(5);
-            sink.landing.idle();
+            sink.heartbeat("shop.items", Duration.ZERO);
+            sink.heartbeat("shop.items", Duration.ofHours(2));
             sink.command("status", "--check", "--max-age", "1h").exits(0);
         }
         try (Sink sink = new Sink(target)) {
             sink.sendWhole("2 whole");
             target.execute(age);
-            sink.landing.idle();
+            sink.heartbeat("shop.items", Duration.ZERO);
             assertThat(sink.command("status", "--check", "--max-age", "1h")
                             .exits(5)
                             .out())

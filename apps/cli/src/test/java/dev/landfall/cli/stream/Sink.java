@@ -18,15 +18,19 @@ import dev.landfall.engine.land.Landing;
 import dev.landfall.engine.land.LandingListener;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Heading;
+import dev.landfall.engine.message.Heartbeat;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A landing in this JVM, fed by hand with rows of {@code shop.items (id, note)} in one partition. */
@@ -114,6 +118,15 @@ final class Sink implements AutoCloseable, LandingListener {
             batch.add(new Delivery.Rows(partition, offset++, message));
         }
         landing.land(batch, Map.of(partition, offset));
+    }
+
+    /** As a source does that has sent everything which a table had so long ago. */
+    void heartbeat(String table, Duration ago) {
+        byte[] message = new Heartbeat(Instant.now().minus(ago), Set.of(Heartbeat.mark(table))).bytes();
+        landing.land(
+                List.of(new Delivery.Alive(
+                        partition, offset++, Heartbeat.of(message).orElseThrow())),
+                Map.of(partition, offset));
     }
 
     void awaitNoneParked() {

@@ -4,6 +4,7 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.schema.TablePath;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +59,12 @@ public interface Inbox {
     /** Gives a partition the parked messages of earlier ones that no longer exist. */
     void inherit(String partition, Predicate<String> gone);
 
-    /** Records that the stream's tables are up to date, but for those that are held or being written. */
-    void confirmIdle();
+    /**
+     * Records how lately the stream's tables were up to date, but for those that are held or being written.
+     *
+     * @param asOf that time for a table, which is named as {@link SourceName} prints it; nothing where it is not known
+     */
+    void confirm(Function<String, Optional<Instant>> asOf);
 
     /** Records how the stream is doing, with the rows a second of the tables that have had some. See {@link Flow}. */
     void beat(Map<TablePath, Double> rates, @Nullable Duration lag, @Nullable Long backlog, @Nullable Long retained);

@@ -1,7 +1,9 @@
 package dev.landfall.engine.feed;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.SourceName;
 import java.time.Instant;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A source without end. */
@@ -13,6 +15,17 @@ public interface Feed {
 
         /** Everything that the source had at that time has been sent. */
         void caughtUp(Instant asOf);
+
+        /**
+         * In place of {@link #caughtUp}, for a feed that reads its tables one by one.
+         *
+         * @param all whether none has failed
+         */
+        default void polled(Set<SourceName> tables, Instant asOf, boolean all) {
+            if (all) {
+                caughtUp(asOf);
+            }
+        }
 
         /** Why nothing can be read for now; null once it can again. */
         void trouble(@Nullable String why);

@@ -33,9 +33,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
@@ -102,10 +104,13 @@ public final class IncrementFeed implements Feed {
         Instant started = Instant.now();
         List<SourceTable> tables = TableSelection.of(options, source, missing -> {});
         List<LandfallException> failures = new ArrayList<>();
+        Set<SourceName> polled = new HashSet<>();
         for (SourceTable table : tables) {
             List<String> notes;
             try {
-                notes = send(source, table, outlet);
+                SourceName from = new SourceName(options.get(SyncOptions.NAME).orElseGet(source::name), table.path());
+                notes = send(source, table, from, outlet);
+                polled.add(from);
             } catch (RuntimeException e) {
                 if (Outlet.Lost.caused(e)) {
                     throw e;
@@ -126,13 +131,10 @@ public final class IncrementFeed implements Feed {
         }
         begun = true;
         listener.trouble(failures.isEmpty() ? null : failures.get(0).getMessage());
-        if (failures.isEmpty()) {
-            listener.caughtUp(started);
-        }
+        listener.polled(polled, started, failures.isEmpty());
     }
 
-    private List<String> send(RecordSource source, SourceTable table, Outlet outlet) {
-        SourceName from = new SourceName(options.get(SyncOptions.NAME).orElseGet(source::name), table.path());
+    private List<String> send(RecordSource source, SourceTable table, SourceName from, Outlet outlet) {
         String name = JsonMapper.shared().writeValueAsString(List.of(source.identity(), from));
         String before = outlet.checkpoint(name).orElse(null);
         Increment increment = source.next(table, before, null);

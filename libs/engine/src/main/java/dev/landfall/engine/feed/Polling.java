@@ -1,6 +1,7 @@
 package dev.landfall.engine.feed;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
@@ -8,6 +9,7 @@ import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.OptionRules;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.TableSelection;
 import dev.landfall.engine.plan.UnusedRules;
 import dev.landfall.engine.source.Sources;
@@ -80,11 +82,13 @@ public final class Polling implements Feed {
         }
         String identity = source.identity();
         List<LandfallException> failures = new ArrayList<>();
+        Set<SourceName> polled = new HashSet<>();
         for (SourceTable table : selected) {
             TablePoll poll =
                     tables.computeIfAbsent(table.path(), path -> new TablePoll(options, transforms, outlet, listener));
             try {
                 poll.run(source, identity, table, selected.size() + gone.size() > 1);
+                polled.add(new SourceName(options.get(SyncOptions.NAME).orElseGet(source::name), table.path()));
             } catch (RuntimeException e) {
                 if (Outlet.Lost.caused(e)) {
                     throw e;
@@ -105,9 +109,7 @@ public final class Polling implements Feed {
         }
         begun = true;
         listener.trouble(null);
-        if (failures.isEmpty()) {
-            listener.caughtUp(started);
-        }
+        listener.polled(polled, started, failures.isEmpty());
         return failures.stream().noneMatch(failure -> failure.kind() == LandfallException.Kind.TRANSIENT);
     }
 }

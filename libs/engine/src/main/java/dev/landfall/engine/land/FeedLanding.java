@@ -9,6 +9,7 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.message.Heading;
 import dev.landfall.engine.options.Options;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,7 +33,6 @@ public final class FeedLanding implements AutoCloseable {
     static final String PARTITION = "feed";
 
     private static final String COMMITS = "commits";
-    private static final Duration UP_TO_DATE = Duration.ofSeconds(15);
 
     /** Fair, or a feed that commits without pause would keep {@code status} from hearing of it. */
     private final Lock lock = new ReentrantLock(true);
@@ -126,12 +126,12 @@ public final class FeedLanding implements AutoCloseable {
         });
     }
 
-    /** Tells {@code status} how the feed is doing, and that its tables are up to date if it has caught up. */
-    public void pulse(Duration lag, @Nullable Long backlog, @Nullable Long retained) {
+    /** Tells {@code status} how the feed is doing, and when it last had everything, if it ever has. */
+    public void pulse(Duration lag, @Nullable Instant caughtUp, @Nullable Long backlog, @Nullable Long retained) {
         connected(berth -> {
             landing.pulse(lag, backlog, retained);
-            if (lag.compareTo(UP_TO_DATE) < 0) {
-                landing.idle();
+            if (caughtUp != null) {
+                landing.confirm(caughtUp);
             }
         });
     }

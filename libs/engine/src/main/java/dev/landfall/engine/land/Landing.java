@@ -10,6 +10,7 @@ import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.target.TargetConnector;
+import dev.landfall.engine.message.Heartbeat;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
@@ -17,6 +18,7 @@ import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.run.Channels;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -87,11 +89,11 @@ public final class Landing implements AutoCloseable {
         connected(open -> open.inbox().rewind(partition, next));
     }
 
-    /** Says that nothing is left to read, so that the tables do not look stale. It may be called at any rate. */
-    public void idle() {
+    /** Says that all tables were up to date at a time, so that idle ones do not look stale. It may be called at any rate. */
+    void confirm(Instant asOf) {
         if (!partitions.isEmpty() && System.nanoTime() - confirmAt >= 0) {
             confirmAt = System.nanoTime() + CONFIRM_EVERY.toNanos();
-            connected(open -> open.inbox().confirmIdle());
+            connected(open -> open.inbox().confirm(table -> Optional.of(asOf)));
         }
     }
 
@@ -114,12 +116,17 @@ public final class Landing implements AutoCloseable {
         connected(open -> {
             Map<SourceName, List<Delivery.Rows>> tables = new LinkedHashMap<>();
             List<Delivery.Unreadable> unreadable = new ArrayList<>();
+            Map<Long, Instant> alive = new HashMap<>();
             for (Delivery delivery : batch) {
                 if (delivery instanceof Delivery.Rows rows) {
                     tables.computeIfAbsent(rows.arrival().heading().source(), source -> new ArrayList<>())
                             .add(rows);
                 } else if (delivery instanceof Delivery.Unreadable bad) {
                     unreadable.add(bad);
+                } else if (delivery instanceof Delivery.Alive word) {
+                    word.heartbeat()
+                            .tables()
+                            .forEach(table -> alive.put(table, word.heartbeat().asOf()));
                 }
             }
             Channels.each(
@@ -130,6 +137,9 @@ public final class Landing implements AutoCloseable {
                     table ->
                             table.getKey().accept(open, unsettled(table.getKey().name(), table.getValue())));
             reject(open, unsettled(UNREADABLE_LANE, unreadable));
+            if (!alive.isEmpty()) {
+                open.inbox().confirm(table -> Optional.ofNullable(alive.get(Heartbeat.mark(table))));
+            }
             next.forEach((partition, offset) -> {
                 if (!offset.equals(offsets(partition).put(Inbox.ALL_LANES, offset))) {
                     open.inbox().advance(partition, offset);

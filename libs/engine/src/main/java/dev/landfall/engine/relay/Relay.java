@@ -135,7 +135,7 @@ public final class Relay {
     private boolean tend() {
         try {
             landing.drain();
-            landing.pulse(watch.lag(), watch.backlog(), watch.retained());
+            landing.pulse(watch.lag(), watch.caughtUp(), watch.backlog(), watch.retained());
             watch.targetTrouble(null);
             return true;
         } catch (LandfallException e) {

@@ -34,6 +34,7 @@ final class Watch implements Feed.Listener, LandingListener {
     private final Consumer<SyncReport> alarm;
     private final FollowMetrics metrics;
     private final long started = System.nanoTime();
+    private final Instant startedAt = Instant.now();
     private final Map<TablePath, TableReport> totals = new TreeMap<>();
     private final Map<TablePath, RowCounts> unmetered = new HashMap<>();
     private final Map<TablePath, RowCounts> untold = new TreeMap<>();
@@ -44,7 +45,7 @@ final class Watch implements Feed.Listener, LandingListener {
     private @Nullable LandfallException outletLoss;
     private volatile @Nullable Long backlog;
     private volatile @Nullable Long retained;
-    private volatile Instant caughtUp = Instant.now();
+    private volatile @Nullable Instant caughtUp;
     private volatile @Nullable LandfallException sourceTrouble;
     private @Nullable LandfallException targetTrouble;
 
@@ -90,8 +91,13 @@ final class Watch implements Feed.Listener, LandingListener {
         return backlog;
     }
 
+    @Nullable
+    Instant caughtUp() {
+        return caughtUp;
+    }
+
     Duration lag() {
-        Duration lag = Duration.between(caughtUp, Instant.now());
+        Duration lag = Duration.between(requireNonNullElse(caughtUp, startedAt), Instant.now());
         return lag.isNegative() ? Duration.ZERO : lag;
     }
 
@@ -141,7 +147,7 @@ final class Watch implements Feed.Listener, LandingListener {
     void tell(@Nullable Long runId) {
         LandfallException outage = outage();
         SyncReport lately = lately(runId, outage);
-        metrics.add(lately, caughtUp);
+        metrics.add(lately, requireNonNullElse(caughtUp, startedAt));
         Set<String> now =
                 lately.failures().stream().map(LandfallException::getMessage).collect(Collectors.toSet());
         if (outage != null && !troubles.contains(outage.getMessage())) {

@@ -16,8 +16,11 @@ import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -71,22 +74,32 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
     }
 
     @Override
-    public void confirmIdle() {
+    public void confirm(Function<String, Optional<Instant>> asOf) {
         try (Session session = database.session()) {
-            List<TablePath> idle = session.query(
+            Map<TablePath, String> idle = session.map(
                     sql.of(
-                            "select t.target_schema, t.target_table from @tables t join @loads l on l.id = t.published_load"
+                            "select t.target_schema, t.target_table, l.source from @tables t join @loads l on l.id = t.published_load"
                                     + " where t.epoch = 0 and l.run_id in " + STREAMS_RUNS + " and l.id = "
                                     + LedgerReports.LATEST_LOAD
                                     + " and not exists (select 1 from @parked p where p.target_schema = t.target_schema and p.target_table = t.target_table)"),
                     LedgerSql::target,
+                    row -> row.getString("source"),
                     run.id());
-            session.executeBatch(
-                    sql.of("update @tables set synced_at = " + sql.dialect().now() + " where epoch = 0 and "
-                            + LedgerSql.TARGET_IS),
-                    idle.stream()
-                            .map(table -> Arrays.<@Nullable Object>asList(table.schema(), table.name()))
-                            .toList());
+            Instant now = Instant.now();
+            Map<Long, List<List<@Nullable Object>>> byAge = new HashMap<>();
+            idle.forEach((table, source) -> asOf.apply(source)
+                    .filter(Instant.EPOCH::isBefore)
+                    .ifPresent(time -> byAge.computeIfAbsent(
+                                    Math.max(0, Duration.between(time, now).toSeconds()), age -> new ArrayList<>())
+                            .add(Arrays.<@Nullable Object>asList(table.schema(), table.name()))));
+            byAge.forEach((seconds, tables) -> {
+                // The ledger's times are by the target's clock.
+                String then = sql.dialect().now() + " - interval '" + seconds + "' second";
+                session.executeBatch(
+                        sql.of("update @tables set synced_at = " + then + " where epoch = 0 and synced_at < " + then
+                                + " and " + LedgerSql.TARGET_IS),
+                        tables);
+            });
         }
     }
 

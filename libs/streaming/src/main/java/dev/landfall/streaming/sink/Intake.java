@@ -121,10 +121,7 @@ final class Intake implements KafkaBindingRebalanceListener {
             reach.offsets().put(partition, new OffsetAndMetadata(offset));
         });
         conveyor.reached(reach);
-        if (lag(consumer) == 0) {
-            conveyor.flush();
-            landing.idle();
-        } else if (!hadMessages) {
+        if (lag(consumer) == 0 || !hadMessages) {
             conveyor.flush();
         }
         if (!landed.equals(reported)) {

@@ -6,14 +6,20 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowCounts;
+import dev.landfall.engine.feed.Cadence;
 import dev.landfall.engine.feed.Outlet;
 import dev.landfall.engine.message.Arrival;
+import dev.landfall.engine.message.Heartbeat;
 import dev.landfall.streaming.app.Broker;
 import dev.landfall.streaming.wire.WireFormat;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -45,6 +51,7 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
     private final Map<String, String> committed = new HashMap<>();
     private final Map<String, @Nullable String> uncommitted = new HashMap<>();
     private final Map<SourceName, RowCounts> sent = new HashMap<>();
+    private final Cadence heartbeats = new Cadence(Duration.ofSeconds(30));
     private String scope = "";
     private int partitions = 1;
     private @Nullable Long begunAt;
@@ -124,6 +131,38 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
             });
             sent.merge(
                     table, RowCounts.of(rows.read(), rejected, rows.filtered().total(), 0), RowCounts::plus);
+        });
+    }
+
+    /**
+     * Tells the sinks, now and then, that tables were up to date at a time. Connect's JSON has other readers, who would not
+     * know the message.
+     *
+     * @param tables which, by their names as {@link SourceName} prints them
+     */
+    void beat(Instant asOf, Predicate<String> tables) {
+        locked(() -> {
+            if (destination.format() != WireFormat.LANDFALL || !heartbeats.isDue()) {
+                return;
+            }
+            String start = scope + PARTITION_OF;
+            Map<Integer, Set<Long>> marks = new HashMap<>();
+            committed.forEach((name, partition) -> {
+                if (name.startsWith(start) && tables.test(name.substring(start.length()))) {
+                    marks.computeIfAbsent(Integer.valueOf(partition), none -> new HashSet<>())
+                            .add(Heartbeat.mark(name.substring(start.length())));
+                }
+            });
+            if (!marks.isEmpty()) {
+                // Rows that await their checkpoint must not be committed without it.
+                boolean alone = begunAt == null;
+                marks.forEach((partition, some) -> produce(
+                        new ProducerRecord<>(destination.topic(), partition, null, new Heartbeat(asOf, some).bytes())));
+                if (alone) {
+                    commit();
+                }
+                heartbeats.done();
+            }
         });
     }
 

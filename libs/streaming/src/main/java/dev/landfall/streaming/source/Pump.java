@@ -36,6 +36,7 @@ final class Pump implements SmartLifecycle {
             try (KafkaOutlet outlet = new KafkaOutlet(broker, destination, meters)) {
                 outlet.open(instance, begun);
                 begun = true;
+                meters.beatThrough(outlet::beat);
                 feed.run(outlet, meters);
             } catch (RuntimeException | Error e) {
                 if (!running) {

@@ -9,12 +9,16 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A source's metrics, health and log. */
+/** A source's metrics, health, heartbeats and log. */
 final class SourceMeters implements Feed.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
 
@@ -22,6 +26,7 @@ final class SourceMeters implements Feed.Listener {
     private final Condition flow;
     private final AtomicLong retained = new AtomicLong();
     private volatile Instant caughtUp = Instant.now();
+    private volatile BiConsumer<Instant, Predicate<String>> heartbeats = (asOf, tables) -> {};
 
     SourceMeters(MeterRegistry registry, Condition flow) {
         this.registry = registry;
@@ -30,6 +35,10 @@ final class SourceMeters implements Feed.Listener {
                         "landfall.lag.seconds",
                         () -> Duration.between(caughtUp, Instant.now()).toMillis() / 1000.0)
                 .register(registry);
+    }
+
+    void beatThrough(BiConsumer<Instant, Predicate<String>> outlet) {
+        heartbeats = outlet;
     }
 
     void committed(SourceName table, RowCounts counts) {
@@ -46,6 +55,15 @@ final class SourceMeters implements Feed.Listener {
     @Override
     public void caughtUp(Instant asOf) {
         caughtUp = asOf;
+        heartbeats.accept(asOf, table -> true);
+    }
+
+    @Override
+    public void polled(Set<SourceName> tables, Instant asOf, boolean all) {
+        if (all) {
+            caughtUp = asOf;
+        }
+        heartbeats.accept(asOf, tables.stream().map(SourceName::toString).collect(Collectors.toSet())::contains);
     }
 
     @Override

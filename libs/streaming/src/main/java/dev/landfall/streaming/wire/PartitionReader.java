@@ -4,6 +4,7 @@ import dev.landfall.engine.land.Delivery;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.ArrivalFormat;
 import dev.landfall.engine.message.ConnectRecords;
+import dev.landfall.engine.message.Heartbeat;
 import dev.landfall.engine.message.UnreadableMessage;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -53,7 +54,10 @@ public final class PartitionReader {
     /** Hands over the message that this record is or completes. Returns false for a record that changes no row. */
     public boolean read(long offset, byte @Nullable [] key, byte @Nullable [] value, Consumer<Delivery> each) {
         if (value != null && ArrivalFormat.marks(value)) {
-            readOwn(offset, key, value, each);
+            Heartbeat.of(value)
+                    .ifPresentOrElse(
+                            heartbeat -> each.accept(new Delivery.Alive(name, offset, heartbeat)),
+                            () -> readOwn(offset, key, value, each));
             return true;
         }
         try {
