@@ -32,9 +32,9 @@ final class Contents {
         this.terminal = terminal;
     }
 
-    void register(List<Checkout.App> apps) throws IOException, InterruptedException {
+    void register(List<Installation.App> apps) throws IOException, InterruptedException {
         Api dataflow = new Api(folder, ports.dataflow(), "admin");
-        for (Checkout.App app : apps) {
+        for (Installation.App app : apps) {
             String uri = folder.jar(app.copyName()).toUri().toASCIIString();
             String path = "/apps/%s/%s/%s".formatted(app.type(), app.name(), app.version());
             Optional<String> registered = dataflow.find(path)

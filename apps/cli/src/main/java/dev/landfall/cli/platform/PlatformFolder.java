@@ -24,7 +24,7 @@ record PlatformFolder(Path home, Path path) {
     }
 
     static PlatformFolder in(Path home) throws IOException {
-        for (String name : List.of("bin", "config", "jars", "logs", "passwords", "processes")) {
+        for (String name : List.of("bin", "config", "jars/lib", "logs", "passwords", "processes")) {
             Files.createDirectories(
                     home.resolve("platform").resolve(name),
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));

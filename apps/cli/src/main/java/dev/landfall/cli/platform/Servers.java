@@ -51,9 +51,9 @@ final class Servers {
                         || processes.isRunning(Part.KAFKA));
     }
 
-    void start(Checkout checkout, Ports ports, URI postgres) throws IOException, InterruptedException {
+    void start(Installation installation, Ports ports, URI postgres) throws IOException, InterruptedException {
         Settings settings = new Settings(folder, ports, postgres);
-        List<String> rebuilt = checkout.rebuilt(folder);
+        List<String> rebuilt = installation.rebuilt(folder);
         if (!rebuilt.isEmpty() || settings.differFor(Part.KAFKA) || settings.differFor(Part.SKIPPER)) {
             if (stop() > 0) {
                 terminal.tell("Restarting the platform, since its build or its settings have changed.");
@@ -62,7 +62,7 @@ final class Servers {
             processes.stop(Part.DATAFLOW);
         }
         for (String jar : rebuilt) {
-            checkout.copy(jar, folder);
+            installation.copy(jar, folder);
         }
         ports.save(folder);
         for (Part part : Part.values()) {
@@ -71,10 +71,10 @@ final class Servers {
         startIfDown(
                 Part.KAFKA,
                 "-jar",
-                jar(Checkout.KAFKA),
+                jar(Installation.KAFKA),
                 settings.file(Part.KAFKA).toString());
-        startIfDown(Part.SKIPPER, "-cp", "jars/" + Checkout.SKIPPER, Checkout.ADDING_LAUNCHER);
-        startIfDown(Part.DATAFLOW, "-jar", jar(Checkout.DATAFLOW));
+        startIfDown(Part.SKIPPER, "-cp", "jars/" + Installation.SKIPPER, Installation.ADDING_LAUNCHER);
+        startIfDown(Part.DATAFLOW, "-jar", jar(Installation.DATAFLOW));
 
         Api skipper = new Api(folder, ports.skipper(), "skipper");
         Api dataflow = new Api(folder, ports.dataflow(), "admin");

@@ -26,7 +26,7 @@ final class Settings {
             -Dspring.cloud.kubernetes.enabled=false
             -Dspring.cloud.inetutils.ignored-interfaces=.*
             -Dloader.path=jars/%s
-            """.formatted(Checkout.ADDITIONS);
+            """.formatted(Installation.ADDITIONS);
 
     private final PlatformFolder folder;
     private final Map<String, String> values = new HashMap<>();

@@ -39,13 +39,13 @@ public final class UpCommand extends PlatformCommand {
     int run(Path home, Options options, Terminal terminal) throws IOException, InterruptedException {
         PlatformFolder folder = PlatformFolder.in(home);
         try (FileChannel lock = folder.lock()) {
-            Checkout checkout = new Checkout();
+            Installation installation = new Installation();
             Servers servers = new Servers(folder, terminal);
             Ports ports = servers.choosePorts(options.get(PORT));
-            servers.start(checkout, ports, startWarehouse(folder));
+            servers.start(installation, ports, startWarehouse(folder));
             Contents contents = new Contents(folder, ports, terminal);
-            contents.register(checkout.apps());
-            contents.loadExamples(checkout.definitions());
+            contents.register(installation.apps());
+            contents.loadExamples(installation.definitions());
             contents.reviveStreams();
             report(folder, ports, options.isOn(SyncOptions.JSON), terminal);
         }

@@ -58,10 +58,14 @@ final class Binaries {
     private static URL archive() {
         String system = System.getProperty("os.name");
         String processor = System.getProperty("os.arch");
-        URL archive = Binaries.class.getResource("/postgres-%s-%s.txz"
-                .formatted(
-                        system.startsWith("Mac") ? "darwin" : "linux",
-                        processor.equals("aarch64") ? "arm_64" : "x86_64"));
+        String name = switch (system + " " + processor) {
+            case "Linux amd64" -> "linux-x86_64";
+            case "Linux aarch64" -> "linux-arm_64";
+            // The programs in this archive run on both processors.
+            case "Mac OS X x86_64", "Mac OS X aarch64" -> "darwin-arm_64";
+            default -> "none";
+        };
+        URL archive = Binaries.class.getResource("/postgres-" + name + ".txz");
         if (archive == null) {
             throw LandfallException.usage(
                     "There is no embedded warehouse for " + system + " on " + processor + ". Name a target.");

@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** {@code ./landfall} as a process of its own. */
 public final class LandfallProcess implements AutoCloseable {
@@ -16,22 +16,27 @@ public final class LandfallProcess implements AutoCloseable {
     private final Path out;
     private final Path err;
 
-    public LandfallProcess(Map<String, String> environment, String... arguments) throws IOException {
+    public LandfallProcess(ProcessBuilder command) throws IOException {
         out = Files.createTempFile("landfall", ".out");
         err = Files.createTempFile("landfall", ".err");
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(
-                                Stream.of(Path.of(System.getProperty("landfall.root"), "landfall")
-                                        .toString()),
-                                Stream.of(arguments))
-                        .toList())
-                .redirectOutput(out.toFile())
-                .redirectError(err.toFile());
-        builder.environment().putAll(environment);
-        process = builder.start();
+        process =
+                command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+    }
+
+    public LandfallProcess(Map<String, String> environment, String... arguments) throws IOException {
+        this(launcher(environment, arguments));
     }
 
     public LandfallProcess(String... arguments) throws IOException {
         this(Map.of(), arguments);
+    }
+
+    private static ProcessBuilder launcher(Map<String, String> environment, String... arguments) {
+        ProcessBuilder builder = new ProcessBuilder(
+                Path.of(System.getProperty("landfall.root"), "landfall").toString());
+        builder.command().addAll(List.of(arguments));
+        builder.environment().putAll(environment);
+        return builder;
     }
 
     public static Outcome run(Map<String, String> environment, String... arguments) throws Exception {

@@ -3,9 +3,9 @@ package dev.landfall.cli.platform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
-import dev.landfall.cli.warehouse.EmbeddedWarehouse;
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.engine.connection.Connections;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -31,17 +31,20 @@ import java.util.function.BooleanSupplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A platform in a home of its own, used as a user would use it. */
+/** A platform from the tarball, in a home of its own, used as a user would use it. */
 final class LocalPlatform {
     static final Path DEFINITIONS = Path.of(System.getProperty("landfall.root"), "dataflow-definitions");
 
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final Unpacked unpacked;
     private final PlatformFolder folder;
     private final int port = Ports.choose(0).skipper();
 
-    LocalPlatform(Path home) throws IOException {
-        folder = PlatformFolder.in(home);
+    LocalPlatform(Unpacked unpacked) throws Exception {
+        this.unpacked = unpacked;
+        folder = PlatformFolder.in(unpacked.userHome().resolve("a home, with a comma"));
+        unpacked.give(folder.home());
     }
 
     PlatformFolder folder() {
@@ -59,9 +62,8 @@ final class LocalPlatform {
     private Outcome landfall(Map<String, String> variables, String... arguments) throws Exception {
         Map<String, String> environment = new HashMap<>(variables);
         environment.put("LANDFALL_HOME", folder.home().toString());
-        try (var process = new LandfallProcess(environment, arguments)) {
-            return process.await(Duration.ofMinutes(15));
-        }
+        environment.put("LANDFALL_CACHE", "/dev/null");
+        return unpacked.run(environment, arguments);
     }
 
     Outcome up() throws Exception {
@@ -139,9 +141,10 @@ final class LocalPlatform {
 
     /** The embedded server's URL for a database, with its login. */
     URI postgres(String database) {
-        try (EmbeddedWarehouse warehouse = EmbeddedWarehouse.open(folder.home())) {
-            return URI.create(warehouse.url(database));
-        }
+        // Opening the warehouse here would leave files in the home that its user cannot read.
+        Endpoint server = new Connections(folder.home()).resolve(Endpoint.Role.TARGET, "warehouse");
+        return URI.create("postgresql://landfall:%s@127.0.0.1:%s/%s"
+                .formatted(server.password(), URI.create(server.url()).getPort(), database));
     }
 
     Connection connect(String database) throws SQLException {

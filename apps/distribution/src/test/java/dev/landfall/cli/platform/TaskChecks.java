@@ -11,7 +11,6 @@ import java.sql.Connection;
 import java.sql.Statement;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** Launching, stopping and restarting tasks. */
@@ -58,7 +57,7 @@ interface TaskChecks {
 
     @Test
     @Order(75)
-    default void aTaskReadsThroughAConnectionThatTheUserHasNamed(@TempDir Path folder) throws Exception {
+    default void aTaskReadsThroughAConnectionThatTheUserHasNamed() throws Exception {
         platform().changeShop("create database crm");
         try (Connection crm = platform().connect("crm");
                 Statement statement = crm.createStatement()) {
@@ -66,7 +65,7 @@ interface TaskChecks {
         }
         URI server = platform().postgres("crm");
         String[] login = server.getUserInfo().split(":", 2);
-        Path password = Files.writeString(folder.resolve("password"), login[1]);
+        Path password = Files.writeString(platform().folder().home().resolve("crm-password"), login[1]);
         platform()
                 .landfall(
                         "connection",

@@ -25,8 +25,7 @@ class PlatformIT implements AccessChecks, DashboardChecks, TaskChecks, StreamChe
 
     @BeforeAll
     static void up(@TempDir Path folder) throws Exception {
-        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
-        platform = new LocalPlatform(folder.resolve("a home, with a comma"));
+        platform = new LocalPlatform(new Unpacked(folder));
         up = platform.up().json();
     }
 

@@ -14,9 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** What the platform takes from the checkout. It runs copies of the jars, since a build rewrites them in place. */
-final class Checkout {
+/**
+ * What the platform takes from a checkout or an unpacked tarball. It runs copies of the jars, since a build rewrites
+ * them in place, and an upgrade removes them.
+ */
+final class Installation {
     static final String KAFKA = "kafka-broker.jar";
     static final String SKIPPER = "spring-cloud-skipper-server.jar";
     static final String DATAFLOW = "dataflow-server.jar";
@@ -38,35 +42,42 @@ final class Checkout {
     }
 
     private final Path root;
+    private final boolean checkout;
     private final List<App> apps = new ArrayList<>();
     private final Map<String, Path> jars = new LinkedHashMap<>();
 
-    Checkout() throws IOException {
+    Installation() throws IOException {
         String launcher = System.getProperty("landfall.root");
         if (launcher == null) {
-            throw LandfallException.usage(
-                    "Run this through the landfall script of a checkout, which builds the servers.");
+            throw LandfallException.usage("Run this through the landfall script, which knows where the servers are.");
         }
         root = Path.of(launcher);
-        jars.put(KAFKA, root.resolve("apps/kafka-broker/target").resolve(KAFKA));
+        checkout = Files.exists(root.resolve("pom.xml"));
+        jars.put(KAFKA, find("apps/kafka-broker", KAFKA));
         for (String name : List.of(SKIPPER, ADDITIONS, DATAFLOW, SHELL)) {
-            jars.put(name, root.resolve("apps/dataflow-server/target").resolve(name));
+            jars.put(name, find("apps/dataflow-server", name));
         }
         for (String line : Files.readAllLines(definitions().resolve("apps.properties"))) {
             Matcher entry = REGISTRATION.matcher(line);
             if (entry.matches()) {
                 String name = entry.group(2);
-                Path module = root.resolve(entry.group(1).equals("task") ? "apps/" + name : "app-" + name + "/app");
+                String module = entry.group(1).equals("task") ? "apps/" + name : "app-" + name + "/app";
                 String jar = "%s-%s-%s.jar".formatted(entry.group(3), entry.group(5), entry.group(4));
-                App app = new App(
-                        entry.group(1),
-                        name,
-                        entry.group(5),
-                        module.resolve("target").resolve(jar));
+                App app = new App(entry.group(1), name, entry.group(5), find(module, jar));
                 apps.add(app);
                 jars.put(app.copyName(), app.built());
             }
         }
+        if (!checkout) {
+            // A tarball's apps share their libraries.
+            try (Stream<Path> libraries = Files.list(root.resolve("platform/lib"))) {
+                libraries.forEach(library -> jars.put("lib/" + library.getFileName(), library));
+            }
+        }
+    }
+
+    private Path find(String module, String jar) {
+        return root.resolve(checkout ? module + "/target" : "platform").resolve(jar);
     }
 
     Path definitions() {
@@ -82,8 +93,8 @@ final class Checkout {
         List<String> rebuilt = new ArrayList<>();
         for (Map.Entry<String, Path> jar : jars.entrySet()) {
             if (!Files.exists(jar.getValue())) {
-                throw LandfallException.failed(
-                        jar.getValue() + " is missing. Build it: mvn -Pplatform -DskipTests package");
+                throw LandfallException.failed(jar.getValue() + " is missing. "
+                        + (checkout ? "Build it: mvn -DskipTests package" : "Unpack the tarball again."));
             }
             Path copy = folder.jar(jar.getKey());
             if (!Files.exists(copy) || Files.mismatch(copy, jar.getValue()) >= 0) {
