@@ -163,6 +163,28 @@ public final class Cells {
         return fault;
     }
 
+    /** Becomes another record with no copying. That one gets these buffers in return, and has to begin anew. */
+    public void takeOver(Cells other) {
+        char[] spareChars = chars;
+        int[] spareStarts = starts;
+        int[] spareLengths = lengths;
+        @Nullable Token[] spareTokens = tokens;
+        chars = other.chars;
+        starts = other.starts;
+        lengths = other.lengths;
+        tokens = other.tokens;
+        end = other.end;
+        size = other.size;
+        slots = other.slots;
+        line = other.line;
+        fault = other.fault;
+        other.chars = spareChars;
+        other.starts = spareStarts;
+        other.lengths = spareLengths;
+        other.tokens = spareTokens;
+        other.begin(line);
+    }
+
     /** A copy that outlasts the next record. */
     public Cells copy() {
         Cells copy = new Cells(this);

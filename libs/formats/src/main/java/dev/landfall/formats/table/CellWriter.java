@@ -154,7 +154,9 @@ final class CellWriter {
                         : !zoned && kind == TypeKind.INSTANT
                                 ? "The time has no zone, so it is no instant. Make the column a timestamp."
                                 : null;
-        if (fault == null) {
+        if (fault == null && read == Dates.Kind.DATE && kind == TypeKind.DATE) {
+            out.putInt(day);
+        } else if (fault == null) {
             ValueParser.putMoment(out, type, day, dates.micros(), () -> new String(text, from, to - from));
         } else {
             out.putUnreadable(new String(text, from, to - from).getBytes(UTF_8), fault);

@@ -82,14 +82,27 @@ public final class Survey {
         try (InputRecords records = new InputRecords(input, settings, names)) {
             for (Cells cells = records.next(); cells != null; cells = records.next()) {
                 scan.see(cells);
-                if (typed && scan.records() % SAMPLE_RECORDS == 0 && !scan.isOpen()) {
-                    scan.cutShort();
+                if (scan.records() % SAMPLE_RECORDS == 0 && !(typed && scan.isOpen())) {
+                    if (typed) {
+                        scan.cutShort();
+                    } else {
+                        scanTheRest(records, scan);
+                    }
                     break;
                 }
             }
             scan.end(records.reader());
         }
         return scan;
+    }
+
+    private static void scanTheRest(InputRecords records, Scan scan) {
+        try (ScanThread thread = new ScanThread(scan)) {
+            for (Cells cells = records.next(); cells != null; cells = records.next()) {
+                thread.take(cells);
+            }
+            thread.finish();
+        }
     }
 
     /** Makes text, just as it is written, of these columns, unless they have a declared type or a date format. */

@@ -11,6 +11,8 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +55,26 @@ class InferenceTest {
         Reading.Table table = new Reading().csv("code\n" + "17\n".repeat(50_000) + "007\nA9\n");
 
         assertThat(table.column(0).subList(49_999, 50_002)).containsExactly("17", "007", "A9");
+    }
+
+    @Test
+    void eachValueOfALongInputCountsWhereverItStands() {
+        int records = 13_000;
+        List<Integer> odd =
+                new Random(5).ints(1, records).distinct().limit(20).boxed().collect(Collectors.toList());
+        odd.addAll(List.of(9_999, 10_000, 10_001, 11_023, 11_024, records - 1));
+        String header =
+                IntStream.range(0, odd.size()).mapToObj(i -> "c" + i).collect(Collectors.joining(",", "", ",note\n"));
+        String rows = IntStream.range(0, records)
+                .mapToObj(row -> odd.stream()
+                        .map(place -> place == row ? "0.5" : "1")
+                        .collect(Collectors.joining(",", "", "," + "x".repeat(row % 997 == 0 ? 9_000 : 1) + "\n")))
+                .collect(Collectors.joining());
+
+        Reading.Table table = new Reading().csv(header + rows);
+
+        assertThat(table.columns().subList(0, odd.size())).allMatch(column -> column.endsWith(" decimal"));
+        assertThat(table.rows()).hasSize(records);
     }
 
     @Test
