@@ -59,8 +59,8 @@ public final class Campaign implements Callable<Integer> {
     @Option(names = "--short", description = "A few faults for each runner, as in CI.")
     private boolean brief;
 
-@Option(names = "--keep-logs", description = "Keeps the logs of a campaign that passes, too.")
-private boolean keepLogs;
+    @Option(names = "--keep-logs", description = "Keeps the logs of a campaign that passes, too.")
+    private boolean keepLogs;
 
     @Option(
             names = {"-h", "--help"},
@@ -122,7 +122,9 @@ private boolean keepLogs;
             return 1;
         }
         System.out.printf(Locale.ROOT, "Passed in %.0f s.%n", Clock.secondsSince(start));
-        if (!keepLogs) { Programs.run("rm", new byte[0], List.of("-r", logs.toString())); }
+        if (!keepLogs) {
+            Programs.run("rm", new byte[0], List.of("-r", logs.toString()));
+        }
         return 0;
     }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * scheduler would. An exit that no fault excuses is a finding.
  */
 final class Flow implements AutoCloseable {
-    private static final int PATIENCE_SECONDS = 90;
+    private static final int PATIENCE_SECONDS = 150;
 
     private final Scenario scenario;
     private final Site site;

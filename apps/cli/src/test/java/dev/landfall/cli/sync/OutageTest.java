@@ -2,13 +2,22 @@ package dev.landfall.cli.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.cli.support.Following;
 import dev.landfall.cli.support.Gate;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
+import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TcpProxy;
 import dev.landfall.testkit.TestServer;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OutageTest {
     private static final String[] SOURCE = {
@@ -70,5 +79,70 @@ class OutageTest {
                 .isEqualTo("interrupted");
         assertThat(pair.sync().exits(0).out()).contains("Resumed");
         pair.assertEqual("t", "id, v");
+    }
+
+    @Test
+    void aConnectionThatIsCutBeforeTheTablesArePlannedIsTriedAgain() throws Exception {
+        Pair pair = Pair.fromMariadb(SOURCE);
+        pair.sync().exits(0);
+
+        Outcome sync = cutWhileTakingTables(pair, pair::sync);
+
+        assertThat(sync.exits(0).counts()).containsExactly(20_000L, 20_000L, 0L);
+        assertThat(sync.err()).contains("Trying again in 1 s");
+    }
+
+    @Test
+    void aFollowerWhoseFirstPollIsCutThereGoesOn() throws Exception {
+        Pair pair = Pair.fromMariadb(SOURCE);
+        pair.sync().exits(0);
+        pair.source().execute("insert into t values (20001, 'new')");
+
+        try (Following following = new Following(pair, Map.of("cursor", "id"))) {
+            cutWhileTakingTables(pair, () -> {
+                following.poll();
+                return null;
+            });
+            following.poll();
+        }
+        pair.assertEqual("t", "id, v");
+    }
+
+    private static <T> T cutWhileTakingTables(Pair pair, Callable<T> run) throws Exception {
+        FutureTask<T> running = new FutureTask<>(run);
+        try (Connection holder = pair.target().connect();
+                Statement statement = holder.createStatement()) {
+            statement.execute("begin; lock _landfall.tables in share mode");
+            new Thread(running).start();
+            Await.until(
+                    "the run is cut",
+                    () -> !pair.target()
+                            .column(
+                                    "select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and wait_event = 'relation'")
+                            .isEmpty());
+        }
+        return running.get();
+    }
+
+    /** The server gives these errors on request here. The fault campaign fills a real disk. */
+    @ParameterizedTest
+    @CsvSource({
+        "1114, The table is full, true",
+        "1005, Cannot create table (errno: 135), true",
+        "1030, Got error 28 from storage engine, true",
+        "1005, Cannot create table (errno: 150), false"
+    })
+    void aFullDiskInMariadbIsTriedAgain(int code, String message, boolean again) {
+        Pair pair = Pair.of(TestServer.mariadb(), TestServer.mariadb(), "create table t (id int primary key)");
+
+        Outcome sync = pair.sync(
+                "--retries",
+                "1",
+                "--pre-sql",
+                "signal sqlstate 'HY000' set mysql_errno = %s, message_text = '%s'".formatted(code, message));
+
+        assertThat(sync.exits(1).err().contains(message + ". Trying again in 1 s"))
+                .as(sync.err())
+                .isEqualTo(again);
     }
 }

@@ -54,8 +54,9 @@ public final class Follow {
      */
     public SyncReport run(Consumer<SyncRun> poll) throws InterruptedException {
         int outages = 0;
-        for (boolean first = true; ; first = false) {
+        while (true) {
             poll.accept(run);
+            boolean first = run.isFirstPoll() && !run.wasCutBeforeItsTables();
             SyncReport report = run.report();
             List<LandfallException.Kind> failures =
                     report.failures().stream().map(LandfallException::kind).toList();

@@ -3,6 +3,7 @@ package dev.landfall.engine.run;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.Run;
+import dev.landfall.core.source.RecordSource;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Options;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ final class Link {
     private @Nullable Run run;
     private @Nullable Long runId;
     private @Nullable String server;
+    private boolean reached;
 
     Link(Options options) {
         this.options = options;
@@ -31,6 +33,8 @@ final class Link {
                 throw LandfallException.failed("The source's address now leads to another server.");
             }
             server = identity;
+            // Files and APIs are first asked while the tables are chosen.
+            reached |= !(open.source() instanceof RecordSource);
         }
         return open;
     }
@@ -45,6 +49,11 @@ final class Link {
             runId = run.id();
         }
         return run;
+    }
+
+    /** Whether both ends have answered, after which a failure to reach one is an outage and no slip in its address. */
+    boolean hasReachedBoth() {
+        return reached || runId != null;
     }
 
     boolean isUp() {

@@ -1,5 +1,6 @@
 package dev.landfall.engine.run;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
@@ -161,20 +162,39 @@ public final class SyncRun implements AutoCloseable {
 
     /** Waits a while if some table is worth trying again, and tells whether one is. */
     public boolean awaitRetry() throws InterruptedException {
-        TableRun interrupted =
-                tables.stream().filter(TableRun::isInterrupted).findFirst().orElse(null);
+        String trouble = wasCutBeforeItsTables()
+                ? requireNonNull(failure).getMessage()
+                : tables.stream()
+                        .filter(TableRun::isInterrupted)
+                        .findFirst()
+                        .map(table -> table.target() + ": " + table.report().error())
+                        .orElse(null);
         // A run that follows tries again by polling again, which holds no other table up.
-        if (interrupted == null
+        if (trouble == null
                 || isStopped()
                 || options.isOn(CursorOptions.FOLLOW)
                 || retries >= options.get(SyncOptions.RETRIES).orElse(6)) {
             return false;
         }
         Duration wait = backOff(retries++);
-        notices.accept("%s: %s Trying again in %s s."
-                .formatted(interrupted.target(), interrupted.report().error(), wait.toSeconds()));
+        notices.accept("%s Trying again in %s s.".formatted(trouble, wait.toSeconds()));
         link.cut();
-        return !stopped.await(wait.toMillis(), TimeUnit.MILLISECONDS);
+        if (stopped.await(wait.toMillis(), TimeUnit.MILLISECONDS)) {
+            return false;
+        }
+        if (tables.isEmpty()) {
+            failure = null;
+        }
+        return true;
+    }
+
+    /** Whether an outage came after the logins, but before the tables were planned. */
+    boolean wasCutBeforeItsTables() {
+        LandfallException error = failure;
+        return tables.isEmpty()
+                && link.hasReachedBoth()
+                && error != null
+                && error.kind() == LandfallException.Kind.TRANSIENT;
     }
 
     public static Duration backOff(int failures) {
@@ -190,9 +210,9 @@ public final class SyncRun implements AutoCloseable {
         if (reconnect) {
             link.cut();
         }
+        firstPoll &= wasCutBeforeItsTables();
         tables = List.of();
         failure = null;
-        firstPoll = false;
     }
 
     /** Breaks the run off, from any thread. What it has staged can be resumed. */
@@ -205,6 +225,10 @@ public final class SyncRun implements AutoCloseable {
         stopped.countDown();
         tables.forEach(table -> table.fail(reason));
         link.interrupt();
+    }
+
+    boolean isFirstPoll() {
+        return firstPoll;
     }
 
     boolean isStopped() {

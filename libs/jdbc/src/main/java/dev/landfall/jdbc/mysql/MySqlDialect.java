@@ -13,6 +13,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** MySQL and MariaDB. The scheme chooses the driver, and either driver serves either server. */
 public final class MySqlDialect implements Dialect {
@@ -57,6 +58,10 @@ public final class MySqlDialect implements Dialect {
     /** Shutdown, too many connections, network faults, lock waits, deadlocks, kills and tables changed under a read. */
     private static final Set<Integer> TRANSIENT_CODES =
             Set.of(1040, 1053, 1152, 1158, 1159, 1160, 1161, 1203, 1205, 1213, 1317, 1412, 1927, 3169, 4031);
+
+    /** A full disk or table has codes of its own, or is the system's 28 or an engine's 135 within a file's error. */
+    private static final Pattern NO_ROOM = Pattern.compile(
+            "(1021|1114) .*|(1|3|1004|1005|1025|1026|1030) .*(errno:|Errcode:|error) (28|135)\\b.*", Pattern.DOTALL);
 
     /** Wrong logins, hosts, names, collations and views, and writes in a read-only session. */
     private static final Set<Integer> USAGE_CODES = Set.of(
@@ -194,7 +199,11 @@ public final class MySqlDialect implements Dialect {
         if (USAGE_CODES.contains(failure.getErrorCode())) {
             return LandfallException.Kind.USAGE;
         }
-        if (TRANSIENT_CODES.contains(failure.getErrorCode()) || state.startsWith("08") || lostConnection(failure)) {
+        if (TRANSIENT_CODES.contains(failure.getErrorCode())
+                || NO_ROOM.matcher(failure.getErrorCode() + " " + failure.getMessage())
+                        .matches()
+                || state.startsWith("08")
+                || lostConnection(failure)) {
             return LandfallException.Kind.TRANSIENT;
         }
         return state.matches("28...|3D000|42...") ? LandfallException.Kind.USAGE : LandfallException.Kind.FAILED;
