@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154,SC2034
-# Many small tables, beside pgloader: both create the tables and their keys. Then each loads them a second time.
+# Many small tables, beside pgloader: both create the tables and their keys. Landfall also replaces them all.
 
 # set_up_many LOADER PRODUCT, as set_up_loader does.
 set_up_many() {
@@ -10,10 +10,11 @@ set_up_many() {
   else
     landed=public.t
     [[ $2 != mariadb ]] || landed=tables_$tables.t
-    load_command=(pgloader --root-dir "$dir/pgloader/" "$scheme://bench@127.0.0.1:$port/tables_$tables"
-      "postgresql://bench@127.0.0.1:$PGPORT/warehouse")
+    # With its default sizes, pgloader runs out of heap on 1,000 tables.
+    load_command=(pgloader --root-dir "$dir/pgloader/" --with 'prefetch rows = 1000' --with 'batch rows = 1000'
+      "$scheme://bench@127.0.0.1:$port/tables_$tables" "postgresql://bench@127.0.0.1:$PGPORT/warehouse")
   fi
-  if [[ $1 == *-again ]]; then
+  if [[ $1 == landfall-again ]]; then
     # Only a second run that really loads passes the check.
     "${load_command[@]}" >"$log" 2>&1 && for_tables postgresql warehouse "DELETE FROM $landed# WHERE id % 100 = 0" ||
       load_command=(false)
@@ -22,6 +23,5 @@ set_up_many() {
 
 for product in mariadb postgresql; do
   ensure_tables "$product"
-  set_up=set_up_many check=check_tables baseline=pgloader race "$product" tables "$tables" landfall pgloader
-  set_up=set_up_many check=check_tables baseline=pgloader-again race "$product" tables "$tables" landfall-again pgloader-again
+  set_up=set_up_many check=check_tables baseline=pgloader race "$product" tables "$tables" landfall landfall-again pgloader
 done
