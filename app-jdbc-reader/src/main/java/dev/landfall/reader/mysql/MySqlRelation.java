@@ -27,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** A MySQL or MariaDB table, view or query, read by a streamed query. */
 final class MySqlRelation implements ReadableTable {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
-    private static final String STATISTICS = """
-            select table_rows, data_length from information_schema.tables where table_schema = database() and table_name = ?
+    /** The LIMIT keeps it apart from any query around it, in which the server would open every table. */
+private static final String STATISTICS = """
+            select table_rows, data_length from information_schema.tables where table_schema = database() and table_name = %s limit 1
             """;
 
     private final Database database;
@@ -96,13 +97,7 @@ final class MySqlRelation implements ReadableTable {
     }
 
     @Override
-    public Statistics statistics(Session session) {
-        return session.first(
-                        STATISTICS,
-                        row -> new Statistics(row.getLong(1), row.getLong(2)),
-                        schema().path().name())
-                .orElse(new Statistics(0, 0));
-    }
+    public String statisticsQuery() { return STATISTICS.formatted(SQL.literal(schema().path().name())); }
 
     @Override
     public String bytesOf(Column column) {

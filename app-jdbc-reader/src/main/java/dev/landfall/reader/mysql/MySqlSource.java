@@ -61,7 +61,6 @@ public final class MySqlSource implements Source {
                     selection);
         }
         return database.call(session -> {
-            session.begin();
             MySqlCatalog catalog = new MySqlCatalog(session);
             MySqlRelation relation =
                     new MySqlRelation(database, catalog.describe(table.path(), selection), notes(catalog), null, utc);

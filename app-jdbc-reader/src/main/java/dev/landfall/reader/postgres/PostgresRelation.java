@@ -7,6 +7,7 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.source.SplitReader;
 import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresColumn;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -36,9 +37,9 @@ final class PostgresRelation implements ReadableTable {
     /** Sizes are those of the files, and so never stale. */
     private static final String STATISTICS = """
             select coalesce(sum(greatest(reltuples, 0) / greatest(relpages, 1) * pg_relation_size(oid)
-                / current_setting('block_size')::int), 0)::bigint, coalesce(sum(pg_table_size(oid)), 0)::bigint
+                / current_setting('block_size')::int), 0)::bigint as stated_rows, coalesce(sum(pg_table_size(oid)), 0)::bigint as stated_bytes
             from pg_class where relkind <> 'p'
-              and oid = any (array(select relid::oid from pg_partition_tree(?::oid)) || ?::oid)
+              and oid = any (array(select relid::oid from pg_partition_tree(%1$s::oid)) || %1$s::oid)
             """;
 
     /** Scans of a ctid range came with version 14. They need a grant on the table, not just on its columns. */
@@ -52,7 +53,7 @@ final class PostgresRelation implements ReadableTable {
     private final Snapshot snapshot;
     private final OpenTransactions transactions;
     private final String from;
-    private final BiConsumer<Session, Rows> guard;
+    private final TableGuard guard;
 
     PostgresRelation(Session session, PostgresTable table, Snapshot snapshot, OpenTransactions transactions) {
         this(
@@ -62,17 +63,16 @@ final class PostgresRelation implements ReadableTable {
                 transactions,
                 (table.storage() == PostgresTable.Storage.PARTITIONS ? "" : "only ")
                         + SQL.quote(table.schema().path()),
-                new TableGuard(session, table)::check);
+                TableGuard.of(table));
     }
 
-    /** @param guard throws unless the rows can still be read as they were described */
+    
     PostgresRelation(
             Session session,
             PostgresTable table,
             Snapshot snapshot,
             OpenTransactions transactions,
-            String from,
-            BiConsumer<Session, Rows> guard) {
+            String from, TableGuard guard) {
         this.database = session.database();
         this.table = table;
         this.snapshot = snapshot;
@@ -151,11 +151,7 @@ final class PostgresRelation implements ReadableTable {
     }
 
     @Override
-    public Statistics statistics(Session session) {
-        return session.query(
-                        STATISTICS, row -> new Statistics(row.getLong(1), row.getLong(2)), table.oid(), table.oid())
-                .get(0);
-    }
+    public String statisticsQuery() { return STATISTICS.formatted(table.oid()); }
 
     @Override
     public String bytesOf(Column column) {
@@ -211,22 +207,24 @@ final class PostgresRelation implements ReadableTable {
     public SplitReader stream(Rows rows, TableSchema model) {
         String moment = snapshot.name();
         return SessionReader.open(database, model, session -> {
-            Snapshot.join(session, moment);
+            Snapshot.join(session, moment, trip -> prepare(session, trip, rows));
             return copy(session, rows, "");
         });
     }
 
     @Override
     public SplitReader peek(Rows rows, TableSchema model, int limit) {
-        return SessionReader.open(database, model, session -> copy(session, rows, " limit " + limit));
+        return SessionReader.open(database, model, session -> { prepare(session, new RoundTrip(session), rows); return copy(session, rows, " limit " + limit); });
     }
 
-    private CopyCursor copy(Session session, Rows rows, String limit) throws SQLException {
+    private void prepare(Session session, RoundTrip trip, Rows rows) {
         if (!isView()) {
             // The channels are the parallelism; workers and compiling would only add to a plain scan's cost.
-            session.execute("set local max_parallel_workers_per_gather = 0; set local jit = off");
+            trip.execute("set local max_parallel_workers_per_gather = 0; set local jit = off");
         }
-        guard.accept(session, rows);
+        guard.check(session, trip, rows); }
+
+private CopyCursor copy(Session session, Rows rows, String limit) throws SQLException {
         String values = table.columns().stream()
                 .map(column -> column.readAsText() ? outputText(SQL.quote(column.name())) : SQL.quote(column.name()))
                 .collect(joining(", "));

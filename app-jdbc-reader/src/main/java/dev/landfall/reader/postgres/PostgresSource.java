@@ -44,7 +44,6 @@ public final class PostgresSource implements Source {
     public TableRead read(SourceTable table, Selection selection) {
         if (!selection.expressions().isEmpty()) {
             String select = database.call(session -> {
-                session.begin();
                 PostgresTable own = new PostgresCatalog(session).describe(table.path(), selection);
                 return selection.query(
                         PostgresDialect.INSTANCE.quoteAll(own.schema().columnNames()),
@@ -53,7 +52,6 @@ public final class PostgresSource implements Source {
             return query(table.path(), select, selection);
         }
         return database.call(session -> {
-            session.begin();
             PostgresTable described = new PostgresCatalog(session).describe(table.path(), selection);
             return new JdbcTableRead(
                     session, new PostgresRelation(session, described, snapshot, transactions), selection);

@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The moment as of which every split reads. The session that keeps it alive touches no table, so it locks none. */
 final class Snapshot implements AutoCloseable {
-    static final String REPEATABLE_READ = "set transaction isolation level repeatable read";
+    private static final String REPEATABLE_READ = "set transaction isolation level repeatable read";
 
     private final Database database;
     private @Nullable Session keeper;
@@ -26,8 +30,10 @@ final class Snapshot implements AutoCloseable {
             Session session = database.session();
             try {
                 session.begin();
-                session.execute(REPEATABLE_READ);
-                name = session.texts("select pg_export_snapshot()").get(0);
+                RoundTrip trip = new RoundTrip(session).execute(REPEATABLE_READ);
+List<String> exported = trip.query("select pg_export_snapshot()", row -> row.getString(1));
+trip.send();
+name = exported.get(0);
             } catch (RuntimeException e) {
                 session.discard();
                 throw e;
@@ -43,11 +49,20 @@ final class Snapshot implements AutoCloseable {
         return requireNonNull(keeper).texts(query).get(0);
     }
 
-    /** Makes a transaction that has just begun read as of the named snapshot. */
-    static void join(Session session, String name) {
-        try {
-            session.execute(REPEATABLE_READ + "; set transaction snapshot " + PostgresDialect.INSTANCE.literal(name));
-        } catch (LandfallException e) {
+    /** Makes a transaction that has just begun read as of the named snapshot, in the round trip that the work sends. */
+static void join(Session session, String name, Consumer<RoundTrip> work) {
+    String joining = REPEATABLE_READ + "; set transaction snapshot " + PostgresDialect.INSTANCE.literal(name);
+    try {
+        work.accept(new RoundTrip(session).execute(joining));
+    } catch (LandfallException e) {
+        // The server does not say which statement it has refused.
+        requireAlive(session, joining);
+        throw e;
+    }
+}
+
+private static void requireAlive(Session session, String joining) {
+    try { session.execute("rollback; begin; " + joining); } catch (LandfallException e) {
             throw new LandfallException(
                     LandfallException.Kind.TRANSIENT,
                     "The snapshot that the splits share is lost. " + e.getMessage(),

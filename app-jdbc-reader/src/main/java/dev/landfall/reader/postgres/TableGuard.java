@@ -1,6 +1,7 @@
 package dev.landfall.reader.postgres;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresCatalog;
 import dev.landfall.jdbc.postgres.PostgresColumn;
@@ -8,6 +9,7 @@ import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.jdbc.postgres.PostgresQuery;
 import dev.landfall.jdbc.postgres.PostgresTable;
 import dev.landfall.reader.split.Rows;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -19,19 +21,20 @@ import org.jspecify.annotations.Nullable;
  * names, types and files as they are now: after a TRUNCATE or a rewrite, an older snapshot would find the table empty.
  * Queries of the catalog's tables see the snapshot, while its functions see the present, so the two can be compared.
  */
-final class TableGuard {
-    private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
+@FunctionalInterface
+interface TableGuard {
+ PostgresDialect SQL = PostgresDialect.INSTANCE;
 
     /** The described columns in the snapshot, of a table that had this name then, provided each still has its name. */
-    private static final String COLUMNS = """
+    String COLUMNS = """
             select %s from pg_class c join pg_namespace n on n.oid = c.relnamespace
               join pg_attribute a on a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped
-            where c.oid = ?::oid and (pg_identify_object_as_address('pg_class'::regclass, c.oid, a.attnum)).object_names
+            where c.oid = %%s::oid and (pg_identify_object_as_address('pg_class'::regclass, c.oid, a.attnum)).object_names
               = array[n.nspname, c.relname, a.attname]::text[]
             """.formatted(PostgresCatalog.signature("a"));
 
     /** The locks name all that the query reads: the table, its partitions, a view's tables and a filter's. */
-    private static final String MOVED = """
+    String MOVED = """
             select exists (
               select from pg_locks l left join lateral (select * from pg_class where oid = l.relation limit 1) c on true
               where l.pid = pg_backend_pid() and l.locktype = 'relation' and l.relation >= 16384 and case
@@ -42,57 +45,52 @@ final class TableGuard {
                 else false end)
             """;
 
-    private final PostgresTable table;
-    private final String presentQuery;
-    private final List<String> described;
+    /** Sends the trip. It then locks what the rows come from until the transaction ends, and throws unless all of it is unchanged. */
+void check(Session session, RoundTrip trip, Rows rows);
 
-    /** Takes note of the table, which the session has locked. */
-    TableGuard(Session session, PostgresTable table) {
-        this.table = table;
-        String name = SQL.quote(table.schema().path());
-        StringJoiner facts = new StringJoiner(", ").add(SQL.literal(name) + "::regclass::oid::text");
-        for (PostgresColumn column : table.columns()) {
-            String value = "t." + SQL.quote(column.name());
-            facts.add("pg_typeof(" + value + ")::oid::text");
-            if (column.collatable()) {
-                facts.add("pg_collation_for(" + value + ")");
-            }
+static TableGuard of(PostgresTable table) {
+    return (session, trip, rows) -> {
+        trip.lock(rows.select(""));
+        List<Boolean> present = trip.query(presentQuery(table), row -> row.getBoolean(1));
+        List<String> columns = trip.query(COLUMNS.formatted(table.oid()), row -> row.getString(1));
+        List<Boolean> moved = trip.query(MOVED, row -> row.getBoolean(1));
+        try {
+            trip.send();
+        } catch (LandfallException e) {
+            // A table or column that is gone: describing it afresh says which. Before version 14, the catalog's functions fail on one too.
+            boolean gone = e.kind() == LandfallException.Kind.USAGE || (e.getCause() instanceof SQLException cause && "XX000".equals(cause.getSQLState()));
+            throw gone ? changed(table, e) : e;
         }
-        this.presentQuery =
-                "select array[%s]::text from (select) one left join only %s t on false".formatted(facts, name);
-        this.described = session.texts(presentQuery);
-    }
+        if (!present.get(0) || moved.get(0) || !Set.copyOf(columns).containsAll(table.columns().stream().map(PostgresColumn::signature).toList())) {
+            throw changed(table, null);
+        }
+    };
+}
 
-    /** The check of a query, which must still have these columns. */
-    static BiConsumer<Session, Rows> ofQuery(PostgresQuery query, List<PostgresQuery.Attribute> described) {
-        return (session, rows) -> {
-            session.execute(rows.select("") + " limit 0");
-            if (!query.attributes(session).equals(described) || session.test(MOVED)) {
+/** Whether the name leads to the described table now, and its columns have their types and collations still. */
+private static String presentQuery(PostgresTable table) {
+    String name = SQL.quote(table.schema().path());
+    StringJoiner facts = new StringJoiner(" and ").add(SQL.literal(name) + "::regclass::oid = " + table.oid());
+    for (PostgresColumn column : table.columns()) {
+        String value = "t." + SQL.quote(column.name());
+        facts.add("pg_typeof(" + value + ")::oid = " + column.type());
+        if (column.collation() != null) {
+            facts.add("pg_collation_for(" + value + ") = " + SQL.literal(column.collation()));
+        }
+    }
+    return "select %s from (select) one left join only %s t on false".formatted(facts, name);
+}
+
+/** The check of a query, which must still have these columns. */
+    static TableGuard ofQuery(PostgresQuery query, List<PostgresQuery.Attribute> described) {
+        return (session, trip, rows) -> { trip.lock(rows.select("")); List<Boolean> moved = trip.query(MOVED, row -> row.getBoolean(1)); trip.send(); if (moved.get(0) || !query.attributes(session).equals(described)) {
                 throw LandfallException.retryable(
                         "A table of --query was altered, rewritten, truncated or replaced after the read began, so it must be read again.");
             }
         };
     }
 
-    /** Locks what the rows come from until the transaction ends, and throws unless all of it is unchanged. */
-    void check(Session session, Rows rows) {
-        try {
-            session.execute(rows.select("") + " limit 0");
-            if (!session.texts(presentQuery).equals(described)
-                    || !Set.copyOf(session.texts(COLUMNS, table.oid()))
-                            .containsAll(table.columns().stream()
-                                    .map(PostgresColumn::signature)
-                                    .toList())
-                    || session.test(MOVED)) {
-                throw changed(null);
-            }
-        } catch (LandfallException e) {
-            // A table or column that is gone: describing it afresh says which.
-            throw e.kind() == LandfallException.Kind.USAGE ? changed(e) : e;
-        }
-    }
-
-    private LandfallException changed(@Nullable LandfallException cause) {
+    private static LandfallException changed(PostgresTable table, @Nullable LandfallException cause) {
         return new LandfallException(
                 LandfallException.Kind.TRANSIENT,
                 "%s was altered, rewritten, truncated or replaced after the read began, so it must be read again."

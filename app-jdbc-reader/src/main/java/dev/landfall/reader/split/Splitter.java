@@ -22,7 +22,7 @@ public final class Splitter {
     private static final long SMALL_ROWS = 20_000;
     private static final long SMALL_BYTES = 8L << 20;
     private static final long SPLIT_BYTES = 128L << 20;
-    private static final int SAMPLED_ROWS = 16;
+    
 
     private final Session session;
     private final Rows rows;
@@ -75,12 +75,11 @@ public final class Splitter {
         if (relation.isView() && chosen == null) {
             return shares(0);
         }
-        long seen = rows.countUpTo(session, SMALL_ROWS);
+        Census census = Census.take(session, rows, SMALL_ROWS); long seen = census.seen();
         if (seen == 0) {
             return whole(0);
         }
-        measure();
-        if (seen < SMALL_ROWS ? wanted(seen) == 1 : Objects.equals(hints.splits(), 1)) {
+        statistics = census.statistics(); rowBytes = census.rowBytes(); if (seen < SMALL_ROWS ? wanted(seen) == 1 : Objects.equals(hints.splits(), 1)) {
             return whole(estimate(seen));
         }
         if (chosen != null) {
@@ -104,27 +103,6 @@ public final class Splitter {
             return rows.count(session);
         }
         return statistics.rows() > seen ? statistics.rows() : Math.max(seen, statistics.bytes() / rowBytes);
-    }
-
-    private void measure() {
-        if (!rows.filtered() && !relation.isView()) {
-            statistics = relation.statistics(session);
-        }
-        List<String> sizes = relation.schema().columns().stream()
-                .map(column -> "coalesce(" + relation.bytesOf(column) + ", 0)")
-                .toList();
-        if (!sizes.isEmpty()) {
-            List<Long> sampled =
-                    session.query(rows.select(String.join(", ", sizes)) + " limit " + SAMPLED_ROWS, row -> {
-                        long bytes = 0;
-                        for (int i = 1; i <= sizes.size(); i++) {
-                            bytes += Integer.BYTES + row.getLong(i);
-                        }
-                        return bytes;
-                    });
-            rowBytes =
-                    (long) sampled.stream().mapToLong(Long::longValue).average().orElse(1);
-        }
     }
 
     private int wanted(long count) {

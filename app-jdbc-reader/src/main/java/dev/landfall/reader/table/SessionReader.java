@@ -66,8 +66,7 @@ public final class SessionReader implements SplitReader {
         }
         try {
             if (!cursor.fill(batch)) {
-                state = State.ENDED;
-                session.close();
+                state = State.ENDED; session.endReading();
             }
             return batch.isEmpty() ? null : batch.build();
         } catch (SQLException e) {

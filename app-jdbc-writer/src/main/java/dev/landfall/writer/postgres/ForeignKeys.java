@@ -12,13 +12,17 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** The foreign keys that refer to a table. */
 record ForeignKeys(TablePath table, List<Reference> references) {
-    private static final String INCOMING = """
+    /** They are found through their dependencies, since the catalog has no index on the table that a key refers to. */
+private static final String INCOMING = """
             select conrelid::regclass::text,
                    array(select attname::text from unnest(conkey) with ordinality k (number, place)
                            join pg_attribute on attrelid = conrelid and attnum = number order by place),
                    array(select attname::text from unnest(confkey) with ordinality k (number, place)
                            join pg_attribute on attrelid = confrelid and attnum = number order by place)
-              from pg_constraint where contype = 'f' and confrelid = ?::regclass order by oid
+              from pg_constraint where contype = 'f' and confrelid = ?::regclass and oid = any (array(
+              select objid from pg_depend
+              where refclassid = 'pg_class'::regclass and refobjid = ?::regclass and classid = 'pg_constraint'::regclass))
+            order by oid
             """;
 
     /** The child is as SQL names it. */
@@ -33,7 +37,7 @@ record ForeignKeys(TablePath table, List<Reference> references) {
                                 row.getString(1),
                                 List.of((String[]) row.getArray(2).getArray()),
                                 List.of((String[]) row.getArray(3).getArray())),
-                        PostgresDialect.INSTANCE.quote(table)));
+                        PostgresDialect.INSTANCE.quote(table), PostgresDialect.INSTANCE.quote(table)));
     }
 
     /** Columns that identify a row of the table; empty if nothing refers to it. */

@@ -68,7 +68,17 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** Runs a statement, and returns the number of rows that it changed. */
+    /** Ends a transaction that has only read, in one round trip, and closes the session. */
+public void endReading() {
+    try {
+        connection.setAutoCommit(true);
+    } catch (SQLException e) {
+        // Nothing was to be kept, and closing deals with a broken connection.
+    }
+    close();
+}
+
+/** Runs a statement, and returns the number of rows that it changed. */
     public long execute(String sql, @Nullable Object... parameters) {
         try (Statement statement = run(sql, parameters)) {
             return statement.getLargeUpdateCount();
@@ -179,7 +189,7 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private Statement run(String sql, @Nullable Object[] parameters) throws SQLException {
+    Statement run(String sql, @Nullable Object[] parameters) throws SQLException {
         Statement statement = parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql);
         try {
             if (statement instanceof PreparedStatement prepared) {

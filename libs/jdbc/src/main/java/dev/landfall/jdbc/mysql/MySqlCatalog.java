@@ -30,14 +30,20 @@ public final class MySqlCatalog {
     private static final String OWN_PREFIX = "_landfall_";
 
     private static final String COLUMNS = """
-            select column_name, column_type, is_nullable, column_default, column_comment,
-              character_set_name, collation_name
-            from information_schema.columns where table_schema = database() and table_name = ? order by ordinal_position
+            select column_name, column_type, is_nullable, column_default, column_comment, character_set_name, collation_name%s
+            from information_schema.columns c %s where c.table_schema = database() and c.table_name = ? order by ordinal_position
             """;
+
+    /** A LIMIT keeps a joined query apart, so that the server runs it as it would run it alone. */
+    private static final String DESCRIPTION = COLUMNS.formatted(", table_type, table_comment", """
+            join (select table_type, table_comment from information_schema.tables
+              where table_schema = database() and table_name = ? limit 1) t on true""");
 
     private final Session session;
 
-    private record IndexPart(
+    private record Described(MySqlColumn column, String tableType, String tableComment) {}
+
+private record IndexPart(
             String index, boolean unique, @Nullable String column, boolean prefix, boolean ordered) {}
 
     public MySqlCatalog(Session session) {
@@ -98,20 +104,19 @@ public final class MySqlCatalog {
 
     /** Describes as much of a table as a selection needs. */
     public MySqlTable describe(TablePath path, Selection selection) {
-        List<MySqlColumn> found = selection.columns().isEmpty() ? lockColumns(path) : lockGrantedColumns(path);
-        List<String> about = session.first(
-                        """
-                        select table_type, table_comment from information_schema.tables
-                        where table_schema = database() and table_name = ?""", row -> List.of(row.getString(1), requireNonNullElse(row.getString(2), "")), path.name())
-                .orElseThrow(() -> LandfallException.retryable(path + " was dropped while it was being described."));
-        boolean view = about.get(0).endsWith("VIEW");
+        lock(path, selection.columns().isEmpty() ? "*" : "1");
+List<Described> described = session.query(DESCRIPTION, row -> new Described(column(row), row.getString(8), requireNonNullElse(row.getString(9), "")), path.name(), path.name());
+if (described.isEmpty()) { throw LandfallException.retryable(path + " was dropped while it was being described."); }
+List<MySqlColumn> found = described.stream().map(Described::column).toList();
+Described about = described.get(0);
+boolean view = about.tableType().endsWith("VIEW");
 
-        List<IndexPart> key = view ? List.of() : key(path, found, about.get(0).equals("SYSTEM VERSIONED"));
+        List<IndexPart> key = view ? List.of() : key(path, found, about.tableType().equals("SYSTEM VERSIONED"));
         TableSchema schema = selection.narrow(new TableSchema(
                 path,
                 found.stream().map(MySqlColumn::model).toList(),
                 key.stream().map(part -> requireNonNull(part.column())).toList(),
-                view || about.get(1).isEmpty() ? null : about.get(1)));
+                view || about.tableComment().isEmpty() ? null : about.tableComment()));
         Set<String> names = Set.copyOf(schema.columnNames());
         List<MySqlColumn> kept =
                 found.stream().filter(column -> names.contains(column.name())).toList();
@@ -124,20 +129,15 @@ public final class MySqlCatalog {
                 key.stream().allMatch(part -> part.ordered() && !part.prefix()));
     }
 
-    /** The table's columns, which nobody can alter from now until the session's transaction ends. */
-    public List<MySqlColumn> lockColumns(TablePath path) {
-        // The catalog leaves out the columns that a login has no rights on, but the star refuses to.
-        return lock(path, "*");
-    }
-
-    /** Likewise, but only those on which this login has rights. */
+    /** The columns on which this login has rights. Nobody can alter them from now until the session's transaction ends. */
     public List<MySqlColumn> lockGrantedColumns(TablePath path) {
-        return lock(path, "1");
+        String locking = "left join (select 1 as locked from " + SQL.quote(path) + " limit 0) t on true";
+return asReader(path, () -> session.query(COLUMNS.formatted("", locking), MySqlCatalog::column, path.name()));
     }
 
-    private List<MySqlColumn> lock(TablePath path, String values) {
+    /** The catalog leaves out the columns that a login has no rights on, but the star refuses to. */
+private void lock(TablePath path, String values) {
         asReader(path, () -> session.execute("select " + values + " from " + SQL.quote(path) + " limit 0"));
-        return session.query(COLUMNS, MySqlCatalog::column, path.name());
     }
 
     private <T> T asReader(TablePath path, Supplier<T> query) {

@@ -8,6 +8,7 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.SourceTable;
+import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What a PostgreSQL source says of itself. Needs no privilege but SELECT on the tables described. */
 public final class PostgresCatalog {
@@ -52,7 +54,7 @@ public final class PostgresCatalog {
     private static final String COLUMNS = """
             with recursive walk (attrelid, attnum, type, typmod, arrays, depth) as (
               select attrelid, attnum, atttypid, atttypmod, 0, 0 from pg_attribute
-              where attrelid = ?::oid and attnum > 0 and not attisdropped
+              where attrelid = ?::regclass and attnum > 0 and not attisdropped
               union all
               select w.attrelid, w.attnum, case t.typtype when 'd' then t.typbasetype else t.typelem end,
                 case t.typtype when 'd' then t.typtypmod else w.typmod end, w.arrays + (t.typtype <> 'd')::int, w.depth + 1
@@ -61,7 +63,9 @@ public final class PostgresCatalog {
             select distinct on (a.attnum) a.attname, format_type(a.atttypid, a.atttypmod) as declared, a.attnotnull,
               case when a.attgenerated = '' then (select pg_get_expr(adbin, adrelid) from pg_attrdef
                 where adrelid = a.attrelid and adnum = a.attnum) end as default_value,
-              col_description(a.attrelid, a.attnum) as comment, a.attcollation <> 0 as collatable,
+              col_description(a.attrelid, a.attnum) as comment, a.atttypid,
+              (select concat(case when not pg_collation_is_visible(oid) then collnamespace::regnamespace::text || '.' end,
+                quote_ident(collname)) from pg_collation where oid = a.attcollation) as collation_name,
               %s as signature,
               format_type(t.oid, w.typmod) as base, w.arrays, t.typname, t.typtype, t.typdelim, t.oid < 10000 as built_in
             from walk w, lateral (select * from pg_attribute where (attrelid, attnum) = (w.attrelid, w.attnum) limit 1) a,
@@ -80,7 +84,7 @@ public final class PostgresCatalog {
     private static final String KEYS = """
             select i.indisprimary, array_agg(a.attname::text order by k.place)
             from pg_index i, unnest(i.indkey::int2[]) with ordinality k (attnum, place), pg_attribute a
-            where i.indrelid = ?::oid and i.indisunique and i.indisvalid and i.indpred is null and i.indexprs is null
+            where i.indrelid = ?::regclass and i.indisunique and i.indisvalid and i.indpred is null and i.indexprs is null
               and k.place <= i.indnkeyatts and a.attrelid = i.indrelid and a.attnum = k.attnum
             group by i.indexrelid, i.indisprimary having bool_and(a.attnotnull)
             order by i.indisprimary desc, count(*), 2 limit 1
@@ -92,7 +96,9 @@ public final class PostgresCatalog {
 
     private final Session session;
 
-    private record Key(boolean primary, List<String> columns) {}
+    private record Relation(long oid, PostgresTable.Storage storage, @Nullable String comment, boolean inherited, boolean rowSecurity) {}
+
+private record Key(boolean primary, List<String> columns) {}
 
     private record Access(boolean toSchema, List<String> denied) {}
 
@@ -133,22 +139,16 @@ public final class PostgresCatalog {
     /** Describes as much of a table as a selection needs. It has no key if this login may not read that. */
     public PostgresTable describe(TablePath path, Selection selection) {
         List<String> denied = requireReadable(path, selection);
-        // Unlike LOCK TABLE, this works on every kind of relation, and with grants on columns.
-        session.execute("select from only " + SQL.quote(path) + " limit 0");
-        return session.query(RELATION, row -> table(path, row, selection, denied), SQL.quote(path))
-                .get(0);
-    }
-
-    private PostgresTable table(TablePath path, ResultSet row, Selection selection, List<String> denied)
-            throws SQLException {
-        long oid = row.getLong(1);
-        List<PostgresColumn> columns = session.query(COLUMNS, PostgresCatalog::column, oid);
-        Key key = session.first(
-                        KEYS,
-                        index -> new Key(index.getBoolean(1), List.of((String[])
-                                index.getArray(2).getArray())),
-                        oid)
-                .filter(found -> found.columns().stream().noneMatch(denied::contains))
+        String name = SQL.quote(path);
+RoundTrip trip = new RoundTrip(session);
+// Unlike LOCK TABLE, this works on every kind of relation, and with grants on columns.
+trip.lock("select from only " + name);
+List<Relation> relations = trip.query(RELATION, row -> new Relation(row.getLong(1), PostgresTable.Storage.valueOf(row.getString(2)), row.getString(3), row.getBoolean(4), row.getBoolean(5)), name);
+List<PostgresColumn> columns = trip.query(COLUMNS, PostgresCatalog::column, name);
+List<Key> keys = trip.query(KEYS, row -> new Key(row.getBoolean(1), List.of((String[]) row.getArray(2).getArray())), name);
+trip.send();
+Relation relation = relations.get(0);
+Key key = keys.stream().findFirst().filter(found -> found.columns().stream().noneMatch(denied::contains))
                 .orElse(new Key(false, List.of()));
         TableSchema schema = selection.narrow(new TableSchema(
                 path,
@@ -156,27 +156,21 @@ public final class PostgresCatalog {
                         .map(PostgresColumn::model)
                         .filter(column -> !denied.contains(column.name()))
                         .toList(),
-                key.columns(),
-                row.getString(3)));
+                key.columns(), relation.comment()));
         Set<String> kept = Set.copyOf(schema.columnNames());
         return new PostgresTable(
-                oid,
-                PostgresTable.Storage.valueOf(row.getString(2)),
-                schema,
+                relation.oid(), relation.storage(), schema,
                 columns.stream().filter(column -> kept.contains(column.name())).toList(),
-                key.primary(),
-                row.getBoolean(4),
-                row.getBoolean(5));
+                key.primary(), relation.inherited(), relation.rowSecurity());
     }
 
     List<PostgresColumn> columns(List<PostgresQuery.Attribute> attributes) {
         return session.query(
-                COLUMNS.replace("with recursive", ATTRIBUTES),
+                COLUMNS.replace("?::regclass", "0").replace("with recursive", ATTRIBUTES),
                 PostgresCatalog::column,
                 attributes.stream().map(PostgresQuery.Attribute::name).toArray(String[]::new),
                 attributes.stream().mapToLong(PostgresQuery.Attribute::type).toArray(),
-                attributes.stream().mapToInt(PostgresQuery.Attribute::modifier).toArray(),
-                0L);
+                attributes.stream().mapToInt(PostgresQuery.Attribute::modifier).toArray());
     }
 
     /** Returns the columns that this login may not read, and need not. */
@@ -233,7 +227,7 @@ public final class PostgresCatalog {
                         ? PostgresColumn.Origin.BUILT_IN
                         : composite ? PostgresColumn.Origin.COMPOSITE : PostgresColumn.Origin.OTHER,
                 type.kind() == TypeKind.NATIVE || (type.kind() == TypeKind.TEXT && !plain),
-                row.getBoolean("collatable"),
+                row.getLong("atttypid"), row.getString("collation_name"),
                 row.getString("signature"));
     }
 }
