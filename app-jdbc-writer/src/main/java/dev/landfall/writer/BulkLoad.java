@@ -2,9 +2,10 @@ package dev.landfall.writer;
 
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A database's bulk path into one table, within one transaction. Each attempt lands all of its rows or none. */
+/** A database's bulk path into one table, within one transaction. Each attempt lands all of its rows, but for any that it has {@link #setAside}, or none. */
 public interface BulkLoad {
     /**
      * Why an attempt's rows were refused, when the cause lies in their values.
@@ -16,12 +17,22 @@ public interface BulkLoad {
 
     void begin();
 
+    /** Begins an attempt that sets no row aside. Nothing may have been written since the last one ended. */
+    default void beginAlone() {
+        begin();
+    }
+
     /** Sends some of a batch's rows, without waiting for the server's word on them. */
     void send(RowBatch batch, int from, int to);
 
     /** Ends the attempt. After a refusal the transaction is as it was before {@link #begin}. */
     @Nullable
     Refusal end();
+
+    /** The rows, from 0, that an attempt has left out in order to succeed. Each must now be refused alone. */
+    default List<Integer> setAside() {
+        return List.of();
+    }
 
     /** Makes a reject of a row that was refused alone. */
     default Reject reject(RowBatch batch, int row, Refusal refusal) {

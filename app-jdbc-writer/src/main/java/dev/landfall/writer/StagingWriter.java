@@ -1,5 +1,6 @@
 package dev.landfall.writer;
 
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowCounts;
@@ -50,9 +51,13 @@ public final class StagingWriter implements SplitWriter {
     @Override
     public List<Reject> flush() {
         List<Reject> refused = new ArrayList<>();
-        BulkLoad.Refusal refusal = segment.isEmpty() ? null : bulk.end();
-        if (refusal != null) {
-            isolate(refusal, refused);
+        if (!segment.isEmpty()) {
+            BulkLoad.Refusal refusal = bulk.end();
+            if (refusal == null) {
+                rejectSetAside(0, refused);
+            } else {
+                isolate(refusal, refused);
+            }
         }
         segment.clear();
         heldBytes = 0;
@@ -72,11 +77,11 @@ public final class StagingWriter implements SplitWriter {
         int lastBad = -1;
         for (BulkLoad.Refusal refusal = first; ; refusal = attempt(start, start + window)) {
             if (refusal == null) {
+                rejectSetAside(start, refused);
                 start += window;
                 window = start == suspect ? 1 : window * 2;
             } else if (window == 1) {
-                BulkLoad.Refusal reason = refusal;
-                forRows(start, start + 1, (batch, from, to) -> refused.add(bulk.reject(batch, from, reason)));
+                reject(start, refusal, refused);
                 window = start - lastBad;
                 lastBad = start++;
             } else if (refusal.row() != null && refusal.row() < window) {
@@ -92,8 +97,29 @@ public final class StagingWriter implements SplitWriter {
         }
     }
 
+    /** Follows an attempt that began at this row, and succeeded. */
+    private void rejectSetAside(int start, List<Reject> refused) {
+        for (int row : bulk.setAside()) {
+            BulkLoad.Refusal refusal = attempt(start + row, start + row + 1);
+            if (refusal == null) {
+                // Only its refusal proves that this is the row that was left out.
+                throw LandfallException.retryable(
+                        "The target's checks refused a row and then took it, so its split must be written again.");
+            }
+            reject(start + row, refusal, refused);
+        }
+    }
+
+    private void reject(int row, BulkLoad.Refusal refusal, List<Reject> refused) {
+        forRows(row, row + 1, (batch, from, to) -> refused.add(bulk.reject(batch, from, refusal)));
+    }
+
     private BulkLoad.@Nullable Refusal attempt(int start, int end) {
-        bulk.begin();
+        if (end - start == 1) {
+            bulk.beginAlone();
+        } else {
+            bulk.begin();
+        }
         forRows(start, end, bulk::send);
         return bulk.end();
     }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class MySqlRelation implements ReadableTable {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     /** The LIMIT keeps it apart from any query around it, in which the server would open every table. */
-private static final String STATISTICS = """
+    private static final String STATISTICS = """
             select table_rows, data_length from information_schema.tables where table_schema = database() and table_name = %s limit 1
             """;
 
@@ -97,7 +97,9 @@ private static final String STATISTICS = """
     }
 
     @Override
-    public String statisticsQuery() { return STATISTICS.formatted(SQL.literal(schema().path().name())); }
+    public String statisticsQuery() {
+        return STATISTICS.formatted(SQL.literal(schema().path().name()));
+    }
 
     @Override
     public String bytesOf(Column column) {

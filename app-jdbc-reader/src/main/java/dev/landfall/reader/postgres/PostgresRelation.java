@@ -25,7 +25,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 
 /** A PostgreSQL table, view or query, read by binary COPY. */
 final class PostgresRelation implements ReadableTable {
@@ -66,13 +65,13 @@ final class PostgresRelation implements ReadableTable {
                 TableGuard.of(table));
     }
 
-    
     PostgresRelation(
             Session session,
             PostgresTable table,
             Snapshot snapshot,
             OpenTransactions transactions,
-            String from, TableGuard guard) {
+            String from,
+            TableGuard guard) {
         this.database = session.database();
         this.table = table;
         this.snapshot = snapshot;
@@ -151,7 +150,9 @@ final class PostgresRelation implements ReadableTable {
     }
 
     @Override
-    public String statisticsQuery() { return STATISTICS.formatted(table.oid()); }
+    public String statisticsQuery() {
+        return STATISTICS.formatted(table.oid());
+    }
 
     @Override
     public String bytesOf(Column column) {
@@ -214,7 +215,10 @@ final class PostgresRelation implements ReadableTable {
 
     @Override
     public SplitReader peek(Rows rows, TableSchema model, int limit) {
-        return SessionReader.open(database, model, session -> { prepare(session, new RoundTrip(session), rows); return copy(session, rows, " limit " + limit); });
+        return SessionReader.open(database, model, session -> {
+            prepare(session, new RoundTrip(session), rows);
+            return copy(session, rows, " limit " + limit);
+        });
     }
 
     private void prepare(Session session, RoundTrip trip, Rows rows) {
@@ -222,9 +226,10 @@ final class PostgresRelation implements ReadableTable {
             // The channels are the parallelism; workers and compiling would only add to a plain scan's cost.
             trip.execute("set local max_parallel_workers_per_gather = 0; set local jit = off");
         }
-        guard.check(session, trip, rows); }
+        guard.check(session, trip, rows);
+    }
 
-private CopyCursor copy(Session session, Rows rows, String limit) throws SQLException {
+    private CopyCursor copy(Session session, Rows rows, String limit) throws SQLException {
         String values = table.columns().stream()
                 .map(column -> column.readAsText() ? outputText(SQL.quote(column.name())) : SQL.quote(column.name()))
                 .collect(joining(", "));

@@ -7,7 +7,6 @@ import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +30,9 @@ final class Snapshot implements AutoCloseable {
             try {
                 session.begin();
                 RoundTrip trip = new RoundTrip(session).execute(REPEATABLE_READ);
-List<String> exported = trip.query("select pg_export_snapshot()", row -> row.getString(1));
-trip.send();
-name = exported.get(0);
+                List<String> exported = trip.query("select pg_export_snapshot()", row -> row.getString(1));
+                trip.send();
+                name = exported.get(0);
             } catch (RuntimeException e) {
                 session.discard();
                 throw e;
@@ -50,19 +49,21 @@ name = exported.get(0);
     }
 
     /** Makes a transaction that has just begun read as of the named snapshot, in the round trip that the work sends. */
-static void join(Session session, String name, Consumer<RoundTrip> work) {
-    String joining = REPEATABLE_READ + "; set transaction snapshot " + PostgresDialect.INSTANCE.literal(name);
-    try {
-        work.accept(new RoundTrip(session).execute(joining));
-    } catch (LandfallException e) {
-        // The server does not say which statement it has refused.
-        requireAlive(session, joining);
-        throw e;
+    static void join(Session session, String name, Consumer<RoundTrip> work) {
+        String joining = REPEATABLE_READ + "; set transaction snapshot " + PostgresDialect.INSTANCE.literal(name);
+        try {
+            work.accept(new RoundTrip(session).execute(joining));
+        } catch (LandfallException e) {
+            // The server does not say which statement it has refused.
+            requireAlive(session, joining);
+            throw e;
+        }
     }
-}
 
-private static void requireAlive(Session session, String joining) {
-    try { session.execute("rollback; begin; " + joining); } catch (LandfallException e) {
+    private static void requireAlive(Session session, String joining) {
+        try {
+            session.execute("rollback; begin; " + joining);
+        } catch (LandfallException e) {
             throw new LandfallException(
                     LandfallException.Kind.TRANSIENT,
                     "The snapshot that the splits share is lost. " + e.getMessage(),

@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 @FunctionalInterface
 interface TableGuard {
- PostgresDialect SQL = PostgresDialect.INSTANCE;
+    PostgresDialect SQL = PostgresDialect.INSTANCE;
 
     /** The described columns in the snapshot, of a table that had this name then, provided each still has its name. */
     String COLUMNS = """
@@ -46,44 +45,55 @@ interface TableGuard {
             """;
 
     /** Sends the trip. It then locks what the rows come from until the transaction ends, and throws unless all of it is unchanged. */
-void check(Session session, RoundTrip trip, Rows rows);
+    void check(Session session, RoundTrip trip, Rows rows);
 
-static TableGuard of(PostgresTable table) {
-    return (session, trip, rows) -> {
-        trip.lock(rows.select(""));
-        List<Boolean> present = trip.query(presentQuery(table), row -> row.getBoolean(1));
-        List<String> columns = trip.query(COLUMNS.formatted(table.oid()), row -> row.getString(1));
-        List<Boolean> moved = trip.query(MOVED, row -> row.getBoolean(1));
-        try {
-            trip.send();
-        } catch (LandfallException e) {
-            // A table or column that is gone: describing it afresh says which. Before version 14, the catalog's functions fail on one too.
-            boolean gone = e.kind() == LandfallException.Kind.USAGE || (e.getCause() instanceof SQLException cause && "XX000".equals(cause.getSQLState()));
-            throw gone ? changed(table, e) : e;
-        }
-        if (!present.get(0) || moved.get(0) || !Set.copyOf(columns).containsAll(table.columns().stream().map(PostgresColumn::signature).toList())) {
-            throw changed(table, null);
-        }
-    };
-}
-
-/** Whether the name leads to the described table now, and its columns have their types and collations still. */
-private static String presentQuery(PostgresTable table) {
-    String name = SQL.quote(table.schema().path());
-    StringJoiner facts = new StringJoiner(" and ").add(SQL.literal(name) + "::regclass::oid = " + table.oid());
-    for (PostgresColumn column : table.columns()) {
-        String value = "t." + SQL.quote(column.name());
-        facts.add("pg_typeof(" + value + ")::oid = " + column.type());
-        if (column.collation() != null) {
-            facts.add("pg_collation_for(" + value + ") = " + SQL.literal(column.collation()));
-        }
+    static TableGuard of(PostgresTable table) {
+        return (session, trip, rows) -> {
+            trip.lock(rows.select(""));
+            List<Boolean> present = trip.query(presentQuery(table), row -> row.getBoolean(1));
+            List<String> columns = trip.query(COLUMNS.formatted(table.oid()), row -> row.getString(1));
+            List<Boolean> moved = trip.query(MOVED, row -> row.getBoolean(1));
+            try {
+                trip.send();
+            } catch (LandfallException e) {
+                // A table or column that is gone: describing it afresh says which. Before version 14, the catalog's
+                // functions fail on one too.
+                boolean gone = e.kind() == LandfallException.Kind.USAGE
+                        || (e.getCause() instanceof SQLException cause && "XX000".equals(cause.getSQLState()));
+                throw gone ? changed(table, e) : e;
+            }
+            if (!present.get(0)
+                    || moved.get(0)
+                    || !Set.copyOf(columns)
+                            .containsAll(table.columns().stream()
+                                    .map(PostgresColumn::signature)
+                                    .toList())) {
+                throw changed(table, null);
+            }
+        };
     }
-    return "select %s from (select) one left join only %s t on false".formatted(facts, name);
-}
 
-/** The check of a query, which must still have these columns. */
+    /** Whether the name leads to the described table now, and its columns have their types and collations still. */
+    private static String presentQuery(PostgresTable table) {
+        String name = SQL.quote(table.schema().path());
+        StringJoiner facts = new StringJoiner(" and ").add(SQL.literal(name) + "::regclass::oid = " + table.oid());
+        for (PostgresColumn column : table.columns()) {
+            String value = "t." + SQL.quote(column.name());
+            facts.add("pg_typeof(" + value + ")::oid = " + column.type());
+            if (column.collation() != null) {
+                facts.add("pg_collation_for(" + value + ") = " + SQL.literal(column.collation()));
+            }
+        }
+        return "select %s from (select) one left join only %s t on false".formatted(facts, name);
+    }
+
+    /** The check of a query, which must still have these columns. */
     static TableGuard ofQuery(PostgresQuery query, List<PostgresQuery.Attribute> described) {
-        return (session, trip, rows) -> { trip.lock(rows.select("")); List<Boolean> moved = trip.query(MOVED, row -> row.getBoolean(1)); trip.send(); if (moved.get(0) || !query.attributes(session).equals(described)) {
+        return (session, trip, rows) -> {
+            trip.lock(rows.select(""));
+            List<Boolean> moved = trip.query(MOVED, row -> row.getBoolean(1));
+            trip.send();
+            if (moved.get(0) || !query.attributes(session).equals(described)) {
                 throw LandfallException.retryable(
                         "A table of --query was altered, rewritten, truncated or replaced after the read began, so it must be read again.");
             }

@@ -53,11 +53,12 @@ public interface Relation {
     Optional<SplitColumn> splitColumn(String name);
 
     /** A query that gives the rows and the bytes of {@link Statistics}, in at most one row. */
-String statisticsQuery();
+    String statisticsQuery();
 
-default Statistics statistics(Session session) {
-    return session.first(statisticsQuery(), row -> new Statistics(row.getLong(1), row.getLong(2))).orElse(new Statistics(0, 0));
-}
+    default Statistics statistics(Session session) {
+        return session.first(statisticsQuery(), row -> new Statistics(row.getLong(1), row.getLong(2)))
+                .orElse(new Statistics(0, 0));
+    }
 
     /** The SQL for roughly the bytes of a column's value. */
     String bytesOf(Column column);

@@ -22,7 +22,6 @@ public final class Splitter {
     private static final long SMALL_ROWS = 20_000;
     private static final long SMALL_BYTES = 8L << 20;
     private static final long SPLIT_BYTES = 128L << 20;
-    
 
     private final Session session;
     private final Rows rows;
@@ -75,11 +74,14 @@ public final class Splitter {
         if (relation.isView() && chosen == null) {
             return shares(0);
         }
-        Census census = Census.take(session, rows, SMALL_ROWS); long seen = census.seen();
+        Census census = Census.take(session, rows, SMALL_ROWS);
+        long seen = census.seen();
         if (seen == 0) {
             return whole(0);
         }
-        statistics = census.statistics(); rowBytes = census.rowBytes(); if (seen < SMALL_ROWS ? wanted(seen) == 1 : Objects.equals(hints.splits(), 1)) {
+        statistics = census.statistics();
+        rowBytes = census.rowBytes();
+        if (seen < SMALL_ROWS ? wanted(seen) == 1 : Objects.equals(hints.splits(), 1)) {
             return whole(estimate(seen));
         }
         if (chosen != null) {

@@ -66,7 +66,8 @@ public final class SessionReader implements SplitReader {
         }
         try {
             if (!cursor.fill(batch)) {
-                state = State.ENDED; session.endReading();
+                state = State.ENDED;
+                session.endReading();
             }
             return batch.isEmpty() ? null : batch.build();
         } catch (SQLException e) {

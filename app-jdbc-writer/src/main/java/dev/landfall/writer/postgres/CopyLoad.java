@@ -3,6 +3,7 @@ package dev.landfall.writer.postgres;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.TableSchema;
@@ -25,15 +26,24 @@ final class CopyLoad implements BulkLoad {
     /** Only an English server is understood; without the hint, bad rows are found by halving. */
     private static final Pattern PLACE = Pattern.compile("COPY _landfall_stage_\\d+, line (\\d+)(?:, column (.*))?");
 
+    private static final String CHECK_VIOLATION = "23514";
+
     private final Session session;
+    private final Stage stage;
     private final TableSchema written;
     private final CopyFormat format;
     private final String statement;
     private @Nullable CopyIn copy;
+    private @Nullable CheckSieve sieve;
+    private boolean metCheck;
     private boolean hasSavepoint;
+    private boolean atSavepoint;
+    private long sent;
+    private List<Integer> setAside = List.of();
 
     CopyLoad(Session session, Stage stage, TableSchema written, int split) {
         this.session = session;
+        this.stage = stage;
         this.written = written;
         Long firstPosition = stage.keepsPositions() ? (long) split << PublishRejects.ROW_BITS : null;
         this.format = CopyFormat.of(written, firstPosition);
@@ -43,10 +53,25 @@ final class CopyLoad implements BulkLoad {
 
     @Override
     public void begin() {
-        session.execute((hasSavepoint ? "release attempt; " : "") + "savepoint attempt");
+        // Rejects may have been stored since the last attempt, and must not be rolled back with this one.
+        atSavepoint = false;
+        begin(sieve == null ? statement : statement + " where " + sieve.condition());
+    }
+
+    @Override
+    public void beginAlone() {
+        begin(statement);
+    }
+
+    private void begin(String sql) {
+        if (!atSavepoint) {
+            session.execute((hasSavepoint ? "release attempt; " : "") + "savepoint attempt");
+        }
         hasSavepoint = true;
+        atSavepoint = false;
+        sent = 0;
         try {
-            copy = session.connection().unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
+            copy = session.connection().unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
             format.begin(copy);
         } catch (SQLException e) {
             throw session.database().failure(e);
@@ -57,6 +82,7 @@ final class CopyLoad implements BulkLoad {
     public void send(RowBatch batch, int from, int to) {
         try {
             format.write(requireNonNull(copy), batch, from, to);
+            sent += to - from;
         } catch (SQLException e) {
             throw session.database().failure(e);
         }
@@ -66,7 +92,12 @@ final class CopyLoad implements BulkLoad {
     public @Nullable Refusal end() {
         try {
             format.end(requireNonNull(copy));
-            copy.endCopy();
+            long missing = sent - copy.endCopy();
+            setAside = missing == 0 || sieve == null ? List.of() : sieve.take();
+            if (setAside.size() != missing) {
+                throw LandfallException.failed(
+                        "The target has passed over " + missing + " rows without refusing them.");
+            }
             return null;
         } catch (SQLException e) {
             ServerErrorMessage error = RowErrors.of(e);
@@ -74,6 +105,12 @@ final class CopyLoad implements BulkLoad {
                 throw session.database().failure(e);
             }
             session.execute("rollback to attempt");
+            atSavepoint = true;
+            if (!metCheck && CHECK_VIOLATION.equals(error.getSQLState())) {
+                metCheck = true;
+                atSavepoint = false;
+                sieve = CheckSieve.install(session, stage);
+            }
             Matcher place = PLACE.matcher(requireNonNullElse(error.getWhere(), ""));
             if (!place.find()) {
                 return new Refusal(null, RowErrors.column(error, written), RowErrors.reason(error));
@@ -81,6 +118,11 @@ final class CopyLoad implements BulkLoad {
             int column = place.group(2) == null ? RowErrors.column(error, written) : columnNamed(place.group(2));
             return new Refusal(Integer.parseInt(place.group(1)) - 1, column, RowErrors.reason(error));
         }
+    }
+
+    @Override
+    public List<Integer> setAside() {
+        return setAside;
     }
 
     /** In the text format the name is followed by the value. */

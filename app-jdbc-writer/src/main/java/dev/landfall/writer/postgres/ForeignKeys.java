@@ -13,7 +13,7 @@ import org.postgresql.util.ServerErrorMessage;
 /** The foreign keys that refer to a table. */
 record ForeignKeys(TablePath table, List<Reference> references) {
     /** They are found through their dependencies, since the catalog has no index on the table that a key refers to. */
-private static final String INCOMING = """
+    private static final String INCOMING = """
             select conrelid::regclass::text,
                    array(select attname::text from unnest(conkey) with ordinality k (number, place)
                            join pg_attribute on attrelid = conrelid and attnum = number order by place),
@@ -37,7 +37,8 @@ private static final String INCOMING = """
                                 row.getString(1),
                                 List.of((String[]) row.getArray(2).getArray()),
                                 List.of((String[]) row.getArray(3).getArray())),
-                        PostgresDialect.INSTANCE.quote(table), PostgresDialect.INSTANCE.quote(table)));
+                        PostgresDialect.INSTANCE.quote(table),
+                        PostgresDialect.INSTANCE.quote(table)));
     }
 
     /** Columns that identify a row of the table; empty if nothing refers to it. */

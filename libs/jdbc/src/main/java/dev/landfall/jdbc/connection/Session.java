@@ -69,16 +69,16 @@ public final class Session implements AutoCloseable {
     }
 
     /** Ends a transaction that has only read, in one round trip, and closes the session. */
-public void endReading() {
-    try {
-        connection.setAutoCommit(true);
-    } catch (SQLException e) {
-        // Nothing was to be kept, and closing deals with a broken connection.
+    public void endReading() {
+        try {
+            connection.setAutoCommit(true);
+        } catch (SQLException e) {
+            // Nothing was to be kept, and closing deals with a broken connection.
+        }
+        close();
     }
-    close();
-}
 
-/** Runs a statement, and returns the number of rows that it changed. */
+    /** Runs a statement, and returns the number of rows that it changed. */
     public long execute(String sql, @Nullable Object... parameters) {
         try (Statement statement = run(sql, parameters)) {
             return statement.getLargeUpdateCount();

@@ -43,7 +43,7 @@ public final class MySqlCatalog {
 
     private record Described(MySqlColumn column, String tableType, String tableComment) {}
 
-private record IndexPart(
+    private record IndexPart(
             String index, boolean unique, @Nullable String column, boolean prefix, boolean ordered) {}
 
     public MySqlCatalog(Session session) {
@@ -105,13 +105,20 @@ private record IndexPart(
     /** Describes as much of a table as a selection needs. */
     public MySqlTable describe(TablePath path, Selection selection) {
         lock(path, selection.columns().isEmpty() ? "*" : "1");
-List<Described> described = session.query(DESCRIPTION, row -> new Described(column(row), row.getString(8), requireNonNullElse(row.getString(9), "")), path.name(), path.name());
-if (described.isEmpty()) { throw LandfallException.retryable(path + " was dropped while it was being described."); }
-List<MySqlColumn> found = described.stream().map(Described::column).toList();
-Described about = described.get(0);
-boolean view = about.tableType().endsWith("VIEW");
+        List<Described> described = session.query(
+                DESCRIPTION,
+                row -> new Described(column(row), row.getString(8), requireNonNullElse(row.getString(9), "")),
+                path.name(),
+                path.name());
+        if (described.isEmpty()) {
+            throw LandfallException.retryable(path + " was dropped while it was being described.");
+        }
+        List<MySqlColumn> found = described.stream().map(Described::column).toList();
+        Described about = described.get(0);
+        boolean view = about.tableType().endsWith("VIEW");
 
-        List<IndexPart> key = view ? List.of() : key(path, found, about.tableType().equals("SYSTEM VERSIONED"));
+        List<IndexPart> key =
+                view ? List.of() : key(path, found, about.tableType().equals("SYSTEM VERSIONED"));
         TableSchema schema = selection.narrow(new TableSchema(
                 path,
                 found.stream().map(MySqlColumn::model).toList(),
@@ -132,11 +139,11 @@ boolean view = about.tableType().endsWith("VIEW");
     /** The columns on which this login has rights. Nobody can alter them from now until the session's transaction ends. */
     public List<MySqlColumn> lockGrantedColumns(TablePath path) {
         String locking = "left join (select 1 as locked from " + SQL.quote(path) + " limit 0) t on true";
-return asReader(path, () -> session.query(COLUMNS.formatted("", locking), MySqlCatalog::column, path.name()));
+        return asReader(path, () -> session.query(COLUMNS.formatted("", locking), MySqlCatalog::column, path.name()));
     }
 
     /** The catalog leaves out the columns that a login has no rights on, but the star refuses to. */
-private void lock(TablePath path, String values) {
+    private void lock(TablePath path, String values) {
         asReader(path, () -> session.execute("select " + values + " from " + SQL.quote(path) + " limit 0"));
     }
 

@@ -96,9 +96,14 @@ public final class PostgresCatalog {
 
     private final Session session;
 
-    private record Relation(long oid, PostgresTable.Storage storage, @Nullable String comment, boolean inherited, boolean rowSecurity) {}
+    private record Relation(
+            long oid,
+            PostgresTable.Storage storage,
+            @Nullable String comment,
+            boolean inherited,
+            boolean rowSecurity) {}
 
-private record Key(boolean primary, List<String> columns) {}
+    private record Key(boolean primary, List<String> columns) {}
 
     private record Access(boolean toSchema, List<String> denied) {}
 
@@ -140,15 +145,29 @@ private record Key(boolean primary, List<String> columns) {}
     public PostgresTable describe(TablePath path, Selection selection) {
         List<String> denied = requireReadable(path, selection);
         String name = SQL.quote(path);
-RoundTrip trip = new RoundTrip(session);
-// Unlike LOCK TABLE, this works on every kind of relation, and with grants on columns.
-trip.lock("select from only " + name);
-List<Relation> relations = trip.query(RELATION, row -> new Relation(row.getLong(1), PostgresTable.Storage.valueOf(row.getString(2)), row.getString(3), row.getBoolean(4), row.getBoolean(5)), name);
-List<PostgresColumn> columns = trip.query(COLUMNS, PostgresCatalog::column, name);
-List<Key> keys = trip.query(KEYS, row -> new Key(row.getBoolean(1), List.of((String[]) row.getArray(2).getArray())), name);
-trip.send();
-Relation relation = relations.get(0);
-Key key = keys.stream().findFirst().filter(found -> found.columns().stream().noneMatch(denied::contains))
+        RoundTrip trip = new RoundTrip(session);
+        // Unlike LOCK TABLE, this works on every kind of relation, and with grants on columns.
+        trip.lock("select from only " + name);
+        List<Relation> relations = trip.query(
+                RELATION,
+                row -> new Relation(
+                        row.getLong(1),
+                        PostgresTable.Storage.valueOf(row.getString(2)),
+                        row.getString(3),
+                        row.getBoolean(4),
+                        row.getBoolean(5)),
+                name);
+        List<PostgresColumn> columns = trip.query(COLUMNS, PostgresCatalog::column, name);
+        List<Key> keys = trip.query(
+                KEYS,
+                row -> new Key(
+                        row.getBoolean(1), List.of((String[]) row.getArray(2).getArray())),
+                name);
+        trip.send();
+        Relation relation = relations.get(0);
+        Key key = keys.stream()
+                .findFirst()
+                .filter(found -> found.columns().stream().noneMatch(denied::contains))
                 .orElse(new Key(false, List.of()));
         TableSchema schema = selection.narrow(new TableSchema(
                 path,
@@ -156,12 +175,17 @@ Key key = keys.stream().findFirst().filter(found -> found.columns().stream().non
                         .map(PostgresColumn::model)
                         .filter(column -> !denied.contains(column.name()))
                         .toList(),
-                key.columns(), relation.comment()));
+                key.columns(),
+                relation.comment()));
         Set<String> kept = Set.copyOf(schema.columnNames());
         return new PostgresTable(
-                relation.oid(), relation.storage(), schema,
+                relation.oid(),
+                relation.storage(),
+                schema,
                 columns.stream().filter(column -> kept.contains(column.name())).toList(),
-                key.primary(), relation.inherited(), relation.rowSecurity());
+                key.primary(),
+                relation.inherited(),
+                relation.rowSecurity());
     }
 
     List<PostgresColumn> columns(List<PostgresQuery.Attribute> attributes) {
@@ -227,7 +251,8 @@ Key key = keys.stream().findFirst().filter(found -> found.columns().stream().non
                         ? PostgresColumn.Origin.BUILT_IN
                         : composite ? PostgresColumn.Origin.COMPOSITE : PostgresColumn.Origin.OTHER,
                 type.kind() == TypeKind.NATIVE || (type.kind() == TypeKind.TEXT && !plain),
-                row.getLong("atttypid"), row.getString("collation_name"),
+                row.getLong("atttypid"),
+                row.getString("collation_name"),
                 row.getString("signature"));
     }
 }

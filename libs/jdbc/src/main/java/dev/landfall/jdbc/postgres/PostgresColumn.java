@@ -11,7 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param collation as {@code pg_collation_for} spells it, or null if its type has none
  * @param signature differs whenever the column's number, name, type, collation or nullability does
  */
-public record PostgresColumn(Column model, Origin origin, boolean readAsText, long type, @Nullable String collation, String signature) {
+public record PostgresColumn(
+        Column model,
+        Origin origin,
+        boolean readAsText,
+        long type,
+        @Nullable String collation,
+        String signature) {
     /** Where the column's type comes from, once its domains are looked through. */
     public enum Origin {
         BUILT_IN,
