@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cdc.flow.TableState.Need;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TablePath;
@@ -15,6 +16,7 @@ import dev.landfall.engine.message.Heading;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -164,7 +166,11 @@ public final class CapturedTable<S extends Shape> {
     }
 
     boolean wantsCopy() {
-        return need == Need.COPY || need == Need.REFRESH || copying;
+        return wantsWholeCopy() || copying || shape().filter(Shape::lacksRows).isPresent();
+    }
+
+    public boolean wantsWholeCopy() {
+        return need == Need.COPY || need == Need.REFRESH;
     }
 
     /** Takes the table to be in the target already. */
@@ -174,7 +180,7 @@ public final class CapturedTable<S extends Shape> {
         sender.mark(schema(), Arrival.Piece.WHOLE, Captured.Step.CHANGES);
     }
 
-    void beginCopy(S found, Map<String, String> same) {
+    void beginCopy(S found, Map<String, String> same, Captured.Step step) {
         flush();
         if (shape != null) {
             Map<String, String> byName =
@@ -187,7 +193,7 @@ public final class CapturedTable<S extends Shape> {
         splitsLeft = null;
         told = told.startsWith(path + " is held") ? "" : told;
         tables.touch();
-        sender.mark(schema(), Arrival.Piece.FIRST, Captured.Step.COPY);
+        sender.mark(schema(), Arrival.Piece.FIRST, step);
     }
 
     @Nullable
@@ -200,13 +206,13 @@ public final class CapturedTable<S extends Shape> {
         tables.touch();
     }
 
-    void endCopy(boolean resumed) {
+    void endCopy(Captured.Step step) {
         flush();
         if (copying) {
             copying = false;
             splitsLeft = null;
             tables.touch();
-            sender.mark(schema(), Arrival.Piece.LAST, resumed ? Captured.Step.RESUMED_COPY : Captured.Step.COPY);
+            sender.mark(schema(), Arrival.Piece.LAST, step);
             // The sink gives a table what changes need, such as a column for soft deletes, when the first ones come.
             sender.mark(schema(), Arrival.Piece.WHOLE, Captured.Step.CHANGES);
         }
@@ -234,14 +240,21 @@ public final class CapturedTable<S extends Shape> {
         return changes;
     }
 
-    private void reread(List<Image> keys) {
+    private boolean reread(List<Image> keys, boolean landed, Consumer<RowBatch> each) {
         Heading heading = sender.heading(schema(), false, Captured.of(Captured.Step.CHANGES));
         try {
-            tables.log().reread(this, keys, rows -> sender.send(new Arrival(heading, Arrival.Piece.WHOLE, rows)));
+            tables.log()
+                    .reread(
+                            this,
+                            keys,
+                            landed,
+                            each.andThen(rows -> sender.send(new Arrival(heading, Arrival.Piece.WHOLE, rows))));
+            return true;
         } catch (LandfallException e) {
             // If the source is down, this is never committed.
             tell(path + " is copied again, since values that its log leaves out cannot be read. " + e.getMessage());
             callOffCopy(Need.COPY);
+            return false;
         }
     }
 

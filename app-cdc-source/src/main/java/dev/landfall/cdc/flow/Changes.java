@@ -2,6 +2,7 @@ package dev.landfall.cdc.flow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.TableSchema;
@@ -11,12 +12,15 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +33,16 @@ final class Changes {
     /** @param reread whether the target may not have the missing values under this key */
     private record Partial(Image image, boolean reread) {}
 
+    /** Sends rows as the source has them now, and shows them to the caller. */
+    interface Rereader {
+        /**
+         * Tells whether they could be read.
+         *
+         * @param landed whether the target has some version of each
+         */
+        boolean reread(List<Image> keys, boolean landed, Consumer<RowBatch> each);
+    }
+
     @SuppressWarnings("ArrayRecordComponent")
     private record Cascade(Heading heading, int[] places, Set<List<ByteBuffer>> parents, RowBatchBuilder rows) {}
 
@@ -38,11 +52,11 @@ final class Changes {
     private final RowBatchBuilder rows;
     private final int[] key;
     private final BitSet identifying = new BitSet();
-    private final Consumer<List<Image>> rereader;
+    private final Rereader rereader;
     private final Map<List<ByteBuffer>, Partial> partials = new LinkedHashMap<>();
     private final Map<List<String>, Cascade> cascades = new LinkedHashMap<>();
 
-    Changes(Sender sender, TableSchema schema, Consumer<List<Image>> rereader) {
+    Changes(Sender sender, TableSchema schema, Rereader rereader) {
         this.sender = sender;
         this.schema = schema;
         this.rereader = rereader;
@@ -89,6 +103,7 @@ final class Changes {
                         .anyMatch(cascade -> cascade.parents().contains(row.values(cascade.places())))) {
             flush();
         }
+        sender.sentRows().add(schema.path(), row.hash(key));
         put(row, false);
     }
 
@@ -144,17 +159,47 @@ final class Changes {
         cascades.values().forEach(cascade -> sender.send(cascade.heading(), cascade.rows()));
         cascades.clear();
         List<Image> unknown = new ArrayList<>();
-        Map<List<Integer>, List<Image>> alike = new LinkedHashMap<>();
+        List<Image> doubtful = new ArrayList<>();
+        List<Image> sure = new ArrayList<>();
         for (Partial partial : partials.values()) {
             Image image = partial.image();
-            (partial.reread() ? unknown : alike.computeIfAbsent(image.known(), columns -> new ArrayList<>()))
+            int hash = image.hash(key);
+            (partial.reread() ? unknown : sender.sentRows().hasLanded(schema.path(), hash) ? sure : doubtful)
                     .add(image);
+            sender.sentRows().add(schema.path(), hash);
         }
         partials.clear();
-        alike.forEach(this::sendPartial);
-        if (!unknown.isEmpty()) {
-            rereader.accept(unknown);
+        sendPartials(sure);
+        if (!doubtful.isEmpty()) {
+            rereadDoubtful(doubtful);
         }
+        if (!unknown.isEmpty()) {
+            rereader.reread(unknown, false, found -> {});
+        }
+    }
+
+    /** A row that has gone since goes as the log has it, since a soft delete keeps its last values. */
+    private void rereadDoubtful(List<Image> images) {
+        Map<String, Image> gone = new LinkedHashMap<>();
+        List<Integer> columns = Arrays.stream(key).sorted().boxed().toList();
+        RowBatchBuilder keys = new RowBatchBuilder(
+                schema.withColumns(columns.stream().map(schema.columns()::get).toList()));
+        images.forEach(image -> image.putRow(columns, keys));
+        RowBatch packed = keys.build();
+        for (int row = 0; row < packed.size(); row++) {
+            gone.put(packed.key(row), images.get((int) packed.position(row) - 1));
+        }
+        boolean read = rereader.reread(images, true, found -> {
+            IntStream.range(0, found.size()).mapToObj(found::key).forEach(gone::remove);
+            found.rejects().forEach(reject -> gone.remove(reject.key()));
+        });
+        if (read) {
+            sendPartials(gone.values());
+        }
+    }
+
+    private void sendPartials(Collection<Image> images) {
+        images.stream().collect(Collectors.groupingBy(Image::known)).forEach(this::sendPartial);
     }
 
     private void sendPartial(List<Integer> columns, List<Image> images) {

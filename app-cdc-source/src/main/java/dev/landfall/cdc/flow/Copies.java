@@ -22,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 final class Copies<S extends Shape> implements AutoCloseable {
     private static final Duration AFTER_REFUSAL = Duration.ofSeconds(5);
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(30);
+    private static final Duration UNTOLD_WAIT = Duration.ofSeconds(2);
 
     private final Tables<S> tables;
     private final Sender sender;
@@ -31,6 +32,7 @@ final class Copies<S extends Shape> implements AutoCloseable {
     private final Map<CapturedTable<S>, Copy<S>> running = new LinkedHashMap<>();
     private final Queue<CapturedTable<S>> waiting = new ArrayDeque<>();
     private final Map<CapturedTable<S>, Instant> notBefore = new HashMap<>();
+    private final Map<CapturedTable<S>, Instant> tellAt = new HashMap<>();
 
     Copies(Tables<S> tables, Sender sender, SplitHints hints) {
         this.tables = tables;
@@ -74,6 +76,7 @@ final class Copies<S extends Shape> implements AutoCloseable {
     private void start(CapturedTable<S> table) {
         try {
             Optional<SourceLog.Look<S>> found = table.wantsCopy() ? tables.log().look(table) : Optional.empty();
+            tellAt.remove(table);
             found.ifPresent(look -> {
                 if (table.isCopying()
                         && !CapturedTable.sameRows(table.schema(), look.shape().schema())) {
@@ -85,7 +88,21 @@ final class Copies<S extends Shape> implements AutoCloseable {
             if (e.kind() != LandfallException.Kind.TRANSIENT) {
                 table.hold(e.getMessage());
                 notBefore.put(table, Instant.now().plus(AFTER_REFUSAL));
+            } else if (Instant.now()
+                    .isAfter(
+                            tellAt.computeIfAbsent(table, first -> Instant.now().plus(UNTOLD_WAIT)))) {
+                tellWait(table, e.getMessage());
             }
+        }
+    }
+
+    /** A table whose changes flow meanwhile is not held. */
+    private void tellWait(CapturedTable<S> table, String why) {
+        if (table.flows()) {
+            tellAt.put(table, Instant.MAX);
+            tables.notice("The copy of " + table.path() + " waits. " + why);
+        } else {
+            table.hold("Its copy waits. " + why);
         }
     }
 

@@ -24,6 +24,7 @@ final class Copy<S extends Shape> {
     private final boolean resumed;
     private final Copies<S> copies;
     private final Sender sender;
+    private final Captured.Step step;
     private final Heading heading;
     private boolean begun;
     private boolean resumable = true;
@@ -38,7 +39,8 @@ final class Copy<S extends Shape> {
         this.look = look;
         this.attempt = table.attempt();
         this.resumed = table.isCopying();
-        this.heading = sender.heading(look.shape().schema(), false, Captured.of(Captured.Step.COPY));
+        this.step = look.part() ? Captured.Step.PART_COPY : Captured.Step.COPY;
+        this.heading = sender.heading(look.shape().schema(), false, Captured.of(step));
     }
 
     /** Takes the next step that is due, between two of the log's transactions. Tells whether the copy is over. */
@@ -52,7 +54,10 @@ final class Copy<S extends Shape> {
             read(new SplitPlan(requireNonNull(table.splitsLeft()), true, 0));
         } else if (!begun && look.reached().getAsBoolean()) {
             begun = true;
-            table.beginCopy(look.shape(), look.sameColumns());
+            if (look.part()) {
+                tables.notice("The new partitions of " + table.path() + " are copied.");
+            }
+            table.beginCopy(look.shape(), look.sameColumns(), step);
             tables.history().event(table.path(), Instant.now(), "copy");
             inChannel(() -> {
                 SplitPlan plan = look.splitter().apply(hints);
@@ -64,7 +69,7 @@ final class Copy<S extends Shape> {
             overtaken = tables.log().now();
         }
         if (overtaken != null && overtaken.getAsBoolean()) {
-            table.endCopy(resumed);
+            table.endCopy(resumed && !look.part() ? Captured.Step.RESUMED_COPY : step);
             return true;
         }
         return false;

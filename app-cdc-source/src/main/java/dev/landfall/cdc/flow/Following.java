@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,7 @@ final class Following<S extends Shape> implements AutoCloseable {
         Choice choice = choose();
         Set<TablePath> again =
                 recopy.isEmpty() ? Set.of() : choice.named(log.source().name(), recopy);
+        awaitOpening();
         log.open(last.position(), tables);
         for (CapturedTable<S> table : tables.all()) {
             if (again.contains(table.path())) {
@@ -77,6 +79,18 @@ final class Following<S extends Shape> implements AutoCloseable {
             }
         }
         commit();
+    }
+
+    /** Has {@code status} say what the first copies wait for. */
+    private void awaitOpening() {
+        for (Optional<String> why = log.obstacle(last.position());
+                why.isPresent();
+                why = log.obstacle(last.position())) {
+            for (CapturedTable<S> table : tables.all()) {
+                table.hold("Its copy waits. " + why.get());
+            }
+            commitAt(last.position());
+        }
     }
 
     private Choice choose() {
@@ -133,19 +147,23 @@ final class Following<S extends Shape> implements AutoCloseable {
         }
     }
 
-    private void commit() {
-        tables.flush();
+    private void commitAt(String position) {
         last = new Checkpoint(
                 last.number() + 1,
                 last.origin(),
-                log.position(),
+                position,
                 last.startFrom(),
                 false,
                 tables.history().number(),
                 tables.version() == committedVersion ? null : Checkpoint.pack(tables.states()));
         last.commit(sender);
-        log.acknowledge();
         committedVersion = tables.version();
+    }
+
+    private void commit() {
+        tables.flush();
+        commitAt(log.position());
+        log.acknowledge();
         committedAt = System.nanoTime();
         emptyAt = committedAt;
         tellProgress();

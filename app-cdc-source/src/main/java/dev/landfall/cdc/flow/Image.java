@@ -83,6 +83,16 @@ public final class Image {
         return Arrays.stream(columns).mapToObj(this::value).toList();
     }
 
+    int hash(int[] columns) {
+        int hash = 0;
+        for (int column : columns) {
+            for (int at = 0; at < lengths[column]; at++) {
+                hash = hash * 131 + data[starts[column] + at];
+            }
+        }
+        return hash;
+    }
+
     public boolean sameIn(int[] columns, Image other) {
         for (int column : columns) {
             if (lengths[column] != other.lengths[column] || !value(column).equals(other.value(column))) {

@@ -19,12 +19,18 @@ final class Sender {
     private final Outlet outlet;
     private final String name;
     private final String origin;
+    private final SentRows sentRows;
     private long uncommitted;
 
     Sender(Outlet outlet, String name, String origin) {
         this.outlet = outlet;
         this.name = name;
         this.origin = origin;
+        this.sentRows = new SentRows(table -> outlet.hasLandedAll(new SourceName(name, table)));
+    }
+
+    SentRows sentRows() {
+        return sentRows;
     }
 
     /** The heading of rows that each end in a mark, which tells whether it is a delete. */
@@ -67,6 +73,9 @@ final class Sender {
         RowBatch rows = arrival.rows();
         hold(rows.offset(rows.size())
                 + rows.rejects().stream().mapToLong(Reject::size).sum());
+        if (arrival.piece() != Arrival.Piece.WHOLE) {
+            sentRows.addAll(arrival.heading().source().table());
+        }
         outlet.send(arrival);
     }
 
@@ -85,6 +94,7 @@ final class Sender {
 
     void commit(String checkpointName, String checkpoint) {
         outlet.commit(checkpointName, checkpoint);
+        sentRows.committed();
         uncommitted = 0;
     }
 }

@@ -37,6 +37,7 @@ public interface SourceLog<S extends Shape> extends AutoCloseable {
      *
      * @param sameColumns for each column of the table's earlier shape that is still there, its name now
      * @param reached whether the log has been read just as far as the copy must start
+     * @param part whether the splits have only the rows that the target {@link Shape#lacksRows lacks}
      */
     record Look<S>(
             S shape,
@@ -44,7 +45,18 @@ public interface SourceLog<S extends Shape> extends AutoCloseable {
             Function<SplitHints, SplitPlan> splitter,
             Function<Split, SplitReader> reader,
             BooleanSupplier reached,
-            Runnable release) {}
+            Runnable release,
+            boolean part) {
+        public Look(
+                S shape,
+                Map<String, String> sameColumns,
+                Function<SplitHints, SplitPlan> splitter,
+                Function<Split, SplitReader> reader,
+                BooleanSupplier reached,
+                Runnable release) {
+            this(shape, sameColumns, splitter, reader, reached, release, false);
+        }
+    }
 
     Class<S> shapeType();
 
@@ -61,6 +73,11 @@ public interface SourceLog<S extends Shape> extends AutoCloseable {
      * @param earlier the position that it takes the place of
      */
     String begin(@Nullable String typed, @Nullable String earlier);
+
+    /** Waits a few seconds at most for whatever {@link #open} would wait for, and tells what that still is. */
+    default Optional<String> obstacle(String position) {
+        return Optional.empty();
+    }
 
     void open(String position, Tables<S> tables);
 
@@ -85,8 +102,12 @@ public interface SourceLog<S extends Shape> extends AutoCloseable {
     /** A table's shape for changes that start in the past, with no copy. */
     S adopt(TablePath table);
 
-    /** Reads the rows with these images' keys as they are now. Only a log that leaves out values is asked. */
-    default void reread(CapturedTable<S> table, List<Image> keys, Consumer<RowBatch> each) {
+    /**
+     * Reads the rows with these images' keys as they are now. Only a log that leaves out values is asked.
+     *
+     * @param landed whether the target has some version of each
+     */
+    default void reread(CapturedTable<S> table, List<Image> keys, boolean landed, Consumer<RowBatch> each) {
         throw new UnsupportedOperationException("This log has whole rows");
     }
 

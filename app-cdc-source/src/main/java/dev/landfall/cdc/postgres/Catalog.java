@@ -1,27 +1,17 @@
 package dev.landfall.cdc.postgres;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
 import dev.landfall.cdc.flow.CapturedTable;
-import dev.landfall.cdc.flow.Image;
 import dev.landfall.cdc.flow.SourceLog;
 import dev.landfall.cdc.flow.Tables;
 import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.jdbc.connection.Database;
-import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.reader.postgres.PostgresSource;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,8 +22,6 @@ import java.util.function.Supplier;
 
 /** Keeps the captured tables' shapes in step with PostgreSQL's catalog, and reads their rows. */
 record Catalog(Database database, Publication publication, Tables<PostgresShape> tables) {
-    private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
-    private static final int KEYS_AT_ONCE = 500;
 
     /** Finds what has been done to the tables, to be applied once the log has told of the rows before it. */
     Runnable survey() {
@@ -43,10 +31,7 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
         Set<TablePath> captured = Set.copyOf(paths);
         publication.ownTables().stream()
                 .filter(path -> !captured.contains(path))
-                .forEach(path -> attempt(() -> {
-                    publication.remove(path);
-                    return Optional.empty();
-                }));
+                .forEach(publication::tryRemove);
         Map<TablePath, Facts> facts = database.call(session -> Facts.of(session, paths, publication.name()));
         List<Runnable> findings = new ArrayList<>();
         for (CapturedTable<PostgresShape> table : all) {
@@ -90,6 +75,12 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
         }
         attempt(() -> describe(table.path()))
                 .map(now -> {
+                    // The log has yet to tell of a newer partition's rows.
+                    Map<Long, String> files = new HashMap<>(now.facts().files());
+                    files.keySet().retainAll(before.files().keySet());
+                    return now.withFiles(files);
+                })
+                .map(now -> {
                     // The catalog can be ahead of the log by columns that have only been added since.
                     List<Facts.Attribute> columns = now.facts().attributes();
                     boolean ahead = relation.width() > 0
@@ -107,6 +98,21 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
                         () -> table.copyAgain("it has been altered more than the log can show"));
     }
 
+    /** Takes on a partition that the log has shown before a survey has. */
+    void meet(CapturedTable<PostgresShape> table, long partition, int transaction) {
+        PostgresShape shape = table.shape().orElseThrow();
+        Facts now = database.call(session -> Facts.of(session, List.of(table.path()), publication.name()))
+                .get(table.path());
+        String file = now == null ? null : now.files().get(partition);
+        if (file == null || !NewPartitions.isUnmovedSince(partition, file, transaction)) {
+            table.refresh("a new partition may have lost rows");
+            return;
+        }
+        Map<Long, String> files = new HashMap<>(shape.facts().files());
+        files.put(partition, file);
+        table.alter(shape.withFiles(files).with(shape.partitions().plus(List.of(partition))), shape.sameColumns(shape));
+    }
+
     Optional<SourceLog.Look<PostgresShape>> look(CapturedTable<PostgresShape> table) {
         TablePath path = table.path();
         Optional<PostgresShape> found = describe(path).map(this::admit);
@@ -114,30 +120,51 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
             publication.add(path);
             found = describe(path);
         }
-        if (found.isEmpty() || !publication.hasSettled(found.get().facts())) {
+        if (found.isEmpty()) {
             return Optional.empty();
         }
         PostgresShape shape = found.get();
-        if (table.shape()
-                .filter(earlier -> Objects.equals(
-                        earlier.facts().membership(), shape.facts().membership()))
-                .isEmpty()) {
+        PostgresShape earlier = table.shape().orElse(null);
+        if (earlier == null
+                || earlier.copied().equals(Visibility.NONE)
+                || !Objects.equals(earlier.facts().membership(), shape.facts().membership())) {
+            publication.checkSettled(shape.facts());
             publication.remind(path);
         }
+        if (earlier == null || (!table.isCopying() && table.wantsWholeCopy())) {
+            return Optional.of(look(table, shape, NewPartitions.NONE));
+        } else if (table.isCopying()) {
+            return Optional.of(look(table, shape, earlier.partitions()));
+        }
+        // Whatever else has been done to the table is followed first.
+        return earlier.facts().equals(shape.facts())
+                ? Optional.of(look(table, shape, earlier.partitions().beginCopy()))
+                : Optional.empty();
+    }
+
+    private SourceLog.Look<PostgresShape> look(
+            CapturedTable<PostgresShape> table, PostgresShape shape, NewPartitions partitions) {
+        TablePath path = table.path();
+        boolean part = !partitions.copied().isEmpty();
         PostgresSource source = new PostgresSource(database);
         try {
             String snapshot = source.visibleTransactions();
-            TableRead read = source.read(new SourceTable(path, SourceTable.Kind.TABLE), Selection.ALL);
-            if (!describe(path).equals(found) || !read.schema().equals(shape.schema())) {
+            TableRead read = source.read(new SourceTable(path, SourceTable.Kind.TABLE), partitions.rows(database));
+            if (!describe(path).equals(Optional.of(shape)) || !read.schema().equals(shape.schema())) {
                 throw LandfallException.retryable(path + " is being altered.");
             }
-            return Optional.of(new SourceLog.Look<>(
-                    shape.asOf(database.call(session -> Visibility.of(session, snapshot))),
+            // The other partitions need the changes that this snapshot sees.
+            Visibility copied = part
+                    ? table.shape().orElseThrow().copied()
+                    : database.call(session -> Visibility.of(session, snapshot));
+            return new SourceLog.Look<>(
+                    shape.asOf(copied).with(partitions),
                     table.shape().map(shape::sameColumns).orElse(Map.of()),
                     read::split,
                     read::open,
                     () -> true,
-                    source::release));
+                    source::release,
+                    part);
         } catch (RuntimeException e) {
             source.release();
             throw e;
@@ -167,46 +194,12 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
         return shape;
     }
 
-    /** Tells whether every row was there. */
-    boolean reread(CapturedTable<PostgresShape> table, List<Image> images, Consumer<RowBatch> each) {
-        TableSchema schema = table.shape().orElseThrow().schema();
-        int[] key =
-                schema.key().stream().mapToInt(schema.columnNames()::indexOf).toArray();
-        PostgresSource source = new PostgresSource(database);
-        long found = 0;
-        try {
-            for (int from = 0; from < images.size(); from += KEYS_AT_ONCE) {
-                String where = images.subList(from, Math.min(from + KEYS_AT_ONCE, images.size())).stream()
-                        .map(image -> Arrays.stream(key)
-                                .mapToObj(column -> SQL.literal(
-                                        UTF_8.decode(image.value(column)).toString()))
-                                .collect(joining(", ", "(", ")")))
-                        .collect(joining(", ", "(" + SQL.quoteAll(schema.key()) + ") in (", ")"));
-                TableRead read = source.read(
-                        new SourceTable(table.path(), SourceTable.Kind.TABLE), new Selection(where, List.of()));
-                if (!CapturedTable.sameRows(read.schema(), schema)) {
-                    throw LandfallException.retryable("It has been altered since.");
-                }
-                try (SplitReader reader = read.open(
-                        read.split(new SplitHints(1, 1, null)).splits().get(0))) {
-                    for (RowBatch rows = reader.next(); rows != null; rows = reader.next()) {
-                        found += rows.size();
-                        each.accept(rows);
-                    }
-                }
-            }
-        } finally {
-            source.release();
-        }
-        return found == images.size();
-    }
-
     private Optional<PostgresShape> describe(TablePath path) {
         return PostgresShape.of(database, path, publication.name());
     }
 
     /** A table that is locked or barred stops no other. If the source is down, the next commit finds out. */
-    private static <T> Optional<T> attempt(Supplier<Optional<T>> work) {
+    static <T> Optional<T> attempt(Supplier<Optional<T>> work) {
         try {
             return work.get();
         } catch (LandfallException e) {

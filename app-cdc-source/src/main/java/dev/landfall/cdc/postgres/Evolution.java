@@ -27,7 +27,7 @@ record Evolution(Database database, PostgresShape before, PostgresShape now) {
             table.copyAgain("a column has another type");
         } else {
             Optional<String> unlogged = unloggedChange();
-            table.alter(now.asOf(before.copied()), same);
+            table.alter(now.asOf(before.copied()).with(before.partitions().plus(newPartitionsWithRows())), same);
             unlogged.ifPresent(table::refresh);
         }
     }
@@ -69,8 +69,8 @@ record Evolution(Database database, PostgresShape before, PostgresShape now) {
             return Optional.of("its rows were rewritten");
         } else if (differs((was, is) -> !is.labels().containsAll(was.labels()))) {
             return Optional.of("an enum's label has changed");
-        } else if (facts.partitioned() && (moved || hasNewPartitionWithRows())) {
-            return Optional.of("a partition was attached, detached or emptied");
+        } else if (facts.partitioned() && moved) {
+            return Optional.of("a partition was detached or emptied");
         }
         return Optional.empty();
     }
@@ -83,10 +83,11 @@ record Evolution(Database database, PostgresShape before, PostgresShape now) {
                         .isPresent());
     }
 
-    private boolean hasNewPartitionWithRows() {
+    private List<Long> newPartitionsWithRows() {
         return now.facts().files().keySet().stream()
                 .filter(partition -> !before.facts().files().containsKey(partition))
-                .anyMatch(partition -> database.call(
-                        session -> session.test("select coalesce(pg_relation_size(?::oid), 1) > 0", partition)));
+                .filter(partition -> database.call(
+                        session -> session.test("select coalesce(pg_relation_size(?::oid), 1) > 0", partition)))
+                .toList();
     }
 }

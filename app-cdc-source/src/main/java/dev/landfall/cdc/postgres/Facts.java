@@ -134,6 +134,21 @@ record Facts(
                 obstacle);
     }
 
+    Facts withFiles(Map<Long, String> others) {
+        return new Facts(
+                oid,
+                path,
+                attributes,
+                numbered,
+                partitioned,
+                fullIdentity,
+                identity,
+                indexes,
+                others,
+                membership,
+                obstacle);
+    }
+
     /** Whether a new column has the name of one that was dropped. */
     boolean hasReplacedColumnOf(Facts earlier) {
         Set<String> dropped = earlier.attributes.stream()

@@ -22,6 +22,7 @@ import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.reader.postgres.PostgresSource;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,9 +37,10 @@ import org.postgresql.replication.LogSequenceNumber;
 
 /** PostgreSQL's log, through a logical slot and pgoutput. */
 public final class PostgresLog implements SourceLog<PostgresShape> {
-    private static final long RECHECK_MILLIS = 5;
+    static final long RECHECK_MILLIS = 5;
+    private static final Duration UNTOLD_WAIT = Duration.ofSeconds(2);
 
-    private record Opened(Place place, WalStream stream, WalReader reader, Catalog catalog) {}
+    private record Opened(Place place, WalStream stream, WalReader reader, Catalog catalog, Durability durability) {}
 
     private final Endpoint endpoint;
     private final Options options;
@@ -46,7 +48,9 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
     private final Source source;
     private final Slots slots;
     private final Backlog backlog = new Backlog();
+    private final OldWriters beforeSlot;
     private @Nullable Opened opened;
+    private @Nullable KeyWatch watch;
     private long safeLsn;
 
     public PostgresLog(Endpoint endpoint, Options options) {
@@ -56,10 +60,11 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
         this.database = Database.open(
                 endpoint,
                 PostgresDialect.INSTANCE,
-                2 * SyncOptions.channels(options) + 4,
+                2 * SyncOptions.channels(options) + 5,
                 "set lock_timeout = '2s'; set jit = off");
         this.source = new PostgresSource(database);
         this.slots = new Slots(database);
+        this.beforeSlot = OldWriters.ofServer(database);
     }
 
     @Override
@@ -75,6 +80,10 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
     @Override
     public void check(Consumer<String> notices) {
         database.transact(session -> ServerCheck.run(session, options));
+        if (!options.has(CaptureOptions.PUBLICATION) && !new KeyGuard(database).isInstalled()) {
+            notices.accept(
+                    "If a captured table loses its key, PostgreSQL refuses its updates and deletes until a running capture notices. 'landfall capture guard' prevents that.");
+        }
     }
 
     @Override
@@ -101,6 +110,21 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
     }
 
     @Override
+    public Optional<String> obstacle(String position) {
+        if (Place.parse(position).lsn() != 0) {
+            return Optional.empty();
+        }
+        Instant end = Instant.now().plus(UNTOLD_WAIT);
+        Optional<String> writer = beforeSlot.oneLeft();
+        while (writer.isPresent() && Instant.now().isBefore(end)) {
+            pause(20 * RECHECK_MILLIS);
+            writer = beforeSlot.oneLeft();
+        }
+        return writer.map(
+                "On the source, %s is writing, and no slot can be made until it ends. Commit or end that."::formatted);
+    }
+
+    @Override
     public void open(String position, Tables<PostgresShape> tables) {
         Place stored = Place.parse(position);
         Place place = stored.lsn() == 0 ? Place.parse(begin(null, position)) : stored;
@@ -114,6 +138,7 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
         boolean own = place.publication().equals(Slots.publicationOf(place.slot()))
                 && !options.has(CaptureOptions.PUBLICATION);
         Publication publication = new Publication(database, place.publication(), own);
+        watch = own ? new KeyWatch(publication) : null;
         if (place.lsn() == 0) {
             // A slot cannot read changes from before its publication was made.
             if (own && !publication.exists() && slots.find(place.slot()).isPresent()) {
@@ -133,12 +158,36 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
         }
         slots.require(place.slot(), place.lsn());
         Catalog catalog = new Catalog(database, publication, tables);
-        WalReader reader = new WalReader(tables, place, (table, relation) -> {
-            awaitVisible();
-            catalog.reconcile(table, relation);
+        WalReader reader = new WalReader(tables, place, new WalReader.Reconciler() {
+            @Override
+            public void columns(CapturedTable<PostgresShape> table, Relation relation) {
+                awaitVisible();
+                following(() -> catalog.reconcile(table, relation));
+            }
+
+            @Override
+            public void partition(CapturedTable<PostgresShape> table, long partition, int transaction) {
+                awaitVisible();
+                following(() -> catalog.meet(table, partition, transaction));
+            }
         });
         reader.rereadUntil(end());
-        opened = new Opened(place, new WalStream(endpoint, database, place, backlog), reader, catalog);
+        opened = new Opened(
+                place,
+                new WalStream(endpoint, database, place, backlog),
+                reader,
+                catalog,
+                new Durability(database, place.slot()));
+    }
+
+    /** Changes the tables by what the catalog has shown. */
+    private void following(Runnable findings) {
+        Tables<PostgresShape> tables = opened().catalog().tables();
+        long before = tables.version();
+        findings.run();
+        if (tables.version() != before) {
+            opened().durability().saw();
+        }
     }
 
     private Opened opened() {
@@ -172,13 +221,21 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
     @Override
     public Runnable survey() {
         awaitVisible();
-        return opened().catalog().survey();
+        Runnable findings = opened().catalog().survey();
+        return () -> following(findings);
     }
 
     @Override
     public Optional<Look<PostgresShape>> look(CapturedTable<PostgresShape> table) {
         awaitVisible();
-        return opened().catalog().look(table);
+        Optional<Look<PostgresShape>> look = opened().catalog().look(table);
+        try {
+            opened().durability().saw();
+        } catch (LandfallException e) {
+            look.ifPresent(unused -> unused.release().run());
+            throw e;
+        }
+        return look;
     }
 
     @Override
@@ -187,16 +244,21 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
     }
 
     @Override
-    public void reread(CapturedTable<PostgresShape> table, List<Image> keys, Consumer<RowBatch> each) {
+    public void reread(CapturedTable<PostgresShape> table, List<Image> keys, boolean landed, Consumer<RowBatch> each) {
         awaitVisible();
-        if (!opened().catalog().reread(table, keys, each)) {
-            opened().reader().rereadUntil(end());
+        try {
+            if (!new Rereading(database, table.shape().orElseThrow().schema()).read(keys, each) && !landed) {
+                opened().reader().rereadUntil(end());
+            }
+        } finally {
+            opened().durability().saw();
         }
     }
 
     @Override
     public String position() {
         awaitVisible();
+        opened().durability().await();
         WalReader reader = opened().reader();
         safeLsn = reader.lsn();
         return opened().place().at(safeLsn, reader.steps()).toJson();
@@ -217,10 +279,14 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
                 return;
             }
             ServerCheck.refuseToBeAwaited(database);
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RECHECK_MILLIS));
-            if (Thread.currentThread().isInterrupted()) {
-                throw LandfallException.retryable("The run was stopped.");
-            }
+            pause(RECHECK_MILLIS);
+        }
+    }
+
+    static void pause(long millis) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
+        if (Thread.currentThread().isInterrupted()) {
+            throw LandfallException.retryable("The run was stopped.");
         }
     }
 
@@ -238,6 +304,9 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
 
     @Override
     public void close() {
+        if (watch != null) {
+            watch.close();
+        }
         if (opened != null) {
             opened.stream().close();
         }

@@ -16,7 +16,8 @@ import java.util.Optional;
  *
  * @param copied the transactions whose changes its last copy has already
  */
-public record PostgresShape(TableSchema schema, Facts facts, Visibility copied) implements Shape {
+public record PostgresShape(TableSchema schema, Facts facts, Visibility copied, NewPartitions partitions)
+        implements Shape {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
 
     /** Describes a table as it is now, or gives nothing if there is none. */
@@ -29,12 +30,25 @@ public record PostgresShape(TableSchema schema, Facts facts, Visibility copied) 
             TableSchema schema = new PostgresCatalog(session).describe(path).schema();
             return Optional.ofNullable(
                             Facts.of(session, List.of(path), publication).get(path))
-                    .map(facts -> new PostgresShape(schema, facts, Visibility.NONE));
+                    .map(facts -> new PostgresShape(schema, facts, Visibility.NONE, NewPartitions.NONE));
         });
     }
 
     PostgresShape asOf(Visibility snapshot) {
-        return new PostgresShape(schema, facts, snapshot);
+        return new PostgresShape(schema, facts, snapshot, partitions);
+    }
+
+    PostgresShape with(NewPartitions others) {
+        return new PostgresShape(schema, facts, copied, others);
+    }
+
+    PostgresShape withFiles(Map<Long, String> files) {
+        return new PostgresShape(schema, facts.withFiles(files), copied, partitions);
+    }
+
+    @Override
+    public boolean lacksRows() {
+        return !partitions.unread().isEmpty();
     }
 
     /** Why it cannot be captured, apart from not being published. */
@@ -77,6 +91,6 @@ public record PostgresShape(TableSchema schema, Facts facts, Visibility copied) 
 
     PostgresShape firstColumns(int count) {
         return new PostgresShape(
-                schema.withColumns(schema.columns().subList(0, count)), facts.firstColumns(count), copied);
+                schema.withColumns(schema.columns().subList(0, count)), facts.firstColumns(count), copied, partitions);
     }
 }

@@ -7,27 +7,22 @@ import dev.landfall.engine.options.CaptureOptions;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 
 /** The publication that puts tables' changes in the log. Only one that Landfall made is ever altered. */
 final class Publication {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
-    private static final String WRITERS = """
-            with recursive tree (oid) as (select ?::oid union all select inhrelid from pg_inherits, tree where inhparent = oid)
-            select distinct virtualtransaction from pg_locks
-            where relation in (select oid from tree) and mode = 'RowExclusiveLock' and granted
-              and database = (select oid from pg_database where datname = current_database())
-            """;
+    /** The comment on those that Landfall made. */
+    static final String OWN = "Landfall keeps this publication";
 
     private final Database database;
     private final String name;
     private final boolean own;
 
     /** By each table's membership, the transactions that may have written to it before that. */
-    private final Map<String, Set<String>> earlyWriters = new HashMap<>();
+    private final Map<String, OldWriters> earlyWriters = new HashMap<>();
 
     Publication(Database database, String name, boolean own) {
         this.database = database;
@@ -43,7 +38,9 @@ final class Publication {
     void create() {
         if (own && !exists()) {
             try {
-                write("create publication " + SQL.quote(name) + " with (publish_via_partition_root = true)");
+                write(
+                        "create publication %1$s with (publish_via_partition_root = true); comment on publication %1$s is %2$s"
+                                .formatted(SQL.quote(name), SQL.literal(OWN)));
             } catch (LandfallException e) {
                 throw e.kind() != LandfallException.Kind.USAGE
                         ? e
@@ -87,9 +84,31 @@ final class Publication {
 
     /** Takes out a table, whose updates and deletes the source refuses if it is published with no replica identity. */
     void remove(TablePath table) {
-        if (own) {
-            write("alter publication %s drop table only %s".formatted(SQL.quote(name), SQL.quote(table)));
+        try {
+            if (own) {
+                write("alter publication %s drop table only %s".formatted(SQL.quote(name), SQL.quote(table)));
+            }
+        } catch (LandfallException e) {
+            // A watch or a guard may have been quicker.
+            if (ownTables().contains(table)) {
+                throw e;
+            }
         }
+    }
+
+    /** A table that is locked is left for the next time. */
+    void tryRemove(TablePath table) {
+        Catalog.attempt(() -> {
+            remove(table);
+            return Optional.empty();
+        });
+    }
+
+    List<TablePath> refusingWrites() {
+        return database.call(session -> session.query(
+                KeyGuard.REFUSING + "where pubname = ?::name",
+                row -> new TablePath(row.getString(1), row.getString(2)),
+                name));
     }
 
     List<TablePath> ownTables() {
@@ -103,15 +122,19 @@ final class Publication {
     }
 
     /**
-     * Whether every transaction that wrote to a table before it was published has ended. Until then, one could commit
+     * Throws unless every transaction that wrote to a table before it was published has ended. Until then, one could commit
      * rows that neither a snapshot nor the log has.
      */
-    boolean hasSettled(Facts table) {
-        String membership = table.oid() + " " + table.membership();
-        Set<String> writers = new HashSet<>(database.call(session -> session.texts(WRITERS, table.oid())));
-        writers.retainAll(earlyWriters.getOrDefault(membership, writers));
-        earlyWriters.put(membership, writers);
-        return writers.isEmpty();
+    void checkSettled(Facts table) {
+        earlyWriters
+                .computeIfAbsent(
+                        table.oid() + " " + table.membership(), unused -> OldWriters.ofTable(database, table.oid()))
+                .oneLeft()
+                .ifPresent(writer -> {
+                    throw LandfallException.retryable(
+                            "On the source, %s has written to it and may have begun before it was published. Commit or end that."
+                                    .formatted(writer));
+                });
     }
 
     /**

@@ -13,15 +13,23 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the tables what pgoutput's messages mean. */
 final class WalReader {
     private static final Instant EPOCH = Instant.ofEpochSecond(Packed.EPOCH_DAY * 86_400);
 
+    /** Is told of rows that do not fit what is known of their table. */
+    interface Reconciler {
+        /** They may come with other columns than it has. */
+        void columns(CapturedTable<PostgresShape> table, Relation relation);
+
+        /** A transaction has written to a partition that it does not have. */
+        void partition(CapturedTable<PostgresShape> table, long partition, int transaction);
+    }
+
     private final Tables<PostgresShape> tables;
-    private final BiConsumer<CapturedTable<PostgresShape>, Relation> reconciler;
+    private final Reconciler reconciler;
     private final Steps steps;
     private final Map<Integer, Relation> relations = new HashMap<>();
     private final Map<Integer, CapturedTable<PostgresShape>> byOid = new HashMap<>();
@@ -37,9 +45,7 @@ final class WalReader {
     /** What the message before this one has described, or 0. Ahead of a partition's first row, that is the partition. */
     private int announced;
 
-    /** @param reconciler is given a table whose rows may come with other columns than it has */
-    WalReader(
-            Tables<PostgresShape> tables, Place place, BiConsumer<CapturedTable<PostgresShape>, Relation> reconciler) {
+    WalReader(Tables<PostgresShape> tables, Place place, Reconciler reconciler) {
         this.tables = tables;
         this.reconciler = reconciler;
         this.lsn = place.lsn();
@@ -115,14 +121,13 @@ final class WalReader {
         Relation relation = requireNonNull(relations.get(oid));
         if (isNews(table)
                 && (relation.takeNews() || !relation.layout(shape(table)).fits())) {
-            reconciler.accept(table, relation);
+            reconciler.columns(table, relation);
         }
         if (partition != 0
                 && partition != oid
                 && isNews(table)
                 && !shape(table).facts().files().containsKey(Integer.toUnsignedLong(partition))) {
-            // It may have been emptied or dropped before the catalog is next looked at.
-            table.refresh("a new partition has rows");
+            reconciler.partition(table, Integer.toUnsignedLong(partition), transaction);
         }
         Relation.Layout layout = relation.layout(shape(table));
         byte part = message.get();
@@ -143,7 +148,10 @@ final class WalReader {
             table.change(
                     before,
                     after,
-                    table.isCopying() || commitLsn < rereadUntil || layout.places().length < layout.decoders().length);
+                    table.isCopying()
+                            || shape(table).lacksRows()
+                            || commitLsn < rereadUntil
+                            || layout.places().length < layout.decoders().length);
         }
     }
 

@@ -9,6 +9,7 @@ import dev.landfall.cli.command.Command;
 import dev.landfall.cli.command.DemoCommand;
 import dev.landfall.cli.command.DiscardParkedCommand;
 import dev.landfall.cli.command.ExportRejectsCommand;
+import dev.landfall.cli.command.GuardCommand;
 import dev.landfall.cli.command.InferModelCommand;
 import dev.landfall.cli.command.JobSchemaCommand;
 import dev.landfall.cli.command.ListParkedCommand;
@@ -75,6 +76,7 @@ public final class Landfall {
             ChangesCommand.SKIP,
             CaptureCommand.LIST,
             CaptureCommand.REMOVE,
+            new GuardCommand(),
             new UpCommand(),
             new DownCommand(),
             new ShellCommand());

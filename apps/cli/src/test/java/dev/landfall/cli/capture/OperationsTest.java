@@ -65,6 +65,7 @@ class OperationsTest {
                             .isEqualTo(2));
             mirror.source.execute("insert into t values (1)");
             mirror.await("select id from @t", "1");
+            mirror.awaitNotice("public.late is held. Its copy waits. On the source, the transaction of process");
             open.commit();
             mirror.await("select id from @late", "1");
         }

@@ -68,13 +68,27 @@ public record Reject(long position, String key, @Nullable String column, String 
                 json.writeName(current.name());
                 write(json, text);
                 if (schema.key().contains(current.name())) {
-                    String value = text == null ? "NULL" : new String(text, UTF_8);
-                    key.add(current.name() + "=" + abridged(value));
+                    key.add(keyPart(current, text));
                 }
             }
             json.writeEndObject();
         }
         return new Reject(position, key.toString(), column, reason, row.toString());
+    }
+
+    static String key(TableSchema schema, Fields fields) {
+        StringJoiner key = new StringJoiner(", ");
+        for (Column column : schema.columns()) {
+            boolean present = fields.next();
+            if (schema.key().contains(column.name())) {
+                key.add(keyPart(column, present ? utf8(fields, column.type().kind()) : null));
+            }
+        }
+        return key.toString();
+    }
+
+    private static String keyPart(Column column, byte @Nullable [] text) {
+        return column.name() + "=" + (text == null ? "NULL" : abridged(new String(text, UTF_8)));
     }
 
     /** Describes a record that could not be taken apart, beside whatever is known of its row. */

@@ -113,6 +113,11 @@ public final class RowBatch {
         return texts;
     }
 
+    /** A good row's key, as its {@link Reject#key reject} would have it. */
+    public String key(int row) {
+        return Reject.key(schema, new Fields(data, offsets[row]));
+    }
+
     /** Makes a reject of one of the good rows. */
     public Reject reject(int row, @Nullable String column, String reason) {
         return Reject.of(schema, new Fields(data, offsets[row]), Map.of(), positions[row], column, reason);

@@ -1,5 +1,6 @@
 package dev.landfall.engine.feed;
 
+import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.TableSchema;
 import java.util.Optional;
@@ -32,5 +33,10 @@ interface ForwardingOutlet extends Outlet {
     @Override
     default boolean mayStoreKeys(TableSchema table) {
         return next().mayStoreKeys(table);
+    }
+
+    @Override
+    default boolean hasLandedAll(SourceName table) {
+        return next().hasLandedAll(table);
     }
 }

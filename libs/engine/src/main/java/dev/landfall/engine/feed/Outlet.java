@@ -1,5 +1,6 @@
 package dev.landfall.engine.feed;
 
+import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.engine.message.Arrival;
@@ -47,5 +48,13 @@ public interface Outlet {
     /** Whether a checkpoint may hold values of this table's key. It may not if they are hashed on their way out. */
     default boolean mayStoreKeys(TableSchema table) {
         return true;
+    }
+
+    /**
+     * Whether it is known that every row which has been committed for a table since it was last sent whole is in the
+     * target. It is not if one was rejected or still waits, or if they land in another process.
+     */
+    default boolean hasLandedAll(SourceName table) {
+        return false;
     }
 }

@@ -101,7 +101,8 @@ final class TransformingOutlet implements ForwardingOutlet {
         } else if (step == Captured.Step.RENAME_COLUMN) {
             transforms.slips().checkNotRenamed(schema.path(), names.subList(0, 1), names.subList(1, 2));
         }
-        boolean changes = given.effect() == Heading.Effect.ROWS && (given.operation() != null || given.partial());
+        boolean changes = given.effect() == Heading.Effect.ROWS
+                && (given.operation() != null || given.partial() || step == Captured.Step.CHANGES);
         boolean cascade = step == Captured.Step.CASCADE;
         // A notice that a table is dropped, left out or held need not know its columns.
         boolean partial = given.partial()
@@ -160,5 +161,11 @@ final class TransformingOutlet implements ForwardingOutlet {
     @Override
     public boolean mayStoreKeys(TableSchema table) {
         return !transforms.concealsKey(table);
+    }
+
+    /** A filter may have kept a row out. */
+    @Override
+    public boolean hasLandedAll(SourceName table) {
+        return false;
     }
 }

@@ -7,6 +7,7 @@ import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.Run;
 import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.target.Target;
@@ -17,6 +18,7 @@ import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.LandingPlanner;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 
 /** A landing's connection to its target, and the run that lasts as long. */
@@ -60,6 +62,14 @@ record Berth(Target target, Run run, Inbox inbox, LandingPlanner planner, String
             }
             return new TablePath("", "");
         }
+    }
+
+    /** How many rows have been rejected since a table was last replaced; nothing if it has never been loaded. */
+    OptionalLong rejectedSinceWhole(TablePath table) {
+        TableRecord.Published last = target.ledger().table(table).published();
+        return last == null
+                ? OptionalLong.empty()
+                : OptionalLong.of(last.counts().rejected());
     }
 
     /** Fails if the session that holds the run's lock has been lost. */

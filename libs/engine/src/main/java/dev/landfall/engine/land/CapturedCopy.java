@@ -34,10 +34,11 @@ final class CapturedCopy {
                 .toList();
     }
 
-    /** How many of the first messages a later copy makes pointless. It does not stand in for an edit. */
-    static int outdated(List<Inbox.Parked> waiting) {
+    /** How many of the first messages a later copy of the whole table makes pointless. It does not stand in for an edit. */
+    static int outdated(Berth berth, List<Inbox.Parked> waiting) {
         int copy = IntStream.range(1, waiting.size())
-                .filter(at -> Parcels.is(waiting.get(at), Arrival.Piece.FIRST))
+                .filter(at -> Parcels.is(waiting.get(at), Arrival.Piece.FIRST)
+                        && Parcels.read(berth, waiting.get(at)).heading().effect() == Heading.Effect.SNAPSHOT)
                 .findFirst()
                 .orElse(0);
         return IntStream.range(0, copy)

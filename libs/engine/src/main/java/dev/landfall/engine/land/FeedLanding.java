@@ -15,7 +15,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
@@ -67,6 +69,14 @@ public final class FeedLanding implements AutoCloseable {
         AtomicReference<Optional<String>> found = new AtomicReference<>(Optional.empty());
         connected(berth -> found.set(berth.inbox().checkpoint(name)));
         return requireNonNull(found.get());
+    }
+
+    /** Whether nothing is parked for a table, and no row of it has been rejected since it was last replaced. */
+    public boolean hasLandedAll(SourceName source) {
+        AtomicBoolean all = new AtomicBoolean();
+        connected(berth -> all.set(landing.lane(Lane.of(source)).parked() == 0
+                && berth.rejectedSinceWhole(berth.target(source)).equals(OptionalLong.of(0))));
+        return all.get();
     }
 
     public void commit(Uncommitted sent, Receipt.@Nullable Checkpoint checkpoint) {

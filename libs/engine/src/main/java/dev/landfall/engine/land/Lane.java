@@ -165,7 +165,7 @@ final class Lane {
 
     /** Drops captured changes that cannot land, once their table is copied afresh. */
     private int dropRecopied(Berth berth, List<Inbox.Parked> waiting) {
-        int outdated = loader.isHeld() ? CapturedCopy.outdated(waiting) : 0;
+        int outdated = loader.isHeld() ? CapturedCopy.outdated(berth, waiting) : 0;
         if (outdated == 0 || Parcels.read(berth, waiting.get(0)).heading().captured() == null) {
             return 0;
         }

@@ -19,6 +19,8 @@ public record Captured(Step step, List<String> names) {
         COPY,
         /** Likewise, but it was broken off and taken up again, so a key can come twice. Only its last piece says so. */
         RESUMED_COPY,
+        /** A copy of some rows, such as a new partition's. They are added to the others. */
+        PART_COPY,
         /** Rows of a table's history. */
         HISTORY,
         /** The named column is new, whatever had its name before. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Receipt;
+import dev.landfall.core.ledger.SourceName;
 import dev.landfall.engine.feed.Outlet;
 import dev.landfall.engine.land.FeedLanding;
 import dev.landfall.engine.land.Uncommitted;
@@ -31,6 +32,11 @@ final class LedgerOutlet implements Outlet, AutoCloseable {
     @Override
     public Optional<String> checkpoint(String name) {
         return guarded(() -> landing.checkpoint(name));
+    }
+
+    @Override
+    public boolean hasLandedAll(SourceName table) {
+        return guarded(() -> landing.hasLandedAll(table));
     }
 
     @Override

@@ -1,0 +1,85 @@
+package dev.landfall.cdc.postgres;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.jdbc.connection.Database;
+
+/**
+ * Event triggers that take a table out of Landfall's publications in the very statement that leaves it with no replica
+ * identity. PostgreSQL refuses the updates and deletes of such a table while any publication has them, and logs them
+ * only while one does; so nothing but a trigger can prevent the refusals.
+ */
+public record KeyGuard(Database database) {
+    /** The published tables that refuse updates and deletes, or have a partition that does. It takes no lock on any. */
+    static final String REFUSING = """
+            with recursive keyless (oid, partition) as (
+              select oid, relispartition from pg_class c
+              where relkind = 'r' and relreplident <> 'f' and not exists (
+                select from pg_index where indrelid = c.oid and indimmediate and indisvalid
+                  and case relreplident when 'd' then indisprimary when 'i' then indisreplident end)
+              union
+              select inhparent, relispartition from keyless
+                join pg_inherits on inhrelid = keyless.oid and partition join pg_class parent on parent.oid = inhparent)
+            select nspname, relname, pubname from keyless
+              join pg_publication_rel on prrelid = keyless.oid join pg_publication p on p.oid = prpubid
+              join pg_class c on c.oid = prrelid join pg_namespace n on n.oid = relnamespace
+            """;
+
+    /** Whatever had these names goes first, since its owner could make it run anything as a superuser. */
+    private static final String REMOVAL = """
+            DROP FUNCTION IF EXISTS _landfall_guard.unpublish_keyless() CASCADE;
+            DROP SCHEMA IF EXISTS _landfall_guard;
+            """;
+
+    private static final String INSTALLATION = REMOVAL + """
+            CREATE SCHEMA _landfall_guard;
+            CREATE FUNCTION _landfall_guard.unpublish_keyless() RETURNS event_trigger LANGUAGE plpgsql
+            SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = '2s' AS $$
+            declare
+              refusing record;
+            begin
+              if tg_event = 'sql_drop' then
+                if not exists (select from pg_event_trigger_dropped_objects() where object_type = 'index' and not is_temporary) then
+                  return;
+                end if;
+              end if;
+              for refusing in
+            %s    where obj_description(p.oid, 'pg_publication') = '%s'
+              loop
+                execute format('alter publication %%I drop table only %%I.%%I', refusing.pubname, refusing.nspname, refusing.relname);
+                raise notice '%%.%% has no replica identity, so Landfall cannot capture it for now', refusing.nspname, refusing.relname;
+              end loop;
+            exception when others then
+              raise warning 'Landfall could not look for tables that have lost their replica identity: %%', sqlerrm;
+            end $$;
+            REVOKE ALL ON FUNCTION _landfall_guard.unpublish_keyless() FROM PUBLIC;
+            CREATE EVENT TRIGGER landfall_guard_alter ON ddl_command_end WHEN TAG IN ('ALTER TABLE')
+              EXECUTE FUNCTION _landfall_guard.unpublish_keyless();
+            CREATE EVENT TRIGGER landfall_guard_drop ON sql_drop EXECUTE FUNCTION _landfall_guard.unpublish_keyless();
+            ALTER EVENT TRIGGER landfall_guard_alter ENABLE ALWAYS;
+            ALTER EVENT TRIGGER landfall_guard_drop ENABLE ALWAYS;
+            """.formatted(REFUSING.indent(4), Publication.OWN);
+
+    /** The statements that install it, or else remove it. */
+    public static String statements(boolean install) {
+        return install ? INSTALLATION : REMOVAL;
+    }
+
+    public void set(boolean install) {
+        try {
+            database.transact(session -> session.execute("set transaction read write; " + statements(install)));
+        } catch (LandfallException e) {
+            throw e.kind() != LandfallException.Kind.USAGE
+                    ? e
+                    : LandfallException.usage(
+                            "The guard takes a superuser. %s Log in as one, or have one run what %s prints."
+                                    .formatted(e.getMessage(), SyncOptions.DRY_RUN));
+        }
+    }
+
+    boolean isInstalled() {
+        return database.call(
+                session -> session.test(
+                        "select count(*) = 2 from pg_event_trigger where evtname in ('landfall_guard_alter', 'landfall_guard_drop') and evtenabled <> 'D'"));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.landfall.cli.capture;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.cli.capture.Mirror.Kind;
+import org.junit.jupiter.api.Test;
+
+class PartitionsTest {
+    @Test
+    void newPartitionsAreCopiedByThemselves() {
+        String rows = "select id, n, length(body) from @t order by id";
+        try (Mirror mirror = new Mirror(
+                Kind.POSTGRES,
+                "create table t (id int primary key, n int, body text) partition by range (id)",
+                "alter table t alter body set storage external",
+                "create table old partition of t for values from (0) to (10)",
+                "insert into t values (1, 0, ''), (2, 0, '')",
+                "create table loaded (body text, n int, id int not null)",
+                "alter table loaded alter body set storage external",
+                "insert into loaded select repeat('b', 9000), 0, g from generate_series(11, 13) g",
+                "create table quiet (like t)",
+                "insert into quiet values (31, 0, '')")) {
+            mirror.start("table=t").awaitEqual("t");
+            // A copy of the whole table would undo this.
+            mirror.target.execute("update ods.s_t set n = 99 where id = 1");
+            mirror.stop();
+            mirror.source.execute(
+                    "alter table t attach partition loaded for values from (10) to (20)",
+                    "update t set n = 1 where id in (2, 11); delete from t where id = 12",
+                    "create table today partition of t for values from (20) to (30)",
+                    "insert into t values (21, 0, '')");
+
+            mirror.start("table=t").await(rows, "1|99|0", "2|1|0", "11|1|9000", "13|0|9000", "21|0|0");
+
+            mirror.source.execute(
+                    "alter table t attach partition quiet for values from (30) to (40)",
+                    "create table tomorrow partition of t for values from (40) to (50)");
+            mirror.await(rows, "1|99|0", "2|1|0", "11|1|9000", "13|0|9000", "21|0|0", "31|0|0");
+            assertThat(mirror.running().notices()).doesNotContain("copied again");
+            assertThat(mirror.target.count("_landfall.rejects")).isZero();
+        }
+    }
+
+    @Test
+    void aNewPartitionThatHasLostRowsUnseenHasItsTableCopied() {
+        try (Mirror mirror = new Mirror(
+                Kind.POSTGRES,
+                "create table emptied (id int primary key) partition by range (id)",
+                "create table thinned (id int primary key) partition by range (id)")) {
+            mirror.start().awaitEqual("emptied", "thinned");
+            mirror.stop();
+            mirror.source.execute(
+                    "create table e partition of emptied default",
+                    "create table t partition of thinned default",
+                    "insert into emptied values (1); insert into thinned values (1), (2)",
+                    "truncate e; insert into emptied values (2)",
+                    "alter table thinned detach partition t; delete from t where id = 1",
+                    "alter table thinned attach partition t default");
+
+            mirror.start().await("select e.id, t.id from @emptied e, @thinned t", "2|2");
+        }
+    }
+}
