@@ -145,4 +145,20 @@ class OutageTest {
                 .as(sync.err())
                 .isEqualTo(again);
     }
+
+@Test
+void aRunThatFailsAfterLosingItsTableLeavesTheStagedRowsToItsSuccessor() throws Exception {
+Pair pair = Pair.fromMariadb(SOURCE);
+pair.source().execute("update t set v = char(0) where id = 20000");
+try (TcpProxy proxy = new TcpProxy(TestServer.mariadb())) {
+proxy.pauseAfter(1_300_000);
+CompletableFuture<Outcome> sync = CompletableFuture.supplyAsync(() -> new Pair(pair.source().through(proxy), pair.target()).sync("--splits", "1"));
+proxy.awaitPaused();
+pair.target().execute("update _landfall.tables set epoch = epoch + 1");
+proxy.resume();
+
+assertThat(sync.get().exits(4).out()).contains("was taken over");
+}
+assertThat(pair.stagingTables()).isOne();
+}
 }

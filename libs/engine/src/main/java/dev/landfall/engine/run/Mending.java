@@ -58,9 +58,11 @@ public final class Mending implements AutoCloseable {
     }
 
     static void abandon(Target target, Run run, TablePath path, long loadId) {
-        target.discard(loadId);
-        run.forget(path, loadId);
-    }
+        discard(target, run, path, loadId);
+run.forget(path, loadId); }
+
+/** A run that has lost its table drops nothing, since its successor may be filling that very load. */
+static void discard(Target target, Run run, TablePath path, long loadId) { run.checkHolds(path); target.discard(loadId); }
 
     /** Takes rows in the table's {@link TargetTable#staged} types, and the batch's own rejects. */
     public void write(RowBatch batch) {
@@ -118,7 +120,7 @@ public final class Mending implements AutoCloseable {
 
     /** Ends the load unpublished, and keeps its rejects for the user to see. */
     public void fail(RowCounts counts, LandfallException failure) {
-        target.discard(load.id());
+        discard(target, run, load.target(), load.id());
         run.fail(load.target(), load.purpose(), load, counts, failure);
     }
 

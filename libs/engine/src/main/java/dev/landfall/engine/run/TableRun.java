@@ -288,13 +288,16 @@ public final class TableRun {
         }
         try {
             if (current != null) {
-                target.discard(current.id());
+                Mending.discard(target, run, target(), current.id());
             }
             Job job = assignment.job();
             run.fail(target(), new Purpose.Sync(job, job, false, null, null), current, counts.unpublished(), error);
         } catch (LandfallException e) {
             // The load stays unfinished in the ledger, and the next run clears it away.
             error.addSuppressed(e);
+if (e.kind() == LandfallException.Kind.ALREADY_RUNNING) {
+// That explains the first error, such as a staging table that is gone.
+failure = e; }
         }
     }
 

@@ -210,7 +210,10 @@ final class JdbcRun implements Run {
         });
     }
 
-    private void holding(TablePath target, Consumer<Session> work) {
+    @Override
+public void checkHolds(TablePath target) { holding(target, session -> {}); }
+
+private void holding(TablePath target, Consumer<Session> work) {
         database.transact(session -> {
             new TableLocks(session, sql).check(id, target);
             work.accept(session);
