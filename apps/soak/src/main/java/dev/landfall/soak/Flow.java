@@ -103,16 +103,18 @@ final class Flow implements AutoCloseable {
         return !reader.shows(scenario.runner() == Scenario.Runner.TASK ? writtenAtStart : written);
     }
 
-    /** Waits until a write that is yet to be made has landed. */
+    /** Waits until a task has done what it was started for, or any other runner has landed a later write. */
     void awaitProgress() throws IOException {
-        long next = written + (scenario.job() == Job.REPLACE ? 0 : 1);
-        await("write " + next + " has landed", () -> reader.shows(next));
+        awaitWrite(scenario.runner() == Scenario.Runner.TASK ? writtenAtStart : written + 1);
     }
 
     /** Waits until the target has rows that a process frozen now knows nothing of. */
     void awaitNewerRows() throws IOException {
-        long next = written + 1;
-        await("write " + next + " has landed", () -> reader.shows(next));
+        awaitWrite(written + 1);
+    }
+
+    private void awaitWrite(long seq) throws IOException {
+        await("write " + seq + " has landed", () -> reader.shows(seq));
     }
 
     /** Stops writing until the last write has landed, and compares every row. */
@@ -125,7 +127,7 @@ final class Flow implements AutoCloseable {
         synchronized (writing) {
             // A write that lost its reply may have been made all the same.
             write();
-            await("write " + written + " has landed", () -> reader.shows(written));
+            awaitWrite(written);
             // The last write's rows need not land in one transaction.
             compare(15);
         }

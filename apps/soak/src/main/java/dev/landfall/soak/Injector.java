@@ -65,19 +65,29 @@ final class Injector {
 
     private Trap trap(Fault fault, Place tapped, Random random) {
         Kind kind = fault.kind();
-        if (fault.place() == Place.TEMPORARY_SPACE && scenario.runner() == Scenario.Runner.TASK) {
+        boolean task = scenario.runner() == Scenario.Runner.TASK;
+        // A moment past a task's end costs a further run, so the range goes by the size of its loads.
+        int reach = !task
+                ? 5
+                : switch (scenario.job()) {
+                    case APPEND -> 1;
+                    case REPLACE -> 3;
+                    default -> 2;
+                };
+        if (fault.place() == Place.TEMPORARY_SPACE && task) {
             // Once its rows move, a task may have read its last workbook.
             return new Trap(Wire::takesRunLock, Trap.REQUEST, 0);
         } else if (kind == Kind.LOST_COMMIT_REPLY) {
-            return new Trap(Trap.ROWS, Trap.COMMIT_REPLY, random.nextInt(6));
+            return new Trap(Trap.ROWS, Trap.COMMIT_REPLY, random.nextInt(reach + 1));
         } else if (tapped == Place.SOURCE) {
-            return new Trap(Trap.ROWS, Trap.ROWS, random.nextInt(8));
+            return new Trap(Trap.ROWS, Trap.ROWS, random.nextInt(reach));
         } else if (tapped == Place.KAFKA) {
             return new Trap(Trap.ROWS.and(Trap.REQUEST), Trap.REQUEST, random.nextInt(8));
         }
         // A task's planning is hit too. Frozen there, it would hold no table yet for a successor to take.
-        boolean planning = scenario.runner() == Scenario.Runner.TASK && kind != Kind.FREEZE && random.nextInt(3) == 0;
-        return new Trap(planning ? Wire::takesRunLock : Trap.ROWS, Trap.REQUEST, random.nextInt(planning ? 60 : 100));
+        boolean planning = task && kind != Kind.FREEZE && random.nextInt(3) == 0;
+        return new Trap(
+                planning ? Wire::takesRunLock : Trap.ROWS, Trap.REQUEST, random.nextInt(planning ? 40 : 20 * reach));
     }
 
     private void cut(Wire wire, Random random) {

@@ -42,7 +42,7 @@ record Round(Scenario scenario, List<Fault> faults, long seed) {
                 for (Fault fault : faults) {
                     strike(fault, injector, flow, new Random(random.nextLong()), tally);
                     // Otherwise the next fault comes at once, and may meet what the last left behind.
-                    if (random.nextBoolean()) {
+                    if (random.nextInt(scenario.runner() == Scenario.Runner.TASK ? 6 : 2) == 0) {
                         flow.settle();
                     }
                 }

@@ -146,19 +146,21 @@ class OutageTest {
                 .isEqualTo(again);
     }
 
-@Test
-void aRunThatFailsAfterLosingItsTableLeavesTheStagedRowsToItsSuccessor() throws Exception {
-Pair pair = Pair.fromMariadb(SOURCE);
-pair.source().execute("update t set v = char(0) where id = 20000");
-try (TcpProxy proxy = new TcpProxy(TestServer.mariadb())) {
-proxy.pauseAfter(1_300_000);
-CompletableFuture<Outcome> sync = CompletableFuture.supplyAsync(() -> new Pair(pair.source().through(proxy), pair.target()).sync("--splits", "1"));
-proxy.awaitPaused();
-pair.target().execute("update _landfall.tables set epoch = epoch + 1");
-proxy.resume();
+    @Test
+    void aRunThatFailsAfterLosingItsTableLeavesTheStagedRowsToItsSuccessor() throws Exception {
+        Pair pair =
+                Pair.fromPostgres("create table t as select id, repeat('x', 100) v from generate_series(1, 20000) id");
+        try (TcpProxy proxy = new TcpProxy(TestServer.postgres())) {
+            proxy.pauseAfter(1_300_000);
+            CompletableFuture<Outcome> sync =
+                    CompletableFuture.supplyAsync(() -> new Pair(pair.source().through(proxy), pair.target())
+                            .sync("--splits", "1", "--where", "1 / (20000 - id) >= 0"));
+            proxy.awaitPaused();
+            pair.target().execute("update _landfall.tables set epoch = epoch + 1");
+            proxy.resume();
 
-assertThat(sync.get().exits(4).out()).contains("was taken over");
-}
-assertThat(pair.stagingTables()).isOne();
-}
+            assertThat(sync.get().exits(4).out()).contains("was taken over");
+        }
+        assertThat(pair.stagingTables()).isOne();
+    }
 }

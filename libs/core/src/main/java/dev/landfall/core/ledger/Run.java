@@ -34,8 +34,8 @@ public interface Run extends AutoCloseable {
     /** Removes an unfinished load, with its rejects. */
     void forget(TablePath target, long loadId);
 
-/** Fails if another run has taken the table. */
-void checkHolds(TablePath target);
+    /** Fails if another run has taken the table. */
+    void checkHolds(TablePath target);
 
     /** Forgets the keys under which a table was loaded, since it is gone. */
     void forgetOnce(TablePath target);

@@ -59,10 +59,14 @@ public final class Mending implements AutoCloseable {
 
     static void abandon(Target target, Run run, TablePath path, long loadId) {
         discard(target, run, path, loadId);
-run.forget(path, loadId); }
+        run.forget(path, loadId);
+    }
 
-/** A run that has lost its table drops nothing, since its successor may be filling that very load. */
-static void discard(Target target, Run run, TablePath path, long loadId) { run.checkHolds(path); target.discard(loadId); }
+    /** A run that has lost its table drops nothing, since its successor may be filling that very load. */
+    static void discard(Target target, Run run, TablePath path, long loadId) {
+        run.checkHolds(path);
+        target.discard(loadId);
+    }
 
     /** Takes rows in the table's {@link TargetTable#staged} types, and the batch's own rejects. */
     public void write(RowBatch batch) {

@@ -295,9 +295,10 @@ public final class TableRun {
         } catch (LandfallException e) {
             // The load stays unfinished in the ledger, and the next run clears it away.
             error.addSuppressed(e);
-if (e.kind() == LandfallException.Kind.ALREADY_RUNNING) {
-// That explains the first error, such as a staging table that is gone.
-failure = e; }
+            if (e.kind() == LandfallException.Kind.ALREADY_RUNNING) {
+                // That explains the first error, such as a staging table that is gone.
+                failure = e;
+            }
         }
     }
 

@@ -211,9 +211,11 @@ final class JdbcRun implements Run {
     }
 
     @Override
-public void checkHolds(TablePath target) { holding(target, session -> {}); }
+    public void checkHolds(TablePath target) {
+        holding(target, session -> {});
+    }
 
-private void holding(TablePath target, Consumer<Session> work) {
+    private void holding(TablePath target, Consumer<Session> work) {
         database.transact(session -> {
             new TableLocks(session, sql).check(id, target);
             work.accept(session);
