@@ -47,6 +47,7 @@
     <module>apps/table-sync</module>
     <module>apps/cli</module>
     <module>apps/stream-tests</module>
+    <module>apps/docs-tests</module>
     <module>apps/soak</module>
   </modules>
 

@@ -4,14 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.core.convert.DatePattern;
 import dev.landfall.core.convert.ValueParser;
-import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Cursor;
-import dev.landfall.core.source.CursorRead;
 import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
@@ -21,7 +18,6 @@ import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.engine.options.Field;
-import dev.landfall.engine.options.SyncOptions;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -74,20 +70,7 @@ record FieldTable(String name, String identity, TableSchema schema, List<Part> p
 
     @Override
     public TableRead read(SourceTable table, Selection selection) {
-        List<String> key = selection.key().stream()
-                .map(typed -> schema.resolve(typed, SyncOptions.KEY.toString()).name())
-                .toList();
-        return new FieldTable(name, identity, schema.withKey(key), parts, estimatedRows);
-    }
-
-    @Override
-    public List<String> notes() {
-        return List.of();
-    }
-
-    @Override
-    public CursorRead since(Cursor cursor) {
-        throw new UnsupportedOperationException("The options allow no cursor");
+        return new FieldTable(name, identity, selection.whole(schema), parts, estimatedRows);
     }
 
     @Override
@@ -103,21 +86,6 @@ record FieldTable(String name, String identity, TableSchema schema, List<Part> p
     @Override
     public SplitReader open(Split split) {
         return parts.get(split.number() - 1).opener().apply(schema);
-    }
-
-    @Override
-    public RowBatch sample(int rows) {
-        RowBatchBuilder some = new RowBatchBuilder(schema);
-        try (SplitReader reader = open(new Split(1, "", ""))) {
-            RowBatch batch = reader.next();
-            if (batch != null) {
-                IntStream.range(0, Math.min(rows, batch.size()))
-                        .forEach(row -> some.addRow(
-                                batch.data(), batch.offset(row), batch.offset(row + 1) - batch.offset(row)));
-                batch.rejects().stream().limit(rows).forEach(some::rejectRow);
-            }
-        }
-        return some.build();
     }
 
     @Override

@@ -23,7 +23,6 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** {@code generate://}: rows of constants and random values, for trying a target out. */
 public final class GenerateConnector implements FieldConnector {
@@ -65,19 +64,13 @@ public final class GenerateConnector implements FieldConnector {
 
     private static SplitReader reader(TableSchema schema, List<Consumer<RowBatchBuilder>> makers, long rows) {
         RowBatchBuilder out = new RowBatchBuilder(schema);
-        return new SplitReader() {
-            @Override
-            public @Nullable RowBatch next() {
-                while (out.position() < rows && !out.isFull()) {
-                    out.beginRow();
-                    makers.forEach(maker -> maker.accept(out));
-                    out.endRow();
-                }
-                return out.isEmpty() ? null : out.build();
+        return () -> {
+            while (out.position() < rows && !out.isFull()) {
+                out.beginRow();
+                makers.forEach(maker -> maker.accept(out));
+                out.endRow();
             }
-
-            @Override
-            public void close() {}
+            return out.isEmpty() ? null : out.build();
         };
     }
 

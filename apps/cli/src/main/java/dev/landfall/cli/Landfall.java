@@ -49,7 +49,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Reads the command line, runs the command that it names, and turns a failure into a line and an exit code. */
 public final class Landfall {
-    private static final List<Command> COMMANDS = List.of(
+    public static final List<Command> COMMANDS = List.of(
             new DemoCommand(),
             new SyncCommand(),
             new RunCommand(),

@@ -15,8 +15,7 @@ import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Dialect;
-import dev.landfall.jdbc.mysql.MySqlDialect;
-import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.jdbc.dialect.Dialects;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -64,8 +63,7 @@ public final class QueryCommand implements Command {
 
     static void query(Endpoint target, String sql, boolean json, Terminal terminal) {
         Connector.find(TargetConnector.class, target);
-        Dialect dialect =
-                MySqlDialect.SCHEMES.contains(target.scheme()) ? MySqlDialect.INSTANCE : PostgresDialect.INSTANCE;
+        Dialect dialect = Dialects.of(target).orElseThrow();
         try (Database database = Database.open(target, dialect, 1)) {
             database.transact(session -> {
                 try (Statement statement = session.connection().createStatement()) {

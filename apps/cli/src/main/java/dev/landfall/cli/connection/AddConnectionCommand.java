@@ -10,6 +10,7 @@ import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.jdbc.connection.ServerAddress;
+import dev.landfall.jdbc.dialect.Dialects;
 import java.io.Console;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,7 +65,7 @@ public final class AddConnectionCommand implements Command {
         }
         Endpoint endpoint = SERVER.resolve(options);
         // Refuses now a URL that could never be used.
-        ConnectionCheck.dialectOf(endpoint)
+        Dialects.of(endpoint)
                 .ifPresent(dialect -> dialect.properties(ServerAddress.of(endpoint, dialect.defaultPort())));
         boolean referred = options.has(PASSWORD_FILE) || options.has(PASSWORD_VARIABLE);
         if (endpoint.scheme().equals(Endpoint.FILE)) {

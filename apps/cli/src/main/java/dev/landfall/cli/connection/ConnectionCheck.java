@@ -18,7 +18,7 @@ import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.dialect.Dialects;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -59,13 +59,6 @@ final class ConnectionCheck {
         this.drivers = options.all(SourceOptions.DRIVER).stream().map(Path::of).toList();
     }
 
-    static Optional<Dialect> dialectOf(Endpoint endpoint) {
-        if (PostgresDialect.SCHEMES.contains(endpoint.scheme())) {
-            return Optional.of(PostgresDialect.INSTANCE);
-        }
-        return MySqlDialect.SCHEMES.contains(endpoint.scheme()) ? Optional.of(MySqlDialect.INSTANCE) : Optional.empty();
-    }
-
     Result run() {
         int exitCode = ExportConnector.serving(endpoint).map(this::lookAtFiles).orElseGet(this::checkDatabase);
         return new Result(List.copyOf(findings), exitCode);
@@ -86,7 +79,7 @@ final class ConnectionCheck {
     }
 
     private int checkDatabase() {
-        return dialectOf(endpoint)
+        return Dialects.of(endpoint)
                 .filter(dialect -> drivers.isEmpty())
                 .map(this::stepByStep)
                 .orElseGet(this::throughConnector);

@@ -10,6 +10,7 @@ import com.rabbitmq.client.ConnectionFactory;
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
+import dev.landfall.cli.support.Shown;
 import dev.landfall.core.name.Digest;
 import dev.landfall.core.name.OdsNames;
 import dev.landfall.core.row.RowCounts;
@@ -247,6 +248,19 @@ class AmqpIT {
         }
 
         assertThat(target.column("select id from ods.q_a_b")).containsExactly("1");
+    }
+
+    @Test
+    void theManualsCommandLandsItsQueue() throws Exception {
+        publish(queue("shown", "classic"), ids(1, 2));
+
+        Shown.on("docs/amqp.md", "amqp://")
+                .with("amqp:.*", url(rabbit.port()))
+                .with("orders", "shown")
+                .with("warehouse", warehouse.database().url())
+                .runUntilRowsLand(warehouse.database(), "ods.orders", () -> {});
+
+        assertThat(warehouse.database().column("select id from ods.orders")).containsExactly("1");
     }
 
     @Test

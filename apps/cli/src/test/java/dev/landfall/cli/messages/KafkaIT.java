@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
+import dev.landfall.cli.support.Shown;
 import dev.landfall.core.name.OdsNames;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.engine.report.SyncReport;
@@ -226,6 +227,18 @@ class KafkaIT {
         }
 
         assertThat(target.column("select id from ods.kafka_web_log")).containsExactly("1");
+    }
+
+    @Test
+    void theManualsCommandLandsItsTopic() throws Exception {
+        kafka.send(kafka.topic("clicks", 1), id(1));
+
+        Shown.on("docs/kafka.md", "kafka://")
+                .with("kafka:.*", kafka.url())
+                .with("warehouse", warehouse.database().url())
+                .runUntilRowsLand(warehouse.database(), "ods.clicks", () -> {});
+
+        assertThat(warehouse.database().column("select id from ods.clicks")).containsExactly("1");
     }
 
     @Test

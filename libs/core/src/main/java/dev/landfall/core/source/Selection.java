@@ -1,5 +1,6 @@
 package dev.landfall.core.source;
 
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.TableSchema;
 import java.util.List;
@@ -39,6 +40,20 @@ public record Selection(@Nullable String where, List<String> key, List<String> c
                 .toList();
         return table.withColumns(
                 kept.isEmpty() ? table.columns().stream().limit(1).toList() : kept);
+    }
+
+    /** A table under the key that was named, for a source that can only read all of its rows. */
+    public TableSchema whole(TableSchema table) {
+        if (where != null) {
+            throw LandfallException.usage(
+                    table.path() + " is read whole, so it can have no --where. Use --transform filter.");
+        }
+        return key.isEmpty()
+                ? table
+                : table.withKey(key.stream()
+                        .map(typed -> table.resolve(typed, "--key").name())
+                        .distinct()
+                        .toList());
     }
 
     /** The query that gives these columns of a table and then the expressions. */

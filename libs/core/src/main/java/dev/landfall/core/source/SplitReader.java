@@ -10,5 +10,5 @@ public interface SplitReader extends AutoCloseable {
     RowBatch next();
 
     @Override
-    void close();
+    default void close() {}
 }

@@ -1,8 +1,11 @@
 package dev.landfall.core.source;
 
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.TableSchema;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The selected rows of one table, ready to be split and read. Thread-safe. */
 public interface TableRead {
@@ -10,17 +13,36 @@ public interface TableRead {
     TableSchema schema();
 
     /** What the user should know about this read, each a sentence for the summary. */
-    List<String> notes();
+    default List<String> notes() {
+        return List.of();
+    }
 
     /** Narrows the rows to those that may be new or changed, and works out where the next such read starts. */
-    CursorRead since(Cursor cursor);
+    default CursorRead since(Cursor cursor) {
+        throw LandfallException.usage(schema().path() + " is read whole, so it can have no --cursor.");
+    }
 
     /** Divides the rows so that each is in exactly one split. There is always at least one split. */
-    SplitPlan split(SplitHints hints);
+    default SplitPlan split(SplitHints hints) {
+        return new SplitPlan(List.of(new Split(1, "", "all rows")), false, 0);
+    }
 
     /** Starts reading a split. One from a resumable plan may have been made by another process. */
     SplitReader open(Split split);
 
     /** A few of the rows, for showing. */
-    RowBatch sample(int rows);
+    default RowBatch sample(int rows) {
+        RowBatchBuilder some = new RowBatchBuilder(schema());
+        try (SplitReader reader =
+                open(split(new SplitHints(1, 1, null)).splits().get(0))) {
+            RowBatch batch = reader.next();
+            if (batch != null) {
+                IntStream.range(0, Math.min(rows, batch.size()))
+                        .forEach(row -> some.addRow(
+                                batch.data(), batch.offset(row), batch.offset(row + 1) - batch.offset(row)));
+                batch.rejects().stream().limit(rows).forEach(some::rejectRow);
+            }
+        }
+        return some.build();
+    }
 }

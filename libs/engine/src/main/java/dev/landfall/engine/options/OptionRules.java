@@ -19,11 +19,12 @@ public final class OptionRules {
                 CursorOptions.FOLLOW)) {
             needs(options, option, CursorOptions.CURSOR);
         }
-        for (Option<?> option : MessageOptions.ALL) {
-            if (options.has(option)) {
-                throw LandfallException.usage(option + " applies only to brokers and logs.");
-            }
-        }
+        Stream.of(MessageOptions.ALL, MqttOptions.ALL, SyslogOptions.ALL)
+                .flatMap(List::stream)
+                .filter(options::has)
+                .forEach(option -> {
+                    throw LandfallException.usage(option + " applies only to brokers and logs.");
+                });
         Stream.of(FormatOptions.ALL, FileOptions.ALL, ApiOptions.ALL)
                 .flatMap(List::stream)
                 .filter(options::has)

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.landfall.jdbc.dialect;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.landfall.testkit.manual;
+
+import org.jspecify.annotations.NullMarked;
