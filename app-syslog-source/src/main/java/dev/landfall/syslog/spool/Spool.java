@@ -140,11 +140,8 @@ public final class Spool implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
-        try {
-            lock.close();
-        } catch (IOException e) {
+    /** An empty spool leaves no folder. */
+ @Override public void close() { try (lock) { if (isEmpty()) { Files.deleteIfExists(folder.resolve("lock")); folder.toFile().delete(); } } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
