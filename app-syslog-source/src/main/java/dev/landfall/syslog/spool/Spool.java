@@ -141,7 +141,14 @@ public final class Spool implements AutoCloseable {
     }
 
     /** An empty spool leaves no folder. */
- @Override public void close() { try (lock) { if (isEmpty()) { Files.deleteIfExists(folder.resolve("lock")); folder.toFile().delete(); } } catch (IOException e) {
+    @Override
+    public void close() {
+        try (lock) {
+            if (isEmpty()) {
+                Files.deleteIfExists(folder.resolve("lock"));
+                folder.toFile().delete();
+            }
+        } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
