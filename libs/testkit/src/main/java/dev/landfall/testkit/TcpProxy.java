@@ -7,12 +7,15 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A loopback relay to a server that can stall or cut the traffic. */
 public final class TcpProxy implements AutoCloseable {
     private final int serverPort;
     private final ServerSocket listener;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final AtomicLong roundTrips = new AtomicLong();
     private long allowance = Long.MAX_VALUE;
     private boolean paused;
 
@@ -32,6 +35,11 @@ public final class TcpProxy implements AutoCloseable {
 
     public int port() {
         return listener.getLocalPort();
+    }
+
+    /** How often the server has begun to answer a client, over all connections. */
+    public long roundTrips() {
+        return roundTrips.get();
     }
 
     /** Drops every open connection. New ones are still accepted, and a pause stays in force. */
@@ -95,20 +103,24 @@ public final class TcpProxy implements AutoCloseable {
         try {
             var server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
             sockets.add(server);
-            inBackground(() -> relay(client, server, false));
-            inBackground(() -> relay(server, client, true));
+            var asked = new AtomicBoolean();
+            inBackground(() -> relay(client, server, false, asked));
+            inBackground(() -> relay(server, client, true, asked));
         } catch (IOException serverIsDown) {
             drop(client);
         }
     }
 
-    private void relay(Socket from, Socket to, boolean metered) {
+    private void relay(Socket from, Socket to, boolean metered, AtomicBoolean asked) {
         byte[] buffer = new byte[32 * 1024];
         try (from;
                 to) {
             to.setTcpNoDelay(true);
             int length;
             while ((length = from.getInputStream().read(buffer)) >= 0) {
+                if (asked.getAndSet(!metered) && metered) {
+                    roundTrips.incrementAndGet();
+                }
                 int sent = 0;
                 while (sent < length) {
                     int part = metered ? admit(length - sent) : length;

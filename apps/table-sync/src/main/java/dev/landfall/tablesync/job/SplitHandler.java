@@ -1,7 +1,6 @@
 package dev.landfall.tablesync.job;
 
 import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.run.Channels;
 import dev.landfall.engine.run.SplitTask;
 import dev.landfall.engine.run.SyncRun;
 import java.util.Collection;
@@ -32,7 +31,7 @@ final class SplitHandler implements PartitionHandler {
     @Override
     public Collection<StepExecution> handle(StepExecutionSplitter splitter, StepExecution manager) {
         JobExecution job = manager.getJobExecution();
-        return Channels.map(run.channels(), run.splits(), task -> execute(task, job)).stream()
+        return run.copy(run.splits(), task -> execute(task, job)).stream()
                 .flatMap(Optional::stream)
                 .toList();
     }

@@ -46,7 +46,10 @@ public final class SyncOptions {
             "Rows of a table that may be rejected, as a count (25) or a percentage (0.5%). Past it the table is not"
                     + " published. Default: 0, or no limit with --follow.");
     public static final Option<Integer> CHANNELS = Option.one(
-            "channels", "N", Parsers.between(1, 64), "Splits copied at once. Default: one a core, from 2 to 8.");
+            "channels",
+            "N",
+            Parsers.between(1, 64),
+            "Splits copied at once. Default: one a core, from 2 to 8; and up to 8 for many small tables.");
     public static final Option<Integer> SPLITS = Option.one(
             "splits", "N", Parsers.between(1, 100_000), "Splits to make of each table. Default: by its size.");
     public static final Option<String> SPLIT_KEY =
@@ -133,11 +136,20 @@ public final class SyncOptions {
         }
     }
 
+    private static final int MOST_CHANNELS = 8;
+
     private SyncOptions() {}
 
     public static int channels(Options options) {
         return options.get(CHANNELS)
-                .orElse(Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors())));
+                .orElse(Math.max(2, Math.min(MOST_CHANNELS, Runtime.getRuntime().availableProcessors())));
+    }
+
+    /** How many small tables may be read at once. Shards would multiply the sessions, and a given number of splits may hide a large table. */
+    public static int mostChannels(Options options) {
+        return Stream.of(CHANNELS, SPLITS, SourceOptions.SHARD).anyMatch(options::has)
+                ? channels(options)
+                : MOST_CHANNELS;
     }
 
     public static RowLimit rejectLimit(Options options) {

@@ -22,7 +22,7 @@ public record Ends(Source source, Target target) implements AutoCloseable {
         TargetConnector targets = Connector.find(TargetConnector.class, to);
         Source source = Sources.open(options);
         try {
-            return new Ends(source, targets.open(to, SyncOptions.channels(options)));
+            return new Ends(source, targets.open(to, SyncOptions.mostChannels(options)));
         } catch (RuntimeException e) {
             source.close();
             throw e;

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Run;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.RecordSource;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.Options;
@@ -27,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,7 @@ public final class SyncRun implements AutoCloseable {
     private volatile @Nullable LandfallException failure;
     private volatile @Nullable LandfallException stopReason;
     private @Nullable TablePlanner planner;
+    private Breadth breadth = new Breadth(1, 1);
     private boolean firstPoll = true;
 
     private int retries;
@@ -77,6 +80,9 @@ public final class SyncRun implements AutoCloseable {
         try {
             Ends ends = link.ends();
             ends.tellWaits(notices);
+            // Files and replies are parsed here, which takes cores.
+            breadth = new Breadth(
+                    channels(), ends.source() instanceof RecordSource ? channels() : SyncOptions.mostChannels(options));
             if (fresh) {
                 due = assign(ends);
             } else {
@@ -86,7 +92,7 @@ public final class SyncRun implements AutoCloseable {
             TablePlanner planning =
                     new TablePlanner(options, ends.source(), ends.target(), fresh ? due.size() : tables.size());
             // No split may be opened until every cursor's position has been found.
-            Channels.each(channels(), due, table -> table.plan(planning, ends.target(), run));
+            Channels.each(breadth.of(due.size()), due, table -> table.plan(planning, ends.target(), run));
             if (fresh && firstPoll) {
                 planning.unusedRules().check().forEach(notices);
             }
@@ -131,6 +137,11 @@ public final class SyncRun implements AutoCloseable {
                 .flatMap(table -> table.splitsLeft().stream())
                 .sorted(Comparator.comparingLong(SplitTask::estimatedRows).reversed())
                 .toList();
+    }
+
+    /** Does the work for each of those splits, on as many threads as suit them. */
+    public <R> List<R> copy(List<SplitTask> splits, Function<SplitTask, R> work) {
+        return breadth.map(splits, SplitTask::isSmall, work);
     }
 
     /** Publishes each table whose splits are all in, and records what became of the others. */

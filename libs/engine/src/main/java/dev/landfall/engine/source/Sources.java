@@ -129,7 +129,7 @@ public final class Sources {
             return Connector.find(SourceConnector.class, endpoint)
                     .open(
                             endpoint,
-                            SyncOptions.channels(options),
+                            SyncOptions.mostChannels(options),
                             drivers,
                             options.get(MappingOptions.LOCAL_ZONE).orElse(null));
         } catch (LandfallException e) {

@@ -113,6 +113,7 @@ create table _landfall.schema_changes (
   state         text not null,
   ddl           text not null
 );
+create index on _landfall.schema_changes (target_schema, target_table, state);
 
 -- The lane '' has a partition's own position and the run that reads it; any other lane is a table that is ahead of that.
 create table _landfall.offsets (

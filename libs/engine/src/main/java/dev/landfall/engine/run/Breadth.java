@@ -1,0 +1,31 @@
+package dev.landfall.engine.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * How many tables are at work at once. A small table spends its time waiting for the source's answers rather than on a
+ * core, so many of them are worth more sessions than there are channels.
+ */
+record Breadth(int channels, int most) {
+    /** Fewer would not repay a login. */
+    private static final int TABLES_A_SESSION = 8;
+
+    int of(int tables) {
+        return Math.max(channels, Math.min(most, tables / TABLES_A_SESSION));
+    }
+
+    /** Many small splits go first and by themselves: where a server limits its sessions, none then waits long for one. */
+    <T, R> List<R> map(List<T> splits, Predicate<T> isSmall, Function<T, R> work) {
+        List<T> small = splits.stream().filter(isSmall).toList();
+        if (of(small.size()) == channels) {
+            return Channels.map(channels, splits, work);
+        }
+        List<R> results = new ArrayList<>(Channels.map(of(small.size()), small, work));
+        results.addAll(
+                Channels.map(channels, splits.stream().filter(isSmall.negate()).toList(), work));
+        return results;
+    }
+}
