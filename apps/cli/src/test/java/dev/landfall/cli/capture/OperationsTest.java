@@ -72,9 +72,14 @@ class OperationsTest {
     }
 
     @Test
-    void anIdleSlotMovesOnALostOneStopsTheJobAndItCanBeRemoved() {
-        try (Mirror mirror = new Mirror(Kind.POSTGRES, TABLE)) {
+    void anIdleSlotMovesOnALostOneStopsTheJobAndItCanBeRemoved() throws SQLException {
+        try (Mirror mirror = new Mirror(Kind.POSTGRES, TABLE);
+                Connection open = mirror.source.connect();
+                Statement statement = open.createStatement()) {
             mirror.start().awaitEqual("t");
+            // The slot keeps all WAL from an open transaction's start.
+            open.setAutoCommit(false);
+            statement.execute("insert into t values (0)");
             String slot = mirror.source.value("select slot_name" + SLOT);
             Kind.POSTGRES
                     .logging()
@@ -89,6 +94,9 @@ class OperationsTest {
                             .path("retainedBytes")
                             .isNumber())
                     .isTrue());
+            mirror.eventually(() -> assertThat(mirror.running().metric("landfall_retained_bytes"))
+                    .isGreaterThan(5_000_000));
+            open.rollback();
             Outcome.of("capture", "remove", mirror.source.url(), "--slot", slot).exits(4);
             mirror.stop();
 

@@ -1,8 +1,10 @@
 package dev.landfall.cli.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.engine.metrics.FollowMetrics;
+import dev.landfall.engine.metrics.MetricsServer;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
@@ -10,6 +12,12 @@ import dev.landfall.engine.relay.FeedJob;
 import dev.landfall.engine.relay.Relay;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.TestServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,11 +33,12 @@ import java.util.function.BooleanSupplier;
 public final class Relayed implements AutoCloseable {
     private final List<String> notices = new CopyOnWriteArrayList<>();
     private final List<SyncReport> alarms = new CopyOnWriteArrayList<>();
+    private final FollowMetrics metrics = new FollowMetrics();
     private final Relay relay;
     private final FutureTask<SyncReport> task;
 
     public Relayed(Options options, FeedJob job) {
-        relay = new Relay(options, job, notices::add, alarms::add, new FollowMetrics());
+        relay = new Relay(options, job, notices::add, alarms::add, metrics);
         task = new FutureTask<>(relay::run);
         new Thread(task, "relay").start();
     }
@@ -51,6 +60,25 @@ public final class Relayed implements AutoCloseable {
 
     public String notices() {
         return String.join("\n", notices);
+    }
+
+    /** The value of a metric that has no label, as {@code --metrics-port} serves it; -1 while there is none. */
+    public long metric(String name) {
+        int port = TestServer.freePort();
+        MetricsServer server = new MetricsServer(InetSocketAddress.createUnresolved("127.0.0.1", port), metrics);
+        try (server;
+                InputStream page = URI.create("http://127.0.0.1:" + port + "/metrics")
+                        .toURL()
+                        .openStream()) {
+            return new String(page.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith(name + " "))
+                    .mapToLong(line -> Long.parseLong(line.substring(name.length() + 1)))
+                    .findFirst()
+                    .orElse(-1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public List<SyncReport> alarms() {

@@ -103,6 +103,16 @@ public interface Inbox {
     /** Records why a job's table, which the run has claimed, takes no rows for now. */
     void hold(TablePath target, Job job, String reason);
 
+    /** Hands over the keys of a table's open rejects that came after the one with this id, and returns the last one's id. */
+    long openRejects(TablePath target, long afterId, Consumer<String> keys);
+
+    /**
+     * Makes obsolete the rejects whose rows a table's latest load has changed since.
+     *
+     * @param lastPositions for each key, where its last change was in that load
+     */
+    void overtake(TablePath target, Map<String, Long> lastPositions);
+
     /** Stores messages that could not be read. */
     void reject(Receipt receipt, List<Reject> rejects);
 

@@ -20,17 +20,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 
-/** A landing's connection to its target, and the run that lasts as long. */
-record Berth(Target target, Run run, Inbox inbox, LandingPlanner planner, String stream) implements AutoCloseable {
+/**
+ * A landing's connection to its target, and the run that lasts as long.
+ *
+ * @param background lands large tables while the others flow
+ */
+record Berth(Target target, Run run, Inbox inbox, LandingPlanner planner, String stream, ExecutorService background)
+        implements AutoCloseable {
     static Berth open(Options options, Endpoint endpoint, String stream, boolean createsTables) {
+        int channels = SyncOptions.channels(options);
+        int besides = (channels + 1) / 2;
         // A channel reads parked messages while it writes them.
-        Target target =
-                Connector.find(TargetConnector.class, endpoint).open(endpoint, SyncOptions.channels(options) + 1);
+        Target target = Connector.find(TargetConnector.class, endpoint).open(endpoint, channels + besides + 1);
         try {
             Run run = target.ledger().startRun("stream " + stream);
             return new Berth(
-                    target, run, run.inbox(stream), new LandingPlanner(options, target, stream, createsTables), stream);
+                    target,
+                    run,
+                    run.inbox(stream),
+                    new LandingPlanner(options, target, stream, createsTables),
+                    stream,
+                    Executors.newFixedThreadPool(besides, task -> {
+                        Thread thread = new Thread(task, "whole table");
+                        thread.setDaemon(true);
+                        return thread;
+                    }));
         } catch (RuntimeException e) {
             target.close();
             throw e;
@@ -43,6 +61,11 @@ record Berth(Target target, Run run, Inbox inbox, LandingPlanner planner, String
 
         run.claim(List.of(place.target()), place.chosen());
         return place.target();
+    }
+
+    /** Does work that may take the session of the run's lock. */
+    synchronized void inTurn(Consumer<Inbox> work) {
+        work.accept(inbox);
     }
 
     /** Stores messages that belong to no table. */
@@ -99,6 +122,7 @@ record Berth(Target target, Run run, Inbox inbox, LandingPlanner planner, String
 
     @Override
     public void close() {
+        background.shutdown();
         try (target) {
             run.close();
         }

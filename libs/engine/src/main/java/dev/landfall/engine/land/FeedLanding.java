@@ -10,6 +10,7 @@ import dev.landfall.engine.message.Heading;
 import dev.landfall.engine.options.Options;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -74,7 +75,7 @@ public final class FeedLanding implements AutoCloseable {
     /** Whether nothing is parked for a table, and no row of it has been rejected since it was last replaced. */
     public boolean hasLandedAll(SourceName source) {
         AtomicBoolean all = new AtomicBoolean();
-        connected(berth -> all.set(landing.lane(Lane.of(source)).parked() == 0
+        connected(berth -> all.set(landing.lane(Lane.of(source)).isClear()
                 && berth.rejectedSinceWhole(berth.target(source)).equals(OptionalLong.of(0))));
         return all.get();
     }
@@ -103,9 +104,7 @@ public final class FeedLanding implements AutoCloseable {
     private boolean load(Berth berth, Uncommitted sent, Receipt receipt) {
         Heading heading = sent.tables().iterator().next();
         Lane lane = landing.lane(Lane.of(heading.source()));
-        return lane.loader().hasLanded()
-                && lane.parked() == 0
-                && lane.loader().load(berth, heading, receipt, sent.rows());
+        return lane.isClear() && lane.loader().hasLanded() && lane.loader().load(berth, heading, receipt, sent.rows());
     }
 
     private void park(Berth berth, Uncommitted sent, Receipt receipt) {
@@ -113,26 +112,27 @@ public final class FeedLanding implements AutoCloseable {
         for (Heading heading : sent.tables()) {
             // The source is told of what is parked, so rows that the right command would send elsewhere must not be.
             Lane lane = landing.lane(Lane.of(heading.source()));
-            lane.loader().checkUsage(berth, heading);
-            stopAt(lane.loader().misuse());
+            lane.checkUsage(berth, heading);
+            stopAt(lane.misuse());
             targets.put(heading.source(), berth.target(heading.source()));
         }
-        Map<String, Long> parked = new HashMap<>();
+        Map<String, List<String>> parked = new HashMap<>();
         berth.inbox()
                 .park(
                         receipt,
                         parking -> sent.parcels((source, parcel) -> {
                             parking.park(Lane.of(source), requireNonNull(targets.get(source)), parcel);
-                            parked.merge(Lane.of(source), 1L, Long::sum);
+                            parked.computeIfAbsent(Lane.of(source), lane -> new ArrayList<>())
+                                    .add(parcel.piece());
                         }));
-        parked.forEach((lane, count) -> landing.lane(lane).addParked(count));
+        parked.forEach((lane, pieces) -> landing.lane(lane).addParked(pieces));
     }
 
     /** Lands some of what is parked. */
     public void drain() {
         connected(berth -> {
             landing.drain();
-            landing.lanes().forEach(lane -> stopAt(lane.loader().misuse()));
+            landing.lanes().forEach(lane -> stopAt(lane.misuse()));
         });
     }
 
@@ -146,10 +146,11 @@ public final class FeedLanding implements AutoCloseable {
         });
     }
 
-    /** Whether a table would take parked messages now. */
-    public boolean isDue() {
+    /** Waits for the large tables that are being landed, and tells whether any table would then take parked messages. */
+    public boolean awaitDue() {
         lock.lock();
         try {
+            landing.awaitBackground();
             return landing.lanes().stream().anyMatch(Lane::isDue);
         } finally {
             lock.unlock();

@@ -100,7 +100,9 @@ public final class Landing implements AutoCloseable {
     /** Hands a partition over in good order, so that its next reader need not cut this one off. */
     public void leave(String partition) {
         if (partitions.remove(partition) != null) {
+            awaitBackground();
             connected(open -> {
+                lanes.values().forEach(Lane::cut);
                 open.inbox().leave(partition);
                 countParked(open);
             });
@@ -153,7 +155,7 @@ public final class Landing implements AutoCloseable {
         if (!messages.isEmpty()) {
             List<Reject> rejects =
                     messages.stream().map(Delivery.Unreadable::reject).toList();
-            open.inbox().reject(open.receipt(UNREADABLE_LANE, messages), rejects);
+            open.reject(open.receipt(UNREADABLE_LANE, messages), rejects);
             listener.landed(Inbox.UNREADABLE, new RowCounts(rejects.size(), 0, rejects.size(), 0, 0));
             listener.notice("%s could not be read; see 'landfall rejects list'. The first: %s"
                     .formatted(
@@ -162,7 +164,12 @@ public final class Landing implements AutoCloseable {
         }
     }
 
-    /** Lands some of the parked messages of the tables that can take them now. */
+    /** Returns once no large table is being landed. */
+    void awaitBackground() {
+        lanes.values().forEach(Lane::awaitBackground);
+    }
+
+    /** Lands some of the parked messages of the tables that can take them now. A large table is only started on. */
     public void drain() {
         List<Lane> due = lanes.values().stream().filter(Lane::isDue).toList();
         if (!due.isEmpty()) {
@@ -179,7 +186,7 @@ public final class Landing implements AutoCloseable {
 
     void pulse(@Nullable Duration lag, @Nullable Long backlog, @Nullable Long retained) {
         if (!partitions.isEmpty() && listener.isDue()) {
-            connected(open -> open.inbox().beat(listener.takeRates(), lag, backlog, retained));
+            connected(open -> open.inTurn(inbox -> inbox.beat(listener.takeRates(), lag, backlog, retained)));
         }
     }
 
@@ -231,17 +238,18 @@ public final class Landing implements AutoCloseable {
     /** Lets go of every partition without a word to the target. */
     public void cut() {
         partitions.clear();
-        lanes.values().forEach(Lane::forgetParked);
         if (berth != null) {
             berth.close();
             berth = null;
         }
+        lanes.values().forEach(Lane::cut);
     }
 
     @Override
     public void close() {
         try {
             if (berth != null) {
+                awaitBackground();
                 berth.run().finish(true);
             }
         } catch (LandfallException e) {

@@ -14,19 +14,29 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One source table's way through a landing. Its messages land in order, so once one is parked all later ones are. */
 final class Lane {
     private static final long DRAINED_BYTES = 32L << 20;
     private static final Duration DRAIN_TURN = Duration.ofSeconds(2);
 
+    /** A whole table of this size lands in the background. */
+    private static final long LARGE_BYTES = 4L << 20;
+
     private final String name;
     private final LandingListener listener;
     private final Loader loader;
     private long parked;
-    private boolean awaitsPieces;
+
+    /** The pieces that cannot end the unfinished table at the head of the lane; none if there is no such table. */
+    private Set<Arrival.Piece> idlePieces = Set.of();
+
+    /** While there is one, the loader is its thread's. */
+    private @Nullable CompletableFuture<Void> background;
 
     Lane(String name, Options options, LandingListener listener) {
         this.name = name;
@@ -47,17 +57,59 @@ final class Lane {
         return loader;
     }
 
+    /** Whether a message could land at once. */
+    boolean isClear() {
+        return parked == 0 && background == null;
+    }
+
+    /** See {@link Loader#misuse}. */
+    @Nullable
+    LandfallException misuse() {
+        return background == null ? loader.misuse() : null;
+    }
+
+    void checkUsage(Berth berth, Heading heading) {
+        if (background == null) {
+            loader.checkUsage(berth, heading);
+        }
+    }
+
+    /** The next {@link #drain} tells how it ended. */
+    void awaitBackground() {
+        if (background != null) {
+            background.exceptionally(failure -> null).join();
+        }
+    }
+
+    /** Once its berth is closed. */
+    void cut() {
+        awaitBackground();
+        background = null;
+        parked = 0;
+        loader.forgetRejects();
+    }
+
     long parked() {
         return parked;
     }
 
+    /** Counts messages that have just been parked, by the names of their pieces. */
+    void addParked(List<String> pieces) {
+        Set<Arrival.Piece> idle = idlePieces;
+        addParked(pieces.size());
+        // Looking through a copy's pieces at each commit would take time by the square of its size.
+        if (pieces.stream().map(Arrival.Piece::valueOf).allMatch(idle::contains)) {
+            idlePieces = idle;
+        }
+    }
+
     void addParked(long messages) {
-        if (loader.shrinks()) {
+        if (background == null && loader.shrinks()) {
             // The next reading may have come.
             loader.retryNow();
         }
         parked += messages;
-        awaitsPieces = false;
+        idlePieces = Set.of();
     }
 
     void forgetParked() {
@@ -65,12 +117,12 @@ final class Lane {
     }
 
     boolean isDue() {
-        return parked > 0 && !awaitsPieces && loader.isDue();
+        return background != null ? background.isDone() : parked > 0 && idlePieces.isEmpty() && loader.isDue();
     }
 
     void accept(Berth berth, List<Delivery.Rows> messages) {
         int from = 0;
-        while (parked == 0
+        while (isClear()
                 && from < messages.size()
                 && messages.get(from).arrival().piece() == Arrival.Piece.WHOLE) {
             Arrival first = messages.get(from).arrival();
@@ -101,16 +153,21 @@ final class Lane {
                 .park(
                         berth.receipt(name, messages),
                         parking -> parcels.forEach(parcel -> parking.park(name, target, parcel)));
-        addParked(parcels.size());
+        addParked(parcels.stream().map(Inbox.Parcel::piece).toList());
     }
 
     /** Lands parked messages for a while, and leaves the rest for its next turn. */
     void drain(Berth berth, Set<String> partitions) {
+        CompletableFuture<Void> ended = background;
+        background = null;
+        if (ended != null) {
+            ended.join();
+        }
         List<Inbox.Parked> waiting = berth.inbox().parked(name).stream()
                 .filter(message -> partitions.contains(message.partition()))
                 .collect(Collectors.toCollection(ArrayList::new));
         long end = System.nanoTime() + DRAIN_TURN.toNanos();
-        while (!waiting.isEmpty() && System.nanoTime() - end < 0) {
+        while (!waiting.isEmpty() && (ended == null || loader.isDue()) && System.nanoTime() - end < 0) {
             boolean refusedBefore = loader.shrinks();
             int settled = loader.shrinks() ? dropOutdated(berth, waiting) : dropRecopied(berth, waiting);
             if (settled == 0) {
@@ -118,7 +175,7 @@ final class Lane {
                         ? drainAlike(berth, waiting)
                         : drainPieces(berth, waiting);
             }
-            if (settled == 0 && (refusedBefore || !loader.shrinks())) {
+            if (settled == 0 && (background != null || refusedBefore || !loader.shrinks())) {
                 break;
             }
             waiting = waiting.subList(settled, waiting.size());
@@ -176,7 +233,7 @@ final class Lane {
     private int drainCopy(Berth berth, List<Inbox.Parked> waiting) {
         int end = CapturedCopy.end(waiting);
         if (end == waiting.size()) {
-            awaitsPieces = true;
+            idlePieces = Set.of(Arrival.Piece.MIDDLE, Arrival.Piece.WHOLE);
             return 0;
         } else if (!Parcels.is(waiting.get(end), Arrival.Piece.LAST)) {
             berth.inbox().discard(berth.unparking(name, waiting.subList(0, end)));
@@ -185,7 +242,7 @@ final class Lane {
         Heading last = Parcels.read(berth, waiting.get(end)).heading();
         List<Inbox.Parked> pieces = CapturedCopy.gather(waiting.subList(0, end + 1));
         Stream<RowBatch> rows = pieces.stream().map(piece -> CapturedCopy.rows(Parcels.read(berth, piece), last));
-        return loader.load(berth, last, berth.unparking(name, pieces), rows) ? pieces.size() : 0;
+        return loadWhole(berth, last, pieces, rows);
     }
 
     private int drainPieces(Berth berth, List<Inbox.Parked> waiting) {
@@ -201,7 +258,7 @@ final class Lane {
             end++;
         }
         if (started && end == waiting.size()) {
-            awaitsPieces = true;
+            idlePieces = Set.of(Arrival.Piece.MIDDLE);
             return 0;
         }
         if (!started || !Parcels.is(waiting.get(end), Arrival.Piece.LAST)) {
@@ -219,6 +276,16 @@ final class Lane {
                     }
                     return piece.rows();
                 });
-        return loader.load(berth, heading, berth.unparking(name, pieces), rows) ? pieces.size() : 0;
+        return loadWhole(berth, heading, pieces, rows);
+    }
+
+    /** Returns how many messages are settled by now. */
+    private int loadWhole(Berth berth, Heading heading, List<Inbox.Parked> pieces, Stream<RowBatch> rows) {
+        Receipt receipt = berth.unparking(name, pieces);
+        if (pieces.stream().mapToLong(Inbox.Parked::size).sum() < LARGE_BYTES) {
+            return loader.load(berth, heading, receipt, rows) ? pieces.size() : 0;
+        }
+        background = CompletableFuture.runAsync(() -> loader.load(berth, heading, receipt, rows), berth.background());
+        return 0;
     }
 }

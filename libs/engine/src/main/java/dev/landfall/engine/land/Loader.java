@@ -26,6 +26,7 @@ import dev.landfall.engine.report.TableReport;
 import dev.landfall.engine.run.Mending;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ final class Loader {
 
     private final LandingListener listener;
     private final RowLimit limit;
+    private final OpenRejects openRejects = new OpenRejects();
     private RowCounts total = RowCounts.NONE;
     private boolean landed;
     private @Nullable LandfallException misuse;
@@ -66,6 +68,10 @@ final class Loader {
 
     void retryNow() {
         dueAt = System.nanoTime();
+    }
+
+    void forgetRejects() {
+        openRejects.forget();
     }
 
     void forgetShrinkage() {
@@ -165,7 +171,9 @@ final class Loader {
             }
             LandingPlanner.Plan plan = berth.planner()
                     .plan(heading, table, takeOver, ddl -> berth.run().propose(table, ddl));
-            RowCounts counts = copy(berth, plan, receipt, rows);
+            List<RowBatch> changes = new ArrayList<>();
+            RowCounts counts =
+                    copy(berth, plan, receipt, OpenRejects.canSettle(heading) ? rows.peek(changes::add) : rows);
             total = total.plus(counts);
             landed = true;
             listener.landed(table, counts);
@@ -186,6 +194,7 @@ final class Loader {
             }
             trouble = null;
             takeOver = false;
+            settleRejects(berth, table, plan, counts, changes);
             return true;
         } catch (RuntimeException e) {
             hold(berth, heading, claimed, LandfallException.from(e), System.nanoTime() - begun);
@@ -194,6 +203,17 @@ final class Loader {
             if (claimed != null) {
                 berth.release(claimed);
             }
+        }
+    }
+
+    /** The load has landed, whatever becomes of this. */
+    private void settleRejects(
+            Berth berth, TablePath table, LandingPlanner.Plan plan, RowCounts counts, List<RowBatch> changes) {
+        try {
+            openRejects.landed(berth.inbox(), table, plan.mapping(), counts, changes);
+        } catch (LandfallException e) {
+            listener.notice(
+                    "Rejects of " + table + " may stay open though their rows have changed since. " + e.getMessage());
         }
     }
 

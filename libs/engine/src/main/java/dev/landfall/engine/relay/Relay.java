@@ -124,9 +124,10 @@ public final class Relay {
             thread.stop(landing.refusal() == null, landing::commits);
         }
         // What is left after that stays parked for the next start.
+        landing.awaitDue();
         long end = System.nanoTime() + LAST_DRAIN.toNanos();
         boolean up = true;
-        while (up && landing.isDue() && System.nanoTime() - end < 0) {
+        while (up && landing.awaitDue() && System.nanoTime() - end < 0) {
             up = tend();
         }
     }

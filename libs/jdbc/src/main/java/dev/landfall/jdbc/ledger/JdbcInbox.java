@@ -202,6 +202,18 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
     }
 
     @Override
+    public long openRejects(TablePath target, long afterId, Consumer<String> keys) {
+        return database.call(session -> new RejectKeys(session, sql, target).each(afterId, keys));
+    }
+
+    @Override
+    public void overtake(TablePath target, Map<String, Long> lastPositions) {
+        if (!lastPositions.isEmpty()) {
+            database.transact(session -> new RejectKeys(session, sql, target).overtake(lastPositions));
+        }
+    }
+
+    @Override
     public void reject(Receipt receipt, List<Reject> rejects) {
         sql.dialect().exclusively(guard, () -> {
             offsets(guard).settle(receipt);

@@ -137,6 +137,8 @@ create table _landfall.parked (
     message          bytea not null
 );
 create index on _landfall.parked (stream, lane, id);
+-- Compressing a table's copy would cost more than landing it.
+alter table _landfall.parked alter message set storage external;
 
 -- The rest of each parked message that is too large for one row.
 create table _landfall.parked_parts (
@@ -145,6 +147,7 @@ create table _landfall.parked_parts (
     bytes     bytea not null,
     primary key (parked_id, part)
 );
+alter table _landfall.parked_parts alter bytes set storage external;
 
 -- Where a feed that lands with no broker between stands in its source. Both texts are UTF-8.
 create table _landfall.checkpoints (
