@@ -49,6 +49,7 @@
     <module>apps/stream-tests</module>
     <module>apps/docs-tests</module>
     <module>apps/soak</module>
+    <module>apps/flink-job</module>
   </modules>
 
   <properties>

@@ -48,6 +48,19 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
+      <artifactId>landfall-flink-job</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
       <artifactId>landfall-dataflow-server</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
@@ -277,7 +290,7 @@
             <configuration>
               <outputDirectory>${staged}</outputDirectory>
               <thirdPartyFilename>THIRD-PARTY.txt</thirdPartyFilename>
-              <excludedScopes>test</excludedScopes>
+              <excludedScopes>test,provided</excludedScopes>
               <excludedGroups>dev\.landfall</excludedGroups>
             </configuration>
           </execution>

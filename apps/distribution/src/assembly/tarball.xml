@@ -21,6 +21,11 @@
       <outputDirectory>platform</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>${checkout}/apps/flink-job/target/landfall-flink-job.jar</source>
+      <outputDirectory>flink</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
 
   <!-- All of lib is the command's class path. Jars that must stay off it get a folder of their own, as platform has. -->

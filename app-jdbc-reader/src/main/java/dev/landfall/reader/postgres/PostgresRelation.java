@@ -111,6 +111,16 @@ final class PostgresRelation implements ReadableTable {
     }
 
     @Override
+    public Optional<String> moment() {
+        return Optional.of(snapshot.name());
+    }
+
+    @Override
+    public void joinMoment(String moment) {
+        snapshot.borrow(moment);
+    }
+
+    @Override
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         if (table.inherited()) {

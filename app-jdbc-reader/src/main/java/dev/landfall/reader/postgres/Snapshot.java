@@ -18,6 +18,7 @@ final class Snapshot implements AutoCloseable {
     private final Database database;
     private @Nullable Session keeper;
     private String name = "";
+    private boolean borrowed;
 
     Snapshot(Database database) {
         this.database = database;
@@ -25,7 +26,7 @@ final class Snapshot implements AutoCloseable {
 
     /** Takes the snapshot, if this is the first call. */
     synchronized String name() {
-        if (keeper == null) {
+        if (keeper == null && !borrowed) {
             Session session = database.session();
             try {
                 session.begin();
@@ -40,6 +41,12 @@ final class Snapshot implements AutoCloseable {
             keeper = session;
         }
         return name;
+    }
+
+    /** Stands for a snapshot that another process keeps alive. */
+    synchronized void borrow(String others) {
+        name = others;
+        borrowed = true;
     }
 
     /** Runs a query of one value as of the snapshot. */

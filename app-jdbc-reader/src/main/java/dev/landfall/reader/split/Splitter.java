@@ -178,7 +178,7 @@ public final class Splitter {
     }
 
     private SplitPlan shares(long estimate) {
-        int shares = requireNonNullElse(hints.splits(), hints.channels());
+        int shares = hints.apart() ? 1 : requireNonNullElse(hints.splits(), hints.channels());
         return plan(
                 Collections.nCopies(shares, new Bounds.Share(UUID.randomUUID().toString())), false, estimate);
     }

@@ -4,6 +4,7 @@ import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.source.Handover;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitPlan;
@@ -64,6 +65,11 @@ final class JdbcCursorRead implements CursorRead {
     @Override
     public SplitReader open(Split split) {
         return narrowed.open(split);
+    }
+
+    @Override
+    public Handover handOver() {
+        return narrowed.handOver();
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.source.Handover;
 import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitHints;
@@ -19,6 +20,7 @@ import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.cursor.CursorPlan;
 import dev.landfall.reader.split.Bounds;
 import dev.landfall.reader.split.Rows;
+import dev.landfall.reader.split.SplitColumn;
 import dev.landfall.reader.split.Splitter;
 import java.util.List;
 import java.util.Map;
@@ -125,6 +127,28 @@ public final class JdbcTableRead implements TableRead {
             throw SharedStream.interrupted(schema.path());
         }
         return stream.open(split.number());
+    }
+
+    @Override
+    public Handover handOver() {
+        return new Handover(
+                Map.of(
+                        "moment",
+                        table.moment().stream().toList(),
+                        "conditions",
+                        rows.conditions(),
+                        "order",
+                        rows.order().stream().map(SplitColumn::name).toList()),
+                List.of());
+    }
+
+    @Override
+    public TableRead takeOver(Handover handover) {
+        handover.fact("moment").forEach(table::joinMoment);
+        List<SplitColumn> order = handover.fact("order").stream()
+                .map(name -> table.splitColumn(name).orElseThrow())
+                .toList();
+        return new JdbcTableRead(this, new Rows(table, handover.fact("conditions"), order));
     }
 
     @Override

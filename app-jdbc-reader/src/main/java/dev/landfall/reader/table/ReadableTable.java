@@ -5,6 +5,7 @@ import dev.landfall.core.source.SplitReader;
 import dev.landfall.reader.cursor.CursorTable;
 import dev.landfall.reader.split.Rows;
 import java.util.List;
+import java.util.Optional;
 
 /** A described table, and its database's way of streaming rows from it. Thread-safe. */
 public interface ReadableTable extends CursorTable {
@@ -13,6 +14,14 @@ public interface ReadableTable extends CursorTable {
 
     /** Whether all splits see the table as of one moment. */
     boolean splitsShareSnapshot();
+
+    /** Names that moment for other processes, and fixes it if no split has yet. Empty if there is none. */
+    default Optional<String> moment() {
+        return Optional.empty();
+    }
+
+    /** Makes the whole source read as of a {@link #moment} that another process keeps. */
+    default void joinMoment(String moment) {}
 
     /**
      * Streams rows, once the table has proved to be as it was described.

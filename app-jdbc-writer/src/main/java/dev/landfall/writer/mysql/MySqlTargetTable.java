@@ -104,6 +104,11 @@ final class MySqlTargetTable implements TargetTable {
     }
 
     @Override
+    public void join(Load load) {
+        stage = database.call(session -> new StageMaker(session, warehouse, design, existing).adopt(load));
+    }
+
+    @Override
     public SplitWriter write(Load load, Split split) {
         Session session = database.session();
         try {

@@ -98,6 +98,11 @@ final class PostgresTargetTable implements TargetTable {
     }
 
     @Override
+    public void join(Load load) {
+        stage = database.call(session -> Stage.find(session, load));
+    }
+
+    @Override
     public SplitWriter write(Load load, Split split) {
         Session session = database.session();
         try {

@@ -70,14 +70,18 @@ record Stage(long loadId, boolean keepsPositions) {
 
     static Stage adopt(Session session, Load load, TableDesign design) {
         checkPrivilege(session, design);
-        Stage stage = new Stage(
+        Stage stage = find(session, load);
+        stage.stamp(session, load, design);
+        return stage;
+    }
+
+    static Stage find(Session session, Load load) {
+        return new Stage(
                 load.id(),
                 session.test(
                         "select exists (select from pg_attribute where attrelid = ?::regclass and attname = ?::name)",
                         name(load.id()),
                         POSITION));
-        stage.stamp(session, load, design);
-        return stage;
     }
 
     /** Says before the copy, rather than after it, that the table could not be published. */

@@ -3,6 +3,7 @@ package dev.landfall.tablesync.job;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.run.SplitTask;
 import dev.landfall.engine.run.SyncRun;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -37,11 +38,15 @@ public final class TableSyncJob {
 
     /** The listeners hear of the job's end before its exit message is written. */
     public static Job create(JobRepository repository, SyncRun run, JobExecutionListener... listeners) {
-        Step plan = step("plan", repository, run::plan);
+        SplitHandler splits = new SplitHandler(repository, run);
+        Step plan = step("plan", repository, () -> {
+            splits.prepare();
+            run.plan();
+        });
         Step copy = new StepBuilder("copy", repository)
                 .allowStartIfComplete(true)
                 .partitioner("copy", gridSize -> Map.of())
-                .partitionHandler(new SplitHandler(repository, run))
+                .partitionHandler(splits)
                 .build();
         Step publish = step("publish", repository, run::publish);
         JobExecutionDecider outcome = (job, step) -> decide(run);
@@ -81,15 +86,30 @@ public final class TableSyncJob {
     /** Runs the job to its end with no repository to report to, and returns Batch's record of it. */
     public static JobExecution runAlone(SyncRun run) {
         JobRepository repository = new ResourcelessJobRepository();
-        JobParameters none = new JobParameters();
-        JobExecution execution =
-                repository.createJobExecution(repository.createJobInstance(NAME, none), none, new ExecutionContext());
+        JobExecution execution = begin(repository);
         try {
             create(repository, run).execute(execution);
         } catch (JobInterruptedException e) {
             run.fail(e);
         }
         return execution;
+    }
+
+    /** Copies one split of another process's run, likewise. A failure goes to the split's table. */
+    public static void copyAlone(SplitTask task) {
+        JobRepository repository = new ResourcelessJobRepository();
+        StepExecution execution = repository.createStepExecution("copy", begin(repository));
+        try {
+            SplitStep.create(repository, task, execution).execute(execution);
+        } catch (JobInterruptedException e) {
+            execution.addFailureException(e);
+        }
+        execution.getFailureExceptions().forEach(task.table()::fail);
+    }
+
+    private static JobExecution begin(JobRepository repository) {
+        JobParameters none = new JobParameters();
+        return repository.createJobExecution(repository.createJobInstance(NAME, none), none, new ExecutionContext());
     }
 
     private static Step step(String name, JobRepository repository, Runnable work) {

@@ -18,25 +18,25 @@ import org.springframework.core.io.ClassPathResource;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Launches the task's executable jar as Data Flow 2.11.5 and its local deployer do, with a repository like theirs. */
-final class DataFlow implements AutoCloseable {
-    final TestDatabase repository = TestServer.postgres().newDatabase("repository");
+public final class DataFlow implements AutoCloseable {
+    public final TestDatabase repository = TestServer.postgres().newDatabase("repository");
 
-    final Map<String, String> environment = new HashMap<>();
+    public final Map<String, String> environment = new HashMap<>();
 
     private final Path folder;
     private final List<Process> processes = new ArrayList<>();
 
     /** One process of the task. */
-    record Launch(long id, Process process, Path log) {
+    public record Launch(long id, Process process, Path log) {
         /** Waits for the end, and returns the log. */
-        String exits(int code) throws Exception {
+        public String exits(int code) throws Exception {
             assertThat(process.waitFor(3, TimeUnit.MINUTES)).as("the task ends").isTrue();
             assertThat(process.exitValue()).as(Files.readString(log)).isEqualTo(code);
             return Files.readString(log);
         }
     }
 
-    DataFlow(Path folder) throws IOException {
+    public DataFlow(Path folder) throws IOException {
         this.folder = folder;
         for (String project : List.of("batch/core", "cloud/task")) {
             repository.execute(new ClassPathResource("org/springframework/" + project + "/schema-postgresql.sql")
@@ -49,14 +49,14 @@ final class DataFlow implements AutoCloseable {
     }
 
     static Path jar() throws IOException {
-        try (Stream<Path> files = Files.list(Path.of("target"))) {
+        try (Stream<Path> files = Files.list(Path.of(System.getProperty("landfall.root"), "apps/table-sync/target"))) {
             return files.filter(file -> file.toString().endsWith("-task.jar"))
                     .findFirst()
                     .orElseThrow();
         }
     }
 
-    Launch launch(Map<String, String> definition, String... arguments) throws IOException {
+    public Launch launch(Map<String, String> definition, String... arguments) throws IOException {
         long id = Long.parseLong(repository.value("insert into boot3_task_execution (task_execution_id, task_name)"
                 + " values (nextval('boot3_task_seq'), 'nightly') returning task_execution_id"));
         Map<String, String> schema = Map.of(
@@ -116,13 +116,13 @@ final class DataFlow implements AutoCloseable {
     }
 
     /** Each job execution's instance and status. */
-    List<String> jobs() {
+    public List<String> jobs() {
         return repository.column("select concat_ws(' ', job_instance_id, status) from boot3_batch_job_execution"
                 + " order by job_execution_id");
     }
 
     /** The name, status and counts of a launch's steps. */
-    List<String> steps(Launch launch) {
+    public List<String> steps(Launch launch) {
         return repository.column(
                 "select concat_ws(' ', step_name, status, read_count, write_count, read_skip_count, write_skip_count)"
                         + " from boot3_batch_step_execution join boot3_task_task_batch using (job_execution_id)"

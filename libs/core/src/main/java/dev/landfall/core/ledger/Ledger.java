@@ -33,6 +33,15 @@ public interface Ledger {
 
     ChangeLog changes();
 
+    /** The run's side of a dispatch, which need not have been opened. */
+    Dispatch dispatch(String id);
+
+    /** The ids of the dispatches that dead runs have left, and of those that this run has. */
+    List<String> abandonedDispatches(long ownRun);
+
+    /** A worker's side of a dispatch. */
+    Shift shift(String dispatch, int worker);
+
     /** The tables for which streams have parked messages. */
     List<Backlog> backlogs();
 

@@ -30,6 +30,16 @@ public interface TableRead {
     /** Starts reading a split. One from a resumable plan may have been made by another process. */
     SplitReader open(Split split);
 
+    /** What another process needs to open this read's splits. It fixes the moment, as opening a split does. */
+    default Handover handOver() {
+        throw LandfallException.usage(schema().path() + " can be read only by the process that plans it.");
+    }
+
+    /** The read that another process has handed over, given that this is the whole read of the same selection. */
+    default TableRead takeOver(Handover handover) {
+        throw new UnsupportedOperationException(schema().path() + " cannot have been handed over");
+    }
+
     /** A few of the rows, for showing. */
     default RowBatch sample(int rows) {
         RowBatchBuilder some = new RowBatchBuilder(schema());

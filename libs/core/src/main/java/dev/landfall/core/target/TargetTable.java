@@ -38,6 +38,9 @@ public interface TargetTable {
     /** Goes on with what an earlier run staged. */
     void adopt(Load load);
 
+    /** Gets ready to write splits of a load that another process has staged, and will publish. Changes nothing. */
+    void join(Load load);
+
     SplitWriter write(Load load, Split split);
 
     /**

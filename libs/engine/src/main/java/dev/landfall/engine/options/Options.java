@@ -42,6 +42,16 @@ public final class Options {
         return new Options(typed);
     }
 
+    /** Options that another process has checked, from its {@link #typed()}. */
+    public static Options restore(Map<String, List<String>> typed) {
+        return new Options(Map.copyOf(typed));
+    }
+
+    /** Every option's values as they were typed, by its name. */
+    public Map<String, List<String>> typed() {
+        return Map.copyOf(typed);
+    }
+
     private static List<String> checked(Option<?> option, List<String> given) {
         if (option.arity() == Option.Arity.ONE && given.size() > 1) {
             throw LandfallException.usage(option + " can be given only once.");

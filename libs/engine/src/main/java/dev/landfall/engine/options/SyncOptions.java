@@ -108,7 +108,8 @@ public final class SyncOptions {
                     "Speed and failures",
                     RateOptions.ALL,
                     List.of(CHANNELS, SPLITS, SPLIT_KEY, RESUME_WITHIN, RETRIES, TIMEOUT, METRICS_PORT),
-                    AlertOptions.ALL));
+                    AlertOptions.ALL),
+            Section.of("On a Flink cluster", FlinkOptions.ALL));
 
     public static final List<Option<?>> ALL =
             SECTIONS.stream().flatMap(section -> section.options().stream()).toList();

@@ -68,7 +68,7 @@ public final class Jobs {
     private Jobs() {}
 
     /** The job of a table, so far without a cursor: not every table can use one. */
-    static Job of(SourceName source, String server, Options all) {
+    public static Job of(SourceName source, String server, Options all) {
         Map<String, String> traits = new HashMap<>(Map.of(SERVER, server));
         Transforms transforms = new Transforms(all);
         // Another table's steps are no part of this one's job.

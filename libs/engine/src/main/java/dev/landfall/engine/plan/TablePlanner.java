@@ -1,5 +1,7 @@
 package dev.landfall.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.core.convert.ColumnFormats;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Job;
@@ -14,6 +16,7 @@ import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.source.Handover;
 import dev.landfall.core.source.RecordSource;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SplitHints;
@@ -25,6 +28,7 @@ import dev.landfall.core.target.TargetTable;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.FlinkOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
@@ -80,10 +84,16 @@ public final class TablePlanner {
         return source instanceof RecordSource records
                 ? new IncrementPlanner(options, records, target, unusedRules, statementsAfter(true))
                         .plan(assignment, record, proposals)
-                : planTable(assignment, record, proposals);
+                : planTable(assignment, record, proposals, null);
     }
 
-    private TablePlan planTable(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
+    /** Plans a table as the process that has begun its load did, only to copy that load's splits. Changes nothing. */
+    public TablePlan planAgain(Assignment assignment, TableRecord record, Handover read) {
+        return planTable(assignment, record, proposals -> {}, read);
+    }
+
+    private TablePlan planTable(
+            Assignment assignment, TableRecord record, Consumer<List<String>> proposals, @Nullable Handover handover) {
         Ownership table = Ownership.of(target.describe(assignment.target()).orElse(null), record);
         TableRead whole = unusedRules.transforms().read(source, assignment.table());
         unusedRules.see(whole.schema());
@@ -139,6 +149,18 @@ public final class TablePlanner {
         }
         String fingerprint = Digest.of(Arrays.asList(job, whole.schema(), fit, table.current(), choice.write(), cursor)
                 .toString());
+        if (handover != null) {
+            return new TablePlan(
+                    rows.takeOver(handover),
+                    mapping,
+                    loaded,
+                    choice.write(),
+                    new Purpose.Sync(job, owner, false, choice.replaced(), null),
+                    requireNonNull(record.unfinished()).plan(),
+                    fingerprint,
+                    new Resumption(null, null, List.of()),
+                    notes);
+        }
         Resumption resumption = Resumption.of(options, record.unfinished(), fingerprint, loaded);
         UnfinishedLoad resumed = resumption.resumed();
 
@@ -201,6 +223,7 @@ public final class TablePlanner {
         return new SplitHints(
                 SyncOptions.channels(options),
                 options.get(SyncOptions.SPLITS).orElse(null),
-                options.get(SyncOptions.SPLIT_KEY).orElse(null));
+                options.get(SyncOptions.SPLIT_KEY).orElse(null),
+                FlinkOptions.isOn(options));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.Run;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.RecordSource;
@@ -70,6 +71,36 @@ public final class SyncRun implements AutoCloseable {
 
     public int channels() {
         return SyncOptions.channels(options);
+    }
+
+    public Options options() {
+        return options;
+    }
+
+    /** Known once the run has been planned. */
+    public long id() {
+        return requireNonNull(link.runId());
+    }
+
+    /** The target's, while {@link #isPlanned}. */
+    public Ledger ledger() {
+        return link.ends().target().ledger();
+    }
+
+    /** Whether the last planning got to its end, and the run has not been stopped since. */
+    public boolean isPlanned() {
+        return planner != null && !isStopped();
+    }
+
+    public void tell(String notice) {
+        notices.accept(notice);
+    }
+
+    /** Gives up the tables that still have splits to copy. */
+    public void failCopies(LandfallException cause) {
+        tables.stream()
+                .filter(table -> table.progress().phase() != TableProgress.Phase.STAGED)
+                .forEach(table -> table.fail(cause));
     }
 
     /** Connects, locks the tables, and stages each that is still to be loaded. */
@@ -228,7 +259,11 @@ public final class SyncRun implements AutoCloseable {
 
     /** Breaks the run off, from any thread. What it has staged can be resumed. */
     public void stop(String why) {
-        LandfallException reason = LandfallException.retryable(why);
+        stop(LandfallException.retryable(why));
+    }
+
+    /** Likewise, with the reason's own exit code. */
+    public void stop(LandfallException reason) {
         if (tables.isEmpty()) {
             fail(reason);
         }

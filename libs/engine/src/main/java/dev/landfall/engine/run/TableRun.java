@@ -68,6 +68,16 @@ public final class TableRun {
         this.polls = polls;
     }
 
+    /** A table of which this process copies one split. Only its run knows all of its rejects, so there is no limit here. */
+    public static TableRun ofOneSplit(Assignment assignment, Options options, Throttle throttle) {
+        return new TableRun(
+                assignment, options.with(SyncOptions.MAX_REJECTS, List.of(RowLimit.ANY.toString())), throttle, null);
+    }
+
+    public Assignment assignment() {
+        return assignment;
+    }
+
     TablePath target() {
         return assignment.target();
     }
@@ -188,7 +198,23 @@ public final class TableRun {
         return rowsRejected.getAndIncrement();
     }
 
-    synchronized void splitEnded(RowCounts split, boolean whole) {
+    /** Counts what a worker has read and rejected since it last told, and holds the table to its limit. */
+    public void countElsewhere(long read, long rejected) {
+        splitStarted();
+        rowsRead.addAndGet(read);
+        if (limit.gatheredEnough(rowsRejected.addAndGet(rejected))) {
+            passLimit();
+        }
+    }
+
+    /** Those of the splits that have ended, or before that of the rows on their way. */
+    public RowCounts countsSoFar() {
+        return counts.equals(RowCounts.NONE)
+                ? RowCounts.of(Math.max(rowsRead.get(), rowsRejected.get()), rowsRejected.get(), 0, 0)
+                : counts;
+    }
+
+    public synchronized void splitEnded(RowCounts split, boolean whole) {
         counts = counts.plus(split);
         if (whole && --splitsLeft == 0) {
             phase = TableProgress.Phase.STAGED;

@@ -4,11 +4,13 @@ import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.source.Handover;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.source.SplitReader;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What is new in each part of a merged table. Its position is a JSON object of theirs, by their labels. */
 record MergedCursorRead(MergedRead read, Map<String, CursorRead> parts, boolean ordered) implements CursorRead {
+    static final String IN_TURN = "in turn";
+
     /** A part that has no position yet is read from the start. */
     static CursorRead of(List<Part> whole, TableSchema schema, List<String> notes, Cursor cursor) {
         String stored = cursor.position();
@@ -92,6 +96,16 @@ record MergedCursorRead(MergedRead read, Map<String, CursorRead> parts, boolean 
                 .map(JsonNode::asString)
                 .toList();
         return read.inTurn(bounds);
+    }
+
+    @Override
+    public Handover handOver() {
+        Handover whole = read.handOver();
+        Map<String, List<String>> facts = new HashMap<>(whole.facts());
+        if (ordered) {
+            facts.put(IN_TURN, List.of());
+        }
+        return new Handover(facts, whole.parts());
     }
 
     @Override

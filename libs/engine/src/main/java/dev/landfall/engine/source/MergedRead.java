@@ -6,6 +6,7 @@ import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.source.Handover;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitPlan;
@@ -13,6 +14,8 @@ import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.source.TableRead;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The rows of all parts of a merged table. Each of its splits is a split of one part. */
@@ -51,7 +54,10 @@ final class MergedRead implements TableRead {
     public SplitPlan split(SplitHints hints) {
         Integer wanted = hints.splits();
         SplitHints each = new SplitHints(
-                hints.channels(), wanted == null ? null : (wanted - 1) / parts.size() + 1, hints.splitKey());
+                hints.channels(),
+                wanted == null ? null : (wanted - 1) / parts.size() + 1,
+                hints.splitKey(),
+                hints.apart());
         List<SplitPlan> plans =
                 parts.stream().map(part -> part.call(read -> read.split(each))).toList();
         int rounds = plans.stream().mapToInt(plan -> plan.splits().size()).max().orElseThrow();
@@ -92,6 +98,32 @@ final class MergedRead implements TableRead {
         }
         return new PartsReader.Piece(
                 parts.get(Integer.parseInt(words[1])), new Split(Integer.parseInt(words[2]), words[3], ""));
+    }
+
+    @Override
+    public Handover handOver() {
+        return new Handover(
+                Map.of("shards", List.of(digest)),
+                parts.stream().map(part -> part.call(TableRead::handOver)).toList());
+    }
+
+    @Override
+    public TableRead takeOver(Handover handover) {
+        if (!handover.fact("shards").contains(digest)) {
+            throw LandfallException.retryable(
+                    "The shards of " + schema.path() + " have changed since its splits were planned.");
+        }
+        MergedRead taken = new MergedRead(
+                IntStream.range(0, parts.size())
+                        .mapToObj(i -> new Part(
+                                parts.get(i).label(),
+                                parts.get(i).read().takeOver(handover.parts().get(i))))
+                        .toList(),
+                schema,
+                notes);
+        return handover.facts().containsKey(MergedCursorRead.IN_TURN)
+                ? new MergedCursorRead(taken, Map.of(), true)
+                : taken;
     }
 
     @Override

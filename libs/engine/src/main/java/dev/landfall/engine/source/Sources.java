@@ -8,6 +8,7 @@ import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceConnector;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.FlinkOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.OptionRules;
@@ -31,6 +32,7 @@ public final class Sources {
         if (!options.has(EndpointOptions.SOURCE.url())) {
             return OptionRules.settle(options);
         }
+        FlinkOptions.check(options);
         Endpoint source = EndpointOptions.SOURCE.resolve(options);
         return OptionTaker.serving(RecordConnector.class, source)
                 .map(connector -> RecordRules.settle(options, connector, source))

@@ -13,6 +13,7 @@ import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.schema.Widening;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.source.Handover;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitPlan;
@@ -22,6 +23,8 @@ import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.SourceOptions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of several reads, under the names of the first and in types that hold them all. */
@@ -103,6 +106,18 @@ final class UnionRead implements TableRead {
                 reader.close();
             }
         };
+    }
+
+    @Override
+    public Handover handOver() {
+        return new Handover(Map.of(), parts.stream().map(TableRead::handOver).toList());
+    }
+
+    @Override
+    public TableRead takeOver(Handover handover) {
+        return new UnionRead(IntStream.range(0, parts.size())
+                .mapToObj(i -> parts.get(i).takeOver(handover.parts().get(i)))
+                .toList());
     }
 
     @Override

@@ -34,7 +34,8 @@ public final class Throttle {
         void sleep(long nanos) throws InterruptedException;
     }
 
-    private final Ceiling ceiling;
+    private final Ceiling whole;
+    private volatile Ceiling ceiling;
     private final Timer timer;
     private @Nullable Long paidUntil;
 
@@ -53,8 +54,14 @@ public final class Throttle {
     }
 
     Throttle(Ceiling ceiling, Timer timer) {
+        this.whole = ceiling;
         this.ceiling = ceiling;
         this.timer = timer;
+    }
+
+    /** From now on keeps to an equal share of the ceiling, of which other processes have the rest. */
+    public void shareAmong(int sharers) {
+        ceiling = new Ceiling(whole.bytes() / sharers, whole.rows() / sharers);
     }
 
     /**

@@ -8,6 +8,7 @@ import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.source.Handover;
 import dev.landfall.core.source.Increment;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitHints;
@@ -16,6 +17,7 @@ import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.SyncOptions;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -145,6 +147,24 @@ public sealed class TransformedRead implements TableRead {
                 reader.close();
             }
         };
+    }
+
+    @Override
+    public Handover handOver() {
+        Map<String, List<String>> bounds = new HashMap<>();
+        hidden.forEach((place, split) ->
+                bounds.put(place.toString(), List.of(String.valueOf(split.number()), split.bounds())));
+        return new Handover(bounds, List.of(read.handOver()));
+    }
+
+    @Override
+    public TableRead takeOver(Handover handover) {
+        TransformedRead taken =
+                new TransformedRead(read.takeOver(handover.parts().get(0)), transforms, situation);
+        handover.facts()
+                .forEach((place, split) -> taken.hidden.put(
+                        Integer.valueOf(place), new Split(Integer.parseInt(split.get(0)), split.get(1), "")));
+        return taken;
     }
 
     @Override

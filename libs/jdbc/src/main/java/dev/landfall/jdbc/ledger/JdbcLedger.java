@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.core.ledger.Backlog;
 import dev.landfall.core.ledger.ChangeLog;
 import dev.landfall.core.ledger.ChosenName;
+import dev.landfall.core.ledger.Dispatch;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.LastWrite;
 import dev.landfall.core.ledger.Ledger;
@@ -14,6 +15,7 @@ import dev.landfall.core.ledger.Pruned;
 import dev.landfall.core.ledger.PublishedLoad;
 import dev.landfall.core.ledger.RejectQuery;
 import dev.landfall.core.ledger.Run;
+import dev.landfall.core.ledger.Shift;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.ledger.StoredReject;
 import dev.landfall.core.ledger.TableModel;
@@ -92,6 +94,21 @@ public final class JdbcLedger implements Ledger {
     @Override
     public List<Backlog> backlogs() {
         return read(List.of(), session -> new ParkedMessages(session, sql).backlogs());
+    }
+
+    @Override
+    public Dispatch dispatch(String id) {
+        return new JdbcDispatch(database, sql, id);
+    }
+
+    @Override
+    public List<String> abandonedDispatches(long ownRun) {
+        return read(List.of(), session -> JdbcDispatch.abandoned(session, sql, ownRun));
+    }
+
+    @Override
+    public Shift shift(String dispatch, int worker) {
+        return new JdbcShift(this, database, sql, sessionTag, dispatch, worker);
     }
 
     @Override

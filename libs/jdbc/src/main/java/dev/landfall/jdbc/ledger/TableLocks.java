@@ -76,8 +76,15 @@ final class TableLocks {
         return !sessionTagIfUnended(runId).isEmpty() && sql.dialect().isRunLocked(session, runId);
     }
 
+    /** Its workers' too. */
     void endSessionsOf(long runId) {
-        sessionTagIfUnended(runId).forEach(tag -> sql.dialect().endSessions(session, tag));
+        session.texts(
+                        sql.of(
+                                "select session_tag from @runs where id = ? and ended_at is null union select session_tag"
+                                        + " from @offers join @dispatches d on d.id = dispatch where run_id = ? and worker is not null"),
+                        runId,
+                        runId)
+                .forEach(tag -> sql.dialect().endSessions(session, tag));
     }
 
     private List<String> sessionTagIfUnended(long runId) {

@@ -175,3 +175,26 @@ create table if not exists _landfall_flows (
     primary key (target_schema, target_table, job),
     key (stream)
 );
+
+create table if not exists _landfall_dispatches (
+    id          varchar(32) primary key,
+    run_id      bigint not null,
+    brief_key   varchar(64) not null,
+    sharers     integer not null,
+    all_offered boolean not null default false
+);
+
+create table if not exists _landfall_offers (
+    dispatch        varchar(32),
+    load_id         bigint,
+    split           integer,
+    worker          integer,
+    session_tag     varchar(64),
+    read_so_far     bigint not null default 0,
+    rejected_so_far bigint not null default 0,
+    filtered_so_far bigint not null default 0,
+    recalled        varchar(20),
+    failure_kind    varchar(20),
+    failure         longtext,
+    primary key (dispatch, load_id, split)
+);

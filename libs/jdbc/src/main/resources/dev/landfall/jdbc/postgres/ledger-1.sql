@@ -172,3 +172,28 @@ create table _landfall.flows (
     retained_bytes  bigint,
     primary key (target_schema, target_table, job)
 );
+
+-- A run whose splits are copied by workers elsewhere. The id is that of its job on the cluster.
+create table _landfall.dispatches (
+    id          text primary key,
+    run_id      bigint not null,
+    brief_key   text not null,
+    sharers     integer not null,
+    all_offered boolean not null default false
+);
+
+-- The splits that wait for a worker, or have one.
+create table _landfall.offers (
+    dispatch        text,
+    load_id         bigint,
+    split           integer,
+    worker          integer,
+    session_tag     text,
+    read_so_far     bigint not null default 0,
+    rejected_so_far bigint not null default 0,
+    filtered_so_far bigint not null default 0,
+    recalled        text,
+    failure_kind    text,
+    failure         text,
+    primary key (dispatch, load_id, split)
+);

@@ -1,0 +1,155 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.landfall</groupId>
+    <artifactId>landfall</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>landfall-flink-job</artifactId>
+  <description>The job that copies a run's splits on a Flink cluster</description>
+
+  <properties>
+    <flink.version>2.2.1</flink.version>
+  </properties>
+
+  <dependencies>
+    <!-- Workers read only databases. -->
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-table-sync</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>dev.landfall</groupId>
+          <artifactId>landfall-file-source</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>dev.landfall</groupId>
+          <artifactId>landfall-api-source</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>dev.landfall</groupId>
+          <artifactId>landfall-mqtt-source</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>dev.landfall</groupId>
+          <artifactId>landfall-syslog-source</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>dev.landfall</groupId>
+          <artifactId>landfall-broker-source</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-jdbc</artifactId>
+    </dependency>
+    <!-- The drivers' own logs can quote rows. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-streaming-java</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-runtime-web</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- For the tables of the task's repository. -->
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-task-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <!-- These tests run the command and the task as their own tests do. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/../cli/src/test/java/dev/landfall/cli/support</root>
+                <root>${project.basedir}/../table-sync/src/test/java/dev/landfall/tablesync/task</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>dev/**/*.java</include>
+                <include>DataFlow.java</include>
+                <include>LandfallProcess.java</include>
+                <include>Outcome.java</include>
+                <include>Pair.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>org.slf4j:slf4j-nop</classpathDependencyExcludes>
+          <environmentVariables>
+            <LANDFALL_FLINK_JAR>${project.build.directory}/landfall-flink-job.jar</LANDFALL_FLINK_JAR>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>job</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/job.xml</descriptor>
+              </descriptors>
+              <finalName>landfall-flink-job</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <recompressZippedFiles>false</recompressZippedFiles>
+              <archive>
+                <manifest>
+                  <mainClass>dev.landfall.flink.CopyJob</mainClass>
+                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                </manifest>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

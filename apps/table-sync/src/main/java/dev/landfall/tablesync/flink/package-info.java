@@ -1,0 +1,5 @@
+/** The client of a Flink cluster. */
+@NullMarked
+package dev.landfall.tablesync.flink;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,52 @@
+package dev.landfall.tablesync.job;
+
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.engine.dispatch.Dispatcher;
+import dev.landfall.engine.dispatch.OfferedSplit;
+import dev.landfall.engine.run.SplitTask;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.core.step.builder.StepBuilder;
+import org.springframework.batch.infrastructure.repeat.RepeatStatus;
+
+/** The step of a split that a worker copies. It only watches, and saves the worker's counts each second. */
+final class OfferedStep {
+    private static final Duration SAVE_EVERY = Duration.ofSeconds(1);
+
+    private final SplitTask task;
+    private final StepExecution execution;
+    private final Dispatcher dispatcher;
+    private @Nullable OfferedSplit split;
+
+    private OfferedStep(SplitTask task, StepExecution execution, Dispatcher dispatcher) {
+        this.task = task;
+        this.execution = execution;
+        this.dispatcher = dispatcher;
+    }
+
+    static Step create(JobRepository repository, SplitTask task, StepExecution execution, Dispatcher dispatcher) {
+        execution.getExecutionContext().putString("bounds", task.split().description());
+        OfferedStep step = new OfferedStep(task, execution, dispatcher);
+        return new StepBuilder(execution.getStepName(), repository)
+                .tasklet((contribution, context) -> step.watch())
+                .build();
+    }
+
+    private RepeatStatus watch() throws InterruptedException {
+        if (split == null) {
+            split = dispatcher.offer(task);
+        }
+        try {
+            return RepeatStatus.continueIf(!split.awaitCommit(SAVE_EVERY));
+        } finally {
+            RowCounts counts = split.counts();
+            execution.setReadCount(counts.read());
+            execution.setWriteCount(counts.written());
+            execution.setFilterCount(counts.filtered());
+            execution.setWriteSkipCount(counts.rejected());
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.landfall.engine.dispatch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Dispatch;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.engine.run.TableRun;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A split that is left to a worker. Watching it does for its table what copying it here would. For one thread. */
+public final class OfferedSplit {
+    private static final long SHORTEST_PAUSE_MILLIS = 10;
+    private static final long LONGEST_PAUSE_MILLIS = 250;
+
+    /** How long a recalled split's worker has to store its rejects and say so. */
+    private static final long GRACE = TimeUnit.SECONDS.toNanos(10);
+
+    private final Dispatch dispatch;
+    private final Dispatch.Offer offer;
+    private final TableRun table;
+    private final Runnable onEnd;
+    private final long offered = System.nanoTime();
+    private RowCounts counts = RowCounts.NONE;
+    private @Nullable Long recalled;
+
+    OfferedSplit(Dispatch dispatch, Dispatch.Offer offer, TableRun table, Runnable onEnd) {
+        this.dispatch = dispatch;
+        this.offer = offer;
+        this.table = table;
+        this.onEnd = onEnd;
+    }
+
+    /**
+     * Watches for a while, and tells whether the split has committed.
+     *
+     * @throws LandfallException if it has failed, or its table has
+     */
+    public boolean awaitCommit(Duration atMost) throws InterruptedException {
+        for (long began = System.nanoTime(); System.nanoTime() - began < atMost.toNanos(); ) {
+            // A small split is seen to end soon, and a large one costs the target few queries.
+            long age = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - offered);
+            Thread.sleep(Math.min(LONGEST_PAUSE_MILLIS, SHORTEST_PAUSE_MILLIS + age / 20));
+            if (look()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean look() {
+        Dispatch.Standing standing = dispatch.standing(offer);
+        if (standing instanceof Dispatch.Committed committed) {
+            end(committed.counts(), true);
+            return true;
+        } else if (standing instanceof Dispatch.Failed failed) {
+            table.fail(failed.failure());
+            end(failed.counts(), false);
+            throw requireNonNullElse(table.failure(), failed.failure());
+        } else if (standing instanceof Dispatch.Copying copying) {
+            count(copying.counts());
+        }
+        LandfallException failure = table.failure();
+        if (failure != null && recalled == null) {
+            recalled = System.nanoTime();
+            dispatch.recall(offer, failure.kind());
+        } else if (failure != null
+                && recalled != null
+                && (standing instanceof Dispatch.Waiting || System.nanoTime() - recalled > GRACE)) {
+            onEnd.run();
+            throw failure;
+        }
+        return false;
+    }
+
+    private void end(RowCounts last, boolean whole) {
+        count(last);
+        dispatch.settle(offer);
+        LandfallException failure = table.failure();
+        if (whole || (failure != null && failure.kind() == LandfallException.Kind.REJECT_LIMIT)) {
+            table.splitEnded(last, whole);
+        }
+        onEnd.run();
+    }
+
+    /** The counts fall again when another attempt starts the split over. */
+    private void count(RowCounts now) {
+        table.countElsewhere(now.read() - counts.read(), now.rejected() - counts.rejected());
+        counts = now;
+    }
+
+    /** As its worker last told them. */
+    public RowCounts counts() {
+        return counts;
+    }
+}

@@ -1,0 +1,191 @@
+package dev.landfall.engine.dispatch;
+
+import dev.landfall.core.connector.Connector;
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Dispatch;
+import dev.landfall.core.ledger.Shift;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.target.TargetConnector;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.run.SplitTask;
+import dev.landfall.engine.run.TableRun;
+import dev.landfall.engine.source.Sources;
+import dev.landfall.engine.throttle.Ceiling;
+import dev.landfall.engine.throttle.Throttle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies the splits that a run's {@link Dispatcher} offers, one at a time, until there are no more or the run is gone. It
+ * plans each table as the run did, and commits under the run's epoch.
+ */
+public final class Worker implements AutoCloseable {
+    private static final long BEAT_MILLIS = 500;
+    private static final long SHORTEST_PAUSE_MILLIS = 5;
+    private static final long LONGEST_PAUSE_MILLIS = 100;
+
+    private record Copying(Dispatch.Offer offer, TableRun table) {}
+
+    private final Summons summons;
+    private final int number;
+
+    private final Consumer<SplitTask> copier;
+    private final ScheduledExecutorService pulse = Executors.newSingleThreadScheduledExecutor();
+    private final List<Runnable> closers = new ArrayList<>();
+    private volatile @Nullable Copying copying;
+    private volatile boolean allOffered;
+    private volatile @Nullable LandfallException failure;
+    private volatile boolean closed;
+
+    /**
+     * @param number tells it from the dispatch's other workers. One that is started again under it takes its split over
+     *  @param copier copies a split on the calling thread, and gives any failure to the split's table
+     */
+    public Worker(String summons, int number, Consumer<SplitTask> copier) {
+        this.summons = Summons.parse(summons);
+        this.number = number;
+
+        this.copier = copier;
+    }
+
+    /** Fails only if it cannot go on at all. A split's failure goes to the run. */
+    public void run() throws InterruptedException {
+        try {
+            Target target = reach(Endpoint.Role.TARGET, () -> {
+                Endpoint endpoint = EndpointOptions.TARGET.resolve(Options.restore(summons.target()));
+                return Connector.find(TargetConnector.class, endpoint).open(endpoint, 1);
+            });
+            closeLater(target::close);
+            Shift shift = target.ledger().shift(summons.dispatch(), number);
+            Shift.Terms terms = shift.terms().orElse(null);
+            if (terms == null) {
+                throw LandfallException.usage(
+                        "The target's ledger does not know the run. Check that its address leads to the same database on every machine.");
+            } else if (terms.runIsLive()) {
+                work(target, shift, terms);
+            }
+        } catch (RuntimeException e) {
+            // Closing breaks whatever the connections were doing.
+            if (!closed) {
+                throw e;
+            }
+        } finally {
+            close();
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private void work(Target target, Shift shift, Shift.Terms terms) throws InterruptedException {
+        Brief brief = Brief.open(new Brief.Sealed(terms.briefKey(), summons.brief()));
+        Options options = Options.restore(brief.options());
+        Source source = reach(Endpoint.Role.SOURCE, () -> Sources.open(options));
+        closeLater(source::close);
+        Throttle throttle = new Throttle(Ceiling.of(options));
+        throttle.shareAmong(terms.sharers());
+        allOffered = terms.allOffered();
+        BriefedTables tables = new BriefedTables(brief, terms.runId(), source, target, throttle);
+        var unused = pulse.scheduleWithFixedDelay(
+                () -> beat(shift, throttle), BEAT_MILLIS, BEAT_MILLIS, TimeUnit.MILLISECONDS);
+        shift.takeOver().ifPresent(offer -> copy(offer, tables, shift));
+        for (long pause = SHORTEST_PAUSE_MILLIS; !closed; ) {
+            boolean last = allOffered;
+            Dispatch.Offer offer = shift.take().orElse(null);
+            if (offer != null) {
+                copy(offer, tables, shift);
+                pause = SHORTEST_PAUSE_MILLIS;
+            } else if (last) {
+                return;
+            } else {
+                Thread.sleep(pause);
+                pause = Math.min(pause + SHORTEST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
+            }
+        }
+    }
+
+    private static <T> T reach(Endpoint.Role role, Supplier<T> opening) {
+        try {
+            return opening.get();
+        } catch (LandfallException e) {
+            throw new LandfallException(
+                    e.kind(),
+                    "%s Every TaskManager must reach the %s by the same address or name, and have its password in the same place."
+                            .formatted(e.getMessage(), role),
+                    e);
+        }
+    }
+
+    private void copy(Dispatch.Offer offer, BriefedTables tables, Shift shift) {
+        RowCounts counts = RowCounts.NONE;
+        LandfallException error;
+        try {
+            SplitTask task = tables.task(offer);
+            copying = new Copying(offer, task.table());
+            copier.accept(task);
+            counts = task.table().countsSoFar();
+            error = task.table().failure();
+        } catch (RuntimeException e) {
+            error = LandfallException.from(e);
+        } finally {
+            copying = null;
+        }
+        // A worker that was closed has not failed its split: the next attempt takes that over.
+        if (error != null && !closed) {
+            shift.fail(offer, counts, error);
+        }
+    }
+
+    private void beat(Shift shift, Throttle throttle) {
+        try {
+            Shift.Terms terms = shift.terms().filter(Shift.Terms::runIsLive).orElse(null);
+            if (terms == null) {
+                close();
+                return;
+            }
+            throttle.shareAmong(terms.sharers());
+            allOffered = terms.allOffered();
+            Copying now = copying;
+            if (now != null) {
+                shift.beat(now.offer(), now.table().countsSoFar())
+                        .ifPresent(why -> now.table()
+                                .fail(new LandfallException(why, "The run has called the split back.", null)));
+            }
+        } catch (RuntimeException e) {
+            if (!closed) {
+                failure = LandfallException.from(e);
+                close();
+            }
+        }
+    }
+
+    private synchronized void closeLater(Runnable closer) {
+        closers.add(closer);
+        if (closed) {
+            close();
+        }
+    }
+
+    /** Breaks the work off, from any thread. A split that has not committed leaves nothing behind. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        pulse.shutdown();
+        Copying now = copying;
+        if (now != null) {
+            now.table().fail(LandfallException.retryable("The worker was stopped."));
+        }
+        closers.forEach(Runnable::run);
+        closers.clear();
+    }
+}
