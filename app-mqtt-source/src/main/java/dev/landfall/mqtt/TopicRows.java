@@ -57,12 +57,9 @@ final class TopicRows {
         values.add(MessageRows.time(message.receivedAt()));
 
         byte[] payload = message.payload();
-        if (message.size() > payload.length) {
-            rows.reject(
-                    payload,
-                    values,
-                    "The message has %s bytes, of which only the first are kept. Raise %s."
-                            .formatted(message.size(), MessageOptions.MAX_MESSAGE_SIZE));
+        String oversized = message.oversized();
+        if (oversized != null) {
+            rows.reject(payload, values, oversized);
         } else if (matched == null) {
             rows.reject(
                     payload,

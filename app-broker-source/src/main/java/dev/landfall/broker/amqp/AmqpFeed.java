@@ -104,7 +104,7 @@ final class AmqpFeed implements Feed {
                 inHand.computeIfAbsent(names.of(message.queue()), table -> new ArrayList<>())
                         .add(message);
                 from.refuseStream(message);
-                message.oversized().map(Oversized::reason).ifPresent(listener::notice);
+                message.oversized().ifPresent(listener::notice);
                 asOf = message.at();
             }
         }

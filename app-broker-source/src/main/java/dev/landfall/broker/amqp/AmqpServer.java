@@ -15,7 +15,6 @@ import com.rabbitmq.client.impl.SocketFrameHandlerFactory;
 import dev.landfall.broker.BrokerUrl;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.connection.Home;
 import dev.landfall.engine.feed.Tls;
 import dev.landfall.engine.options.MessageOptions;
 import dev.landfall.engine.options.Options;
@@ -64,8 +63,7 @@ final class AmqpServer {
                         getConnectionTimeout(), getSocketFactory(), getSocketConfigurator(), isSSL()) {
                     @Override
                     public FrameHandler create(Socket socket) throws IOException {
-                        return new BoundedFrames(
-                                socket, messageBytes, Home.path().resolve("oversized"));
+                        return new BoundedFrames(socket, messageBytes);
                     }
                 };
             }

@@ -56,7 +56,7 @@ final class QueueTable {
             queues.add(message.queue());
             message.oversized()
                     .ifPresentOrElse(
-                            large -> rows.reject(new byte[0], message.labels(), large.reason()),
+                            why -> rows.reject(new byte[0], message.labels(), why),
                             () -> rows.add(message.delivery().getBody(), message.labels()));
             if (rows.isFull()) {
                 rows.send(outlet);

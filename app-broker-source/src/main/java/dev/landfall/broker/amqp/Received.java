@@ -57,8 +57,9 @@ record Received(String queue, Delivery delivery, Instant at) {
                 Labels.json(table(headers())));
     }
 
-    Optional<Oversized> oversized() {
-        return Oversized.of(delivery.getBody());
+    /** The reason of its reject, if it is too large. */
+    Optional<String> oversized() {
+        return BoundedFrames.refusal(delivery.getBody());
     }
 
     Map<String, Object> headers() {

@@ -2,6 +2,7 @@ package dev.landfall.mqtt.wire;
 
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What comes from a broker once it has accepted a login. */
 public sealed interface Incoming {
@@ -11,13 +12,13 @@ public sealed interface Incoming {
      * @param id by which it is acknowledged, unless its QoS is 0
      * @param again whether the broker may have sent it before
      * @param retained whether the broker kept it from before the subscription
-     * @param size of the whole payload, of which one that is too large has only the start
+     * @param oversized the reason of its reject, if it is too large. It then has no payload
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record Message(
             String topic,
             byte[] payload,
-            int size,
+            @Nullable String oversized,
             int qos,
             int id,
             boolean again,

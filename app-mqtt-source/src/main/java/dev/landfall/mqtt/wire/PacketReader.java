@@ -2,6 +2,7 @@ package dev.landfall.mqtt.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.engine.feed.OversizedBody;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -24,8 +25,8 @@ final class PacketReader {
     private static final int PINGRESP = 13;
     private static final int DISCONNECT = 14;
 
-    /** How much is kept of a payload that is too large. */
-    private static final int SAMPLE_BYTES = 64 * 1024;
+    /** The most that is read at once of a payload that is too large. */
+    private static final int PART_BYTES = 64 * 1024;
 
     private final DataInputStream in;
     private final Version version;
@@ -93,16 +94,25 @@ final class PacketReader {
         String topic = new String(bytes((int) number(2)), UTF_8);
         int id = qos == 0 ? 0 : (int) number(2);
         skipProperties();
-        int size = left;
-        byte[] payload = bytes(size <= payloadLimit ? size : Math.min(payloadLimit, SAMPLE_BYTES));
-        return new Incoming.Message(topic, payload, size, qos, id, (header & 8) != 0, (header & 1) != 0, Instant.now());
+        String oversized = left > payloadLimit ? setAside() : null;
+        return new Incoming.Message(
+                topic, bytes(left), oversized, qos, id, (header & 8) != 0, (header & 1) != 0, Instant.now());
+    }
+
+    private String setAside() throws IOException {
+        try (OversizedBody body = new OversizedBody()) {
+            while (left > 0) {
+                body.add(bytes(Math.min(left, PART_BYTES)));
+            }
+            return body.keep();
+        }
     }
 
     private Incoming granted() throws IOException {
         skip(2);
         skipProperties();
         List<Integer> codes = new ArrayList<>();
-        while (left > 0 && codes.size() < SAMPLE_BYTES) {
+        while (left > 0 && codes.size() < PART_BYTES) {
             codes.add((int) number(1));
         }
         return new Incoming.Granted(codes);

@@ -9,6 +9,7 @@ import dev.landfall.testkit.TcpProxy;
 import dev.landfall.testkit.TestMosquitto;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -172,7 +173,7 @@ class MqttTest {
     }
 
     @Test
-    void aLargeMessageLandsAndOnePastTheLimitIsAReject() {
+    void aLargeMessageLandsAndOnePastTheLimitIsARejectThatIsKeptWhole() throws IOException {
         try (Relayed sync = warehouse.ready(broker.url(), "topic=" + topic, "max-message-size=4MB")) {
             for (int size : List.of(1, 3 << 20, 5 << 20, 2)) {
                 broker.publish(topic, 1, "{\"body\":\"" + "x".repeat(size) + "\"}");
@@ -181,6 +182,12 @@ class MqttTest {
         }
         assertThat(warehouse.rows("length(body)")).containsExactly("1", "3145728", "2");
         assertThat(warehouse.rejects()).singleElement().asString().contains("5242891 bytes", "--max-message-size");
+        Path kept = Path.of(warehouse
+                .database()
+                .value("select reason from _landfall.rejects")
+                .replaceFirst(".* kept in (.*)\\.", "$1"));
+        assertThat(kept).hasSize((5 << 20) + "{\"body\":\"\"}".length());
+        Files.delete(kept);
     }
 
     @Test
