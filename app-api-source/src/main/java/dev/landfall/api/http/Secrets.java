@@ -2,6 +2,7 @@ package dev.landfall.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.core.error.Redaction;
 import java.net.URLEncoder;
 import java.util.Comparator;
 import java.util.List;
@@ -33,7 +34,7 @@ final class Secrets {
     synchronized String quote(String text) {
         String safe = text;
         for (String secret : known) {
-            safe = safe.replace(secret, "***");
+            safe = Redaction.of(safe, secret);
         }
         safe = safe.replaceAll("[\\s\\p{Cntrl}]+", " ").strip();
         return safe.length() > LONGEST_QUOTE ? safe.substring(0, LONGEST_QUOTE) + "..." : safe;

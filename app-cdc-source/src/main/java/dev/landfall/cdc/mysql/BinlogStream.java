@@ -10,7 +10,6 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventHeaderV4Deserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.NullEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
-import com.github.shyiko.mysql.binlog.network.SSLMode;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import dev.landfall.cdc.flow.Backlog;
 import dev.landfall.cdc.flow.SourceLog;
@@ -25,8 +24,7 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -55,11 +53,10 @@ final class BinlogStream implements AutoCloseable {
         this.server = server;
         this.backlog = backlog;
         ServerAddress address = server.database().address();
-        String password = requireNonNullElse(
-                endpoint.password(), requireNonNullElse(System.getenv(MySqlDialect.INSTANCE.passwordVariable()), ""));
+        String password = requireNonNullElse(MySqlDialect.INSTANCE.password(endpoint), "");
         this.client = new BinaryLogClient(address.host(), address.port(), address.user(), password);
         client.setServerId(place.serverId());
-        client.setSSLMode(sslMode(address));
+        new BinlogTls(address).applyTo(client);
         client.setKeepAlive(false);
         client.setConnectTimeout(Duration.ofSeconds(10).toMillis());
         client.setHeartbeatInterval(HEARTBEAT.toMillis());
@@ -93,29 +90,6 @@ final class BinlogStream implements AutoCloseable {
         thread.start();
     }
 
-    /** The mode that the URL gives its driver. */
-    static SSLMode sslMode(ServerAddress address) {
-        for (String parameter :
-                List.of("trustCertificateKeyStoreUrl", "clientCertificateKeyStoreUrl", "serverSslCert", "keyStore")) {
-            if (address.parameters().containsKey(parameter)) {
-                throw LandfallException.usage(
-                        "The log's connection cannot use %s. Give the JVM the certificates instead, with javax.net.ssl.trustStore or keyStore in LANDFALL_JAVA_OPTS."
-                                .formatted(parameter));
-            }
-        }
-        String unsaid = MySqlDialect.isConnectorJ(address.scheme()) ? "preferred" : "disable";
-        return switch (address.parameters()
-                .getOrDefault("sslMode", unsaid)
-                .toLowerCase(Locale.ROOT)
-                .replace('_', '-')) {
-            case "disable", "disabled", "false", "0" -> SSLMode.DISABLED;
-            case "preferred" -> SSLMode.PREFERRED;
-            case "required", "trust" -> SSLMode.REQUIRED;
-            case "verify-ca" -> SSLMode.VERIFY_CA;
-            default -> SSLMode.VERIFY_IDENTITY;
-        };
-    }
-
     private void read() {
         try {
             client.connect();
@@ -128,13 +102,16 @@ final class BinlogStream implements AutoCloseable {
     private void fail(Throwable cause) {
         int code = cause instanceof ServerException refusal ? refusal.getErrorCode() : 0;
         String said = Dialect.sentence(String.valueOf(cause.getMessage()));
-        if (code == CANNOT_READ_LOG && !said.contains("same server")) {
+        ServerAddress address = server.database().address();
+        Optional<String> tls = MySqlDialect.INSTANCE.tls(address.scheme()).explain(cause, address);
+        if (tls.isPresent()) {
+            backlog.fail(LandfallException.usage("TLS with the source's log failed: " + tls.get()));
+        } else if (code == CANNOT_READ_LOG && !said.contains("same server")) {
             backlog.fail(new SourceLog.Gap(
                     "The source's log no longer has this job's position, so changes have been missed. It says: "
                             + said));
         } else if (DENIED.contains(code)) {
-            String account =
-                    MySqlDialect.INSTANCE.literal(server.database().address().user());
+            String account = server.database().account();
             backlog.fail(LandfallException.usage(
                     "This login may not read the source's log. Run there: GRANT REPLICATION SLAVE ON *.* TO " + account
                             + ";"));

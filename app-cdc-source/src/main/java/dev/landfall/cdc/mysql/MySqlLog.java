@@ -13,7 +13,6 @@ import dev.landfall.engine.feed.ExcludedColumns;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.jdbc.connection.Database;
-import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.reader.mysql.MySqlSource;
 import java.time.Duration;
@@ -40,7 +39,7 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
 
     public MySqlLog(Endpoint endpoint, Options options) {
         this.endpoint = endpoint;
-        BinlogStream.sslMode(ServerAddress.of(endpoint, MySqlDialect.INSTANCE.defaultPort()));
+
         // A table with no key has a session from its snapshot on, beside the channels'. None may wait long behind a
         // lock.
         this.database = Database.open(

@@ -6,7 +6,6 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.mysql.MySqlCatalog;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,10 +104,8 @@ record Server(Database database, boolean mariadb, boolean numbersTransactions, b
     }
 
     static String grantReplication(Session session) {
-        return new MySqlCatalog(session)
-                        .grant("*")
-                        .replaceFirst("(?s)^.*\\.\\* TO ", "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO ")
-                + ";";
+        return "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO "
+                + session.database().account() + ";";
     }
 
     /** Where the log ends. */

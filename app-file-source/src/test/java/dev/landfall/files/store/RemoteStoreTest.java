@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.TcpProxy;
 import dev.landfall.testkit.files.FileServer;
 import dev.landfall.testkit.files.FtpServer;
@@ -37,7 +38,7 @@ class RemoteStoreTest {
                 .isInstanceOfSatisfying(
                         LandfallException.class,
                         e -> assertThat(e.kind()).as(e.getMessage()).isEqualTo(kind))
-                .hasMessageNotContaining(FileServer.PASSWORD);
+                .hasMessageNotContaining(Leaks.IN_URL);
     }
 
     private static AbstractThrowableAssert<?, ?> refused(String url) {
@@ -55,8 +56,7 @@ class RemoteStoreTest {
         try (Store store = Servers.open(server.url("in/**/a b%40_??*.csv?"))) {
             assertThat(store.path()).isEqualTo("/in/**/a b@_??*.csv?");
         }
-        refused(server.url("").replace(FileServer.PASSWORD, FileServer.PASSWORD + "x"))
-                .hasMessageContaining("login");
+        refused(server.url("").replace(Leaks.IN_URL, Leaks.IN_URL + "x")).hasMessageContaining("login");
     }
 
     @ParameterizedTest
@@ -161,7 +161,7 @@ class RemoteStoreTest {
         try (Store store = Servers.open(url)) {
             assertThat(store.path()).isEqualTo("/in");
         }
-        refused(url.replace(":" + FileServer.PASSWORD, "")).hasMessageContaining("passphrase");
+        refused(url.replace(":" + Leaks.IN_URL, "")).hasMessageContaining("passphrase");
         refused(url.replace(FileServer.USER + ":", "other:")).hasMessageContaining("refused the private key");
         assertThat(SFTP.passwordsSeen()).isEqualTo(passwords);
     }
@@ -188,10 +188,10 @@ class RemoteStoreTest {
     @Test
     void aWrongSettingOrBucketIsNamed() {
         String s3 = Servers.of(FileServer.Kind.S3).url("");
-        refused(s3 + "&secret=" + FileServer.PASSWORD).hasMessageContaining("takes: endpoint, region");
+        refused(s3 + "&secret=" + Leaks.IN_URL).hasMessageContaining("takes: endpoint, region");
         refused(s3 + "&timeout=soon").hasMessageContaining("timeout= takes a time");
         refused(s3.replace("@bucket", "@other")).hasMessageContaining("Cannot find the bucket other");
-        refused(s3.replace(":" + FileServer.PASSWORD, "")).hasMessageContaining("--source-password-file");
+        refused(s3.replace(":" + Leaks.IN_URL, "")).hasMessageContaining("--source-password-file");
     }
 
     @ParameterizedTest

@@ -5,14 +5,17 @@ import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.utility.MountableFile;
 
 /** A server in its maker's Docker image. */
 final class ContainerHost implements ServerHost {
     private final GenericContainer<?> container;
 
-    ContainerHost(Product product, int port, String password, List<String> serverArgs) {
+    ContainerHost(Product product, int port, String password, @Nullable ServerTls tls, List<String> serverArgs) {
         boolean postgres = product == Product.POSTGRES;
         int innerPort = postgres ? 5432 : 3306;
         // Docker would pick another port at each restart, and publish it on every interface.
@@ -26,6 +29,18 @@ final class ContainerHost implements ServerHost {
                         create -> Objects.requireNonNull(create.getHostConfig()).withPortBindings(binding));
         if (postgres) {
             container.withEnv("POSTGRES_INITDB_ARGS", "--encoding=UTF8 --locale=C");
+        }
+        if (tls != null) {
+            tls.files()
+                    .forEach((name, file) ->
+                            container.withCopyFileToContainer(MountableFile.forHostPath(file), "/tls/" + name));
+            // The key must belong to the server's user.
+            String start =
+                    "chown -R %s /tls && exec docker-entrypoint.sh \"$@\"".formatted(postgres ? "postgres" : "mysql");
+            container
+                    .withCreateContainerCmdModifier(create -> create.withEntrypoint("sh", "-c", start, "sh"))
+                    .withCommand(Stream.concat(serverArgs.stream(), tls.serverArgs(product, "/tls").stream())
+                            .toArray(String[]::new));
         }
     }
 

@@ -23,17 +23,25 @@ final class LocalHost implements ServerHost {
     private final List<String> command = new ArrayList<>();
     private @Nullable Process server;
 
-    LocalHost(Product product, int port, String password, List<String> serverArgs, @Nullable Path dataFolder) {
+    LocalHost(
+            Product product,
+            int port,
+            String password,
+            @Nullable ServerTls tls,
+            List<String> serverArgs,
+            @Nullable Path dataFolder) {
         this.product = product;
         try {
             directory = Files.createTempDirectory("landfall-" + product.scheme);
             data = dataFolder == null ? directory.resolve("data") : Files.createDirectories(dataFolder);
             log = directory.resolve("log");
-            if (ROOT) {
-                var users = directory.getFileSystem().getUserPrincipalLookupService();
-                Files.setOwner(directory, users.lookupPrincipalByName("nobody"));
-                if (dataFolder != null) {
-                    Files.setOwner(dataFolder, Files.getOwner(directory));
+            handOver(directory);
+            if (dataFolder != null) {
+                handOver(dataFolder);
+            }
+            if (tls != null) {
+                for (var file : tls.files().entrySet()) {
+                    handOver(Files.copy(file.getValue(), directory.resolve(file.getKey())));
                 }
             }
             command.addAll(product == Product.POSTGRES ? setUpPostgres(port, password) : setUpMariadb(port, password));
@@ -41,6 +49,16 @@ final class LocalHost implements ServerHost {
             throw new UncheckedIOException(e);
         }
         command.addAll(serverArgs);
+        if (tls != null) {
+            command.addAll(tls.serverArgs(product, directory.toString()));
+        }
+    }
+
+    private static void handOver(Path file) throws IOException {
+        if (ROOT) {
+            Files.setOwner(
+                    file, file.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
+        }
     }
 
     private List<String> setUpPostgres(int port, String password) throws IOException {

@@ -35,8 +35,8 @@ public final class Programs {
                 .toString();
     }
 
-    /** Runs a program on this input, and fails with what it printed unless it succeeds. */
-    public static void run(String name, byte[] input, List<String> arguments) {
+    /** Runs a program on this input, and returns what it printed. Fails with that unless it succeeds. */
+    public static String run(String name, byte[] input, List<String> arguments) {
         try {
             Process process = new ProcessBuilder(Stream.concat(Stream.of(require(name)), arguments.stream())
                             .toList())
@@ -49,6 +49,7 @@ public final class Programs {
             if (process.onExit().join().exitValue() != 0) {
                 throw new IllegalStateException(name + " failed: " + printed);
             }
+            return printed;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -53,6 +53,13 @@ public final class TestDatabase {
         return "%s://%s:%s@%s:%s/%s".formatted(scheme, user(), password, host(), port, name);
     }
 
+    /** The URL with another login. With no password, it has none. */
+    public String url(String scheme, String user, String itsPassword) {
+        return "%s://%s%s@%s:%s/%s"
+                .formatted(
+                        scheme, user, itsPassword.isEmpty() ? "" : ":" + Leaks.inUrl(itsPassword), host(), port, name);
+    }
+
     /** The same database, reached through a proxy to its server. */
     public TestDatabase through(TcpProxy proxy) {
         return new TestDatabase(product, proxy.port(), password, name);
@@ -125,6 +132,14 @@ public final class TestDatabase {
             throw new AssertionError("Expected one value but got " + values + " from: " + sql);
         }
         return value;
+    }
+
+    /** All but the server's own, as a query names them. */
+    List<@Nullable String> tables() {
+        return column(
+                product == Product.POSTGRES
+                        ? "select format('%I.%I', schemaname, tablename) from pg_tables where schemaname not in ('pg_catalog', 'information_schema')"
+                        : "select concat('`', table_name, '`') from information_schema.tables where table_schema = database()");
     }
 
     /** Counts the rows of a table, or of anything else that can follow {@code FROM}. */

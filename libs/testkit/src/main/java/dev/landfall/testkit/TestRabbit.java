@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** A real RabbitMQ, with all of its ports on loopback and all of its files in one folder. */
 public final class TestRabbit implements AutoCloseable {
     public static final String USER = "loader";
-    public static final String PASSWORD = "p@ss/word";
+    public static final String PASSWORD = Leaks.PASSWORD;
 
     /** There is this virtual host, besides the usual one. */
     public static final String VIRTUAL_HOST = "plant/a";
@@ -30,13 +30,13 @@ public final class TestRabbit implements AutoCloseable {
 
     /** The settings are further lines of rabbitmq.conf. */
     public TestRabbit(Path folder, String... settings) throws IOException {
-        Path definitions =
-                Files.writeString(folder.resolve("definitions.json"), """
+        Path definitions = Files.writeString(folder.resolve("definitions.json"), """
                 {"users": [{"name": "%1$s", "password": "%2$s", "tags": ""}],
                  "vhosts": [{"name": "/"}, {"name": "%3$s"}],
                  "permissions": [{"user": "%1$s", "vhost": "/", "configure": ".*", "write": ".*", "read": ".*"},
                                  {"user": "%1$s", "vhost": "%3$s", "configure": ".*", "write": ".*", "read": ".*"}]}
-                """.formatted(USER, PASSWORD, VIRTUAL_HOST));
+                """.formatted(
+                        USER, PASSWORD.replaceAll("[\"\\\\]", "\\\\$0"), VIRTUAL_HOST));
         Path configuration = Files.writeString(folder.resolve("rabbitmq.conf"), """
                 listeners.tcp.1 = %s:%s
                 load_definitions = %s

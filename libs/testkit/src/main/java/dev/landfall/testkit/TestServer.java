@@ -26,19 +26,20 @@ public final class TestServer implements AutoCloseable {
     private final Product product;
     private final boolean shared;
     private final int port = freePort();
-    private final String password = "pw" + UUID.randomUUID().toString().replace("-", "");
+    private final String password = Leaks.MARK + UUID.randomUUID().toString().replace("-", "");
     private final ServerHost host;
     private boolean running;
     private boolean destroyed;
 
-    private TestServer(Product product, boolean shared, @Nullable Path data, String... extraArgs) {
+    private TestServer(
+            Product product, boolean shared, @Nullable Path data, @Nullable ServerTls tls, String... extraArgs) {
         this.product = product;
         this.shared = shared;
         var args = new ArrayList<>(product.serverArgs);
         args.addAll(List.of(extraArgs));
         host = data == null && ContainerHost.dockerRuns()
-                ? new ContainerHost(product, port, password, args)
-                : new LocalHost(product, port, password, args, data);
+                ? new ContainerHost(product, port, password, tls, args)
+                : new LocalHost(product, port, password, tls, args, data);
         Runtime.getRuntime().addShutdownHook(new Thread(this::destroy));
         start();
     }
@@ -55,26 +56,36 @@ public final class TestServer implements AutoCloseable {
 
     /** A PostgreSQL of the caller's own. Arguments look like {@code --wal_level=logical}. */
     public static TestServer newPostgres(String... serverArgs) {
-        return new TestServer(Product.POSTGRES, false, null, serverArgs);
+        return new TestServer(Product.POSTGRES, false, null, null, serverArgs);
+    }
+
+    /** Likewise, and it offers TLS. */
+    public static TestServer newPostgres(ServerTls tls, String... serverArgs) {
+        return new TestServer(Product.POSTGRES, false, null, tls, serverArgs);
     }
 
     /** A MariaDB of the caller's own. Arguments look like {@code --lower-case-table-names=1}. */
     public static TestServer newMariadb(String... serverArgs) {
-        return new TestServer(Product.MARIADB, false, null, serverArgs);
+        return new TestServer(Product.MARIADB, false, null, null, serverArgs);
+    }
+
+    /** Likewise, and it offers TLS. */
+    public static TestServer newMariadb(ServerTls tls, String... serverArgs) {
+        return new TestServer(Product.MARIADB, false, null, tls, serverArgs);
     }
 
     /** A PostgreSQL from this machine's binaries, with its data in a folder that the caller removes. */
     public static TestServer newPostgresIn(Path data, String... serverArgs) {
-        return new TestServer(Product.POSTGRES, false, data, serverArgs);
+        return new TestServer(Product.POSTGRES, false, data, null, serverArgs);
     }
 
     /** A MariaDB likewise. */
     public static TestServer newMariadbIn(Path data, String... serverArgs) {
-        return new TestServer(Product.MARIADB, false, data, serverArgs);
+        return new TestServer(Product.MARIADB, false, data, null, serverArgs);
     }
 
     private static synchronized TestServer shared(Product product) {
-        return SHARED.computeIfAbsent(product, key -> new TestServer(key, true, null));
+        return SHARED.computeIfAbsent(product, key -> new TestServer(key, true, null, null));
     }
 
     public String host() {

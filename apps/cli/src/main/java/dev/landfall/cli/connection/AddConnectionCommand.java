@@ -67,6 +67,11 @@ public final class AddConnectionCommand implements Command {
         // Refuses now a URL that could never be used.
         Dialects.of(endpoint)
                 .ifPresent(dialect -> dialect.properties(ServerAddress.of(endpoint, dialect.defaultPort())));
+        if (endpoint.hasStraySecret()) {
+            throw LandfallException.usage(
+                    "The URL is malformed, or has a secret in a parameter. Give the password with %s or %s."
+                            .formatted(PASSWORD_FILE, PASSWORD_VARIABLE));
+        }
         boolean referred = options.has(PASSWORD_FILE) || options.has(PASSWORD_VARIABLE);
         if (endpoint.scheme().equals(Endpoint.FILE)) {
             // The name must lead to the same place from any folder.

@@ -103,7 +103,7 @@ final class ConnectionCheck {
             if (!(e.getCause() instanceof SQLException error)) {
                 throw e;
             }
-            return refused(LoginFailure.of(error, dialect, address), address);
+            return refused(LoginFailure.of(error, endpoint, dialect, address), address);
         }
         try (database;
                 Session session = database.session()) {

@@ -1,10 +1,11 @@
 package dev.landfall.cli.connection;
 
 import dev.landfall.cli.connection.Finding.Step;
+import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.ServerAddress;
-import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.connection.TlsParameters;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.security.GeneralSecurityException;
 import java.sql.SQLException;
@@ -23,8 +24,8 @@ record LoginFailure(Finding finding, LandfallException.Kind kind) {
     private static final int MYSQL_UNKNOWN_DATABASE = 1049;
     private static final Pattern TLS = Pattern.compile("\\b(SSL|TLS|ssl)\\b");
 
-    static LoginFailure of(SQLException error, Dialect dialect, ServerAddress address) {
-        String said = dialect.describe(error);
+    static LoginFailure of(SQLException error, Endpoint endpoint, Dialect dialect, ServerAddress address) {
+        String said = dialect.describeLogin(error, endpoint);
         String state = String.valueOf(error.getSQLState());
         int code = error.getErrorCode();
         boolean postgres = dialect instanceof PostgresDialect;
@@ -49,20 +50,16 @@ record LoginFailure(Finding finding, LandfallException.Kind kind) {
                             .formatted(dialect.quote(address.database()), dialect.quote(address.user())));
         }
         boolean account = state.startsWith("28") || MYSQL_ACCOUNT_REFUSED.contains(code);
+        TlsParameters tls = dialect.tls(address.scheme());
         if (code == MYSQL_NEEDS_TLS
+                || tls.explain(error, address).isPresent()
                 || isHandshake(error)
                 || (!account && TLS.matcher(said).find())) {
             return refusal(
                     Step.TLS,
                     said,
                     "Make the URL's %s agree with the server, and name the certificate to trust with %s."
-                            .formatted(
-                                    postgres ? "sslmode" : "sslMode",
-                                    postgres
-                                            ? "sslrootcert"
-                                            : MySqlDialect.isConnectorJ(address.scheme())
-                                                    ? "trustCertificateKeyStoreUrl"
-                                                    : "serverSslCert"));
+                            .formatted(tls.mode(), tls.authority()));
         }
         if (account || said.contains("password")) {
             return refusal(

@@ -2,7 +2,6 @@ package dev.landfall.cli.connection;
 
 import dev.landfall.cli.connection.Finding.Step;
 import dev.landfall.core.error.LandfallException;
-import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import java.util.Map;
@@ -45,19 +44,15 @@ record MySqlAccess(Session session) implements Access {
                 : Finding.failed(
                         Step.PRIVILEGE,
                         "As a target: it may not create the ledger and the ODS's tables.",
-                        grant("ALL"));
+                        grant("SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP"));
     }
 
     private String grant(String privilege) {
-        String account = session.texts("select current_user()").get(0);
-        int at = account.lastIndexOf('@');
-        Dialect sql = MySqlDialect.INSTANCE;
-        return "GRANT %s ON %s.* TO %s@%s;"
+        return "GRANT %s ON %s.* TO %s;"
                 .formatted(
                         privilege,
-                        sql.quote(session.database().address().database()),
-                        sql.quote(account.substring(0, at)),
-                        sql.quote(account.substring(at + 1)));
+                        MySqlDialect.INSTANCE.quote(session.database().address().database()),
+                        session.database().account());
     }
 
     private boolean may(String statement) {

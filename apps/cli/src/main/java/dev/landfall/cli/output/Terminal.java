@@ -2,6 +2,7 @@ package dev.landfall.cli.output;
 
 import dev.landfall.core.error.LandfallException;
 import java.io.PrintStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -30,10 +31,14 @@ public record Terminal(PrintStream out, PrintStream err, int columns, String com
         trace(failure);
     }
 
-    /** Shows where a failure came from, to someone who has asked with LANDFALL_DEBUG. */
+    /** Shows where a failure came from, to someone who has asked with LANDFALL_DEBUG. A library's message may quote a secret. */
     void trace(LandfallException failure) {
         if (System.getenv("LANDFALL_DEBUG") != null) {
-            failure.printStackTrace(err);
+            for (Throwable link = failure; link != null; link = link.getCause()) {
+                err.println((link.equals(failure) ? "" : "Caused by: ")
+                        + link.getClass().getName());
+                Stream.of(link.getStackTrace()).forEach(frame -> err.println("\tat " + frame));
+            }
         }
     }
 

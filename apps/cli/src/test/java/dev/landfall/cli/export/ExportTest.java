@@ -3,6 +3,7 @@ package dev.landfall.cli.export;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.TcpProxy;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
@@ -251,12 +252,12 @@ class ExportTest {
             assertThat(files(server.folder())).containsExactly("drop/orders.csv");
             assertThat(Files.readAllLines(server.folder().resolve("drop/orders.csv")))
                     .hasSize(4);
-            assertThat(again.out()).contains("/drop/orders.csv").doesNotContain(FileServer.PASSWORD);
+            assertThat(again.out()).contains("/drop/orders.csv").doesNotContain(Leaks.IN_URL);
             assertThat(Outcome.of("connection", "test", server.url("drop/*.csv"))
                             .exits(0)
                             .out())
                     .contains("/drop has 1 file");
-            Outcome.of("connection", "test", server.url("").replace(FileServer.PASSWORD, "wrong"))
+            Outcome.of("connection", "test", server.url("").replace(Leaks.IN_URL, "wrong"))
                     .exits(2);
         }
     }

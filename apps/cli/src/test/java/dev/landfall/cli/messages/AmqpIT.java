@@ -17,6 +17,8 @@ import dev.landfall.core.row.RowCounts;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.relay.FeedJob;
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.Certificates;
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.TcpProxy;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestRabbit;
@@ -68,11 +70,7 @@ class AmqpIT {
 
     private static String url(int port) {
         return "amqp://%s:%s@127.0.0.1:%s/%s"
-                .formatted(
-                        TestRabbit.USER,
-                        URLEncoder.encode(TestRabbit.PASSWORD, UTF_8),
-                        port,
-                        URLEncoder.encode(TestRabbit.VIRTUAL_HOST, UTF_8));
+                .formatted(TestRabbit.USER, Leaks.IN_URL, port, URLEncoder.encode(TestRabbit.VIRTUAL_HOST, UTF_8));
     }
 
     private static String queue(String name, String type) throws IOException {
@@ -285,8 +283,10 @@ class AmqpIT {
         try (Relayed sync = warehouse.sync(secure, "topic=secret", "tls-ca=" + authority)) {
             warehouse.await(sync, 1);
         }
+        Leaks.assertNoneIn(warehouse.database());
 
-        assertThat(Outcome.of("connection", "test", secure, "--tls-ca", authority)
+        assertThat(LandfallProcess.run(
+                                LandfallProcess.verbose(Map.of()), "connection", "test", secure, "--tls-ca", authority)
                         .exits(0)
                         .out())
                 .contains("virtual host plant/a of RabbitMQ");
@@ -299,10 +299,9 @@ class AmqpIT {
                         .exits(2)
                         .out())
                 .contains("virtual host");
-        assertThat(Outcome.of("connection", "test", "amqp://loader:hunter2@127.0.0.1:" + rabbit.port())
+        assertThat(Outcome.of("connection", "test", url(rabbit.port()).replace(Leaks.IN_URL, Leaks.IN_URL + "x"))
                         .exits(2)
                         .out())
-                .contains("refuses the login")
-                .doesNotContain("hunter2");
+                .contains("refuses the login");
     }
 }

@@ -12,6 +12,7 @@ import dev.landfall.core.name.OdsNames;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.nio.file.Files;
@@ -347,6 +348,17 @@ class KafkaIT {
                 "source-password-file=" + password)) {
             warehouse.await(sync, 1);
         }
+        Leaks.assertNoneIn(warehouse.database());
+        assertThat(LandfallProcess.run(
+                                LandfallProcess.verbose(Map.of()),
+                                "connection",
+                                "test",
+                                "kafkas://loader:" + Leaks.IN_URL + address,
+                                "--tls-ca",
+                                authority)
+                        .exits(0)
+                        .err())
+                .contains("TRACE org.apache.kafka");
 
         assertThat(Outcome.of(
                                 "connection",
@@ -359,14 +371,14 @@ class KafkaIT {
                 .contains("lists");
         Outcome refused = Outcome.of(
                         "sync",
-                        "kafkas://loader:hunter2" + address,
+                        "kafkas://loader:x" + Leaks.IN_URL + address,
                         warehouse.database().url(),
                         "--topic",
                         "secret",
                         "--tls-ca",
                         authority)
                 .exits(2);
-        assertThat(refused.err()).contains("Check the user, the password").doesNotContain("hunter2");
+        assertThat(refused.err()).contains("Check the user, the password");
         assertThat(Outcome.of("connection", "test", "kafkas://loader:plain-secret" + address + "?sasl=plain")
                         .exits(2)
                         .out())

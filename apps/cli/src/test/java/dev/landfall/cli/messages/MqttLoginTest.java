@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
+import dev.landfall.testkit.Certificates;
 import dev.landfall.testkit.Programs;
 import dev.landfall.testkit.TestMosquitto;
 import dev.landfall.testkit.TestServer;

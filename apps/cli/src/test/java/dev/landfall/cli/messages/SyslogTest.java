@@ -10,6 +10,7 @@ import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
 import dev.landfall.engine.feed.Tls;
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.Certificates;
 import dev.landfall.testkit.Programs;
 import dev.landfall.testkit.TcpProxy;
 import dev.landfall.testkit.TestServer;

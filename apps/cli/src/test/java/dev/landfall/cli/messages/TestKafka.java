@@ -3,6 +3,8 @@ package dev.landfall.cli.messages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.Certificates;
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.kafka.TestBroker;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A broker that has a second port with TLS and SASL, and a producer. */
 final class TestKafka implements AutoCloseable {
-    static final String PASSWORD = "a \"quoted\" \\ secret;";
+    static final String PASSWORD = Leaks.PASSWORD;
 
     final int securePort = TestBroker.freePort();
     final Certificates certificates;

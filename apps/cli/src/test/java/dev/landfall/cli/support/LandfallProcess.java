@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -43,6 +44,14 @@ public final class LandfallProcess implements AutoCloseable {
         try (LandfallProcess process = new LandfallProcess(environment, arguments)) {
             return process.await();
         }
+    }
+
+    /** An environment in which errors have stack traces, and the libraries log all that they can. */
+    public static Map<String, String> verbose(Map<String, String> environment) {
+        Map<String, String> all = new HashMap<>(environment);
+        all.put("LANDFALL_DEBUG", "1");
+        all.put("LANDFALL_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=trace");
+        return all;
     }
 
     public long pid() {

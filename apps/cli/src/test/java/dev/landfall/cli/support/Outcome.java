@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.Landfall;
 import dev.landfall.cli.output.Terminal;
+import dev.landfall.testkit.Leaks;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
@@ -14,6 +15,11 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** What a command printed, and how it exited. */
 public record Outcome(int exitCode, String out, String err) {
+
+    /** Every command of every test is searched for the servers' passwords. */
+    public Outcome {
+        Leaks.assertNoneIn("a command's output", out + err);
+    }
 
     /** Runs a command in this JVM. */
     public static Outcome of(String... arguments) {

@@ -10,8 +10,10 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.relay.FeedJob;
 import dev.landfall.engine.relay.Relay;
+import dev.landfall.engine.report.ReportJson;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -97,7 +99,9 @@ public final class Relayed implements AutoCloseable {
 
     public SyncReport awaitEnd() {
         try {
-            return task.get(1, TimeUnit.MINUTES);
+            SyncReport report = task.get(1, TimeUnit.MINUTES);
+            Leaks.assertNoneIn("what a sync said", notices() + ReportJson.of(report));
+            return report;
         } catch (InterruptedException | ExecutionException | TimeoutException e) {
             throw new AssertionError("The sync did not end, after: " + notices, e);
         }

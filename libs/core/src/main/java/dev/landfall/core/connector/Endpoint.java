@@ -3,6 +3,7 @@ package dev.landfall.core.connector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.error.Redaction;
 import java.net.URLDecoder;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -141,9 +142,14 @@ public record Endpoint(
         return HttpUrl.is(url) ? HttpUrl.parse(url).bare() : url;
     }
 
-    /** Whether {@link #url} leaves out a password or another secret. */
+    /** Whether it was typed with a password or another secret. */
     public boolean hasSecret() {
-        return password != null || !driverUrl.equals(url);
+        return password != null || !driverUrl.equals(url) || hasStraySecret();
+    }
+
+    /** Whether {@link #url} still has what looks like a secret, where no connector would take one. */
+    public boolean hasStraySecret() {
+        return !isJdbc() && !scheme.equals(FILE) && !Redaction.ofUrls(url).equals(url);
     }
 
     @Override

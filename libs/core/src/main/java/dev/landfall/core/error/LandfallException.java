@@ -33,7 +33,8 @@ public final class LandfallException extends RuntimeException {
     private final Kind kind;
 
     public LandfallException(Kind kind, String message, @Nullable Throwable cause) {
-        super(message, cause);
+        // A URL that was typed in the wrong place comes back as the name of a file or as a wrong value.
+        super(Redaction.ofUrls(message), cause);
         this.kind = kind;
     }
 

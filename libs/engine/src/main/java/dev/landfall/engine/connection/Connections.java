@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.error.Redaction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -31,7 +32,9 @@ public record Connections(Path home) {
 
     /** What was typed for a source or target, without any password: a name stays a name. */
     public static String shown(Endpoint.Role role, String typed) {
-        return isName(typed) ? typed : Endpoint.parse(role, typed).url();
+        return isName(typed)
+                ? typed
+                : Redaction.ofUrls(Endpoint.parse(role, typed).url());
     }
 
     /** Whether what was typed holds a secret itself. */

@@ -108,10 +108,12 @@ final class SavedJob {
                     end.equals(EndpointOptions.SOURCE) ? List.of(end.url(), SourceOptions.SHARD) : List.of(end.url())) {
                 List<Draft.Value> bare = new ArrayList<>();
                 for (Draft.Value url : written.values(option)) {
-                    Endpoint endpoint = url.text().matches("(?is)(?:jdbc:|[\\w+]+://).*")
+                    // A variable may stand for the scheme, and a job's relative path may have a colon.
+                    boolean whole = !url.text().contains("${") && !Draft.isRelativePath(option, url.text());
+                    Endpoint endpoint = whole || url.text().matches("(?is)(?:jdbc:|[\\w+]+://).*")
                             ? Endpoint.parse(end.role(), url.text())
                             : null;
-                    if (endpoint != null && endpoint.password() != null) {
+                    if (endpoint != null && endpoint.password() != null && !endpoint.hasStraySecret()) {
                         passwords.add(endpoint.password());
                     } else if (endpoint != null && endpoint.hasSecret()) {
                         throw unsavable(option);

@@ -18,6 +18,7 @@ public final class Database implements AutoCloseable {
     private final Endpoint endpoint;
     private final Dialect dialect;
     private final ServerAddress address;
+    private final String account;
     private final HikariDataSource pool;
 
     /** Once the pool has waited in vain, each further table fails at once rather than after the same wait. */
@@ -28,7 +29,7 @@ public final class Database implements AutoCloseable {
         this.dialect = dialect;
         this.address = ServerAddress.of(endpoint, dialect.defaultPort());
         Login login = new Login(endpoint, address, dialect);
-        login.tryNow();
+        this.account = login.tryNow();
         HikariConfig config = new HikariConfig();
         config.setDataSource(login);
         config.setPoolName(endpoint.role().toString());
@@ -60,6 +61,11 @@ public final class Database implements AutoCloseable {
 
     public ServerAddress address() {
         return address;
+    }
+
+    /** Who is logged in, as a GRANT names them. */
+    public String account() {
+        return account;
     }
 
     /** A session that commits each statement by itself until told to {@link Session#begin}. */
@@ -98,8 +104,14 @@ public final class Database implements AutoCloseable {
         LandfallException.Kind kind = error instanceof SQLTransientConnectionException
                 ? LandfallException.Kind.TRANSIENT
                 : dialect.classify(error);
+        // A source's readers know which table they wanted, and ask for no more than that.
+        String remedy = endpoint.role() == Endpoint.Role.SOURCE
+                ? ""
+                : dialect.missingGrant(error, address, account)
+                        .map(grant -> " Run there: " + grant)
+                        .orElse("");
         return new LandfallException(
-                kind, "The %s says: %s".formatted(endpoint.role(), dialect.describe(error)), error);
+                kind, "The %s says: %s%s".formatted(endpoint.role(), dialect.describe(error), remedy), error);
     }
 
     void evict(Connection connection) {

@@ -4,11 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.error.Redaction;
 import dev.landfall.core.schema.TablePath;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /** What differs between databases in connecting, quoting and failing. */
 public interface Dialect {
@@ -26,6 +29,15 @@ public interface Dialect {
      */
     Properties properties(ServerAddress address);
 
+    /** What the driver of a URL's scheme calls the settings of TLS. */
+    TlsParameters tls(String scheme);
+
+    /** The session's account, as a GRANT names it. */
+    String account(Connection connection, ServerAddress address) throws SQLException;
+
+    /** The statement that gives an account what the server has refused it, if the failure is such a refusal. */
+    Optional<String> missingGrant(SQLException failure, ServerAddress address, String account);
+
     /** The environment variable from which this database's own client takes a password. */
     String passwordVariable();
 
@@ -41,6 +53,18 @@ public interface Dialect {
 
     /** The server's or driver's message in one line, with no row's values where the server sets them apart. */
     String describe(SQLException failure);
+
+    /** A server, or a proxy before it, may quote the password. One that is also the user's name would be given away by a gap. */
+    default String describeLogin(SQLException failure, Endpoint endpoint) {
+        String password = password(endpoint);
+        return password == null || endpoint.url().contains(password)
+                ? describe(failure)
+                : Redaction.of(describe(failure), password);
+    }
+
+    default @Nullable String password(Endpoint endpoint) {
+        return endpoint.password() != null ? endpoint.password() : System.getenv(passwordVariable());
+    }
 
     /** The fetch size at which the driver holds only about so many rows of a result. */
     default int fetchSize(ServerAddress address, int rows) {

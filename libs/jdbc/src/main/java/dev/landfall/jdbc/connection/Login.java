@@ -10,6 +10,7 @@ import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
@@ -30,23 +31,33 @@ final class Login implements DataSource {
                 dialect.driverClass(address.scheme()),
                 dialect.properties(address),
                 address.user(),
-                password(endpoint, dialect));
+                dialect.password(endpoint));
         this.endpoint = endpoint;
         this.address = address;
         this.dialect = dialect;
-        this.hasPassword = password(endpoint, dialect) != null;
+        this.hasPassword = dialect.password(endpoint) != null;
     }
 
-    private static @Nullable String password(Endpoint endpoint, Dialect dialect) {
-        return endpoint.password() != null ? endpoint.password() : System.getenv(dialect.passwordVariable());
-    }
-
-    /** Connects once outside the pool, which would keep trying. The pool then starts with that connection. */
-    void tryNow() {
+    /**
+     * Connects once outside the pool, which would keep trying. The pool then starts with that connection.
+     *
+     * @return the account
+     */
+    String tryNow() {
         try {
-            first.set(getConnection());
+            Connection connection = getConnection();
+            first.set(connection);
+            return dialect.account(connection, address);
         } catch (SQLException e) {
             throw explain(e);
+        } catch (NullPointerException e) {
+            if (!address.parameters().containsKey(dialect.tls(address.scheme()).identity())) {
+                throw e;
+            }
+            // MariaDB's driver fails in this way when a store's certificates are encrypted.
+            throw explain(
+                    new SQLException(
+                            "The key store needs a password. Make one with: openssl pkcs12 -export -certpbe NONE -passout pass:"));
         }
     }
 
@@ -84,9 +95,16 @@ final class Login implements DataSource {
                         error);
             }
         }
+        Optional<String> tls = dialect.tls(address.scheme()).explain(error, address);
+        if (tls.isPresent()) {
+            return new LandfallException(
+                    LandfallException.Kind.USAGE, "TLS with %s failed: %s".formatted(where, tls.get()), error);
+        }
         LandfallException.Kind kind = dialect.classify(error);
-        String said = dialect.describe(error);
-        String remedy = "";
+        String said = dialect.describeLogin(error, endpoint);
+        String remedy = dialect.missingGrant(error, address, dialect.quote(address.user()))
+                .map(grant -> " Run there: " + grant)
+                .orElse("");
         if (!hasPassword
                 && (said.contains("password")
                         || String.valueOf(error.getSQLState()).startsWith("28"))) {

@@ -54,7 +54,7 @@ public final class DriverLogin {
                 .flatMap(secret -> Stream.of(secret, Endpoint.decode(secret)))
                 // A driver may take what follows a separator in a password for a parameter, and quote it.
                 .flatMap(secret -> Stream.concat(
-                        Stream.of(secret), Stream.of(secret.split("[;&]")).filter(part -> part.length() > 2)))
+                        Stream.of(secret), Stream.of(secret.split("[;&=]")).filter(part -> part.length() > 2)))
                 .filter(secret -> !secret.isEmpty())
                 .sorted(Comparator.comparing(String::length).reversed())
                 .toList();

@@ -87,14 +87,11 @@ public final class MySqlCatalog {
 
     /** The statement that lets this login read a table, or all of them for {@code *}. */
     public String grant(String quotedTable) {
-        String account = session.texts("select current_user()").get(0);
-        int at = account.lastIndexOf('@');
-        return "GRANT SELECT ON %s.%s TO %s@%s"
+        return "GRANT SELECT ON %s.%s TO %s"
                 .formatted(
                         SQL.quote(session.database().address().database()),
                         quotedTable,
-                        SQL.literal(account.substring(0, at)),
-                        SQL.literal(account.substring(at + 1)));
+                        session.database().account());
     }
 
     /** Describes a table. In a transaction, the table then stays as it is until that ends. */

@@ -6,11 +6,15 @@ import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.ServerAddress;
+import dev.landfall.jdbc.connection.TlsMode;
+import dev.landfall.jdbc.connection.TlsParameters;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -47,6 +51,37 @@ public final class MySqlDialect implements Dialect {
             "serverRsaPublicKeyFile",
             "allowPublicKeyRetrieval",
             "connectTimeout");
+
+    private static final TlsParameters CONNECTOR_J_TLS = new TlsParameters(
+            "sslMode",
+            "trustCertificateKeyStoreUrl",
+            "clientCertificateKeyStoreUrl",
+            Map.of(
+                    TlsMode.OFF,
+                    "DISABLED",
+                    TlsMode.PREFERRED,
+                    "PREFERRED",
+                    TlsMode.REQUIRED,
+                    "REQUIRED",
+                    TlsMode.VERIFY_AUTHORITY,
+                    "VERIFY_CA",
+                    TlsMode.VERIFY_HOST,
+                    "VERIFY_IDENTITY"),
+            TlsMode.PREFERRED);
+    private static final TlsParameters MARIADB_TLS = new TlsParameters(
+            "sslMode",
+            "serverSslCert",
+            "keyStore",
+            Map.of(
+                    TlsMode.OFF,
+                    "disable",
+                    TlsMode.REQUIRED,
+                    "trust",
+                    TlsMode.VERIFY_AUTHORITY,
+                    "verify-ca",
+                    TlsMode.VERIFY_HOST,
+                    "verify-full"),
+            TlsMode.OFF);
 
     /** Values must not depend on the server's settings, and neither they nor a slow target may cut a copy short. */
     private static final String SETTINGS = """
@@ -104,6 +139,7 @@ public final class MySqlDialect implements Dialect {
     public Properties properties(ServerAddress address) {
         boolean connectorJ = isConnectorJ(address.scheme());
         Properties properties = address.allowedParameters(connectorJ ? CONNECTOR_J_PARAMETERS : MARIADB_PARAMETERS);
+        tls(address.scheme()).settle(address, properties);
         properties.putIfAbsent("connectTimeout", "5000");
         // Without TLS, caching_sha2_password encrypts the password with a key that it has to ask the server for.
         properties.putIfAbsent("allowPublicKeyRetrieval", "true");
@@ -139,6 +175,21 @@ public final class MySqlDialect implements Dialect {
             properties.setProperty("useBulkStmtsForInserts", "false");
         }
         return properties;
+    }
+
+    @Override
+    public TlsParameters tls(String scheme) {
+        return isConnectorJ(scheme) ? CONNECTOR_J_TLS : MARIADB_TLS;
+    }
+
+    @Override
+    public String account(Connection connection, ServerAddress address) throws SQLException {
+        return MySqlGrants.account(connection);
+    }
+
+    @Override
+    public Optional<String> missingGrant(SQLException failure, ServerAddress address, String account) {
+        return MySqlGrants.missing(failure, address, account);
     }
 
     @Override

@@ -7,6 +7,8 @@ import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.ServerAddress;
+import dev.landfall.jdbc.connection.TlsMode;
+import dev.landfall.jdbc.connection.TlsParameters;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,6 +16,8 @@ import java.sql.Statement;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
@@ -24,8 +28,32 @@ public final class PostgresDialect implements Dialect {
     public static final PostgresDialect INSTANCE = new PostgresDialect();
     public static final List<String> SCHEMES = List.of("postgresql", "postgres");
 
-    private static final List<String> PARAMETERS =
-            List.of("sslmode", "sslrootcert", "sslcert", "sslkey", "channelBinding", "connectTimeout", "loginTimeout");
+    private static final List<String> PARAMETERS = List.of(
+            "sslmode",
+            "sslrootcert",
+            "sslcert",
+            "sslkey",
+            "pemKeyAlgorithm",
+            "channelBinding",
+            "connectTimeout",
+            "loginTimeout");
+
+    private static final TlsParameters TLS = new TlsParameters(
+            "sslmode",
+            "sslrootcert",
+            "sslcert",
+            Map.of(
+                    TlsMode.OFF,
+                    "disable",
+                    TlsMode.PREFERRED,
+                    "prefer",
+                    TlsMode.REQUIRED,
+                    "require",
+                    TlsMode.VERIFY_AUTHORITY,
+                    "verify-ca",
+                    TlsMode.VERIFY_HOST,
+                    "verify-full"),
+            TlsMode.PREFERRED);
 
     /** Text forms must not depend on the server's settings, and a long copy must not be cut short by them. */
     private static final String SETTINGS = """
@@ -70,6 +98,7 @@ public final class PostgresDialect implements Dialect {
     @Override
     public Properties properties(ServerAddress address) {
         Properties properties = address.allowedParameters(PARAMETERS);
+        TLS.settle(address, properties);
         properties.putIfAbsent("connectTimeout", "5");
         properties.putIfAbsent("loginTimeout", "8");
         properties.setProperty("ApplicationName", "landfall");
@@ -79,6 +108,21 @@ public final class PostgresDialect implements Dialect {
         properties.setProperty("logServerErrorDetail", "false");
         properties.setProperty("maxSendBufferSize", "65536");
         return properties;
+    }
+
+    @Override
+    public TlsParameters tls(String scheme) {
+        return TLS;
+    }
+
+    @Override
+    public String account(Connection connection, ServerAddress address) {
+        return quote(address.user());
+    }
+
+    @Override
+    public Optional<String> missingGrant(SQLException failure, ServerAddress address, String account) {
+        return PostgresGrants.missing(failure, address, account);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.landfall.testkit.files;
 
+import dev.landfall.testkit.Leaks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
  */
 public abstract sealed class FileServer implements AutoCloseable permits SftpServer, FtpServer, S3Server {
     public static final String USER = "partner";
-    public static final String PASSWORD = "Fi1es-s3cret";
+    public static final String PASSWORD = Leaks.PASSWORD;
 
     static final String HOST = "127.0.0.1";
 

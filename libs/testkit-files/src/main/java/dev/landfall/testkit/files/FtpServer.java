@@ -1,5 +1,6 @@
 package dev.landfall.testkit.files;
 
+import dev.landfall.testkit.Leaks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,7 +125,13 @@ public final class FtpServer extends FileServer {
     public String url(String path, int port) {
         return "%s://%s:%s@%s:%s/%s%s"
                 .formatted(
-                        tls ? "ftps" : "ftp", USER, PASSWORD, HOST, port, path, tls ? "?ca-file=" + certificate() : "");
+                        tls ? "ftps" : "ftp",
+                        USER,
+                        Leaks.IN_URL,
+                        HOST,
+                        port,
+                        path,
+                        tls ? "?ca-file=" + certificate() : "");
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.landfall.testkit.files;
 
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.Leaks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -37,7 +38,7 @@ public final class S3Server extends FileServer {
                     jclouds.credential=none
                     jclouds.filesystem.basedir=%s
                     """.formatted(
-                            HOST, port, USER, PASSWORD, directory.resolve("served")));
+                            HOST, port, USER, PASSWORD.replace("\\", "\\\\"), directory.resolve("served")));
             ProcessBuilder builder = new ProcessBuilder(
                             javaTool("java"),
                             "-Xmx256m",
@@ -86,7 +87,7 @@ public final class S3Server extends FileServer {
     @Override
     public String url(String path, int port) {
         return "s3://%s:%s@%s/%s?endpoint=http://%s:%s"
-                .formatted(USER, PASSWORD, folder().getFileName(), path, HOST, port);
+                .formatted(USER, Leaks.IN_URL, folder().getFileName(), path, HOST, port);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.landfall.testkit.files;
 
+import dev.landfall.testkit.Leaks;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -57,7 +58,7 @@ public final class SftpServer extends FileServer {
     @Override
     public String url(String path, int port) {
         return "sftp://%s:%s@%s:%s/%s?host-key=%s"
-                .formatted(USER, PASSWORD, HOST, port, path, fingerprints().get(0));
+                .formatted(USER, Leaks.IN_URL, HOST, port, path, fingerprints().get(0));
     }
 
     @Override
