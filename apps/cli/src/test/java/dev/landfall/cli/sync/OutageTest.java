@@ -150,11 +150,12 @@ class OutageTest {
     void aRunThatFailsAfterLosingItsTableLeavesTheStagedRowsToItsSuccessor() throws Exception {
         Pair pair =
                 Pair.fromPostgres("create table t as select id, repeat('x', 100) v from generate_series(1, 20000) id");
+String failsAtTheLastRow = "case when current_query() ilike '%copy (%' then 1 / (20000 - id) >= 0 else true end";
         try (TcpProxy proxy = new TcpProxy(TestServer.postgres())) {
             proxy.pauseAfter(1_300_000);
             CompletableFuture<Outcome> sync =
                     CompletableFuture.supplyAsync(() -> new Pair(pair.source().through(proxy), pair.target())
-                            .sync("--splits", "1", "--where", "1 / (20000 - id) >= 0"));
+                            .sync("--splits", "1", "--where", failsAtTheLastRow));
             proxy.awaitPaused();
             pair.target().execute("update _landfall.tables set epoch = epoch + 1");
             proxy.resume();
