@@ -24,8 +24,8 @@ enum Brand {
                         "--wal_level=" + (source ? "logical" : "replica"),
                         "--max_slot_wal_keep_size=1GB",
                         "--max_wal_size=96MB",
-// A frozen capture keeps its slot for so long.
-"--wal_sender_timeout=15s")
+                        // A frozen capture keeps its slot for so long.
+                        "--wal_sender_timeout=15s")
                 : TestServer.newMariadbIn(
                         data,
                         source ? "--log-bin=binlog" : "--skip-log-bin",

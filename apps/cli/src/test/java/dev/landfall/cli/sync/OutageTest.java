@@ -150,7 +150,7 @@ class OutageTest {
     void aRunThatFailsAfterLosingItsTableLeavesTheStagedRowsToItsSuccessor() throws Exception {
         Pair pair =
                 Pair.fromPostgres("create table t as select id, repeat('x', 100) v from generate_series(1, 20000) id");
-String failsAtTheLastRow = "case when current_query() ilike '%copy (%' then 1 / (20000 - id) >= 0 else true end";
+        String failsAtTheLastRow = "case when current_query() ~ 'to[ ]stdout' then 1 / (20000 - id) >= 0 else true end";
         try (TcpProxy proxy = new TcpProxy(TestServer.postgres())) {
             proxy.pauseAfter(1_300_000);
             CompletableFuture<Outcome> sync =
