@@ -55,6 +55,9 @@ public interface Warehouse extends AutoCloseable {
 
     List<String> ddl(TablePath path, SchemaChange change);
 
+    /** The statements that give a table another name, perhaps in another schema. */
+    List<String> rename(TablePath from, TablePath to);
+
     TargetTable table(TableDesign design);
 
     void discard(long loadId);

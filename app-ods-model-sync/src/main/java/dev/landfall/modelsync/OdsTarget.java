@@ -59,7 +59,7 @@ record OdsTarget(Warehouse warehouse) implements Target {
         return warehouse.ddl(path, change);
     }
 
-    /** All the databases spell these alike. */
+    /** All the databases spell most of these alike. */
     @Override
     public String ddl(TablePath path, TableEdit edit) {
         Dialect sql = warehouse.database().dialect();
@@ -68,6 +68,8 @@ record OdsTarget(Warehouse warehouse) implements Target {
                     .formatted(sql.quote(path), sql.quote(rename.from()), sql.quote(rename.to()));
         } else if (edit instanceof TableEdit.DropColumn drop) {
             return "ALTER TABLE %s DROP COLUMN %s".formatted(sql.quote(path), sql.quote(drop.column()));
+        } else if (edit instanceof TableEdit.RenameTable rename) {
+            return String.join(";\n", warehouse.rename(path, rename.to()));
         }
         return "DROP TABLE " + sql.quote(path);
     }

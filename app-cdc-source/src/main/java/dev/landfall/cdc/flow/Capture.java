@@ -117,6 +117,7 @@ public final class Capture implements Feed {
                                 state.shape(),
                                 state.need() == TableState.Need.GONE ? state.need() : TableState.Need.COPY,
                                 false,
+                                null,
                                 null))
                         .toList();
         Checkpoint first = new Checkpoint(

@@ -13,6 +13,7 @@ import dev.landfall.core.source.Split;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.message.Heading;
+import dev.landfall.engine.options.CaptureOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,7 @@ public final class CapturedTable<S extends Shape> {
     private Need need;
     private boolean copying;
     private @Nullable List<Split> splitsLeft;
+    private @Nullable String doubt;
     private @Nullable Changes changes;
     private int attempt;
     private String told = "";
@@ -38,13 +40,14 @@ public final class CapturedTable<S extends Shape> {
         this.sender = sender;
         this.path = state.path();
         this.shape = state.shape();
+        this.doubt = state.doubt();
         this.splitsLeft = state.splitsLeft();
         this.copying = state.copying() && splitsLeft != null;
         this.need = state.copying() && !copying ? Need.COPY : state.need();
     }
 
     TableState<S> state() {
-        return new TableState<>(path, shape, need, copying, splitsLeft);
+        return new TableState<>(path, shape, need, copying, splitsLeft, doubt);
     }
 
     public TablePath path() {
@@ -121,12 +124,60 @@ public final class CapturedTable<S extends Shape> {
         callOffCopy(Need.COPY);
     }
 
+    /** Holds the table until the user has it copied, since a copy would have to guess which column is which. */
+    public void doubt(String why) {
+        if (doubt == null) {
+            flush();
+            callOffCopy(Need.COPY);
+            doubt = why;
+            tellDoubt();
+        }
+    }
+
+    void tellDoubt() {
+        if (doubt != null) {
+            hold("%s Start the capture once with %s %s, which copies it and matches its columns by name."
+                    .formatted(doubt, CaptureOptions.RECOPY, path));
+        }
+    }
+
+    void recopy() {
+        doubt = null;
+        copyAgain(CaptureOptions.RECOPY + " says so");
+    }
+
     public void drop() {
         flush();
         if (need != Need.GONE && shape != null) {
             tell(path + " is gone from the source.");
             sender.mark(schema(), Arrival.Piece.EDIT, Captured.Step.DROP_TABLE);
         }
+        forget();
+    }
+
+    /** Lets go of a table whose new name is not chosen. The target's stays as it is. */
+    public void leave(TablePath renamed) {
+        flush();
+        tell(path + " has been renamed to " + renamed + ", which is not captured.");
+        leaveOut();
+    }
+
+    /** The same table under another name, to which a copy that is under way cannot follow. */
+    CapturedTable<S> goOnAs(S renamed) {
+        CapturedTable<S> next = new CapturedTable<>(
+                tables,
+                sender,
+                new TableState<>(renamed.schema().path(), renamed, copying ? Need.COPY : need, false, null, doubt));
+        forget();
+        if (next.flows()) {
+            sender.mark(renamed.schema(), Arrival.Piece.WHOLE, Captured.Step.CHANGES);
+        }
+        next.tellDoubt();
+        return next;
+    }
+
+    void forget() {
+        doubt = null;
         callOffCopy(Need.GONE);
     }
 
@@ -145,7 +196,7 @@ public final class CapturedTable<S extends Shape> {
         if (shape != null && wantsCopy()) {
             sender.mark(anySchema(), Arrival.Piece.EDIT, Captured.Step.LEAVE_OUT);
         }
-        callOffCopy(Need.GONE);
+        forget();
     }
 
     private TableSchema anySchema() {
@@ -161,12 +212,15 @@ public final class CapturedTable<S extends Shape> {
     }
 
     /** Differs whenever a look at the table, or a copy of it, has become useless. */
-    int attempt() {
+    public int attempt() {
         return attempt;
     }
 
     boolean wantsCopy() {
-        return wantsWholeCopy() || copying || shape().filter(Shape::lacksRows).isPresent();
+        return doubt == null
+                && (wantsWholeCopy()
+                        || copying
+                        || shape().filter(Shape::lacksRows).isPresent());
     }
 
     public boolean wantsWholeCopy() {
@@ -175,6 +229,7 @@ public final class CapturedTable<S extends Shape> {
 
     /** Takes the table to be in the target already. */
     void adopt(S found) {
+        doubt = null;
         shape = found;
         callOffCopy(Need.NOTHING);
         sender.mark(schema(), Arrival.Piece.WHOLE, Captured.Step.CHANGES);
@@ -258,7 +313,8 @@ public final class CapturedTable<S extends Shape> {
         }
     }
 
-    void flush() {
+    /** Sends the changes so far. */
+    public void flush() {
         Changes waiting = changes;
         changes = null;
         if (waiting != null) {

@@ -26,10 +26,21 @@ record Choice(Set<TablePath> listed, Set<TablePath> chosen) {
 
     /** Tables come and go, so a name that matches none is no error here. */
     static Choice of(Options options, Source source) {
-        List<SourceTable> tables = source.tables();
+        return of(options, source.name(), source.tables(), Set.of());
+    }
+
+    /** Whether a table is still chosen once it has been renamed. */
+    static boolean follows(Options options, String database, TablePath from, TablePath to) {
+        return of(options, database, List.of(new SourceTable(to, SourceTable.Kind.TABLE)), Set.of(from))
+                .chosen()
+                .contains(to);
+    }
+
+    /** @param vacated names that can have shadows, though no table has them for the moment */
+    private static Choice of(Options options, String database, List<SourceTable> tables, Set<TablePath> vacated) {
         Set<TablePath> listed = tables.stream().map(SourceTable::path).collect(Collectors.toSet());
         TableSelection selection = new TableSelection(
-                source.name(), Stream.concat(tables.stream(), Stream.of(NONE)).toList());
+                database, Stream.concat(tables.stream(), Stream.of(NONE)).toList());
         Set<TablePath> chosen =
                 new HashSet<>(options.has(SyncOptions.TABLE) ? Set.of() : select(selection, List.of(), List.of()));
         options.all(SyncOptions.TABLE).forEach(name -> chosen.addAll(select(selection, List.of(name), List.of())));
@@ -41,7 +52,8 @@ record Choice(Set<TablePath> listed, Set<TablePath> chosen) {
         chosen.removeIf(path -> {
             Matcher shadow = SHADOW.matcher(path.name());
             return shadow.matches()
-                    && listed.contains(new TablePath(path.schema(), shadow.group(1)))
+                    && Stream.of(listed, vacated)
+                            .anyMatch(names -> names.contains(new TablePath(path.schema(), shadow.group(1))))
                     && !options.all(SyncOptions.TABLE).contains(path.name());
         });
         return new Choice(listed, chosen);

@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.name.OdsNames;
 import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.Widening;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Captured;
+import dev.landfall.engine.message.Heading;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 
 /** Sends the steps that take a table from one set of columns to the next. Each can be made twice with no harm. */
 final class Edits {
@@ -49,6 +52,28 @@ final class Edits {
             edits.columns.put(column.name(), column);
             edits.step(Captured.Step.ADD_COLUMN, column.name());
         }
+    }
+
+    /** Sends a table's rename under both of its names, since each name's messages are in order only among themselves. */
+    static void renameTable(Sender sender, Heading from, Heading to) {
+        String token = UUID.randomUUID().toString();
+        sender.send(half(from, Captured.Step.RENAME_TABLE, token, to.source().table()));
+        sender.send(half(to, Captured.Step.TAKE_NAME, token, from.source().table()));
+    }
+
+    private static Arrival half(Heading table, Captured.Step step, String token, TablePath other) {
+        Captured captured = Captured.of(step, token, other.schema(), other.name());
+        return Arrival.mark(
+                new Heading(
+                        table.source(),
+                        table.origin(),
+                        table.schema(),
+                        Heading.Effect.ROWS,
+                        null,
+                        null,
+                        false,
+                        captured),
+                Arrival.Piece.EDIT);
     }
 
     /** The target knows how those widen. */

@@ -54,7 +54,7 @@ final class Following<S extends Shape> implements AutoCloseable {
         this.listener = listener;
         this.last = last;
         History history = new History(sender, options.isOn(CaptureOptions.HISTORY), last.lastChange());
-        this.tables = new Tables<>(log, sender, history, listener::notice, last.states(log.shapeType()));
+        this.tables = new Tables<>(options, log, sender, history, listener::notice, last.states(log.shapeType()));
         this.copies = new Copies<>(
                 tables,
                 sender,
@@ -73,9 +73,11 @@ final class Following<S extends Shape> implements AutoCloseable {
         log.open(last.position(), tables);
         for (CapturedTable<S> table : tables.all()) {
             if (again.contains(table.path())) {
-                table.copyAgain(CaptureOptions.RECOPY + " says so");
+                table.recopy();
             } else if (last.adopting()) {
                 table.adopt(log.adopt(table.path()));
+            } else {
+                table.tellDoubt();
             }
         }
         commit();

@@ -69,12 +69,17 @@ public final class History {
         }
     }
 
+    /** That of a table's history. */
+    Heading heading(TablePath table) {
+        TableSchema schema =
+                new TableSchema(new TablePath(table.schema(), table.name() + SUFFIX), COLUMNS, List.of(), null);
+        return sender.heading(schema, false, Captured.of(Captured.Step.HISTORY));
+    }
+
     private void add(TablePath table, Instant at, String operation, @Nullable String before, @Nullable String after) {
         Entries entries = waiting.computeIfAbsent(table, path -> {
-            TableSchema schema =
-                    new TableSchema(new TablePath(path.schema(), path.name() + SUFFIX), COLUMNS, List.of(), null);
-            return new Entries(
-                    sender.heading(schema, false, Captured.of(Captured.Step.HISTORY)), new RowBatchBuilder(schema));
+            Heading heading = heading(path);
+            return new Entries(heading, new RowBatchBuilder(heading.schema()));
         });
         RowBatchBuilder out = entries.rows();
         out.beginRow();

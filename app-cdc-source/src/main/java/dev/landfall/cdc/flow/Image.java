@@ -69,7 +69,7 @@ public final class Image {
     }
 
     /** Packs a row of some of its columns. */
-    void putRow(List<Integer> columns, RowBatchBuilder out) {
+    public void putRow(List<Integer> columns, RowBatchBuilder out) {
         out.beginRow();
         columns.forEach(column -> put(column, out));
         out.endRow();

@@ -111,6 +111,9 @@ public interface SourceLog<S extends Shape> extends AutoCloseable {
         throw new UnsupportedOperationException("This log has whole rows");
     }
 
+    /** Tells the tables whatever it has put off. It is called ahead of each commit. */
+    default void flush() {}
+
     /** Where reading stands, once it is safe to commit. */
     String position();
 

@@ -10,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shape what the sink has been told; null before the first copy
  * @param splitsLeft those of a copy that is under way and can be resumed
+ * @param doubt why it is not copied until the user says so; null if it is
  */
 record TableState<S>(
         TablePath path,
         @Nullable S shape,
         Need need,
         boolean copying,
-        @Nullable List<Split> splitsLeft) {
+        @Nullable List<Split> splitsLeft,
+        @Nullable String doubt) {
     /** What it takes to make the target's table equal to the source's. */
     enum Need {
         /** Only the log's changes. */

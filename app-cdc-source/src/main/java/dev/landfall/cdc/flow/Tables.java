@@ -1,15 +1,21 @@
 package dev.landfall.cdc.flow;
 
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.message.Captured;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.TransformOptions;
+import dev.landfall.engine.transform.Transforms;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** The tables that a job captures. */
 public final class Tables<S extends Shape> {
+    private final Options options;
     private final SourceLog<S> log;
     private final Sender sender;
     private final Consumer<String> notices;
@@ -18,7 +24,14 @@ public final class Tables<S extends Shape> {
     private final Set<CapturedTable<S>> unflushed = new LinkedHashSet<>();
     private long version;
 
-    Tables(SourceLog<S> log, Sender sender, History history, Consumer<String> notices, List<TableState<S>> states) {
+    Tables(
+            Options options,
+            SourceLog<S> log,
+            Sender sender,
+            History history,
+            Consumer<String> notices,
+            List<TableState<S>> states) {
+        this.options = options;
         this.log = log;
         this.sender = sender;
         this.history = history;
@@ -29,6 +42,39 @@ public final class Tables<S extends Shape> {
     /** Those that the source has, as far as the log has told. */
     public List<CapturedTable<S>> all() {
         return byPath.values().stream().filter(table -> !table.isGone()).toList();
+    }
+
+    public Optional<CapturedTable<S>> find(TablePath path) {
+        return Optional.ofNullable(byPath.get(path)).filter(table -> !table.isGone());
+    }
+
+    /** Whether the options mean a table under its new name too. */
+    public boolean wouldChoose(TablePath from, TablePath to) {
+        return Choice.follows(options, log.source().name(), from, to);
+    }
+
+    /** Has a table that has a shape go on under the name in its new one. Another object stands for it from then on. */
+    public void rename(CapturedTable<S> table, S shape) {
+        flush();
+        TablePath from = table.path();
+        TablePath to = shape.schema().path();
+        notice(from + " has been renamed to " + to + ".");
+        Captured changes = Captured.of(Captured.Step.CHANGES);
+        Edits.renameTable(
+                sender, sender.heading(table.schema(), false, changes), sender.heading(shape.schema(), false, changes));
+        if (history.isKept()) {
+            Edits.renameTable(sender, history.heading(from), history.heading(to));
+        }
+        CapturedTable<S> renamed = table.goOnAs(shape);
+        byPath.remove(from);
+        // The catalog may have shown the new name before the log did.
+        Optional.ofNullable(byPath.put(to, renamed)).ifPresent(CapturedTable::forget);
+        if (options.has(TransformOptions.TRANSFORM)) {
+            Transforms transforms = new Transforms(options);
+            if (!transforms.typedFor(from).equals(transforms.typedFor(to))) {
+                renamed.refresh("its new name has other transforms");
+            }
+        }
     }
 
     /** Differs whenever a table's shape or state does. */
@@ -56,7 +102,7 @@ public final class Tables<S extends Shape> {
                 byPath.put(
                         path,
                         new CapturedTable<>(
-                                this, sender, new TableState<>(path, null, TableState.Need.COPY, false, null)));
+                                this, sender, new TableState<>(path, null, TableState.Need.COPY, false, null, null)));
                 touch();
             } else if (table.isGone()) {
                 table.copyAgain("it is there again");
@@ -77,6 +123,11 @@ public final class Tables<S extends Shape> {
         sender.hold(0);
     }
 
+    /** Says that the log has put off rows, so that the next commit comes soon. */
+    public void expectRows() {
+        sender.hold(0);
+    }
+
     void notice(String text) {
         notices.accept(text);
     }
@@ -86,6 +137,7 @@ public final class Tables<S extends Shape> {
     }
 
     void flush() {
+        log.flush();
         unflushed.forEach(CapturedTable::flush);
         unflushed.clear();
         history.flush();

@@ -14,39 +14,45 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An ALTER TABLE, applied to a shape. It follows the common clauses exactly. After any other only the names still hold,
- * and the table is described and copied afresh.
+ * An ALTER TABLE, applied to a shape. It follows the common clauses exactly. After others only the names still hold, and the
+ * table is described and copied afresh. Where not even those are sure, it has a doubt.
  */
 final class Alteration {
-    private static final String[] INDEXES = {"INDEX", "KEY", "FULLTEXT", "SPATIAL", "CHECK"};
-    private static final String[] OTHER_THINGS = {
-        "PRIMARY", "FOREIGN", "CONSTRAINT", "PARTITION", "SYSTEM", "PERIOD", "VECTOR", "("
-    };
 
     /** @param original the column's name before, or null for a new one */
     private record Slot(@Nullable String original, Column column, String charset) {}
 
     private final MySqlShape shape;
     private final boolean mariadb;
+    private final String charset;
     private final List<Slot> slots = new ArrayList<>();
     private final List<Map.Entry<Slot, Optional<String>>> placings = new ArrayList<>();
-    private boolean understood;
+    private final List<MySqlShape.Cascade> cascades;
+    private final Name table;
+    private boolean exact;
     private boolean unlogged;
+    private @Nullable String doubt;
 
     /** @param plain whether the statement means what it says by default */
-    Alteration(MySqlShape shape, List<Words> clauses, boolean mariadb, boolean plain) {
+    Alteration(Name table, MySqlShape shape, List<Words> clauses, boolean mariadb, boolean plain) {
+        this.table = table;
         this.shape = shape;
         this.mariadb = mariadb;
-        this.understood = plain && shape.trust() == MySqlShape.Trust.EXACT;
+        this.cascades = new ArrayList<>(shape.cascades());
+        this.exact = plain && shape.trust() == MySqlShape.Trust.EXACT;
+        // A new default holds for the columns of the same statement, wherever they stand in it.
+        this.charset = clauses.stream()
+                .filter(clause -> Clause.read(clause.ahead()) == Clause.CHARSET)
+                .map(clause -> Definition.charsetIn(clause.ahead()))
+                .reduce(shape.charset(), (earlier, later) -> later);
         List<Column> columns = shape.schema().columns();
         IntStream.range(0, columns.size())
                 .forEach(i -> slots.add(new Slot(
                         columns.get(i).name(), columns.get(i), shape.charsets().get(i))));
-        clauses.forEach(clause -> understood &= apply(clause));
+        clauses.forEach(clause -> exact &= apply(clause));
         // The server too places columns last, in the order of their clauses and by their new names.
-        placings.forEach(placing -> understood &= place(placing.getKey(), placing.getValue()));
-        Map<String, String> same = sameColumns();
-        understood &= same.keySet().containsAll(shape.schema().key())
+        placings.forEach(placing -> exact &= place(placing.getKey(), placing.getValue()));
+        exact &= sameColumns().keySet().containsAll(shape.schema().key())
                 && slots.stream()
                                 .map(slot -> slot.column().name().toLowerCase(Locale.ROOT))
                                 .distinct()
@@ -55,69 +61,34 @@ final class Alteration {
     }
 
     private boolean apply(Words clause) {
-        if (clause.take("ADD")) {
-            return add(clause);
-        } else if (clause.take("DROP")) {
-            return drop(clause);
-        } else if (clause.take("RENAME", "COLUMN")) {
-            boolean optional = clause.take("IF", "EXISTS");
-            int at = find(clause.next().text());
-            return at < 0
-                    ? optional
-                    : clause.take("TO") && rename(at, clause.next().text());
-        } else if (clause.peek().is("CHANGE") || clause.peek().is("MODIFY")) {
-            boolean renames = clause.next().is("CHANGE");
-            clause.take("COLUMN");
-            boolean optional = clause.take("IF", "EXISTS");
-            String name = clause.next().text();
-            int at = find(name);
-            return at < 0 ? optional : rename(at, renames ? clause.next().text() : name) && redefine(at, clause);
-        }
-        return isHarmless(clause);
-    }
-
-    /** Whether a clause changes neither rows, nor columns, nor keys of any table. */
-    static boolean isHarmless(Words clause) {
-        if (clause.take("ALTER")) {
-            return clause.takeAny("INDEX", "KEY") || clause.skipPast("DEFAULT");
-        }
-        while (clause.takeAny(
-                "ALGORITHM",
-                "LOCK",
-                "COMMENT",
-                "AUTO_INCREMENT",
-                "ROW_FORMAT",
-                "KEY_BLOCK_SIZE",
-                "STATS_PERSISTENT",
-                "STATS_AUTO_RECALC",
-                "STATS_SAMPLE_PAGES")) {
-            clause.take("=");
-            clause.next();
-        }
-        return clause.atEnd()
-                || clause.take("RENAME", "INDEX")
-                || clause.take("RENAME", "KEY")
-                || (clause.takeAny("FORCE", "DISABLE", "ENABLE") && (clause.atEnd() || clause.take("KEYS")))
-                || ((clause.take("ENGINE", "=", "INNODB") || clause.take("ENGINE", "INNODB")) && clause.atEnd());
+        boolean keyed = !shape.schema().key().isEmpty();
+        return switch (Clause.read(clause)) {
+            case HARMLESS, CHARSET -> true;
+            case ADD_COLUMN -> add(clause);
+            // A unique index that loses a column may become the key.
+            case DROP_COLUMN -> drop(clause) && (shape.primary() || !keyed);
+            case RENAME_COLUMN -> change(clause, true, false);
+            case CHANGE_COLUMN -> change(clause, clause.next().is("CHANGE"), true);
+            case ADD_UNIQUE -> shape.primary();
+            case DROP_INDEX -> shape.primary() || !keyed;
+            case DROP_FOREIGN_KEY -> dropCascade(clause);
+            case DROP_CONSTRAINT -> dropCascade(clause) && (shape.primary() || !keyed);
+            case REWRITE -> false;
+            case UNKNOWN -> doubt("Landfall does not understand it");
+        };
     }
 
     private boolean add(Words clause) {
-        if (!clause.take("COLUMN")) {
-            if (clause.take("UNIQUE")) {
-                return shape.primary();
-            } else if (clause.takeAny(INDEXES) || clause.take("PARTITION")) {
-                return true;
-            } else if (clause.takeAny(OTHER_THINGS)) {
-                return false;
-            }
-        }
         boolean optional = clause.take("IF", "NOT", "EXISTS");
-        Words.Word name = clause.next();
-        if (optional && slots.stream().anyMatch(slot -> slot.column().name().equalsIgnoreCase(name.text()))) {
+        if (clause.peek().is("(")) {
+            return clause.enclosed().clauses().stream()
+                    .allMatch(each -> apply(each.after(optional ? "ADD IF NOT EXISTS" : "ADD")));
+        }
+        String name = clause.next().text();
+        if (optional && slots.stream().anyMatch(slot -> slot.column().name().equalsIgnoreCase(name))) {
             return true;
         }
-        Optional<Definition> parsed =
-                name.is("(") ? Optional.empty() : Definition.parse(name.text(), clause, shape.charset(), mariadb);
+        Optional<Definition> parsed = Definition.parse(name, clause, charset, mariadb);
         parsed.ifPresent(added -> {
             unlogged |= added.filled();
             placings.add(
@@ -127,35 +98,50 @@ final class Alteration {
     }
 
     private boolean drop(Words clause) {
-        if (!clause.take("COLUMN")) {
-            if (clause.takeAny(INDEXES)) {
-                return shape.primary() && !clause.mentions("PRIMARY");
-            } else if (clause.takeAny(OTHER_THINGS)) {
-                return false;
-            }
-        }
         boolean optional = clause.take("IF", "EXISTS");
         int at = find(clause.next().text());
         if (at >= 0) {
             slots.remove(at);
         }
-        // A unique index that loses a column may become the key.
-        return (at >= 0 || optional) && (shape.primary() || shape.schema().key().isEmpty());
+        return at >= 0 || optional;
     }
 
-    private boolean rename(int at, String name) {
-        if (name.contains("\uFFFD")) {
-            return false;
+    /** The server names some constraints after their table, and renames them with it. */
+    private boolean dropCascade(Words clause) {
+        clause.take("IF", "EXISTS");
+        String name = clause.next().text();
+        return cascades.removeIf(cascade ->
+                        cascade.child().equals(table) && cascade.name().equalsIgnoreCase(name))
+                || !name.contains("_ibfk_")
+                || cascades.isEmpty();
+    }
+
+    private boolean change(Words clause, boolean renames, boolean redefines) {
+        clause.take("COLUMN");
+        boolean optional = clause.take("IF", "EXISTS");
+        String from = clause.next().text();
+        if (!redefines) {
+            clause.take("TO");
+        }
+        String to = renames ? clause.next().text() : from;
+        int at = find(from);
+        if (!from.equals(to) && (from + to).contains(Queries.UNREAD)) {
+            return doubt("its names are in another character set than UTF-8");
+        } else if (at < 0) {
+            return optional
+                    || (!from.equals(to)
+                            && shape.trust().readsRows()
+                            && doubt("the table is not known to have had the column " + from));
         }
         Slot slot = slots.get(at);
-        slots.set(at, new Slot(slot.original(), slot.column().withName(name), slot.charset()));
-        return !name.isEmpty();
+        slots.set(at, new Slot(slot.original(), slot.column().withName(to), slot.charset()));
+        return !to.isEmpty() && (!redefines || redefine(at, clause));
     }
 
     private boolean redefine(int at, Words clause) {
         Slot old = slots.get(at);
-        Definition now = Definition.parse(old.column().name(), clause, shape.charset(), mariadb)
-                .orElse(null);
+        Definition now =
+                Definition.parse(old.column().name(), clause, charset, mariadb).orElse(null);
         if (now == null) {
             return false;
         }
@@ -193,8 +179,18 @@ final class Alteration {
                 .orElse(-1);
     }
 
-    boolean understood() {
-        return understood;
+    private boolean doubt(String why) {
+        doubt = why;
+        return false;
+    }
+
+    /** Why it is not even known which column is which. */
+    Optional<String> doubt() {
+        return Optional.ofNullable(doubt);
+    }
+
+    boolean isExact() {
+        return exact;
     }
 
     /** Whether old rows have been given values that the log does not have. */
@@ -210,15 +206,14 @@ final class Alteration {
         return same;
     }
 
-    MySqlShape result() {
-        List<Slot> kept = understood
+    /** Nothing if no shape is left to tell of. */
+    Optional<MySqlShape> result() {
+        List<Slot> kept = exact
                 ? slots
                 : slots.stream().filter(slot -> slot.original() != null).toList();
         Map<String, String> same = sameColumns();
         if (kept.isEmpty() || Set.copyOf(same.values()).size() < same.size() || same.containsValue("")) {
-            slots.clear();
-            shape.schema().columns().forEach(column -> slots.add(new Slot(column.name(), column, "")));
-            return shape.with(shape.schema(), shape.charsets(), MySqlShape.Trust.NAMES);
+            return Optional.empty();
         }
         TableSchema schema = shape.schema()
                 .withColumns(kept.stream().map(Slot::column).toList())
@@ -226,9 +221,8 @@ final class Alteration {
                         .filter(same::containsKey)
                         .map(same::get)
                         .toList());
-        return shape.with(
-                schema,
-                kept.stream().map(Slot::charset).toList(),
-                understood ? MySqlShape.Trust.EXACT : MySqlShape.Trust.NAMES);
+        MySqlShape altered = shape.with(schema, kept.stream().map(Slot::charset).toList(), charset)
+                .with(List.copyOf(cascades));
+        return Optional.of(exact || !shape.trust().readsRows() ? altered : altered.with(MySqlShape.Trust.NAMES));
     }
 }

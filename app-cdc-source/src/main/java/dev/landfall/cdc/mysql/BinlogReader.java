@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.cdc.flow.Tables;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.reader.mysql.MySqlSource;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
@@ -13,7 +14,7 @@ import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a binary log's events through its transactions, and knows where it stands. */
-final class BinlogReader {
+final class BinlogReader implements Progress {
     private static final int QUERY = 2;
     private static final int ROTATE = 4;
     private static final int FORMAT = 15;
@@ -55,16 +56,17 @@ final class BinlogReader {
     private long created;
     private long offset;
     private long order;
+    private long lastRows = -1;
     private boolean checksums;
     private boolean open;
     private boolean standalone;
     private boolean withoutEffect;
 
-    BinlogReader(Server server, Tables<MySqlShape> tables, Place place) {
+    BinlogReader(Server server, MySqlSource source, Tables<MySqlShape> tables, Place place) {
         this.resumed = place;
         this.serverId = place.serverId();
         this.gtids = new Gtids(place.gtids(), server.mariadb());
-        this.transaction = new Transaction(server, tables, place.steps());
+        this.transaction = new Transaction(server, source, tables, this, place.steps());
         this.file = place.file();
         moveTo(place.offset());
     }
@@ -75,8 +77,23 @@ final class BinlogReader {
                 : new Place(file, created, offset, gtids.text(), transaction.steps(), serverId);
     }
 
-    long order() {
+    @Override
+    public long order() {
         return order;
+    }
+
+    @Override
+    public long lastRows() {
+        return lastRows;
+    }
+
+    @Override
+    public @Nullable String begunGtids() {
+        return gtids.begun();
+    }
+
+    Cascades cascades() {
+        return transaction.cascades();
     }
 
     boolean betweenTransactions() {
@@ -131,6 +148,7 @@ final class BinlogReader {
             default -> {
                 TableMap.Kind kind = ROWS.get(type);
                 if (kind != null) {
+                    lastRows = transaction.isDistributed() ? lastRows : order;
                     transaction.rows(kind, type >= 30, event, at);
                 } else if (!HARMLESS.contains(type)) {
                     transaction.unknown(type);

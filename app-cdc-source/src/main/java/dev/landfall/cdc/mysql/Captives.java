@@ -32,6 +32,32 @@ final class Captives {
         return List.copyOf(byParent.getOrDefault(parent, Set.of()));
     }
 
+    /** The tables that a name may mean which could not be read. */
+    List<CapturedTable<MySqlShape>> mayBe(Name name) {
+        index();
+        return byName.entrySet().stream()
+                .filter(table -> outline(table.getKey()).equals(outline(name)))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    private static String outline(Name name) {
+        return (name.database() + "." + name.table()).replaceAll("\\P{ASCII}+", "?");
+    }
+
+    /** Holds a table whose columns are in doubt. One that has never been copied has none to confuse. */
+    static void hold(CapturedTable<MySqlShape> table, String why) {
+        if (table.shape().isPresent()) {
+            table.doubt(why);
+            disown(table);
+        }
+    }
+
+    /** Says that a table's columns may be others than its shape's, so that its next copy matches them by name. */
+    static void disown(CapturedTable<MySqlShape> table) {
+        table.shape().ifPresent(shape -> table.alter(shape.with(MySqlShape.Trust.NONE), shape.sameColumns()));
+    }
+
     /** Gives up on the log for a table whose rows it may have got wrong, and for those that they cascade into. */
     void distrust(Name name, String why) {
         find(name).ifPresent(table -> table.copyAgain(why));

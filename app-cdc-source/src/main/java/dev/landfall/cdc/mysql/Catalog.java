@@ -36,16 +36,23 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
     private static final Pattern HIDDEN_COLUMNS =
             Pattern.compile("\\n *(UNIQUE KEY .* USING HASH|(UNIQUE )?KEY `.*` \\((.*,)?\\()");
     private static final Pattern CHARSET = Pattern.compile("\\n\\).*? DEFAULT CHARSET=(\\w+)");
-    private static final String SNAPSHOT = "start transaction with consistent snapshot";
+
     private static final int NO_LOCK_PRIVILEGE = 1044;
     private static final int LOCK_WAIT_TIMEOUT = 1205;
 
     private record Described(MySqlTable table, MySqlShape shape, boolean transactional) {}
 
     MySqlShape adopt(TablePath path) {
-        MySqlShape shape =
-                server.database().call(session -> describe(session, path)).shape();
-        return shape.with(shape.schema(), shape.charsets(), MySqlShape.Trust.ADOPTED);
+        return server.database()
+                .call(session -> describe(session, path))
+                .shape()
+                .with(MySqlShape.Trust.ADOPTED);
+    }
+
+    MySqlShape shape(TablePath path, Storage storage) {
+        return server.database()
+                .call(session -> describe(session, path, storage))
+                .shape();
     }
 
     /**
@@ -95,33 +102,17 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
                 () -> {
                     boolean reached = read.getAsLong() >= moment.get();
                     if (reached && byGtids) {
-                        awaitVisible(requireNonNull(gtids.get()));
+                        database.transact(session -> server.awaitVisible(session, requireNonNull(gtids.get())));
                     }
                     return reached;
                 },
                 release));
     }
 
-    /** The server counts a transaction as executed only once other sessions see it. */
-    private void awaitVisible(String gtids) {
-        if (server.database()
-                        .call(session ->
-                                session.number("select wait_for_executed_gtid_set(" + SQL.literal(gtids) + ", 20)"))
-                != 0) {
-            throw LandfallException.retryable("The source has not yet committed transactions that its log has.");
-        }
-    }
-
     /** Starts a transaction that sees the table just as it was at the place that this returns. */
     private Place snapshot(Session session, Described found) {
         if (server.mariadb() && found.transactional()) {
-            session.execute(SNAPSHOT);
-            Map<String, String> status = session.map(
-                    "show status like 'binlog\\_snapshot\\_%'", row -> row.getString(1), row -> row.getString(2));
-            return new Place(
-                    status.getOrDefault("Binlog_snapshot_file", ""),
-                    Long.parseLong(status.getOrDefault("Binlog_snapshot_position", "0")),
-                    null);
+            return server.startSnapshot(session);
         }
         // Only a lock ties MySQL's snapshot to its log. It is waited for a second at most, and held for two statements.
         String table = SQL.quote(found.table().schema().path());
@@ -129,7 +120,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
         try {
             locker.execute("set lock_wait_timeout = 1");
             locker.execute("lock tables " + table + " read");
-            session.execute(SNAPSHOT);
+            session.execute(Server.SNAPSHOT);
             return server.end(session);
         } catch (LandfallException e) {
             throw switch (MySqlDialect.errorCode(e)) {
@@ -147,6 +138,10 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
     }
 
     private Described describe(Session session, TablePath path) {
+        return describe(session, path, Storage.read(server, session));
+    }
+
+    private Described describe(Session session, TablePath path, Storage storage) {
         session.begin();
         MySqlTable table = new MySqlCatalog(session).describe(path);
         if (table.view()) {
@@ -185,6 +180,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
                         HIDDEN_COLUMNS.matcher(definition).find(),
                         new ForeignKeys(server, session, column -> excluded.has(path, column))
                                 .cascadesInto(server.name(path), definition),
+                        storage.of(path).orElse(""),
                         MySqlShape.Trust.EXACT),
                 transactional);
     }

@@ -78,13 +78,11 @@ record Definition(
                 after = "";
             } else if (words.take("AFTER")) {
                 after = words.next().text();
-            } else {
+            } else if (!words.takeAny("INVISIBLE", "VISIBLE")) {
                 return Optional.empty();
             }
         }
-        String set = requireNonNullElse(charset, requireNonNullElse(collation, tableCharset))
-                .toLowerCase(Locale.ROOT)
-                .replaceFirst("^utf8$", "utf8mb3");
+        String set = canonical(requireNonNullElse(charset, requireNonNullElse(collation, tableCharset)));
         // A character set of binary makes it another type, and a collation need not name its set.
         if (declared == null
                 || (text
@@ -106,6 +104,21 @@ record Definition(
                 comment == null || comment.isEmpty() ? null : comment);
         return Optional.of(
                 new Definition(column, text ? set : checkedText ? "utf8mb4" : "", !nullable || value != null, after));
+    }
+
+    /** The character set that some table options name, or that their collation does. */
+    static String charsetIn(Words options) {
+        Words words = Stream.of(List.of("CHARSET"), List.of("CHARACTER", "SET"), List.of("COLLATE"))
+                .flatMap(keywords ->
+                        Stream.of(options.ahead()).filter(ahead -> ahead.skipPast(keywords.toArray(String[]::new))))
+                .findFirst()
+                .orElseThrow();
+        words.take("=");
+        return canonical(words.next().text().replaceFirst("_.*", ""));
+    }
+
+    private static String canonical(String charset) {
+        return charset.toLowerCase(Locale.ROOT).replaceFirst("^utf8$", "utf8mb3");
     }
 
     private static @Nullable String declared(String type, List<String> bounds, boolean unsigned, boolean mariadb) {

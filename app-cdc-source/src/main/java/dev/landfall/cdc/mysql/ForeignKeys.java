@@ -26,7 +26,14 @@ record ForeignKeys(Server server, Session session, Predicate<String> leftOut) {
             if (seen.add(parent)) {
                 declared(parent, definition(parent))
                         .forEach(far -> cascades.add(new MySqlShape.Cascade(
-                                far.parent(), far.parentColumns(), far.onDelete(), far.onUpdate(), List.of())));
+                                far.name(),
+                                far.child(),
+                                far.columns(),
+                                far.parent(),
+                                far.parentColumns(),
+                                far.onDelete(),
+                                far.onUpdate(),
+                                false)));
             }
         }
         return cascades;
@@ -54,7 +61,11 @@ record ForeignKeys(Server server, Session session, Predicate<String> leftOut) {
     private List<MySqlShape.Cascade> declared(Name table, String definition) {
         List<MySqlShape.Cascade> cascades = new ArrayList<>();
         Words words = new Words(definition, true);
-        while (words.skipPast("FOREIGN", "KEY")) {
+        while (words.skipPast("CONSTRAINT")) {
+            String name = words.next().text();
+            if (!words.take("FOREIGN", "KEY")) {
+                continue;
+            }
             List<String> columns = words.names();
             words.take("REFERENCES");
             Name parent = words.table(server, table.database());
@@ -63,11 +74,14 @@ record ForeignKeys(Server server, Session session, Predicate<String> leftOut) {
             String onUpdate = words.take("ON", "UPDATE") ? rule(words) : "";
             if (!onDelete.isEmpty() || !onUpdate.isEmpty()) {
                 cascades.add(new MySqlShape.Cascade(
+                        name,
+                        table,
+                        columns,
                         parent,
                         parentColumns,
                         !onDelete.isEmpty(),
                         !onUpdate.isEmpty(),
-                        onDelete.equals("CASCADE") && columns.stream().noneMatch(leftOut) ? columns : List.of()));
+                        onDelete.equals("CASCADE") && columns.stream().noneMatch(leftOut)));
             }
         }
         return cascades;

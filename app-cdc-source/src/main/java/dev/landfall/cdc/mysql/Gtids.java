@@ -46,6 +46,13 @@ final class Gtids {
         open = null;
     }
 
+    /** With the one that is being read. */
+    @Nullable
+    String begun() {
+        String text = text();
+        return text == null || open == null ? text : text.isEmpty() ? open : text + "," + open;
+    }
+
     @Nullable
     String text() {
         return read == null ? null : read.toString();

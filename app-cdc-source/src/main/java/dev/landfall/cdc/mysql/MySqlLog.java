@@ -8,6 +8,7 @@ import dev.landfall.cdc.flow.SourceLog;
 import dev.landfall.cdc.flow.Tables;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Source;
 import dev.landfall.engine.feed.ExcludedColumns;
 import dev.landfall.engine.options.Options;
@@ -16,6 +17,7 @@ import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.reader.mysql.MySqlSource;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
@@ -35,15 +37,15 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
     private @Nullable Server server;
     private @Nullable BinlogStream stream;
     private @Nullable BinlogReader reader;
+    private @Nullable Lookout lookout;
     private byte @Nullable [] unfinished;
 
     public MySqlLog(Endpoint endpoint, Options options) {
         this.endpoint = endpoint;
-
-        // A table with no key has a session from its snapshot on, beside the channels'. None may wait long behind a
-        // lock.
+        // A table with no key has a session from its snapshot on, beside the channels', and cascades take three.
+        // None may wait long behind a lock.
         this.database = Database.open(
-                endpoint, MySqlDialect.INSTANCE, 2 * SyncOptions.channels(options) + 4, "set lock_wait_timeout = 2");
+                endpoint, MySqlDialect.INSTANCE, 2 * SyncOptions.channels(options) + 7, "set lock_wait_timeout = 2");
         this.source = new MySqlSource(database);
         this.excluded = ExcludedColumns.of(options);
     }
@@ -76,7 +78,8 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
     @Override
     public void open(String position, Tables<MySqlShape> tables) {
         Place place = Place.parse(position);
-        reader = new BinlogReader(server(), tables, place);
+        reader = new BinlogReader(server(), source, tables, place);
+        lookout = server().filtered() ? new Lookout(server(), catalog(), tables) : null;
         stream = new BinlogStream(endpoint, server(), place, backlog);
         try {
             // The first event is the server's consent.
@@ -104,26 +107,66 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
         return () -> reader().order() >= end;
     }
 
-    /** The log tells all. */
+    /** A log with no filters tells all. */
     @Override
     public Runnable survey() {
-        return () -> {};
+        return lookout == null ? () -> {} : lookout.survey();
     }
 
     @Override
     public Optional<Look<MySqlShape>> look(CapturedTable<MySqlShape> table) {
-        return new Catalog(server(), source, excluded)
-                .look(table.path(), reader()::order, () -> reader().place().gtids());
+        return catalog()
+                .look(table.path(), reader()::order, () -> reader().place().gtids())
+                .map(look -> new Look<>(
+                        look.shape(),
+                        look.sameColumns(),
+                        look.splitter(),
+                        look.reader(),
+                        () -> look.reached().getAsBoolean()
+                                && isPlain(table, look.shape().schema()),
+                        look.release()));
+    }
+
+    /** Holds a table that has both lost and gained columns with no word in the log, since one may be the other renamed. */
+    private static boolean isPlain(CapturedTable<MySqlShape> table, TableSchema found) {
+        List<String> known = table.shape()
+                .filter(shape -> shape.trust() != MySqlShape.Trust.NONE)
+                .map(shape -> shape.schema().columnNames())
+                .orElse(List.of());
+        List<String> lost =
+                known.stream().filter(name -> found.column(name).isEmpty()).toList();
+        List<String> gained = found.columnNames().stream()
+                .filter(name -> !known.contains(name))
+                .toList();
+        boolean plain = lost.isEmpty() || gained.isEmpty();
+        if (!plain) {
+            Captives.hold(
+                    table,
+                    "It has lost the columns (%s) and gained (%s) by DDL that the log does not show, which may have been a rename."
+                            .formatted(String.join(", ", lost), String.join(", ", gained)));
+        }
+        return plain;
+    }
+
+    @Override
+    public void flush() {
+        if (reader != null) {
+            reader.cascades().flush();
+        }
     }
 
     @Override
     public MySqlShape adopt(TablePath table) {
-        return new Catalog(server(), source, excluded).adopt(table);
+        return catalog().adopt(table);
     }
 
     @Override
     public String position() {
         return reader().place().toJson();
+    }
+
+    private Catalog catalog() {
+        return new Catalog(server(), source, excluded);
     }
 
     private Server server() {
@@ -138,6 +181,9 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
     public void close() {
         if (stream != null) {
             stream.close();
+        }
+        if (reader != null) {
+            reader.cascades().close();
         }
         database.close();
     }

@@ -3,6 +3,8 @@ package dev.landfall.cdc.mysql;
 import dev.landfall.cdc.flow.Shape;
 import dev.landfall.core.schema.TableSchema;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * A MySQL or MariaDB table. The log has its values by position alone, so DDL must keep this up to date.
@@ -11,6 +13,8 @@ import java.util.List;
  * @param charset the table's default
  * @param primary whether its key is its primary key, which no index or nullability can change
  * @param hiddenColumns whether the log has more values than it has columns
+ * @param cascades its own, and those into its parents, however far up
+ * @param storage as {@link Storage} had it at its last copy
  */
 public record MySqlShape(
         TableSchema schema,
@@ -19,25 +23,67 @@ public record MySqlShape(
         boolean primary,
         boolean hiddenColumns,
         List<Cascade> cascades,
+        String storage,
         Trust trust)
         implements Shape {
+
     /** How far the shape is known to be the table's at the log's position. */
     enum Trust {
         EXACT,
         /** It was described later, so the next DDL may be in it already. */
         ADOPTED,
         /** Only its names hold. */
-        NAMES
+        NAMES,
+        /** Not even those: it may be another table's. */
+        NONE;
+
+        boolean readsRows() {
+            return this == EXACT || this == ADOPTED;
+        }
     }
 
     /**
-     * A foreign key by which the server changes this table's rows, and does not log it.
+     * A foreign key by which the server changes a child's rows, and does not log it.
      *
-     * @param columns this table's, if a delete of the parent deletes just the rows that refer to it; otherwise empty
+     * @param deletes whether the target can follow a delete of the parent by deleting the rows that refer to it
      */
-    record Cascade(Name parent, List<String> parentColumns, boolean onDelete, boolean onUpdate, List<String> columns) {}
+    record Cascade(
+            String name,
+            Name child,
+            List<String> columns,
+            Name parent,
+            List<String> parentColumns,
+            boolean onDelete,
+            boolean onUpdate,
+            boolean deletes) {
 
-    MySqlShape with(TableSchema newSchema, List<String> newCharsets, Trust newTrust) {
-        return new MySqlShape(newSchema, newCharsets, charset, primary, hiddenColumns, cascades, newTrust);
+        Cascade renaming(Name from, Name to) {
+            return new Cascade(
+                    name,
+                    child.equals(from) ? to : child,
+                    columns,
+                    parent.equals(from) ? to : parent,
+                    parentColumns,
+                    onDelete,
+                    onUpdate,
+                    deletes);
+        }
+    }
+
+    MySqlShape with(TableSchema newSchema, List<String> newCharsets, String newCharset) {
+        return new MySqlShape(newSchema, newCharsets, newCharset, primary, hiddenColumns, cascades, storage, trust);
+    }
+
+    MySqlShape with(List<Cascade> newCascades) {
+        return new MySqlShape(schema, charsets, charset, primary, hiddenColumns, newCascades, storage, trust);
+    }
+
+    MySqlShape with(Trust newTrust) {
+        return new MySqlShape(schema, charsets, charset, primary, hiddenColumns, cascades, storage, newTrust);
+    }
+
+    /** For each column its own name. */
+    Map<String, String> sameColumns() {
+        return schema.columnNames().stream().collect(Collectors.toMap(column -> column, column -> column));
     }
 }

@@ -9,6 +9,10 @@ import java.util.Arrays;
 
 /** Reads the events that hold a statement's text. */
 final class Queries {
+
+    /** Stands for each byte that could not be read. */
+    static final String UNREAD = "\uFFFD";
+
     private static final long NO_BACKSLASH_ESCAPES = 1L << 20;
 
     /** ORACLE and MAXDB, under which types have other meanings. */
@@ -61,7 +65,7 @@ final class Queries {
                 new Words(sql, (sqlMode & NO_BACKSLASH_ESCAPES) == 0),
                 new String(database, UTF_8),
                 at,
-                (sqlMode & OTHER_TYPES) == 0 && sql.indexOf('\uFFFD') < 0,
+                (sqlMode & OTHER_TYPES) == 0 && !sql.contains(UNREAD),
                 failed || (event.get(EVENT_FLAGS_AT) & USES_TEMPORARY_TABLE) != 0);
     }
 

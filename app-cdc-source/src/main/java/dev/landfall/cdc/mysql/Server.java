@@ -18,9 +18,17 @@ import java.util.function.Consumer;
  * A MySQL or MariaDB server that has been found ready for capture.
  *
  * @param foldsNames whether it takes names of tables in any letter case
+ * @param filtered whether its log leaves out statements by their session's database
  */
-record Server(Database database, boolean mariadb, boolean numbersTransactions, boolean foldsNames, String statusQuery) {
+record Server(
+        Database database,
+        boolean mariadb,
+        boolean numbersTransactions,
+        boolean foldsNames,
+        boolean filtered,
+        String statusQuery) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
+    static final String SNAPSHOT = "start transaction with consistent snapshot";
     private static final int DENIED = 1227;
     private static final long DAY = 86_400;
 
@@ -40,12 +48,8 @@ record Server(Database database, boolean mariadb, boolean numbersTransactions, b
                     row -> row.getString(1), row -> requireNonNullElse(row.getString(2), ""));
             String version = settings.getOrDefault("version", "");
             boolean mariadb = version.contains("MariaDB");
-            Server server = new Server(
-                    database,
-                    mariadb,
-                    mariadb || "ON".equals(settings.get("gtid_mode")),
-                    !"0".equals(settings.get("lower_case_table_names")),
-                    mariadb || version.matches("(5|8\\.[01])\\..*") ? "show master status" : "show binary log status");
+            String statusQuery =
+                    mariadb || version.matches("(5|8\\.[01])\\..*") ? "show master status" : "show binary log status";
             List<String> statements = new ArrayList<>();
             if (!"ON".equals(settings.get("log_bin"))) {
                 statements.add("-- Put log_bin in the [mysqld] section of its option file, and restart it.");
@@ -67,7 +71,13 @@ record Server(Database database, boolean mariadb, boolean numbersTransactions, b
                 statements.add(
                         "-- It is a replica that does not log its primary's changes. Put log_slave_updates in its option file, and restart it.");
             }
-            server.checkFilters(session, statements);
+            Server server = new Server(
+                    database,
+                    mariadb,
+                    mariadb || "ON".equals(settings.get("gtid_mode")),
+                    !"0".equals(settings.get("lower_case_table_names")),
+                    checkFilters(session, statusQuery, mariadb, statements),
+                    statusQuery);
             if (!statements.isEmpty()) {
                 throw LandfallException.usage(
                         "The source is not ready for change capture. Run there:\n  " + String.join("\n  ", statements));
@@ -84,28 +94,54 @@ record Server(Database database, boolean mariadb, boolean numbersTransactions, b
         });
     }
 
-    private void checkFilters(Session session, List<String> statements) {
-        String name = database.address().database();
+    /** Tells whether the log has any. */
+    private static boolean checkFilters(Session session, String statusQuery, boolean mariadb, List<String> statements) {
+        String name = session.database().address().database();
+        String needed = "REPLICATION SLAVE, REPLICATION CLIENT";
         try {
-            session.first(statusQuery, row -> {
-                        List<String> only = List.of(row.getString(3).split(",", -1));
-                        return (!only.equals(List.of("")) && !only.contains(name))
-                                || List.of(row.getString(4).split(",", -1)).contains(name);
-                    })
-                    .filter(leftOut -> leftOut)
-                    .ifPresent(leftOut -> statements.add("-- Have binlog_do_db and binlog_ignore_db let " + name
-                            + " into its log, and restart it."));
+            List<String> filters = session.first(statusQuery, row -> List.of(row.getString(3), row.getString(4)))
+                    .orElse(List.of("", ""));
+            if ((!filters.get(0).isEmpty()
+                            && !List.of(filters.get(0).split(",", -1)).contains(name))
+                    || List.of(filters.get(1).split(",", -1)).contains(name)) {
+                statements.add(
+                        "-- Have binlog_do_db and binlog_ignore_db let " + name + " into its log, and restart it.");
+            } else if (!filters.equals(List.of("", ""))) {
+                // Only InnoDB's own list shows a TRUNCATE that the filters have hidden.
+                needed = "PROCESS";
+                session.texts("select name from " + Storage.innodbTables(mariadb) + " limit 1");
+                return true;
+            }
         } catch (LandfallException e) {
             if (MySqlDialect.errorCode(e) != DENIED) {
                 throw e;
             }
-            statements.add(grantReplication(session));
+            statements.add(
+                    "GRANT " + needed + " ON *.* TO " + session.database().account() + ";");
+        }
+        return false;
+    }
+
+    /** Starts a transaction on MariaDB that sees its InnoDB tables just as they were at the place that this returns. */
+    Place startSnapshot(Session session) {
+        session.execute(SNAPSHOT);
+        Map<String, String> status = session.map(
+                "show status like 'binlog\\_snapshot\\_%'", row -> row.getString(1), row -> row.getString(2));
+        return new Place(
+                status.getOrDefault("Binlog_snapshot_file", ""),
+                Long.parseLong(status.getOrDefault("Binlog_snapshot_position", "0")),
+                null);
+    }
+
+    /** MySQL counts a transaction as executed only once other sessions see it. */
+    void awaitVisible(Session session, String gtids) {
+        if (session.number("select wait_for_executed_gtid_set(" + SQL.literal(gtids) + ", 20)") != 0) {
+            throw uncommitted();
         }
     }
 
-    static String grantReplication(Session session) {
-        return "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO "
-                + session.database().account() + ";";
+    static LandfallException uncommitted() {
+        return LandfallException.retryable("The source has not yet committed transactions that its log has.");
     }
 
     /** Where the log ends. */

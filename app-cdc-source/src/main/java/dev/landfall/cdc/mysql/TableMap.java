@@ -8,7 +8,6 @@ import dev.landfall.cdc.flow.History;
 import dev.landfall.cdc.flow.Image;
 import dev.landfall.core.row.Packed;
 import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -36,6 +35,7 @@ final class TableMap {
 
     private final Name name;
     private final Captives captives;
+    private final Cascades cascades;
     private final History history;
     private final List<Cell> cells = new ArrayList<>();
     private final int width;
@@ -44,7 +44,8 @@ final class TableMap {
     private Image.Decoder[] decoders = {};
 
     /** Reads the event from its table's number on. */
-    TableMap(ByteBuffer event, Server server, Captives captives, History history) {
+    TableMap(ByteBuffer event, Server server, Captives captives, Cascades cascades, History history) {
+        this.cascades = cascades;
         this.captives = captives;
         this.history = history;
         event.position(event.position() + 8);
@@ -59,9 +60,7 @@ final class TableMap {
         CapturedTable<MySqlShape> found = captives.find(name).orElse(null);
         MySqlShape shape = found == null
                 ? null
-                : found.shape()
-                        .filter(known -> known.trust() != MySqlShape.Trust.NAMES)
-                        .orElse(null);
+                : found.shape().filter(known -> known.trust().readsRows()).orElse(null);
         if (found != null && shape != null && fits(shape)) {
             table = found;
             Values values = new Values(server.database(), found);
@@ -93,7 +92,6 @@ final class TableMap {
                 && IntStream.range(0, columns.size()).allMatch(i -> cells.get(i).holds(columns.get(i)));
     }
 
-    /** The server matches text by its collation, which the target would not. */
     private static Child child(
             CapturedTable<MySqlShape> child, MySqlShape.Cascade cascade, @Nullable TableSchema parent) {
         if (parent == null || !parent.columnNames().containsAll(cascade.parentColumns())) {
@@ -103,15 +101,22 @@ final class TableMap {
                 .mapToInt(parent.columnNames()::indexOf)
                 .toArray();
         TableSchema own = child.shape().orElseThrow().schema();
-        boolean direct = !cascade.columns().isEmpty()
-                && IntStream.range(0, places.length).allMatch(i -> {
-                    DataType type = parent.columns().get(places[i]).type();
-                    return !type.kind().isPackedAsText()
-                            && own.column(cascade.columns().get(i))
-                                    .map(Column::type)
-                                    .equals(Optional.of(type));
-                });
+        boolean direct = deletesInTarget(cascade, own)
+                && IntStream.range(0, places.length)
+                        .allMatch(i -> own.column(cascade.columns().get(i))
+                                .map(Column::type)
+                                .equals(Optional.of(
+                                        parent.columns().get(places[i]).type())));
         return new Child(child, cascade, places, direct);
+    }
+
+    /** The server matches text by its collation, which the target would not. */
+    static boolean deletesInTarget(MySqlShape.Cascade cascade, TableSchema child) {
+        return cascade.deletes()
+                && cascade.columns().stream()
+                        .allMatch(name -> child.column(name)
+                                .filter(column -> !column.type().kind().isPackedAsText())
+                                .isPresent());
     }
 
     Name name() {
@@ -121,10 +126,10 @@ final class TableMap {
     /**
      * Reads a row event from its count of columns on.
      *
-     * @param cascades whether its session had foreign keys on
+     * @param checksKeys whether its session had foreign keys on
      */
-    void rows(Kind kind, ByteBuffer event, boolean cascades, Instant at) {
-        List<Child> reached = !cascades || kind == Kind.INSERT
+    void rows(Kind kind, ByteBuffer event, boolean checksKeys, Instant at) {
+        List<Child> reached = !checksKeys || kind == Kind.INSERT
                 ? List.of()
                 : children.stream()
                         .filter(child -> child.table().flows()
@@ -141,10 +146,11 @@ final class TableMap {
                             whole
                                     ? "its rows in the log do not fit its columns"
                                     : "the log has only parts of its rows; see that no session sets binlog_row_image"));
-            reached.forEach(this::refresh);
+            reached.forEach(child -> Cascades.giveUp(child.table(), name));
             return;
         }
         TableSchema schema = table.shape().orElseThrow().schema();
+        boolean isChild = !table.shape().orElseThrow().cascades().isEmpty();
         String operation = kind.name().toLowerCase(Locale.ROOT);
         while (event.hasRemaining()) {
             Image before = kind == Kind.INSERT ? null : image(event);
@@ -152,6 +158,9 @@ final class TableMap {
             history.change(schema, at, operation, before, after);
             if (table.flows()) {
                 table.change(before, after, false);
+            }
+            if (isChild && after != null) {
+                cascades.written(name, after);
             }
             for (Child child : reached) {
                 cascade(child, requireNonNull(before), after);
@@ -168,14 +177,11 @@ final class TableMap {
         }
         if (places != null && after == null && child.direct()) {
             child.table().cascade(child.cascade().columns(), before, places);
+        } else if (places != null) {
+            cascades.reach(child.table(), child.cascade(), before, after);
         } else {
-            refresh(child);
+            Cascades.giveUp(child.table(), name);
         }
-    }
-
-    private void refresh(Child child) {
-        child.table()
-                .refresh("a change to " + name.table() + " may have cascaded into it, which the log does not show");
     }
 
     private boolean allColumns(ByteBuffer event) {

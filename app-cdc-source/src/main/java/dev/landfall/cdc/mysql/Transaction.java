@@ -2,6 +2,7 @@ package dev.landfall.cdc.mysql;
 
 import dev.landfall.cdc.flow.Steps;
 import dev.landfall.cdc.flow.Tables;
+import dev.landfall.reader.mysql.MySqlSource;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
@@ -21,6 +22,7 @@ final class Transaction {
     private final Tables<MySqlShape> tables;
     private final Captives captives;
     private final Statements statements;
+    private final Cascades cascades;
     private final Steps steps;
     private final Map<Long, ByteBuffer> announced = new HashMap<>();
     private final Map<ByteBuffer, TableMap> maps = new HashMap<>();
@@ -29,16 +31,25 @@ final class Transaction {
     private long mappedVersion;
     private boolean distributed;
 
-    Transaction(Server server, Tables<MySqlShape> tables, long committedSteps) {
+    Transaction(Server server, MySqlSource source, Tables<MySqlShape> tables, Progress progress, long committedSteps) {
         this.server = server;
         this.tables = tables;
         this.captives = new Captives(server, tables);
-        this.statements = new Statements(server, tables, captives);
+        this.statements = new Statements(server, tables, captives, progress);
+        this.cascades = new Cascades(server, source, tables, captives, progress);
         this.steps = new Steps(committedSteps);
     }
 
     long steps() {
         return steps.count();
+    }
+
+    Cascades cascades() {
+        return cascades;
+    }
+
+    boolean isDistributed() {
+        return distributed;
     }
 
     void map(ByteBuffer event) {
@@ -47,7 +58,7 @@ final class Transaction {
 
     void rows(TableMap.Kind kind, boolean hasExtras, ByteBuffer event, Instant at) {
         ByteBuffer announcement = announced.get(Numbers.take(event, 6));
-        boolean cascades = (event.getShort() & NO_FOREIGN_KEY_CHECKS) == 0;
+        boolean checksKeys = (event.getShort() & NO_FOREIGN_KEY_CHECKS) == 0;
         if (hasExtras) {
             event.position(event.position() + Short.toUnsignedInt(event.getShort(event.position())));
         }
@@ -62,10 +73,10 @@ final class Transaction {
         TableMap map = maps.computeIfAbsent(
                 announcement,
                 key -> new TableMap(
-                        key.duplicate().order(ByteOrder.LITTLE_ENDIAN), server, captives, tables.history()));
+                        key.duplicate().order(ByteOrder.LITTLE_ENDIAN), server, captives, cascades, tables.history()));
         touched.add(map.name());
         if (steps.next() && !distributed) {
-            map.rows(kind, event, cascades, at);
+            map.rows(kind, event, checksKeys, at);
         }
     }
 
@@ -74,6 +85,10 @@ final class Transaction {
         if (words.take("XA")) {
             twoPhase(words);
         } else if (steps.next()) {
+            if (!words.ahead().takeAny("SAVEPOINT", "RELEASE")) {
+                // While the tables still have their names.
+                cascades.settle();
+            }
             statements.apply(statement);
         }
     }

@@ -1,9 +1,14 @@
 package dev.landfall.cdc.mysql;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A statement of MySQL's, word by word. Reading past its end gives empty symbols. */
@@ -25,6 +30,8 @@ final class Words {
 
     private static final Word END = new Word(Kind.SYMBOL, "");
     private static final Pattern RUN_COMMENT = Pattern.compile("/\\*M?!(\\d{5,6})?");
+
+    private static final int LONGEST_OUTLINE = 300;
 
     private final List<Word> words;
     private int next;
@@ -144,6 +151,51 @@ final class Words {
         return words.stream().anyMatch(word -> word.text().equalsIgnoreCase(name));
     }
 
+    /** Likewise for any of some names in lower case. */
+    boolean mentionsAny(Set<String> names) {
+        return words.stream().anyMatch(word -> names.contains(word.text().toLowerCase(Locale.ROOT)));
+    }
+
+    boolean hasUnreadName() {
+        return words.stream()
+                .anyMatch(word -> word.kind() != Kind.TEXT && word.text().contains(Queries.UNREAD));
+    }
+
+    /** The names, read or not, that stand before a dot. */
+    Stream<String> qualifiers() {
+        return IntStream.range(1, words.size())
+                .filter(at -> words.get(at).is("."))
+                .mapToObj(at -> words.get(at - 1))
+                .filter(word -> word.kind() != Kind.SYMBOL && !word.text().matches("\\d+"))
+                .map(Word::text);
+    }
+
+    /** The whole statement for a person to know it by, without its texts, which may be secrets. */
+    String outline() {
+        String text = words.stream()
+                .map(word -> word.kind() == Kind.TEXT
+                        ? "'...'"
+                        : word.kind() == Kind.NAME ? "`" + word.text() + "`" : word.text())
+                .collect(joining(" "))
+                .replaceAll(" (?=[.,)])|(?<=[.(]) ", "");
+        return text.length() > LONGEST_OUTLINE ? text.substring(0, LONGEST_OUTLINE) + "..." : text;
+    }
+
+    /** The rest, behind some keywords. */
+    Words after(String keywords) {
+        return new Words(Stream.concat(new Words(keywords, true).words.stream(), ahead().words.stream())
+                .toList());
+    }
+
+    /** Moves past the parentheses that come next, and gives what they hold. */
+    Words enclosed() {
+        int start = ++next;
+        for (int depth = 0; !atEnd() && (depth > 0 || !peek().is(")")); next++) {
+            depth += peek().is("(") ? 1 : peek().is(")") ? -1 : 0;
+        }
+        return new Words(words.subList(start, next++));
+    }
+
     Name table(Server server, String database) {
         String first = next().text();
         return take(".") ? server.name(first, next().text()) : server.name(database, first);
@@ -170,13 +222,15 @@ final class Words {
                 .allMatch(word -> word.kind() == Kind.TEXT || word.is(","));
     }
 
-    /** The rest, divided at the commas that are outside parentheses. */
+    /** The rest, divided at the commas that are outside parentheses. A list of partitions or an order takes all that is left. */
     List<Words> clauses() {
         List<Words> clauses = new ArrayList<>();
         int start = next;
+        boolean last = false;
         for (int depth = 0; next <= words.size(); next++) {
+            last |= depth == 0 && (peek().is("PARTITION") || peek().is("ORDER"));
             depth += peek().is("(") ? 1 : peek().is(")") ? -1 : 0;
-            if (atEnd() || (depth == 0 && peek().is(","))) {
+            if (atEnd() || (depth == 0 && !last && peek().is(","))) {
                 clauses.add(new Words(words.subList(start, next)));
                 start = next + 1;
             }

@@ -42,7 +42,7 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
                 }
             });
             if (!facts.containsKey(table.path())) {
-                found.accept(table::drop);
+                found.accept(new Renames(database, tables).find(table));
             } else if (table.flows() && !before.orElseThrow().facts().equals(facts.get(table.path()))) {
                 try {
                     describe(table.path()).ifPresent(now -> found.accept(() -> follow(table, now)));

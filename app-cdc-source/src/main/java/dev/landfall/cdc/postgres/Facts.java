@@ -134,6 +134,21 @@ record Facts(
                 obstacle);
     }
 
+    Facts withPath(TablePath renamed) {
+        return new Facts(
+                oid,
+                renamed,
+                attributes,
+                numbered,
+                partitioned,
+                fullIdentity,
+                identity,
+                indexes,
+                files,
+                membership,
+                obstacle);
+    }
+
     Facts withFiles(Map<Long, String> others) {
         return new Facts(
                 oid,

@@ -160,6 +160,12 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
         Catalog catalog = new Catalog(database, publication, tables);
         WalReader reader = new WalReader(tables, place, new WalReader.Reconciler() {
             @Override
+            public void name(CapturedTable<PostgresShape> table, TablePath name) {
+                awaitVisible();
+                following(() -> new Renames(database, tables).follow(table, name));
+            }
+
+            @Override
             public void columns(CapturedTable<PostgresShape> table, Relation relation) {
                 awaitVisible();
                 following(() -> catalog.reconcile(table, relation));

@@ -42,6 +42,10 @@ public record PostgresShape(TableSchema schema, Facts facts, Visibility copied, 
         return new PostgresShape(schema, facts, copied, others);
     }
 
+    PostgresShape withPath(TablePath renamed) {
+        return new PostgresShape(schema.withPath(renamed), facts.withPath(renamed), copied, partitions);
+    }
+
     PostgresShape withFiles(Map<Long, String> files) {
         return new PostgresShape(schema, facts.withFiles(files), copied, partitions);
     }

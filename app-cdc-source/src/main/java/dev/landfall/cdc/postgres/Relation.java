@@ -56,6 +56,10 @@ final class Relation {
         return news;
     }
 
+    TablePath path() {
+        return path;
+    }
+
     int width() {
         return fields.size();
     }

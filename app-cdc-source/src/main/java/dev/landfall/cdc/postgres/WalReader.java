@@ -8,6 +8,7 @@ import dev.landfall.cdc.flow.Steps;
 import dev.landfall.cdc.flow.Tables;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.Packed;
+import dev.landfall.core.schema.TablePath;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -21,6 +22,9 @@ final class WalReader {
 
     /** Is told of rows that do not fit what is known of their table. */
     interface Reconciler {
+        /** They come under another name. */
+        void name(CapturedTable<PostgresShape> table, TablePath name);
+
         /** They may come with other columns than it has. */
         void columns(CapturedTable<PostgresShape> table, Relation relation);
 
@@ -47,6 +51,7 @@ final class WalReader {
 
     WalReader(Tables<PostgresShape> tables, Place place, Reconciler reconciler) {
         this.tables = tables;
+
         this.reconciler = reconciler;
         this.lsn = place.lsn();
         this.steps = new Steps(place.steps());
@@ -115,10 +120,15 @@ final class WalReader {
 
     private void row(byte kind, int oid, int partition, ByteBuffer message) {
         CapturedTable<PostgresShape> table = table(oid);
+        Relation relation = requireNonNull(relations.get(oid));
+        if (table != null && isNews(table) && !relation.path().equals(table.path())) {
+            reconciler.name(table, relation.path());
+            table = table(oid);
+        }
         if (table == null || !(isNews(table) || tables.history().isKept())) {
             return;
         }
-        Relation relation = requireNonNull(relations.get(oid));
+
         if (isNews(table)
                 && (relation.takeNews() || !relation.layout(shape(table)).fits())) {
             reconciler.columns(table, relation);
@@ -177,7 +187,7 @@ final class WalReader {
         return table.shape().orElseThrow();
     }
 
-    /** A renamed table is known under both names until the old one is found to be gone. */
+    /** A table that has been copied under a new name is known under both until the old one is found to be gone. */
     private @Nullable CapturedTable<PostgresShape> table(int oid) {
         if (indexedVersion != tables.version()) {
             indexedVersion = tables.version();

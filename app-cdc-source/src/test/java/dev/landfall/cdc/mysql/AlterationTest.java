@@ -28,7 +28,9 @@ class AlterationTest {
     private final Database database =
             Database.open(Endpoint.parse(Endpoint.Role.SOURCE, test.url()), MySqlDialect.INSTANCE, 2);
     private final Catalog catalog = new Catalog(
-            new Server(database, true, true, false, ""), new MySqlSource(database), ExcludedColumns.of(Options.NONE));
+            new Server(database, true, true, false, false, ""),
+            new MySqlSource(database),
+            ExcludedColumns.of(Options.NONE));
 
     @AfterEach
     void close() {
@@ -46,12 +48,15 @@ class AlterationTest {
                         "rename column `c d` to `c``d`, drop column a, add a date after id",
                         "modify `c d` enum('x', 'y', 'z'), modify e decimal(9, 3) after id, modify id bigint not null",
                         "/*!50100 drop e */, add index (a), alter a set default 1, algorithm = copy",
+                        "add (f int, g varchar(3), index (f))",
+                        "add f varchar(3), default charset utf8mb4",
+                        "engine InnoDB collate = utf8_bin comment 'charset', add column period int invisible, add vector date",
                         "add if not exists a date, drop if exists nothing, modify b text")
                 .forEach(clauses -> assertThat(follows(clauses)).as(clauses).isTrue());
     }
 
     @Test
-    void whatCanChangeValuesOrKeysIsNotTakenAsUnderstood() {
+    void whatCanChangeValuesOrKeysIsNotFollowedExactly() {
         Stream.of(
                         "modify a int unsigned",
                         "modify a smallint",
@@ -63,17 +68,55 @@ class AlterationTest {
                         "add f int as (a + 1)",
                         "add f enum(x'61', 0x62)",
                         "add f enum('中')",
-                        "add (f int, g int)",
                         "add f text(100)",
                         "add f varchar(3) charset binary",
                         "add f int default (a + 1)",
                         "drop primary key",
                         "drop id",
                         "convert to charset utf8mb4",
-                        "default charset utf8mb4",
                         "add foreign key (a) references t (id) on delete cascade",
-                        "partition by hash (id)")
+                        "engine = memory")
                 .forEach(clauses -> assertThat(follows(clauses)).as(clauses).isFalse());
+    }
+
+    @Test
+    void everydayClausesChangeNothing() {
+        test.execute(TABLE);
+        Stream.of(
+                        "add constraint u unique (a), add constraint positive check (a > 0), add index i (b(2)) comment 'x', add fulltext ft (b)",
+                        "alter index i ignored, rename index u to v, drop index ft, lock = shared",
+                        "add constraint parent foreign key (a) references t (id) on delete restrict",
+                        "drop foreign key parent, drop constraint positive, drop key v",
+                        "comment = 'c' auto_increment 9 row_format = dynamic, stats_persistent = default, page_compressed = 0",
+                        "alter column a drop default, order by a, b",
+                        "disable keys, force",
+                        "engine = MyISAM max_rows = 9 delay_key_write = 1",
+                        "engine = InnoDB partition by hash (id) partitions 4",
+                        "coalesce partition 1",
+                        "partition by range (id) (partition p0 values less than (5), partition p1 values less than (9))",
+                        "add partition (partition p2 values less than (20), partition p3 values less than maxvalue)",
+                        "reorganize partition p0, p1 into (partition p0 values less than (9))",
+                        "rebuild partition p0, p2",
+                        "remove partitioning")
+                .forEach(clauses ->
+                        assertThat(alter(clauses).isExact()).as(clauses).isTrue());
+    }
+
+    @Test
+    void aCascadeThatIsDroppedIsForgotten() {
+        test.execute(TABLE, "alter table t add constraint up foreign key (a) references t (id) on delete cascade");
+        assertThat(describe().cascades()).isNotEmpty();
+        assertThat(alter("drop foreign key UP").result().orElseThrow().cascades())
+                .isEmpty();
+    }
+
+    @Test
+    void whatIsUnknownOrAmbiguousIsInDoubt() {
+        test.execute(TABLE);
+        Stream.of("frobnicate = 1", "add f int, transmute a", "change nothing f int", "rename column a to \uFFFD")
+                .forEach(clauses -> assertThat(read(describe(), clauses).doubt())
+                        .as(clauses)
+                        .isPresent());
     }
 
     @Test
@@ -116,21 +159,29 @@ class AlterationTest {
                 .containsExactly("tinyint(1)", "tinyint", "tinyint unsigned", "int");
     }
 
-    /** Tells whether the clauses are understood, and if so checks the result. */
+    /** Tells whether the clauses are followed exactly, and if so checks the result. */
     private boolean follows(String clauses) {
         test.execute("drop table if exists t", TABLE);
+        return alter(clauses).isExact();
+    }
+
+    private Alteration alter(String clauses) {
         MySqlShape before = describe();
         test.execute("alter table t " + clauses);
-        Alteration alteration = new Alteration(before, new Words(clauses, true).clauses(), true, true);
-        if (alteration.understood()) {
-            assertThat(gist(alteration.result())).as(clauses).isEqualTo(gist(describe()));
+        Alteration alteration = read(before, clauses);
+        assertThat(alteration.doubt()).as(clauses).isEmpty();
+        if (alteration.isExact()) {
+            assertThat(gist(alteration.result().orElseThrow())).as(clauses).isEqualTo(gist(describe()));
         }
-        return alteration.understood();
+        return alteration;
+    }
+
+    private Alteration read(MySqlShape shape, String clauses) {
+        return new Alteration(new Name(test.name(), "t"), shape, new Words(clauses, true).clauses(), true, true);
     }
 
     private MySqlShape describe() {
-        MySqlShape shape = catalog.adopt(new TablePath("", "t"));
-        return shape.with(shape.schema(), shape.charsets(), MySqlShape.Trust.EXACT);
+        return catalog.adopt(new TablePath("", "t")).with(MySqlShape.Trust.EXACT);
     }
 
     private static List<Object> gist(MySqlShape shape) {
@@ -139,6 +190,7 @@ class AlterationTest {
                         .map(column -> List.of(column.name(), column.type(), column.declaredType(), column.nullable()))
                         .toList(),
                 shape.charsets(),
+                shape.charset(),
                 shape.schema().key());
     }
 }

@@ -29,7 +29,7 @@ class CatalogTest {
                 Connection writer = test.connect();
                 Statement statement = writer.createStatement()) {
             Catalog catalog = new Catalog(
-                    new Server(database, false, false, false, ""),
+                    new Server(database, false, false, false, false, ""),
                     new MySqlSource(database),
                     ExcludedColumns.of(Options.NONE));
             writer.setAutoCommit(false);

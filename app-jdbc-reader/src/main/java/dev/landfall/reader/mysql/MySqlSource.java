@@ -1,5 +1,7 @@
 package dev.landfall.reader.mysql;
 
+import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.Source;
@@ -9,12 +11,14 @@ import dev.landfall.core.source.TableRead;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlCatalog;
+import dev.landfall.jdbc.mysql.MySqlColumn;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlQuery;
 import dev.landfall.jdbc.mysql.MySqlTable;
 import dev.landfall.jdbc.query.QueryColumns;
 import dev.landfall.reader.table.JdbcTableRead;
 import dev.landfall.reader.table.SessionReader;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +89,25 @@ public final class MySqlSource implements Source {
             start.accept(session);
             return new ResultCursor(session, table.columns(), utc, values -> "select " + values + from);
         });
+    }
+
+    /** Reads some columns, in the table's order, of the rows that meet a condition, within the caller's transaction. */
+    public void read(Session session, MySqlTable table, List<String> columns, String where, Consumer<RowBatch> each) {
+        List<MySqlColumn> wanted = table.columns().stream()
+                .filter(column -> columns.contains(column.name()))
+                .toList();
+        RowBatchBuilder batch = new RowBatchBuilder(table.schema()
+                .withColumns(wanted.stream().map(MySqlColumn::model).toList()));
+        String from = " from " + MySqlDialect.INSTANCE.quote(table.schema().path()) + " where " + where;
+        try {
+            ResultCursor cursor = new ResultCursor(session, wanted, utc, values -> "select " + values + from);
+            for (boolean more = true; more; ) {
+                more = cursor.fill(batch);
+                each.accept(batch.build());
+            }
+        } catch (SQLException e) {
+            throw database.failure(e);
+        }
     }
 
     private synchronized List<String> notes(MySqlCatalog catalog) {

@@ -118,6 +118,11 @@ public final class MySqlWarehouse implements Warehouse {
     }
 
     @Override
+    public List<String> rename(TablePath from, TablePath to) {
+        return List.of("RENAME TABLE " + MySqlDialect.INSTANCE.quote(from) + " TO " + MySqlDialect.INSTANCE.quote(to));
+    }
+
+    @Override
     public TargetTable table(TableDesign design) {
         MySqlDdl.checkNames(design.written());
         PreSql.check(design);

@@ -181,6 +181,11 @@ public final class PostgresWarehouse implements Warehouse {
         return statements;
     }
 
+    @Override
+    public List<String> rename(TablePath from, TablePath to) {
+        return PostgresDdl.rename(from, to);
+    }
+
     private static List<String> addKey(TablePath path, List<String> key) {
         return key.isEmpty() ? List.of() : List.of(PostgresDdl.addKey(path, PostgresDdl.keyName(path), key));
     }

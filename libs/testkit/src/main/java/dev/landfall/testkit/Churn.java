@@ -30,6 +30,9 @@ public final class Churn {
     private final boolean postgres;
     private final Random random = new Random(SEED);
     private final List<Table> tables = new ArrayList<>();
+    /** The names that tables have had, and have no longer. */
+    private final List<String> vacated = new ArrayList<>();
+
     private int serial;
 
     public Churn(TestDatabase source) {
@@ -45,8 +48,11 @@ public final class Churn {
 
     /** Commits some transactions, with DDL among them. */
     public void round() {
+        int renamedAt = random.nextInt(12);
         for (int step = 0; step < 12; step++) {
-            if (random.nextInt(5) == 0) {
+            if (step == renamedAt) {
+                rename(any(tables));
+            } else if (random.nextInt(5) == 0) {
                 redefine(any(tables));
             } else {
                 write();
@@ -110,14 +116,12 @@ public final class Churn {
                         + (postgres ? " alter " + column + " type " : " modify " + column + " ")
                         + any(List.of("bigint", "smallint", "decimal(12, 2)")));
             case 6 -> source.execute("truncate " + table.name);
-            case 7 -> {
-                table.name = "t" + serial;
-                source.execute(alter + " rename to " + table.name);
-            }
+            case 7 -> trade(table, any(tables));
             case 8 -> swap(table);
             case 9 -> {
                 source.execute("drop table " + table.name);
                 tables.remove(table);
+                vacated.add(table.name);
                 create(table.keyed);
             }
             default -> {
@@ -131,6 +135,33 @@ public final class Churn {
                 }
             }
         }
+    }
+
+    private void rename(Table table) {
+        String name = freeName();
+        source.execute((postgres || random.nextBoolean() ? "alter table %s rename to %s" : "rename table %s to %s")
+                .formatted(table.name, name));
+        vacated.add(table.name);
+        table.name = name;
+    }
+
+    private void trade(Table one, Table other) {
+        String name = one.name;
+        if (!name.equals(other.name)) {
+            source.execute((postgres
+                            ? "alter table %1$s rename to aside; alter table %2$s rename to %1$s; alter table aside rename to %2$s"
+                            : "rename table %1$s to aside, %2$s to %1$s, aside to %2$s")
+                    .formatted(name, other.name));
+            one.name = other.name;
+            other.name = name;
+        }
+    }
+
+    /** The target may still have a table for it. */
+    private String freeName() {
+        return vacated.isEmpty() || random.nextBoolean()
+                ? "t" + ++serial
+                : vacated.remove(random.nextInt(vacated.size()));
     }
 
     /** As an online schema tool does it. */
@@ -149,7 +180,7 @@ public final class Churn {
     }
 
     private void create(boolean keyed) {
-        Table table = new Table("t" + ++serial, keyed);
+        Table table = new Table(freeName(), keyed);
         String create = "create table %s (id int %s, part int not null default 0, a int, b int, body text)"
                 .formatted(table.name, keyed ? "primary key" : "");
         source.execute(

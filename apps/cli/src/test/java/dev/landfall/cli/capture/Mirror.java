@@ -103,6 +103,10 @@ final class Mirror implements AutoCloseable {
         eventually(() -> assertThat(rows(query)).containsExactly(expected));
     }
 
+    String table(String name) {
+        return prefix + name;
+    }
+
     List<String> rows(String query) {
         return new Landed(target).rows(query.replace("@", prefix));
     }

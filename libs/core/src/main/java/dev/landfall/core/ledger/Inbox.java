@@ -100,6 +100,13 @@ public interface Inbox {
      */
     void alter(Receipt receipt, TablePath target, List<String> ddl, @Nullable TableModel model);
 
+    /**
+     * Renames tables that the run has claimed under both names, and has their entries follow.
+     *
+     * @param ddl those of the moves' statements that have yet to be run
+     */
+    void move(Receipt receipt, List<Move> moves, List<String> ddl);
+
     /** Records why a job's table, which the run has claimed, takes no rows for now. */
     void hold(TablePath target, Job job, String reason);
 

@@ -6,5 +6,7 @@ public sealed interface TableEdit {
 
     record DropColumn(String column) implements TableEdit {}
 
+    record RenameTable(TablePath to) implements TableEdit {}
+
     record DropTable() implements TableEdit {}
 }

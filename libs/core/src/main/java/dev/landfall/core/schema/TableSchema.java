@@ -33,6 +33,10 @@ public record TableSchema(
         return new TableSchema(path, newColumns, key, comment);
     }
 
+    public TableSchema withPath(TablePath newPath) {
+        return new TableSchema(newPath, columns, key, comment);
+    }
+
     public TableSchema withKey(List<String> newKey) {
         return new TableSchema(path, columns, newKey, comment);
     }

@@ -43,6 +43,16 @@ public record ExcludedColumns(List<ColumnPattern> patterns) {
                                     step.names().get(1),
                                     MappingOptions.EXCLUDE_COLUMN));
         }
+        if (step != null && step.step() == Captured.Step.RENAME_TABLE) {
+            TablePath renamed = new TablePath(step.names().get(1), step.names().get(2));
+            for (String column : schema.columnNames()) {
+                if (has(schema.path(), column) && !has(renamed, column)) {
+                    throw LandfallException.usage(
+                            "%s, whose column %s is left out, has been renamed to %s. Leave the column out under that name too, with %s."
+                                    .formatted(heading.source(), column, renamed, MappingOptions.EXCLUDE_COLUMN));
+                }
+            }
+        }
         Stream.concat(
                         schema.key().stream(),
                         Stream.of(heading.cursor(), heading.operation()).filter(Objects::nonNull))

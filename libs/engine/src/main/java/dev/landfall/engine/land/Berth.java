@@ -23,6 +23,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * A landing's connection to its target, and the run that lasts as long.
@@ -66,6 +67,11 @@ record Berth(Target target, Run run, Inbox inbox, LandingPlanner planner, String
     /** Does work that may take the session of the run's lock. */
     synchronized void inTurn(Consumer<Inbox> work) {
         work.accept(inbox);
+    }
+
+    /** Runs work that chooses and claims names of its own, in its turn. */
+    synchronized <T> T naming(Supplier<T> work) {
+        return work.get();
     }
 
     /** Stores messages that belong to no table. */

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 final class Loader {
     private static final Duration RETRY = Duration.ofSeconds(3);
 
+    private static final Duration GLANCE = Duration.ofMillis(100);
+    private static final int MOST_GLANCES = 100;
+
     private final LandingListener listener;
     private final RowLimit limit;
     private final OpenRejects openRejects = new OpenRejects();
@@ -45,6 +48,9 @@ final class Loader {
     private long dueAt = System.nanoTime();
     private @Nullable String trouble;
     private boolean shrinks;
+
+    /** How often the other name of a renamed table has been found not to be ready. */
+    private int glances;
 
     Loader(Options options, LandingListener listener) {
         this.takeOver = options.isOn(SyncOptions.TAKE_OVER);
@@ -98,6 +104,7 @@ final class Loader {
         Captured captured = heading.captured();
         if (landed
                 || trouble != null
+                || glances > 0
                 || (captured != null && captured.isEdit())
                 || UnreadableMessage.isSource(heading.source())) {
             return;
@@ -117,10 +124,20 @@ final class Loader {
     boolean edit(Berth berth, Heading heading, Receipt receipt) {
         TablePath claimed = null;
         try {
+            Captured step = requireNonNull(heading.captured());
+            Handover handover = new Handover(berth, heading, receipt);
+            if (step.step() == Captured.Step.TAKE_NAME) {
+                return handover.receive()
+                        ? renamed(heading, berth.target(heading.source()), List.of())
+                        : await(handover);
+            }
             TablePath table = berth.claim(heading.source());
             claimed = table;
-            Captured step = requireNonNull(heading.captured());
-            if (step.step() == Captured.Step.HOLD) {
+            if (step.step() == Captured.Step.RENAME_TABLE) {
+                return handover.give(table)
+                        .map(ddl -> renamed(heading, table, ddl))
+                        .orElseGet(() -> await(handover));
+            } else if (step.step() == Captured.Step.HOLD) {
                 record(berth, heading, table, step.names().get(0));
                 berth.inbox().discard(receipt);
                 tell(
@@ -145,6 +162,28 @@ final class Loader {
                 berth.release(claimed);
             }
         }
+    }
+
+    private boolean renamed(Heading heading, TablePath table, List<String> statements) {
+        statements.forEach(statement -> listener.notice(statement.replace("\n", " ") + " has been run."));
+        // No later load may come under this name, to say that its trouble is over.
+        listener.tried(new TableReport(heading.source(), table, "", RowCounts.NONE, 0, statements, List.of(), null));
+        openRejects.forget();
+        glances = 0;
+        trouble = null;
+        return true;
+    }
+
+    /** The other name's messages are seldom far behind, so at first that is no trouble. */
+    private boolean await(Handover handover) {
+        if (++glances > MOST_GLANCES) {
+            throw new LandfallException(
+                    LandfallException.Kind.HELD,
+                    "Its rename waits for the earlier messages of " + handover.other() + ".",
+                    null);
+        }
+        dueAt = System.nanoTime() + GLANCE.toNanos();
+        return false;
     }
 
     /** Tells whether the rows landed. Throws only if the target cannot even be told that they did not. */

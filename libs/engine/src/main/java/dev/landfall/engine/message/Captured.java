@@ -29,6 +29,10 @@ public record Captured(Step step, List<String> names) {
         RENAME_COLUMN,
         DROP_COLUMN,
         DROP_TABLE,
+        /** The table has another name. The names are a token for this one rename, and the new schema and name. */
+        RENAME_TABLE,
+        /** The same under the new name, with the same token and the old schema and name. Neither lands before the other is due. */
+        TAKE_NAME,
         /** The table is no longer captured, and its unfinished copy is called off. */
         LEAVE_OUT,
         /** The source cannot capture the table, for the reason given. */
@@ -41,6 +45,7 @@ public record Captured(Step step, List<String> names) {
             case CASCADE -> !names.isEmpty();
             case ADD_COLUMN, DROP_COLUMN, HOLD -> names.size() == 1;
             case RENAME_COLUMN -> names.size() == 2;
+            case RENAME_TABLE, TAKE_NAME -> names.size() == 3;
             default -> names.isEmpty();
         };
         if (!complete) {

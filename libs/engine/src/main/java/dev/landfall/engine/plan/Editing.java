@@ -3,7 +3,6 @@ package dev.landfall.engine.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.LoggedChange;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.name.OdsNames;
 import dev.landfall.core.schema.TableEdit;
@@ -13,7 +12,6 @@ import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.options.CaptureOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.WriteOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,20 +29,19 @@ import org.jspecify.annotations.Nullable;
 final class Editing {
     private final Options options;
     private final Target target;
-    private final Consumer<List<String>> proposals;
+
     private final TableSchema current;
     private final TableModel recorded;
-    private final WriteOptions.OnSchemaChange rule;
+    private final Consent consent;
     private final Map<String, String> names;
 
     Editing(Options options, Target target, Ownership table, Consumer<List<String>> proposals) {
         this.options = options;
         this.target = target;
-        this.proposals = proposals;
+
         this.current = requireNonNull(table.current());
         this.recorded = requireNonNull(table.recordedModel());
-        this.rule = options.get(WriteOptions.ON_SCHEMA_CHANGE)
-                .orElse(table.usersOwn() ? WriteOptions.OnSchemaChange.KEEP : WriteOptions.OnSchemaChange.EVOLVE);
+        this.consent = Consent.of(options, target, table, proposals);
         this.names = new LinkedHashMap<>(recorded.columnNames());
     }
 
@@ -84,7 +81,7 @@ final class Editing {
             return edit(List.of(), without(from));
         }
         boolean present = current.column(from).isPresent();
-        refuseUnderFail(present, column + " has been renamed to " + newName);
+        consent.refuseUnderFail(present, column + " has been renamed to " + newName);
         List<TableEdit> edits = new ArrayList<>();
         if (present && !to.equals(from)) {
             edits.addAll(setAside(to));
@@ -108,7 +105,7 @@ final class Editing {
     /** A column of the key stays, since the rows may not be told apart without it until they have been replaced. */
     private CapturePlanner.Edit drop(@Nullable String column) {
         boolean present = column != null && current.column(column).isPresent();
-        refuseUnderFail(present, column + " is gone");
+        consent.refuseUnderFail(present, column + " is gone");
         boolean drops = present && dropsApply() && !current.key().contains(column);
         List<String> statements =
                 allowed(drops ? List.of(new TableEdit.DropColumn(requireNonNull(column))) : List.of());
@@ -129,13 +126,18 @@ final class Editing {
         if (current.column(column).isEmpty()) {
             return List.of();
         }
-        return Stream.iterate(1, number -> number + 1)
-                .map(number -> column + "_dropped" + (number == 1 ? "" : "_" + number))
-                .map(name -> OdsNames.fits(name) ? name : OdsNames.suffixed(name, name))
+        return namesAside(column)
                 .filter(name -> current.column(name).isEmpty() && !names.containsValue(name))
                 .<TableEdit>map(name -> new TableEdit.RenameColumn(column, name))
                 .limit(1)
                 .toList();
+    }
+
+    /** The names for something that the source has dropped, best first and without end. */
+    static Stream<String> namesAside(String dropped) {
+        return Stream.iterate(1, number -> number + 1)
+                .map(number -> dropped + "_dropped" + (number == 1 ? "" : "_" + number))
+                .map(name -> OdsNames.fits(name) ? name : OdsNames.suffixed(name, name));
     }
 
     /** The target's name for a column, unless it is left out. */
@@ -155,35 +157,9 @@ final class Editing {
                 .toList());
     }
 
-    private void refuseUnderFail(boolean changed, String what) {
-        if (changed && rule == WriteOptions.OnSchemaChange.FAIL) {
-            throw LandfallException.failed("%s does not match its source: %s. Run once with %s evolve to follow it."
-                    .formatted(current.path(), what, WriteOptions.ON_SCHEMA_CHANGE));
-        }
-    }
-
-    /** The statements, or none if they are not to be run. */
     private List<String> allowed(List<TableEdit> edits) {
-        if (edits.isEmpty() || rule == WriteOptions.OnSchemaChange.KEEP) {
-            return List.of();
-        }
-        refuseUnderFail(true, "it has been altered or dropped");
-        List<String> statements =
-                edits.stream().map(edit -> target.ddl(current.path(), edit)).toList();
-        if (rule != WriteOptions.OnSchemaChange.APPROVE) {
-            return statements;
-        }
-        String ddl = String.join(";\n", statements);
-        LoggedChange.State state = target.ledger().changes().unapplied(current.path()).stream()
-                .filter(change -> change.ddl().equals(ddl))
-                .map(LoggedChange::state)
-                .findFirst()
-                .orElse(LoggedChange.State.PENDING);
-        if (state == LoggedChange.State.PENDING) {
-            proposals.accept(List.of(ddl));
-            throw ModelFit.held(current.path(), List.of(ddl));
-        }
-        return state == LoggedChange.State.APPROVED ? statements : List.of();
+        return consent.allowed(
+                edits.stream().map(edit -> target.ddl(current.path(), edit)).toList());
     }
 
     private CapturePlanner.Edit edit(List<String> statements, TableSchema schema) {

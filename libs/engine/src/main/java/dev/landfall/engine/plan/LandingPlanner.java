@@ -29,11 +29,13 @@ import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.TransformOptions;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.source.RecordRules;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Plans how rows that come with no source at hand are written, by the rules of a sync. Thread-safe. */
 public final class LandingPlanner {
@@ -68,12 +70,24 @@ public final class LandingPlanner {
         return capture;
     }
 
+    public Renaming renaming() {
+        return new Renaming(options, target, this);
+    }
+
     public Place place(SourceName source) {
+        return place(source, null);
+    }
+
+    /** @param vacated a name that is about to be free */
+    Place place(SourceName source, @Nullable TablePath vacated) {
         TableNaming naming = new TableNaming(options, source.source(), target.defaultSchema());
         ChosenName wish = naming.wish(source.table());
-        Map<ChosenName, TablePath> chosen = naming.isFixed()
-                ? Map.of()
-                : TableNaming.choose(List.of(wish), target.ledger().tableNames());
+        if (naming.isFixed()) {
+            return new Place(wish.wish(), Map.of());
+        }
+        Map<ChosenName, TablePath> recorded = new HashMap<>(target.ledger().tableNames());
+        recorded.values().remove(vacated);
+        Map<ChosenName, TablePath> chosen = TableNaming.choose(List.of(wish), recorded);
         return new Place(chosen.getOrDefault(wish, wish.wish()), chosen);
     }
 

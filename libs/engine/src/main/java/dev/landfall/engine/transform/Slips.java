@@ -120,8 +120,7 @@ public final class Slips {
 
     /** Fails if a concealed column has gone while one that is not concealed has come: it may have been renamed. */
     public void checkNotRenamed(TablePath table, Collection<String> before, Collection<String> now) {
-        Predicate<String> concealed = column -> byName().anyMatch(step ->
-                step.conceals() && step.isFor(table) && step.column().matches(column));
+        Predicate<String> concealed = column -> conceals(table, column);
         before.stream()
                 .filter(column -> !now.contains(column))
                 .filter(concealed)
@@ -140,5 +139,21 @@ public final class Slips {
                                                     TransformOptions.TRANSFORM,
                                                     SyncOptions.TAKE_OVER));
                         }));
+    }
+
+    /** Fails if a table's new name would take a concealed column out of its step's reach. */
+    public void checkStaysMasked(TableSchema table, TablePath renamed) {
+        for (String column : table.columnNames()) {
+            if (conceals(table.path(), column) && !conceals(renamed, column)) {
+                throw LandfallException.usage(
+                        "%s, whose column %s is masked, has been renamed to %s. Add a %s that masks it under that name too."
+                                .formatted(table.path(), column, renamed, TransformOptions.TRANSFORM));
+            }
+        }
+    }
+
+    private boolean conceals(TablePath table, String column) {
+        return byName().anyMatch(step ->
+                step.conceals() && step.isFor(table) && step.column().matches(column));
     }
 }

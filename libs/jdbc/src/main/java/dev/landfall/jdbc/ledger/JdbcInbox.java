@@ -4,6 +4,7 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.Move;
 import dev.landfall.core.ledger.Purpose;
 import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.Run;
@@ -180,14 +181,31 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
     public void alter(Receipt receipt, TablePath target, List<String> ddl, @Nullable TableModel model) {
         database.transact(session -> {
             new TableLocks(session, sql).check(run.id(), target);
-            if (database.dialect() instanceof PostgresDialect) {
-                // Readers queue behind DDL that waits for its lock. MySQL's sessions have a limit already.
-                session.execute("set local lock_timeout = '2s'");
-            }
-            ddl.forEach(session::execute);
+            execute(session, ddl);
             new Publishing(session, sql, target).edited(run.id(), ddl, model);
             offsets(session).settle(receipt);
         });
+    }
+
+    @Override
+    public void move(Receipt receipt, List<Move> moves, List<String> ddl) {
+        database.transact(session -> {
+            TableLocks locks = new TableLocks(session, sql);
+            moves.stream()
+                    .flatMap(move -> Stream.of(move.from(), move.to()))
+                    .forEach(table -> locks.check(run.id(), table));
+            execute(session, ddl);
+            moves.forEach(new Moves(session, sql, run.id())::record);
+            offsets(session).settle(receipt);
+        });
+    }
+
+    private void execute(Session session, List<String> ddl) {
+        if (database.dialect() instanceof PostgresDialect) {
+            // Readers queue behind DDL that waits for its lock. MySQL's sessions have a limit already.
+            session.execute("set local lock_timeout = '2s'");
+        }
+        ddl.forEach(session::execute);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Models and their changes as PostgreSQL's DDL. */
@@ -63,6 +64,24 @@ public final class PostgresDdl {
     public static String addKey(TablePath path, String name, List<String> key) {
         return "ALTER TABLE " + SQL.quote(path) + " ADD CONSTRAINT " + SQL.quote(name) + " PRIMARY KEY ("
                 + SQL.quoteAll(key) + ")";
+    }
+
+    /** The key's index goes along, or a new table of the old name could not have one. */
+    public static List<String> rename(TablePath from, TablePath to) {
+        if (!from.schema().equals(to.schema())) {
+            // Either schema may have a table of the other name.
+            TablePath leaving = new TablePath(from.schema(), OdsNames.suffixed(from.name(), "on its way to " + to));
+            return Stream.of(
+                            rename(from, leaving),
+                            List.of("ALTER TABLE " + SQL.quote(leaving) + " SET SCHEMA " + SQL.quote(to.schema())),
+                            rename(new TablePath(to.schema(), leaving.name()), to))
+                    .flatMap(List::stream)
+                    .toList();
+        }
+        return List.of(
+                "ALTER TABLE " + SQL.quote(from) + " RENAME TO " + SQL.quote(to.name()),
+                "ALTER INDEX IF EXISTS " + SQL.quote(new TablePath(from.schema(), keyName(from))) + " RENAME TO "
+                        + SQL.quote(keyName(to)));
     }
 
     public static String dropKey(TablePath path, String name) {

@@ -1,0 +1,92 @@
+package dev.landfall.cdc.mysql;
+
+import dev.landfall.cdc.flow.CapturedTable;
+import dev.landfall.cdc.flow.Tables;
+import dev.landfall.core.error.LandfallException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Looks in the catalog for DDL that binlog_do_db or binlog_ignore_db has kept out of the log. */
+final class Lookout {
+
+    private static final long TURN = Duration.ofMillis(100).toNanos();
+
+    private final Server server;
+    private final Catalog catalog;
+    private final Tables<MySqlShape> tables;
+    private int next;
+
+    Lookout(Server server, Catalog catalog, Tables<MySqlShape> tables) {
+        this.server = server;
+        this.catalog = catalog;
+        this.tables = tables;
+    }
+
+    /** Checks every table's storage, and as many definitions as its turn allows. */
+    Runnable survey() {
+        Storage storage = server.database().call(session -> Storage.read(server, session));
+        List<CapturedTable<MySqlShape>> all =
+                tables.all().stream().filter(table -> table.shape().isPresent()).toList();
+        List<Runnable> findings = new ArrayList<>();
+        for (CapturedTable<MySqlShape> table : all) {
+            Optional<String> stamp = storage.of(table.path());
+            if (stamp.isEmpty()) {
+                findings.add(unlessLogged(table, () -> {
+                    Captives.disown(table);
+                    table.drop();
+                }));
+            } else if (!stamp.get().equals(table.shape().orElseThrow().storage())) {
+                findings.add(unlessLogged(
+                        table,
+                        () -> table.refresh(
+                                "it has been emptied or rebuilt, and the source's filters may have hidden how")));
+            }
+        }
+        long end = System.nanoTime() + TURN;
+        for (int looked = 0; looked < all.size() && System.nanoTime() - end < 0; looked++) {
+            next = (next + 1) % all.size();
+            CapturedTable<MySqlShape> table = all.get(next);
+            if (table.flows() && storage.of(table.path()).isPresent() && isAltered(table, storage)) {
+                findings.add(unlessLogged(
+                        table,
+                        () -> table.copyAgain(
+                                "it has been altered, and the source's filters have kept that out of the log")));
+            }
+        }
+        return () -> findings.forEach(Runnable::run);
+    }
+
+    private boolean isAltered(CapturedTable<MySqlShape> table, Storage storage) {
+        try {
+            return !gist(catalog.shape(table.path(), storage))
+                    .equals(gist(table.shape().orElseThrow()));
+        } catch (LandfallException e) {
+            // Its copy will say what is wrong.
+            return e.kind() == LandfallException.Kind.USAGE;
+        }
+    }
+
+    private static List<Object> gist(MySqlShape shape) {
+        return List.of(
+                shape.schema().columns().stream()
+                        .map(column -> List.of(column.name(), column.declaredType()))
+                        .toList(),
+                shape.schema().key(),
+                shape.charsets(),
+                shape.charset(),
+                Set.copyOf(shape.cascades()));
+    }
+
+    /** What the log has told in the meantime may explain a finding. */
+    private static Runnable unlessLogged(CapturedTable<MySqlShape> table, Runnable finding) {
+        Optional<MySqlShape> before = table.shape();
+        return () -> {
+            if (table.shape().equals(before)) {
+                finding.run();
+            }
+        };
+    }
+}

@@ -1,0 +1,86 @@
+package dev.landfall.cdc.mysql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.cdc.flow.CapturedTable;
+import dev.landfall.cdc.flow.Tables;
+import dev.landfall.core.schema.TablePath;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Follows tables to their new names. Where one statement passes a name from one table to another, as an online schema tool does,
+ * the target's table stays with the name and is copied again.
+ */
+record Renames(Server server, Tables<MySqlShape> tables, Captives captives) {
+
+    private static final String REPLACED = "another table has taken its name";
+
+    /** Takes one statement's renames, in their order. */
+    void apply(List<Map.Entry<Name, Name>> steps) {
+        Map<Name, Boolean> takenBefore = new HashMap<>();
+        // For each name that a table has in the end, the one that it had at first.
+        Map<Name, Name> origins = new LinkedHashMap<>();
+        for (Map.Entry<Name, Name> step : steps) {
+            takenBefore.putIfAbsent(step.getKey(), true);
+            takenBefore.putIfAbsent(step.getValue(), false);
+            origins.put(step.getValue(), requireNonNullElse(origins.remove(step.getKey()), step.getKey()));
+        }
+        origins.forEach((to, from) -> {
+            boolean vacated = !origins.containsKey(from);
+            if (vacated && !takenBefore.getOrDefault(to, false)) {
+                rename(from, to);
+            } else if (!from.equals(to)) {
+                if (vacated) {
+                    drop(from);
+                    captives.distrust(from, REPLACED);
+                }
+                replace(to);
+            }
+        });
+    }
+
+    private void rename(Name from, Name to) {
+        TablePath path = new TablePath("", to.table());
+        CapturedTable<MySqlShape> table = captives.find(from).orElse(null);
+        if (table == null
+                || table.shape().isEmpty()
+                || to.isUnread()
+                || !server.name(path).equals(to)) {
+            drop(from);
+            replace(to);
+        } else if (tables.wouldChoose(table.path(), path)) {
+            MySqlShape shape = table.shape().orElseThrow();
+            tables.rename(table, shape.with(shape.schema().withPath(path), shape.charsets(), shape.charset()));
+        } else {
+            Captives.disown(table);
+            table.leave(path);
+            replace(to);
+        }
+        // Foreign keys go with their tables.
+        for (CapturedTable<MySqlShape> each : tables.all()) {
+            each.shape().ifPresent(shape -> {
+                List<MySqlShape.Cascade> cascades = shape.cascades().stream()
+                        .map(cascade -> cascade.renaming(from, to))
+                        .toList();
+                if (!cascades.equals(shape.cascades())) {
+                    each.alter(shape.with(cascades), shape.sameColumns());
+                }
+            });
+        }
+    }
+
+    void drop(Name name) {
+        captives.find(name).ifPresent(table -> {
+            Captives.disown(table);
+            table.drop();
+        });
+    }
+
+    void replace(Name name) {
+        captives.distrust(name, REPLACED);
+        captives.find(name).ifPresent(Captives::disown);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.landfall.cdc.mysql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.cdc.flow.Tables;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Deals with writes that the log has as statements, and whose rows it therefore lacks. */
+final class Writes {
+
+    private static final String WHY = "the log has a statement in place of its rows";
+    private static final String REMEDY = "; see that no session sets binlog_format";
+
+    private final Server server;
+    private final Tables<MySqlShape> tables;
+    private final Progress progress;
+    private @Nullable Routes routes;
+    private boolean excused;
+
+    Writes(Server server, Tables<MySqlShape> tables, Progress progress) {
+        this.server = server;
+        this.tables = tables;
+        this.progress = progress;
+    }
+
+    void apply(Statements.Statement statement) {
+        String ours = server.database().address().database();
+        Words words = statement.words();
+        if (statement.database().equalsIgnoreCase(ours) || words.mentions(ours)) {
+            // Its triggers can have changed any table.
+            refreshAll(WHY + REMEDY);
+            return;
+        } else if (Stream.concat(Stream.of(statement.database()), words.qualifiers())
+                .filter(name -> !name.isEmpty())
+                .allMatch("mysql"::equals)) {
+            // The server allows no trigger there.
+            return;
+        }
+        if (routes == null || progress.order() >= routes.asOf()) {
+            routes = Routes.find(server, tables);
+            excused = false;
+        }
+        if (!routes.complete()) {
+            refreshAll(WHY + ", and this login cannot see where other databases' triggers lead" + REMEDY
+                    + ", or grant it SELECT, SHOW VIEW and TRIGGER on *.*");
+        } else if (routes.mayLeadIn(words)) {
+            refreshAll(WHY + ", which may reach it from another database" + REMEDY);
+        } else {
+            excused = true;
+        }
+    }
+
+    /** The catalog is ahead of the log, and so lacks any route that is removed in between. */
+    void review(Statements.Statement statement) {
+        Words words = statement.words().ahead();
+        boolean removes = (words.takeAny("DROP", "RENAME", "ALTER") || words.take("CREATE", "OR", "REPLACE"))
+                && !words.takeAny("USER", "ROLE", "INDEX", "TEMPORARY");
+        if (excused
+                && removes
+                && progress.order() < requireNonNull(routes).asOf()
+                && !statement
+                        .database()
+                        .equalsIgnoreCase(server.database().address().database())) {
+            excused = false;
+            refreshAll(WHY + ", and another database's triggers may have changed since" + REMEDY);
+        }
+    }
+
+    /** Not a copy that is called off each time: such statements may keep coming. */
+    private void refreshAll(String why) {
+        tables.all().forEach(table -> table.refresh(why));
+    }
+}

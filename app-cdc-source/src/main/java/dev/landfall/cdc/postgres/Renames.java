@@ -1,0 +1,60 @@
+package dev.landfall.cdc.postgres;
+
+import dev.landfall.cdc.flow.CapturedTable;
+import dev.landfall.cdc.flow.Tables;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.jdbc.connection.Database;
+import java.util.Optional;
+
+/** Follows tables to their new names by their OIDs. A name that passes from one table to another is left to be copied again. */
+record Renames(Database database, Tables<PostgresShape> tables) {
+
+    private static final String NAMES =
+            "select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace where ";
+
+    /** What has become of a table that the catalog no longer has under its name. */
+    Runnable find(CapturedTable<PostgresShape> table) {
+        Optional<TablePath> now = table.shape().flatMap(this::path);
+        return () -> now.ifPresentOrElse(path -> move(table, path, table::drop), table::drop);
+    }
+
+    /** For rows that the log has under another name than their table's. */
+    void follow(CapturedTable<PostgresShape> table, TablePath name) {
+        TablePath old = table.path();
+        if (database.call(session ->
+                        session.texts(NAMES + "nspname = ?::name and relname = ?::name", old.schema(), old.name()))
+                .isEmpty()) {
+            move(table, name, () -> {});
+        }
+    }
+
+    /** @param taken is run if another table has just had the name */
+    private void move(CapturedTable<PostgresShape> table, TablePath name, Runnable taken) {
+        if (name.equals(table.path())) {
+            // It has been renamed back since the survey began.
+            return;
+        }
+        if (!tables.wouldChoose(table.path(), name)) {
+            table.leave(name);
+        } else if (isFree(name)) {
+            tables.rename(table, table.shape().orElseThrow().withPath(name));
+        } else {
+            taken.run();
+        }
+    }
+
+    /** Whether any table that has had the name is known to have been dropped. */
+    private boolean isFree(TablePath name) {
+        return tables.find(name)
+                .filter(other ->
+                        other.flows() || other.shape().flatMap(this::path).isPresent())
+                .isEmpty();
+    }
+
+    private Optional<TablePath> path(PostgresShape shape) {
+        return database.call(session -> session.first(
+                NAMES + "c.oid = ?::oid",
+                row -> new TablePath(row.getString(1), row.getString(2)),
+                shape.facts().oid()));
+    }
+}
