@@ -6,15 +6,26 @@ import dev.landfall.cli.support.Following;
 import dev.landfall.cli.support.Gate;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.report.TableReport;
+import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TcpProxy;
 import dev.landfall.testkit.TestServer;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -163,5 +174,32 @@ class OutageTest {
             assertThat(sync.get().exits(4).out()).contains("was taken over");
         }
         assertThat(pair.stagingTables()).isOne();
+    }
+
+    @Test
+    void postgresRefusingALoginForItsFullDiskIsAnOutage() {
+        assertThat(PostgresDialect.INSTANCE.classify(new SQLException("FATAL: could not write init file", "XX000")))
+                .isEqualTo(LandfallException.Kind.TRANSIENT);
+        assertThat(PostgresDialect.INSTANCE.classify(new SQLException("ERROR: cache lookup failed", "XX000")))
+                .isEqualTo(LandfallException.Kind.FAILED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TRANSIENT, 4", "FAILED, 1"})
+    void aRunThatWasTakenOverExits4ThoughItsOtherTableWasOnlyCutOff(LandfallException.Kind other, int exitCode) {
+        TablePath path = new TablePath("ods", "t");
+        List<TableReport> tables = Stream.of(LandfallException.Kind.ALREADY_RUNNING, other)
+                .map(kind -> new TableReport(
+                        new SourceName("s", path),
+                        path,
+                        "",
+                        RowCounts.NONE,
+                        0,
+                        List.of(),
+                        List.of(),
+                        new LandfallException(kind, "", null)))
+                .toList();
+
+        assertThat(new SyncReport(1L, tables, null, Duration.ZERO).exitCode()).isEqualTo(exitCode);
     }
 }

@@ -28,9 +28,12 @@ public record SyncReport(
         return new SyncReport(null, previews.stream().map(TablePreview::report).toList(), null, Duration.ZERO);
     }
 
-    /** Where tables failed in different ways, the lowest of their codes. */
+    /** Where tables failed in different ways, the lowest of their codes. Being cut off is part of being taken over. */
     public int exitCode() {
-        return failures().stream()
+        List<LandfallException> failures = failures();
+        boolean displaced = failures.stream().anyMatch(error -> error.kind() == LandfallException.Kind.ALREADY_RUNNING);
+        return failures.stream()
+                .filter(error -> !displaced || error.kind() != LandfallException.Kind.TRANSIENT)
                 .mapToInt(error -> error.kind().exitCode())
                 .min()
                 .orElse(0);

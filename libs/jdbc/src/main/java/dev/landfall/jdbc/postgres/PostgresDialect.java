@@ -151,12 +151,18 @@ public final class PostgresDialect implements Dialect {
     @Override
     public LandfallException.Kind classify(SQLException failure) {
         String state = requireNonNullElse(failure.getSQLState(), "");
-        if (state.matches("08(?!P01|004)...|40001|40P01|53[13]00|55P03|57P0[1235]")) {
+        if (state.matches("08(?!P01|004)...|40001|40P01|53[13]00|55P03|57P0[1235]") || isFullAtLogin(failure)) {
             return LandfallException.Kind.TRANSIENT;
         }
         return state.matches("28...|3[DF]000|42...|08004|25006")
                 ? LandfallException.Kind.USAGE
                 : LandfallException.Kind.FAILED;
+    }
+
+    /** A new session writes a cache of the catalog, and tells of a full disk there as an internal error. */
+    private static boolean isFullAtLogin(SQLException failure) {
+        return "XX000".equals(failure.getSQLState())
+                && String.valueOf(failure.getMessage()).contains("could not write init file");
     }
 
     @Override
