@@ -18,7 +18,7 @@ import org.springframework.core.io.FileSystemResource;
 
 class LastingDeployerTest {
     /** Notes what it is asked to start, and has nothing running. */
-    private record Forgetful(List<AppDeploymentRequest> started) implements AppDeployer {
+    record Forgetful(List<AppDeploymentRequest> started) implements AppDeployer {
         @Override
         public String deploy(AppDeploymentRequest request) {
             started.add(request);

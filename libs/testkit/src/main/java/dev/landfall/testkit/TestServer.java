@@ -167,7 +167,8 @@ public final class TestServer implements AutoCloseable {
         }
     }
 
-    private TestDatabase database(String name) {
+    /** A database that the caller has created, under a name that must not vary. */
+    public TestDatabase database(String name) {
         return new TestDatabase(product, port, password, name);
     }
 

@@ -17,12 +17,12 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A feed whose messages a test adds. Each commit is a list of arrivals, and the checkpoint counts the commits. */
-final class Script implements Feed {
+public final class Script implements Feed {
     private final List<List<Arrival>> commits = new CopyOnWriteArrayList<>();
     private volatile int committed;
     private volatile boolean finishing;
 
-    static Arrival rows(String table, int... ids) {
+    public static Arrival rows(String table, int... ids) {
         TableSchema schema = new TableSchema(
                 new TablePath("", table), List.of(Column.of("id", DataType.of(TypeKind.INT32))), List.of(), null);
         RowBatchBuilder rows = new RowBatchBuilder(schema);
@@ -40,7 +40,7 @@ final class Script implements Feed {
         return new Arrival(heading, Arrival.Piece.WHOLE, rows.build());
     }
 
-    Script add(Arrival... commit) {
+    public Script add(Arrival... commit) {
         commits.add(List.of(commit));
         return this;
     }
@@ -52,7 +52,7 @@ final class Script implements Feed {
         return again;
     }
 
-    boolean isCommitted() {
+    public boolean isCommitted() {
         return committed == commits.size();
     }
 

@@ -34,7 +34,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A landing in this JVM, fed by hand with rows of {@code shop.items (id, note)} in one partition. */
-final class Sink implements AutoCloseable, LandingListener {
+public final class Sink implements AutoCloseable, LandingListener {
     static final String PARTITION = "rows-0 first";
 
     final Landing landing;
@@ -44,7 +44,7 @@ final class Sink implements AutoCloseable, LandingListener {
     private long offset;
 
     /** Options are names and values in turn. */
-    Sink(TestDatabase target, String... options) {
+    public Sink(TestDatabase target, String... options) {
         Map<String, List<String>> given = new HashMap<>(
                 Map.of("target", List.of(target.url()), "target-table", List.of(schema(target) + ".items")));
         for (int i = 0; i < options.length; i += 2) {
@@ -61,6 +61,10 @@ final class Sink implements AutoCloseable, LandingListener {
 
     static TestDatabase newTarget(String product) {
         return (product.equals("postgres") ? TestServer.postgres() : TestServer.mariadb()).newDatabase("dw");
+    }
+
+    public long offset() {
+        return offset;
     }
 
     void take(String name) {
@@ -100,11 +104,11 @@ final class Sink implements AutoCloseable, LandingListener {
         return new Arrival(heading, Arrival.Piece.WHOLE, batch.build());
     }
 
-    static Arrival changes(String... rows) {
+    public static Arrival changes(String... rows) {
         return rows(Heading.Effect.ROWS, true, rows);
     }
 
-    void sendWhole(String... rows) {
+    public void sendWhole(String... rows) {
         Arrival all = rows(Heading.Effect.SNAPSHOT, true, rows);
         send(
                 Arrival.mark(all.heading(), Arrival.Piece.FIRST),
@@ -112,7 +116,7 @@ final class Sink implements AutoCloseable, LandingListener {
                 Arrival.mark(all.heading(), Arrival.Piece.LAST));
     }
 
-    void send(Arrival... messages) {
+    public void send(Arrival... messages) {
         List<Delivery> batch = new ArrayList<>();
         for (Arrival message : messages) {
             batch.add(new Delivery.Rows(partition, offset++, message));
@@ -129,14 +133,14 @@ final class Sink implements AutoCloseable, LandingListener {
                 Map.of(partition, offset));
     }
 
-    void awaitNoneParked() {
+    public void awaitNoneParked() {
         Await.until("nothing is parked", () -> {
             landing.drain();
             return landing.parked() == 0;
         });
     }
 
-    List<String> landed() {
+    public List<String> landed() {
         return target.column("select concat(id, ' ', note) from items order by id");
     }
 

@@ -3,6 +3,7 @@ package dev.landfall.engine.connection;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.core.error.LandfallException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,15 +13,33 @@ import java.nio.file.attribute.PosixFilePermissions;
 
 /** The folder of Landfall's local state, which only its owner can read. */
 public final class Home {
+    private static final String FORMAT = "1";
+
     private Home() {}
 
-    /** {@code $LANDFALL_HOME}, or else {@code ~/.landfall}. */
+    /** {@code $LANDFALL_HOME}, or else {@code ~/.landfall}. Refuses one that a later Landfall has changed. */
     public static Path path() {
         String chosen = System.getenv("LANDFALL_HOME");
-        if (chosen != null && !chosen.isEmpty()) {
-            return Path.of(chosen);
+        Path home = chosen != null && !chosen.isEmpty()
+                ? Path.of(chosen)
+                : Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")), ".landfall");
+        String format = format(home);
+        if (!format.equals(FORMAT)) {
+            throw LandfallException.usage(
+                    "%s has format %s, but this Landfall knows only %s. Upgrade Landfall, or set LANDFALL_HOME to another folder."
+                            .formatted(home, format, FORMAT));
         }
-        return Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")), ".landfall");
+        return home;
+    }
+
+    /** Later formats name themselves in a file. A home that cannot be read fails where it is used, if it is. */
+    private static String format(Path home) {
+        try {
+            String text = Files.readString(home.resolve("format")).strip();
+            return text.matches("\\d{1,9}") ? text : FORMAT;
+        } catch (IOException e) {
+            return FORMAT;
+        }
     }
 
     /** Replaces a file in one step. No one else can read it at any moment. */

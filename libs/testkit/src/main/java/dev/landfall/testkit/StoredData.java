@@ -1,0 +1,36 @@
+package dev.landfall.testkit;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** What Landfall stored in format 1, as it is kept in {@code fixtures}. Later versions must open all of it. */
+public final class StoredData {
+    /** Set by {@code scripts/fixtures}: a test then has the product write its fixture first. */
+    public static final boolean MAKE = System.getenv("LANDFALL_MAKE_FIXTURES") != null;
+
+    private static final Path FOLDER = Path.of("../../fixtures/format-1");
+
+    private StoredData() {}
+
+    public static Path path(String name) {
+        return FOLDER.resolve(name);
+    }
+
+    /** A long run of the digit 7, with which tests fill large values, is kept as its length. */
+    public static void write(String name, String text) throws IOException {
+        Files.createDirectories(path(name).resolve("..").normalize());
+        Files.writeString(
+                path(name),
+                Pattern.compile("7{100,}")
+                        .matcher(text)
+                        .replaceAll(run -> "<7 x " + run.group().length() + ">"));
+    }
+
+    public static String read(String name) throws IOException {
+        return Pattern.compile("<7 x (\\d+)>")
+                .matcher(Files.readString(path(name)))
+                .replaceAll(run -> "7".repeat(Integer.parseInt(run.group(1))));
+    }
+}
