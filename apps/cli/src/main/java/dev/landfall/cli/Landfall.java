@@ -6,6 +6,7 @@ import dev.landfall.cli.command.CaptureCommand;
 import dev.landfall.cli.command.ChangesCommand;
 import dev.landfall.cli.command.CheckCommand;
 import dev.landfall.cli.command.Command;
+import dev.landfall.cli.command.CompletionCommand;
 import dev.landfall.cli.command.DemoCommand;
 import dev.landfall.cli.command.DiscardParkedCommand;
 import dev.landfall.cli.command.ExportRejectsCommand;
@@ -31,6 +32,7 @@ import dev.landfall.cli.output.Terminal;
 import dev.landfall.cli.platform.DownCommand;
 import dev.landfall.cli.platform.ShellCommand;
 import dev.landfall.cli.platform.UpCommand;
+import dev.landfall.cli.start.ClassRecording;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.name.Spelling;
 import dev.landfall.engine.options.SyncOptions;
@@ -79,11 +81,20 @@ public final class Landfall {
             new GuardCommand(),
             new UpCommand(),
             new DownCommand(),
-            new ShellCommand());
+            new ShellCommand(),
+            new CompletionCommand(Landfall::commands));
 
     private Landfall() {}
 
+    private static List<Command> commands() {
+        return COMMANDS;
+    }
+
     public static void main(String[] arguments) {
+        ClassRecording classes = new ClassRecording();
+        // Spring Batch's events would start the flight recorder's machinery. A recording begun with the JVM still
+        // works.
+        System.setProperty("jfr.unsupported.vm", "true");
         // The drivers' own logs can quote URLs and rows.
         LogManager.getLogManager().reset();
         Terminal terminal = new Terminal(
@@ -94,6 +105,10 @@ public final class Landfall {
         int exitCode = LandfallException.Kind.FAILED.exitCode();
         try {
             exitCode = run(terminal, arguments);
+            // Whoever sent a signal may be waiting for all of this process's children.
+            if (exitCode == 0 && !StopSignal.isAwaited()) {
+                classes.handOver();
+            }
         } finally {
             StopSignal.exit(exitCode);
         }
@@ -114,7 +129,11 @@ public final class Landfall {
     }
 
     private static int dispatch(Terminal terminal, String[] arguments) {
-        CommandLine line = CommandTree.of(COMMANDS);
+        // Declaring every command's options would take longer than a small sync.
+        List<Command> named = COMMANDS.stream()
+                .filter(command -> arguments.length > 0 && (command.name() + " ").startsWith(arguments[0] + " "))
+                .toList();
+        CommandLine line = CommandTree.of(named.isEmpty() ? COMMANDS : named);
         ParseResult parsed;
         try {
             parsed = line.parseArgs(arguments);

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.landfall.cli.start;
+
+import org.jspecify.annotations.NullMarked;
