@@ -40,8 +40,8 @@ class StoredLedgerIT {
 
         target.execute("alter table " + warehouse.ods("s_orders") + " drop constraint positive");
         String rejects = folder.resolve("rejects.jsonl").toString();
-pair.onTarget("rejects", "export", "--output", rejects).exits(0);
-pair.onTarget("rejects", "replay", rejects).exits(0);
+        pair.onTarget("rejects", "export", "--output", rejects).exits(0);
+        pair.onTarget("rejects", "replay", rejects).exits(0);
         assertThat(target.column("select total from " + warehouse.ods("s_orders") + " order by id"))
                 .as("the reject")
                 .containsExactly("9.50", "-5.00");

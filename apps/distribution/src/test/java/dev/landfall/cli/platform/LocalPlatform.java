@@ -68,7 +68,9 @@ final class LocalPlatform {
 
     Outcome up() throws Exception {
         // Every server and app inherits this. None does enough here for the optimizing compiler to pay.
-        return landfall(Map.of("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1"), "up", "--json", "--port=" + port)
+        // Java does not go by HOME, and Data Flow needs a place for Maven's local repository.
+        String options = "-XX:TieredStopAtLevel=1 \"-Duser.home=" + unpacked.userHome() + "\"";
+        return landfall(Map.of("JAVA_TOOL_OPTIONS", options), "up", "--json", "--port=" + port)
                 .exits(0);
     }
 

@@ -68,7 +68,8 @@ class StoredMessagesTest {
             new Value(DataType.of(TypeKind.TIME), row -> row.putLong(61_000_001), "00:01:01.000001"),
             new Value(DataType.of(TypeKind.LOCAL_DATETIME), row -> row.putLong(-1), "1999-12-31 23:59:59.999999"),
             new Value(DataType.of(TypeKind.INSTANT), row -> row.putLong(1), "2000-01-01 00:00:00.000001+00"),
-            new Value(DataType.of(TypeKind.INTERVAL), row -> row.putInterval(1, 2, 3_000_000), "1 mons 2 days 00:00:03"),
+            new Value(
+                    DataType.of(TypeKind.INTERVAL), row -> row.putInterval(1, 2, 3_000_000), "1 mons 2 days 00:00:03"),
             new Value(DataType.of(TypeKind.BYTES), row -> row.putBytes(new byte[] {0, -1}), "\\x00ff"),
             text(DataType.nativeType("integer[]"), "{1,2}"));
 
