@@ -25,7 +25,9 @@ class StoredLedgerIT {
         TestDatabase target = warehouse.target();
         Shop.change(pair.source());
         target.execute(StoredData.read(fixture));
-        assertThat(warehouse.emptyLedgerTables()).isEmpty();
+        // Only a run on a Flink cluster writes to these two.
+        assertThat(warehouse.emptyLedgerTables())
+                .containsExactlyInAnyOrder(warehouse.ledger("dispatches"), warehouse.ledger("offers"));
 
         assertThat(pair.onTarget("status").exits(0).out()).contains("s_customers", "s_events", "readings", "held");
 

@@ -130,6 +130,7 @@ class StoredMessagesTest {
             Captured captured = switch (step) {
                 case CASCADE, ADD_COLUMN, DROP_COLUMN, HOLD -> Captured.of(step, "note");
                 case RENAME_COLUMN -> Captured.of(step, "remark", "note");
+                case RENAME_TABLE, TAKE_NAME -> Captured.of(step, "shop", "sales", "old_orders");
                 default -> Captured.of(step);
             };
             all.add(small(
