@@ -3,6 +3,7 @@ package dev.landfall.streamtests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.kafka.TestBroker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -80,6 +81,19 @@ final class App implements AutoCloseable {
         return response.statusCode() + " " + response.body();
     }
 
+    /** Searches what a running app shows to anyone on its machine. */
+    void assertShowsNoSecret() {
+        Leaks.assertNoneIn(process.toHandle());
+        for (String endpoint : List.of("health", "prometheus")) {
+            String reply = get("/actuator/" + endpoint);
+            assertThat(reply).startsWith("200 ");
+            Leaks.assertNoneIn(endpoint, reply);
+        }
+        for (String endpoint : List.of("env", "configprops", "heapdump", "loggers")) {
+            assertThat(get("/actuator/" + endpoint)).startsWith("404 ");
+        }
+    }
+
     void signal(String name) throws Exception {
         assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
                         .start()
@@ -103,7 +117,9 @@ final class App implements AutoCloseable {
     @Override
     public void close() throws IOException {
         kill();
-        System.out.println(log());
+        String logged = log();
+        System.out.println(logged.replaceAll("(?m)^\\S+ +(TRACE|DEBUG) .*\n", ""));
         Files.delete(log);
+        Leaks.assertNoneIn("an app's log", logged);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.engine.message.Heartbeat;
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.kafka.TestBroker;
 import java.io.IOException;
@@ -12,13 +13,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -88,7 +92,15 @@ final class Rig implements AutoCloseable {
         arguments.add("--spring.cloud.stream.kafka.binder.brokers=" + broker.address());
         arguments.addAll(List.of(options));
         App app = new App(
-                name, Map.of("SOURCE_PASSWORD", source.password(), "TARGET_PASSWORD", target.password()), arguments);
+                name,
+                Map.of(
+                        "SECRET",
+                        Leaks.PASSWORD,
+                        "SOURCE_PASSWORD",
+                        source.password(),
+                        "TARGET_PASSWORD",
+                        target.password()),
+                arguments);
         apps.add(app);
         return app;
     }
@@ -171,6 +183,26 @@ final class Rig implements AutoCloseable {
         records.removeIf(
                 record -> record.value() != null && Heartbeat.of(record.value()).isPresent());
         return records;
+    }
+
+    /** Searches the target, and the topics of the stream's rows and checkpoints. */
+    void assertStoresNoSecret() throws Exception {
+        Leaks.assertNoneIn(target);
+        try (Admin admin = broker.admin()) {
+            List<String> topics = admin.listTopics().names().get().stream()
+                    .filter(name -> name.contains(topic))
+                    .toList();
+            assertThat(topics).hasSizeGreaterThan(1);
+            for (String name : topics) {
+                for (ConsumerRecord<byte[], byte[]> record : records(name)) {
+                    Stream.concat(
+                                    Stream.of(record.key(), record.value()),
+                                    Stream.of(record.headers().toArray()).map(Header::value))
+                            .filter(Objects::nonNull)
+                            .forEach(bytes -> Leaks.assertNoneIn(name, new String(bytes, UTF_8)));
+                }
+            }
+        }
     }
 
     @Override

@@ -36,8 +36,9 @@ class SourceAppsIT {
     }
 
     @AfterAll
-    static void endTheApps() throws IOException {
+    static void endTheAppsAndSearchForSecrets() throws Exception {
         RIG.close();
+        RIG.assertStoresNoSecret();
     }
 
     /** A kill might leave a transaction open, behind which the sink would see nothing of the next test. */
@@ -75,8 +76,11 @@ class SourceAppsIT {
                     "--key=id",
                     "--cursor=version",
                     "--cursor-param=since",
+                    "--source-password-env=SECRET",
+                    "--logging.level.root=trace",
                     "--interval=300ms");
             RIG.await("select concat_ws('|', id, state, note) from ods.tickets order by id", "1|paid|late", "2|new");
+            source.assertShowsNoSecret();
             stop(source);
         } finally {
             api.stop(0);

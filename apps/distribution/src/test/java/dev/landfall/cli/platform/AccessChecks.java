@@ -156,8 +156,8 @@ interface AccessChecks {
                 "/tasks/executions",
                 "/tasks/executions/2",
                 "/jobs/executions",
-                "/streams/deployments/manifest/shop-live/1",
-                "/streams/deployments/shop-live",
+                "/streams/deployments/manifest/orders-live/1",
+                "/streams/deployments/orders-live",
                 "/runtime/apps")) {
             HttpResponse<String> reply = platform().send(platform().request("viewer", "GET", path, "size", "1000"));
             assertThat(reply.statusCode()).as(path).isEqualTo(200);

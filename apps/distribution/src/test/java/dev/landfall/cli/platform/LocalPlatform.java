@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.engine.connection.Connections;
+import dev.landfall.testkit.Leaks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -92,8 +93,10 @@ final class LocalPlatform {
     }
 
     HttpResponse<String> send(HttpRequest.Builder request) {
-        return client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+        HttpResponse<String> reply = client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
                 .join();
+        Leaks.assertNoneIn(reply.toString(), reply.body());
+        return reply;
     }
 
     /** Does something as the operator, which must succeed. */

@@ -15,14 +15,15 @@ interface StreamChecks {
     @Test
     @Order(80)
     default void aStreamCreatesATableAndFollowsAnAddedColumn() throws Exception {
+        Orders.connect(platform());
         platform()
-                .shell("stream deploy --name shop-live", "stream deploy --name shop-prices")
+                .shell("stream deploy --name orders-live", "stream deploy --name shop-prices")
                 .exits(0);
         platform().awaitInWarehouse("select count(price) from examples.prices", "200");
         platform().call("DELETE", "/streams/deployments/shop-prices");
-        platform().awaitInWarehouse("select count(*) from ods.live_customers", "2000");
-        platform().changeShop("alter table customers add tier text; update customers set tier = 'gold' where id = 1");
-        platform().awaitInWarehouse("select tier from ods.live_customers where id = 1", "gold");
+        platform().awaitInWarehouse("select count(*) from " + Orders.LANDED, "2000");
+        Orders.DATABASE.execute("alter table customers add tier text; update customers set tier = 'gold' where id = 1");
+        platform().awaitInWarehouse("select tier from " + Orders.LANDED + " where id = 1", "gold");
     }
 
     @Test
@@ -32,8 +33,8 @@ interface StreamChecks {
         platform().kill(Part.SKIPPER);
         platform().up();
         assertThat(platform().processes("platform/bin/stream")).hasSize(2);
-        platform().changeShop("update customers set tier = 'silver' where id = 2");
-        platform().awaitInWarehouse("select tier from ods.live_customers where id = 2", "silver");
+        Orders.DATABASE.execute("update customers set tier = 'silver' where id = 2");
+        platform().awaitInWarehouse("select tier from " + Orders.LANDED + " where id = 2", "silver");
 
         OffsetDateTime due = OffsetDateTime.now(ZoneOffset.UTC).plusSeconds(10);
         platform()
@@ -52,7 +53,7 @@ interface StreamChecks {
         assertThat(platform().processes("")).isEmpty();
 
         platform().up();
-        platform().changeShop("update customers set tier = 'bronze' where id = 3");
+        Orders.DATABASE.execute("update customers set tier = 'bronze' where id = 3");
         assertThat(platform()
                         .call("GET", "/tasks/definitions/roles")
                         .get("dslText")
@@ -73,11 +74,11 @@ interface StreamChecks {
         await(
                 "the stream shows as deployed",
                 () -> platform()
-                        .call("GET", "/streams/definitions/shop-live")
+                        .call("GET", "/streams/definitions/orders-live")
                         .get("status")
                         .asString()
                         .equals("deployed"));
-        platform().awaitInWarehouse("select tier from ods.live_customers where id = 3", "bronze");
+        platform().awaitInWarehouse("select tier from " + Orders.LANDED + " where id = 3", "bronze");
         await(
                 "the missed launch is made up for",
                 () -> platform()
@@ -85,7 +86,7 @@ interface StreamChecks {
                         .at("/scheduleProperties/last")
                         .asString()
                         .startsWith("%1$tFT%1$tTZ launched".formatted(due)));
-        platform().call("DELETE", "/streams/deployments/shop-live");
+        platform().call("DELETE", "/streams/deployments/orders-live");
         await(
                 "the stream's apps end",
                 () -> platform().processes("platform/bin/stream").isEmpty());

@@ -3,6 +3,7 @@ package dev.landfall.tablesync.task;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
@@ -32,6 +33,7 @@ public final class DataFlow implements AutoCloseable {
         public String exits(int code) throws Exception {
             assertThat(process.waitFor(3, TimeUnit.MINUTES)).as("the task ends").isTrue();
             assertThat(process.exitValue()).as(Files.readString(log)).isEqualTo(code);
+            Leaks.assertNoneIn("the task's log", Files.readString(log));
             return Files.readString(log);
         }
     }
@@ -142,5 +144,6 @@ public final class DataFlow implements AutoCloseable {
     @Override
     public void close() {
         processes.forEach(Process::destroyForcibly);
+        Leaks.assertNoneIn(repository);
     }
 }

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.tablesync.task.DataFlow.Launch;
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
@@ -56,6 +57,7 @@ class TableSyncTaskIT {
     @AfterEach
     void endProcesses() {
         dataFlow.close();
+        Leaks.assertNoneIn(target);
     }
 
     @Test
@@ -249,6 +251,9 @@ class TableSyncTaskIT {
         String log = dataFlow.launch(
                         Map.of("job", job.toString(), "name", "d${bizdate:MMdd}"),
                         "--variable=least=${bizdate:d}",
+                        "--logging.level.root=trace",
+                        "--logging.level.org.springframework.boot.autoconfigure=info",
+                        "--logging.level.org.springframework.beans=info",
                         "--landfall.schedule.due=2026-03-01T23:30:00+01:00")
                 .exits(0);
 
