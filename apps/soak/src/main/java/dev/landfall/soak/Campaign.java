@@ -72,11 +72,7 @@ public final class Campaign implements Callable<Integer> {
     private Campaign() {}
 
     public static void main(String[] arguments) {
-        Runtime.getRuntime()
-                .addShutdownHook(new Thread(() -> ProcessHandle.current()
-                        .children()
-                        .filter(child -> child.info().command().orElse("").endsWith("java"))
-                        .forEach(ProcessHandle::destroyForcibly)));
+        
         System.exit(new CommandLine(new Campaign()).execute(arguments));
     }
 
