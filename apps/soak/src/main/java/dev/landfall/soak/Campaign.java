@@ -72,7 +72,7 @@ public final class Campaign implements Callable<Integer> {
     private Campaign() {}
 
     public static void main(String[] arguments) {
-        
+
         System.exit(new CommandLine(new Campaign()).execute(arguments));
     }
 

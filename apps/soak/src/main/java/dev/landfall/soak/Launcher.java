@@ -17,17 +17,19 @@ final class Launcher implements AutoCloseable {
     private final Site site;
     private final Journal journal;
     private final List<Child> started = new ArrayList<>();
-private boolean closed;
+    private boolean closed;
 
-Launcher(Scenario scenario, Site site, Journal journal) {
+    Launcher(Scenario scenario, Site site, Journal journal) {
         this.scenario = scenario;
         this.site = site;
         this.journal = journal;
-Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
     synchronized Child start(Fault.Place role) throws IOException {
-if (closed) { throw new IllegalStateException("the campaign was stopped"); }
+        if (closed) {
+            throw new IllegalStateException("the campaign was stopped");
+        }
         List<String> jvm = List.of(
                 "-XX:TieredStopAtLevel=1",
                 "-Djava.io.tmpdir=" + site.disk(Fault.Place.TEMPORARY_SPACE).folder());
@@ -118,7 +120,7 @@ if (closed) { throw new IllegalStateException("the campaign was stopped"); }
 
     @Override
     public synchronized void close() {
-closed = true;
+        closed = true;
         started.forEach(Child::kill);
     }
 }

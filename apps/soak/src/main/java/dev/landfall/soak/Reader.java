@@ -45,6 +45,10 @@ final class Reader {
             long doubled = count - row.get(1);
             long first = row.get(2);
             long last = row.get(3);
+            if (count == 0 && brand == Brand.MARIADB && !newest.containsKey(table)) {
+                // Its DDL commits by itself, so a stream's new table shows before its first rows do.
+                return;
+            }
             Long before = newest.put(table, last);
             if (doubled > 0) {
                 tell(table, doubled + " rows doubled");
