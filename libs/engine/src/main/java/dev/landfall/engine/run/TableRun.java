@@ -21,7 +21,6 @@ import dev.landfall.core.target.Target;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.plan.Assignment;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.Planned;
@@ -49,7 +48,7 @@ public final class TableRun {
     private final List<String> notes = new CopyOnWriteArrayList<>();
     private volatile TableProgress.Phase phase = TableProgress.Phase.WAITING;
     private volatile @Nullable TablePlan plan;
-    private volatile @Nullable Load load;
+    private volatile @Nullable TableLoad load;
     private volatile RowCounts counts = RowCounts.NONE;
     private volatile @Nullable LandfallException failure;
     private volatile @Nullable LandfallException failureAfterPublishing;
@@ -146,19 +145,9 @@ public final class TableRun {
     }
 
     private void begin(TablePlan planned, Run run) {
-        UnfinishedLoad resumed = planned.resumption().resumed();
-        if (resumed == null) {
-            Load begun = run.begin(target(), planned.purpose(), planned.fingerprint(), planned.splits());
-            load = begun;
-            planned.table().stage(begun);
-        } else {
-            run.adopt(target(), resumed.id());
-            Load adopted = new Load(
-                    resumed.id(), run.id(), target(), planned.splits().splits().size(), planned.purpose());
-            load = adopted;
-            planned.table().adopt(adopted);
-            counts = resumed.finished().values().stream().reduce(RowCounts.NONE, RowCounts::plus);
-        }
+        TableLoad opened = TableLoad.open(run, target(), planned);
+        load = opened;
+        counts = opened.stage();
         rowsRead.set(counts.read());
         rowsRejected.set(counts.rejected());
         synchronized (this) {
@@ -168,13 +157,12 @@ public final class TableRun {
     }
 
     List<SplitTask> splitsLeft() {
-        TablePlan planned = plan;
-        Load current = load;
-        if (planned == null || current == null || failure != null || phase != TableProgress.Phase.WAITING) {
+        TableLoad current = load;
+        if (current == null || failure != null || phase != TableProgress.Phase.WAITING) {
             return List.of();
         }
-        return planned.splitsLeft().stream()
-                .map(split -> new SplitTask(this, planned, current, split))
+        return current.plan().splitsLeft().stream()
+                .map(split -> new SplitTask(this, current.plan(), current.load(), split))
                 .toList();
     }
 
@@ -241,7 +229,7 @@ public final class TableRun {
     void conclude(Target target, Run run) {
         if (isReady()) {
             phase = TableProgress.Phase.PUBLISHING;
-            publish(requireNonNull(plan), requireNonNull(load));
+            publish(requireNonNull(load));
         } else if (phase == TableProgress.Phase.STAGED) {
             passLimit();
         } else {
@@ -256,32 +244,21 @@ public final class TableRun {
         }
     }
 
-    private void publish(TablePlan planned, Load current) {
+    private void publish(TableLoad current) {
         try {
-            options.get(WriteOptions.MAX_SHRINK)
-                    .ifPresent(shrink -> checkShrink(shrink, planned.table().rowsToReplace()));
-            Publication publication =
-                    planned.table().publish(current, planned.mapping().rows(), counts, limit);
+            Publication publication = current.publish(options, counts, limit);
             counts = publication.counts();
             if (!publication.published()) {
                 Optional.ofNullable(publication.failure()).ifPresentOrElse(this::fail, this::passLimit);
                 return;
             }
             if (polls != null) {
-                polls.published(planned);
+                polls.published(current.plan());
             }
             failureAfterPublishing = publication.failure();
             done(publication.counts());
         } catch (RuntimeException e) {
             fail(e);
-        }
-    }
-
-    private void checkShrink(RowLimit shrink, long before) {
-        if (shrink.passedBy(before - counts.written(), before)) {
-            throw LandfallException.failed(
-                    "%s would have %s rows in place of %s, a loss of more than %s %s, so it was left as it is. Check the source, or raise the limit."
-                            .formatted(target(), counts.written(), before, WriteOptions.MAX_SHRINK, shrink));
         }
     }
 
@@ -305,7 +282,7 @@ public final class TableRun {
 
     /** An interrupted load stays as it is, to be resumed; and a job that never got to load another's table leaves no mark. */
     private void record(LandfallException error, Target target, Run run) {
-        Load current = load;
+        Load current = Optional.ofNullable(load).map(TableLoad::load).orElse(null);
         boolean news = polls == null || polls.isNews(error);
         if (error.kind() == LandfallException.Kind.TRANSIENT
                 || error.kind() == LandfallException.Kind.ALREADY_RUNNING
