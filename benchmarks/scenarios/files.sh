@@ -20,6 +20,8 @@ fi
 set_up_file_loader() {
   local sync=("$here/../landfall" sync --target "$target" --target-password-env PGPASSWORD --settle 0 --json)
   landed=ods.lineitem
+  # No loader should pay for a cold cache.
+  cat "$files/lineitem.csv" "$files/lineitem.json" >/dev/null
   case $1 in
     landfall-model) load_command=("${sync[@]}" "$files/lineitem.csv" --model "$files/lineitem.yaml") ;;
     landfall-inferred) load_command=("${sync[@]}" "$files/lineitem.csv" --key id) ;;
