@@ -6,6 +6,7 @@ import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Heading;
@@ -21,8 +22,11 @@ import dev.landfall.formats.table.MessageTable;
 import dev.landfall.formats.table.Shape;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -131,7 +135,17 @@ public final class MessageRows {
         messages.drain(rows -> each.accept(new Arrival(
                 new Heading(table, origin, rows.schema(), Heading.Effect.ROWS, null, null, false),
                 Arrival.Piece.WHOLE,
-                rows)));
+                rows,
+                untyped(rows.schema()))));
+    }
+
+    /** A field that has only been null has no column yet, since it has no type. */
+    private Set<String> untyped(TableSchema schema) {
+        Set<String> columns = new HashSet<>(schema.columnNames());
+        return messages.shape().columns().stream()
+                .map(Shape.Known::name)
+                .filter(name -> !columns.contains(name))
+                .collect(Collectors.toSet());
     }
 
     /** The columns and types of all that has been sent. */

@@ -24,13 +24,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Transforms rows and rejects, before they reach a broker or a ledger. */
 final class TransformingOutlet implements ForwardingOutlet {
     /**
      * @param ofValues why no value of these rows may leave, if none may
-     * @param ofRows why none of them may even be filtered
+     * @param ofRows why none of those so far may even be filtered
      */
     private record Shape(
             Heading given,
@@ -38,7 +39,7 @@ final class TransformingOutlet implements ForwardingOutlet {
             Heading sent,
             Transformer transformer,
             Optional<LandfallException> ofValues,
-            Optional<LandfallException> ofRows) {}
+            Supplier<Optional<LandfallException>> ofRows) {}
 
     private final Outlet next;
     private final Transforms transforms;
@@ -78,15 +79,18 @@ final class TransformingOutlet implements ForwardingOutlet {
                                 && known.leftOut().equals(arrival.leftOut())
                         ? known
                         : shape(heading, arrival.leftOut()));
+        Optional<LandfallException> doubtOfRows;
         synchronized (shape.transformer()) {
             rows = shape.transformer().apply(rows);
+            doubtOfRows = shape.ofRows().get();
         }
         if (shape.ofValues().isPresent()
                 && (rows.size() > 0 || !rows.rejects().stream().allMatch(RejectRows::isWithheld))) {
             throw shape.ofValues().get();
-        } else if (shape.ofRows().isPresent()
-                && (rows.size() > 0 || !rows.filtered().equals(arrival.rows().filtered()))) {
-            throw shape.ofRows().get();
+        } else if (rows.size() > 0 || !rows.filtered().equals(arrival.rows().filtered())) {
+            doubtOfRows.ifPresent(doubt -> {
+                throw doubt;
+            });
         }
         next.send(new Arrival(shape.sent(), arrival.piece(), rows));
     }
@@ -136,24 +140,30 @@ final class TransformingOutlet implements ForwardingOutlet {
                 given.superseded());
         if (captured != null) {
             // A capture has checked the steps against its source's catalog.
-            return new Shape(given, leftOut, sent, transformer, Optional.empty(), Optional.empty());
+            return new Shape(given, leftOut, sent, transformer, Optional.empty(), Optional::empty);
         } else if (partial && leftOut.isEmpty()) {
             return new Shape(
-                    given, leftOut, sent, transformer, transformer.doubts().ofMaskedKey(), Optional.empty());
+                    given, leftOut, sent, transformer, transformer.doubts().ofMaskedKey(), Optional::empty);
         }
-        Doubts doubts = (partial ? bindWhole(given, leftOut) : transformer).doubts();
-        return new Shape(given, leftOut, sent, transformer, doubts.ofMasks(), doubts.ofRows());
+        Doubts doubts = (leftOut.isEmpty() ? transformer : bindWhole(given, leftOut)).doubts();
+        return new Shape(
+                given,
+                leftOut,
+                sent,
+                transformer,
+                doubts.ofMasks(),
+                () -> doubts.ofRows(column -> partial || transformer.hasNeeded(column)));
     }
 
     /** The steps as they would be on a row that left nothing out. */
-    private Transformer bindWhole(Heading partial, Set<String> leftOut) {
+    private Transformer bindWhole(Heading given, Set<String> leftOut) {
         List<Column> columns = Stream.concat(
-                        partial.schema().columns().stream(),
+                        given.schema().columns().stream(),
                         leftOut.stream().map(name -> Column.of(name, DataType.of(TypeKind.TEXT))))
                 .toList();
         return transforms.bind(
-                partial.schema().withColumns(columns),
-                new Situation(Situation.Columns.SO_FAR, partial.operation(), true, List.of()));
+                given.schema().withColumns(columns),
+                new Situation(Situation.Columns.SO_FAR, given.operation(), true, List.of()));
     }
 
     @Override

@@ -7,7 +7,8 @@ import java.util.Set;
 /**
  * Some rows of one table, with the rows that their source rejected.
  *
- * @param leftOut the columns that partial rows are known to lack. Only the process that read them has these
+ * @param leftOut the columns that the rows are known to lack: a partial row's unchanged values, and messages' fields
+ *     that have only been null. Only the process that read them has these
  */
 public record Arrival(Heading heading, Piece piece, RowBatch rows, Set<String> leftOut) {
     public Arrival(Heading heading, Piece piece, RowBatch rows) {

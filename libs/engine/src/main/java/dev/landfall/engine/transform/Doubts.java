@@ -10,6 +10,7 @@ import dev.landfall.engine.options.TransformOptions;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -42,32 +43,29 @@ public final class Doubts {
                 .findFirst();
     }
 
-    /** Why no row can be taken in: it may be dropped, kept or emptied for want of a column. */
-    public Optional<LandfallException> ofRows() {
+    /**
+     * Why no row can be taken in: it may be dropped, kept or emptied for want of a column.
+     *
+     * @param needed tells the absent columns that have had a say in some row
+     */
+    public Optional<LandfallException> ofRows(Predicate<String> needed) {
         return Stream.of(
-                        pipeline.unread().stream()
+                        pipeline.expressions().absent().stream()
+                                .filter(absent -> needed.test(absent.column()))
                                 .map(absent -> noSuchColumn(
                                         absent.step(),
                                         absent.column(),
                                         absent.column() + " ?? null",
                                         "put that table's name and a colon before the step")),
-                        named().filter(Step.Match.class::isInstance).flatMap(this::missed),
+                        Step.byName(steps).filter(Step.Match.class::isInstance).flatMap(this::missed),
                         steps.stream().filter(step -> !step.conceals()).flatMap(this::ofSimilarTable),
                         pipeline.unpicked().stream().flatMap(this::unselected))
                 .flatMap(doubts -> doubts)
                 .findFirst();
     }
 
-    private Stream<Step.OfColumn> named() {
-        return steps.stream()
-                .flatMap(step ->
-                        step instanceof Step.OfColumn named && named.column().place() == 0
-                                ? Stream.of(named)
-                                : Stream.empty());
-    }
-
     private Stream<Step.OfColumn> masks() {
-        return named().filter(Step::conceals);
+        return Step.byName(steps).filter(Step::conceals);
     }
 
     private Stream<LandfallException> missed(Step.OfColumn step) {

@@ -4,17 +4,20 @@ import dev.landfall.core.convert.ColumnFormats;
 import dev.landfall.core.row.Value;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.jexl3.JexlBuilder;
+import org.apache.commons.jexl3.JexlContext;
 import org.apache.commons.jexl3.JexlEngine;
 import org.apache.commons.jexl3.JexlException;
 import org.apache.commons.jexl3.JexlFeatures;
@@ -47,6 +50,7 @@ final class Expression {
     private static final Set<String> WORDS = Set.of("and", "or", "not", "null", "true", "false");
 
     private final List<String> columns = new ArrayList<>();
+    private final Map<String, Integer> placeOfVariable = new HashMap<>();
     private final Set<String> optional = new HashSet<>();
     private final JexlScript script;
 
@@ -58,16 +62,14 @@ final class Expression {
         String source =
                 TOKEN.matcher(typed).replaceAll(token -> Matcher.quoteReplacement(spelt((Matcher) token, typed, step)));
         try {
-            this.script = JEXL.createScript(
-                    source,
-                    IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).toArray(String[]::new));
+            this.script = JEXL.createScript(source);
         } catch (JexlException | StackOverflowError e) {
             throw step.wrong(
                     "its expression cannot be read. Write it like: status == 'paid' && (total > 0 || note != null)");
         }
     }
 
-    /** Columns become parameters, so that any name will do; and numbers become decimals, which they are as typed. */
+    /** Columns become variables, so that any name will do; and numbers become decimals, which they are as typed. */
     private String spelt(Matcher token, String typed, StepText step) {
         String word = token.group("word");
         if (token.group("other") != null) {
@@ -84,6 +86,7 @@ final class Expression {
         }
         String column = word != null ? word : token.group("quoted");
         if (column != null && !columns.contains(column)) {
+            placeOfVariable.put("c" + columns.size(), columns.size());
             columns.add(column);
         }
         if (column != null && typed.substring(token.end()).stripLeading().startsWith("??")) {
@@ -102,11 +105,15 @@ final class Expression {
         return optional.contains(column);
     }
 
-    /** Throws an {@link IllegalArgumentException} with a reason that quotes no value. */
+    /**
+     * Throws an {@link IllegalArgumentException} with a reason that quotes no value.
+     *
+     * @param onUse is told the place of each value that the result turns out to depend on
+     */
     @Nullable
-    Object evaluate(@Nullable Object[] values) {
+    Object evaluate(@Nullable Object[] values, IntConsumer onUse) {
         try {
-            return script.execute(null, values);
+            return script.execute(new Variables(values, onUse));
         } catch (JexlException e) {
             throw Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause)
                     .filter(ExactArithmetic.Undefined.class::isInstance)
@@ -125,5 +132,35 @@ final class Expression {
             case BOOL -> value -> value.data()[value.at()] != 0;
             default -> text::apply;
         };
+    }
+
+    private final class Variables implements JexlContext {
+        private final @Nullable Object[] values;
+        private final IntConsumer onUse;
+
+        Variables(@Nullable Object[] values, IntConsumer onUse) {
+            this.values = values;
+            this.onUse = onUse;
+        }
+
+        @Override
+        public boolean has(String name) {
+            return placeOfVariable.containsKey(name);
+        }
+
+        @Override
+        public @Nullable Object get(String name) {
+            Integer place = placeOfVariable.get(name);
+            if (place == null) {
+                return null;
+            }
+            onUse.accept(place);
+            return values[place];
+        }
+
+        @Override
+        public void set(String name, Object value) {
+            throw new UnsupportedOperationException("An expression assigns nothing");
+        }
     }
 }

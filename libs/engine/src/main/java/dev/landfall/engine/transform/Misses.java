@@ -3,13 +3,11 @@ package dev.landfall.engine.transform;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.engine.options.FormatOptions;
+import dev.landfall.formats.record.Names;
 import java.util.List;
 
 /** Finds, in one table, the masks and hashes that may have missed their value. */
 final class Misses {
-
-    /** Where the fields of records go that have no column of their own. */
-    private static final String OVERFLOW = "_extra";
 
     private final TableSchema source;
     private final Pipeline pipeline;
@@ -19,25 +17,22 @@ final class Misses {
     Misses(TableSchema source, Pipeline pipeline, List<Step> steps) {
         this.source = source;
         this.pipeline = pipeline;
-        this.concealing = steps.stream()
-                .filter(Step::conceals)
-                .map(Step.OfColumn.class::cast)
-                .filter(step -> step.column().place() == 0)
-                .toList();
+        this.concealing = Step.byName(steps).filter(Step::conceals).toList();
     }
 
     /** Fails if a value that a step names is known to get past it. */
     void check(Situation.Columns columns) {
-        boolean whole = columns == Situation.Columns.ALL || columns == Situation.Columns.MOVING;
+
         boolean overflows = source.columns().stream().anyMatch(ControlColumns::isOrigin)
-                && pipeline.outputs().stream().anyMatch(slot -> OVERFLOW.equals(slot.carries()) && !slot.isConcealed());
+                && pipeline.outputs().stream()
+                        .anyMatch(slot -> Names.EXTRA.equals(slot.carries()) && !slot.isConcealed());
         for (Step.OfColumn step : concealing) {
             ColumnName column = step.column();
             if (overflows && step.isFor(source.path()) && (column.isPattern() || pipeline.missed(step))) {
                 throw step.text()
                         .wrong("in %s such a field may be in %s. Give it a column with %s, or hash %2$s too"
-                                .formatted(source.path(), OVERFLOW, FormatOptions.MODEL));
-            } else if (whole && !column.isPattern() && pipeline.missed(step) && has(column.name())) {
+                                .formatted(source.path(), Names.EXTRA, FormatOptions.MODEL));
+            } else if (columns.areAll() && !column.isPattern() && pipeline.missed(step) && has(column.name())) {
                 throw step.text().wrong("that column is computed only later. Put this step after it");
             }
         }

@@ -1,11 +1,9 @@
 package dev.landfall.engine.transform;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.convert.ColumnFormats;
 import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.name.Glob;
 import dev.landfall.core.row.Value;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.DataType;
@@ -18,30 +16,31 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** The steps of one table, bound to its columns. For one thread. */
 final class Pipeline {
-    private static final String LEFT_OUT =
-            "The change leaves out a large value that this step needs. Give the source's table REPLICA IDENTITY FULL.";
 
     private final TableSchema source;
     private final Situation.Columns columns;
     private final ColumnFormats formats;
     private final List<Operation> operations = new ArrayList<>();
     private final List<Step> missed = new ArrayList<>();
-    private final List<Absent> unread = new ArrayList<>();
+
     private final List<String> unpicked = new ArrayList<>();
-    private List<Slot> live = new ArrayList<>();
+    private final Lineup lineup;
+    private final List<Slot> live;
+    private final Expressions expressions;
     private int slots;
 
     Pipeline(TableSchema source, Situation.Columns columns, ColumnFormats formats) {
         this.source = source;
         this.columns = columns;
         this.formats = formats;
+        this.lineup = new Lineup(source.path(), columns);
+        this.live = lineup.slots();
+        this.expressions = new Expressions(lineup, columns, column -> new Field(source.path(), column, formats));
         source.columns()
                 .forEach(column ->
                         live.add(new Slot(slots++, column, null, Set.of(column.name()), column.name(), Set.of())));
@@ -61,12 +60,12 @@ final class Pipeline {
         return slots;
     }
 
-    /** A column that an expression reads, and that the rows have yet to show. */
-    record Absent(Step step, String column) {}
+    Optional<Slot> named(String name) {
+        return lineup.named(name);
+    }
 
-    /** Those that count as NULL, though their expression does not say that they may be. */
-    List<Absent> unread() {
-        return unread;
+    Expressions expressions() {
+        return expressions;
     }
 
     /** The selected columns that the rows lack. */
@@ -103,7 +102,8 @@ final class Pipeline {
                 .filter(slot ->
                         slot.isControl() && picked.stream().map(Slot::name).noneMatch(slot.name()::equals))
                 .forEach(picked::add);
-        live = picked;
+        live.clear();
+        live.addAll(picked);
     }
 
     private Optional<Slot> pick(Selected entry) {
@@ -118,10 +118,9 @@ final class Pipeline {
             return Optional.of(fill(entry.item(), List.of(), column, row -> constant));
         }
         Optional<Slot> found = entry.column().place() > 0
-                ? Optional.of(at(entry.column().place(), TransformOptions.SELECT + " " + entry.item()))
+                ? Optional.of(lineup.at(entry.column().place(), TransformOptions.SELECT + " " + entry.item()))
                 : named(entry.column().name());
-        boolean mayBeAbsent = (columns == Situation.Columns.SOME || columns == Situation.Columns.SO_FAR)
-                && entry.item().matches("[\\p{L}\\w]+|[\"`].*[\"`]");
+        boolean mayBeAbsent = !columns.areAll() && entry.item().matches("[\\p{L}\\w]+|[\"`].*[\"`]");
         if (found.isEmpty() && !mayBeAbsent) {
             throw LandfallException.usage(
                     "%s %s is no column of %s, which has: %s. Only a database's table can be read with an expression; elsewhere use %s compute."
@@ -129,7 +128,7 @@ final class Pipeline {
                                     TransformOptions.SELECT,
                                     entry.item(),
                                     source.path(),
-                                    names(),
+                                    lineup.names(),
                                     TransformOptions.TRANSFORM));
         } else if (found.isEmpty()) {
             unpicked.add(entry.column().name());
@@ -139,34 +138,50 @@ final class Pipeline {
 
     void add(Step step) {
         if (step instanceof Step.Change change) {
-            List<Slot> found = matching(change);
-            if (found.isEmpty()) {
-                missed.add(step);
-            }
-            found.forEach(slot -> change(change, slot));
+            matching(change).forEach(slot -> change(change, slot));
         } else if (step instanceof Step.Match match) {
-            List<Slot> found = matching(match);
-            if (found.isEmpty()) {
-                missed.add(step);
-            }
-            for (Slot slot : found) {
-                Step.Test test = match.test().apply(field(slot.column()));
-                operations.add(new Operation.Keep(
-                        step.text().toString(), List.of(slot), row -> test.keeps(row[slot.index()])));
-            }
+            match(match);
         } else if (step instanceof Step.Filter filter) {
-            bind(step, filter.condition())
-                    .ifPresent(bound ->
-                            operations.add(new Operation.Keep(step.text().toString(), bound.inputs(), row -> {
-                                Object verdict = bound.evaluation().of(row);
-                                if (verdict != null && !(verdict instanceof Boolean)) {
-                                    throw new IllegalArgumentException("The condition is neither true nor false.");
-                                }
-                                return Boolean.TRUE.equals(verdict);
-                            })));
+            expressions.bind(filter, filter.condition()).ifPresent(bound -> filter(filter, bound));
         } else if (step instanceof Step.Compute compute) {
             compute(compute);
         }
+    }
+
+    private List<Slot> matching(Step.OfColumn step) {
+        List<Slot> found = lineup.matching(step);
+        if (found.isEmpty()) {
+            missed.add(step);
+        }
+        return found;
+    }
+
+    private void match(Step.Match step) {
+        List<Slot> found = matching(step);
+        for (Slot slot : found) {
+            Step.Test test = step.test().apply(field(slot.column()));
+            keep(step, List.of(slot), row -> test.keeps(row[slot.index()]));
+        }
+        if (found.isEmpty()
+                && columns == Situation.Columns.SO_FAR
+                && !step.column().isPattern()) {
+            Step.Test test = step.test().apply(field(Column.of(step.column().name(), Field.TEXT)));
+            keep(step, List.of(), row -> test.keeps(null));
+        }
+    }
+
+    private void filter(Step.Filter step, Expressions.Bound condition) {
+        keep(step, condition.inputs(), row -> {
+            Object verdict = condition.evaluation().of(row);
+            if (verdict != null && !(verdict instanceof Boolean)) {
+                throw new IllegalArgumentException("The condition is neither true nor false.");
+            }
+            return Boolean.TRUE.equals(verdict);
+        });
+    }
+
+    private void keep(Step step, List<Slot> inputs, Operation.Judge judge) {
+        operations.add(new Operation.Keep(step.text().toString(), inputs, judge));
     }
 
     private void change(Step.Change step, Slot slot) {
@@ -199,7 +214,8 @@ final class Pipeline {
         Optional<Slot> replaced = named(step.name());
         Column column = Column.of(replaced.map(Slot::name).orElse(step.name()), step.type());
         UnaryOperator<Value> typed = field(column).withType(Field.TEXT).to(step.type());
-        Optional<Slot> computed = bind(step, step.value())
+        Optional<Slot> computed = expressions
+                .bind(step, step.value())
                 .map(bound -> fill(step.text().toString(), bound.inputs(), column, row -> {
                     Object result = bound.evaluation().of(row);
                     return result == null ? null : typed.apply(Field.encode(spelt(result, step.type())));
@@ -224,101 +240,5 @@ final class Pipeline {
         Slot slot = new Slot(slots++, column, null, origins, null, Set.of(Step.Effect.MAY_MERGE));
         operations.add(new Operation.Fill(step, inputs, slot, maker));
         return slot;
-    }
-
-    private interface Evaluation {
-        @Nullable
-        Object of(@Nullable Value[] row);
-    }
-
-    private record Bound(List<Slot> inputs, Evaluation evaluation) {}
-
-    /** Empty if all that it reads has been left out as unchanged, so that its result is unchanged too. */
-    private Optional<Bound> bind(Step step, Expression expression) {
-        List<Slot> inputs = new ArrayList<>();
-        List<Evaluation> readers = new ArrayList<>();
-        for (String name : expression.columns()) {
-            Slot slot = named(name).orElse(null);
-            if (slot != null) {
-                Function<Value, Object> reader = Expression.reader(field(slot.column()));
-                inputs.add(slot);
-                readers.add(row -> {
-                    Value value = row[slot.index()];
-                    return value == null ? null : reader.apply(value);
-                });
-            } else if (columns == Situation.Columns.SO_FAR) {
-                readers.add(row -> null);
-                if (!expression.mayLack(name)) {
-                    unread.add(new Absent(step, name));
-                }
-            } else if (columns != Situation.Columns.SOME) {
-                throw absent(
-                        step,
-                        name,
-                        step.table() == null
-                                ? ". If the step is for another table, put that table's name and a colon before it"
-                                : "");
-            }
-        }
-        if (readers.size() < expression.columns().size()) {
-            return inputs.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(new Bound(inputs, row -> {
-                        throw new IllegalArgumentException(LEFT_OUT);
-                    }));
-        }
-        return Optional.of(new Bound(inputs, row -> {
-            @Nullable Object[] values = new Object[readers.size()];
-            for (int i = 0; i < values.length; i++) {
-                values[i] = readers.get(i).of(row);
-            }
-            return expression.evaluate(values);
-        }));
-    }
-
-    private List<Slot> matching(Step.OfColumn step) {
-        ColumnName column = step.column();
-        if (column.place() > 0) {
-            return List.of(at(column.place(), TransformOptions.TRANSFORM + " " + step.text()));
-        }
-        List<Slot> found = live.stream()
-                .filter(slot -> column.matches(slot.name()) && !(column.isPattern() && slot.isControl()))
-                .toList();
-        boolean whole = columns == Situation.Columns.ALL || columns == Situation.Columns.MOVING;
-        if (found.isEmpty()
-                && whole
-                && !column.isPattern()
-                && column.table() != null
-                && !Glob.hasWildcard(column.table())) {
-            throw absent(step, column.name(), "");
-        }
-        return found;
-    }
-
-    private Slot at(int place, String what) {
-        List<Slot> own = live.stream().filter(slot -> !slot.isControl()).toList();
-        if (columns == Situation.Columns.MOVING || columns == Situation.Columns.SOME) {
-            throw LandfallException.usage(what + ": in a change log a column's place can change. Give its name.");
-        } else if (place > own.size()) {
-            throw LandfallException.usage("%s: %s has only %s columns.".formatted(what, source.path(), own.size()));
-        }
-        return own.get(place - 1);
-    }
-
-    Optional<Slot> named(String name) {
-        return live.stream()
-                .filter(slot -> slot.name().equals(name))
-                .findFirst()
-                .or(() -> live.stream()
-                        .filter(slot -> slot.name().equalsIgnoreCase(name))
-                        .findFirst());
-    }
-
-    private LandfallException absent(Step step, String column, String remedy) {
-        return step.text().wrong("%s has no column %s, only: %s%s".formatted(source.path(), column, names(), remedy));
-    }
-
-    private String names() {
-        return live.stream().filter(slot -> !slot.isControl()).map(Slot::name).collect(joining(", "));
     }
 }

@@ -74,12 +74,16 @@ final class Row {
     }
 
     /**
-     * Tells whether the row is kept. It goes on after a failure or a filter: a reject must have its other columns
-     * masked, and a delete needs its key.
+     * Tells whether the row is kept. It goes on after a failure, since a reject must have its other columns masked.
+     *
+     * @param retracting whether it goes on after a filter too, for the key of the delete that the row becomes
      */
-    boolean run(List<Operation> operations, boolean filtering) {
+    boolean run(List<Operation> operations, boolean filtering, boolean retracting) {
         boolean kept = true;
         for (Operation operation : operations) {
+            if (!kept && !retracting) {
+                break;
+            }
             boolean ready = knows(operation.inputs());
             try {
                 if (operation instanceof Operation.Fill fill) {

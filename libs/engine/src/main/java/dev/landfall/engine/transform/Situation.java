@@ -19,6 +19,11 @@ public record Situation(Columns columns, @Nullable String operation, boolean ret
         /** Those that are missing have kept their values. */
         SOME,
         /** Messages may bring more later. Until then those are NULL. */
-        SO_FAR
+        SO_FAR;
+
+        /** Whether a column that the rows lack is none of their table's. */
+        boolean areAll() {
+            return this == ALL || this == MOVING;
+        }
     }
 }

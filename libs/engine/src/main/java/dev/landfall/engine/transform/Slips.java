@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Finds the steps that match no column. One that was to mask would let its column through. Thread-safe. */
 public final class Slips {
@@ -31,14 +30,6 @@ public final class Slips {
         if (!steps.isEmpty()) {
             seen.put(table, columns);
         }
-    }
-
-    private Stream<Step.OfColumn> byName() {
-        return steps.stream()
-                .flatMap(step ->
-                        step instanceof Step.OfColumn named && named.column().place() == 0
-                                ? Stream.of(named)
-                                : Stream.empty());
     }
 
     private List<String> columnsFor(Step step) {
@@ -60,7 +51,8 @@ public final class Slips {
                 && !steps.isEmpty()
                 && !(source instanceof RecordSource)
                 && source.tables().isEmpty()) {
-            byName().filter(step -> step.conceals() && !step.column().isPattern())
+            Step.byName(steps)
+                    .filter(step -> step.conceals() && !step.column().isPattern())
                     .findFirst()
                     .ifPresent(step -> {
                         throw step.text()
@@ -79,29 +71,32 @@ public final class Slips {
             }
         }
         List<String> warnings = new ArrayList<>();
-        byName().filter(step -> seen.keySet().stream().anyMatch(step::isFor)).forEach(step -> {
-            List<String> columns = columnsFor(step);
-            String suggestion = Spelling.suggestion(step.column().name(), columns);
-            String unmatched = "%s %s matches no column of the selected tables.%s"
-                    .formatted(TransformOptions.TRANSFORM, step.text(), suggestion);
-            // Files that have nothing new are not looked into, and may well have the column.
-            boolean sure = seen.size() >= selected
-                    || !suggestion.isEmpty()
-                    || (step.conceals() && !(source instanceof RecordSource));
-            if (columns.stream().anyMatch(step.column()::matches)) {
-                return;
-            } else if (step.column().isPattern()) {
-                warnings.add(unmatched);
-            } else if (sure) {
-                throw LandfallException.usage(unmatched);
-            }
-        });
+        Step.byName(steps)
+                .filter(step -> seen.keySet().stream().anyMatch(step::isFor))
+                .forEach(step -> {
+                    List<String> columns = columnsFor(step);
+                    String suggestion = Spelling.suggestion(step.column().name(), columns);
+                    String unmatched = "%s %s matches no column of the selected tables.%s"
+                            .formatted(TransformOptions.TRANSFORM, step.text(), suggestion);
+                    // Files that have nothing new are not looked into, and may well have the column.
+                    boolean sure = seen.size() >= selected
+                            || !suggestion.isEmpty()
+                            || (step.conceals() && !(source instanceof RecordSource));
+                    if (columns.stream().anyMatch(step.column()::matches)) {
+                        return;
+                    } else if (step.column().isPattern()) {
+                        warnings.add(unmatched);
+                    } else if (sure) {
+                        throw LandfallException.usage(unmatched);
+                    }
+                });
         return warnings;
     }
 
     /** For a change log, whose tables may be made later: fails if this one seems to have a column that was meant. */
     public void checkNoneIsMissed(TableSchema table) {
-        byName().filter(step -> step.conceals()
+        Step.byName(steps)
+                .filter(step -> step.conceals()
                         && step.isFor(table.path())
                         && !step.column().isPattern())
                 .forEach(step -> {
@@ -153,7 +148,8 @@ public final class Slips {
     }
 
     private boolean conceals(TablePath table, String column) {
-        return byName().anyMatch(step ->
-                step.conceals() && step.isFor(table) && step.column().matches(column));
+        return Step.byName(steps)
+                .anyMatch(step ->
+                        step.conceals() && step.isFor(table) && step.column().matches(column));
     }
 }

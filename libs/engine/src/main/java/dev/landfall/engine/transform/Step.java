@@ -4,7 +4,9 @@ import dev.landfall.core.name.Glob;
 import dev.landfall.core.row.Value;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TablePath;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One transform, for whichever tables it fits. */
@@ -24,6 +26,15 @@ sealed interface Step {
 
     default boolean conceals() {
         return this instanceof Change change && change.effect().conceals;
+    }
+
+    /** The steps that give their column by a name or a pattern, and not by its place. */
+    static Stream<OfColumn> byName(List<Step> steps) {
+        return steps.stream()
+                .flatMap(
+                        step -> step instanceof OfColumn named && named.column().place() == 0
+                                ? Stream.of(named)
+                                : Stream.empty());
     }
 
     /** What a change does to values, as far as keys and secrets care. */

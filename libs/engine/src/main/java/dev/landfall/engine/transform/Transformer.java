@@ -94,6 +94,11 @@ public final class Transformer {
         return doubts;
     }
 
+    /** Whether an expression has had to read this column, which the rows have yet to show. */
+    public boolean hasNeeded(String column) {
+        return pipeline.expressions().haveNeeded(column);
+    }
+
     /** Whether the values of this column of the source's are to be kept from view. */
     boolean conceals(String column) {
         return rejects.conceals(column);
@@ -131,7 +136,7 @@ public final class Transformer {
     /** A row that its reader rejected is good after all, if only a column that is not needed was at fault. */
     private void settle(long position, @Nullable Reject rejected) {
         boolean keyedDelete = !deletesBy.isEmpty() && isDelete();
-        boolean kept = row.run(pipeline.operations(), !keyedDelete);
+        boolean kept = row.run(pipeline.operations(), !keyedDelete, retracts);
         boolean keyKnown = row.knows(deletesBy);
         if (!kept && retracts && keyKnown) {
             deleting++;

@@ -27,7 +27,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -35,12 +34,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ProcessingTest implements Outlet {
+class ProcessingTest {
     private final List<Arrival> sent = new ArrayList<>();
+    private final Outlet end = new RecordingOutlet(sent);
 
     private Outlet outlet(String... steps) {
         Options options = Options.of(TransformOptions.ALL, Map.of("transform", List.of(steps)));
-        return new Processing((outlet, listener) -> {}, options, true).before(this);
+        return new Processing((outlet, listener) -> {}, options, true).before(end);
     }
 
     private static Heading heading(boolean partial, Captured captured, String... names) {
@@ -83,7 +83,7 @@ class ProcessingTest implements Outlet {
 
     @Test
     void aJobWithNoTransformOrCeilingHasNothingInItsWay() {
-        assertThat(outlet()).isSameAs(this);
+        assertThat(outlet()).isSameAs(end);
     }
 
     @Test
@@ -190,9 +190,32 @@ class ProcessingTest implements Outlet {
     }
 
     @Test
+    void aFieldThatHasOnlyBeenNullIsNoSlip() {
+        String message = "{\"id\": 7, \"phone\": null}";
+        publish(outlet("mask(phone)", "filter(phone == null)"), message);
+        publish(outlet("dx_filter(phone, =, null)"), message);
+
+        assertThat(sent).extracting(arrival -> arrival.rows().size()).containsExactly(1, 0);
+    }
+
+    @Test
+    void aFieldOfSomeMessagesIsMissedOnlyByARowThatNeedsIt() {
+        for (Outlet outlet : List.of(
+                outlet("filter(kind == 'sale' && amount > 0)"),
+                outlet("filter(kind == 'sale')", "compute(cents, integer, amount * 100)"))) {
+            publish(outlet, "{\"kind\": \"click\"}");
+            assertThatThrownBy(() -> publish(outlet, "{\"kind\": \"sale\"}"))
+                    .hasMessageContaining("no column amount so far");
+        }
+        assertThat(sent)
+                .extracting(arrival -> arrival.rows().filtered())
+                .containsExactly(new Filtered(1, 0), new Filtered(1, 0));
+    }
+
+    @Test
     void aMisspeltSelectionLosesNoField() {
         Options options = Options.of(TransformOptions.ALL, Map.of("select", List.of("id", "totl", "remark")));
-        Outlet outlet = new Processing((next, listener) -> {}, options, true).before(this);
+        Outlet outlet = new Processing((next, listener) -> {}, options, true).before(end);
 
         assertThatThrownBy(() -> publish(outlet, "{\"id\": 7, \"total\": 1}"))
                 .hasMessageContaining("Did you mean total?");
@@ -260,20 +283,4 @@ class ProcessingTest implements Outlet {
                 .containsExactly(3, 1, 1);
         assertThat(sent).noneMatch(arrival -> new String(ArrivalFormat.write(arrival), UTF_8).contains("secret"));
     }
-
-    @Override
-    public void send(Arrival arrival) {
-        sent.add(arrival);
-    }
-
-    @Override
-    public Optional<String> checkpoint(String name) {
-        return Optional.empty();
-    }
-
-    @Override
-    public void commit(String name, String checkpoint) {}
-
-    @Override
-    public void abort() {}
 }

@@ -21,11 +21,10 @@ import dev.landfall.engine.options.Options;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class ShapingOutletTest implements Outlet {
+class ShapingOutletTest {
     private static final TableSchema PEOPLE = new TableSchema(
             new TablePath("", "people"),
             Stream.of("id", "ssn", "name")
@@ -40,7 +39,8 @@ class ShapingOutletTest implements Outlet {
 
     private Outlet excluding(String pattern) {
         return ShapingOutlet.around(
-                this, Options.of(List.of(MappingOptions.EXCLUDE_COLUMN), Map.of("exclude-column", List.of(pattern))));
+                new RecordingOutlet(sent),
+                Options.of(List.of(MappingOptions.EXCLUDE_COLUMN), Map.of("exclude-column", List.of(pattern))));
     }
 
     @Test
@@ -73,20 +73,4 @@ class ShapingOutletTest implements Outlet {
         excluding("orders.ssn").send(Arrival.mark(superseding, Arrival.Piece.WHOLE));
         assertThat(sent).extracting(Arrival::heading).containsExactly(superseding);
     }
-
-    @Override
-    public void send(Arrival arrival) {
-        sent.add(arrival);
-    }
-
-    @Override
-    public Optional<String> checkpoint(String name) {
-        return Optional.empty();
-    }
-
-    @Override
-    public void commit(String name, String checkpoint) {}
-
-    @Override
-    public void abort() {}
 }
