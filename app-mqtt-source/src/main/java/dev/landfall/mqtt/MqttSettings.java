@@ -5,6 +5,7 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.feed.MessageRows;
+import dev.landfall.engine.feed.OversizedBody;
 import dev.landfall.engine.options.MessageOptions;
 import dev.landfall.engine.options.MqttOptions;
 import dev.landfall.engine.options.Options;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's options, checked. */
 record MqttSettings(MqttAddress address, List<TopicFilter> filters, Options options) {
-    private static final int PAYLOAD_LIMIT = 16 << 20;
 
     static MqttSettings of(Endpoint endpoint, Options options) {
         MqttAddress address = MqttAddress.of(endpoint, options);
@@ -57,7 +57,7 @@ record MqttSettings(MqttAddress address, List<TopicFilter> filters, Options opti
     }
 
     int payloadLimit() {
-        return options.get(MessageOptions.MAX_MESSAGE_SIZE).orElse(PAYLOAD_LIMIT);
+        return OversizedBody.limit(options);
     }
 
     @Nullable

@@ -15,6 +15,7 @@ import com.rabbitmq.client.impl.SocketFrameHandlerFactory;
 import dev.landfall.broker.BrokerUrl;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.feed.OversizedBody;
 import dev.landfall.engine.feed.Tls;
 import dev.landfall.engine.options.MessageOptions;
 import dev.landfall.engine.options.Options;
@@ -31,14 +32,13 @@ import javax.net.ssl.SSLHandshakeException;
 /** How a broker is reached, and its failures in the user's words. */
 final class AmqpServer {
     private static final int PATIENCE_MILLIS = 10_000;
-    private static final int MESSAGE_BYTES = 16 << 20;
 
     private final BrokerUrl url;
     private final ConnectionFactory factory;
 
     AmqpServer(Endpoint endpoint, Options options) {
         url = BrokerUrl.of(endpoint, options, endpoint.scheme().equals("amqps") ? 5671 : 5672, List.of());
-        factory = bounded(options.get(MessageOptions.MAX_MESSAGE_SIZE).orElse(MESSAGE_BYTES));
+        factory = bounded(OversizedBody.limit(options));
         Optional.ofNullable(url.user()).ifPresent(factory::setUsername);
         Optional.ofNullable(endpoint.password()).ifPresent(factory::setPassword);
         factory.setVirtualHost(url.path().isEmpty() ? "/" : url.path());

@@ -66,7 +66,7 @@ final class ConnectRows {
         try {
             row = records.read(record.topic(), record.key(), record.value());
         } catch (IllegalArgumentException e) {
-            reject(record, String.valueOf(e.getMessage()));
+            reject(record, record.value(), String.valueOf(e.getMessage()));
             return true;
         }
         row.ifPresent(one -> add(one, labels));
@@ -95,9 +95,9 @@ final class ConnectRows {
         }
     }
 
-    void reject(ConsumerRecord<byte[], byte[]> record, String why) {
+    void reject(ConsumerRecord<byte[], byte[]> record, byte @Nullable [] value, String why) {
         each.accept(UnreadableMessage.arrival(UnreadableMessage.reject(
-                record.topic(), record.partition(), record.offset(), record.key(), record.value(), why)));
+                record.topic(), record.partition(), record.offset(), record.key(), value, why)));
     }
 
     void flush() {

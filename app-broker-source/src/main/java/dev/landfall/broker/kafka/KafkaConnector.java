@@ -26,6 +26,7 @@ public final class KafkaConnector implements FeedConnector {
                                 MessageOptions.TOPIC,
                                 CursorOptions.START_FROM,
                                 MessageOptions.ACCEPT_GAP,
+                                MessageOptions.MAX_MESSAGE_SIZE,
                                 SourceOptions.USER),
                         MessageOptions.TLS,
                         MessageRows.OPTIONS)

@@ -9,12 +9,14 @@ import dev.landfall.engine.feed.Cadence;
 import dev.landfall.engine.feed.Feed;
 import dev.landfall.engine.feed.MessageRows;
 import dev.landfall.engine.feed.Outlet;
+import dev.landfall.engine.feed.OversizedBody;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.ArrivalFormat;
 import dev.landfall.engine.options.FormatOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.formats.connect.ConnectDecoder;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,7 @@ final class TopicTable {
     private final RecordLabels labels = new RecordLabels();
     private final boolean declared;
     private final boolean utf8;
+    private final int limit;
     private List<Arrival> held = new ArrayList<>();
     private long heldBytes;
     private long rowBytes;
@@ -68,6 +72,7 @@ final class TopicTable {
         Checkpoint last = stored(table, outlet);
         this.topics = new TreeMap<>(last.topics());
         this.plain = new MessageRows(options, table, origin, RecordLabels.COLUMNS, last.shape());
+        this.limit = OversizedBody.limit(options);
         this.declared = MessageRows.isDeclared(options);
         this.utf8 = options.get(FormatOptions.ENCODING).orElse(UTF_8).equals(UTF_8);
     }
@@ -117,15 +122,10 @@ final class TopicTable {
             for (Header header : record.headers()) {
                 heldBytes += OVERHEAD + (header.value() == null ? 0 : header.value().length);
             }
-            Payload payload = declared ? Payload.PLAIN : payload(record);
-            if (record.value() == null && record.key() == null) {
-                skipped++;
-            } else if (payload == Payload.PLAIN) {
-                addPlain(record, labels.of(record, receivedAt));
-            } else if (payload == null && record.value() != null) {
-                connect.reject(record, "it is not JSON. For other text, give " + FormatOptions.FORMAT);
+            if (record.value() != null && record.value().length > limit) {
+                setAside(record, receivedAt);
             } else {
-                skipped += connect.add(record, labels.of(record, receivedAt)) ? 0 : 1;
+                add(record, receivedAt);
             }
             if (rowBytes >= MOST_ROW_BYTES) {
                 reach(partition, record.offset() + 1);
@@ -133,6 +133,37 @@ final class TopicTable {
             }
         }
         reach(partition, records.get(records.size() - 1).offset() + 1);
+    }
+
+    private void add(ConsumerRecord<byte[], byte[]> record, String receivedAt) {
+        Payload payload = declared ? Payload.PLAIN : payload(record);
+        if (record.value() == null && record.key() == null) {
+            skipped++;
+        } else if (payload == Payload.PLAIN) {
+            addPlain(record, labels.of(record, receivedAt));
+        } else if (payload == null && record.value() != null) {
+            connect.reject(record, record.value(), "it is not JSON. For other text, give " + FormatOptions.FORMAT);
+        } else {
+            skipped += connect.add(record, labels.of(record, receivedAt)) ? 0 : 1;
+        }
+    }
+
+    /** Parsing a message takes many times its size, and so does a reject that has its bytes. */
+    private void setAside(ConsumerRecord<byte[], byte[]> record, String receivedAt) {
+        String why;
+        try (OversizedBody body = new OversizedBody()) {
+            body.add(record.value());
+            why = body.keep();
+        } catch (IOException e) {
+            // Like any other of these, it has the feed try again from its last commit.
+            throw new KafkaException(e);
+        }
+        listener.notice(why);
+        if (declared || requireNonNull(topics.get(record.topic())).payload() == Payload.PLAIN) {
+            plain.reject(new byte[0], labels.of(record, receivedAt), why);
+        } else {
+            connect.reject(record, new byte[0], why);
+        }
     }
 
     /** A topic that starts with what Landfall cannot read would be all rejects, so that ends the job. */

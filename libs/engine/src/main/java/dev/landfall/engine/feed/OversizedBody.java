@@ -3,6 +3,7 @@ package dev.landfall.engine.feed;
 import dev.landfall.core.name.Digest;
 import dev.landfall.engine.connection.Home;
 import dev.landfall.engine.options.MessageOptions;
+import dev.landfall.engine.options.Options;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -15,9 +16,16 @@ import java.util.UUID;
 
 /** The body of a message past the size limit, on its way to a file, so that it is neither held in memory nor lost. */
 public final class OversizedBody implements AutoCloseable {
+    private static final int USUAL_LIMIT = 16 << 20;
+
     private final Path draft = Home.path().resolve("oversized").resolve("." + UUID.randomUUID() + ".draft");
     private final MessageDigest digest = Digest.sha256();
     private long size;
+
+    /** The most bytes that a broker's message may have. */
+    public static int limit(Options options) {
+        return options.get(MessageOptions.MAX_MESSAGE_SIZE).orElse(USUAL_LIMIT);
+    }
 
     public void add(byte[] part) throws IOException {
         try {

@@ -23,7 +23,7 @@ public final class MessageOptions {
             "max-message-size",
             "SIZE",
             Parsers.size(64),
-            "A larger message is rejected. Default: 16MB for MQTT and AMQP, 128kB for syslog.");
+            "A larger message is rejected. Default: 16MB for brokers, 128kB for syslog.");
 
     public static final Option<Boolean> ACCEPT_GAP = Option.flag(
             "accept-gap", "Go on with what a Kafka topic has, when messages are gone from its start or its end.");

@@ -2,7 +2,6 @@ package dev.landfall.formats.connect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.Packed;
 import dev.landfall.formats.connect.Documents.Document;
@@ -53,20 +52,7 @@ public final class ConnectDecoder {
     private final Documents keys = new Documents();
     private final Map<String, Topic> topics = new HashMap<>();
     private final Map<Layout.Shape, Layout> layouts = new HashMap<>();
-    private final Placeholder placeholder;
-
-    public ConnectDecoder() {
-        this(DEFAULT_PLACEHOLDER);
-    }
-
-    /** @param placeholder the connector's {@code unavailable.value.placeholder} */
-    public ConnectDecoder(String placeholder) {
-        if (placeholder.isEmpty()) {
-            throw LandfallException.usage(
-                    "The placeholder for unavailable values is empty, so it would match real ones.");
-        }
-        this.placeholder = new Placeholder(placeholder);
-    }
+    private final Placeholder placeholder = new Placeholder(DEFAULT_PLACEHOLDER);
 
     /** Reads one record. Give each partition's records in their order. */
     public Message decode(String topic, byte @Nullable [] key, byte @Nullable [] value) {

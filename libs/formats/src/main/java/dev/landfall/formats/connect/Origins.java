@@ -15,7 +15,8 @@ final class Origins {
     static SourceName ofTopic(String topic) {
         int first = topic.indexOf('.');
         int last = topic.lastIndexOf('.');
-        if (first <= 0 || last == topic.length() - 1) {
+        // The topic kafka.x would otherwise share the table of the topic x.
+        if (first <= 0 || last == topic.length() - 1 || topic.substring(0, last).equals(NO_SOURCE)) {
             return new SourceName(NO_SOURCE, new TablePath("", topic));
         }
         String schema = first == last ? "" : topic.substring(first + 1, last);

@@ -136,7 +136,7 @@ public final class Yaml {
     }
 
     /**
-     * Reads a file.
+     * This value, parsed.
      *
      * @param parser throws {@link IllegalArgumentException} with what is wrong
      */

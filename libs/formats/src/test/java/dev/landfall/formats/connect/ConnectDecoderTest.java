@@ -223,10 +223,9 @@ class ConnectDecoderTest {
     }
 
     @Test
-    void withAnotherPlaceholderTheDefaultOneIsData() {
-        Message message = new ConnectDecoder("?").decode(TOPIC, key(1), envelope(ORDERS, BODY, "u", UNAVAILABLE));
-
-        assertThat(change(message)).contains(ConnectDecoder.DEFAULT_PLACEHOLDER);
+    void aTopicThatStartsWithKafkaHasAnotherTableThanTheRestOfItsName() {
+        assertThat(Stream.of("x", "kafka.x", "kafka.kafka.x", "kafka_x").map(Origins::ofTopic))
+                .doesNotHaveDuplicates();
     }
 
     @ParameterizedTest
