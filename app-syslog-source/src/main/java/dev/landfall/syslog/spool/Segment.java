@@ -11,6 +11,7 @@ import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -42,8 +43,8 @@ record Segment(Path file, long number, int count, long bytes) {
 
     static Segment write(Path folder, long number, List<Frame> frames) throws IOException {
         Path draft = folder.resolve("draft");
-        try (FileOutputStream file = new FileOutputStream(draft.toFile());
-                DataOutputStream out = new DataOutputStream(new BufferedOutputStream(file, BUFFER))) {
+        try (FileOutputStream bytes = new FileOutputStream(draft.toFile());
+                DataOutputStream out = new DataOutputStream(new BufferedOutputStream(bytes, BUFFER))) {
             for (Frame frame : frames) {
                 out.writeLong(ChronoUnit.MICROS.between(Instant.EPOCH, frame.receivedAt()));
                 out.writeUTF(frame.sender());
@@ -52,11 +53,18 @@ record Segment(Path file, long number, int count, long bytes) {
                 out.write(frame.bytes());
             }
             out.flush();
-            file.getFD().sync();
+            bytes.getFD().sync();
         }
         String name = String.format(Locale.ROOT, "%018d-%d-%s.1", number, frames.size(), UUID.randomUUID());
-        return of(Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE))
-                .orElseThrow();
+        Path file = Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+        // A checkpoint will have this name. If a power cut undid it, the files before it would land again.
+        try (FileChannel names = FileChannel.open(folder)) {
+            names.force(true);
+        } catch (IOException e) {
+            Files.delete(file);
+            throw e;
+        }
+        return of(file).orElseThrow();
     }
 
     String name() {

@@ -6,10 +6,8 @@ import dev.landfall.syslog.listen.Frame;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -49,18 +47,8 @@ public final class Spool implements AutoCloseable {
 
     /** Nothing if another listener has it. */
     public static Optional<Spool> open(Path folder) throws IOException {
-        Path file = folder.resolve("lock");
-        Home.makeFolderOf(file);
-        FileChannel lock = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        try {
-            if (lock.tryLock() != null) {
-                return Optional.of(new Spool(folder, lock));
-            }
-        } catch (OverlappingFileLockException inThisProcess) {
-            // It is taken all the same.
-        }
-        lock.close();
-        return Optional.empty();
+        Optional<FileChannel> lock = Home.lock(folder.resolve("lock"));
+        return lock.isEmpty() ? Optional.empty() : Optional.of(new Spool(folder, lock.get()));
     }
 
     public Path folder() {

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 
 /** The folder of Landfall's local state, which only its owner can read. */
 public final class Home {
@@ -56,6 +59,21 @@ public final class Home {
         } finally {
             Files.deleteIfExists(draft);
         }
+    }
+
+    /** Locks a file until its channel is closed or this process ends, however it does. Empty if the lock is taken. */
+    public static Optional<FileChannel> lock(Path file) throws IOException {
+        makeFolderOf(file);
+        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        try {
+            if (channel.tryLock() != null) {
+                return Optional.of(channel);
+            }
+        } catch (OverlappingFileLockException inThisProcess) {
+            // It is taken all the same.
+        }
+        channel.close();
+        return Optional.empty();
     }
 
     public static Path makeFolderOf(Path file) throws IOException {
