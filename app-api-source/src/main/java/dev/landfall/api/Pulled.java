@@ -1,7 +1,5 @@
 package dev.landfall.api;
 
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Increment;
 import dev.landfall.core.source.SourceTable;
@@ -78,13 +76,5 @@ final class Pulled implements Increment {
     @Override
     public SplitReader open(Split split) {
         return rows.get();
-    }
-
-    @Override
-    public RowBatch sample(int count) {
-        try (SplitReader reader = rows.get()) {
-            RowBatch first = reader.next();
-            return first == null ? new RowBatchBuilder(schema).build() : first.first(count);
-        }
     }
 }

@@ -18,13 +18,11 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
@@ -69,7 +67,7 @@ final class FileDraft implements Destination.Draft {
         }
         try {
             Files.deleteIfExists(rejectsFile());
-            OutputStream bytes = new BufferedOutputStream(new Summed(upload.stream()), BUFFER_BYTES);
+            OutputStream bytes = new BufferedOutputStream(new Summed(), BUFFER_BYTES);
             this.out = new OutputStreamWriter(
                     file.format().gzip() ? new GZIPOutputStream(bytes, BUFFER_BYTES) : bytes, charset);
         } catch (IOException e) {
@@ -80,22 +78,13 @@ final class FileDraft implements Destination.Draft {
         text.append(lines.head());
     }
 
-    /** The lock ends with its process, however that ends. */
     private FileChannel lock() {
         try {
-            Path path = file.local(".lock");
-            Home.makeFolderOf(path);
-            FileChannel channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-            try {
-                if (channel.tryLock() != null) {
-                    return channel;
-                }
-            } catch (OverlappingFileLockException e) {
-                // The other run is in this process.
-            }
-            channel.close();
-            throw new LandfallException(
-                    LandfallException.Kind.ALREADY_RUNNING, file.name() + " is being written by another run.", null);
+            return Home.lock(file.local(".lock"))
+                    .orElseThrow(() -> new LandfallException(
+                            LandfallException.Kind.ALREADY_RUNNING,
+                            file.name() + " is being written by another run.",
+                            null));
         } catch (IOException e) {
             throw homeFailure(e);
         }
@@ -236,11 +225,6 @@ final class FileDraft implements Destination.Draft {
 
     /** Takes the size and the checksum of what goes to the store. */
     private final class Summed extends OutputStream {
-        private final OutputStream bytes;
-
-        Summed(OutputStream bytes) {
-            this.bytes = bytes;
-        }
 
         @Override
         public void write(int value) throws IOException {
@@ -250,7 +234,7 @@ final class FileDraft implements Destination.Draft {
         @Override
         public void write(byte[] from, int offset, int length) throws IOException {
             if (!discarding) {
-                bytes.write(from, offset, length);
+                upload.write(from, offset, length);
                 sum.update(from, offset, length);
                 size += length;
             }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Increment;
@@ -19,7 +18,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,22 +106,6 @@ record FileIncrement(
                 }
             }
         };
-    }
-
-    @Override
-    public RowBatch sample(int rows) {
-        RowBatchBuilder some = new RowBatchBuilder(schema());
-        try (SplitReader reader = open(new Split(1, "", ""))) {
-            RowBatch batch = reader.next();
-            for (int row = 0; batch != null && row < Math.min(rows, batch.size()); row++) {
-                some.addRow(batch.data(), batch.offset(row), batch.offset(row + 1) - batch.offset(row));
-            }
-            Stream.ofNullable(batch)
-                    .flatMap(read -> read.rejects().stream())
-                    .limit(rows)
-                    .forEach(some::rejectRow);
-        }
-        return some.build();
     }
 
     static LandfallException failure(String name, Exception cause) {

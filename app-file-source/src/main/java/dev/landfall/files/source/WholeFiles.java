@@ -1,6 +1,5 @@
 package dev.landfall.files.source;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
@@ -18,7 +17,6 @@ import java.time.LocalDate;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +35,7 @@ final class WholeFiles {
     private final Options options;
     private final ReadSettings settings;
     private final Draft draft;
-    private final Map<String, FilePosition.Loaded> loaded;
+    private final LoadedFiles loaded;
     private final Comparator<String> inOrder = FileName.order();
 
     WholeFiles(Store store, Listing listing, Readiness readiness, Options options, ReadSettings settings, Draft draft) {
@@ -47,14 +45,14 @@ final class WholeFiles {
         this.options = options;
         this.settings = settings;
         this.draft = draft;
-        this.loaded = new LinkedHashMap<>(draft.before().files());
+        this.loaded = new LoadedFiles(store, draft.before());
     }
 
     /** The files that are new or have changed. */
     Increment added(List<Found> files, boolean keyed) {
-        List<Found> due = withoutCopies(due(files));
+        List<Found> due = loaded.withoutCopies(due(files), draft::note);
         if (due.size() < files.size() && !options.isOn(CursorOptions.FOLLOW) && !options.isOn(FileOptions.RELOAD)) {
-            long unchanged = files.stream().filter(this::isLoaded).count();
+            long unchanged = files.stream().filter(loaded::isUnchanged).count();
             if (unchanged > 0) {
                 draft.note("Skipped " + SyncReport.counted(unchanged, "unchanged file") + "."
                         + (due.isEmpty() ? AGAIN : ""));
@@ -62,7 +60,7 @@ final class WholeFiles {
         }
 
         List<String> changed =
-                due.stream().map(Found::name).filter(loaded::containsKey).toList();
+                due.stream().map(Found::name).filter(loaded::hasName).toList();
         if (!changed.isEmpty()) {
             draft.note((options.isOn(FileOptions.RELOAD) ? "Loaded" : "Changed, so loaded")
                     + " in place of the earlier rows: " + Draft.some(changed) + ".");
@@ -70,14 +68,14 @@ final class WholeFiles {
         List<Found> chosen = keyed && !due.isEmpty() ? withOvertaken(due, !changed.isEmpty()) : due;
         List<String> superseded = chosen.stream()
                 .map(Found::name)
-                .filter(name -> draft.isFirst() || loaded.containsKey(name))
+                .filter(name -> draft.isFirst() || loaded.hasName(name))
                 .toList();
         load(chosen);
         return draft.finish(
                 Increment.Scope.ADDED,
                 superseded,
                 shape -> new FilePosition(
-                        shape, loaded, chosen.isEmpty() ? draft.before().newest() : null, List.of()));
+                        shape, loaded.all(), chosen.isEmpty() ? draft.before().newest() : null, List.of()));
     }
 
     /** The newest file, unless it has replaced the table already. */
@@ -107,83 +105,27 @@ final class WholeFiles {
                     Increment.Scope.NOTHING,
                     List.of(),
                     shape -> new FilePosition(
-                            shape, loaded, current, draft.before().tails()));
+                            shape, loaded.all(), current, draft.before().tails()));
         }
         String name = due.get(0).name();
         if (files.size() > 1) {
             draft.note("Loaded only the newest of " + files.size() + " files: " + name + ".");
         }
-        loaded.clear();
-        files.forEach(file -> loaded.put(
-                file.name(),
-                new FilePosition.Loaded(file.entry().version(), file.entry().size(), "", true)));
+        loaded.passOver(files);
         load(due);
         return draft.finish(
-                Increment.Scope.WHOLE, List.of(), shape -> new FilePosition(shape, loaded, name, List.of()));
+                Increment.Scope.WHOLE, List.of(), shape -> new FilePosition(shape, loaded.all(), name, List.of()));
     }
 
     private List<Found> due(List<Found> files) {
         boolean all = options.isOn(FileOptions.RELOAD);
         List<Found> unseen = files.stream()
-                .filter(file -> all || !isLoaded(file))
+                .filter(file -> all || !loaded.isUnchanged(file))
                 .sorted(Comparator.comparing(Found::name, inOrder))
                 .toList();
         return readiness.ready(unseen, draft::note).stream()
-                .filter(file -> all || !isOnlyTouched(file))
+                .filter(file -> all || !loaded.isOnlyTouched(file))
                 .toList();
-    }
-
-    /** A file that has only been packed or unpacked has no rows of its own. */
-    private List<Found> withoutCopies(List<Found> due) {
-        Map<String, Found> kept = new LinkedHashMap<>();
-        for (Found file : due) {
-            FilePosition.Loaded known = loaded.get(file.name());
-            Optional<String> original = known != null && !known.empty()
-                    ? Optional.empty()
-                    : FileName.otherPackings(file.name()).stream()
-                            .filter(name -> digestOfRows(name, kept)
-                                    .filter(theirs -> theirs.equals(digest(file)))
-                                    .isPresent())
-                            .findFirst();
-            if (original.isPresent()) {
-                draft.note(file.name() + " is a copy of " + original.get() + ", and was left out.");
-                loaded.put(
-                        file.name(),
-                        new FilePosition.Loaded(
-                                file.entry().version(), file.entry().size(), digest(file), true));
-            } else {
-                kept.put(file.name(), file);
-            }
-        }
-        return List.copyOf(kept.values());
-    }
-
-    /** Of the file that has given rows under this name, or is about to. */
-    private Optional<String> digestOfRows(String name, Map<String, Found> due) {
-        return Optional.ofNullable(due.get(name))
-                .map(this::digest)
-                .or(() -> Optional.ofNullable(loaded.get(name))
-                        .filter(known -> !known.empty())
-                        .map(FilePosition.Loaded::digest));
-    }
-
-    private boolean isLoaded(Found file) {
-        FilePosition.Loaded known = loaded.get(file.name());
-        return known != null && known.version().equals(file.entry().version());
-    }
-
-    /** A file that was copied here again has a new time and the same bytes. */
-    private boolean isOnlyTouched(Found file) {
-        FilePosition.Loaded known = loaded.get(file.name());
-        boolean same = known != null
-                && known.size() == file.entry().size()
-                && known.digest().equals(digest(file));
-        if (known != null && same) {
-            loaded.put(
-                    file.name(),
-                    new FilePosition.Loaded(file.entry().version(), known.size(), known.digest(), known.empty()));
-        }
-        return same;
     }
 
     /**
@@ -193,9 +135,7 @@ final class WholeFiles {
     private List<Found> withOvertaken(List<Found> due, boolean anyChanged) {
         Map<String, Found> fresh = due.stream().collect(Collectors.toMap(Found::name, file -> file));
         List<String> order = Stream.concat(
-                        loaded.keySet().stream()
-                                .filter(name -> !fresh.containsKey(name)
-                                        && !requireNonNull(loaded.get(name)).empty()),
+                        loaded.withRows().filter(name -> !fresh.containsKey(name)),
                         due.stream().map(Found::name))
                 .sorted((one, other) -> isDated(one) || isDated(other) ? inOrder.compare(one, other) : 0)
                 .toList();
@@ -204,7 +144,8 @@ final class WholeFiles {
         for (int i = order.size() - 1; i >= 0 && (left > 0 || anyChanged); i--) {
             String name = order.get(i);
             Optional<Found> file = Optional.ofNullable(fresh.get(name))
-                    .or(() -> listing.find(name).filter(found -> isLoaded(found) || isOnlyTouched(found)));
+                    .or(() -> listing.find(name)
+                            .filter(found -> loaded.isUnchanged(found) || loaded.isOnlyTouched(found)));
             if (file.isEmpty() && left > 0) {
                 throw LandfallException.failed(
                         ("%s comes before %s, which has been loaded and is no longer here as it was, so older rows could overwrite newer ones."
@@ -232,7 +173,7 @@ final class WholeFiles {
             return;
         }
         draft.begin(
-                Stream.concat(files.stream().map(Found::name), loaded.keySet().stream())
+                Stream.concat(files.stream().map(Found::name), loaded.all().keySet().stream())
                         .anyMatch(WholeFiles::isDated),
                 false);
         for (Found file : files) {
@@ -246,33 +187,22 @@ final class WholeFiles {
                             settings,
                             options.get(FileOptions.ENTRY).orElse(null),
                             digest));
-            FilePosition.Loaded earlier = loaded.remove(file.name());
-            if (earlier == null
+            if (!loaded.hasName(file.name())
                     && draft.lastIsApart()
                     && !options.has(SyncOptions.TARGET_TABLE)
-                    && loaded.values().stream().anyMatch(other -> !other.empty())) {
+                    && loaded.withRows().findAny().isPresent()) {
                 throw LandfallException.failed(
                         ("%s has no column in common with the other files of its table. If it lacks a header, add one."
                                         + " If it is another table, rename it; if not, name the table with %s.")
                                 .formatted(file.name(), SyncOptions.TARGET_TABLE));
-            } else if (empty && earlier != null && !earlier.empty() && !options.isOn(FormatOptions.ALLOW_EMPTY)) {
+            } else if (empty && loaded.hasRows(file.name()) && !options.isOn(FormatOptions.ALLOW_EMPTY)) {
                 throw LandfallException.failed(
                         "%s has no records now, so its earlier rows were left as they are. To remove them, give %s."
                                 .formatted(file.name(), FormatOptions.ALLOW_EMPTY));
             } else if (empty) {
                 draft.note(file.name() + " has no records.");
             }
-            loaded.put(
-                    file.name(),
-                    new FilePosition.Loaded(
-                            file.entry().version(),
-                            file.entry().size(),
-                            Optional.ofNullable(digest.get()).orElseGet(() -> digest(file)),
-                            empty));
+            loaded.add(file, digest.get(), empty);
         }
-    }
-
-    private String digest(Found file) {
-        return FileContents.digest(store, file);
     }
 }

@@ -30,22 +30,12 @@ final class RenamedUpload implements Upload {
     }
 
     @Override
-    public OutputStream stream() {
-        return new OutputStream() {
-            @Override
-            public void write(int value) {
-                write(new byte[] {(byte) value}, 0, 1);
-            }
-
-            @Override
-            public void write(byte[] from, int offset, int length) {
-                try {
-                    bytes.write(from, offset, length);
-                } catch (IOException e) {
-                    throw failure.apply(e);
-                }
-            }
-        };
+    public void write(byte[] from, int offset, int length) {
+        try {
+            bytes.write(from, offset, length);
+        } catch (IOException e) {
+            throw failure.apply(e);
+        }
     }
 
     @Override

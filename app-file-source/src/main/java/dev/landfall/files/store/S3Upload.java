@@ -3,7 +3,6 @@ package dev.landfall.files.store;
 import dev.landfall.core.error.LandfallException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -50,25 +49,15 @@ final class S3Upload implements Upload {
     }
 
     @Override
-    public OutputStream stream() {
-        return new OutputStream() {
-            @Override
-            public void write(int value) {
-                write(new byte[] {(byte) value}, 0, 1);
+    public void write(byte[] from, int offset, int length) {
+        for (int done = 0; done < length; ) {
+            if (held.size() == partSize()) {
+                sendPart();
             }
-
-            @Override
-            public void write(byte[] from, int offset, int length) {
-                for (int done = 0; done < length; ) {
-                    if (held.size() == partSize()) {
-                        sendPart();
-                    }
-                    int count = Math.min(length - done, partSize() - held.size());
-                    held.write(from, offset + done, count);
-                    done += count;
-                }
-            }
-        };
+            int count = Math.min(length - done, partSize() - held.size());
+            held.write(from, offset + done, count);
+            done += count;
+        }
     }
 
     private void sendPart() {

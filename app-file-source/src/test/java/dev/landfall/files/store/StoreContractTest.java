@@ -72,7 +72,7 @@ class StoreContractTest {
 
     private void write(String name, byte[] bytes) throws IOException {
         try (Upload upload = store.create(at(name))) {
-            upload.stream().write(bytes);
+            upload.write(bytes, 0, bytes.length);
             upload.publish();
         }
     }
@@ -155,7 +155,7 @@ class StoreContractTest {
         String version = store.stat(at("new/er/f.csv")).orElseThrow().version();
 
         try (Upload abandoned = store.create(at("new/er/f.csv"))) {
-            abandoned.stream().write(large);
+            abandoned.write(large, 0, large.length);
             assertThat(read("new/er/f.csv", 0)).isEqualTo(random(3));
         }
         assertThat(filesOnDisk()).containsExactly("new/er/f.csv");
@@ -174,7 +174,8 @@ class StoreContractTest {
     void aLaterUploadClearsAnUnfinishedOneWhichThenCannotBePublished(Place place) throws IOException {
         open(place);
         try (Upload stale = store.create(at("f"))) {
-            stale.stream().write(random(place == Place.S3 ? 9 << 20 : 100));
+            byte[] begun = random(place == Place.S3 ? 9 << 20 : 100);
+            stale.write(begun, 0, begun.length);
             Await.until(
                     "the server has the unfinished file",
                     () -> place == Place.S3 || folder.toFile().list().length == 1);

@@ -87,22 +87,6 @@ public final class RowBatch {
         return zeroDates;
     }
 
-    /** No more than the first so many good rows, with the rejects from among them. */
-    public RowBatch first(int rows) {
-        return rows >= size
-                ? this
-                : new RowBatch(
-                        schema,
-                        data,
-                        offsets,
-                        positions,
-                        rows,
-                        rejects.stream()
-                                .filter(reject -> reject.position() < positions[rows])
-                                .toList(),
-                        zeroDates);
-    }
-
     /** The values of a row in their text form. */
     public List<@Nullable String> texts(int row) {
         List<@Nullable String> texts = new ArrayList<>();

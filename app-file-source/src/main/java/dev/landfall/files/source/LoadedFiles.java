@@ -1,0 +1,114 @@
+package dev.landfall.files.source;
+
+import dev.landfall.files.store.Store;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The files that a table has had whole, and whether a file that is found now brings anything else. */
+final class LoadedFiles {
+    private final Store store;
+    private final Map<String, FilePosition.Loaded> files;
+
+    LoadedFiles(Store store, FilePosition before) {
+        this.store = store;
+        this.files = new LinkedHashMap<>(before.files());
+    }
+
+    /** By name, in the order in which they were loaded. */
+    Map<String, FilePosition.Loaded> all() {
+        return Collections.unmodifiableMap(files);
+    }
+
+    /** The names of those that have given rows, in that order. */
+    Stream<String> withRows() {
+        return files.keySet().stream().filter(this::hasRows);
+    }
+
+    boolean hasRows(String name) {
+        FilePosition.Loaded known = files.get(name);
+        return known != null && !known.empty();
+    }
+
+    boolean hasName(String name) {
+        return files.containsKey(name);
+    }
+
+    boolean isUnchanged(Found file) {
+        FilePosition.Loaded known = files.get(file.name());
+        return known != null && known.version().equals(file.entry().version());
+    }
+
+    /** A file that was copied here again has a new time and the same bytes. Its new time is noted. */
+    boolean isOnlyTouched(Found file) {
+        FilePosition.Loaded known = files.get(file.name());
+        if (known == null
+                || known.size() != file.entry().size()
+                || !known.digest().equals(digest(file))) {
+            return false;
+        }
+        put(file, known.digest(), known.empty());
+        return true;
+    }
+
+    /** A file that has only been packed or unpacked has no rows of its own. It is noted as one that has none. */
+    List<Found> withoutCopies(List<Found> due, Consumer<String> notes) {
+        Map<String, Found> kept = new LinkedHashMap<>();
+        for (Found file : due) {
+            Optional<String> original = hasRows(file.name())
+                    ? Optional.empty()
+                    : FileName.otherPackings(file.name()).stream()
+                            .filter(name -> digestOfRows(name, kept)
+                                    .filter(theirs -> theirs.equals(digest(file)))
+                                    .isPresent())
+                            .findFirst();
+            if (original.isPresent()) {
+                notes.accept(file.name() + " is a copy of " + original.get() + ", and was left out.");
+                put(file, digest(file), true);
+            } else {
+                kept.put(file.name(), file);
+            }
+        }
+        return List.copyOf(kept.values());
+    }
+
+    /** Of the file that has given rows under this name, or is about to. */
+    private Optional<String> digestOfRows(String name, Map<String, Found> due) {
+        return Optional.ofNullable(due.get(name))
+                .map(this::digest)
+                .or(() -> Optional.ofNullable(files.get(name))
+                        .filter(known -> !known.empty())
+                        .map(FilePosition.Loaded::digest));
+    }
+
+    /** Forgets all, and notes these as passed over for the one that replaces the table. */
+    void passOver(List<Found> found) {
+        files.clear();
+        found.forEach(file -> put(file, "", true));
+    }
+
+    /**
+     * Notes a file as the latest.
+     *
+     * @param digest null if reading it has given none
+     */
+    void add(Found file, @Nullable String digest, boolean empty) {
+        files.remove(file.name());
+        put(file, digest == null ? digest(file) : digest, empty);
+    }
+
+    private void put(Found file, String digest, boolean empty) {
+        files.put(
+                file.name(),
+                new FilePosition.Loaded(file.entry().version(), file.entry().size(), digest, empty));
+    }
+
+    private String digest(Found file) {
+        return FileContents.digest(store, file);
+    }
+}
