@@ -49,7 +49,7 @@ class MariadbMessagesTest {
     void syslogLandsWithItsTimeItsStructuredDataAndItsRawBytes() throws IOException {
         int port = TestServer.freePort();
         try (Relayed sync = ready(Relayed.of("syslog+tcp://127.0.0.1:" + port, target.url()), "Listening");
-                Socket sender = SyslogTest.connect(port)) {
+                Socket sender = SyslogFixture.connect(port)) {
             sender.getOutputStream()
                     .write("<11>1 2030-01-02T03:04:05.5+01:00 h a - - [x y=\"z\"] é\n".getBytes(ISO_8859_1));
         }

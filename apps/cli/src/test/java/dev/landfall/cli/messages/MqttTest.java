@@ -6,7 +6,6 @@ import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.testkit.TcpProxy;
-import dev.landfall.testkit.TestMosquitto;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,33 +17,11 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MqttTest {
-    private static TestMosquitto broker;
-
-    private final Warehouse warehouse = new Warehouse();
-    private final String topic = warehouse.database().name();
-
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        broker = new TestMosquitto(folder, "max_queued_messages 0");
-    }
-
-    @AfterAll
-    static void stop() {
-        broker.close();
-    }
-
-    static Stream<String> ids(int from, int to) {
-        return IntStream.rangeClosed(from, to).mapToObj(id -> "{\"id\":" + id + "}");
-    }
-
+class MqttTest extends MqttFixture {
     @Test
     void fieldsAndTopicLevelsBecomeColumnsAndABadMessageIsAReject() {
         try (Relayed sync = warehouse.ready(broker.url(), "topic=" + topic + "/+line/#sensor")) {

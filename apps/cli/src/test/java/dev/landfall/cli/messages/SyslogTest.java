@@ -2,72 +2,26 @@ package dev.landfall.cli.messages;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
 import dev.landfall.engine.feed.Tls;
-import dev.landfall.testkit.Await;
 import dev.landfall.testkit.Certificates;
 import dev.landfall.testkit.Programs;
-import dev.landfall.testkit.TcpProxy;
-import dev.landfall.testkit.TestServer;
 import java.io.IOException;
-import java.net.DatagramPacket;
-import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class SyslogTest {
-    private final Warehouse warehouse = new Warehouse();
-    private final int port = TestServer.freePort();
-    private final String tcp = "syslog+tcp://127.0.0.1:" + port;
-    private final String udp = "syslog+udp://127.0.0.1:" + port;
-
-    /** Waits until something listens. */
-    static Socket connect(int port) {
-        AtomicReference<Socket> socket = new AtomicReference<>();
-        Await.until("port " + port + " is open", () -> {
-            try {
-                socket.set(new Socket(InetAddress.getLoopbackAddress(), port));
-                return true;
-            } catch (IOException notYet) {
-                return false;
-            }
-        });
-        return socket.get();
-    }
-
-    /** Each has its number as its process id. */
-    static byte[] lines(int from, int to, int length) {
-        String text = "x".repeat(length);
-        return IntStream.rangeClosed(from, to)
-                .mapToObj(id -> "<14>1 - h app " + id + " - - " + text + "\n")
-                .collect(joining())
-                .getBytes(UTF_8);
-    }
-
-    private void send(byte[] bytes) throws IOException {
-        try (Socket socket = connect(port)) {
-            socket.getOutputStream().write(bytes);
-        }
-    }
-
+class SyslogTest extends SyslogFixture {
     private void logger(String... arguments) {
         Programs.run(
                 "logger",
@@ -230,75 +184,5 @@ class SyslogTest {
             }
         }
         assertThat(warehouse.rows("process_id")).containsExactly("2", "3");
-    }
-
-    @Test
-    void whileTheTargetIsAwayATcpSenderIsHeldAndLosesNothing() throws Exception {
-        int count = 1000;
-        try (TcpProxy proxy = new TcpProxy(TestServer.postgres());
-                Relayed sync = new Warehouse(warehouse.database().through(proxy)).ready(tcp, "max-spool=1MB")) {
-            proxy.pauseAfter(0);
-            FutureTask<Void> sending = new FutureTask<>(() -> {
-                send(lines(1, count, 70_000));
-                return null;
-            });
-            new Thread(sending).start();
-            assertThatThrownBy(() -> sending.get(500, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
-            proxy.cutConnections();
-            proxy.resume();
-            sending.get();
-            assertThat(sync.stop().exitCode()).isZero();
-        }
-        assertThat(warehouse.rows("process_id")).hasSize(count).doesNotHaveDuplicates();
-    }
-
-    @Test
-    void whatIsHeldAtAStopWhileTheTargetIsDownLandsAtTheNextStart() throws IOException {
-        TcpProxy proxy = new TcpProxy(TestServer.postgres());
-        try (Relayed sync = new Warehouse(warehouse.database().through(proxy)).ready(tcp)) {
-            proxy.pauseAfter(0);
-            send(lines(1, 3, 1));
-            proxy.awaitPaused();
-            proxy.close();
-            send(lines(4, 5, 1));
-
-            assertThat(sync.stop().exitCode()).isZero();
-            assertThat(sync.notices()).contains("Kept 5 messages");
-        }
-        warehouse.ready(tcp).close();
-        warehouse.ready(tcp).close();
-
-        assertThat(warehouse.rows("process_id")).containsExactlyInAnyOrder("1", "2", "3", "4", "5");
-    }
-
-    @Test
-    void whatAWrongCommandRefusesLandsOnceItIsPutRight() throws IOException {
-        try (Relayed sync = warehouse.ready(tcp, "format=json", "transform=filter(lvel > 1)")) {
-            send("<14>1 - h app - - - {\"level\":2}\n".getBytes(UTF_8));
-            assertThat(sync.awaitEnd().headline()).contains("Did you mean level?");
-        }
-        warehouse.ready(tcp, "format=json", "transform=filter(level > 1)").close();
-
-        assertThat(warehouse.rows("level")).containsExactly("2");
-    }
-
-    @Test
-    void everyDatagramLandsOrIsCounted() throws Exception {
-        int count = 1200;
-        DatagramPacket packet = new DatagramPacket(new byte[0], 0, InetAddress.getLoopbackAddress(), port);
-        packet.setData(lines(1, 1, 60_000));
-        try (Relayed sync = warehouse.ready(udp, "max-spool=1MB");
-                DatagramSocket sender = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
-            sender.send(packet);
-            warehouse.await(sync, 1);
-            try (Connection blocker = warehouse.block()) {
-                for (int sent = 1; sent < count; sent++) {
-                    sender.send(packet);
-                }
-            }
-            sync.stop();
-            long dropped = Long.parseLong(sync.notices().replaceFirst("(?s).*Dropped (\\d+) datagrams.*", "$1"));
-            assertThat(warehouse.count() + dropped).isEqualTo(count);
-        }
     }
 }
