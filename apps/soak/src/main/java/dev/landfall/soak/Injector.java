@@ -165,8 +165,11 @@ final class Injector {
         disk.fill();
         wire.release();
 
+        // A task tells of its own full disk only as it ends.
+        int seconds =
+                place != Place.TARGET && scenario.runner() == Scenario.Runner.TASK ? 10 * FULL_SECONDS : FULL_SECONDS;
         long start = System.nanoTime();
-        while (refusals.getAsLong() == before && !landfall.hasEnded() && Clock.secondsSince(start) < FULL_SECONDS) {
+        while (refusals.getAsLong() == before && !landfall.hasEnded() && Clock.secondsSince(start) < seconds) {
             Clock.sleep(100);
             disk.fill();
         }
