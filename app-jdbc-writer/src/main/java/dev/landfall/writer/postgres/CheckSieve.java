@@ -38,14 +38,16 @@ record CheckSieve(Session session, String condition) {
             where conrelid = ?::regclass and contype = 'c' and convalidated and 0 < all (conkey) order by conname
             """;
 
-    /** One for the rest of the session's transaction; or none, if the table has no checks or this login may not make one. */
+    /** One for the rest of the session's transaction; or none, if the table has no checks or this login may not make or use one. */
     static @Nullable CheckSieve install(Session session, Stage stage) {
         List<String> checks = session.texts(CHECKS, stage.name());
         if (checks.isEmpty()) {
             return null;
         }
+        String condition = "case when (" + String.join(" and ", checks) + ") is false then pg_temp._landfall_keeps() else true end";
         try {
-            session.execute("savepoint sieving; " + FUNCTION + "; release sieving");
+            // A check may use a function or type in a schema that this login may not name.
+            session.execute("savepoint sieving; %s; select from %s where %s limit 0; release sieving".formatted(FUNCTION, stage.name(), condition));
         } catch (LandfallException e) {
             if (e.kind() == LandfallException.Kind.TRANSIENT) {
                 throw e;
@@ -53,10 +55,7 @@ record CheckSieve(Session session, String condition) {
             session.execute("rollback to sieving; release sieving");
             return null;
         }
-        return new CheckSieve(
-                session,
-                "case when (" + String.join(" and ", checks)
-                        + ") is false then pg_temp._landfall_keeps() else true end");
+        return new CheckSieve(session, condition);
     }
 
     /** The rows, from 0, that were set aside since this was last asked. */

@@ -2,6 +2,7 @@ package dev.landfall.cli.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,25 @@ class CheckedTableTest {
 
         assertThat(Double.parseDouble(pair.target().value("select pg_relation_size('mine')")))
                 .isLessThan(1.1 * Double.parseDouble(pair.source().value("select pg_relation_size('t')")));
+    }
+
+    @Test
+    void rowsAreRejectedByACheckWhoseFunctionTheLoginMayNotName() {
+        Pair pair = Pair.fromPostgres("create table t (id int primary key)", "insert into t select generate_series(1, 100)");
+        String role = "loader_" + pair.target().name();
+        pair.target().execute(
+                "create role " + role + " login password 'secret'",
+                "grant create on database " + pair.target().name() + " to " + role,
+                "create schema rules",
+                "create function rules.fits(n int) returns boolean language plpgsql immutable as $$ begin return n % 10 <> 0; end $$",
+                "create table mine (id int primary key check (rules.fits(id)))",
+                "grant all on mine to " + role);
+        String target = pair.target().url().replaceFirst("//.*@", "//" + role + ":secret@");
+
+        Outcome outcome = Outcome.of("sync", pair.source().url(), target, "--name", "s", "--target-table", "public.mine", "--mode", "append", "--max-rejects", "50%", "--json");
+
+        assertThat(outcome.exits(0).counts()).containsExactly(100L, 90L, 10L);
+        assertThat(pair.target().value("select count(*) from mine")).isEqualTo("90");
     }
 
     @Test
