@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.testkit.TcpProxy;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,6 +42,19 @@ class ManyTablesTest {
 
         // The remainder allows for the pool's checks of sessions that have been idle.
         assertThat((roundTrips(pair, "t*") - one) / 20).isBetween(1L, (long) most);
+    }
+
+    @Test
+    void anAccountWithNoSessionToSpareIsAnOutageAndNoSlip() throws SQLException {
+        Pair pair = Pair.fromMariadb(tables(1));
+        String user = "one_" + pair.source().name();
+        pair.source().execute("create user " + user + " identified by 'secret' with max_user_connections 1", "grant select on * to " + user);
+        String source = pair.source().url().replaceFirst("//.*@", "//" + user + ":secret@");
+
+        try (Connection only = DriverManager.getConnection("jdbc:mariadb://127.0.0.1:" + pair.source().port() + "/", user, "secret")) {
+            assertThat(only.isValid(5)).isTrue();
+            assertThat(Outcome.of("sync", source, pair.target().url(), "--retries", "0").exits(1).err()).contains("max_user_connections");
+        }
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.landfall.engine.run;
 
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.throttle.Ceiling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -12,6 +15,15 @@ import java.util.function.Predicate;
 record Breadth(int channels, int most) {
     /** Fewer would not repay a login. */
     private static final int TABLES_A_SESSION = 8;
+
+    /**
+     * Where a login's sessions are limited, the threads beyond that limit wait for one, and only for some seconds. So
+     * there are none under a ceiling, which makes small tables slow, and none once the run has had to connect anew.
+     */
+    static Breadth forDatabase(Options options, boolean reconnected) {
+        int channels = SyncOptions.channels(options);
+        return new Breadth(channels, reconnected || !Ceiling.of(options).isNone() ? channels : SyncOptions.mostChannels(options));
+    }
 
     int of(int tables) {
         return Math.max(channels, Math.min(most, tables / TABLES_A_SESSION));

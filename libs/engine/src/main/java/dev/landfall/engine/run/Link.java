@@ -16,6 +16,7 @@ final class Link {
     private @Nullable Long runId;
     private @Nullable String server;
     private boolean reached;
+    private boolean wasCut;
 
     Link(Options options) {
         this.options = options;
@@ -73,7 +74,12 @@ final class Link {
         }
     }
 
+    boolean wasCut() {
+        return wasCut;
+    }
+
     void cut() {
+        wasCut = true;
         if (run != null) {
             run.close();
             run = null;

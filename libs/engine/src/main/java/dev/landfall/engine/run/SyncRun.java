@@ -112,8 +112,7 @@ public final class SyncRun implements AutoCloseable {
             Ends ends = link.ends();
             ends.tellWaits(notices);
             // Files and replies are parsed here, which takes cores.
-            breadth = new Breadth(
-                    channels(), ends.source() instanceof RecordSource ? channels() : SyncOptions.mostChannels(options));
+            breadth = ends.source() instanceof RecordSource ? new Breadth(channels(), channels()) : Breadth.forDatabase(options, link.wasCut());
             if (fresh) {
                 due = assign(ends);
             } else {

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
 import org.junit.jupiter.api.Test;
 
 class BreadthTest {
@@ -16,6 +18,17 @@ class BreadthTest {
                 .map(splits, split -> split < 100, split -> Map.entry(split < 100, Thread.currentThread()));
         assertThat(done).hasSameSizeAs(splits);
         return done.stream().distinct().collect(Collectors.groupingBy(Map.Entry::getKey, Collectors.counting()));
+    }
+
+    @Test
+    void aCeilingOrALostConnectionKeepsARunToItsChannels() {
+        Options plain = Options.restore(Map.of());
+        Options capped = Options.restore(Map.of("max-rows-per-second", List.of("100")));
+        int channels = SyncOptions.channels(plain);
+
+        assertThat(Breadth.forDatabase(plain, false).of(1000)).isEqualTo(8);
+        assertThat(Breadth.forDatabase(plain, true).of(1000)).isEqualTo(channels);
+        assertThat(Breadth.forDatabase(capped, false).of(1000)).isEqualTo(channels);
     }
 
     @Test

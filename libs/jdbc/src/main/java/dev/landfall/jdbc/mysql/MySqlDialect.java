@@ -92,7 +92,7 @@ public final class MySqlDialect implements Dialect {
 
     /** Shutdown, too many connections, network faults, lock waits, deadlocks, kills and tables changed under a read. */
     private static final Set<Integer> TRANSIENT_CODES =
-            Set.of(1040, 1053, 1152, 1158, 1159, 1160, 1161, 1203, 1205, 1213, 1317, 1412, 1927, 3169, 4031);
+            Set.of(1040, 1053, 1152, 1158, 1159, 1160, 1161, 1203, 1205, 1213, 1226, 1317, 1412, 1927, 3169, 4031);
 
     /** A full disk or table has codes of its own, or is the system's 28 or an engine's 135 within a file's error. */
     private static final Pattern NO_ROOM = Pattern.compile(
