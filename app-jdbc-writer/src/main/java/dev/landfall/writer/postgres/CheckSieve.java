@@ -44,10 +44,12 @@ record CheckSieve(Session session, String condition) {
         if (checks.isEmpty()) {
             return null;
         }
-        String condition = "case when (" + String.join(" and ", checks) + ") is false then pg_temp._landfall_keeps() else true end";
+        String condition = "case when (" + String.join(" and ", checks)
+                + ") is false then pg_temp._landfall_keeps() else true end";
         try {
             // A check may use a function or type in a schema that this login may not name.
-            session.execute("savepoint sieving; %s; select from %s where %s limit 0; release sieving".formatted(FUNCTION, stage.name(), condition));
+            session.execute("savepoint sieving; %s; select from %s where %s limit 0; release sieving"
+                    .formatted(FUNCTION, stage.name(), condition));
         } catch (LandfallException e) {
             if (e.kind() == LandfallException.Kind.TRANSIENT) {
                 throw e;

@@ -63,7 +63,14 @@ class UsageTest {
         assertOneLine(Outcome.of("sync", source, target, "--where"), 2, "--where");
         assertOneLine(Outcome.of("sync", source, target, "--source-password-env", SECRET), 2, "is not set");
         assertOneLine(Outcome.of("sync", source, target, "mysql://u:" + SECRET + "@h/d"), 2, "too many arguments");
-        assertOneLine(Outcome.of("sync", "oracle://u:" + SECRET + "@h/d", target), 2, "oracle://", "mariadb");
+        assertOneLine(
+                Outcome.of("sync", "oracle://u:" + SECRET + "@h/d", target),
+                2,
+                "oracle://",
+                "mariadb",
+                "https",
+                "kafka",
+                "sftp");
         assertOneLine(Outcome.of("sync", source, target + "?socketFactory=x"), 2, "socketFactory", "sslmode");
         assertOneLine(Outcome.of("snyc"), 2, "Did you mean sync?");
     }

@@ -1,5 +1,6 @@
 package dev.landfall.cli.command;
 
+import dev.landfall.cli.connection.SourceKinds;
 import dev.landfall.cli.output.NextCommands;
 import dev.landfall.cli.output.PreviewText;
 import dev.landfall.cli.output.ProgressDisplay;
@@ -98,7 +99,7 @@ public final class SyncCommand implements Command {
         if (feed.isPresent()) {
             return Targets.with(typed, options -> FeedSync.run(feed.get(), typed, options, terminal));
         }
-        EndpointOptions.SOURCE.resolve(Sources.settle(typed));
+        SourceKinds.require(EndpointOptions.SOURCE.resolve(Sources.settle(typed)));
         return Targets.with(
                 typed,
                 options -> options.isOn(SyncOptions.DRY_RUN)

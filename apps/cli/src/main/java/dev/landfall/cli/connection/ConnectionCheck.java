@@ -173,6 +173,7 @@ final class ConnectionCheck {
         if (records.isPresent()) {
             return inOneStep(() -> records.get().test(endpoint, options));
         }
+        SourceKinds.require(endpoint.throughDriver());
         SourceConnector connector = Connector.find(SourceConnector.class, endpoint.throughDriver());
         try (Source source = connector.open(endpoint.throughDriver(), 1, drivers, null)) {
             findings.add(Finding.ok(Step.LOGIN, "Opened " + source.name() + "."));

@@ -68,18 +68,32 @@ class CheckedTableTest {
 
     @Test
     void rowsAreRejectedByACheckWhoseFunctionTheLoginMayNotName() {
-        Pair pair = Pair.fromPostgres("create table t (id int primary key)", "insert into t select generate_series(1, 100)");
+        Pair pair = Pair.fromPostgres(
+                "create table t (id int primary key)", "insert into t select generate_series(1, 100)");
         String role = "loader_" + pair.target().name();
-        pair.target().execute(
-                "create role " + role + " login password 'secret'",
-                "grant create on database " + pair.target().name() + " to " + role,
-                "create schema rules",
-                "create function rules.fits(n int) returns boolean language plpgsql immutable as $$ begin return n % 10 <> 0; end $$",
-                "create table mine (id int primary key check (rules.fits(id)))",
-                "grant all on mine to " + role);
+        pair.target()
+                .execute(
+                        "create role " + role + " login password 'secret'",
+                        "grant create on database " + pair.target().name() + " to " + role,
+                        "create schema rules",
+                        "create function rules.fits(n int) returns boolean language plpgsql immutable as $$ begin return n % 10 <> 0; end $$",
+                        "create table mine (id int primary key check (rules.fits(id)))",
+                        "grant all on mine to " + role);
         String target = pair.target().url().replaceFirst("//.*@", "//" + role + ":secret@");
 
-        Outcome outcome = Outcome.of("sync", pair.source().url(), target, "--name", "s", "--target-table", "public.mine", "--mode", "append", "--max-rejects", "50%", "--json");
+        Outcome outcome = Outcome.of(
+                "sync",
+                pair.source().url(),
+                target,
+                "--name",
+                "s",
+                "--target-table",
+                "public.mine",
+                "--mode",
+                "append",
+                "--max-rejects",
+                "50%",
+                "--json");
 
         assertThat(outcome.exits(0).counts()).containsExactly(100L, 90L, 10L);
         assertThat(pair.target().value("select count(*) from mine")).isEqualTo("90");

@@ -48,12 +48,19 @@ class ManyTablesTest {
     void anAccountWithNoSessionToSpareIsAnOutageAndNoSlip() throws SQLException {
         Pair pair = Pair.fromMariadb(tables(1));
         String user = "one_" + pair.source().name();
-        pair.source().execute("create user " + user + " identified by 'secret' with max_user_connections 1", "grant select on * to " + user);
+        pair.source()
+                .execute(
+                        "create user " + user + " identified by 'secret' with max_user_connections 1",
+                        "grant select on * to " + user);
         String source = pair.source().url().replaceFirst("//.*@", "//" + user + ":secret@");
 
-        try (Connection only = DriverManager.getConnection("jdbc:mariadb://127.0.0.1:" + pair.source().port() + "/", user, "secret")) {
+        try (Connection only = DriverManager.getConnection(
+                "jdbc:mariadb://127.0.0.1:" + pair.source().port() + "/", user, "secret")) {
             assertThat(only.isValid(5)).isTrue();
-            assertThat(Outcome.of("sync", source, pair.target().url(), "--retries", "0").exits(1).err()).contains("max_user_connections");
+            assertThat(Outcome.of("sync", source, pair.target().url(), "--retries", "0")
+                            .exits(1)
+                            .err())
+                    .contains("max_user_connections");
         }
     }
 

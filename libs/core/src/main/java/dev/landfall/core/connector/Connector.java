@@ -13,12 +13,19 @@ public interface Connector {
 
     /** Finds the connector of the given type for an endpoint. */
     static <C extends Connector> C find(Class<C> type, Endpoint endpoint) {
+        return find(List.<Class<? extends C>>of(type), endpoint);
+    }
+
+    /** Likewise, among several types in their order. */
+    static <C extends Connector> C find(List<Class<? extends C>> types, Endpoint endpoint) {
         Set<String> known = new TreeSet<>();
-        for (C connector : ServiceLoader.load(type)) {
-            if (connector.schemes().contains(endpoint.scheme())) {
-                return connector;
+        for (Class<? extends C> type : types) {
+            for (C connector : ServiceLoader.load(type)) {
+                if (connector.schemes().contains(endpoint.scheme())) {
+                    return connector;
+                }
+                known.addAll(connector.schemes());
             }
-            known.addAll(connector.schemes());
         }
         throw LandfallException.usage("A %s cannot be %s://. Use one of: %s."
                 .formatted(endpoint.role(), endpoint.scheme(), String.join(", ", known)));

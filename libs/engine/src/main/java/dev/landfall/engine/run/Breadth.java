@@ -22,7 +22,8 @@ record Breadth(int channels, int most) {
      */
     static Breadth forDatabase(Options options, boolean reconnected) {
         int channels = SyncOptions.channels(options);
-        return new Breadth(channels, reconnected || !Ceiling.of(options).isNone() ? channels : SyncOptions.mostChannels(options));
+        return new Breadth(
+                channels, reconnected || !Ceiling.of(options).isNone() ? channels : SyncOptions.mostChannels(options));
     }
 
     int of(int tables) {

@@ -112,7 +112,9 @@ public final class SyncRun implements AutoCloseable {
             Ends ends = link.ends();
             ends.tellWaits(notices);
             // Files and replies are parsed here, which takes cores.
-            breadth = ends.source() instanceof RecordSource ? new Breadth(channels(), channels()) : Breadth.forDatabase(options, link.wasCut());
+            breadth = ends.source() instanceof RecordSource
+                    ? new Breadth(channels(), channels())
+                    : Breadth.forDatabase(options, link.wasCut());
             if (fresh) {
                 due = assign(ends);
             } else {

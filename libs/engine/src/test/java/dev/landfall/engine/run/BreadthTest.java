@@ -2,12 +2,12 @@ package dev.landfall.engine.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
 import org.junit.jupiter.api.Test;
 
 class BreadthTest {

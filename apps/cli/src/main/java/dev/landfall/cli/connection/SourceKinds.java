@@ -1,0 +1,21 @@
+package dev.landfall.cli.connection;
+
+import dev.landfall.core.connector.Connector;
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.source.SourceConnector;
+import dev.landfall.engine.feed.FeedConnector;
+import dev.landfall.engine.source.FieldConnector;
+import dev.landfall.engine.source.RecordConnector;
+import java.util.List;
+
+/** Every kind of source that the command reads. */
+public final class SourceKinds {
+    private SourceKinds() {}
+
+    /** Fails with a list of all their schemes, unless the source has one of them. */
+    public static void require(Endpoint source) {
+        Connector.find(
+                List.of(SourceConnector.class, RecordConnector.class, FieldConnector.class, FeedConnector.class),
+                source);
+    }
+}
