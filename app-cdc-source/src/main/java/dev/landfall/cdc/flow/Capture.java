@@ -1,12 +1,14 @@
 package dev.landfall.cdc.flow;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.engine.feed.Feed;
 import dev.landfall.engine.feed.Outlet;
 import dev.landfall.engine.options.CaptureOptions;
 import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.TransformOptions;
@@ -17,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a database and then follows its log, on one connection after another. */
@@ -81,9 +84,14 @@ public final class Capture implements Feed {
                 throw missing;
             });
         }
-        if (!begun && options.has(TransformOptions.TRANSFORM)) {
+        if (!begun && (options.has(TransformOptions.TRANSFORM) || options.has(MappingOptions.EXCLUDE_COLUMN))) {
             List<SourceTable> chosen = Choice.of(options, source).chosenTables();
-            UnusedRules.checkExclusions(options, source, chosen).forEach(listener::notice);
+            List<TableSchema> earlier = Stream.ofNullable(last)
+                    .flatMap(checkpoint -> checkpoint.states(log.shapeType()).stream())
+                    .flatMap(state -> Stream.ofNullable(state.shape()))
+                    .map(Shape::schema)
+                    .toList();
+            UnusedRules.checkExclusions(options, source, chosen, earlier).forEach(listener::notice);
         }
         if (last == null || afresh || adopts) {
             last = begin(log, sender, last, origin, adopts && !afresh ? startFrom : null);

@@ -3,21 +3,16 @@ package dev.landfall.cdc.flow;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cdc.flow.TableState.Need;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Split;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Captured;
-import dev.landfall.engine.message.Heading;
 import dev.landfall.engine.options.CaptureOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +72,11 @@ public final class CapturedTable<S extends Shape> {
         changes().add(before, after, reread);
     }
 
+    /** Has a row that has just been {@link #change}d deleted, unless the source still has it. */
+    public void confirm(@Nullable Image before, Image after) {
+        changes().confirm(after.completedBy(before));
+    }
+
     /** Deletes the rows whose columns have the values that a deleted parent has at those places. */
     public void cascade(List<String> columns, Image parent, int[] places) {
         changes().cascade(columns, parent, places);
@@ -93,7 +93,7 @@ public final class CapturedTable<S extends Shape> {
     public void alter(S altered, Map<String, String> same) {
         flush();
         TableSchema before = schema();
-        if (!sameRows(before, altered.schema())
+        if (!Shape.sameRows(before, altered.schema())
                 || !before.columnNames().stream().allMatch(name -> name.equals(same.get(name)))) {
             // A copy that is under way, or about to be, has the old columns.
             callOffCopy(copying ? Need.COPY : need);
@@ -277,40 +277,12 @@ public final class CapturedTable<S extends Shape> {
         return requireNonNull(shape).schema();
     }
 
-    /** Whether rows under one model are rows under the other. */
-    public static boolean sameRows(TableSchema one, TableSchema other) {
-        return one.key().equals(other.key())
-                && one.columnNames().equals(other.columnNames())
-                && one.columns().stream()
-                        .map(Column::type)
-                        .toList()
-                        .equals(other.columns().stream().map(Column::type).toList());
-    }
-
     private Changes changes() {
         if (changes == null) {
-            changes = new Changes(sender, schema(), this::reread);
+            changes = new Changes(sender, schema(), new Rereads<>(tables.log(), sender, this));
             tables.flushLater(this);
         }
         return changes;
-    }
-
-    private boolean reread(List<Image> keys, boolean landed, Consumer<RowBatch> each) {
-        Heading heading = sender.heading(schema(), false, Captured.of(Captured.Step.CHANGES));
-        try {
-            tables.log()
-                    .reread(
-                            this,
-                            keys,
-                            landed,
-                            each.andThen(rows -> sender.send(new Arrival(heading, Arrival.Piece.WHOLE, rows))));
-            return true;
-        } catch (LandfallException e) {
-            // If the source is down, this is never committed.
-            tell(path + " is copied again, since values that its log leaves out cannot be read. " + e.getMessage());
-            callOffCopy(Need.COPY);
-            return false;
-        }
     }
 
     /** Sends the changes so far. */

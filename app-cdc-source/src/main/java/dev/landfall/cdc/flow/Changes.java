@@ -2,7 +2,6 @@ package dev.landfall.cdc.flow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.TableSchema;
@@ -18,9 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,16 +30,6 @@ final class Changes {
     /** @param reread whether the target may not have the missing values under this key */
     private record Partial(Image image, boolean reread) {}
 
-    /** Sends rows as the source has them now, and shows them to the caller. */
-    interface Rereader {
-        /**
-         * Tells whether they could be read.
-         *
-         * @param landed whether the target has some version of each
-         */
-        boolean reread(List<Image> keys, boolean landed, Consumer<RowBatch> each);
-    }
-
     @SuppressWarnings("ArrayRecordComponent")
     private record Cascade(Heading heading, int[] places, Set<List<ByteBuffer>> parents, RowBatchBuilder rows) {}
 
@@ -52,14 +39,15 @@ final class Changes {
     private final RowBatchBuilder rows;
     private final int[] key;
     private final BitSet identifying = new BitSet();
-    private final Rereader rereader;
+    private final Rereads<?> rereads;
     private final Map<List<ByteBuffer>, Partial> partials = new LinkedHashMap<>();
     private final Map<List<String>, Cascade> cascades = new LinkedHashMap<>();
+    private final Map<List<ByteBuffer>, Image> unconfirmed = new LinkedHashMap<>();
 
-    Changes(Sender sender, TableSchema schema, Rereader rereader) {
+    Changes(Sender sender, TableSchema schema, Rereads<?> rereads) {
         this.sender = sender;
         this.schema = schema;
-        this.rereader = rereader;
+        this.rereads = rereads;
         this.heading = sender.marked(schema, CHANGES);
         this.rows = new RowBatchBuilder(heading.schema());
         this.key = places(schema.key());
@@ -77,7 +65,7 @@ final class Changes {
             delete(requireNonNull(before));
             return;
         }
-        Image row = before == null || after.isWhole() ? after : after.over(before);
+        Image row = after.completedBy(before);
         boolean moved = before != null && (key.length == 0 || !row.sameIn(key, before));
         if (before != null && moved) {
             delete(before);
@@ -89,8 +77,14 @@ final class Changes {
             partials.merge(
                     row.values(key),
                     new Partial(row, reread || moved),
-                    (earlier, later) -> new Partial(row.over(earlier.image()), earlier.reread() || later.reread()));
+                    (earlier, later) ->
+                            new Partial(row.completedBy(earlier.image()), earlier.reread() || later.reread()));
         }
+    }
+
+    void confirm(Image row) {
+        sender.hold(row.size());
+        unconfirmed.put(row.values(key), row);
     }
 
     private void write(Image row) {
@@ -170,32 +164,14 @@ final class Changes {
         }
         partials.clear();
         sendPartials(sure);
-        if (!doubtful.isEmpty()) {
-            rereadDoubtful(doubtful);
-        }
+        // A row that has gone since goes as the log has it, since a soft delete keeps its last values.
+        sendPartials(rereads.sendAllButGone(doubtful, true));
         if (!unknown.isEmpty()) {
-            rereader.reread(unknown, false, found -> {});
+            rereads.send(unknown, false, found -> {});
         }
-    }
-
-    /** A row that has gone since goes as the log has it, since a soft delete keeps its last values. */
-    private void rereadDoubtful(List<Image> images) {
-        Map<String, Image> gone = new LinkedHashMap<>();
-        List<Integer> columns = Arrays.stream(key).sorted().boxed().toList();
-        RowBatchBuilder keys = new RowBatchBuilder(
-                schema.withColumns(columns.stream().map(schema.columns()::get).toList()));
-        images.forEach(image -> image.putRow(columns, keys));
-        RowBatch packed = keys.build();
-        for (int row = 0; row < packed.size(); row++) {
-            gone.put(packed.key(row), images.get((int) packed.position(row) - 1));
-        }
-        boolean read = rereader.reread(images, true, found -> {
-            IntStream.range(0, found.size()).mapToObj(found::key).forEach(gone::remove);
-            found.rejects().forEach(reject -> gone.remove(reject.key()));
-        });
-        if (read) {
-            sendPartials(gone.values());
-        }
+        rereads.sendAllButGone(List.copyOf(unconfirmed.values()), false).forEach(gone -> put(gone, true));
+        unconfirmed.clear();
+        sender.send(heading, rows);
     }
 
     private void sendPartials(Collection<Image> images) {

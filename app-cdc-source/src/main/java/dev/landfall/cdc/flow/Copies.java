@@ -79,7 +79,7 @@ final class Copies<S extends Shape> implements AutoCloseable {
             tellAt.remove(table);
             found.ifPresent(look -> {
                 if (table.isCopying()
-                        && !CapturedTable.sameRows(table.schema(), look.shape().schema())) {
+                        && !Shape.sameRows(table.schema(), look.shape().schema())) {
                     table.copyAgain("it was altered while its copy was broken off");
                 }
                 running.put(table, new Copy<>(this, sender, table, look));

@@ -57,7 +57,7 @@ public final class History {
     public void change(
             TableSchema schema, Instant at, String operation, @Nullable Image before, @Nullable Image after) {
         if (kept) {
-            Image whole = after == null || before == null || after.isWhole() ? after : after.over(before);
+            Image whole = after == null ? null : after.completedBy(before);
             add(schema.path(), at, operation, json(schema, before), json(schema, whole));
         }
     }

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A row as a log has it: its values in the log's own layout and in the order of its table's columns. */
 public final class Image {
@@ -103,7 +104,10 @@ public final class Image {
     }
 
     /** This row, with the values that it leaves out taken from an earlier version. */
-    Image over(Image earlier) {
+    Image completedBy(@Nullable Image earlier) {
+        if (earlier == null || isWhole()) {
+            return this;
+        }
         ByteArrayOutputStream merged = new ByteArrayOutputStream();
         int[] places = new int[lengths.length];
         for (int column = 0; column < lengths.length; column++) {

@@ -1,6 +1,7 @@
 package dev.landfall.cdc.flow;
 
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.feed.ExcludedColumns;
 import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.TransformOptions;
@@ -53,11 +54,20 @@ public final class Tables<S extends Shape> {
         return Choice.follows(options, log.source().name(), from, to);
     }
 
+    /** Fails if a table would be captured under a name that takes a column out of reach of its mask or its exclusion. */
+    public void checkStaysConcealed(CapturedTable<S> table, TablePath name) {
+        if (table.shape().isPresent() && wouldChoose(table.path(), name)) {
+            new Transforms(options).slips().checkStaysMasked(table.schema(), name);
+            ExcludedColumns.of(options).checkStayOut(table.schema(), name);
+        }
+    }
+
     /** Has a table that has a shape go on under the name in its new one. Another object stands for it from then on. */
     public void rename(CapturedTable<S> table, S shape) {
         flush();
         TablePath from = table.path();
         TablePath to = shape.schema().path();
+        checkStaysConcealed(table, to);
         notice(from + " has been renamed to " + to + ".");
         Captured changes = Captured.of(Captured.Step.CHANGES);
         Edits.renameTable(

@@ -113,6 +113,7 @@ final class Cascades implements AutoCloseable {
         if (past != null && past.age().compareTo(Snapshot.LIFE) > 0) {
             past.close();
             past = null;
+            version = -1;
         }
         if (next == null
                 && (version != tables.version() || (past != null && past.age().compareTo(RENEWAL) >= 0))) {

@@ -28,6 +28,7 @@ record Renames(Server server, Tables<MySqlShape> tables, Captives captives) {
             takenBefore.putIfAbsent(step.getValue(), false);
             origins.put(step.getValue(), requireNonNullElse(origins.remove(step.getKey()), step.getKey()));
         }
+        origins.forEach(this::checkStaysConcealed);
         origins.forEach((to, from) -> {
             boolean vacated = !origins.containsKey(from);
             if (vacated && !takenBefore.getOrDefault(to, false)) {
@@ -40,6 +41,13 @@ record Renames(Server server, Tables<MySqlShape> tables, Captives captives) {
                 replace(to);
             }
         });
+    }
+
+    private void checkStaysConcealed(Name to, Name from) {
+        TablePath path = new TablePath("", to.table());
+        if (server.name(path).equals(to)) {
+            captives.find(from).ifPresent(table -> tables.checkStaysConcealed(table, path));
+        }
     }
 
     private void rename(Name from, Name to) {

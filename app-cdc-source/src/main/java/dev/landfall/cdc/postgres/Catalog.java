@@ -41,8 +41,9 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
                     finding.run();
                 }
             });
+            renames().checkStaysConcealed(table, facts.get(table.path()));
             if (!facts.containsKey(table.path())) {
-                found.accept(new Renames(database, tables).find(table));
+                found.accept(renames().find(table));
             } else if (table.flows() && !before.orElseThrow().facts().equals(facts.get(table.path()))) {
                 try {
                     describe(table.path()).ifPresent(now -> found.accept(() -> follow(table, now)));
@@ -54,6 +55,10 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
             }
         }
         return () -> findings.forEach(Runnable::run);
+    }
+
+    Renames renames() {
+        return new Renames(database, tables);
     }
 
     private void follow(CapturedTable<PostgresShape> table, PostgresShape now) {
@@ -104,13 +109,13 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
         Facts now = database.call(session -> Facts.of(session, List.of(table.path()), publication.name()))
                 .get(table.path());
         String file = now == null ? null : now.files().get(partition);
-        if (file == null || !NewPartitions.isUnmovedSince(partition, file, transaction)) {
-            table.refresh("a new partition may have lost rows");
-            return;
-        }
+        NewPartitions partitions =
+                database.call(session -> shape.partitions().writtenUnseen(session, partition, file, transaction));
         Map<Long, String> files = new HashMap<>(shape.facts().files());
-        files.put(partition, file);
-        table.alter(shape.withFiles(files).with(shape.partitions().plus(List.of(partition))), shape.sameColumns(shape));
+        if (file != null) {
+            files.put(partition, file);
+        }
+        table.alter(shape.withFiles(files).with(partitions), shape.sameColumns(shape));
     }
 
     Optional<SourceLog.Look<PostgresShape>> look(CapturedTable<PostgresShape> table) {
@@ -124,6 +129,7 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
             return Optional.empty();
         }
         PostgresShape shape = found.get();
+        renames().checkStaysConcealed(table, shape.facts());
         PostgresShape earlier = table.shape().orElse(null);
         if (earlier == null
                 || earlier.copied().equals(Visibility.NONE)

@@ -42,6 +42,10 @@ public record KeyGuard(Database database) {
                 if not exists (select from pg_event_trigger_dropped_objects() where object_type = 'index' and not is_temporary) then
                   return;
                 end if;
+              elsif not exists (
+                  select from pg_event_trigger_ddl_commands() join pg_class on oid = objid
+                  where relpersistence <> 't' and (relispartition or tg_tag = 'ALTER TABLE')) then
+                return;
               end if;
               for refusing in
             %s    where obj_description(p.oid, 'pg_publication') = '%s'
@@ -53,7 +57,7 @@ public record KeyGuard(Database database) {
               raise warning 'Landfall could not look for tables that have lost their replica identity: %%', sqlerrm;
             end $$;
             REVOKE ALL ON FUNCTION _landfall_guard.unpublish_keyless() FROM PUBLIC;
-            CREATE EVENT TRIGGER landfall_guard_alter ON ddl_command_end WHEN TAG IN ('ALTER TABLE')
+            CREATE EVENT TRIGGER landfall_guard_alter ON ddl_command_end WHEN TAG IN ('ALTER TABLE', 'CREATE TABLE')
               EXECUTE FUNCTION _landfall_guard.unpublish_keyless();
             CREATE EVENT TRIGGER landfall_guard_drop ON sql_drop EXECUTE FUNCTION _landfall_guard.unpublish_keyless();
             ALTER EVENT TRIGGER landfall_guard_alter ENABLE ALWAYS;

@@ -2,32 +2,39 @@ package dev.landfall.cdc.postgres;
 
 import dev.landfall.core.source.Selection;
 import dev.landfall.jdbc.connection.Database;
-import java.util.Arrays;
+import dev.landfall.jdbc.connection.Session;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The partitions of a table that may have come with rows, which the log does not have.
  *
  * @param unread those that no copy has begun on
  * @param copied those that the table's last copy was limited to; none if it was of the whole table
+ * @param unsureUntil up to this position the log may have rows that such a partition has lost with no word
  */
-record NewPartitions(Set<Long> unread, Set<Long> copied) {
-    static final NewPartitions NONE = new NewPartitions(Set.of(), Set.of());
+record NewPartitions(Set<Long> unread, Set<Long> copied, long unsureUntil) {
+    static final NewPartitions NONE = new NewPartitions(Set.of(), Set.of(), 0);
 
     /** The only partition of its table may have no condition. */
     private static final String CONDITIONS =
             "select coalesce(pg_get_partition_constraintdef(oid), 'true') from unnest(?::oid[]) oid";
 
+    /** No DDL alters a system column. */
+    private static final String MAKER =
+            "select xmin::text::int8 from pg_attribute where attrelid = ?::oid and attname = 'ctid'";
+
     NewPartitions plus(Collection<Long> more) {
-        return new NewPartitions(Stream.concat(unread.stream(), more.stream()).collect(Collectors.toSet()), copied);
+        return new NewPartitions(
+                Stream.concat(unread.stream(), more.stream()).collect(Collectors.toSet()), copied, unsureUntil);
     }
 
     NewPartitions beginCopy() {
-        return new NewPartitions(Set.of(), unread);
+        return new NewPartitions(Set.of(), unread, unsureUntil);
     }
 
     /** The rows to copy. They are read through their table, since a partition has grants and a column order of its own. */
@@ -40,14 +47,19 @@ record NewPartitions(Set<Long> unread, Set<Long> copied) {
     }
 
     /**
-     * Whether a partition has had its file and its place since a transaction wrote to it, so that it has lost no row unseen.
+     * Takes note that a transaction has written to a partition which nobody was watching. It has surely kept its rows only
+     * if an earlier transaction made it, in the place and the file that it still has.
      *
-     * @param file as {@link Facts#files} has it
+     * @param file as {@link Facts#files} has just had it; null if the partition is gone
      */
-    static boolean isUnmovedSince(long partition, String file, int transaction) {
-        long[] numbers =
-                Stream.of(file.split(" ", -1)).mapToLong(Long::parseLong).toArray();
-        return numbers[0] == partition
-                && Arrays.stream(numbers).skip(1).allMatch(attached -> (int) attached - transaction <= 0);
+    NewPartitions writtenUnseen(Session session, long partition, @Nullable String file, int transaction) {
+        boolean unmoved = session.first(MAKER, row -> row.getLong(1), partition)
+                .filter(maker -> (partition + " " + maker).equals(file) && maker.intValue() - transaction < 0)
+                .isPresent();
+        return new NewPartitions(
+                        unread,
+                        copied,
+                        unmoved ? unsureUntil : session.number("select pg_current_wal_insert_lsn() - '0/0'"))
+                .plus(file == null ? List.of() : List.of(partition));
     }
 }

@@ -34,6 +34,10 @@ final class Publication {
         return name;
     }
 
+    boolean isOwn() {
+        return own;
+    }
+
     /** Makes it, empty, if it is Landfall's and missing. */
     void create() {
         if (own && !exists()) {

@@ -5,6 +5,7 @@ import dev.landfall.cdc.flow.Tables;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Database;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Follows tables to their new names by their OIDs. A name that passes from one table to another is left to be copied again. */
 record Renames(Database database, Tables<PostgresShape> tables) {
@@ -16,6 +17,18 @@ record Renames(Database database, Tables<PostgresShape> tables) {
     Runnable find(CapturedTable<PostgresShape> table) {
         Optional<TablePath> now = table.shape().flatMap(this::path);
         return () -> now.ifPresentOrElse(path -> move(table, path, table::drop), table::drop);
+    }
+
+    /**
+     * Whether or not a table is followed to its new name, a copy from there must hide what the old name's did.
+     *
+     * @param named the table that has its name now, if any does
+     */
+    void checkStaysConcealed(CapturedTable<PostgresShape> table, @Nullable Facts named) {
+        table.shape()
+                .filter(shape -> named == null || named.oid() != shape.facts().oid())
+                .flatMap(this::path)
+                .ifPresent(name -> tables.checkStaysConcealed(table, name));
     }
 
     /** For rows that the log has under another name than their table's. */

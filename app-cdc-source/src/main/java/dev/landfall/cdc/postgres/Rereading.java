@@ -3,8 +3,8 @@ package dev.landfall.cdc.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.cdc.flow.CapturedTable;
 import dev.landfall.cdc.flow.Image;
+import dev.landfall.cdc.flow.Shape;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.Fields;
 import dev.landfall.core.row.RowBatch;
@@ -41,7 +41,7 @@ record Rereading(Database database, TableSchema schema) {
                 int width = read.schema().columns().size();
                 if (width < schema.columns().size()
                         || !read.schema().key().equals(schema.key())
-                        || !CapturedTable.sameRows(
+                        || !Shape.sameRows(
                                 schema.withColumns(read.schema()
                                         .columns()
                                         .subList(0, schema.columns().size())),

@@ -8,7 +8,6 @@ import dev.landfall.cdc.flow.Steps;
 import dev.landfall.cdc.flow.Tables;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.Packed;
-import dev.landfall.core.schema.TablePath;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -20,24 +19,12 @@ import org.jspecify.annotations.Nullable;
 final class WalReader {
     private static final Instant EPOCH = Instant.ofEpochSecond(Packed.EPOCH_DAY * 86_400);
 
-    /** Is told of rows that do not fit what is known of their table. */
-    interface Reconciler {
-        /** They come under another name. */
-        void name(CapturedTable<PostgresShape> table, TablePath name);
-
-        /** They may come with other columns than it has. */
-        void columns(CapturedTable<PostgresShape> table, Relation relation);
-
-        /** A transaction has written to a partition that it does not have. */
-        void partition(CapturedTable<PostgresShape> table, long partition, int transaction);
-    }
-
     private final Tables<PostgresShape> tables;
     private final Reconciler reconciler;
     private final Steps steps;
     private final Map<Integer, Relation> relations = new HashMap<>();
     private final Map<Integer, CapturedTable<PostgresShape>> byOid = new HashMap<>();
-    private final Map<Integer, Long> unconfirmed = new HashMap<>();
+
     private long indexedVersion = -1;
     private long lsn;
     private boolean open;
@@ -69,11 +56,6 @@ final class WalReader {
         return !open && steps.count() == 0;
     }
 
-    /** The transactions, with their commits' positions, that the log has told of and other sessions may not see yet. */
-    Map<Integer, Long> unconfirmed() {
-        return unconfirmed;
-    }
-
     /** Up to this position the target may lack a row that an update leaves values of out. */
     void rereadUntil(long position) {
         rereadUntil = position;
@@ -89,7 +71,7 @@ final class WalReader {
                 commitLsn = message.getLong();
                 committedAt = EPOCH.plus(message.getLong(), ChronoUnit.MICROS);
                 transaction = message.getInt();
-                unconfirmed.put(transaction, commitLsn);
+                reconciler.unseen().add(transaction, commitLsn);
             }
             case 'C' -> {
                 open = false;
@@ -162,6 +144,9 @@ final class WalReader {
                             || shape(table).lacksRows()
                             || commitLsn < rereadUntil
                             || layout.places().length < layout.decoders().length);
+            if (after != null && commitLsn < shape(table).partitions().unsureUntil()) {
+                table.confirm(before, after);
+            }
         }
     }
 

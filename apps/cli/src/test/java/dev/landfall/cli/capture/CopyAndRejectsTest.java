@@ -11,20 +11,21 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class CopyAndRejectsTest {
+
     @Test
-    void otherTablesFlowWhileALargeCopyLands() throws SQLException {
+    void otherTablesFlowWhileALargeCopyLandsAndACutDoublesNothing() throws SQLException {
         try (Mirror mirror = new Mirror(Kind.POSTGRES, "create table t (id int primary key)")) {
             mirror.start().await("select count(*) from @t", "0");
-            try (Gate gate = Gate.atPublishing(mirror.target, "s_large")) {
+            try (Gate gate = Gate.atPublishing(mirror.target, "s_bag")) {
                 mirror.source.execute(
-                        "create table large (id int primary key, v text); insert into large select g, repeat('v', 1000) from generate_series(1, 5000) g");
+                        "create table bag (id int, v text); alter table bag replica identity full; insert into bag select g, repeat('v', 1000) from generate_series(1, 5000) g");
                 gate.awaitArrival();
-
-                mirror.source.execute("delete from large where id > 10; insert into t values (1)");
-
-                mirror.await("select id, to_regclass('@large') from @t", "1|null");
+                mirror.source.execute("insert into bag values (1, 'twice'); insert into t values (1)");
+                mirror.await("select id, to_regclass('@bag') from @t", "1|null");
+                mirror.target.execute(
+                        "select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and application_name like 'landfall%'");
             }
-            mirror.await("select count(*) from @large", "10");
+            mirror.await("select count(*), count(distinct id) from @bag", "5001|5000");
         }
     }
 

@@ -3,6 +3,10 @@ package dev.landfall.cli.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.capture.Mirror.Kind;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PartitionsTest {
@@ -42,22 +46,38 @@ class PartitionsTest {
     }
 
     @Test
-    void aNewPartitionThatHasLostRowsUnseenHasItsTableCopied() {
+    void theRowsThatANewPartitionHasLostUnseenAreDeleted() throws SQLException {
+        List<String> tables = List.of("emptied", "thinned", "born", "older", "dropped");
         try (Mirror mirror = new Mirror(
-                Kind.POSTGRES,
-                "create table emptied (id int primary key) partition by range (id)",
-                "create table thinned (id int primary key) partition by range (id)")) {
-            mirror.start().awaitEqual("emptied", "thinned");
+                        Kind.POSTGRES,
+                        tables.stream()
+                                .map("create table %s (id int primary key) partition by range (id)"::formatted)
+                                .toArray(String[]::new));
+                Connection open = mirror.source.connect();
+                Statement older = open.createStatement()) {
+            mirror.start().awaitEqual(tables.toArray(String[]::new));
             mirror.stop();
             mirror.source.execute(
                     "create table e partition of emptied default",
                     "create table t partition of thinned default",
-                    "insert into emptied values (1); insert into thinned values (1), (2)",
-                    "truncate e; insert into emptied values (2)",
+                    "create table o partition of older default",
+                    "create table d partition of dropped default");
+            open.setAutoCommit(false);
+            older.execute("select txid_current()");
+            mirror.source.execute(
+                    "insert into emptied values (1); insert into thinned values (1), (2); insert into older values (1), (2); insert into dropped values (1)",
+                    "truncate e; insert into emptied values (2); drop table d",
                     "alter table thinned detach partition t; delete from t where id = 1",
-                    "alter table thinned attach partition t default");
-
-            mirror.start().await("select e.id, t.id from @emptied e, @thinned t", "2|2");
+                    "alter table thinned attach partition t default",
+                    "create table b partition of born default; insert into born values (1); truncate b; insert into born values (2)");
+            older.execute(
+                    "alter table older detach partition o; delete from o where id = 1; alter table older attach partition o default");
+            open.commit();
+            mirror.start()
+                    .await(
+                            "select e.id, t.id, b.id, o.id, d.id from @emptied e, @thinned t, @born b, @older o left join @dropped d on true",
+                            "2|2|2|2|null");
+            assertThat(mirror.running().notices()).doesNotContain("copied again");
         }
     }
 }

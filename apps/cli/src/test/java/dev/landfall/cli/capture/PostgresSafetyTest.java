@@ -30,10 +30,12 @@ class PostgresSafetyTest {
                 "alter table \"by \"\"index\" replica identity using index sole",
                 "create table parts (id int primary key) partition by hash (id)",
                 "create table part partition of parts for values with (modulus 1, remainder 0)",
+                "create table whole (id int not null unique) partition by list (id)",
+                "alter table whole replica identity full",
                 "create table kept (id int primary key)",
                 "create publication theirs for table kept")) {
             String owner = "owner_" + mirror.source.name();
-            mirror.start("exclude-table=kept").awaitEqual("t", "parts", "by*");
+            mirror.start("exclude-table=kept").awaitEqual("t", "parts", "whole", "by*");
             mirror.stop();
             assertThat(mirror.running().notices()).contains("landfall capture guard");
             mirror.source.execute(
@@ -48,7 +50,7 @@ class PostgresSafetyTest {
             Outcome.of("capture", "guard", mirror.source.url()).exits(0);
 
             mirror.source.execute("set role " + owner, "alter table t drop constraint t_pkey, add primary key (id)");
-            assertThat(mirror.source.count("pg_publication_tables")).isEqualTo(4);
+            assertThat(mirror.source.count("pg_publication_tables")).isEqualTo(5);
             mirror.source.execute(
                     "set role " + owner,
                     "alter table t drop constraint t_pkey; update t set n = 1; delete from t where id = 2",
@@ -56,7 +58,8 @@ class PostgresSafetyTest {
             mirror.source.execute(
                     "drop index sole; delete from \"by \"\"index\"",
                     "alter table part replica identity nothing; insert into parts values (1); delete from parts",
-                    "alter table kept drop constraint kept_pkey");
+                    "alter table kept drop constraint kept_pkey",
+                    "create table fresh partition of whole default; insert into whole values (1); delete from whole");
             assertThat(new Landed(mirror.source).rows(PUBLISHED)).containsExactly("t|kept");
 
             mirror.start("table=t").await("select id, n from @t", "1|1");

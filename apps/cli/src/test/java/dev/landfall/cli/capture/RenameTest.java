@@ -94,4 +94,55 @@ class RenameTest {
             mirror.awaitEqual("yes", "no", "mine");
         }
     }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRES, transform=mask(%s.phone), true", "MARIADB, exclude-column=%s.phone, false"})
+    void aConcealedColumnDoesNotEscapeUnderItsTablesNewName(Kind from, String rule, boolean replaced) {
+        try (Mirror mirror = new Mirror(
+                from, "create table a (id int primary key, phone text)", "insert into a values (1, 's3cr3t')")) {
+            mirror.start(rule.formatted("a")).await("select id from @a", "1");
+            mirror.stop();
+            mirror.source.execute("insert into a values (2, 's3cr3t')");
+            if (replaced) {
+                mirror.source.execute(
+                        "create table fresh (id int primary key, phone text)",
+                        from == Kind.POSTGRES
+                                ? "alter table a rename to b; alter table fresh rename to a"
+                                : "rename table a to b, fresh to a");
+            } else {
+                mirror.source.execute("alter table a rename to b", "insert into b values (3, 's3cr3t')");
+            }
+            mirror.start(rule.formatted("a")).awaitNotice("under that name too");
+            mirror.running().stop();
+            assertThat(mirror.rows("select to_regclass('@b')")).containsExactly("null");
+
+            mirror.start(rule.formatted("a"), rule.formatted("b"))
+                    .await("select count(*) from @b", replaced ? "2" : "3");
+            assertThat(mirror.rows("select * from @b").toString()).doesNotContain("s3cr3t");
+        }
+    }
+
+    @Test
+    void changesParkedBeforeARenameGiveWayOnlyToACopyOfTheSameTable() {
+        try (Mirror mirror = new Mirror(
+                Kind.POSTGRES,
+                "create table a (id int primary key)",
+                "create table lost (id int primary key)",
+                "create schema other")) {
+            mirror.start().await("select count(*) from @a, @lost", "0");
+            mirror.target.execute("alter table ods.s_a rename to away", "drop table ods.s_lost");
+            mirror.source.execute("insert into a values (1); insert into lost values (2)");
+            mirror.awaitNotice("s_a does not exist");
+            mirror.source.execute("alter table a set schema other; alter table lost rename to found");
+            mirror.awaitNotice("has been renamed to other.a");
+            mirror.awaitNotice("lost has been renamed");
+            mirror.source.execute("create table a (id int primary key); insert into a values (3)");
+            mirror.await("select count(*) from _landfall.parked where target_table = 's_a' and piece = 'LAST'", "1");
+            mirror.running().stop();
+
+            mirror.start("recopy=found").await("select id from @found", "2");
+            mirror.target.execute("alter table ods.away rename to s_a");
+            mirror.await("select o.id, a.id from @other_a o, @a a", "1|3");
+        }
+    }
 }

@@ -27,6 +27,17 @@ public record ExcludedColumns(List<ColumnPattern> patterns) {
         return patterns.stream().anyMatch(pattern -> pattern.matches(table, column));
     }
 
+    /** Fails if a table's new name would let one of them in. */
+    public void checkStayOut(TableSchema table, TablePath renamed) {
+        for (String column : table.columnNames()) {
+            if (has(table.path(), column) && !has(renamed, column)) {
+                throw LandfallException.usage(
+                        "%s, whose column %s is left out, has been renamed to %s. Leave the column out under that name too, with %s."
+                                .formatted(table.path(), column, renamed, MappingOptions.EXCLUDE_COLUMN));
+            }
+        }
+    }
+
     /** The heading without them. */
     Heading from(Heading heading) {
         TableSchema schema = heading.schema();
@@ -42,16 +53,6 @@ public record ExcludedColumns(List<ColumnPattern> patterns) {
                                     heading.source(),
                                     step.names().get(1),
                                     MappingOptions.EXCLUDE_COLUMN));
-        }
-        if (step != null && step.step() == Captured.Step.RENAME_TABLE) {
-            TablePath renamed = new TablePath(step.names().get(1), step.names().get(2));
-            for (String column : schema.columnNames()) {
-                if (has(schema.path(), column) && !has(renamed, column)) {
-                    throw LandfallException.usage(
-                            "%s, whose column %s is left out, has been renamed to %s. Leave the column out under that name too, with %s."
-                                    .formatted(heading.source(), column, renamed, MappingOptions.EXCLUDE_COLUMN));
-                }
-            }
         }
         Stream.concat(
                         schema.key().stream(),

@@ -6,7 +6,6 @@ import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.engine.message.Arrival;
@@ -105,8 +104,6 @@ final class TransformingOutlet implements ForwardingOutlet {
                     .formatted(TransformOptions.SELECT, TransformOptions.TRANSFORM));
         } else if (step == Captured.Step.RENAME_COLUMN) {
             transforms.slips().checkNotRenamed(schema.path(), names.subList(0, 1), names.subList(1, 2));
-        } else if (step == Captured.Step.RENAME_TABLE) {
-            transforms.slips().checkStaysMasked(schema, new TablePath(names.get(1), names.get(2)));
         }
         boolean changes = given.effect() == Heading.Effect.ROWS
                 && (given.operation() != null || given.partial() || step == Captured.Step.CHANGES);

@@ -9,7 +9,6 @@ import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Heading;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Finds its way through a change log's parked messages, among which a table's changes go on while it is copied. */
 final class CapturedCopy {
@@ -32,19 +31,6 @@ final class CapturedCopy {
         return copy.stream()
                 .filter(message -> !Parcels.is(message, Arrival.Piece.WHOLE))
                 .toList();
-    }
-
-    /** How many of the first messages a later copy of the whole table makes pointless. It does not stand in for an edit. */
-    static int outdated(Berth berth, List<Inbox.Parked> waiting) {
-        int copy = IntStream.range(1, waiting.size())
-                .filter(at -> Parcels.is(waiting.get(at), Arrival.Piece.FIRST)
-                        && Parcels.read(berth, waiting.get(at)).heading().effect() == Heading.Effect.SNAPSHOT)
-                .findFirst()
-                .orElse(0);
-        return IntStream.range(0, copy)
-                .filter(at -> Parcels.is(waiting.get(at), Arrival.Piece.EDIT))
-                .findFirst()
-                .orElse(copy);
     }
 
     /** The rows of a piece, which must be of the same copy as the last. */

@@ -97,14 +97,9 @@ public final class FeedLanding implements AutoCloseable {
         drain();
     }
 
-    /**
-     * A table's first load is parked too. It may create the table, which on MySQL commits ahead of the receipt: a crash
-     * between the two would leave rows there with no checkpoint.
-     */
     private boolean load(Berth berth, Uncommitted sent, Receipt receipt) {
         Heading heading = sent.tables().iterator().next();
-        Lane lane = landing.lane(Lane.of(heading.source()));
-        return lane.isClear() && lane.loader().hasLanded() && lane.loader().load(berth, heading, receipt, sent.rows());
+        return landing.lane(Lane.of(heading.source())).loadIfClear(berth, heading, receipt, sent.rows());
     }
 
     private void park(Berth berth, Uncommitted sent, Receipt receipt) {

@@ -36,7 +36,7 @@ record Handover(Berth berth, Heading heading, Receipt receipt) {
     boolean receive() {
         Optional<Note> note = note(heading.source());
         if (note.isEmpty()) {
-            write(new Note(token(), berth.planner().job(heading), List.of(), false));
+            write(new Note(token(heading), berth.planner().job(heading), List.of(), false));
         } else if (note.get().done()) {
             berth.inbox().discard(receipt);
             return true;
@@ -46,7 +46,7 @@ record Handover(Berth berth, Heading heading, Receipt receipt) {
 
     /** For the old lane, which has claimed the table. Gives the statements that were run, or nothing until the new lane is ready. */
     Optional<List<String>> give(TablePath table) {
-        return note(other()).map(note -> berth.naming(() -> move(table, note)));
+        return note(other(heading)).map(note -> berth.naming(() -> move(table, note)));
     }
 
     private List<String> move(TablePath table, Note note) {
@@ -66,10 +66,10 @@ record Handover(Berth berth, Heading heading, Receipt receipt) {
                 .collect(Collectors.toSet());
         berth.run().claim(tables, Map.of());
         try {
-            write(new Note(token(), note.job(), moves, false));
+            write(new Note(token(heading), note.job(), moves, false));
             berth.inbox()
                     .move(
-                            with(new Note(token(), note.job(), List.of(), true), receipt.unparked()),
+                            with(new Note(token(heading), note.job(), List.of(), true), receipt.unparked()),
                             moves,
                             rest.orElse(statements));
         } finally {
@@ -81,12 +81,13 @@ record Handover(Berth berth, Heading heading, Receipt receipt) {
     }
 
     /** The table's name in the other lane. */
-    SourceName other() {
+    static SourceName other(Heading heading) {
         List<String> names = requireNonNull(heading.captured()).names();
         return new SourceName(heading.source().source(), new TablePath(names.get(1), names.get(2)));
     }
 
-    private String token() {
+    /** What the two messages of one rename share. */
+    static String token(Heading heading) {
         return requireNonNull(heading.captured()).names().get(0);
     }
 
@@ -94,7 +95,7 @@ record Handover(Berth berth, Heading heading, Receipt receipt) {
         return berth.inbox()
                 .checkpoint(name(newName))
                 .map(json -> JSON.readValue(json, Note.class))
-                .filter(note -> note.token().equals(token()));
+                .filter(note -> note.token().equals(token(heading)));
     }
 
     private void write(Note note) {

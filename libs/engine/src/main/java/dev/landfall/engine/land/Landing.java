@@ -10,6 +10,7 @@ import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.target.TargetConnector;
+import dev.landfall.engine.feed.Cadence;
 import dev.landfall.engine.message.Heartbeat;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.MappingOptions;
@@ -38,7 +39,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Landing implements AutoCloseable {
     private static final String UNREADABLE_LANE = "unreadable";
-    private static final Duration CONFIRM_EVERY = Duration.ofSeconds(15);
 
     private final Options options;
     private final String stream;
@@ -47,9 +47,9 @@ public final class Landing implements AutoCloseable {
     private final Endpoint endpoint;
     private final Map<String, Map<String, Long>> partitions = new HashMap<>();
     private final Map<String, Lane> lanes = new HashMap<>();
+    private final Cadence confirmations = new Cadence(Duration.ofSeconds(15));
     private @Nullable Berth berth;
     private volatile long parked;
-    private long confirmAt = System.nanoTime();
 
     /**
      * Connects only when first used.
@@ -91,8 +91,8 @@ public final class Landing implements AutoCloseable {
 
     /** Says that all tables were up to date at a time, so that idle ones do not look stale. It may be called at any rate. */
     void confirm(Instant asOf) {
-        if (!partitions.isEmpty() && System.nanoTime() - confirmAt >= 0) {
-            confirmAt = System.nanoTime() + CONFIRM_EVERY.toNanos();
+        if (!partitions.isEmpty() && confirmations.isDue()) {
+            confirmations.done();
             connected(open -> open.inbox().confirm(table -> Optional.of(asOf)));
         }
     }

@@ -29,19 +29,24 @@ final class Lane {
 
     private final String name;
     private final LandingListener listener;
+    private final OpenRejects openRejects = new OpenRejects();
+    private final Trouble trouble;
     private final Loader loader;
+    private final Editor editor;
     private long parked;
 
     /** The pieces that cannot end the unfinished table at the head of the lane; none if there is no such table. */
     private Set<Arrival.Piece> idlePieces = Set.of();
 
-    /** While there is one, the loader is its thread's. */
+    /** While there is one, the loader and the trouble are its thread's. */
     private @Nullable CompletableFuture<Void> background;
 
     Lane(String name, Options options, LandingListener listener) {
         this.name = name;
         this.listener = listener;
-        this.loader = new Loader(options, listener);
+        this.trouble = new Trouble(listener);
+        this.loader = new Loader(options, listener, trouble, openRejects);
+        this.editor = new Editor(options, listener, trouble, openRejects);
     }
 
     static String of(SourceName source) {
@@ -53,8 +58,12 @@ final class Lane {
         return name;
     }
 
-    Loader loader() {
-        return loader;
+    /**
+     * Tells whether the rows have landed. A table's first never do so here. They may create the table, which on MySQL commits
+     * ahead of the receipt: a crash between the two would leave rows there with no checkpoint.
+     */
+    boolean loadIfClear(Berth berth, Heading heading, Receipt receipt, Stream<RowBatch> rows) {
+        return isClear() && trouble.hasLanded() && loader.load(berth, heading, receipt, rows);
     }
 
     /** Whether a message could land at once. */
@@ -62,14 +71,14 @@ final class Lane {
         return parked == 0 && background == null;
     }
 
-    /** See {@link Loader#misuse}. */
+    /** See {@link Trouble#misuse}. */
     @Nullable
     LandfallException misuse() {
-        return background == null ? loader.misuse() : null;
+        return background == null ? trouble.misuse() : null;
     }
 
     void checkUsage(Berth berth, Heading heading) {
-        if (background == null) {
+        if (background == null && !editor.awaitsOtherName()) {
             loader.checkUsage(berth, heading);
         }
     }
@@ -86,7 +95,7 @@ final class Lane {
         awaitBackground();
         background = null;
         parked = 0;
-        loader.forgetRejects();
+        openRejects.forget();
     }
 
     long parked() {
@@ -104,9 +113,9 @@ final class Lane {
     }
 
     void addParked(long messages) {
-        if (background == null && loader.shrinks()) {
+        if (background == null && trouble.shrinks()) {
             // The next reading may have come.
-            loader.retryNow();
+            trouble.retryIn(Duration.ZERO);
         }
         parked += messages;
         idlePieces = Set.of();
@@ -117,7 +126,7 @@ final class Lane {
     }
 
     boolean isDue() {
-        return background != null ? background.isDone() : parked > 0 && idlePieces.isEmpty() && loader.isDue();
+        return background != null ? background.isDone() : parked > 0 && idlePieces.isEmpty() && trouble.isDue();
     }
 
     void accept(Berth berth, List<Delivery.Rows> messages) {
@@ -167,15 +176,15 @@ final class Lane {
                 .filter(message -> partitions.contains(message.partition()))
                 .collect(Collectors.toCollection(ArrayList::new));
         long end = System.nanoTime() + DRAIN_TURN.toNanos();
-        while (!waiting.isEmpty() && (ended == null || loader.isDue()) && System.nanoTime() - end < 0) {
-            boolean refusedBefore = loader.shrinks();
-            int settled = loader.shrinks() ? dropOutdated(berth, waiting) : dropRecopied(berth, waiting);
+        while (!waiting.isEmpty() && (ended == null || trouble.isDue()) && System.nanoTime() - end < 0) {
+            boolean refusedBefore = trouble.shrinks();
+            int settled = dropOutdated(berth, waiting);
             if (settled == 0) {
                 settled = Parcels.is(waiting.get(0), Arrival.Piece.WHOLE)
                         ? drainAlike(berth, waiting)
                         : drainPieces(berth, waiting);
             }
-            if (settled == 0 && (background != null || refusedBefore || !loader.shrinks())) {
+            if (settled == 0 && (background != null || refusedBefore || !trouble.shrinks())) {
                 break;
             }
             waiting = waiting.subList(settled, waiting.size());
@@ -183,28 +192,25 @@ final class Lane {
         parked = waiting.size();
         if (waiting.isEmpty()) {
             // An operator may have discarded what could not land.
-            loader.forgetTrouble();
+            trouble.end();
         }
     }
 
-    /** Drops the oldest reading of a table if a later one has come whole, and returns how many messages it had. */
+    /** Returns how many of the first messages it has dropped, since later ones stand in for them. */
     private int dropOutdated(Berth berth, List<Inbox.Parked> waiting) {
-        List<Integer> ends = Backlogs.ends(waiting);
-        if (ends.size() < 2
-                || !Stream.of(0, ends.get(ends.size() - 1) - 1)
-                        .allMatch(at ->
-                                Parcels.read(berth, waiting.get(at)).heading().effect() == Heading.Effect.SNAPSHOT)) {
-            return 0;
+        Outdated outdated = new Outdated(berth);
+        int count = trouble.shrinks() ? outdated.reading(waiting) : trouble.holds() ? outdated.changes(waiting) : 0;
+        if (count > 0) {
+            berth.inbox().discard(berth.unparking(name, waiting.subList(0, count)));
+            trouble.setShrinks(false);
         }
-        berth.inbox().discard(berth.unparking(name, waiting.subList(0, ends.get(0))));
-        loader.forgetShrinkage();
-        return ends.get(0);
+        return count;
     }
 
     private int drainAlike(Berth berth, List<Inbox.Parked> waiting) {
         List<Arrival> alike = new ArrayList<>(List.of(Parcels.read(berth, waiting.get(0))));
         // A table that is still held is likely to be refused again, so its first try is a small one.
-        for (long bytes = 0; !loader.isHeld() && alike.size() < waiting.size() && bytes < DRAINED_BYTES; ) {
+        for (long bytes = 0; !trouble.holds() && alike.size() < waiting.size() && bytes < DRAINED_BYTES; ) {
             Inbox.Parked message = waiting.get(alike.size());
             Arrival next = Parcels.read(berth, message);
             if (!Parcels.joins(alike.get(0), next)) {
@@ -218,16 +224,6 @@ final class Lane {
                         berth, alike.get(0).heading(), receipt, alike.stream().map(Arrival::rows))
                 ? alike.size()
                 : 0;
-    }
-
-    /** Drops captured changes that cannot land, once their table is copied afresh. */
-    private int dropRecopied(Berth berth, List<Inbox.Parked> waiting) {
-        int outdated = loader.isHeld() ? CapturedCopy.outdated(berth, waiting) : 0;
-        if (outdated == 0 || Parcels.read(berth, waiting.get(0)).heading().captured() == null) {
-            return 0;
-        }
-        berth.inbox().discard(berth.unparking(name, waiting.subList(0, outdated)));
-        return outdated;
     }
 
     private int drainCopy(Berth berth, List<Inbox.Parked> waiting) {
@@ -248,7 +244,7 @@ final class Lane {
     private int drainPieces(Berth berth, List<Inbox.Parked> waiting) {
         Heading heading = Parcels.read(berth, waiting.get(0)).heading();
         if (Parcels.is(waiting.get(0), Arrival.Piece.EDIT)) {
-            return loader.edit(berth, heading, berth.unparking(name, waiting.subList(0, 1))) ? 1 : 0;
+            return editor.edit(berth, heading, berth.unparking(name, waiting.subList(0, 1))) ? 1 : 0;
         } else if (heading.captured() != null && Parcels.is(waiting.get(0), Arrival.Piece.FIRST)) {
             return drainCopy(berth, waiting);
         }

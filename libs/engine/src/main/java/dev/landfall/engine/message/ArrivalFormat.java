@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -22,7 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * An arrival as bytes that can be read by themselves: the magic, the version, the kind, a length and that much JSON, and
- * then packed rows to the end. Other kinds of message, such as a truncation, take other numbers.
+ * then packed rows to the end. Other kinds of message, such as a heartbeat, take other numbers.
  */
 public final class ArrivalFormat {
     /** The byte 0x89, with which no text starts, and "LFM". */
@@ -30,6 +31,7 @@ public final class ArrivalFormat {
 
     public static final byte VERSION = 1;
 
+    private static final int PREFIX = Integer.BYTES + 2;
     private static final byte ROWS = 1;
     private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -48,15 +50,27 @@ public final class ArrivalFormat {
         return bytes.length >= Integer.BYTES && Packed.getInt(bytes, 0) == MAGIC;
     }
 
+    /** A message of some kind, with room for so many bytes more. */
+    public static ByteBuffer start(byte kind, int length) {
+        return ByteBuffer.allocate(PREFIX + length).putInt(MAGIC).put(VERSION).put(kind);
+    }
+
+    /** What follows the kind, if the message is of this version and that kind. */
+    public static Optional<ByteBuffer> body(byte[] message, byte kind) {
+        return message.length >= PREFIX
+                        && marks(message)
+                        && message[PREFIX - 2] == VERSION
+                        && message[PREFIX - 1] == kind
+                ? Optional.of(ByteBuffer.wrap(message).position(PREFIX))
+                : Optional.empty();
+    }
+
     public static byte[] write(Arrival arrival) {
         RowBatch rows = arrival.rows();
         byte[] preface = JSON.writeValueAsBytes(
                 new Preface(arrival.heading(), arrival.piece(), rows.rejects(), rows.zeroDates(), rows.filtered()));
         int length = rows.offset(rows.size());
-        return ByteBuffer.allocate(2 * Integer.BYTES + 2 + preface.length + length)
-                .putInt(MAGIC)
-                .put(VERSION)
-                .put(ROWS)
+        return start(ROWS, Integer.BYTES + preface.length + length)
                 .putInt(preface.length)
                 .put(preface)
                 .put(rows.data(), 0, length)

@@ -17,8 +17,6 @@ import java.util.Set;
  */
 public record Heartbeat(Instant asOf, Set<Long> tables) {
     private static final byte KIND = 3;
-    private static final int KIND_AT = Integer.BYTES + 1;
-    private static final int PREFIX = KIND_AT + 1 + Long.BYTES;
 
     /** Stands for a table, which is named as {@link SourceName} prints it. */
     public static long mark(String table) {
@@ -27,28 +25,24 @@ public record Heartbeat(Instant asOf, Set<Long> tables) {
 
     /** Nothing for any other message. */
     public static Optional<Heartbeat> of(byte[] value) {
-        if (value.length < PREFIX
-                || (value.length - PREFIX) % Long.BYTES != 0
-                || !ArrivalFormat.marks(value)
-                || value[KIND_AT - 1] != ArrivalFormat.VERSION
-                || value[KIND_AT] != KIND) {
-            return Optional.empty();
-        }
-        ByteBuffer in = ByteBuffer.wrap(value).position(KIND_AT + 1);
+        return ArrivalFormat.body(value, KIND)
+                .filter(in -> in.hasRemaining() && in.remaining() % Long.BYTES == 0)
+                .map(Heartbeat::read);
+    }
+
+    private static Heartbeat read(ByteBuffer in) {
         Instant asOf = Instant.ofEpochMilli(in.getLong());
         Set<Long> tables = new HashSet<>();
         while (in.hasRemaining()) {
             tables.add(in.getLong());
         }
-        return Optional.of(new Heartbeat(asOf, tables));
+        return new Heartbeat(asOf, tables);
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // It has a whole array of its own.
     public byte[] bytes() {
-        ByteBuffer out = ByteBuffer.allocate(PREFIX + Long.BYTES * tables.size())
-                .putInt(ArrivalFormat.MAGIC)
-                .put(ArrivalFormat.VERSION)
-                .put(KIND)
-                .putLong(asOf.toEpochMilli());
+        ByteBuffer out =
+                ArrivalFormat.start(KIND, Long.BYTES * (1 + tables.size())).putLong(asOf.toEpochMilli());
         tables.forEach(out::putLong);
         return out.array();
     }

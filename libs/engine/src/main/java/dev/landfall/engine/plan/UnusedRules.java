@@ -69,7 +69,23 @@ public final class UnusedRules {
 
     /** For a source that sends as it reads: fails before its first row if a column that was to stay out, or be masked, would get through. */
     public static List<String> checkExclusions(Options options, Source source, List<SourceTable> tables) {
-        UnusedRules rules = new UnusedRules(options, source, tables.size());
+        return checkExclusions(options, source, tables, List.of());
+    }
+
+    /** Likewise for a change log. A rule may still be needed for the earlier tables, as the log has last had them. */
+    public static List<String> checkExclusions(
+            Options options, Source source, List<SourceTable> tables, List<TableSchema> earlier) {
+        UnusedRules rules = new UnusedRules(
+                options.with(
+                        MappingOptions.EXCLUDE_COLUMN,
+                        options.all(MappingOptions.EXCLUDE_COLUMN).stream()
+                                .filter(typed -> earlier.stream()
+                                        .noneMatch(table -> table.columnNames().stream()
+                                                .anyMatch(column ->
+                                                        ColumnPattern.of(typed).matches(table.path(), column))))
+                                .toList()),
+                source,
+                tables.size());
         for (SourceTable table : options.has(MappingOptions.EXCLUDE_COLUMN) || !rules.transforms.isNone()
                 ? tables
                 : List.<SourceTable>of()) {
@@ -85,6 +101,7 @@ public final class UnusedRules {
             }
             rules.see(schema);
         }
+        earlier.forEach(rules.transforms.slips()::remember);
         return rules.check();
     }
 

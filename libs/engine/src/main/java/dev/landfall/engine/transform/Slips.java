@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Finds the steps that match no column. One that was to mask would let its column through. Thread-safe. */
 public final class Slips {
@@ -29,6 +30,17 @@ public final class Slips {
     void see(TablePath table, List<String> columns) {
         if (!steps.isEmpty()) {
             seen.put(table, columns);
+        }
+    }
+
+    /** Counts the columns that a table once had among its own, since a change log may still bring them. */
+    public void remember(TableSchema table) {
+        if (!steps.isEmpty()) {
+            seen.merge(
+                    table.path(),
+                    table.columnNames(),
+                    (now, earlier) ->
+                            Stream.concat(now.stream(), earlier.stream()).toList());
         }
     }
 

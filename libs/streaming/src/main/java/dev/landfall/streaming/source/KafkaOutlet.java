@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -171,7 +172,7 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
         String name = scope + PARTITION_OF + table;
         String given = committed.getOrDefault(name, uncommitted.get(name));
         if (given == null) {
-            given = Long.toString(committed.keySet().stream()
+            given = Long.toString(Stream.concat(committed.keySet().stream(), uncommitted.keySet().stream())
                             .filter(key -> key.startsWith(scope + PARTITION_OF))
                             .count()
                     % partitions);

@@ -16,8 +16,7 @@ public record Part(long message, int index, int count, ByteBuffer bytes) {
     public static final int MOST_BYTES = 768 * 1024;
 
     private static final byte KIND = 2;
-    private static final int KIND_AT = Integer.BYTES + 1;
-    private static final int PREFIX = KIND_AT + 1 + Long.BYTES + 2 * Integer.BYTES;
+    private static final int PREFIX = Long.BYTES + 2 * Integer.BYTES;
 
     /** Hands over the message itself if it fits in a record, and otherwise its parts. */
     public static void split(byte[] message, Consumer<byte[]> each) {
@@ -30,10 +29,7 @@ public record Part(long message, int index, int count, ByteBuffer bytes) {
         for (int index = 0; index < count; index++) {
             int from = index * MOST_BYTES;
             int length = Math.min(MOST_BYTES, message.length - from);
-            each.accept(ByteBuffer.allocate(PREFIX + length)
-                    .putInt(ArrivalFormat.MAGIC)
-                    .put(ArrivalFormat.VERSION)
-                    .put(KIND)
+            each.accept(ArrivalFormat.start(KIND, PREFIX + length)
                     .putLong(id)
                     .putInt(index)
                     .putInt(count)
@@ -43,13 +39,8 @@ public record Part(long message, int index, int count, ByteBuffer bytes) {
     }
 
     public static Optional<Part> of(byte[] value) {
-        if (value.length < PREFIX
-                || !ArrivalFormat.marks(value)
-                || value[KIND_AT - 1] != ArrivalFormat.VERSION
-                || value[KIND_AT] != KIND) {
-            return Optional.empty();
-        }
-        ByteBuffer in = ByteBuffer.wrap(value).position(KIND_AT + 1);
-        return Optional.of(new Part(in.getLong(), in.getInt(), in.getInt(), in.slice()));
+        return ArrivalFormat.body(value, KIND)
+                .filter(in -> in.remaining() >= PREFIX)
+                .map(in -> new Part(in.getLong(), in.getInt(), in.getInt(), in.slice()));
     }
 }

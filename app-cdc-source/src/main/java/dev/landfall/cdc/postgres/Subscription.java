@@ -1,0 +1,115 @@
+package dev.landfall.cdc.postgres;
+
+import dev.landfall.cdc.flow.SourceLog;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.name.Digest;
+import dev.landfall.engine.options.CaptureOptions;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.jdbc.connection.Database;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.replication.LogSequenceNumber;
+
+/** Names a job's slot and publication, and makes them at its first start. */
+final class Subscription {
+    private static final Duration UNTOLD_WAIT = Duration.ofSeconds(2);
+
+    private final Database database;
+    private final Options options;
+    private final Slots slots;
+    private final OldWriters beforeSlot;
+
+    Subscription(Database database, Options options) {
+        this.database = database;
+        this.options = options;
+        this.slots = new Slots(database);
+        this.beforeSlot = OldWriters.ofServer(database);
+    }
+
+    /** See {@link SourceLog#begin}. */
+    Place begin(@Nullable String typed, @Nullable Place earlier) {
+        String slot = options.get(CaptureOptions.SLOT)
+                .or(() -> Optional.ofNullable(earlier).map(Place::slot))
+                .orElseGet(() ->
+                        Slots.PREFIX + Digest.of(UUID.randomUUID().toString()).substring(0, 12));
+        long lsn = 0;
+        if (typed != null) {
+            if (!typed.matches("\\p{XDigit}{1,8}/\\p{XDigit}{1,8}")
+                    || !options.has(CaptureOptions.SLOT)
+                    || !options.has(CaptureOptions.PUBLICATION)) {
+                throw LandfallException.usage(
+                        "On PostgreSQL, %s takes a position such as 16/B374D848, with the %s and the %s that have kept the changes since."
+                                .formatted(CursorOptions.START_FROM, CaptureOptions.SLOT, CaptureOptions.PUBLICATION));
+            }
+            lsn = LogSequenceNumber.valueOf(typed).asLong();
+            slots.require(slot, lsn);
+        }
+        return new Place(slot, options.get(CaptureOptions.PUBLICATION).orElse(Slots.publicationOf(slot)), lsn, 0);
+    }
+
+    /** See {@link SourceLog#obstacle}. */
+    Optional<String> obstacle(Place place) {
+        if (place.lsn() != 0) {
+            return Optional.empty();
+        }
+        Instant end = Instant.now().plus(UNTOLD_WAIT);
+        Optional<String> writer = beforeSlot.oneLeft();
+        while (writer.isPresent() && Instant.now().isBefore(end)) {
+            PostgresLog.pause(20 * PostgresLog.RECHECK_MILLIS);
+            writer = beforeSlot.oneLeft();
+        }
+        return writer.map(
+                "On the source, %s is writing, and no slot can be made until it ends. Commit or end that."::formatted);
+    }
+
+    /** The stored place. Until its slot has been made, the options may give it other names. */
+    Place named(Place stored) {
+        Place place = stored.lsn() == 0 ? begin(null, stored) : stored;
+        if (!options.get(CaptureOptions.SLOT).orElse(place.slot()).equals(place.slot())
+                || !options.get(CaptureOptions.PUBLICATION)
+                        .orElse(place.publication())
+                        .equals(place.publication())) {
+            throw new SourceLog.Gap("This job has followed the slot %s and the publication %s."
+                    .formatted(place.slot(), place.publication()));
+        }
+        return place;
+    }
+
+    Publication publication(Place place) {
+        boolean own = place.publication().equals(Slots.publicationOf(place.slot()))
+                && !options.has(CaptureOptions.PUBLICATION);
+        return new Publication(database, place.publication(), own);
+    }
+
+    /** Returns where to read from, which the slot is sure to reach back to. */
+    Place open(Place named, Publication publication) {
+        if (named.lsn() != 0 && !publication.exists()) {
+            throw new SourceLog.Gap(
+                    "The source has no publication " + named.publication() + ", so changes may have been missed.");
+        }
+        Place place = named.lsn() == 0 ? create(named, publication) : named;
+        slots.require(place.slot(), place.lsn());
+        return place;
+    }
+
+    private Place create(Place place, Publication publication) {
+        // A slot cannot read changes from before its publication was made.
+        if (publication.isOwn()
+                && !publication.exists()
+                && slots.find(place.slot()).isPresent()) {
+            if (options.has(CaptureOptions.SLOT)) {
+                throw LandfallException.usage(
+                        "The slot %s exists. Name its publication with %s, or remove it with 'landfall capture remove'."
+                                .formatted(place.slot(), CaptureOptions.PUBLICATION));
+            }
+            slots.remove(place.slot());
+        }
+        publication.create();
+        publication.check();
+        return place.at(slots.create(place.slot()), 0);
+    }
+}
