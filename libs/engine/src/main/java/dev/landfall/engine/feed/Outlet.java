@@ -32,7 +32,7 @@ public interface Outlet {
 
     /**
      * Sends rows, from any thread. They stay unseen until the next commit, unless that is minutes in coming: the outlet
-     * then commits by itself, with no checkpoint.
+     * then commits by itself, with no checkpoint, if {@link OpenTransaction} allows it.
      */
     void send(Arrival arrival);
 

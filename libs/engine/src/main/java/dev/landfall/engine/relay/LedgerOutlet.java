@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.SourceName;
+import dev.landfall.engine.feed.OpenTransaction;
 import dev.landfall.engine.feed.Outlet;
 import dev.landfall.engine.land.FeedLanding;
 import dev.landfall.engine.land.Uncommitted;
@@ -16,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Commits rows and checkpoints to the target itself. Rows can be sent while the commit before them is under way. */
 final class LedgerOutlet implements Outlet, AutoCloseable {
-    private static final Duration LONGEST_TRANSACTION = Duration.ofMinutes(5);
+    
 
     private final FeedLanding landing;
     private final Object committing = new Object();
 
     private Uncommitted sent = new Uncommitted();
-    private @Nullable Long begunAt;
+    private final OpenTransaction open = new OpenTransaction(System::nanoTime);
     private volatile @Nullable RuntimeException loss;
 
     LedgerOutlet(FeedLanding landing) {
@@ -49,8 +50,8 @@ final class LedgerOutlet implements Outlet, AutoCloseable {
     /** Tells whether the commit is overdue. */
     private synchronized boolean add(Arrival arrival) {
         sent.add(arrival);
-        begunAt = requireNonNullElse(begunAt, System.nanoTime());
-        return System.nanoTime() - begunAt > LONGEST_TRANSACTION.toNanos();
+        open.add(arrival);
+return open.isOverdue();
     }
 
     @Override
@@ -77,7 +78,7 @@ final class LedgerOutlet implements Outlet, AutoCloseable {
     private synchronized Uncommitted takeSent() {
         Uncommitted taken = sent;
         sent = new Uncommitted();
-        begunAt = null;
+        open.end();
         return taken;
     }
 

@@ -7,6 +7,7 @@ import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.engine.feed.Cadence;
+import dev.landfall.engine.feed.OpenTransaction;
 import dev.landfall.engine.feed.Outlet;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Heartbeat;
@@ -43,7 +44,7 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
     /** The most that a broker allows by default. */
     private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
 
-    private static final Duration LONGEST_TRANSACTION = Duration.ofMinutes(5);
+    
 
     private final Broker broker;
     private final Destination destination;
@@ -55,7 +56,8 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
     private final Cadence heartbeats = new Cadence(Duration.ofSeconds(30));
     private String scope = "";
     private int partitions = 1;
-    private @Nullable Long begunAt;
+    private final OpenTransaction open = new OpenTransaction(System::nanoTime);
+private boolean begun;
 
     KafkaOutlet(Broker broker, Destination destination, SourceMeters meters) {
         this.broker = broker;
@@ -115,9 +117,8 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
         SourceName table = arrival.heading().source();
         RowBatch rows = arrival.rows();
         locked(() -> {
-            if (begunAt != null && System.nanoTime() - begunAt > LONGEST_TRANSACTION.toNanos()) {
-                commit();
-            }
+            if (open.isOverdue()) { commit(); }
+open.add(arrival);
             int partition = partition(table);
             int rejected = destination.format().write(arrival, new WireFormat.Records() {
                 @Override
@@ -156,7 +157,7 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
             });
             if (!marks.isEmpty()) {
                 // Rows that await their checkpoint must not be committed without it.
-                boolean alone = begunAt == null;
+                boolean alone = !begun;
                 marks.forEach((partition, some) -> produce(
                         new ProducerRecord<>(destination.topic(), partition, null, new Heartbeat(asOf, some).bytes())));
                 if (alone) {
@@ -192,8 +193,7 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
     @Override
     public void abort() {
         locked(() -> {
-            if (begunAt != null) {
-                producer.abortTransaction();
+            if (begun) { producer.abortTransaction();
                 forget();
             }
         });
@@ -208,10 +208,7 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
     /** A record that fails makes the commit fail. */
     @SuppressWarnings("FutureReturnValueIgnored")
     private void produce(ProducerRecord<byte[], byte[]> record) {
-        if (begunAt == null) {
-            producer.beginTransaction();
-            begunAt = System.nanoTime();
-        }
+        if (!begun) { producer.beginTransaction(); begun = true; }
         producer.send(record);
     }
 
@@ -225,7 +222,8 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
     private void forget() {
         uncommitted.clear();
         sent.clear();
-        begunAt = null;
+open.end();
+begun = false;
     }
 
     private synchronized void locked(Runnable work) {
