@@ -44,7 +44,8 @@ public final class OpenTransaction {
         return heading.captured() == null
                 && switch (arrival.piece()) {
                     case FIRST, MIDDLE -> true;
-                    case WHOLE -> heading.cursor() != null && !heading.schema().key().isEmpty();
+                    case WHOLE ->
+                        heading.cursor() != null && !heading.schema().key().isEmpty();
                     case LAST, EDIT -> false;
                 };
     }

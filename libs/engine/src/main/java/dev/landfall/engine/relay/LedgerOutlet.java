@@ -1,6 +1,5 @@
 package dev.landfall.engine.relay;
 
-import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Receipt;
@@ -10,14 +9,12 @@ import dev.landfall.engine.feed.Outlet;
 import dev.landfall.engine.land.FeedLanding;
 import dev.landfall.engine.land.Uncommitted;
 import dev.landfall.engine.message.Arrival;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Commits rows and checkpoints to the target itself. Rows can be sent while the commit before them is under way. */
 final class LedgerOutlet implements Outlet, AutoCloseable {
-    
 
     private final FeedLanding landing;
     private final Object committing = new Object();
@@ -51,7 +48,7 @@ final class LedgerOutlet implements Outlet, AutoCloseable {
     private synchronized boolean add(Arrival arrival) {
         sent.add(arrival);
         open.add(arrival);
-return open.isOverdue();
+        return open.isOverdue();
     }
 
     @Override

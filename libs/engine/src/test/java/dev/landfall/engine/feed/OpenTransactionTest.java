@@ -63,7 +63,15 @@ class OpenTransactionTest {
         Column id = new Column("id", DataType.of(TypeKind.INT64), "bigint", false, null, null);
         TableSchema schema = new TableSchema(path, List.of(id), key, null);
         return Arrival.mark(
-                new Heading(new SourceName("shop", path), "origin", schema, Heading.Effect.ROWS, cursor, null, false, captured),
+                new Heading(
+                        new SourceName("shop", path),
+                        "origin",
+                        schema,
+                        Heading.Effect.ROWS,
+                        cursor,
+                        null,
+                        false,
+                        captured),
                 piece);
     }
 }

@@ -44,8 +44,6 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
     /** The most that a broker allows by default. */
     private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
 
-    
-
     private final Broker broker;
     private final Destination destination;
     private final SourceMeters meters;
@@ -57,7 +55,7 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
     private String scope = "";
     private int partitions = 1;
     private final OpenTransaction open = new OpenTransaction(System::nanoTime);
-private boolean begun;
+    private boolean begun;
 
     KafkaOutlet(Broker broker, Destination destination, SourceMeters meters) {
         this.broker = broker;
@@ -117,8 +115,10 @@ private boolean begun;
         SourceName table = arrival.heading().source();
         RowBatch rows = arrival.rows();
         locked(() -> {
-            if (open.isOverdue()) { commit(); }
-open.add(arrival);
+            if (open.isOverdue()) {
+                commit();
+            }
+            open.add(arrival);
             int partition = partition(table);
             int rejected = destination.format().write(arrival, new WireFormat.Records() {
                 @Override
@@ -193,7 +193,8 @@ open.add(arrival);
     @Override
     public void abort() {
         locked(() -> {
-            if (begun) { producer.abortTransaction();
+            if (begun) {
+                producer.abortTransaction();
                 forget();
             }
         });
@@ -208,7 +209,10 @@ open.add(arrival);
     /** A record that fails makes the commit fail. */
     @SuppressWarnings("FutureReturnValueIgnored")
     private void produce(ProducerRecord<byte[], byte[]> record) {
-        if (!begun) { producer.beginTransaction(); begun = true; }
+        if (!begun) {
+            producer.beginTransaction();
+            begun = true;
+        }
         producer.send(record);
     }
 
@@ -222,8 +226,8 @@ open.add(arrival);
     private void forget() {
         uncommitted.clear();
         sent.clear();
-open.end();
-begun = false;
+        open.end();
+        begun = false;
     }
 
     private synchronized void locked(Runnable work) {
