@@ -1,6 +1,5 @@
 package dev.landfall.engine.relay;
 
-
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.SourceName;
