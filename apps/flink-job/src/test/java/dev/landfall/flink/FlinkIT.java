@@ -389,7 +389,7 @@ class FlinkIT {
     @Test
     @Order(LAST)
     void aClusterWithNoSlotIsGivenUpWithItsCount() throws IOException {
-        flink.killTaskManager();
+        flink.killTaskManagers();
         flink.awaitFreeSlots(0);
 
         Outcome outcome = sync("--flink-wait=1s").exits(1);

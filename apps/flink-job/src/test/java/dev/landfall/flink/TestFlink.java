@@ -194,11 +194,15 @@ final class TestFlink implements AutoCloseable {
         taskManagers.remove(0).destroyForcibly().onExit().join();
     }
 
-    @Override
-    public void close() {
+    void killTaskManagers() {
         while (!taskManagers.isEmpty()) {
             killTaskManager();
         }
+    }
+
+    @Override
+    public void close() {
+        killTaskManagers();
         jobManager.destroyForcibly().onExit().join();
     }
 }

@@ -48,6 +48,8 @@ public final class FlinkJob implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(onSignal);
         cluster.submit(
                 jar, dispatcher.id(), dispatcher.workers(), List.of("landfall run " + run.id(), dispatcher.summons()));
+        // Workers that saw the run end before their job was cancelled would leave, and it would show as finished.
+        run.beforeStop(this::cancel);
         run.tell("Copying on Flink, as job %s with %s."
                 .formatted(dispatcher.id(), SyncReport.counted(dispatcher.workers(), "worker")));
         lastAtWork = System.nanoTime();
@@ -134,6 +136,7 @@ public final class FlinkJob implements AutoCloseable {
 
     @Override
     public void close() {
+        run.beforeStop(() -> {});
         watcher.shutdownNow();
         cancel();
         try {

@@ -51,6 +51,7 @@ public final class SyncRun implements AutoCloseable {
     private volatile List<TableRun> tables = List.of();
     private volatile @Nullable LandfallException failure;
     private volatile @Nullable LandfallException stopReason;
+    private volatile Runnable beforeStop = () -> {};
     private @Nullable TablePlanner planner;
     private Breadth breadth = new Breadth(1, 1);
     private boolean firstPoll = true;
@@ -265,6 +266,7 @@ public final class SyncRun implements AutoCloseable {
 
     /** Likewise, with the reason's own exit code. */
     public void stop(LandfallException reason) {
+        beforeStop.run();
         if (tables.isEmpty()) {
             fail(reason);
         }
@@ -272,6 +274,11 @@ public final class SyncRun implements AutoCloseable {
         stopped.countDown();
         tables.forEach(table -> table.fail(reason));
         link.interrupt();
+    }
+
+    /** Sets what a stop does first, while the run still has its tables and its lock. */
+    public void beforeStop(Runnable action) {
+        beforeStop = action;
     }
 
     boolean isFirstPoll() {
