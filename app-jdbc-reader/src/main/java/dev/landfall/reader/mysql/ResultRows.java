@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a streamed result, each as the packet that the server sent. Both drivers keep that to themselves, but their
- * getters make an array of each value, which takes longer than all else that a copy does with it.
+ * getters make an array of each value, which a copy has no use for.
  */
 interface ResultRows {
     /** The next row; or null after the last. It is valid until the next call. */
