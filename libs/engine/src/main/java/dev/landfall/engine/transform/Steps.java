@@ -8,6 +8,7 @@ import dev.landfall.core.name.Digest;
 import dev.landfall.core.row.Value;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TypeKind;
+import dev.landfall.core.schema.TypeNames;
 import dev.landfall.engine.options.Parsers;
 import dev.landfall.engine.options.TransformOptions;
 import java.util.HexFormat;
@@ -67,8 +68,15 @@ final class Steps {
         if (column.isPattern() || column.place() > 0 || column.name().isEmpty()) {
             throw text.wrong("its column needs a name");
         }
-        return new Step.Compute(
-                text, column.table(), column.name(), text.parsed("a type", Types::parse), new Expression(text));
+        return new Step.Compute(text, column.table(), column.name(), type(text), new Expression(text));
+    }
+
+    private static DataType type(StepText text) {
+        try {
+            return TypeNames.parse(text.text("a type"));
+        } catch (IllegalArgumentException e) {
+            throw text.wrong(String.valueOf(e.getMessage()));
+        }
     }
 
     private static Step substring(StepText text) {
@@ -206,7 +214,7 @@ final class Steps {
 
     private static Step cast(StepText text) {
         ColumnName column = text.column();
-        DataType type = text.parsed("a type", Types::parse);
+        DataType type = type(text);
         ColumnFormats own =
                 text.hasMore() ? ColumnFormats.parse(List.of("*=" + text.text("a date format")), List.of()) : null;
         return new Step.Change(text, column, Step.Effect.KEEPS_APART, field -> {

@@ -13,6 +13,7 @@ import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeNames;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.TransformOptions;
 import java.io.IOException;
@@ -37,7 +38,7 @@ class StepsTest {
 
     /** What a step makes of the column v, in a table with one row. */
     private static @Nullable String outcome(String type, @Nullable String value, String step) {
-        Column column = Column.of("v", Types.parse(type));
+        Column column = Column.of("v", TypeNames.parse(type));
         TableSchema table = new TableSchema(new TablePath("", "t"), List.of(column), List.of(), null);
         RowBatchBuilder rows = new RowBatchBuilder(table);
         rows.beginRow();
@@ -72,6 +73,9 @@ class StepsTest {
             text      | 1.50         | cast(v, decimal(4,2))              | 1.50
             text      | 1.505        | cast(v, decimal(4, 2))             | rejected
             text      | 31/01/2026   | cast(v, date, 'dd/MM/yyyy')        | 2026-01-31
+            text      | ab           | cast(v, char(3))                   | ~ab ~
+            text      | 1 day        | cast(v, interval)                  | 1 days 00:00:00
+            text      | [1]          | compute(v, jsonb, v)               | [1]
             integer   | NULL         | default(v, 7)                      | 7
             text      | ~~           | default(v, x)                      | ~~
             text      | abcde        | dx_substr(#1, '1', '9')            | bcde
@@ -143,7 +147,7 @@ class StepsTest {
             pad(v, left, 2000000)                      | from 1 to 1000000
             replace(v, 'a', '$1')                      | stands for a group
             replace(v, '(', '')                        | regular expression is wrong
-            cast(v, money)                             | one of: text
+            cast(v, money)                             | there is no type money
             mask(t.w)                                  | t has no column w, only: v
             mask(#2)                                   | only 1 columns
             dx_filter(v, '=', '')                      | cannot be empty

@@ -3,6 +3,7 @@ package dev.landfall.formats.model;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeNames;
 import dev.landfall.formats.record.ReadSettings;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -32,7 +33,7 @@ public final class ModelDraft {
                         .map(column -> {
                             Map<String, String> field = new LinkedHashMap<>();
                             field.put("name", column.name());
-                            field.put("type", ModelTypes.name(column.type()));
+                            field.put("type", TypeNames.name(column.type()));
                             Optional.ofNullable(settings.formats().datePattern(table.path(), column.name()))
                                     .ifPresent(format -> field.put("format", format.toString()));
                             return field;

@@ -3,6 +3,7 @@ package dev.landfall.formats.model;
 import dev.landfall.core.convert.DatePattern;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.TypeNames;
 import dev.landfall.formats.yaml.Yaml;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ public final class ModelFile {
             throw column.wrong("a column needs a name");
         }
         if (!column.isMap()) {
-            DataType type = column.text().isEmpty() ? null : column.as(ModelTypes::parse);
+            DataType type = column.text().isEmpty() ? null : column.as(TypeNames::parse);
             return new Model.Field(name, type, name, null, null, false, null);
         }
         column.withKeys("name", "type", "from", "path", "group", "format", "optional", "comment");
@@ -79,7 +80,7 @@ public final class ModelFile {
         DatePattern format =
                 column.get("format").map(typed -> typed.as(DatePattern::new)).orElse(null);
         DataType type = column.get("type")
-                .map(typed -> typed.as(ModelTypes::parse))
+                .map(typed -> typed.as(TypeNames::parse))
                 .orElse(format == null ? null : format.type());
         if (format != null && type != null && !format.suits(type)) {
             throw column.wrong("the format " + format + " does not suit the type of " + name);

@@ -1,11 +1,9 @@
-package dev.landfall.formats.model;
+package dev.landfall.core.schema;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -13,11 +11,11 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Types as a model spells them: as SQL does, whichever database the target is. */
-public final class ModelTypes {
+/** Types as users spell them in models and transforms: as SQL does, whichever database the target is. */
+public final class TypeNames {
 
     private static final Pattern TYPE =
-            Pattern.compile("([a-z][a-z0-9 ]*?) ?(?:\\((\\d{1,8})(?: ?, ?(\\d{1,4}))?\\))?");
+            Pattern.compile("([a-z][a-z0-9 ]*?) ?(?:\\( ?(\\d{1,8})(?: ?, ?(\\d{1,4}))? ?\\))?");
 
     /** The first name of each is the one that a drafted model has. */
     private static final Map<TypeKind, List<String>> NAMES = new EnumMap<>(Map.ofEntries(
@@ -41,11 +39,11 @@ public final class ModelTypes {
             Map.entry(TypeKind.INTERVAL, List.of("interval")),
             Map.entry(TypeKind.BYTES, List.of("bytes", "bytea", "blob"))));
 
-    private ModelTypes() {}
+    private TypeNames() {}
 
-    /** @throws IllegalArgumentException with what is wrong */
-    static DataType parse(String typed) {
-        Matcher parts = TYPE.matcher(typed.strip().toLowerCase(Locale.ROOT));
+    /** Throws an {@link IllegalArgumentException} that says what is wrong. */
+    public static DataType parse(String typed) {
+        Matcher parts = TYPE.matcher(typed.strip().replaceAll("\\s+", " ").toLowerCase(Locale.ROOT));
         TypeKind kind = NAMES.entrySet().stream()
                 .filter(names -> parts.matches() && names.getValue().contains(parts.group(1)))
                 .map(Map.Entry::getKey)
@@ -70,7 +68,7 @@ public final class ModelTypes {
     }
 
     /** The name of a type that has no bounds. */
-    static String name(DataType type) {
+    public static String name(DataType type) {
         return requireNonNull(NAMES.get(type.kind())).get(0);
     }
 }
