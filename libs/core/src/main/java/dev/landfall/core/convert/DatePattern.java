@@ -23,6 +23,7 @@ import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A user's date format. It reads strictly, and writes only what it would read back as the same moment. */
@@ -30,6 +31,7 @@ public final class DatePattern {
 
     private static final Map<String, Integer> EPOCH_DIGITS =
             Map.of("epoch_seconds", 6, "epoch_millis", 3, "epoch_micros", 0);
+    private static final Pattern EPOCH_TEXT = Pattern.compile("-?\\d{1,19}(\\.\\d{1,9})?");
     private static final LocalDateTime SAMPLE = LocalDateTime.of(2021, 11, 23, 16, 47, 58);
     private static final int NANOS_PER_MICRO = 1000;
 
@@ -102,12 +104,15 @@ public final class DatePattern {
     Moment parse(String text) {
         Integer digits = EPOCH_DIGITS.get(pattern);
         try {
-            if (digits != null && text.matches("-?\\d{1,19}(\\.\\d{1,9})?")) {
-                return Moment.of(
-                        -Packed.EPOCH_DAY,
-                        new BigDecimal(text).movePointRight(digits).longValueExact());
+            if (digits == null) {
+                return resolve(formatter.parse(text));
             }
-            return resolve(formatter.parse(text));
+            if (!EPOCH_TEXT.matcher(text).matches()) {
+                throw new DateTimeException("The text is not a count");
+            }
+            return Moment.of(
+                    -Packed.EPOCH_DAY,
+                    new BigDecimal(text).movePointRight(digits).longValueExact());
         } catch (DateTimeException | ArithmeticException e) {
             throw new Unfit("is not a date in the format " + pattern);
         }

@@ -78,6 +78,12 @@ class ColumnFormatsTest {
                 .hasMessageContainingAll("column v of shop.orders", remedy);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1700000000.5,true", "-1,true", "20240101120000Z,false", "1e9,false"})
+    void anEpochFormatReadsOnlyCounts(String text, boolean reads) {
+        assertThat(new DatePattern("epoch_seconds").reads(text)).isEqualTo(reads);
+    }
+
     private static Charset charset(String... entries) {
         return ColumnFormats.parse(List.of(), List.of(entries)).charset(Samples.TABLE, "note");
     }
