@@ -17,4 +17,9 @@ sealed interface Conversion {
     non-sealed interface Rewrite extends Conversion {
         void put(byte[] data, int at, int length, RowBatchBuilder out);
     }
+
+    /** Gives a lambda its type. */
+    static Rewrite rewrite(Rewrite rewrite) {
+        return rewrite;
+    }
 }

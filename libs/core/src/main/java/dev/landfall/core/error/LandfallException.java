@@ -68,6 +68,11 @@ public final class LandfallException extends RuntimeException {
         return new LandfallException(Kind.FAILED, "Unexpected error: " + failure, failure);
     }
 
+    /** This failure as the user's mistake, led by a sentence that says which; or as it is, if it may pass. */
+    public LandfallException asMistake(String which) {
+        return kind == Kind.TRANSIENT ? this : new LandfallException(Kind.USAGE, which + " " + getMessage(), this);
+    }
+
     public Kind kind() {
         return kind;
     }

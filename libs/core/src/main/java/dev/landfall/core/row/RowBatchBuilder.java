@@ -6,9 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +28,7 @@ public final class RowBatchBuilder {
     private int end;
     private int rows;
     private int zeroDates;
-    private Filtered filtered = Filtered.NONE;
+
     private List<Reject> rejects = new ArrayList<>();
     private int rejectBytes;
 
@@ -218,25 +216,9 @@ public final class RowBatchBuilder {
         keepRow();
     }
 
-    /** Joins batches of any size into full ones, and numbers their rows and rejects anew from 1. */
-    public static void repack(TableSchema schema, Stream<RowBatch> batches, Consumer<RowBatch> each) {
-        RowBatchBuilder out = new RowBatchBuilder(schema);
-        batches.forEachOrdered(batch -> {
-            for (int row = 0; row < batch.size(); row++) {
-                out.addRow(batch.data(), batch.offset(row), batch.offset(row + 1) - batch.offset(row));
-            }
-            for (Reject reject : batch.rejects()) {
-                out.rejectRow(new Reject(++out.position, reject.key(), reject.column(), reject.reason(), reject.row()));
-            }
-            out.zeroDates += batch.zeroDates();
-            out.filtered = out.filtered.plus(batch.filtered());
-            if (out.isFull()) {
-                each.accept(out.build());
-            }
-        });
-        if (!out.isEmpty() || out.filtered.total() > 0) {
-            each.accept(out.build());
-        }
+    /** Adds one of another batch's good rows. */
+    public void addRow(RowBatch from, int row) {
+        addRow(from.data(), from.offset(row), from.offset(row + 1) - from.offset(row));
     }
 
     public boolean isFull() {
@@ -249,8 +231,7 @@ public final class RowBatchBuilder {
 
     /** Hands over the rows so far, and starts the next batch. */
     public RowBatch build() {
-        RowBatch batch = new RowBatch(schema, data, offsets, positions, rows, rejects, zeroDates)
-                .withCounts(zeroDates, filtered);
+        RowBatch batch = new RowBatch(schema, data, offsets, positions, rows, rejects, zeroDates);
         data = new byte[isFull() ? BATCH_BYTES + SLACK : 0];
         offsets = new int[offsets.length];
         positions = new long[positions.length];
@@ -281,7 +262,6 @@ public final class RowBatchBuilder {
         end = 0;
         rows = 0;
         zeroDates = 0;
-        filtered = Filtered.NONE;
         rejectBytes = 0;
     }
 

@@ -29,6 +29,11 @@ public record Column(
         return new Column(name, newType, newType.toString(), nullable, defaultValue, comment);
     }
 
+    /** With another logical type, and declared as it was. */
+    public Column readAs(DataType newType) {
+        return new Column(name, newType, declaredType, nullable, defaultValue, comment);
+    }
+
     public Column withNullable(boolean newNullable) {
         return new Column(name, type, declaredType, newNullable, defaultValue, comment);
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 
-/** The columns that Landfall adds to every table that it creates. */
+/** The columns that Landfall adds to the tables that it creates. Every one of them has those in {@link #ALL}. */
 public final class ControlColumns {
     private static final String ORIGIN = "Set by Landfall: ";
 

@@ -48,6 +48,11 @@ public record Selection(@Nullable String where, List<String> key, List<String> c
             throw LandfallException.usage(
                     table.path() + " is read whole, so it can have no --where. Use --transform filter.");
         }
+        return keyed(table);
+    }
+
+    /** A table under the key that was named, or under its own. */
+    public TableSchema keyed(TableSchema table) {
         return key.isEmpty()
                 ? table
                 : table.withKey(key.stream()

@@ -47,9 +47,7 @@ public interface TableRead {
                 open(split(new SplitHints(1, 1, null)).splits().get(0))) {
             RowBatch batch = reader.next();
             if (batch != null) {
-                IntStream.range(0, Math.min(rows, batch.size()))
-                        .forEach(row -> some.addRow(
-                                batch.data(), batch.offset(row), batch.offset(row + 1) - batch.offset(row)));
+                IntStream.range(0, Math.min(rows, batch.size())).forEach(row -> some.addRow(batch, row));
                 batch.rejects().stream().limit(rows).forEach(some::rejectRow);
             }
         }

@@ -4,8 +4,8 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.row.Reject;
+import dev.landfall.core.row.Repacking;
 import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.TablePath;
@@ -159,7 +159,7 @@ final class Loader {
     private RowCounts copy(Berth berth, LandingPlanner.Plan plan, Receipt receipt, Stream<RowBatch> rows) {
         RowProcessor processor = plan.mapping().processor();
         try (Mending load = new Mending(berth.target(), berth.run(), plan.table(), plan.purpose(receipt))) {
-            RowBatchBuilder.repack(plan.mapping().source(), rows, batch -> load.write(batch, processor));
+            Repacking.repack(plan.mapping().source(), rows, batch -> load.write(batch, processor));
             RowCounts counts = load.staged();
             Shrinkage shrinkage = Shrinkage.of(berth, plan);
             long tolerated = limit.left(total, counts.read());

@@ -1,8 +1,8 @@
 package dev.landfall.engine.land;
 
 import dev.landfall.core.ledger.Inbox;
+import dev.landfall.core.row.Repacking;
 import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.message.Captured;
@@ -55,7 +55,7 @@ final class OpenRejects {
         if (!keys.isEmpty()) {
             Map<String, Long> lastPositions = new HashMap<>();
             RowProcessor processor = mapping.processor();
-            RowBatchBuilder.repack(mapping.source(), changes.stream(), batch -> {
+            Repacking.repack(mapping.source(), changes.stream(), batch -> {
                 // A reject has its key as it was when it was refused, before or after its conversion.
                 find(batch, lastPositions);
                 find(processor.process(batch).rows(), lastPositions);

@@ -1,8 +1,8 @@
 package dev.landfall.engine.land;
 
 import dev.landfall.core.ledger.Inbox;
+import dev.landfall.core.row.Repacking;
 import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.ArrivalFormat;
 import dev.landfall.engine.message.Heading;
@@ -40,7 +40,7 @@ final class Parcels {
             if (to == from + 1) {
                 parcel.accept(arrival.rows());
             } else {
-                RowBatchBuilder.repack(
+                Repacking.repack(
                         arrival.heading().schema(),
                         messages.subList(from, to).stream()
                                 .map(message -> message.arrival().rows()),
