@@ -3,6 +3,7 @@ package dev.landfall.writer.mysql;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Load;
 import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.target.Publication;
@@ -76,13 +77,16 @@ record Publisher(
     }
 
     private void renameNew(Session session, TablePath filled, List<String> ddl) {
-        if (rejects.counts().written() <= FEW_ROWS || !OldSnapshots.haveEnded(session)) {
-            // An older snapshot is refused a table that was rebuilt, rather than shown a part of it.
-            session.execute("alter table " + SQL.quote(filled) + " force");
+        if (mayHaveOlderSnapshots(session)) {
+            warehouse.workTables().rebuild(session, filled);
         }
         if (!intents(session).swap(load, filled, false, outcome(ddl), ALTER_PATIENCE)) {
             throw LandfallException.retryable(design.path() + " cannot be created, since its name is locked.");
         }
+    }
+
+    private boolean mayHaveOlderSnapshots(Session session) {
+        return rejects.counts().written() <= FEW_ROWS || !OldSnapshots.haveEnded(session);
     }
 
     private boolean trySwap(Session session, ExistingTable table, List<String> ddl) {
@@ -103,12 +107,17 @@ record Publisher(
 
     private Publication refill(Session session, List<String> ddl, PreSql preSql) {
         LoadEntries entries = warehouse.ledger().entries(load);
-        boolean aside = existing == null && canRename(load, design);
+        Receipt receipt = load.purpose() instanceof Purpose.Sync sync ? sync.receipt() : null;
+        boolean aside = existing == null && (receipt != null || canRename(load, design));
         TablePath into = aside ? warehouse.workTables().fresh(load.id()) : design.path();
         Alteration alteration = existing == null
                 ? null
                 : new Alteration(existing, design.changes(), warehouse.types().server());
         session.execute("analyze table " + stage.name());
+        if (existing == null) {
+            // At once, so that no successor shares the new table's name with a process that froze before making it.
+            session.transact(() -> entries.barResume(session));
+        }
         session.begin();
         // Staged rows are taken out as they are sifted. Should that commit before the load does, it must start over.
         entries.barResume(session);
@@ -131,7 +140,11 @@ record Publisher(
         if (rejects.passLimit()) {
             return overLimit(preSql);
         }
-        if (aside) {
+        if (aside && receipt != null) {
+            entries.published(session, design.model(), ddl, rejects.counts());
+            intents(session).commitAndShow(load, receipt.stream(), () -> mayHaveOlderSnapshots(session));
+            return published();
+        } else if (aside) {
             session.commit();
             renameNew(session, into, ddl);
             return published();
@@ -190,7 +203,9 @@ record Publisher(
             TablePath fresh = warehouse.workTables().fresh(load.id());
             session.execute("drop table if exists " + SQL.quote(fresh));
             session.execute(new MySqlDdl(warehouse.types()).create(fresh, design));
-            if (!aside) {
+            if (aside) {
+                intents(session).checkMayName(load);
+            } else {
                 intents(session).create(load);
             }
         }

@@ -45,14 +45,13 @@ final class Reader {
             long doubled = count - row.get(1);
             long first = row.get(2);
             long last = row.get(3);
-            if (count == 0 && brand == Brand.MARIADB && !newest.containsKey(table)) {
-                // Its DDL commits by itself, so a stream's new table shows before its first rows do.
-                return;
-            }
+
             Long before = newest.put(table, last);
             if (doubled > 0) {
                 tell(table, doubled + " rows doubled");
-            } else if (count % table.unit() != 0 || (table.whole() && (count != table.unit() || first != last))) {
+            } else if (count == 0
+                    || count % table.unit() != 0
+                    || (table.whole() && (count != table.unit() || first != last))) {
                 tell(table, "a part: %s rows, of writes %s to %s".formatted(count, first, last));
             } else if (before != null && last < before) {
                 tell(table, "write %s after write %s".formatted(last, before));

@@ -60,11 +60,18 @@ class PlantedErrorsTest {
         String landed = brand.landed("totals");
 
         Map.of(
-                        "delete from @ where id = (select min(id) from totals)", "a part: 49 rows, of writes 1 to 1",
-                        "update @ set seq = 2 where id % 2 = 0", "a part: 50 rows, of writes 1 to 2",
-                        "insert into @ select * from totals", "50 rows doubled",
-                        "update @ set seq = 0", "write 0 after write 1",
-                        "drop table @", "no table")
+                        "delete from @ where id = (select min(id) from totals)",
+                        "a part: 49 rows, of writes 1 to 1",
+                        "delete from @",
+                        "a part: 0 rows, of writes 0 to 0",
+                        "update @ set seq = 2 where id % 2 = 0",
+                        "a part: 50 rows, of writes 1 to 2",
+                        "insert into @ select * from totals",
+                        "50 rows doubled",
+                        "update @ set seq = 0",
+                        "write 0 after write 1",
+                        "drop table @",
+                        "no table")
                 .forEach((plant, sight) -> {
                     database.execute(
                             "drop table if exists " + landed, "create table " + landed + " as select * from totals");

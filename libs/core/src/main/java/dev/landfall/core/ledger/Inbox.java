@@ -50,6 +50,12 @@ public interface Inbox {
 
     void leave(String partition);
 
+    /**
+     * Shows readers the stream's new tables whose first load was cut short after its commit. Taking a partition does so
+     * too, as does claiming such a table, which alone tells of anything that stands in the way.
+     */
+    void showNewTables();
+
     /** Records that everything before an offset has landed or been parked. */
     void advance(String partition, long next);
 

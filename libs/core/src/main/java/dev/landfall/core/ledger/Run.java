@@ -34,8 +34,8 @@ public interface Run extends AutoCloseable {
     /** Removes an unfinished load, with its rejects. */
     void forget(TablePath target, long loadId);
 
-    /** Fails if another run has taken the table. */
-    void checkHolds(TablePath target);
+    /** Sees to it that no run will resume an unfinished load. */
+    void barResume(TablePath target, long loadId);
 
     /** Forgets the keys under which a table was loaded, since it is gone. */
     void forgetOnce(TablePath target);

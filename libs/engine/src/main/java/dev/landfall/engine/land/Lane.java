@@ -58,10 +58,7 @@ final class Lane {
         return name;
     }
 
-    /**
-     * Tells whether the rows have landed. A table's first never do so here. They may create the table, which on MySQL commits
-     * ahead of the receipt: a crash between the two would leave rows there with no checkpoint.
-     */
+    /** Tells whether the rows have landed. A table's first never do so here, since {@link #checkUsage} comes before them. */
     boolean loadIfClear(Berth berth, Heading heading, Receipt receipt, Stream<RowBatch> rows) {
         return isClear() && trouble.hasLanded() && loader.load(berth, heading, receipt, rows);
     }
@@ -191,7 +188,10 @@ final class Lane {
         }
         parked = waiting.size();
         if (waiting.isEmpty()) {
-            // An operator may have discarded what could not land.
+            if (trouble.holds()) {
+                // An operator has discarded what could not land, or its load failed after the commit.
+                berth.inbox().showNewTables();
+            }
             trouble.end();
         }
     }

@@ -62,9 +62,9 @@ public final class Mending implements AutoCloseable {
         run.forget(path, loadId);
     }
 
-    /** A run that has lost its table drops nothing, since its successor may be filling that very load. */
+    /** However long this process freezes between the two steps, no successor is filling the table that it drops. */
     static void discard(Target target, Run run, TablePath path, long loadId) {
-        run.checkHolds(path);
+        run.barResume(path, loadId);
         target.discard(loadId);
     }
 

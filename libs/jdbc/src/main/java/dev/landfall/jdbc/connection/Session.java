@@ -68,6 +68,23 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /** Runs work in a transaction. If it fails, that is rolled back, so that the session can go on being used. */
+    public void transact(Runnable work) {
+        begin();
+        try {
+            work.run();
+            commit();
+        } catch (RuntimeException e) {
+            try {
+                connection.rollback();
+                connection.setAutoCommit(true);
+            } catch (SQLException lost) {
+                e.addSuppressed(lost);
+            }
+            throw e;
+        }
+    }
+
     /** Ends a transaction that has only read, in one round trip, and closes the session. */
     public void endReading() {
         try {

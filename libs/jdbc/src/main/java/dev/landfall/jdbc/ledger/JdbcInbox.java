@@ -41,12 +41,20 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
 
     @Override
     public Map<String, Long> take(String partition) {
-        return database.call(session -> {
+        try (Session session = database.session()) {
             session.begin();
             Map<String, Long> lanes = offsets(session).take(partition);
             session.commit();
+            sql.dialect().showNewTables(session, stream);
             return lanes;
-        });
+        }
+    }
+
+    @Override
+    public void showNewTables() {
+        try (Session session = database.session()) {
+            sql.dialect().showNewTables(session, stream);
+        }
     }
 
     @Override

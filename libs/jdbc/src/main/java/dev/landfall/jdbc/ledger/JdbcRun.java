@@ -211,8 +211,8 @@ final class JdbcRun implements Run {
     }
 
     @Override
-    public void checkHolds(TablePath target) {
-        holding(target, session -> {});
+    public void barResume(TablePath target, long loadId) {
+        holding(target, session -> session.execute(sql.of(LoadEntries.BAR_RESUME), loadId));
     }
 
     private void holding(TablePath target, Consumer<Session> work) {

@@ -1,5 +1,6 @@
 package dev.landfall.jdbc.ledger;
 
+import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import java.util.Collection;
@@ -40,6 +41,9 @@ public interface LedgerDialect {
 
     /** Completes or undoes what dead runs left half done on the tables that a run has just taken, where DDL commits by itself. */
     default void heal(Session session, long runId, Collection<TablePath> targets) {}
+
+    /** Does what {@link Inbox#showNewTables} says, where DDL commits by itself. */
+    default void showNewTables(Session session, String stream) {}
 
     /** Fails if the server would not take a value of this size in a statement. */
     default void checkSize(Session session, String what, long bytes) {}

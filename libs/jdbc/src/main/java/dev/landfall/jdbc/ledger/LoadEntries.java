@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a writer records about one load, each in the caller's transaction so that it commits with the rows. */
 public final class LoadEntries {
+    static final String BAR_RESUME = "update @loads set resumable = false where id = ?";
+
     private final LedgerSql sql;
     private final Load load;
 
@@ -84,7 +86,7 @@ public final class LoadEntries {
 
     public void barResume(Session session) {
         fence(session);
-        session.execute(sql.of("update @loads set resumable = false where id = ?"), load.id());
+        session.execute(sql.of(BAR_RESUME), load.id());
     }
 
     /** Records the publishing, with what follows from the load's purpose and the statements that altered the table. */

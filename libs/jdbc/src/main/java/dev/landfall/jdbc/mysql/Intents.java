@@ -15,8 +15,10 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -31,6 +33,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Intents {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     private static final int LOCK_WAIT_TIMEOUT = 1205;
+    private static final Set<Integer> NO_SUCH_TABLE = Set.of(1017, 1146);
     private static final Duration PAUSE = Duration.ofMillis(500);
 
     private final Session session;
@@ -45,15 +48,24 @@ public final class Intents {
 
     private record Alter(String statement, TableDefinition before) {}
 
-    /** With neither a swap nor an alteration, it is to create the table empty. */
+    /**
+     * With none of the last three, it is to create the table empty.
+     *
+     * @param stream the one whose first rows are committed to the load's new table, which has yet to get its name
+     */
     private record Intent(
             long loadId,
             long runId,
             TablePath target,
             @Nullable Swap swap,
-            @Nullable Alter alter) {}
+            @Nullable Alter alter,
+            @Nullable String stream) {
+        Intent(Load load, @Nullable Swap swap, @Nullable Alter alter, @Nullable String stream) {
+            this(load.id(), load.runId(), load.target(), swap, alter, stream);
+        }
+    }
 
-    /** Takes a session that is in no transaction. */
+    /** Takes a session that is in no transaction, unless a method says otherwise. */
     public Intents(Session session, MySqlLedger ledger) {
         this.session = session;
         this.ledger = ledger;
@@ -65,7 +77,7 @@ public final class Intents {
     public boolean swap(Load load, TablePath filled, boolean replaces, Outcome outcome, Duration patience) {
         String target = SQL.quote(load.target());
         return carryOut(
-                new Intent(load.id(), load.runId(), load.target(), new Swap(filled, replaces, outcome), null),
+                new Intent(load, new Swap(filled, replaces, outcome), null, null),
                 "rename table " + (replaces ? target + " to " + SQL.quote(work.old(load.id())) + ", " : "")
                         + SQL.quote(filled) + " to " + target,
                 patience);
@@ -74,20 +86,86 @@ public final class Intents {
     /** Alters the target and logs the statement; false if the target stays in use. */
     public boolean alter(Load load, String statement, Duration patience) {
         Alter alter = new Alter(statement, TableDefinition.of(session, load.target()));
-        return carryOut(new Intent(load.id(), load.runId(), load.target(), null, alter), statement, patience);
+        return carryOut(new Intent(load, null, alter, null), statement, patience);
     }
 
     /** Gives the load's empty new table the target's name. It is dropped again unless {@link #keepCreated} commits. */
     public void create(Load load) {
         lock(load.id()).around(() -> {
-            record(new Intent(load.id(), load.runId(), load.target(), null, null));
-            session.execute("rename table " + SQL.quote(work.fresh(load.id())) + " to " + SQL.quote(load.target()));
+            record(new Intent(load, null, null, null));
+            rename(work.fresh(load.id()), load.target());
         });
     }
 
     /** Belongs in the transaction that publishes the load. */
     public void keepCreated(Load load) {
         forget(load.id());
+    }
+
+    /** Fails unless the login may give a table the target's name. The server checks that before it misses the table. */
+    public void checkMayName(Load load) {
+        try {
+            rename(work.old(load.id()), load.target());
+        } catch (LandfallException e) {
+            if (!NO_SUCH_TABLE.contains(MySqlDialect.errorCode(e))) {
+                throw e;
+            }
+        }
+    }
+
+    /**
+     * Commits the transaction that publishes a stream's first rows in the load's new table, and then gives that the
+     * target's name. The rows cannot commit with a rename, as they must with the stream's position.
+     *
+     * @param mayBeOlder asked after the commit: whether a reader's snapshot may be older than that
+     */
+    public void commitAndShow(Load load, String stream, BooleanSupplier mayBeOlder) {
+        Intent intent = new Intent(load, null, null, stream);
+        lock(load.id()).briefly(() -> {
+            if (exists(load.target())) {
+                throw LandfallException.retryable(
+                        load.target() + " was created by someone else during its first load.");
+            }
+            insert(intent);
+            session.commit();
+            show(intent, mayBeOlder);
+        });
+    }
+
+    /** Needs no hold on the tables, since their loads are published. */
+    void showNewTables(String stream) {
+        for (Intent found : select("true")) {
+            try {
+                if (stream.equals(found.stream())) {
+                    lock(found.loadId()).briefly(() -> show(found, () -> true));
+                }
+            } catch (LandfallException e) {
+                // The stream's other tables go on, and this one's next load meets the same error.
+                if (e.kind() == LandfallException.Kind.TRANSIENT) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void show(Intent intent, BooleanSupplier mayBeOlder) {
+        TablePath filled = work.fresh(intent.loadId());
+        if (exists(filled)) {
+            if (exists(intent.target())) {
+                throw LandfallException.failed(
+                        "%s was created by someone else, while its first rows wait in %s for that name. Rename or drop the other table."
+                                .formatted(intent.target(), filled));
+            }
+            if (mayBeOlder.getAsBoolean()) {
+                work.rebuild(session, filled);
+            }
+            rename(filled, intent.target());
+        }
+        forget(intent.loadId());
+    }
+
+    private void rename(TablePath from, TablePath to) {
+        session.execute("rename table " + SQL.quote(from) + " to " + SQL.quote(to));
     }
 
     private boolean carryOut(Intent intent, String statement, Duration patience) {
@@ -123,13 +201,15 @@ public final class Intents {
     }
 
     private void record(Intent intent) {
-        session.begin();
+        session.transact(() -> insert(intent));
+    }
+
+    private void insert(Intent intent) {
         entries(intent, intent.runId()).fence(session);
         session.execute(
                 "insert into " + intents + " (load_id, intent) values (?, ?)",
                 intent.loadId(),
                 JsonMapper.shared().writeValueAsString(intent));
-        session.commit();
     }
 
     /** Settles what earlier runs left open on the tables that a run has just taken. */
@@ -148,6 +228,10 @@ public final class Intents {
     }
 
     private void settle(Intent intent, long holder) {
+        if (intent.stream() != null) {
+            show(intent, () -> true);
+            return;
+        }
         LoadEntries entries = entries(intent, holder);
         TablePath target = intent.target();
         Swap swap = intent.swap();

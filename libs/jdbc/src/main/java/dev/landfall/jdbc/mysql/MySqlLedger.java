@@ -62,13 +62,7 @@ public final class MySqlLedger implements LedgerDialect {
 
     @Override
     public void exclusively(Session session, Runnable work) {
-        new NamedLock(session, "ledger").around(() -> {
-            // If this process freezes in here, the server ends its session rather than let every other job wait.
-            session.execute("set wait_timeout = 20");
-            session.begin();
-            work.run();
-            session.commit();
-        });
+        new NamedLock(session, "ledger").briefly(() -> session.transact(work));
     }
 
     @Override
@@ -122,6 +116,11 @@ public final class MySqlLedger implements LedgerDialect {
     public void heal(Session session, long runId, Collection<TablePath> targets) {
         new Intents(session, this).heal(runId, targets);
         new WorkTables(this).sweep(session);
+    }
+
+    @Override
+    public void showNewTables(Session session, String stream) {
+        new Intents(session, this).showNewTables(stream);
     }
 
     /** Escaping can double a value on its way. */

@@ -45,6 +45,14 @@ final class NamedLock {
         release();
     }
 
+    /** Likewise, but if this process freezes meanwhile, the server ends its session rather than let the others wait. */
+    void briefly(Runnable work) {
+        around(() -> {
+            session.execute("set wait_timeout = 20");
+            work.run();
+        });
+    }
+
     /** Leaves the session committing each statement, with any limit that the work put on its waits lifted. */
     private void release() {
         session.begin();

@@ -31,13 +31,18 @@ public record WorkTables(MySqlLedger ledger) {
         return new TablePath(ledger.database(), MySqlLedger.PREFIX + role + "_" + loadId);
     }
 
+    /** An older snapshot is refused a table that was rebuilt, rather than shown a part of it. */
+    public void rebuild(Session session, TablePath table) {
+        session.execute("alter table " + MySqlDialect.INSTANCE.quote(table) + " force");
+    }
+
     public void drop(Session session, long loadId) {
         session.execute(Stream.of(stage(loadId), fresh(loadId), old(loadId))
                 .map(MySqlDialect.INSTANCE::quote)
                 .collect(joining(", ", "drop table if exists ", "")));
     }
 
-    /** Drops those of loads that have ended, which a crash just after the end leaves behind. */
+    /** Drops what a crash has left of loads that have ended, unless an intent still needs it. */
     void sweep(Session session) {
         session
                 .texts(
@@ -50,7 +55,10 @@ public record WorkTables(MySqlLedger ledger) {
                 .map(name -> Long.parseLong(name.group(1)))
                 .distinct()
                 .filter(loadId -> !session.test(
-                        "select count(*) from " + ledger.prefix() + "loads where id = ? and state = 'staging'", loadId))
+                        "select exists (select 1 from " + ledger.prefix() + "loads where id = ? and state = 'staging')"
+                                + " or exists (select 1 from " + ledger.prefix() + "intents where load_id = ?)",
+                        loadId,
+                        loadId))
                 .forEach(loadId -> drop(session, loadId));
     }
 }

@@ -76,12 +76,12 @@ public final class PostgresLedger implements LedgerDialect {
 
     @Override
     public void exclusively(Session session, Runnable work) {
-        session.begin();
-        // If this process freezes in here, the server ends its session rather than let every other job wait.
-        session.execute("set local idle_in_transaction_session_timeout = '20s'; set local lock_timeout = '30s';"
-                + " select pg_advisory_xact_lock(" + LOCKS + ", 0)");
-        work.run();
-        session.commit();
+        session.transact(() -> {
+            // If this process freezes in here, the server ends its session rather than let every other job wait.
+            session.execute("set local idle_in_transaction_session_timeout = '20s'; set local lock_timeout = '30s';"
+                    + " select pg_advisory_xact_lock(" + LOCKS + ", 0)");
+            work.run();
+        });
     }
 
     @Override
