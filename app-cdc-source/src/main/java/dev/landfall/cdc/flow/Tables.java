@@ -1,10 +1,10 @@
 package dev.landfall.cdc.flow;
 
 import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.feed.ExcludedColumns;
 import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.TransformOptions;
+import dev.landfall.engine.plan.ExcludedColumns;
 import dev.landfall.engine.transform.Transforms;
 import java.util.LinkedHashSet;
 import java.util.List;

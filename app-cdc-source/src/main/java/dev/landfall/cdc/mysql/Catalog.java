@@ -11,7 +11,7 @@ import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.source.TableRead;
-import dev.landfall.engine.feed.ExcludedColumns;
+import dev.landfall.engine.plan.ExcludedColumns;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlCatalog;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.feed.ExcludedColumns;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.plan.ExcludedColumns;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.reader.mysql.MySqlSource;

@@ -44,4 +44,26 @@ class TransformedCaptureTest {
             assertThat(mirror.start("transform=mask(mobile)").failure()).contains("no table yet", "mobile*");
         }
     }
+
+    @Test
+    void concealedValuesAreNotInTheTargetEvenWhileTheirRowsAreParked() {
+        try (Mirror mirror = new Mirror(
+                Mirror.Kind.POSTGRES,
+                "create table t (id int primary key, ssn text, phone text, note text)",
+                "insert into t values (1, 's3cr3t', 's3cr3t', 'first')")) {
+            assertThat(mirror.start("exclude-column=id").failure()).contains("id is the key");
+            mirror.start("exclude-column=ssn", "transform=mask(phone)", "on-schema-change=approve")
+                    .await("select id from @t", "1");
+
+            mirror.source.execute("alter table t add n int", "insert into t values (2, 's3cr3t', 's3cr3t', 'waiting')");
+
+            String parked = "select string_agg(encode(message, 'escape'), '') from _landfall.parked";
+            mirror.eventually(() -> assertThat(mirror.rows(parked).get(0)).contains("waiting"));
+            assertThat(mirror.rows(parked).get(0)).doesNotContain("s3cr3t");
+            mirror.eventually(() -> assertThat(mirror.target.count("_landfall.schema_changes where state = 'pending'"))
+                    .isOne());
+            mirror.onTarget("changes", "approve", "--all").exits(0);
+            mirror.awaitEqual("t");
+        }
+    }
 }

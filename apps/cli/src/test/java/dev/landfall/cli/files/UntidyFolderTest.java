@@ -83,4 +83,29 @@ class UntidyFolderTest {
                 .contains("standard input");
         assertThat(drop.sync("gbk*").exits(1).err()).contains("Rename it");
     }
+
+    @Test
+    void anExcludedValueIsInNoReject(@TempDir Path files) throws IOException {
+        Drop people = Drop.into(files);
+        people.write("p.csv", "id,ssn,name\n1,s3cr3t,Ada\n2,s3cr3t,Bo,stray\n3,s3cr3t,Cy\n");
+        people.sync("p.csv", "--exclude-column", "ssn", "--max-rejects", "1").exits(0);
+        people.target().execute("create table narrow (id int)");
+        people.sync(
+                        "p.csv",
+                        "--exclude-column",
+                        "ssn",
+                        "--max-rejects",
+                        "3",
+                        "--target-table",
+                        "public.narrow",
+                        "--mode",
+                        "append",
+                        "--on-schema-change",
+                        "keep")
+                .exits(0);
+
+        assertThat(people.onTarget("rejects", "list", "--json").exits(0).out())
+                .contains("Withheld", "line 3", "Ada")
+                .doesNotContain("s3cr3t");
+    }
 }

@@ -129,7 +129,8 @@ final class TableExport {
                         batch = reader.next()) {
                     checkNotStopped.run();
                     RowProcessor.Processed mapped = processor.process(batch);
-                    List<Reject> rejects = Stream.of(batch.rejects(), mapped.rejects(), draft.write(mapped.rows()))
+                    List<Reject> rejects = Stream.of(
+                                    processor.rejectsOf(batch), mapped.rejects(), draft.write(mapped.rows()))
                             .flatMap(List::stream)
                             .toList();
                     rejects.forEach(draft::store);

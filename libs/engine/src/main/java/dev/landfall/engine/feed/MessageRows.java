@@ -10,12 +10,11 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Heading;
-import dev.landfall.engine.options.ColumnPattern;
 import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.plan.ExcludedColumns;
 import dev.landfall.engine.source.TextColumns;
 import dev.landfall.engine.throttle.Ceiling;
 import dev.landfall.formats.table.MessageTable;
@@ -66,16 +65,14 @@ public final class MessageRows {
         this.ceiling = Ceiling.of(options);
         this.table = table;
         this.origin = origin;
-        List<ColumnPattern> excluded = options.all(MappingOptions.EXCLUDE_COLUMN).stream()
-                .map(ColumnPattern::of)
-                .toList();
+        ExcludedColumns excluded = ExcludedColumns.of(options);
         this.messages = new MessageTable(
                         FormatOptions.settingsOfMessages(options),
                         table.table(),
                         Shape.parse(state),
                         columns,
                         options.all(SyncOptions.KEY),
-                        field -> excluded.stream().anyMatch(pattern -> pattern.matches(table.table(), field)))
+                        field -> excluded.has(table.table(), field))
                 .keepingAsText(TextColumns.of(options, table.table(), Shape.NONE, null));
     }
 

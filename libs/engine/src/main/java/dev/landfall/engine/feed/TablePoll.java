@@ -17,6 +17,7 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.engine.plan.ExcludedColumns;
 import dev.landfall.engine.transform.TransformedRead;
 import dev.landfall.engine.transform.Transforms;
 import java.util.List;

@@ -57,18 +57,7 @@ final class TransformingOutlet implements ForwardingOutlet {
         Heading heading = arrival.heading();
         RowBatch rows = arrival.rows();
         if (UnreadableMessage.isSource(heading.source())) {
-            next.send(
-                    transforms.conceals()
-                            ? new Arrival(
-                                    heading,
-                                    arrival.piece(),
-                                    rows.slice(
-                                            0,
-                                            0,
-                                            rows.rejects().stream()
-                                                    .map(reject -> RejectRows.withheld(reject, List.of("key", "value")))
-                                                    .toList()))
-                            : arrival);
+            next.send(transforms.conceals() ? UnreadableMessage.withheld(arrival) : arrival);
             return;
         }
         Shape shape = latest.compute(

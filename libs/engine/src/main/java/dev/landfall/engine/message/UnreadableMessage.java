@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.Reject;
+import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
+import dev.landfall.engine.transform.RejectRows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -52,6 +54,20 @@ public final class UnreadableMessage {
         RowBatchBuilder rows = new RowBatchBuilder(RECORD);
         rows.rejectRow(reject);
         return new Arrival(HEADING, Arrival.Piece.WHOLE, rows.buildSmall());
+    }
+
+    /** The arrival of such rejects, with none of their messages' bytes. */
+    public static Arrival withheld(Arrival arrival) {
+        RowBatch rows = arrival.rows();
+        return new Arrival(
+                HEADING,
+                arrival.piece(),
+                rows.slice(
+                        0,
+                        0,
+                        rows.rejects().stream()
+                                .map(reject -> RejectRows.withheld(reject, List.of("key", "value")))
+                                .toList()));
     }
 
     public static boolean isSource(SourceName source) {

@@ -54,7 +54,8 @@ public final class ExportPlanner {
                 List.of(),
                 -1,
                 MappingOptions.formats(options),
-                false);
+                false,
+                ExcludedColumns.of(options));
         mapping.converter();
         return mapping;
     }

@@ -37,7 +37,8 @@ public record RowMapping(
         List<Integer> homeless,
         int operation,
         ColumnFormats formats,
-        boolean emptyNumberIsNull) {
+        boolean emptyNumberIsNull,
+        ExcludedColumns excluded) {
 
     /** The origin of a column that is left over by position, and gets NULL. */
     static final int PADDED = -2;
@@ -96,7 +97,8 @@ public record RowMapping(
                 homeless,
                 operation,
                 formats,
-                options.isOn(WriteOptions.EMPTY_NUMBER_IS_NULL));
+                options.isOn(WriteOptions.EMPTY_NUMBER_IS_NULL),
+                ExcludedColumns.of(options));
         mapping.converter();
         return mapping;
     }

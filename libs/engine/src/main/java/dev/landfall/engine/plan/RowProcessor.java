@@ -60,11 +60,18 @@ public final class RowProcessor {
     public Processed process(RowBatch batch) {
         RowBatch picked = takesAllColumns ? batch : pick(batch);
         RowBatch converted = converter.convert(picked);
-        List<Reject> rejects = new ArrayList<>(takesAllColumns ? List.of() : picked.rejects());
+        List<Reject> rejects = new ArrayList<>(takesAllColumns ? List.of() : rejectsOf(picked));
         if (!converter.isIdentity()) {
             rejects.addAll(converted.rejects());
         }
         return new Processed(converted, rejects);
+    }
+
+    /** The rejects that come with a batch of the source's rows, without the values that are left out. */
+    public List<Reject> rejectsOf(RowBatch batch) {
+        return batch.rejects().stream()
+                .map(reject -> mapping.excluded().from(reject, mapping.source().path()))
+                .toList();
     }
 
     private RowBatch pick(RowBatch batch) {

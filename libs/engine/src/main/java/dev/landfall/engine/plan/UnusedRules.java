@@ -100,6 +100,7 @@ public final class UnusedRules {
                 continue;
             }
             rules.see(schema);
+            ExcludedColumns.of(options).checkKeepsKey(schema);
         }
         earlier.forEach(rules.transforms.slips()::remember);
         return rules.check();

@@ -81,7 +81,7 @@ public final class Mending implements AutoCloseable {
         read += batch.read();
         filtered += batch.filtered().total();
         zeroDates += batch.zeroDates();
-        batch.rejects().forEach(this::store);
+        processor.rejectsOf(batch).forEach(this::store);
         processed.rejects().forEach(this::store);
         writer.write(processed.rows()).forEach(refused -> store(refused.byTarget()));
     }

@@ -59,7 +59,7 @@ public final class SplitCopy implements AutoCloseable {
 
     /** The reader's rejects; but none where there are transforms, which they must go through first. */
     public List<Reject> unreadable(RowBatch batch) {
-        return transformer == null ? batch.rejects() : List.of();
+        return transformer == null ? processor.rejectsOf(batch) : List.of();
     }
 
     public RowProcessor.Processed process(RowBatch batch) {
@@ -73,7 +73,7 @@ public final class SplitCopy implements AutoCloseable {
         RowProcessor.Processed processed = processor.process(transformed);
         return new RowProcessor.Processed(
                 processed.rows(),
-                Stream.concat(transformed.rejects().stream(), processed.rejects().stream())
+                Stream.concat(processor.rejectsOf(transformed).stream(), processed.rejects().stream())
                         .toList());
     }
 

@@ -17,6 +17,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -30,7 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Takes a source's rejects into the steps, and makes rejects of what comes out, with no concealed value in the clear. */
 public final class RejectRows {
-    private static final String WITHHELD = "Withheld, since it may hold a value that is to be masked.";
+    private static final String WITHHELD = "Withheld, since it may hold a value that is to be masked or left out.";
 
     private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -109,15 +110,29 @@ public final class RejectRows {
                 reject.position(),
                 "",
                 null,
-                secretive ? withoutValues(reject.reason()) : reject.reason(),
+                secretive ? withoutValues(reject.reason(), loaded.path(Reject.RECORD)) : reject.reason(),
                 row.toString());
     }
 
-    /** A reject that is of no known table, without the values that hold its message. */
+    /** A reject without the values that hold its record, the last of which is the record's body. */
     public static Reject withheld(Reject reject, List<String> contents) {
         ObjectNode row = (ObjectNode) JSON.readTree(reject.row());
+        String reason = withoutValues(reject.reason(), row.path(contents.get(contents.size() - 1)));
         contents.forEach(name -> row.put(name, WITHHELD));
-        return new Reject(reject.position(), reject.key(), null, withoutValues(reject.reason()), row.toString());
+        return new Reject(reject.position(), reject.key(), null, reason, row.toString());
+    }
+
+    /** A reject whose row lacks some columns. */
+    public static Reject without(Reject reject, Predicate<String> columns) {
+        ObjectNode row = (ObjectNode) JSON.readTree(reject.row());
+        row.remove(row.propertyNames().stream().filter(columns).toList());
+        return new Reject(
+                reject.position(), reject.key(), reject.column(), reject.reason(), row.toString(), reject.converted());
+    }
+
+    /** Whether a reject holds a record that has not been taken apart. */
+    public static boolean isUnparsed(Reject reject) {
+        return JSON.readTree(reject.row()).hasNonNull(Reject.RECORD) && !isWithheld(reject);
     }
 
     /** Whether a reject has none of its record's values. */
@@ -128,7 +143,11 @@ public final class RejectRows {
     }
 
     /** A parser's reason may quote the record, so only the place at its start is kept. */
-    private static String withoutValues(String reason) {
+    private static String withoutValues(String reason, JsonNode record) {
+        if (record.isString() && record.asString().isEmpty()) {
+            // Such as an oversized message, whose reason says where it is kept.
+            return reason;
+        }
         Matcher place = Pattern.compile("(?i)\\b(line|row|record|offset) \\d+").matcher(reason);
         return "The record could not be taken apart"
                 + (place.find() ? ", at " + place.group().toLowerCase(Locale.ROOT) : "")

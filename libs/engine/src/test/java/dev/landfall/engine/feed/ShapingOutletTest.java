@@ -16,8 +16,9 @@ import dev.landfall.core.schema.TypeKind;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.ArrivalFormat;
 import dev.landfall.engine.message.Heading;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.engine.message.UnreadableMessage;
+import dev.landfall.engine.options.ColumnPattern;
+import dev.landfall.engine.plan.ExcludedColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,9 +39,7 @@ class ShapingOutletTest {
     private final List<Arrival> sent = new ArrayList<>();
 
     private Outlet excluding(String pattern) {
-        return ShapingOutlet.around(
-                new RecordingOutlet(sent),
-                Options.of(List.of(MappingOptions.EXCLUDE_COLUMN), Map.of("exclude-column", List.of(pattern))));
+        return new ShapingOutlet(new RecordingOutlet(sent), new ExcludedColumns(List.of(ColumnPattern.of(pattern))));
     }
 
     @Test
@@ -72,5 +71,25 @@ class ShapingOutletTest {
         Heading superseding = HEADING.superseding(List.of("old.csv"));
         excluding("orders.ssn").send(Arrival.mark(superseding, Arrival.Piece.WHOLE));
         assertThat(sent).extracting(Arrival::heading).containsExactly(superseding);
+    }
+
+    @Test
+    void whatCouldNotBeTakenApartIsWithheldButTheWayToAnOversizedBodyIsNot() {
+        byte[] torn = "{\"ssn\":\"secret".getBytes(UTF_8);
+        RowBatchBuilder rows = new RowBatchBuilder(PEOPLE);
+        rows.rejectRow(Reject.ofRecord(1, "Line 4 ends within secret.", torn, Map.of()));
+        rows.rejectRow(Reject.ofRecord(2, "Its body is kept in a file.", new byte[0], Map.of()));
+        Arrival arrival = new Arrival(HEADING, Arrival.Piece.WHOLE, rows.build());
+
+        excluding("ssn").send(arrival);
+        excluding("ssn").send(UnreadableMessage.arrival(UnreadableMessage.reject("t", 0, 9, null, torn, "secret")));
+        excluding("orders.ssn").send(arrival);
+
+        assertThat(sent.subList(0, 2))
+                .allSatisfy(withheld -> assertThat(withheld.rows().rejects().toString())
+                        .contains("Withheld")
+                        .doesNotContain("secret"));
+        assertThat(sent.get(0).rows().rejects().toString()).contains("line 4", "kept in a file");
+        assertThat(sent.get(2)).isSameAs(arrival);
     }
 }

@@ -6,7 +6,6 @@ import dev.landfall.engine.feed.Feed;
 import dev.landfall.engine.feed.FeedConnector;
 import dev.landfall.engine.feed.Outlet;
 import dev.landfall.engine.feed.Processing;
-import dev.landfall.engine.feed.ShapingOutlet;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.FormatOptions;
 import dev.landfall.engine.options.MappingOptions;
@@ -70,14 +69,11 @@ public class SourceApp {
         });
     }
 
-    private record Shaped(Feed plain, Options options, Processing processing) implements Feed {
-        Shaped(Feed plain, Options options) {
-            this(plain, options, new Processing(plain, options, true));
-        }
+    private record Processed(Feed plain, Processing processing) implements Feed {
 
         @Override
         public void run(Outlet outlet, Listener listener) throws InterruptedException {
-            plain.run(processing.before(ShapingOutlet.around(outlet, options)), listener);
+            plain.run(processing.before(outlet), listener);
         }
 
         @Override
@@ -98,7 +94,8 @@ public class SourceApp {
 
     public static void run(String name, String[] arguments, List<Option<?>> declared, Function<Options, Feed> feeds) {
         StreamApp.run(name, "source", SourceApp.class, arguments, options(declared), options -> {
-            Feed feed = new Shaped(feeds.apply(options), options);
+            Feed plain = feeds.apply(options);
+            Feed feed = new Processed(plain, new Processing(plain, options, true));
             WireFormat format = declared.contains(FormatOptions.FORMAT)
                     ? WireFormat.LANDFALL
                     : options.get(WireFormat.OPTION).orElse(WireFormat.LANDFALL);

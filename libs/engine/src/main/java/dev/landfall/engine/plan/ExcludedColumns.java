@@ -1,6 +1,7 @@
-package dev.landfall.engine.feed;
+package dev.landfall.engine.plan;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.row.Reject;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TablePath;
@@ -11,6 +12,7 @@ import dev.landfall.engine.options.ColumnPattern;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.transform.RejectRows;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -27,6 +29,35 @@ public record ExcludedColumns(List<ColumnPattern> patterns) {
         return patterns.stream().anyMatch(pattern -> pattern.matches(table, column));
     }
 
+    /** Whether a table may have any of them. */
+    public boolean mayBeIn(TablePath table) {
+        return patterns.stream().anyMatch(pattern -> pattern.isFor(table));
+    }
+
+    /** A reject without their values. A record that has not been taken apart may hold them anywhere, so it is withheld. */
+    public Reject from(Reject reject, TablePath table) {
+        if (!mayBeIn(table)) {
+            return reject;
+        }
+        Reject rest = RejectRows.without(
+                reject,
+                column -> !column.equals(Reject.RECORD)
+                        && !column.equals(ControlColumns.DELETE.name())
+                        && has(table, column));
+        if (RejectRows.isUnparsed(rest)) {
+            return RejectRows.withheld(rest, List.of(Reject.RECORD));
+        }
+        // A reason may quote the value at fault.
+        return rest.column() != null && has(table, rest.column())
+                ? new Reject(
+                        rest.position(),
+                        rest.key(),
+                        rest.column(),
+                        "A value that is left out could not be read.",
+                        rest.row())
+                : rest;
+    }
+
     /** Fails if a table's new name would let one of them in. */
     public void checkStayOut(TableSchema table, TablePath renamed) {
         for (String column : table.columnNames()) {
@@ -39,7 +70,7 @@ public record ExcludedColumns(List<ColumnPattern> patterns) {
     }
 
     /** The heading without them. */
-    Heading from(Heading heading) {
+    public Heading from(Heading heading) {
         TableSchema schema = heading.schema();
         Captured step = heading.captured();
         if (step != null
@@ -54,15 +85,9 @@ public record ExcludedColumns(List<ColumnPattern> patterns) {
                                     step.names().get(1),
                                     MappingOptions.EXCLUDE_COLUMN));
         }
-        Stream.concat(
-                        schema.key().stream(),
-                        Stream.of(heading.cursor(), heading.operation()).filter(Objects::nonNull))
-                .filter(column -> !column.equals(ControlColumns.DELETE.name()) && has(schema.path(), column))
-                .findFirst()
-                .ifPresent(column -> {
-                    throw LandfallException.usage("%s is the key, cursor or operation of %s, so %s cannot leave it out."
-                            .formatted(column, heading.source(), MappingOptions.EXCLUDE_COLUMN));
-                });
+        checkKeepsKey(schema);
+        checkKeeps(
+                schema.path(), Stream.of(heading.cursor(), heading.operation()).filter(Objects::nonNull));
         List<Column> kept = schema.columns().stream()
                 .filter(column -> column.equals(ControlColumns.DELETE) || !has(schema.path(), column.name()))
                 .toList();
@@ -80,5 +105,18 @@ public record ExcludedColumns(List<ColumnPattern> patterns) {
                 heading.partial(),
                 heading.captured(),
                 heading.superseded());
+    }
+
+    void checkKeepsKey(TableSchema table) {
+        checkKeeps(table.path(), table.key().stream());
+    }
+
+    private void checkKeeps(TablePath table, Stream<String> needed) {
+        needed.filter(column -> !column.equals(ControlColumns.DELETE.name()) && has(table, column))
+                .findFirst()
+                .ifPresent(column -> {
+                    throw LandfallException.usage("%s is the key, cursor or operation of %s, so %s cannot leave it out."
+                            .formatted(column, table, MappingOptions.EXCLUDE_COLUMN));
+                });
     }
 }
