@@ -146,7 +146,8 @@ public final class SyncCommand implements Command {
         if (options.isOn(SyncOptions.JSON)) {
             summary.printFailures(report);
             ObjectNode json = ReportJson.of(report);
-            terminal.print(report.failedTables().isEmpty() ? json : json.put("rerun", next.rerun(report)));
+            boolean rerun = !report.failedTables().isEmpty() && next.canRerun();
+            terminal.print(rerun ? json.put("rerun", next.rerun(report)) : json);
         } else {
             summary.print(report);
         }

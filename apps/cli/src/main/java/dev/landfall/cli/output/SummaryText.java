@@ -45,7 +45,8 @@ public record SummaryText(Terminal terminal, NextCommands next) {
             terminal.print("To see the rejects:");
             terminal.print("  " + next.listRejects());
         }
-        if (!report.failedTables().isEmpty() && next.canRerun()) {
+        int failed = report.failedTables().size();
+        if (failed > 0 && failed < report.tables().size() && next.canRerun()) {
             terminal.print(
                     "To run just the tables that failed" + (next.leavesOutPassword() ? " (add the password):" : ":"));
             terminal.print("  " + next.rerun(report));

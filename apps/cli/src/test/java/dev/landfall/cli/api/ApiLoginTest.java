@@ -66,6 +66,15 @@ class ApiLoginTest extends ApiFixture {
     }
 
     @Test
+    void aFailureDoesNotRepeatTheRequestInItsJson() {
+        api.answers(call -> call.reply(records(0, 3, 3)));
+
+        assertThat(fails(2, "--header", "X-Tenant: " + SECRET, "--key", "nope", "--json"))
+                .contains("nope")
+                .doesNotContain(SECRET);
+    }
+
+    @Test
     void testingAConnectionMakesOneRequest() throws IOException {
         api.answers(call -> call.reply(call.header("Authorization").endsWith(SECRET) ? 200 : 401, "[]"));
         Outcome.of("connection", "test", url, "--password-file", secretFile()).exits(0);

@@ -117,7 +117,7 @@ class SecretsIT {
         Outcome.of("status", "--json", "--target", site.target()).exits(0);
         Outcome.of("connection", "test", url).exits(0);
         // A table that fails brings a command to run again.
-        assertFails(sync(url, "--name=other", "--pre-sql=nonsense"));
+        assertFails(sync(url, "--name=other", "--pre-sql=nonsense", "--json"));
 
         String wrong = url.replace(IN_URL, IN_URL + "x");
         String unreachable = url.replaceFirst("127.0.0.1:\\d+", "127.0.0.1:" + TestServer.freePort());

@@ -61,6 +61,9 @@ class RejectsTest {
                 .contains(" --table bad --name s --splits 4")
                 .doesNotContain(pair.source().password());
         assertThat(pair.onTarget("status").exits(0).out()).containsPattern("ods.s_bad .* failed");
+        assertThat(Outcome.of(pair.arguments("sync", "--table", "bad")).exits(3).out())
+                .as("with no other table, the command to run again is the same")
+                .doesNotContain("landfall sync");
 
         pair.source().execute("update bad set v = 'mended' where id % 10 = 0");
         pair.sync("--table", "bad").exits(0);
