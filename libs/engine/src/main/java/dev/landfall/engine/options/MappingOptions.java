@@ -3,6 +3,7 @@ package dev.landfall.engine.options;
 import dev.landfall.core.convert.ColumnFormats;
 import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The options that say what tables and columns are called in the target, and what types they have. */
 public final class MappingOptions {
@@ -71,8 +72,12 @@ public final class MappingOptions {
 
     public static ColumnFormats formats(Options options) {
         return ColumnFormats.parse(options.all(DATE_FORMAT), options.all(CHARSET))
-                .inZone(options.get(LOCAL_ZONE).orElse(null))
+                .inZone(localZone(options))
                 .loose(options.isOn(LOOSE_TEXT));
+    }
+
+    public static @Nullable ZoneId localZone(Options options) {
+        return options.get(LOCAL_ZONE).orElse(null);
     }
 
     public static LetterCase letterCase(Options options) {

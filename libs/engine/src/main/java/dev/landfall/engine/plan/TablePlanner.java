@@ -134,7 +134,7 @@ public final class TablePlanner {
         }
         WritePlan writing = new WritePlan(write, options.all(WriteOptions.PRE_SQL), statementsAfter(true))
                 .settling(WriteOptions.onDuplicate(options))
-                .inZone(options.get(MappingOptions.LOCAL_ZONE).orElse(null));
+                .inZone(MappingOptions.localZone(options));
         TargetTable loaded = target.table(fit.model(), table.current(), fit.changes(), writing);
         RowMapping mapping =
                 RowMapping.of(options, formats, rows.schema(), fit.model(), table.current(), loaded.staged());

@@ -10,6 +10,8 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.plan.Jobs;
 import java.util.List;
@@ -41,7 +43,7 @@ record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later
     }
 
     WritePlan plan() {
-        return new WritePlan(write(), List.of(), List.of(), within());
+        return new WritePlan(write(), List.of(), List.of(), within()).inZone(MappingOptions.localZone(settings()));
     }
 
     private Write write() {
@@ -83,8 +85,7 @@ record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later
     /** A row must lie in its load's slice, or a rerun would not remove it; and in none that has been replaced since. */
     private @Nullable String within() {
         String condition = Stream.concat(
-                        Jobs.settings(load.origin().job()).get(WriteOptions.REPLACE_WHERE).stream()
-                                .map(slice -> "(" + slice + "\n) is true"),
+                        settings().get(WriteOptions.REPLACE_WHERE).stream().map(slice -> "(" + slice + "\n) is true"),
                         later.stream()
                                 .flatMap(write -> Stream.ofNullable(write.replaced()))
                                 .filter(slice -> !slice.isEmpty())
@@ -95,6 +96,10 @@ record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later
     }
 
     private boolean isOfChanges() {
-        return Jobs.settings(load.origin().job()).has(CursorOptions.OPERATION_COLUMN);
+        return settings().has(CursorOptions.OPERATION_COLUMN);
+    }
+
+    private Options settings() {
+        return Jobs.settings(load.origin().job());
     }
 }

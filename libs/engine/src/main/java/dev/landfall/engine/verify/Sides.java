@@ -2,6 +2,7 @@ package dev.landfall.engine.verify;
 
 import dev.landfall.core.convert.ColumnFormats;
 import dev.landfall.core.convert.RowConverter;
+import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.RejectQuery;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
@@ -9,7 +10,6 @@ import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitPlan;
@@ -19,7 +19,6 @@ import dev.landfall.engine.plan.RecordedJob;
 import dev.landfall.engine.plan.RowMapping;
 import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.run.Channels;
-import dev.landfall.engine.run.Ends;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,8 +33,8 @@ import java.util.stream.Stream;
 
 /** Reads a table's two sides as hashed rows in the target's types. The visitors are called from many threads. */
 final class Sides {
-    private final Ends ends;
-    private final Source warehouse;
+    private final Readers readers;
+    private final Ledger ledger;
     private final RowMapping mapping;
     private final TableRead source;
     private final TableRead target;
@@ -46,15 +45,15 @@ final class Sides {
     /** The rows of one side, ready to be read once. */
     record Scan(List<Runnable> splits, AtomicLong rows) {}
 
-    /** @param warehouse the target, opened as a source */
-    Sides(Ends ends, Source warehouse, RecordedJob job, Terms terms, int channels, Meter meter) {
-        this.ends = ends;
-        this.warehouse = warehouse;
+    Sides(Readers readers, Ledger ledger, RecordedJob job, Terms terms, int channels, Meter meter) {
+        this.readers = readers;
+        this.ledger = ledger;
         this.mapping = job.mapping();
         this.source = job.read();
-        this.target = warehouse.read(
-                new SourceTable(mapping.staged().path(), SourceTable.Kind.TABLE),
-                new Selection(terms.slice(), List.of()));
+        this.target = readers.warehouse()
+                .read(
+                        new SourceTable(mapping.staged().path(), SourceTable.Kind.TABLE),
+                        new Selection(terms.slice(), List.of()));
         this.channels = channels;
         this.meter = meter;
         this.layout = Layout.of(mapping, terms.key(), target.schema());
@@ -72,8 +71,7 @@ final class Sides {
 
     /** Makes the reads that follow see what has been committed by now. */
     void lookAgain() {
-        ends.source().release();
-        warehouse.release();
+        readers.release();
     }
 
     Scan source(Consumer<HashedRow> rows, Supplier<Consumer<Reject>> rejects) {
@@ -111,10 +109,10 @@ final class Sides {
         List<DataType> types = read.columns().stream()
                 .map(column -> staged.column(column.name()).orElse(column).type())
                 .toList();
-        ColumnFormats plain = ColumnFormats.parse(List.of(), List.of());
+
         return scan(target, () -> {
-            RowConverter converter = RowConverter.between(read, types, plain);
-            RejectedRows unreadable = new RejectedRows(layout, compared, plain);
+            RowConverter converter = RowConverter.between(read, types, ColumnFormats.NONE);
+            RejectedRows unreadable = new RejectedRows(layout, compared, ColumnFormats.NONE);
             HashedRow row = new HashedRow(layout, places);
             return batch -> {
                 RowBatch converted = converter.convert(batch);
@@ -137,16 +135,14 @@ final class Sides {
         // The target refuses rows once they are converted, and a reject does not say who made it.
         RejectedRows asRead = rejectsAsRead();
         RejectedRows asWritten = new RejectedRows(layout, layout.schema(), mapping.formats());
-        ends.target()
-                .ledger()
-                .rejects(new RejectQuery(List.of(mapping.staged().path()), false, Long.MAX_VALUE), stored -> {
-                    Optional<HashedRow> read = asRead.whole(stored.reject());
-                    read.ifPresent(each);
-                    asWritten
-                            .whole(stored.reject())
-                            .filter(row -> read.isEmpty() || read.get().high() != row.high())
-                            .ifPresent(each);
-                });
+        ledger.rejects(openRejects(), stored -> {
+            Optional<HashedRow> read = asRead.whole(stored.reject());
+            read.ifPresent(each);
+            asWritten
+                    .whole(stored.reject())
+                    .filter(row -> read.isEmpty() || read.get().high() != row.high())
+                    .ifPresent(each);
+        });
     }
 
     private static void visit(RowBatch batch, HashedRow row, Consumer<HashedRow> rows) {
@@ -204,13 +200,15 @@ final class Sides {
     Map<HashedRow.Key, List<Long>> storedRejectsByKey() {
         Map<HashedRow.Key, List<Long>> ids = new HashMap<>();
         RejectedRows asRead = rejectsAsRead();
-        ends.target()
-                .ledger()
-                .rejects(
-                        new RejectQuery(List.of(mapping.staged().path()), false, Long.MAX_VALUE),
-                        stored -> asRead.key(stored.reject())
-                                .ifPresent(row -> ids.computeIfAbsent(row.key(), key -> new ArrayList<>())
-                                        .add(stored.id())));
+        ledger.rejects(
+                openRejects(),
+                stored -> asRead.key(stored.reject())
+                        .ifPresent(row -> ids.computeIfAbsent(row.key(), key -> new ArrayList<>())
+                                .add(stored.id())));
         return ids;
+    }
+
+    private RejectQuery openRejects() {
+        return new RejectQuery(List.of(mapping.staged().path()), false, Long.MAX_VALUE);
     }
 }

@@ -10,29 +10,29 @@ import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Cursor;
-import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
+import dev.landfall.core.target.Target;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.Position;
 import dev.landfall.engine.plan.RecordedJob;
-import dev.landfall.engine.run.Ends;
 import dev.landfall.engine.run.Mending;
-import dev.landfall.engine.source.Sources;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one table under its recorded job, and repairs it if a run has claimed it. */
 final class TableCheck {
     private static final int ATTEMPTS = 3;
 
-    private final Ends ends;
-    private final Source warehouse;
+    private final Target target;
+    private final Readers shared;
     private final Options options;
     private final Scope.Table table;
     private final TablePath origin;
@@ -42,10 +42,10 @@ final class TableCheck {
     private final Meter meter;
     private TableVerdict.@Nullable Repaired repaired;
 
-    /** @param warehouse the target, opened as a source */
-    TableCheck(Options options, Ends ends, Source warehouse, Scope.Table table, long rowsAtOnce, Meter meter) {
-        this.ends = ends;
-        this.warehouse = warehouse;
+    /** @param shared those of all tables whose jobs need none of their own */
+    TableCheck(Options options, Target target, Readers shared, Scope.Table table, long rowsAtOnce, Meter meter) {
+        this.target = target;
+        this.shared = shared;
         this.options = options;
         this.table = table;
         this.origin = table.owner().source().table();
@@ -57,14 +57,16 @@ final class TableCheck {
 
     TableVerdict check(@Nullable Run run) {
         try {
-            if (table.listed() != null) {
-                return check(ends.source(), table.listed(), run);
+            Options settings = Jobs.settings(table.owner());
+            if (table.listed() != null && !settings.has(MappingOptions.LOCAL_ZONE)) {
+                return check(shared, table.listed(), run);
             }
-            try (Source derived = Sources.openAs(options, Jobs.settings(table.owner()), origin)) {
-                return derived.tables().stream()
-                        .filter(listed -> listed.path().equals(origin))
-                        .findFirst()
-                        .map(listed -> check(derived, listed, run))
+            try (Readers own = Readers.openAs(options, settings, origin)) {
+                return Optional.ofNullable(table.listed())
+                        .or(() -> own.source().tables().stream()
+                                .filter(listed -> listed.path().equals(origin))
+                                .findFirst())
+                        .map(listed -> check(own, listed, run))
                         .orElseGet(() -> TableVerdict.wrong(origin, path, Scope.GONE));
             }
         } catch (RuntimeException e) {
@@ -74,16 +76,16 @@ final class TableCheck {
         }
     }
 
-    private TableVerdict check(Source source, SourceTable from, @Nullable Run run) {
+    private TableVerdict check(Readers readers, SourceTable from, @Nullable Run run) {
         for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
-            TableRecord before = ends.target().ledger().table(path);
+            TableRecord before = target.ledger().table(path);
             Job owner = requireNonNull(before.published()).owner();
             if (!Jobs.readsSameTable(owner, table.owner())) {
                 throw LandfallException.failed(
                         "Another job has loaded %s during the check. Verify it again.".formatted(path));
             }
             try {
-                TableVerdict verdict = attempt(source, from, before, run);
+                TableVerdict verdict = attempt(readers, from, before, run);
                 if (verdict.status() != TableVerdict.Status.DIFFERS || !wasOvertaken(before)) {
                     return verdict;
                 }
@@ -92,8 +94,7 @@ final class TableCheck {
                 if (run != null || !(passing || wasOvertaken(before))) {
                     throw e;
                 }
-                source.release();
-                warehouse.release();
+                readers.release();
             }
         }
         throw LandfallException.failed(
@@ -106,8 +107,7 @@ final class TableCheck {
      */
     private boolean wasOvertaken(TableRecord before) {
         TableRecord.Published then = requireNonNull(before.published());
-        TableRecord.Published now =
-                requireNonNull(ends.target().ledger().table(path).published());
+        TableRecord.Published now = requireNonNull(target.ledger().table(path).published());
         String job = then.owner().fingerprint();
         boolean byCursor = now.job().equals(job)
                 && before.positions().containsKey(job)
@@ -117,7 +117,7 @@ final class TableCheck {
         return now.loadId() != then.loadId() && !byCursor;
     }
 
-    private TableVerdict attempt(Source source, SourceTable from, TableRecord record, @Nullable Run run) {
+    private TableVerdict attempt(Readers readers, SourceTable from, TableRecord record, @Nullable Run run) {
         TableRecord.Published published = requireNonNull(record.published());
         Job owner = published.owner();
         if (Jobs.settings(owner).has(CursorOptions.OPERATION_COLUMN)) {
@@ -126,7 +126,7 @@ final class TableCheck {
                     path,
                     "Its source is a change table, which holds changes and not the rows that they make.");
         }
-        TableSchema current = ends.target().describe(path).orElse(null);
+        TableSchema current = target.describe(path).orElse(null);
         if (current == null || !RecordedJob.stillHolds(current, record)) {
             return TableVerdict.wrong(
                     from.path(),
@@ -135,10 +135,9 @@ final class TableCheck {
                             ? "The table is missing from the target. Sync it again."
                             : "The table is no longer the one that Landfall made. Move it away, and sync again.");
         }
-        RecordedJob job = RecordedJob.of(source, from, ends.target(), current, record);
-        Terms terms = Terms.of(job, published, current, ends.target().ledger().writers(path));
-        Sides sides =
-                new Sides(new Ends(source, ends.target()), warehouse, job, terms, SyncOptions.channels(options), meter);
+        RecordedJob job = RecordedJob.of(readers.source(), from, target, current, record);
+        Terms terms = Terms.of(job, published, current, target.ledger().writers(path));
+        Sides sides = new Sides(readers, target.ledger(), job, terms, SyncOptions.channels(options), meter);
         Position position = Position.of(record, owner);
         Cursor cursor = job.cursor() == null || position == null
                 ? null
@@ -147,14 +146,15 @@ final class TableCheck {
         boolean readNothing = published.counts().read() == 0;
         Findings findings = null;
         if (run != null && terms.unrepairable() == null) {
-            WritePlan plan = WritePlan.of(new Write.Changes(terms.key()));
+            WritePlan plan =
+                    WritePlan.of(new Write.Changes(terms.key())).inZone(MappingOptions.localZone(Jobs.settings(owner)));
             try (Repair repair = new Repair(
                     sides.layout(),
                     sides.storedRejectsByKey(),
                     settled -> new Mending(
-                            ends.target(),
+                            target,
                             run,
-                            ends.target().table(job.model(), current, List.of(), plan),
+                            target.table(job.model(), current, List.of(), plan),
                             new Purpose.Mend(owner, settled)))) {
                 findings = new Comparison(sides, terms, cursor, readNothing, repair).run(rowsAtOnce);
                 repaired = repair.publish();

@@ -1,16 +1,12 @@
 package dev.landfall.engine.verify;
 
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.Run;
 import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceConnector;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.run.Ends;
 import java.time.Duration;
@@ -49,15 +45,15 @@ public final class Verification {
 
     public VerifyReport run() {
         long start = System.nanoTime();
-        int channels = SyncOptions.channels(options);
-        Endpoint target = EndpointOptions.TARGET.resolve(options);
+
         try (Ends ends = Ends.open(options);
-                Source warehouse = Connector.find(SourceConnector.class, target).open(target, channels)) {
+                Source warehouse = Readers.warehouse(options, null)) {
+            Readers shared = new Readers(ends.source(), warehouse);
             Scope scope = Scope.of(options, ends.source(), ends.target().ledger());
             scope.tables().forEach(table -> meters.add(new Meter(table.target())));
             List<TableCheck> checks = IntStream.range(0, meters.size())
                     .mapToObj(i -> new TableCheck(
-                            options, ends, warehouse, scope.tables().get(i), rowsAtOnce, meters.get(i)))
+                            options, ends.target(), shared, scope.tables().get(i), rowsAtOnce, meters.get(i)))
                     .toList();
             List<TableVerdict> verdicts = new ArrayList<>(
                     options.isOn(REPAIR)
@@ -69,7 +65,7 @@ public final class Verification {
     }
 
     private List<TableVerdict> repair(Ledger ledger, Scope scope, List<TableCheck> checks) {
-        try (Run run = ledger.startRun(EndpointOptions.SOURCE.resolve(options).url())) {
+        try (Run run = ledger.startRun(EndpointOptions.SOURCE.resolve(options).recorded())) {
             try {
                 run.claim(scope.tables().stream().map(Scope.Table::target).toList(), Map.of());
             } catch (LandfallException e) {
