@@ -71,6 +71,7 @@ class UsageTest {
                 "https",
                 "kafka",
                 "sftp");
+        assertOneLine(Outcome.of("sync", "htps://127.0.0.1/items", target, "--paging=page"), 2, "htps://", "https");
         assertOneLine(Outcome.of("sync", source, target + "?socketFactory=x"), 2, "socketFactory", "sslmode");
         assertOneLine(Outcome.of("snyc"), 2, "Did you mean sync?");
     }

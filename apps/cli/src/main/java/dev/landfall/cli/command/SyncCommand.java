@@ -99,7 +99,8 @@ public final class SyncCommand implements Command {
         if (feed.isPresent()) {
             return Targets.with(typed, options -> FeedSync.run(feed.get(), typed, options, terminal));
         }
-        SourceKinds.require(EndpointOptions.SOURCE.resolve(Sources.settle(typed)));
+        SourceKinds.require(EndpointOptions.SOURCE.resolve(typed));
+        Sources.settle(typed);
         return Targets.with(
                 typed,
                 options -> options.isOn(SyncOptions.DRY_RUN)

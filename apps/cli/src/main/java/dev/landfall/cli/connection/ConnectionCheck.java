@@ -9,7 +9,6 @@ import dev.landfall.core.source.SourceConnector;
 import dev.landfall.engine.export.ExportConnector;
 import dev.landfall.engine.feed.FeedConnector;
 import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.OptionTaker;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.report.SyncReport;
@@ -60,7 +59,9 @@ final class ConnectionCheck {
     }
 
     Result run() {
-        int exitCode = ExportConnector.serving(endpoint).map(this::lookAtFiles).orElseGet(this::checkDatabase);
+        int exitCode = Connector.serving(ExportConnector.class, endpoint)
+                .map(this::lookAtFiles)
+                .orElseGet(this::checkDatabase);
         return new Result(List.copyOf(findings), exitCode);
     }
 
@@ -165,11 +166,11 @@ final class ConnectionCheck {
         if (!roles.contains(Endpoint.Role.SOURCE)) {
             throw LandfallException.usage("This connection can be tested only as a source.");
         }
-        Optional<FeedConnector> feed = OptionTaker.serving(FeedConnector.class, endpoint.throughDriver());
+        Optional<FeedConnector> feed = Connector.serving(FeedConnector.class, endpoint.throughDriver());
         if (feed.isPresent()) {
             return inOneStep(() -> feed.get().test(endpoint, options));
         }
-        Optional<RecordConnector> records = OptionTaker.serving(RecordConnector.class, endpoint);
+        Optional<RecordConnector> records = Connector.serving(RecordConnector.class, endpoint);
         if (records.isPresent()) {
             return inOneStep(() -> records.get().test(endpoint, options));
         }

@@ -2,6 +2,7 @@ package dev.landfall.core.connector;
 
 import dev.landfall.core.error.LandfallException;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
@@ -11,7 +12,15 @@ public interface Connector {
     /** The URL schemes served, in lower case. */
     List<String> schemes();
 
-    /** Finds the connector of the given type for an endpoint. */
+    /** The connector of the given type for an endpoint, if there is one. */
+    static <C extends Connector> Optional<C> serving(Class<C> type, Endpoint endpoint) {
+        return ServiceLoader.load(type).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(connector -> connector.schemes().contains(endpoint.scheme()))
+                .findFirst();
+    }
+
+    /** Finds the connector of the given type for an endpoint, or fails with the schemes that there are. */
     static <C extends Connector> C find(Class<C> type, Endpoint endpoint) {
         return find(List.<Class<? extends C>>of(type), endpoint);
     }

@@ -3,8 +3,6 @@ package dev.landfall.engine.export;
 import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.engine.options.Options;
-import java.util.Optional;
-import java.util.ServiceLoader;
 
 /** Opens the places that take tables as files. */
 public interface ExportConnector extends Connector {
@@ -13,11 +11,4 @@ public interface ExportConnector extends Connector {
 
     /** Connects, and says in a sentence what is at the endpoint. Changes nothing. */
     String look(Endpoint endpoint);
-
-    static Optional<ExportConnector> serving(Endpoint endpoint) {
-        return ServiceLoader.load(ExportConnector.class).stream()
-                .map(ServiceLoader.Provider::get)
-                .filter(connector -> connector.schemes().contains(endpoint.scheme()))
-                .findFirst();
-    }
 }

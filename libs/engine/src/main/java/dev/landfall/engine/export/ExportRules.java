@@ -1,5 +1,6 @@
 package dev.landfall.engine.export;
 
+import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.source.SourceConnector;
@@ -8,7 +9,6 @@ import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.ExportOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.OptionTaker;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.RateOptions;
 import dev.landfall.engine.options.SourceOptions;
@@ -18,7 +18,6 @@ import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.source.FieldConnector;
 import dev.landfall.engine.transform.Transforms;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
 /** Which syncs are exports, and which options those take. */
@@ -65,19 +64,17 @@ public final class ExportRules {
     /** Whether the target that the options name is files. */
     public static boolean isExport(Options options) {
         return options.has(EndpointOptions.TARGET.url())
-                && ExportConnector.serving(EndpointOptions.TARGET.resolve(options))
+                && Connector.serving(ExportConnector.class, EndpointOptions.TARGET.resolve(options))
                         .isPresent();
     }
 
     /** The options with what they imply, once they make sense for an export. */
     public static Options settle(Options options) {
         Endpoint source = EndpointOptions.SOURCE.resolve(options);
-        List<Option<?>> own = OptionTaker.serving(FieldConnector.class, source)
+        List<Option<?>> own = Connector.serving(FieldConnector.class, source)
                 .map(FieldConnector::options)
                 .orElse(List.of());
-        if (own.isEmpty()
-                && ServiceLoader.load(SourceConnector.class).stream()
-                        .noneMatch(tables -> tables.get().schemes().contains(source.scheme()))) {
+        if (own.isEmpty() && Connector.serving(SourceConnector.class, source).isEmpty()) {
             throw LandfallException.usage("Only a database can be exported to files."
                     + (source.scheme().equals(Endpoint.FILE)
                             ? " To load several files, put their pattern in quotes, so that the shell leaves it alone."

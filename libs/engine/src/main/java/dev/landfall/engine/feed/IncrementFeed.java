@@ -2,6 +2,7 @@ package dev.landfall.engine.feed;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.SourceName;
@@ -21,7 +22,6 @@ import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.FormatOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.OptionTaker;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.Parsers;
 import dev.landfall.engine.options.SyncOptions;
@@ -61,7 +61,7 @@ public final class IncrementFeed implements Feed {
     public IncrementFeed(Options typed) {
         this.endpoint = EndpointOptions.SOURCE.resolve(typed);
         this.options = FormatOptions.withModelsTable(typed).with(CursorOptions.FOLLOW, List.of("true"));
-        this.connector = OptionTaker.serving(RecordConnector.class, endpoint)
+        this.connector = Connector.serving(RecordConnector.class, endpoint)
                 .orElseThrow(() -> LandfallException.usage("This app cannot read " + endpoint.scheme() + "://."));
     }
 

@@ -2,6 +2,7 @@ package dev.landfall.engine.model;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.ControlColumns;
@@ -11,7 +12,6 @@ import dev.landfall.core.source.RecordSource;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.OptionTaker;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.TableSelection;
@@ -30,7 +30,7 @@ public final class InferredModel {
     /** Its YAML. The notices are told what a sync's summary would say. */
     public static String of(Options typed, Consumer<String> notices) {
         Endpoint endpoint = EndpointOptions.SOURCE.resolve(typed);
-        RecordConnector connector = OptionTaker.serving(RecordConnector.class, endpoint)
+        RecordConnector connector = Connector.serving(RecordConnector.class, endpoint)
                 .orElseThrow(() -> LandfallException.usage(
                         "A model is inferred from files or an API. Save a sample of the source as a file."));
         Options options = Sources.settle(typed);

@@ -1,5 +1,6 @@
 package dev.landfall.engine.options;
 
+import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.source.SourceConnector;
@@ -8,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
 /** The options that have a Flink cluster copy the splits. */
@@ -82,8 +82,7 @@ public final class FlinkOptions {
             obstacle = "cannot reach this machine's files";
         } else if (source.scheme().equals(Endpoint.JDBC) || options.has(SourceOptions.DRIVER)) {
             obstacle = "do not have this machine's " + SourceOptions.DRIVER;
-        } else if (ServiceLoader.load(SourceConnector.class).stream()
-                .noneMatch(connector -> connector.get().schemes().contains(source.scheme()))) {
+        } else if (Connector.serving(SourceConnector.class, source).isEmpty()) {
             obstacle = "read only databases, and not " + source.scheme() + "://";
         } else {
             return;

@@ -1,5 +1,6 @@
 package dev.landfall.engine.relay;
 
+import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.name.Digest;
@@ -11,13 +12,11 @@ import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.FormatOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.OptionRules;
-import dev.landfall.engine.options.OptionTaker;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.transform.Transforms;
 import java.util.Optional;
-import java.util.ServiceLoader;
 
 /**
  * A source without end, as a command names it.
@@ -31,12 +30,11 @@ public record FeedJob(String name, Feed feed) {
     public static Optional<FeedConnector> connector(Options options) {
         Endpoint source = EndpointOptions.SOURCE.resolve(options);
         boolean followsLog = options.isOn(CursorOptions.FOLLOW) && !options.has(CursorOptions.CURSOR);
-        return OptionTaker.serving(FeedConnector.class, source).filter(connector -> followsLog || !hasTables(source));
+        return Connector.serving(FeedConnector.class, source).filter(connector -> followsLog || !hasTables(source));
     }
 
     private static boolean hasTables(Endpoint source) {
-        return ServiceLoader.load(SourceConnector.class).stream()
-                .anyMatch(tables -> tables.get().schemes().contains(source.scheme()));
+        return Connector.serving(SourceConnector.class, source).isPresent();
     }
 
     /** The job that the options name, if their source is a feed. Checks them, and connects to nothing. */

@@ -12,7 +12,6 @@ import dev.landfall.engine.options.FlinkOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.OptionRules;
-import dev.landfall.engine.options.OptionTaker;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
@@ -34,18 +33,21 @@ public final class Sources {
         }
         FlinkOptions.check(options);
         Endpoint source = EndpointOptions.SOURCE.resolve(options);
-        return OptionTaker.serving(RecordConnector.class, source)
-                .map(connector -> RecordRules.settle(options, connector, source))
-                .or(() -> OptionTaker.serving(FieldConnector.class, source)
-                        .map(connector -> connector.settle(options, source)))
-                .orElseGet(() -> OptionRules.settle(options));
+        Connector connector =
+                Connector.find(List.of(RecordConnector.class, FieldConnector.class, SourceConnector.class), source);
+        if (connector instanceof RecordConnector records) {
+            return RecordRules.settle(options, records, source);
+        }
+        return connector instanceof FieldConnector fields
+                ? fields.settle(options, source)
+                : OptionRules.settle(options);
     }
 
     public static Source open(Options options) {
         Endpoint source = EndpointOptions.SOURCE.resolve(options);
-        return OptionTaker.serving(RecordConnector.class, source)
+        return Connector.serving(RecordConnector.class, source)
                 .<Source>map(connector -> connector.open(source, options))
-                .or(() -> OptionTaker.serving(FieldConnector.class, source).map(connector -> connector.open(options)))
+                .or(() -> Connector.serving(FieldConnector.class, source).map(connector -> connector.open(options)))
                 .orElseGet(() -> open(options, queriedTable(options)));
     }
 
@@ -58,19 +60,13 @@ public final class Sources {
         List<Source> opened = new ArrayList<>();
         try {
             for (Endpoint endpoint : endpoints) {
-                Source source = connectAny(endpoint, opened.size(), options, drivers);
-                opened.add(queried.<Source>map(name -> new QuerySource(
-                                source, name, options.get(SourceOptions.QUERY).orElseThrow()))
-                        .orElse(source));
+                opened.add(connectAny(endpoint, opened.size(), options, drivers));
             }
             if (queried.isPresent() && options.has(SourceOptions.UNION)) {
-                return UnionSource.of(
-                        opened.stream()
-                                .map(each -> ((QuerySource) each).source())
-                                .toList(),
-                        queried.get(),
-                        options);
+                return UnionSource.of(opened, queried.get(), options);
             }
+            queried.ifPresent(name -> opened.replaceAll(source -> new QuerySource(
+                    source, name, options.get(SourceOptions.QUERY).orElseThrow())));
             return opened.size() == 1 && rules.isEmpty()
                     ? opened.get(0)
                     : new MergedSource(Shard.all(endpoints, opened), rules, options.all(SyncOptions.EXCLUDE_TABLE));
@@ -85,7 +81,7 @@ public final class Sources {
         return SourceOptions.SELECTING.stream().anyMatch(settings::has);
     }
 
-    /** Opens the source that the options name as a recorded job saw it, with that job's query or merge. */
+    /** Opens the source that the options name as a recorded job saw it, with that job's query, merge and zone. */
     public static Source openAs(Options options, Options settings, TablePath table) {
         Options recorded = options.with(SyncOptions.TABLE, List.of());
         for (Option<?> option : List.of(
@@ -129,11 +125,7 @@ public final class Sources {
     private static Source connect(Endpoint endpoint, Options options, List<Path> drivers, boolean further) {
         try {
             return Connector.find(SourceConnector.class, endpoint)
-                    .open(
-                            endpoint,
-                            SyncOptions.mostChannels(options),
-                            drivers,
-                            options.get(MappingOptions.LOCAL_ZONE).orElse(null));
+                    .open(endpoint, SyncOptions.mostChannels(options), drivers, MappingOptions.localZone(options));
         } catch (LandfallException e) {
             throw further
                     ? new LandfallException(
