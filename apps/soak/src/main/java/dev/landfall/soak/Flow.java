@@ -98,9 +98,8 @@ final class Flow implements AutoCloseable {
         excused = child;
     }
 
-    /** Whether the target lacks rows that the running process has to land. */
-    boolean hasWorkLeft() {
-        return !reader.shows(scenario.runner() == Scenario.Runner.TASK ? writtenAtStart : written);
+    /** Whether the target lacks rows that a running process has to land. A fault must not hide one that has just ended. */
+boolean hasWorkLeft() { return running.values().stream().noneMatch(Child::hasEnded) && !reader.shows(scenario.runner() == Scenario.Runner.TASK ? writtenAtStart : written);
     }
 
     /** Waits until a task has done what it was started for, or any other runner has landed a later write. */
@@ -133,7 +132,14 @@ final class Flow implements AutoCloseable {
         }
     }
 
-    private void compare(int graceSeconds) throws IOException {
+    /** Settles, and makes sure that the reader was not silent merely because it could not read. */
+void finish() throws IOException {
+settle();
+long before = reader.passes();
+await("the reader has read every table", () -> reader.passes() > before);
+}
+
+private void compare(int graceSeconds) throws IOException {
         long start = System.nanoTime();
         while (true) {
             List<String> differences = workload.differences(
@@ -157,8 +163,9 @@ final class Flow implements AutoCloseable {
                 launcher.dumpThreads();
                 throw new IllegalStateException("waited " + PATIENCE_SECONDS + " s in vain until " + what);
             }
-            Clock.sleep(150);
-            tend();
+            // In this order, so that a successor is not credited with what came true as its predecessor ended.
+tend();
+Clock.sleep(150);
         }
     }
 

@@ -22,6 +22,7 @@ final class Reader {
     private final Map<Table, Long> newest = new HashMap<>();
     private final Set<Table> faulty = new HashSet<>();
     private final AtomicLong reads = new AtomicLong();
+private final AtomicLong passes = new AtomicLong();
 
     Reader(Brand brand, TestDatabase target, List<Table> tables, Consumer<String> findings) {
         this.brand = brand;
@@ -33,7 +34,11 @@ final class Reader {
 
     /** Reads each table once, unless the server is down. */
     void read() {
-        tables.forEach(this::read);
+        long before = reads.get();
+tables.forEach(this::read);
+if (reads.get() - before == tables.size()) {
+passes.incrementAndGet();
+}
     }
 
     private void read(Table table) {
@@ -73,7 +78,12 @@ final class Reader {
         return reads.get();
     }
 
-    /** Whether every table shows this write or a later one. A table that is missing, or locked, shows none. */
+    /** How often it has read all of the tables with no error. */
+long passes() {
+return passes.get();
+}
+
+/** Whether every table shows this write or a later one. A table that is missing, or locked, shows none. */
     boolean shows(long seq) {
         try {
             String impatient = brand == Brand.POSTGRES ? "set lock_timeout = 200" : "set lock_wait_timeout = 0";

@@ -46,8 +46,7 @@ record Round(Scenario scenario, List<Fault> faults, long seed) {
                         flow.settle();
                     }
                 }
-                flow.settle();
-                tally.checked(flow);
+                flow.finish(); tally.checked(flow);
             }
         } catch (IOException | RuntimeException | AssertionError e) {
             journal.found(e.toString());

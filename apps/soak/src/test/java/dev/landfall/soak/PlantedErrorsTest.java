@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -83,4 +84,15 @@ class PlantedErrorsTest {
                     assertThat(findings).containsExactly("a reader of totals saw " + sight);
                 });
     }
+
+
+@Test
+void aTableThatCannotBeReadDoesNotPassForAWholeOne() throws Exception {
+copy(Brand.POSTGRES, Job.UPSERT);
+Reader reader = new Reader(Brand.POSTGRES, database, workload.tables(), finding -> {});
+reader.read();
+database.execute("alter table " + Brand.POSTGRES.landed("totals") + " drop seq");
+reader.read();
+assertThat(reader.passes()).isOne();
+}
 }
