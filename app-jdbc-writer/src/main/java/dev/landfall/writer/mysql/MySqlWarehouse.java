@@ -35,7 +35,12 @@ public final class MySqlWarehouse implements Warehouse {
         this.database = Database.open(endpoint, MySqlDialect.LOADING, 2 * channels + 2, MySqlLedger.tagSession(tag));
         this.dialect = new MySqlLedger(database.address().database());
         this.ledger = new JdbcLedger(database, dialect, tag);
-        this.types = new StoredTypes(database.call(MySqlServer::of));
+        try {
+            this.types = new StoredTypes(database.call(MySqlServer::of));
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
     }
 
     @Override

@@ -99,7 +99,9 @@ final class Flow implements AutoCloseable {
     }
 
     /** Whether the target lacks rows that a running process has to land. A fault must not hide one that has just ended. */
-boolean hasWorkLeft() { return running.values().stream().noneMatch(Child::hasEnded) && !reader.shows(scenario.runner() == Scenario.Runner.TASK ? writtenAtStart : written);
+    boolean hasWorkLeft() {
+        return running.values().stream().noneMatch(Child::hasEnded)
+                && !reader.shows(scenario.runner() == Scenario.Runner.TASK ? writtenAtStart : written);
     }
 
     /** Waits until a task has done what it was started for, or any other runner has landed a later write. */
@@ -133,13 +135,13 @@ boolean hasWorkLeft() { return running.values().stream().noneMatch(Child::hasEnd
     }
 
     /** Settles, and makes sure that the reader was not silent merely because it could not read. */
-void finish() throws IOException {
-settle();
-long before = reader.passes();
-await("the reader has read every table", () -> reader.passes() > before);
-}
+    void finish() throws IOException {
+        settle();
+        long before = reader.passes();
+        await("the reader has read every table", () -> reader.passes() > before);
+    }
 
-private void compare(int graceSeconds) throws IOException {
+    private void compare(int graceSeconds) throws IOException {
         long start = System.nanoTime();
         while (true) {
             List<String> differences = workload.differences(
@@ -164,8 +166,8 @@ private void compare(int graceSeconds) throws IOException {
                 throw new IllegalStateException("waited " + PATIENCE_SECONDS + " s in vain until " + what);
             }
             // In this order, so that a successor is not credited with what came true as its predecessor ended.
-tend();
-Clock.sleep(150);
+            tend();
+            Clock.sleep(150);
         }
     }
 

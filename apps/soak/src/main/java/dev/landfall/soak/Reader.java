@@ -22,7 +22,7 @@ final class Reader {
     private final Map<Table, Long> newest = new HashMap<>();
     private final Set<Table> faulty = new HashSet<>();
     private final AtomicLong reads = new AtomicLong();
-private final AtomicLong passes = new AtomicLong();
+    private final AtomicLong passes = new AtomicLong();
 
     Reader(Brand brand, TestDatabase target, List<Table> tables, Consumer<String> findings) {
         this.brand = brand;
@@ -35,10 +35,10 @@ private final AtomicLong passes = new AtomicLong();
     /** Reads each table once, unless the server is down. */
     void read() {
         long before = reads.get();
-tables.forEach(this::read);
-if (reads.get() - before == tables.size()) {
-passes.incrementAndGet();
-}
+        tables.forEach(this::read);
+        if (reads.get() - before == tables.size()) {
+            passes.incrementAndGet();
+        }
     }
 
     private void read(Table table) {
@@ -79,11 +79,11 @@ passes.incrementAndGet();
     }
 
     /** How often it has read all of the tables with no error. */
-long passes() {
-return passes.get();
-}
+    long passes() {
+        return passes.get();
+    }
 
-/** Whether every table shows this write or a later one. A table that is missing, or locked, shows none. */
+    /** Whether every table shows this write or a later one. A table that is missing, or locked, shows none. */
     boolean shows(long seq) {
         try {
             String impatient = brand == Brand.POSTGRES ? "set lock_timeout = 200" : "set lock_wait_timeout = 0";

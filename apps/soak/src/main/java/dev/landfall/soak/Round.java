@@ -46,7 +46,8 @@ record Round(Scenario scenario, List<Fault> faults, long seed) {
                         flow.settle();
                     }
                 }
-                flow.finish(); tally.checked(flow);
+                flow.finish();
+                tally.checked(flow);
             }
         } catch (IOException | RuntimeException | AssertionError e) {
             journal.found(e.toString());

@@ -110,14 +110,14 @@ final class Site implements AutoCloseable {
 
     @Override
     public void close() {
-Runnable step = teardown.poll();
-if (step != null) {
-try {
-step.run();
-} finally {
-// One that fails must not leave the other servers running.
-close();
-}
-}
-}
+        Runnable step = teardown.poll();
+        if (step != null) {
+            try {
+                step.run();
+            } finally {
+                // One that fails must not leave the other servers running.
+                close();
+            }
+        }
+    }
 }

@@ -85,14 +85,13 @@ class PlantedErrorsTest {
                 });
     }
 
-
-@Test
-void aTableThatCannotBeReadDoesNotPassForAWholeOne() throws Exception {
-copy(Brand.POSTGRES, Job.UPSERT);
-Reader reader = new Reader(Brand.POSTGRES, database, workload.tables(), finding -> {});
-reader.read();
-database.execute("alter table " + Brand.POSTGRES.landed("totals") + " drop seq");
-reader.read();
-assertThat(reader.passes()).isOne();
-}
+    @Test
+    void aTableThatCannotBeReadDoesNotPassForAWholeOne() throws Exception {
+        copy(Brand.POSTGRES, Job.UPSERT);
+        Reader reader = new Reader(Brand.POSTGRES, database, workload.tables(), finding -> {});
+        reader.read();
+        database.execute("alter table " + Brand.POSTGRES.landed("totals") + " drop seq");
+        reader.read();
+        assertThat(reader.passes()).isOne();
+    }
 }

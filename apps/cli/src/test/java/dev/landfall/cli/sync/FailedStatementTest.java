@@ -4,6 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
+import dev.landfall.core.connector.Connector;
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.ledger.Run;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.target.TargetConnector;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What a run leaves behind when the target refuses one of its own statements. */
@@ -39,5 +50,20 @@ class FailedStatementTest {
         pair.target().execute("drop event trigger refuse", "create table later (id int)");
         assertThat(pair.sync(options).exits(0).out()).contains("Started over");
         pair.assertEqual("t", "id");
+    }
+
+    /** The commit that publishes a load can reach the target after its client has given up on it. */
+    @Test
+    void aLoadThatTurnsOutToBePublishedIsNotForgotten() {
+        pair.sync().exits(0);
+        Endpoint endpoint = EndpointOptions.TARGET.resolve(Options.of(
+                SyncOptions.ALL, Map.of("target", List.of(pair.target().url()))));
+        TablePath table = new TablePath("ods", "s_t");
+        try (Target target = Connector.find(TargetConnector.class, endpoint).open(endpoint, 1);
+                Run run = target.ledger().startRun("s")) {
+            run.claim(List.of(table), Map.of());
+            run.forget(table, Long.parseLong(pair.target().value("select id from _landfall.loads")));
+            assertThat(target.ledger().table(table).published()).isNotNull();
+        }
     }
 }

@@ -20,8 +20,8 @@ import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.report.TableReport;
 import dev.landfall.engine.run.Mending;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Lands one source table's loads, one at a time. */
@@ -61,14 +61,18 @@ final class Loader {
         }
     }
 
-    /** Tells whether the rows landed. Throws only if the target cannot even be told that they did not. */
-    boolean load(Berth berth, Heading heading, Receipt receipt, Stream<RowBatch> rows) {
+    /**
+     * Tells whether the rows landed. Throws only if the target cannot even be told that they did not.
+     *
+     * @param rows may be more than memory holds. Captured changes may be asked for again once they have landed.
+     */
+    boolean load(Berth berth, Heading heading, Receipt receipt, Supplier<Stream<RowBatch>> rows) {
         TablePath claimed = null;
         long begun = System.nanoTime();
         trouble.setShrinks(false);
         try {
             if (UnreadableMessage.isSource(heading.source())) {
-                reject(berth, heading, receipt, rows, "A message is of no table.");
+                reject(berth, heading, receipt, rows.get(), "A message is of no table.");
                 return true;
             }
             TablePath table = berth.claim(heading.source());
@@ -78,16 +82,14 @@ final class Loader {
                         berth,
                         heading,
                         receipt,
-                        rows,
+                        rows.get(),
                         "A row of " + heading.source()
                                 + " has no key, while its table's other rows are matched by theirs.");
                 return true;
             }
             LandingPlanner.Plan plan = berth.planner()
                     .plan(heading, table, takeOver, ddl -> berth.run().propose(table, ddl));
-            List<RowBatch> changes = new ArrayList<>();
-            RowCounts counts =
-                    copy(berth, plan, receipt, OpenRejects.canSettle(heading) ? rows.peek(changes::add) : rows);
+            RowCounts counts = copy(berth, plan, receipt, rows.get());
             total = total.plus(counts);
             trouble.landed();
             listener.landed(table, counts);
@@ -108,7 +110,10 @@ final class Loader {
             }
             trouble.end();
             takeOver = false;
-            settleRejects(berth, table, plan, counts, changes);
+            openRejects.landed(counts);
+            if (OpenRejects.canSettle(heading)) {
+                settleRejects(berth, table, plan, rows);
+            }
             return true;
         } catch (RuntimeException e) {
             trouble.hold(berth, heading, claimed, LandfallException.from(e), System.nanoTime() - begun);
@@ -122,9 +127,9 @@ final class Loader {
 
     /** The load has landed, whatever becomes of this. */
     private void settleRejects(
-            Berth berth, TablePath table, LandingPlanner.Plan plan, RowCounts counts, List<RowBatch> changes) {
+            Berth berth, TablePath table, LandingPlanner.Plan plan, Supplier<Stream<RowBatch>> changes) {
         try {
-            openRejects.landed(berth.inbox(), table, plan.mapping(), counts, changes);
+            openRejects.settle(berth.inbox(), table, plan.mapping(), changes);
         } catch (LandfallException e) {
             listener.notice(
                     "Rejects of " + table + " may stay open though their rows have changed since. " + e.getMessage());

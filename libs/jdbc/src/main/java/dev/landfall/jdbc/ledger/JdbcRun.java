@@ -164,9 +164,11 @@ final class JdbcRun implements Run {
     @Override
     public void forget(TablePath target, long loadId) {
         holding(target, session -> {
-            session.execute(sql.of("delete from @rejects where load_id = ?"), loadId);
-            session.execute(sql.of("delete from @splits where load_id = ?"), loadId);
-            session.execute(sql.of("delete from @loads where id = ?"), loadId);
+            // A commit whose connection was cut may have published it since it was seen to be unfinished.
+            if (session.execute(sql.of("delete from @loads where id = ? and state = 'staging'"), loadId) > 0) {
+                session.execute(sql.of("delete from @rejects where load_id = ?"), loadId);
+                session.execute(sql.of("delete from @splits where load_id = ?"), loadId);
+            }
         });
     }
 
