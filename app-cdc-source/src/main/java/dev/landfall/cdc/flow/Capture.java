@@ -29,6 +29,7 @@ public final class Capture implements Feed {
 
     private final Options options;
     private final Supplier<SourceLog<?>> logs;
+    private final Concealment concealment;
     private final Set<String> told = new HashSet<>();
     private List<String> recopy;
     private boolean begun;
@@ -36,6 +37,7 @@ public final class Capture implements Feed {
     public Capture(Options options, Supplier<SourceLog<?>> logs) {
         this.options = options;
         this.logs = logs;
+        this.concealment = new Concealment(options);
         this.recopy = options.all(CaptureOptions.RECOPY);
     }
 
@@ -105,7 +107,7 @@ public final class Capture implements Feed {
                                     CursorOptions.START_FROM,
                                     SyncOptions.TAKE_OVER));
         }
-        try (Following<S> following = new Following<>(options, log, sender, listener, last)) {
+        try (Following<S> following = new Following<>(options, concealment, log, sender, listener, last)) {
             following.start(recopy);
             recopy = List.of();
             begun = true;
@@ -126,7 +128,8 @@ public final class Capture implements Feed {
                                 state.need() == TableState.Need.GONE ? state.need() : TableState.Need.COPY,
                                 false,
                                 null,
-                                null))
+                                null,
+                                state.standing()))
                         .toList();
         Checkpoint first = new Checkpoint(
                 last == null ? 1 : last.number() + 1,

@@ -3,10 +3,9 @@ package dev.landfall.cdc.flow;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cdc.flow.TableState.Need;
-import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.cdc.flow.TableState.Standing;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Split;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.options.CaptureOptions;
@@ -21,28 +20,26 @@ public final class CapturedTable<S extends Shape> {
     private final Tables<S> tables;
     private final Sender sender;
     private final TablePath path;
+    private final CopyState copy;
+    private final TableNews news;
     private @Nullable S shape;
-    private Need need;
-    private boolean copying;
-    private @Nullable List<Split> splitsLeft;
     private @Nullable String doubt;
+    private Standing standing;
     private @Nullable Changes changes;
-    private int attempt;
-    private String told = "";
 
     CapturedTable(Tables<S> tables, Sender sender, TableState<S> state) {
         this.tables = tables;
         this.sender = sender;
         this.path = state.path();
+        this.copy = new CopyState(state, tables::touch);
+        this.news = new TableNews(path, sender, tables::notice);
         this.shape = state.shape();
         this.doubt = state.doubt();
-        this.splitsLeft = state.splitsLeft();
-        this.copying = state.copying() && splitsLeft != null;
-        this.need = state.copying() && !copying ? Need.COPY : state.need();
+        this.standing = state.standing();
     }
 
     TableState<S> state() {
-        return new TableState<>(path, shape, need, copying, splitsLeft, doubt);
+        return new TableState<>(path, shape, copy.need(), copy.isUnderWay(), copy.splitsLeft(), doubt, standing);
     }
 
     public TablePath path() {
@@ -51,35 +48,63 @@ public final class CapturedTable<S extends Shape> {
 
     /** Nothing for a table that has never been described, or is gone. */
     public Optional<S> shape() {
-        return need == Need.GONE ? Optional.empty() : Optional.ofNullable(shape);
+        return isGone() ? Optional.empty() : Optional.ofNullable(shape);
+    }
+
+    TableSchema schema() {
+        return requireNonNull(shape).schema();
+    }
+
+    /** Even if it is gone; none if it has never been described. */
+    List<String> lastColumns() {
+        return shape == null ? List.of() : schema().columnNames();
+    }
+
+    public CopyState copy() {
+        return copy;
+    }
+
+    Standing standing() {
+        return standing;
+    }
+
+    void stand(Standing now) {
+        standing = now;
+        tables.touch();
     }
 
     /** Whether the log's changes are wanted. */
     public boolean flows() {
-        return need == Need.NOTHING || need == Need.REFRESH;
-    }
-
-    public boolean isCopying() {
-        return copying;
+        return copy.need() == Need.NOTHING || copy.need() == Need.REFRESH;
     }
 
     public boolean isGone() {
-        return need == Need.GONE;
+        return copy.need() == Need.GONE;
     }
 
-    /** Takes a row before and after, and whether values that the log leaves out are to be read from the source. */
-    public void change(@Nullable Image before, @Nullable Image after, boolean reread) {
-        changes().add(before, after, reread);
+    boolean wantsCopy() {
+        return doubt == null
+                && (copy.isDue()
+                        || copy.isUnderWay()
+                        || shape().filter(Shape::lacksRows).isPresent());
     }
 
-    /** Has a row that has just been {@link #change}d deleted, unless the source still has it. */
-    public void confirm(@Nullable Image before, Image after) {
-        changes().confirm(after.completedBy(before));
+    /** Takes the log's rows, until the next {@link #flush}. */
+    public Changes changes() {
+        if (changes == null) {
+            changes = new Changes(sender, schema(), new Rereads<>(tables.log(), sender, this));
+            tables.flushLater(this);
+        }
+        return changes;
     }
 
-    /** Deletes the rows whose columns have the values that a deleted parent has at those places. */
-    public void cascade(List<String> columns, Image parent, int[] places) {
-        changes().cascade(columns, parent, places);
+    /** Sends the changes so far. */
+    public void flush() {
+        Changes waiting = changes;
+        changes = null;
+        if (waiting != null) {
+            waiting.flush();
+        }
     }
 
     public void truncate() {
@@ -96,39 +121,38 @@ public final class CapturedTable<S extends Shape> {
         if (!Shape.sameRows(before, altered.schema())
                 || !before.columnNames().stream().allMatch(name -> name.equals(same.get(name)))) {
             // A copy that is under way, or about to be, has the old columns.
-            callOffCopy(copying ? Need.COPY : need);
+            copy.callOff(copy.needAfresh());
             Edits.send(sender, before, altered.schema(), same);
         }
         shape = altered;
         tables.touch();
         if (flows() && !before.equals(schema())) {
-            sender.mark(schema(), Arrival.Piece.WHOLE, Captured.Step.CHANGES);
+            announceChanges();
         }
     }
 
     /** Has the table copied again, while its changes go on. */
     public void refresh(String why) {
-        if (need == Need.NOTHING) {
-            tell(path + " is copied again, since " + why + ".");
-            need = Need.REFRESH;
-            tables.touch();
+        if (copy.need() == Need.NOTHING) {
+            news.copiedAgain(why);
+            copy.refresh();
         }
     }
 
     /** Has the table copied again, and takes no changes until then. */
     public void copyAgain(String why) {
         if (flows()) {
-            tell(path + " is copied again, since " + why + ".");
+            news.copiedAgain(why);
         }
         flush();
-        callOffCopy(Need.COPY);
+        copy.callOff(Need.COPY);
     }
 
-    /** Holds the table until the user has it copied, since a copy would have to guess which column is which. */
+    /** Holds the table until the user has it copied, since a copy would have to guess. */
     public void doubt(String why) {
         if (doubt == null) {
             flush();
-            callOffCopy(Need.COPY);
+            copy.callOff(Need.COPY);
             doubt = why;
             tellDoubt();
         }
@@ -146,10 +170,18 @@ public final class CapturedTable<S extends Shape> {
         copyAgain(CaptureOptions.RECOPY + " says so");
     }
 
+    void hold(String reason) {
+        flush();
+        if (copy.need() != Need.COPY) {
+            copy.callOff(Need.COPY);
+        }
+        news.held(reason);
+    }
+
     public void drop() {
         flush();
-        if (need != Need.GONE && shape != null) {
-            tell(path + " is gone from the source.");
+        if (shape().isPresent()) {
+            news.gone();
             sender.mark(schema(), Arrival.Piece.EDIT, Captured.Step.DROP_TABLE);
         }
         forget();
@@ -158,8 +190,20 @@ public final class CapturedTable<S extends Shape> {
     /** Lets go of a table whose new name is not chosen. The target's stays as it is. */
     public void leave(TablePath renamed) {
         flush();
-        tell(path + " has been renamed to " + renamed + ", which is not captured.");
+        news.left(renamed);
         leaveOut();
+    }
+
+    void leaveOut() {
+        if (shape != null && wantsCopy()) {
+            news.leftOut();
+        }
+        forget();
+    }
+
+    void forget() {
+        doubt = null;
+        copy.callOff(Need.GONE);
     }
 
     /** The same table under another name, to which a copy that is under way cannot follow. */
@@ -167,139 +211,48 @@ public final class CapturedTable<S extends Shape> {
         CapturedTable<S> next = new CapturedTable<>(
                 tables,
                 sender,
-                new TableState<>(renamed.schema().path(), renamed, copying ? Need.COPY : need, false, null, doubt));
+                new TableState<>(renamed.schema().path(), renamed, copy.needAfresh(), false, null, doubt, standing));
         forget();
         if (next.flows()) {
-            sender.mark(renamed.schema(), Arrival.Piece.WHOLE, Captured.Step.CHANGES);
+            next.announceChanges();
         }
         next.tellDoubt();
         return next;
-    }
-
-    void forget() {
-        doubt = null;
-        callOffCopy(Need.GONE);
-    }
-
-    void hold(String reason) {
-        flush();
-        if (need != Need.COPY) {
-            callOffCopy(Need.COPY);
-        }
-        if (tell(path + " is held. " + reason)) {
-            sender.mark(anySchema(), Arrival.Piece.EDIT, Captured.Step.HOLD, reason);
-        }
-    }
-
-    /** Lets go of the table. The sink would wait for ever for the rest of a copy. */
-    void leaveOut() {
-        if (shape != null && wantsCopy()) {
-            sender.mark(anySchema(), Arrival.Piece.EDIT, Captured.Step.LEAVE_OUT);
-        }
-        forget();
-    }
-
-    private TableSchema anySchema() {
-        return new TableSchema(path, List.of(ControlColumns.DELETE), List.of(), null);
-    }
-
-    private void callOffCopy(Need next) {
-        attempt++;
-        copying = false;
-        splitsLeft = null;
-        need = next;
-        tables.touch();
-    }
-
-    /** Differs whenever a look at the table, or a copy of it, has become useless. */
-    public int attempt() {
-        return attempt;
-    }
-
-    boolean wantsCopy() {
-        return doubt == null
-                && (wantsWholeCopy()
-                        || copying
-                        || shape().filter(Shape::lacksRows).isPresent());
-    }
-
-    public boolean wantsWholeCopy() {
-        return need == Need.COPY || need == Need.REFRESH;
     }
 
     /** Takes the table to be in the target already. */
     void adopt(S found) {
         doubt = null;
         shape = found;
-        callOffCopy(Need.NOTHING);
-        sender.mark(schema(), Arrival.Piece.WHOLE, Captured.Step.CHANGES);
+        standing = Standing.KNOWN;
+        copy.callOff(Need.NOTHING);
+        announceChanges();
     }
 
     void beginCopy(S found, Map<String, String> same, Captured.Step step) {
         flush();
         if (shape != null) {
-            Map<String, String> byName =
-                    schema().columnNames().stream().collect(Collectors.toMap(name -> name, name -> name));
+            Map<String, String> byName = lastColumns().stream().collect(Collectors.toMap(name -> name, name -> name));
             Edits.send(sender, schema(), found.schema(), same.isEmpty() ? byName : same);
         }
         shape = found;
-        need = Need.NOTHING;
-        copying = true;
-        splitsLeft = null;
-        told = told.startsWith(path + " is held") ? "" : told;
-        tables.touch();
+        standing = Standing.KNOWN;
+        copy.begin();
+        news.released();
         sender.mark(schema(), Arrival.Piece.FIRST, step);
-    }
-
-    @Nullable
-    List<Split> splitsLeft() {
-        return splitsLeft;
-    }
-
-    void leave(List<Split> splits) {
-        splitsLeft = List.copyOf(splits);
-        tables.touch();
     }
 
     void endCopy(Captured.Step step) {
         flush();
-        if (copying) {
-            copying = false;
-            splitsLeft = null;
-            tables.touch();
+        if (copy.isUnderWay()) {
+            copy.end();
             sender.mark(schema(), Arrival.Piece.LAST, step);
-            // The sink gives a table what changes need, such as a column for soft deletes, when the first ones come.
-            sender.mark(schema(), Arrival.Piece.WHOLE, Captured.Step.CHANGES);
+            announceChanges();
         }
     }
 
-    TableSchema schema() {
-        return requireNonNull(shape).schema();
-    }
-
-    private Changes changes() {
-        if (changes == null) {
-            changes = new Changes(sender, schema(), new Rereads<>(tables.log(), sender, this));
-            tables.flushLater(this);
-        }
-        return changes;
-    }
-
-    /** Sends the changes so far. */
-    public void flush() {
-        Changes waiting = changes;
-        changes = null;
-        if (waiting != null) {
-            waiting.flush();
-        }
-    }
-
-    private boolean tell(String news) {
-        boolean fresh = !news.equals(told);
-        told = news;
-        if (fresh) {
-            tables.notice(news);
-        }
-        return fresh;
+    /** The sink gives a table what changes need, such as a column for soft deletes, when the first ones come. */
+    private void announceChanges() {
+        sender.mark(schema(), Arrival.Piece.WHOLE, Captured.Step.CHANGES);
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * A table's changes on their way into messages. Whole rows and deletes go in their order, and the sink keeps the last
  * of each key. Rows that lack values, and cascades, are gathered and follow them.
  */
-final class Changes {
+public final class Changes {
     private static final Captured CHANGES = Captured.of(Captured.Step.CHANGES);
 
     /** @param reread whether the target may not have the missing values under this key */
@@ -58,8 +58,11 @@ final class Changes {
         return columns.stream().mapToInt(schema.columnNames()::indexOf).toArray();
     }
 
-    /** An insert has nothing before and a delete nothing after. An update needs nothing before if its key stays. */
-    void add(@Nullable Image before, @Nullable Image after, boolean reread) {
+    /** An insert has nothing before and a delete nothing after. An update needs nothing before if its key stays.
+     *
+     * @param reread whether values that the log leaves out are to be read from the source
+     */
+    public void add(@Nullable Image before, @Nullable Image after, boolean reread) {
         sender.hold(0);
         if (after == null) {
             delete(requireNonNull(before));
@@ -82,7 +85,9 @@ final class Changes {
         }
     }
 
-    void confirm(Image row) {
+    /** Has a row that has just been added deleted, unless the source still has it. */
+    public void confirm(@Nullable Image before, Image after) {
+        Image row = after.completedBy(before);
         sender.hold(row.size());
         unconfirmed.put(row.values(key), row);
     }
@@ -125,7 +130,7 @@ final class Changes {
     }
 
     /** Deletes the rows whose columns have the values that the parent has at those places. */
-    void cascade(List<String> columns, Image parent, int[] parentPlaces) {
+    public void cascade(List<String> columns, Image parent, int[] parentPlaces) {
         Cascade cascade = cascades.computeIfAbsent(
                 columns,
                 unused -> new Cascade(

@@ -76,8 +76,12 @@ record Choice(Set<TablePath> listed, Set<TablePath> chosen) {
 
     /** The tables that some names mean, each of which must match one. */
     Set<TablePath> named(String database, List<String> names) {
-        return new TableSelection(database, chosenTables())
-                .select(names, List.of()).stream().map(SourceTable::path).collect(Collectors.toSet());
+        return names.isEmpty()
+                ? Set.of()
+                : new TableSelection(database, chosenTables())
+                        .select(names, List.of()).stream()
+                                .map(SourceTable::path)
+                                .collect(Collectors.toSet());
     }
 
     private static Set<TablePath> select(TableSelection selection, List<String> included, List<String> excluded) {

@@ -78,11 +78,15 @@ final class Copies<S extends Shape> implements AutoCloseable {
             Optional<SourceLog.Look<S>> found = table.wantsCopy() ? tables.log().look(table) : Optional.empty();
             tellAt.remove(table);
             found.ifPresent(look -> {
-                if (table.isCopying()
+                if (table.copy().isUnderWay()
                         && !Shape.sameRows(table.schema(), look.shape().schema())) {
                     table.copyAgain("it was altered while its copy was broken off");
                 }
-                running.put(table, new Copy<>(this, sender, table, look));
+                if (!table.copy().isDue() || tables.admit(table, look.shape())) {
+                    running.put(table, new Copy<>(this, sender, table, look));
+                } else {
+                    look.release().run();
+                }
             });
         } catch (LandfallException e) {
             if (e.kind() != LandfallException.Kind.TRANSIENT) {
@@ -110,7 +114,7 @@ final class Copies<S extends Shape> implements AutoCloseable {
         if (failure.kind() != LandfallException.Kind.TRANSIENT) {
             table.hold("Its copy failed. " + failure.getMessage());
             notBefore.put(table, Instant.now().plus(AFTER_FAILURE));
-        } else if (table.splitsLeft() == null) {
+        } else if (table.copy().splitsLeft() == null) {
             table.copyAgain("its copy was broken off");
         }
     }

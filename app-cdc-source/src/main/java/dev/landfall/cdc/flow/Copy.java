@@ -37,8 +37,8 @@ final class Copy<S extends Shape> {
         this.sender = sender;
         this.table = table;
         this.look = look;
-        this.attempt = table.attempt();
-        this.resumed = table.isCopying();
+        this.attempt = table.copy().attempt();
+        this.resumed = table.copy().isUnderWay();
         this.step = look.part() ? Captured.Step.PART_COPY : Captured.Step.COPY;
         this.heading = sender.heading(look.shape().schema(), false, Captured.of(step));
     }
@@ -51,7 +51,7 @@ final class Copy<S extends Shape> {
         if (!begun && resumed) {
             begun = true;
             tables.notice("The copy of " + table.path() + " goes on where it was broken off.");
-            read(new SplitPlan(requireNonNull(table.splitsLeft()), true, 0));
+            read(new SplitPlan(requireNonNull(table.copy().splitsLeft()), true, 0));
         } else if (!begun && look.reached().getAsBoolean()) {
             begun = true;
             if (look.part()) {
@@ -95,7 +95,7 @@ final class Copy<S extends Shape> {
     private void leave(List<Split> splits) {
         left = splits;
         if (resumable) {
-            table.leave(splits);
+            table.copy().leave(splits);
         }
     }
 
@@ -123,7 +123,7 @@ final class Copy<S extends Shape> {
     }
 
     private boolean isWanted() {
-        return !closed && attempt == table.attempt();
+        return !closed && attempt == table.copy().attempt();
     }
 
     void close() {

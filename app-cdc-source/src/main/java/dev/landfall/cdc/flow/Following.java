@@ -1,5 +1,6 @@
 package dev.landfall.cdc.flow;
 
+import dev.landfall.core.name.Glob;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.engine.feed.Feed;
@@ -47,14 +48,21 @@ final class Following<S extends Shape> implements AutoCloseable {
     private @Nullable Survey survey;
     private @Nullable Instant caughtUp;
 
-    Following(Options options, SourceLog<S> log, Sender sender, Feed.Listener listener, Checkpoint last) {
+    Following(
+            Options options,
+            Concealment concealment,
+            SourceLog<S> log,
+            Sender sender,
+            Feed.Listener listener,
+            Checkpoint last) {
         this.options = options;
         this.log = log;
         this.sender = sender;
         this.listener = listener;
         this.last = last;
         History history = new History(sender, options.isOn(CaptureOptions.HISTORY), last.lastChange());
-        this.tables = new Tables<>(options, log, sender, history, listener::notice, last.states(log.shapeType()));
+        this.tables = new Tables<>(
+                options, concealment, log, sender, history, listener::notice, last.states(log.shapeType()));
         this.copies = new Copies<>(
                 tables,
                 sender,
@@ -67,15 +75,24 @@ final class Following<S extends Shape> implements AutoCloseable {
     /** Opens the log, and commits what the options ask of this start. */
     void start(List<String> recopy) {
         Choice choice = choose();
-        Set<TablePath> again =
-                recopy.isEmpty() ? Set.of() : choice.named(log.source().name(), recopy);
+        Set<TablePath> again = choice.named(log.source().name(), recopy);
+        // A pattern may match a table that the user has never seen.
+        List<String> plain =
+                recopy.stream().filter(name -> !Glob.hasWildcard(name)).toList();
+        Set<TablePath> vouched = choice.named(log.source().name(), plain);
         awaitOpening();
         log.open(last.position(), tables);
         for (CapturedTable<S> table : tables.all()) {
+            if (vouched.contains(table.path())) {
+                table.stand(TableState.Standing.VOUCHED);
+            }
             if (again.contains(table.path())) {
                 table.recopy();
             } else if (last.adopting()) {
-                table.adopt(log.adopt(table.path()));
+                S found = log.adopt(table.path());
+                if (tables.admit(table, found)) {
+                    table.adopt(found);
+                }
             } else {
                 table.tellDoubt();
             }

@@ -1,5 +1,7 @@
 package dev.landfall.cdc.flow;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Split;
 import java.util.List;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param shape what the sink has been told; null before the first copy
  * @param splitsLeft those of a copy that is under way and can be resumed
  * @param doubt why it is not copied until the user says so; null if it is
+ * @param standing whether it may be another table under a new name
  */
 record TableState<S>(
         TablePath path,
@@ -18,7 +21,22 @@ record TableState<S>(
         Need need,
         boolean copying,
         @Nullable List<Split> splitsLeft,
-        @Nullable String doubt) {
+        @Nullable String doubt,
+        Standing standing) {
+    TableState {
+        standing = requireNonNullElse(standing, Standing.KNOWN);
+    }
+
+    /** How a table stands before its next copy. */
+    enum Standing {
+        /** It was there at the job's first start, or has been copied since. */
+        KNOWN,
+        /** It has turned up later. */
+        NEWCOMER,
+        /** The user has asked for its copy by name. */
+        VOUCHED
+    }
+
     /** What it takes to make the target's table equal to the source's. */
     enum Need {
         /** Only the log's changes. */

@@ -4,7 +4,6 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.TransformOptions;
-import dev.landfall.engine.plan.ExcludedColumns;
 import dev.landfall.engine.transform.Transforms;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,6 +16,7 @@ import java.util.function.Consumer;
 /** The tables that a job captures. */
 public final class Tables<S extends Shape> {
     private final Options options;
+    private final Concealment concealment;
     private final SourceLog<S> log;
     private final Sender sender;
     private final Consumer<String> notices;
@@ -27,12 +27,14 @@ public final class Tables<S extends Shape> {
 
     Tables(
             Options options,
+            Concealment concealment,
             SourceLog<S> log,
             Sender sender,
             History history,
             Consumer<String> notices,
             List<TableState<S>> states) {
         this.options = options;
+        this.concealment = concealment;
         this.log = log;
         this.sender = sender;
         this.history = history;
@@ -57,9 +59,15 @@ public final class Tables<S extends Shape> {
     /** Fails if a table would be captured under a name that takes a column out of reach of its mask or its exclusion. */
     public void checkStaysConcealed(CapturedTable<S> table, TablePath name) {
         if (table.shape().isPresent() && wouldChoose(table.path(), name)) {
-            new Transforms(options).slips().checkStaysMasked(table.schema(), name);
-            ExcludedColumns.of(options).checkStayOut(table.schema(), name);
+            concealment.checkRename(table.schema(), name);
         }
+    }
+
+    /** Tells whether a table's rows may be sent in this shape. It is held if they may be a concealed table's. */
+    boolean admit(CapturedTable<S> table, S found) {
+        Optional<String> suspicion = concealment.suspicion(table, found.schema(), byPath.values());
+        suspicion.ifPresent(table::doubt);
+        return suspicion.isEmpty();
     }
 
     /** Has a table that has a shape go on under the name in its new one. Another object stands for it from then on. */
@@ -99,6 +107,8 @@ public final class Tables<S extends Shape> {
     /** Takes on the chosen tables, and lets go of the others that the source lists. */
     void choose(Set<TablePath> listed, Set<TablePath> chosen) {
         flush();
+        concealment.see(listed);
+        TableState.Standing standing = byPath.isEmpty() ? TableState.Standing.KNOWN : TableState.Standing.NEWCOMER;
         for (TablePath path : listed) {
             CapturedTable<S> table = byPath.get(path);
             if (!chosen.contains(path)) {
@@ -112,9 +122,12 @@ public final class Tables<S extends Shape> {
                 byPath.put(
                         path,
                         new CapturedTable<>(
-                                this, sender, new TableState<>(path, null, TableState.Need.COPY, false, null, null)));
+                                this,
+                                sender,
+                                new TableState<>(path, null, TableState.Need.COPY, false, null, null, standing)));
                 touch();
             } else if (table.isGone()) {
+                table.stand(standing);
                 table.copyAgain("it is there again");
             }
         }

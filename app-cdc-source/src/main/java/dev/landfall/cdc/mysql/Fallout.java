@@ -201,12 +201,12 @@ final class Fallout {
                 links.of(image)
                         .flatMap(found -> links.literals(found, schema.key()))
                         .ifPresent(gone::remove);
-                trail.table().change(null, image, false);
+                trail.table().changes().add(null, image, false);
                 written.accept(name, image);
             }
         });
         if (sound.get()) {
-            gone.values().forEach(row -> trail.table().change(links.image(row), null, false));
+            gone.values().forEach(row -> trail.table().changes().add(links.image(row), null, false));
         }
         return sound.get();
     }

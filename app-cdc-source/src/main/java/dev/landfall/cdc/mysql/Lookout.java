@@ -33,6 +33,7 @@ final class Lookout {
         List<Runnable> findings = new ArrayList<>();
         for (CapturedTable<MySqlShape> table : all) {
             Optional<String> stamp = storage.of(table.path());
+            checkStaysConcealed(table, storage);
             if (stamp.isEmpty()) {
                 findings.add(unlessLogged(table, () -> {
                     Captives.disown(table);
@@ -57,6 +58,19 @@ final class Lookout {
             }
         }
         return () -> findings.forEach(Runnable::run);
+    }
+
+    /** A table's stamp that has passed to another name shows a rename. Two tables that were made at once can share one. */
+    private void checkStaysConcealed(CapturedTable<MySqlShape> table, Storage storage) {
+        String stamp = table.shape().orElseThrow().storage();
+        if (!storage.of(table.path()).equals(Optional.of(stamp))) {
+            storage.owner(stamp)
+                    .filter(name -> tables.find(name)
+                            .flatMap(CapturedTable::shape)
+                            .filter(other -> other.storage().equals(stamp))
+                            .isEmpty())
+                    .ifPresent(name -> tables.checkStaysConcealed(table, name));
+        }
     }
 
     private boolean isAltered(CapturedTable<MySqlShape> table, Storage storage) {

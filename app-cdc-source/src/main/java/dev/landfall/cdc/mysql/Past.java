@@ -51,7 +51,7 @@ final class Past implements AutoCloseable {
                                 new Trail(
                                         table,
                                         shape,
-                                        table.attempt(),
+                                        table.copy().attempt(),
                                         new Links(shape.schema(), columns),
                                         new HashSet<>()));
                     }
@@ -75,7 +75,7 @@ final class Past implements AutoCloseable {
     Optional<Trail> trail(Name name) {
         Trail trail = trails.get(name);
         if (trail != null
-                && (trail.attempt() != trail.table().attempt()
+                && (trail.attempt() != trail.table().copy().attempt()
                         || !trail.table().shape().equals(Optional.of(trail.shape())))) {
             lose(name);
         }

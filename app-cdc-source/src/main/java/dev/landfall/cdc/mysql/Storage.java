@@ -6,6 +6,7 @@ import dev.landfall.core.name.Digest;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -72,5 +73,13 @@ record Storage(Map<String, String> stamps) {
 
     Optional<String> of(TablePath table) {
         return Optional.ofNullable(stamps.get(table.name()));
+    }
+
+    /** The one table that has this stamp, if just one does. A rename keeps a table's stamp. */
+    Optional<TablePath> owner(String stamp) {
+        List<String> names = stamps.keySet().stream()
+                .filter(name -> stamp.equals(stamps.get(name)))
+                .toList();
+        return names.size() == 1 && !stamp.isEmpty() ? Optional.of(new TablePath("", names.get(0))) : Optional.empty();
     }
 }

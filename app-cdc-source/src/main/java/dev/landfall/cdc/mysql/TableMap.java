@@ -157,7 +157,7 @@ final class TableMap {
             Image after = kind == Kind.DELETE ? null : image(event);
             history.change(schema, at, operation, before, after);
             if (table.flows()) {
-                table.change(before, after, false);
+                table.changes().add(before, after, false);
             }
             if (isChild && after != null) {
                 cascades.written(name, after);
@@ -176,7 +176,7 @@ final class TableMap {
             return;
         }
         if (places != null && after == null && child.direct()) {
-            child.table().cascade(child.cascade().columns(), before, places);
+            child.table().changes().cascade(child.cascade().columns(), before, places);
         } else if (places != null) {
             cascades.reach(child.table(), child.cascade(), before, after);
         } else {

@@ -137,9 +137,9 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
             publication.checkSettled(shape.facts());
             publication.remind(path);
         }
-        if (earlier == null || (!table.isCopying() && table.wantsWholeCopy())) {
+        if (earlier == null || (!table.copy().isUnderWay() && table.copy().isDue())) {
             return Optional.of(look(table, shape, NewPartitions.NONE));
-        } else if (table.isCopying()) {
+        } else if (table.copy().isUnderWay()) {
             return Optional.of(look(table, shape, earlier.partitions()));
         }
         // Whatever else has been done to the table is followed first.

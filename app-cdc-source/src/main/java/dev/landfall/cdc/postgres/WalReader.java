@@ -137,15 +137,16 @@ final class WalReader {
                         after);
         if (isNews(table)) {
             // A generated value is never in the log.
-            table.change(
-                    before,
-                    after,
-                    table.isCopying()
-                            || shape(table).lacksRows()
-                            || commitLsn < rereadUntil
-                            || layout.places().length < layout.decoders().length);
+            table.changes()
+                    .add(
+                            before,
+                            after,
+                            table.copy().isUnderWay()
+                                    || shape(table).lacksRows()
+                                    || commitLsn < rereadUntil
+                                    || layout.places().length < layout.decoders().length);
             if (after != null && commitLsn < shape(table).partitions().unsureUntil()) {
-                table.confirm(before, after);
+                table.changes().confirm(before, after);
             }
         }
     }

@@ -70,6 +70,14 @@ class HiddenDdlTest {
 
             mirror.source.execute("use other", "set binlog_format = STATEMENT", "insert into far values (5)");
             mirror.await("select a from @audited", "5");
+
+            mirror.running().stop();
+            mirror.start("exclude-column=swapped.a").awaitNotice("renamed is held");
+            mirror.source.execute(
+                    "use hidden",
+                    "rename table %1$s.swapped to t, %1$s.audited to %1$s.swapped, t to %1$s.audited".formatted(shop));
+            mirror.awaitNotice("has been renamed to audited");
+            assertThat(mirror.rows("select a from @audited")).containsExactly("5");
         }
     }
 }

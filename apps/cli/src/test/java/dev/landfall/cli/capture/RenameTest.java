@@ -122,6 +122,41 @@ class RenameTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"MARIADB, transform=mask(%s.phone)", "POSTGRES, exclude-column=%s.phone"})
+    void aTableThatMayBeAConcealedOneIsHeldUntilItIsAskedForByName(Kind from, String rule) {
+        try (Mirror mirror = new Mirror(
+                from,
+                "create table a (id int primary key, name text, phone text)",
+                "create table alike (id int primary key, name text, phone text)",
+                "insert into a values (1, 'Ada', 's3cr3t')")) {
+            mirror.start(rule.formatted("a")).await("select id from @a left join @alike using (id)", "1");
+            mirror.source.execute("create table shops (shop int primary key, phone text)");
+            mirror.await("select count(*) from @shops", "0");
+
+            if (from == Kind.MARIADB) {
+                mirror.source.execute("set sql_log_bin = 0", "rename table a to b");
+            } else {
+                mirror.source.execute("create table b as table a; alter table b add primary key (id)");
+            }
+            mirror.awaitNotice("b is held. It may be");
+            mirror.running().stop();
+            mirror.start(rule.formatted("a"), "recopy=b*").awaitNotice("b is held. It may be");
+            mirror.running().stop();
+            assertThat(mirror.rows("select to_regclass('@b')")).containsExactly("null");
+
+            mirror.start(rule.formatted("a"), rule.formatted("b"), "recopy=b").await("select name from @b", "Ada");
+            assertThat(mirror.rows("select * from @b").toString()).doesNotContain("s3cr3t");
+            mirror.source.execute(
+                    "create table open (id int primary key, name text, phone text)",
+                    "insert into open values (1, 'Bo', '555')");
+            mirror.awaitNotice("open is held");
+            mirror.running().stop();
+            mirror.start(rule.formatted("a"), rule.formatted("b"), "recopy=open")
+                    .await("select phone from @open", "555");
+        }
+    }
+
     @Test
     void changesParkedBeforeARenameGiveWayOnlyToACopyOfTheSameTable() {
         try (Mirror mirror = new Mirror(

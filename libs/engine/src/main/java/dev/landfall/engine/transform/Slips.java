@@ -159,7 +159,7 @@ public final class Slips {
         }
     }
 
-    private boolean conceals(TablePath table, String column) {
+    public boolean conceals(TablePath table, String column) {
         return Step.byName(steps)
                 .anyMatch(step ->
                         step.conceals() && step.isFor(table) && step.column().matches(column));

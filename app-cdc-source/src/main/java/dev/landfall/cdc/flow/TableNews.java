@@ -1,0 +1,69 @@
+package dev.landfall.cdc.flow;
+
+import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.engine.message.Arrival;
+import dev.landfall.engine.message.Captured;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Tells the user what befalls a table, and the sink why it is held. Neither is told the same twice in a row. */
+final class TableNews {
+    private final TablePath path;
+    private final Sender sender;
+    private final Consumer<String> notices;
+    private String told = "";
+
+    TableNews(TablePath path, Sender sender, Consumer<String> notices) {
+        this.path = path;
+        this.sender = sender;
+        this.notices = notices;
+    }
+
+    void copiedAgain(String why) {
+        tell("is copied again, since " + why + ".");
+    }
+
+    void gone() {
+        tell("is gone from the source.");
+    }
+
+    void left(TablePath renamed) {
+        tell("has been renamed to " + renamed + ", which is not captured.");
+    }
+
+    void held(String reason) {
+        if (tell("is held. " + reason)) {
+            mark(Captured.Step.HOLD, reason);
+        }
+    }
+
+    /** The next hold is news, even for the same reason. */
+    void released() {
+        told = told.startsWith("is held") ? "" : told;
+    }
+
+    /** The sink would wait for ever for the rest of a copy. */
+    void leftOut() {
+        mark(Captured.Step.LEAVE_OUT);
+    }
+
+    /** The table may never have been described. */
+    private void mark(Captured.Step step, String... names) {
+        sender.mark(
+                new TableSchema(path, List.of(ControlColumns.DELETE), List.of(), null),
+                Arrival.Piece.EDIT,
+                step,
+                names);
+    }
+
+    private boolean tell(String news) {
+        boolean fresh = !news.equals(told);
+        told = news;
+        if (fresh) {
+            notices.accept(path + " " + news);
+        }
+        return fresh;
+    }
+}
