@@ -19,6 +19,7 @@ public final class Database implements AutoCloseable {
     private final Dialect dialect;
     private final ServerAddress address;
     private final String account;
+    private final Login login;
     private final HikariDataSource pool;
 
     /** Once the pool has waited in vain, each further table fails at once rather than after the same wait. */
@@ -28,7 +29,7 @@ public final class Database implements AutoCloseable {
         this.endpoint = endpoint;
         this.dialect = dialect;
         this.address = ServerAddress.of(endpoint, dialect.defaultPort());
-        Login login = new Login(endpoint, address, dialect);
+        this.login = new Login(endpoint, address, dialect);
         this.account = login.tryNow();
         HikariConfig config = new HikariConfig();
         config.setDataSource(login);
@@ -50,8 +51,8 @@ public final class Database implements AutoCloseable {
         return new Database(endpoint, dialect, connections, null);
     }
 
-    /** Logs in likewise, and runs a statement in each new session. */
-    public static Database open(Endpoint endpoint, Dialect dialect, int connections, String sessionSql) {
+    /** Logs in likewise, and runs a statement, if there is one, in each new session. */
+    public static Database open(Endpoint endpoint, Dialect dialect, int connections, @Nullable String sessionSql) {
         return new Database(endpoint, dialect, connections, sessionSql);
     }
 
@@ -78,7 +79,9 @@ public final class Database implements AutoCloseable {
             return new Session(this, pool.getConnection());
         } catch (SQLException e) {
             SQLException reason = e.getCause() instanceof SQLException cause ? cause : e;
-            outage = reason;
+            if (e instanceof SQLTransientConnectionException) {
+                outage = reason;
+            }
             throw failure(reason);
         }
     }
@@ -121,5 +124,6 @@ public final class Database implements AutoCloseable {
     @Override
     public void close() {
         pool.close();
+        login.closeUnused();
     }
 }

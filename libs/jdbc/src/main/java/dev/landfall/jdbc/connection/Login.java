@@ -45,10 +45,11 @@ final class Login implements DataSource {
      */
     String tryNow() {
         try {
-            Connection connection = getConnection();
+            Connection connection = connect();
             first.set(connection);
             return dialect.account(connection, address);
         } catch (SQLException e) {
+            closeUnused();
             throw explain(e);
         } catch (NullPointerException e) {
             if (!address.parameters().containsKey(dialect.tls(address.scheme()).identity())) {
@@ -64,9 +65,28 @@ final class Login implements DataSource {
     @Override
     public Connection getConnection() throws SQLException {
         Connection made = first.getAndSet(null);
-        if (made != null) {
-            return made;
+        try {
+            return made != null ? made : connect();
+        } catch (SQLException e) {
+            // The pool keeps the error, and it comes back as that of whatever was waiting for a session.
+            String said = dialect.describeLogin(e, endpoint);
+            throw said.equals(dialect.describe(e)) ? e : new SQLException(said, e.getSQLState(), e.getErrorCode());
         }
+    }
+
+    /** The pool closes only the connections that it has asked for. */
+    void closeUnused() {
+        Connection unused = first.getAndSet(null);
+        try {
+            if (unused != null) {
+                unused.close();
+            }
+        } catch (SQLException e) {
+            // It is broken, so its server has let go of it.
+        }
+    }
+
+    private Connection connect() throws SQLException {
         Connection connection = driver.getConnection();
         try {
             dialect.prepare(connection, endpoint.role());

@@ -10,12 +10,15 @@ import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TcpProxy;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -149,6 +152,51 @@ class DatabaseTest {
                         .containsExactly(List.of(text, text));
             }
         }
+    }
+
+    @Test
+    void aDatabaseThatWasNeverUsedLeavesNoConnectionBehind() {
+        String others = postgres
+                ? "pg_stat_activity where datname = current_database() and application_name = 'landfall'"
+                : "information_schema.processlist where db = database() and id <> connection_id()";
+        Database unused = open(Endpoint.Role.SOURCE, url);
+        assertThat(database.count(others)).isOne();
+
+        unused.close();
+
+        try {
+            Await.until("the connection has ended", () -> database.count(others) == 0);
+        } finally {
+            // The drivers close a connection that nothing refers to any more.
+            Reference.reachabilityFence(unused);
+        }
+    }
+
+    @Test
+    void anInterruptedWaitForASessionIsNoOutageForOthers() {
+        try (Database source = open(Endpoint.Role.SOURCE, url)) {
+            try (Session only = source.session()) {
+                Thread.currentThread().interrupt();
+                assertThrows(LandfallException.class, only.database()::session);
+            } finally {
+                Thread.interrupted();
+            }
+            long answer = source.call(session -> session.number("select 42"));
+            assertThat(answer).isEqualTo(42);
+        }
+    }
+
+    @Test
+    void thePoolsLaterLoginsDoNotQuoteThePasswordEither() {
+        // Both servers' refusals have these words.
+        Endpoint endpoint = Endpoint.parse(Endpoint.Role.SOURCE, url).withPassword("for user");
+        Dialect dialect = postgres ? PostgresDialect.INSTANCE : MySqlDialect.INSTANCE;
+        Login login = new Login(endpoint, ServerAddress.of(endpoint, dialect.defaultPort()), dialect);
+
+        SQLException refusal = assertThrows(SQLException.class, login::getConnection);
+
+        assertThat(dialect.describe(refusal)).contains("***").doesNotContain("for user");
+        assertThat(dialect.classify(refusal)).isEqualTo(USAGE);
     }
 
     @Test
