@@ -27,14 +27,13 @@ public record Location(String name, String identity) {
                 .matcher(url)
                 .results()
                 .forEach(found -> choices.add(found.group(1).toLowerCase(Locale.ROOT) + "=" + found.group(2)));
-        boolean named = catalog != null && !catalog.isBlank();
-        if (named) {
-            choices.add(catalog);
-        }
         String last = address.replaceFirst("\\W+$", "").replaceFirst("(?s).*[/:@=\\\\]", "");
-        return new Location(
-                catalog != null && named ? catalog : last.matches("\\d*") ? url.split(":", 3)[1] : last,
-                address + (choices.isEmpty() ? "" : " " + String.join(" ", choices)));
+        String name = last.matches("\\d*") ? url.split(":", 3)[1] : last;
+        if (catalog != null && !catalog.isBlank()) {
+            choices.add(catalog);
+            name = catalog;
+        }
+        return new Location(name, address + (choices.isEmpty() ? "" : " " + String.join(" ", choices)));
     }
 
     /** The same for every path that leads to the file. */

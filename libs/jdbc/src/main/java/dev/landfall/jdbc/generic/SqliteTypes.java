@@ -53,13 +53,7 @@ final class SqliteTypes {
                     if (kind == null) {
                         kind = byValues(spelling(column), requireNonNull(seen.get(column.name())));
                     }
-                    return new Column(
-                            column.name(),
-                            DataType.of(kind),
-                            column.declaredType(),
-                            column.nullable(),
-                            column.defaultValue(),
-                            null);
+                    return column.readAs(DataType.of(kind));
                 })
                 .toList();
     }

@@ -17,10 +17,13 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads values with the getters that lose nothing. Times come as java.time's, which the JVM's zone does not touch. */
 final class StandardValues {
+    private static final Pattern INTEGER = Pattern.compile("-?\\d+");
+
     private StandardValues() {}
 
     @FunctionalInterface
@@ -66,7 +69,7 @@ final class StandardValues {
 
     private static @Nullable String truth(ResultSet row, int column) throws SQLException {
         String text = row.getString(column);
-        if (text != null && text.matches("-?\\d+")) {
+        if (text != null && INTEGER.matcher(text).matches()) {
             return text.equals("1") ? "true" : text.equals("0") ? "false" : text;
         }
         return text == null ? null : Boolean.toString(row.getBoolean(column));

@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** What a MySQL or MariaDB database says of itself. Each look-up names its table, so the server opens no other. */
 public final class MySqlCatalog {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
-    private static final Set<Integer> DENIED = Set.of(1142, 1143);
-    private static final String OWN_PREFIX = "_landfall_";
 
     private static final String COLUMNS = """
             select column_name, column_type, is_nullable, column_default, column_comment, character_set_name, collation_name%s
@@ -67,7 +65,7 @@ public final class MySqlCatalog {
                                 new TablePath("", row.getString(1)),
                                 row.getString(2).endsWith("VIEW") ? SourceTable.Kind.VIEW : SourceTable.Kind.TABLE))
                 .stream()
-                .filter(table -> !table.path().name().startsWith(OWN_PREFIX))
+                .filter(table -> !table.path().name().startsWith(MySqlLedger.PREFIX))
                 .sorted(Comparator.comparing(SourceTable::path))
                 .toList();
     }
@@ -75,7 +73,7 @@ public final class MySqlCatalog {
     /** The server lists only the tables that a login has rights on, and tells only a login with all that one is absent. */
     public boolean mayHideTables() {
         try {
-            session.execute("select 1 from " + OWN_PREFIX + "absent limit 0");
+            session.execute("select 1 from " + MySqlLedger.PREFIX + "absent limit 0");
             return false;
         } catch (LandfallException e) {
             if (e.kind() != LandfallException.Kind.USAGE) {
@@ -156,7 +154,7 @@ public final class MySqlCatalog {
     }
 
     private static boolean isDenied(LandfallException failure) {
-        return failure.getCause() instanceof SQLException cause && DENIED.contains(cause.getErrorCode());
+        return MySqlGrants.COMMAND_DENIED.contains(MySqlDialect.errorCode(failure));
     }
 
     private static MySqlColumn column(ResultSet row) throws SQLException {
@@ -192,13 +190,7 @@ public final class MySqlCatalog {
                             || !definition.contains(" CHECK (json_valid(" + SQL.quote(text.name()) + "))")) {
                         return column;
                     }
-                    Column json = new Column(
-                            text.name(),
-                            DataType.of(TypeKind.JSON),
-                            text.declaredType(),
-                            text.nullable(),
-                            text.defaultValue(),
-                            text.comment());
+                    Column json = text.readAs(DataType.of(TypeKind.JSON));
                     return new MySqlColumn(json, column.typeName(), column.charset(), column.collation());
                 })
                 .toList();

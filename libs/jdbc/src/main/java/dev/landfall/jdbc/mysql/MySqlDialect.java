@@ -6,14 +6,12 @@ import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.ServerAddress;
-import dev.landfall.jdbc.connection.TlsMode;
 import dev.landfall.jdbc.connection.TlsParameters;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -33,55 +31,6 @@ public final class MySqlDialect implements Dialect {
     static final int IDLE_SECONDS = 2_147_483;
 
     public static final List<String> SCHEMES = List.of("mysql", "mariadb");
-
-    private static final List<String> CONNECTOR_J_PARAMETERS = List.of(
-            "sslMode",
-            "trustCertificateKeyStoreUrl",
-            "trustCertificateKeyStoreType",
-            "clientCertificateKeyStoreUrl",
-            "clientCertificateKeyStoreType",
-            "serverRSAPublicKeyFile",
-            "allowPublicKeyRetrieval",
-            "connectTimeout");
-    private static final List<String> MARIADB_PARAMETERS = List.of(
-            "sslMode",
-            "serverSslCert",
-            "keyStore",
-            "keyStoreType",
-            "serverRsaPublicKeyFile",
-            "allowPublicKeyRetrieval",
-            "connectTimeout");
-
-    private static final TlsParameters CONNECTOR_J_TLS = new TlsParameters(
-            "sslMode",
-            "trustCertificateKeyStoreUrl",
-            "clientCertificateKeyStoreUrl",
-            Map.of(
-                    TlsMode.OFF,
-                    "DISABLED",
-                    TlsMode.PREFERRED,
-                    "PREFERRED",
-                    TlsMode.REQUIRED,
-                    "REQUIRED",
-                    TlsMode.VERIFY_AUTHORITY,
-                    "VERIFY_CA",
-                    TlsMode.VERIFY_HOST,
-                    "VERIFY_IDENTITY"),
-            TlsMode.PREFERRED);
-    private static final TlsParameters MARIADB_TLS = new TlsParameters(
-            "sslMode",
-            "serverSslCert",
-            "keyStore",
-            Map.of(
-                    TlsMode.OFF,
-                    "disable",
-                    TlsMode.REQUIRED,
-                    "trust",
-                    TlsMode.VERIFY_AUTHORITY,
-                    "verify-ca",
-                    TlsMode.VERIFY_HOST,
-                    "verify-full"),
-            TlsMode.OFF);
 
     /** Values must not depend on the server's settings, and neither they nor a slow target may cut a copy short. */
     private static final String SETTINGS = """
@@ -121,12 +70,12 @@ public final class MySqlDialect implements Dialect {
 
     @Override
     public String driverClass(String scheme) {
-        return isConnectorJ(scheme) ? "com.mysql.cj.jdbc.Driver" : "org.mariadb.jdbc.Driver";
+        return MySqlDriver.of(scheme).className();
     }
 
     /** Whether a URL's scheme chooses Connector/J rather than MariaDB's driver. */
     public static boolean isConnectorJ(String scheme) {
-        return scheme.equals("mysql");
+        return MySqlDriver.of(scheme) == MySqlDriver.CONNECTOR_J;
     }
 
     /** The database goes in a property, where no character of its name can be taken for a parameter. */
@@ -137,49 +86,12 @@ public final class MySqlDialect implements Dialect {
 
     @Override
     public Properties properties(ServerAddress address) {
-        boolean connectorJ = isConnectorJ(address.scheme());
-        Properties properties = address.allowedParameters(connectorJ ? CONNECTOR_J_PARAMETERS : MARIADB_PARAMETERS);
-        tls(address.scheme()).settle(address, properties);
-        properties.putIfAbsent("connectTimeout", "5000");
-        // Without TLS, caching_sha2_password encrypts the password with a key that it has to ask the server for.
-        properties.putIfAbsent("allowPublicKeyRetrieval", "true");
-        properties.setProperty("tinyInt1isBit", "false");
-        properties.setProperty("tcpKeepAlive", "true");
-        properties.setProperty("connectionAttributes", "program_name:landfall");
-        if (connectorJ) {
-            properties.setProperty("dbname", address.database());
-            // Its connectTimeout does not cover the server's greeting. This limit is lifted after the login.
-            properties.setProperty("socketTimeout", properties.getProperty("connectTimeout"));
-            properties.setProperty("allowLoadLocalInfile", "false");
-            if (loading) {
-                // This announces LOAD DATA LOCAL to the server, and allows it no file.
-                properties.setProperty("allowLoadLocalInfileInPath", LocalInfile.NOWHERE);
-            }
-            properties.setProperty("characterEncoding", "UTF-8");
-            properties.setProperty("characterSetResults", "UTF-8");
-            properties.setProperty("connectionTimeZone", "UTC");
-            properties.setProperty("openTelemetry", "DISABLED");
-            // Otherwise the driver and the pool would undo what prepare sets.
-            properties.setProperty("netTimeoutForStreamingResults", "0");
-            properties.setProperty("readOnlyPropagatesToServer", "false");
-            // Together, these choose a plain buffered stream.
-            properties.setProperty("useReadAheadInput", "false");
-            properties.setProperty("useUnbufferedInput", "false");
-            // Rows stay in their packets, and the clock is not read for each.
-            properties.setProperty("largeRowSizeThreshold", "0");
-            properties.setProperty("maintainTimeStats", "false");
-        } else {
-            properties.setProperty("database", address.database());
-            properties.setProperty("allowLocalInfile", Boolean.toString(loading));
-            // A batch in one packet could pass max_allowed_packet.
-            properties.setProperty("useBulkStmtsForInserts", "false");
-        }
-        return properties;
+        return MySqlDriver.of(address.scheme()).properties(address, loading);
     }
 
     @Override
     public TlsParameters tls(String scheme) {
-        return isConnectorJ(scheme) ? CONNECTOR_J_TLS : MARIADB_TLS;
+        return MySqlDriver.of(scheme).tls();
     }
 
     @Override

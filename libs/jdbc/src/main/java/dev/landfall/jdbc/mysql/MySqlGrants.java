@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 final class MySqlGrants {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     private static final int DATABASE_DENIED = 1044;
-    private static final Set<Integer> COMMAND_DENIED = Set.of(1142, 1143);
+    static final Set<Integer> COMMAND_DENIED = Set.of(1142, 1143);
 
     private static final Pattern DATABASE = Pattern.compile("for user '(.*)'@'(.*)' to database '(.*)'");
 

@@ -44,10 +44,7 @@ public final class QueryColumns {
         try {
             return work.get();
         } catch (LandfallException e) {
-            throw e.kind() == LandfallException.Kind.TRANSIENT || e.getMessage().contains("--query")
-                    ? e
-                    : new LandfallException(
-                            LandfallException.Kind.USAGE, "--query cannot be read. " + e.getMessage(), e);
+            throw e.getMessage().contains("--query") ? e : e.asMistake("--query cannot be read.");
         }
     }
 
