@@ -38,18 +38,13 @@ public final class JdbcSourceConnector implements SourceConnector {
             return new DriverSource(endpoint, drivers);
         }
         int sessions = channels + SPARE_SESSIONS;
-        if (localZone != null) {
-            return MySqlDialect.SCHEMES.contains(endpoint.scheme())
-                    ? new MySqlSource(
-                            Database.open(endpoint, MySqlDialect.INSTANCE, sessions, MySqlDialect.SERVER_TIME), false)
-                    : new PostgresSource(Database.open(
-                            endpoint,
-                            PostgresDialect.INSTANCE,
-                            sessions,
-                            "set " + PostgresDialect.timeZone(localZone)));
+        if (MySqlDialect.SCHEMES.contains(endpoint.scheme())) {
+            boolean utc = localZone == null;
+            return new MySqlSource(
+                    Database.open(endpoint, MySqlDialect.INSTANCE, sessions, utc ? null : MySqlDialect.SERVER_TIME),
+                    utc);
         }
-        return MySqlDialect.SCHEMES.contains(endpoint.scheme())
-                ? new MySqlSource(Database.open(endpoint, MySqlDialect.INSTANCE, sessions))
-                : new PostgresSource(Database.open(endpoint, PostgresDialect.INSTANCE, sessions));
+        String inZone = localZone == null ? null : "set " + PostgresDialect.timeZone(localZone);
+        return new PostgresSource(Database.open(endpoint, PostgresDialect.INSTANCE, sessions, inZone));
     }
 }

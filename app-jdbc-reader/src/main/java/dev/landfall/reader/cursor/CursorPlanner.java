@@ -3,14 +3,10 @@ package dev.landfall.reader.cursor;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.cursor.Position.Mark;
 import dev.landfall.reader.split.Rows;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +33,7 @@ final class CursorPlanner {
     private final LateCommits late;
     private final Instant now;
     private final String incarnation;
-    private final List<String> notes = new ArrayList<>();
+    private final CursorNotes notes;
 
     CursorPlanner(Session session, CursorTable table, Rows selected, Cursor cursor) {
         this.session = session;
@@ -45,6 +41,7 @@ final class CursorPlanner {
         this.selected = selected;
         this.cursor = cursor;
         this.column = CursorColumn.of(session, table, cursor.column());
+        this.notes = new CursorNotes(column);
         this.late = table.lateCommits(session);
         this.now = table.clock(session);
         this.incarnation = column.isTime() ? "" : table.incarnation(session);
@@ -86,9 +83,9 @@ final class CursorPlanner {
             next = uncommitted.get();
         }
         if (uncommitted.isPresent() && marks.stream().anyMatch(mark -> column.isPast(mark.edge(), uncommitted.get()))) {
-            noteHeld("one that has written to the table");
+            notes.heldBy("one that has written to the table");
         } else if (!holding.isEmpty()) {
-            noteHeld(String.join(", ", holding.subList(0, Math.min(3, holding.size()))));
+            notes.heldBy(String.join(", ", holding.subList(0, Math.min(3, holding.size()))));
         }
         Purge purge = drained != null && holding.isEmpty()
                 ? Purge.counted(session, column, valued.where(column.upTo(uncommitted.orElse(drained))))
@@ -97,14 +94,17 @@ final class CursorPlanner {
         Position position = position(next, greatest == null ? start.greatest() : greatest, unripe(marks, next));
         long tableRows =
                 from == null || table.isView() ? 0 : table.statistics(session).rows();
-        note(survey, tableRows);
+        notes.readEveryTime(survey);
+        if (tableRows >= LARGE_ROWS) {
+            notes.checkIndex(session);
+        }
         Rows window = column.window(selected, from);
         return new CursorPlan(
                 cursor.ordered() ? window.orderedBy(column.order()) : window,
                 survey.rows(),
                 from != null && survey.rows() < Math.max(SMALL_ROWS, Math.min(LARGE_ROWS, tableRows / 10)),
                 position.toJson(),
-                List.copyOf(notes),
+                notes.followedBy(late.notes()),
                 purge);
     }
 
@@ -127,7 +127,7 @@ final class CursorPlanner {
     }
 
     private Position afresh(String reason) {
-        notes.add("The cursor %s reads from the start again: %s.".formatted(name(), reason));
+        notes.startsAgain(reason);
         return position(null, null, List.of());
     }
 
@@ -186,57 +186,5 @@ final class CursorPlanner {
             }
         }
         return kept;
-    }
-
-    private void noteHeld(String by) {
-        notes.add("An open transaction holds the cursor %s back, so some rows will be read again until it ends: %s."
-                .formatted(name(), by));
-    }
-
-    private void note(Survey survey, long tableRows) {
-        if (survey.absent() > 0) {
-            notes.add("The cursor %s has no value in %s, which every run reads."
-                    .formatted(name(), rows(survey.absent())));
-        }
-        if (survey.ahead() > 0) {
-            notes.add("The cursor %s is %s in %s, which every run reads."
-                    .formatted(name(), column.isTime() ? "in the future" : "not finite", rows(survey.ahead())));
-        }
-        if (tableRows >= LARGE_ROWS && !isIndexed()) {
-            notes.add("The cursor %s has no index, so every run scans the table. An index on it would help."
-                    .formatted(name()));
-        }
-        notes.addAll(late.notes());
-    }
-
-    private boolean isIndexed() {
-        TablePath path = table.schema().path();
-        Connection connection = session.connection();
-        try (ResultSet parts = connection
-                .getMetaData()
-                .getIndexInfo(
-                        connection.getCatalog(),
-                        path.schema().isEmpty() ? null : path.schema(),
-                        path.name(),
-                        false,
-                        true)) {
-            while (parts.next()) {
-                if (parts.getInt("ORDINAL_POSITION") == 1
-                        && column.model().name().equals(parts.getString("COLUMN_NAME"))) {
-                    return true;
-                }
-            }
-            return false;
-        } catch (SQLException e) {
-            throw session.database().failure(e);
-        }
-    }
-
-    private String name() {
-        return column.model().name() + " of " + table.schema().path();
-    }
-
-    private static String rows(long count) {
-        return count + (count == 1 ? " row" : " rows");
     }
 }

@@ -1,18 +1,14 @@
 package dev.landfall.reader.generic;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.SplitReader;
 import dev.landfall.jdbc.generic.DriverCursor;
 import dev.landfall.jdbc.generic.DriverLogin;
 import dev.landfall.jdbc.generic.Quotes;
@@ -22,107 +18,126 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
- * The rows at or past a position. The next position is the newest value, held back at the first row that is not yet
- * committed where the database shows those. A time is read again from a little earlier, for what it does not show.
+ * Plans a read of the rows at or past a position. The next position is the newest value, held back at the first row
+ * that is not yet committed where the database shows those. A time is read again from a little earlier, for what it
+ * does not show.
  */
-record DriverCursorRead(DriverRead read, String position) implements CursorRead {
-    /** Marks a position that the user chose, and that no row has reached yet. */
+final class DriverCursorPlanner {
+    /** Marks a position that the user chose, and that the cursor has not left behind yet. */
     private static final String CHOSEN = "from ";
 
     private static final Duration LOOK_BACK = Duration.ofMinutes(1);
-
     private static final Duration FURTHEST_WEST = Duration.ofHours(12);
 
-    static CursorRead of(DriverLogin login, DriverRows all, TableSchema schema, Cursor cursor) {
-        Column model = schema.resolve(cursor.column(), "--cursor");
-        Quotes quotes = login.call(Quotes::of);
-        DriverCursor column = login.product().cursor(model, quotes.name(model.name()));
+    private final DriverLogin login;
+    private final DriverRows all;
+    private final TableSchema schema;
+    private final Cursor cursor;
+    private final Quotes quotes;
+    private final Column model;
+    private final DriverCursor column;
+
+    DriverCursorPlanner(DriverLogin login, DriverRows all, TableSchema schema, Cursor cursor) {
+        this.login = login;
+        this.all = all;
+        this.schema = schema;
+        this.cursor = cursor;
+        this.model = schema.resolve(cursor.column(), "--cursor");
+        this.quotes = login.call(Quotes::of);
+        this.column = login.product().cursor(model, quotes.name(model.name()));
         if (!column.isTime() && !column.isNumber()) {
             throw LandfallException.usage("--cursor needs a time or a number, but %s of %s is %s."
                     .formatted(model.name(), schema.path(), model.type()));
         }
-        BigDecimal start = start(column, schema, cursor);
-        DriverRows rows = start == null ? all : all.from(column, lookedBack(column, start, cursor));
-        BigDecimal next = login.call(connection -> Optional.ofNullable(next(login, connection, rows, column)))
-                .orElse(null);
-        if (next == null && start != null && column.isNumber() && wasReached(cursor)) {
-            // The greatest number has fallen, so new rows may have lower ones.
-            return of(login, all, schema, new Cursor(cursor.column(), null, null, cursor.lookBack(), cursor.ordered()));
-        }
-        String position = next != null
-                ? column.text(next)
-                : start == null ? "" : (wasReached(cursor) ? "" : CHOSEN) + column.text(start);
-        List<String> order = new ArrayList<>(List.of(column.compared()));
-        all.table().schema().key().stream()
-                .filter(name -> !name.equals(model.name()))
-                .map(quotes::name)
-                .forEach(order::add);
-        return new DriverCursorRead(
-                new DriverRead(login, cursor.ordered() ? rows.orderedBy(String.join(", ", order)) : rows, schema),
-                position);
     }
 
-    private static @Nullable BigDecimal start(DriverCursor column, TableSchema schema, Cursor cursor) {
+    CursorRead plan() {
         String position = cursor.position();
-        if (position != null) {
-            // One that does not parse is of a table that was empty, or of a column that had another type.
-            return column.parse(position.replace(CHOSEN, "")).orElse(null);
+        if (position == null) {
+            String typed = cursor.startFrom();
+            return typed == null ? fromFirst() : fromChosen(column.parse(typed).orElseThrow(this::wrongStart));
         }
-        String typed = cursor.startFrom();
-        return typed == null
-                ? null
-                : column.parse(typed)
-                        .orElseThrow(() -> LandfallException.usage("--start-from must be %s, as %s of %s is."
-                                .formatted(
-                                        column.isTime() ? "a time such as 2024-01-31 08:00:00" : "a number",
-                                        cursor.column(),
-                                        schema.path())));
+        // One that does not parse is of a table that was empty, or of a column that had another type.
+        return column.parse(position.replace(CHOSEN, ""))
+                .map(start -> position.startsWith(CHOSEN) ? fromChosen(start) : fromReached(start))
+                .orElseGet(this::fromFirst);
     }
 
-    private static boolean wasReached(Cursor cursor) {
-        String position = cursor.position();
-        return position != null && !position.startsWith(CHOSEN);
+    private LandfallException wrongStart() {
+        return LandfallException.usage("--start-from must be %s, as %s of %s is."
+                .formatted(
+                        column.isTime() ? "a time such as 2024-01-31 08:00:00" : "a number",
+                        cursor.column(),
+                        schema.path()));
     }
 
-    private static BigDecimal lookedBack(DriverCursor column, BigDecimal start, Cursor cursor) {
-        return column.isTime() && wasReached(cursor)
-                ? start.subtract(BigDecimal.valueOf(
-                        requireNonNullElse(cursor.lookBack(), LOOK_BACK).toMillis(), 3))
-                : start;
+    private CursorRead fromFirst() {
+        return read(all, next(all).map(column::text).orElse(""));
     }
 
-    private static @Nullable BigDecimal next(
-            DriverLogin login, Connection connection, DriverRows rows, DriverCursor column) throws SQLException {
+    /** The user has left out the earlier rows, so the start holds for as long as the next read would begin before it. */
+    private CursorRead fromChosen(BigDecimal start) {
+        DriverRows rows = all.from(column, start);
+        return read(
+                rows,
+                next(rows)
+                        .filter(next -> lookedBack(next).compareTo(start) >= 0)
+                        .map(column::text)
+                        .orElse(CHOSEN + column.text(start)));
+    }
+
+    private CursorRead fromReached(BigDecimal start) {
+        DriverRows rows = all.from(column, lookedBack(start));
+        Optional<BigDecimal> next = next(rows);
+        // Once the greatest number has fallen, new rows may have lower ones.
+        return next.isEmpty() && column.isNumber() ? fromFirst() : read(rows, column.text(next.orElse(start)));
+    }
+
+    private BigDecimal lookedBack(BigDecimal position) {
+        Duration lookBack = requireNonNullElse(cursor.lookBack(), LOOK_BACK);
+        return column.isTime() ? position.subtract(BigDecimal.valueOf(lookBack.toMillis(), 3)) : position;
+    }
+
+    private CursorRead read(DriverRows rows, String position) {
+        return new DriverCursorRead(login, cursor.ordered() ? rows.orderedBy(order()) : rows, schema, position);
+    }
+
+    /** The cursor, then the table's own key. */
+    private String order() {
+        Stream<String> key = all.table().schema().key().stream().filter(name -> !name.equals(model.name()));
+        return Stream.concat(Stream.of(column.compared()), key.map(quotes::name))
+                .collect(joining(", "));
+    }
+
+    /** The position after these rows; empty if none of them has a value. */
+    private Optional<BigDecimal> next(DriverRows rows) {
         Instant now = Instant.now();
+        // A row dated in the future must not take the position with it. A wall clock may be that of any zone.
+        BigDecimal latest = DriverCursor.seconds(column.kind() == TypeKind.INSTANT ? now : now.minus(FURTHEST_WEST));
+        return login.call(connection -> newestSettled(connection, rows))
+                .map(newest -> column.isTime() ? newest.min(latest) : newest);
+    }
+
+    private Optional<BigDecimal> newestSettled(Connection connection, DriverRows rows) throws SQLException {
         BigDecimal newest;
         try (ResultSet row = rows.run(connection, rows.select("max(" + column.candidate() + ")"), 0)) {
             newest = row.next() ? column.read(row) : null;
         }
-        if (newest == null) {
-            return null;
+        if (newest == null || !login.product().showsUncommitted(connection.getMetaData())) {
+            return Optional.ofNullable(newest);
         }
-        if (login.product().showsUncommitted(connection.getMetaData())) {
-            connection.rollback();
-            newest = newest.min(login.call(dirty -> firstUnsettled(connection, dirty, rows, column))
-                    .orElse(newest));
-        }
-        if (!column.isTime()) {
-            return newest;
-        }
-        // A row dated in the future must not take the position with it. A wall clock may be that of any zone.
-        boolean anyZone = column.kind() != TypeKind.INSTANT;
-        return newest.min(DriverCursor.seconds(anyZone ? now.minus(FURTHEST_WEST) : now));
+        connection.rollback();
+        return Optional.of(newest.min(
+                login.call(dirty -> firstUnsettled(connection, dirty, rows)).orElse(newest)));
     }
 
     /** The lowest value at which a read of uncommitted rows and one of committed rows differ. */
-    private static Optional<BigDecimal> firstUnsettled(
-            Connection committed, Connection dirty, DriverRows rows, DriverCursor column) throws SQLException {
+    private Optional<BigDecimal> firstUnsettled(Connection committed, Connection dirty, DriverRows rows)
+            throws SQLException {
         dirty.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
         String sql =
                 rows.where(column.compared() + " is not null").orderedBy("1").select(column.compared());
@@ -137,41 +152,5 @@ record DriverCursorRead(DriverRead read, String position) implements CursorRead 
             }
             return Optional.empty();
         }
-    }
-
-    @Override
-    public long purge() {
-        throw LandfallException.usage(
-                "A jdbc: source is only ever read, so %s cannot be purged.".formatted(schema().path()));
-    }
-
-    @Override
-    public TableSchema schema() {
-        return read.schema();
-    }
-
-    @Override
-    public List<String> notes() {
-        return read.notes();
-    }
-
-    @Override
-    public CursorRead since(Cursor cursor) {
-        throw new IllegalStateException(schema().path() + " is read by a cursor already");
-    }
-
-    @Override
-    public SplitPlan split(SplitHints hints) {
-        return read.split(hints);
-    }
-
-    @Override
-    public SplitReader open(Split split) {
-        return read.open(split);
-    }
-
-    @Override
-    public RowBatch sample(int rows) {
-        return read.sample(rows);
     }
 }

@@ -18,31 +18,31 @@ import dev.landfall.jdbc.generic.DriverLogin;
 import dev.landfall.jdbc.generic.DriverTable;
 import dev.landfall.jdbc.query.UserSql;
 import dev.landfall.reader.split.Bounds;
-import dev.landfall.reader.table.SharedStream;
+import dev.landfall.reader.split.Splitter;
+import dev.landfall.reader.table.Shares;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 
 /** The selected rows of one table. With no snapshot to share between queries, its splits share one query. */
-final class DriverRead implements TableRead {
+sealed class DriverRead implements TableRead permits DriverCursorRead {
     private static final int SMALL_ROWS = 20_000;
 
     private final DriverLogin login;
     private final DriverRows rows;
     private final TableSchema schema;
-    private final Map<Bounds, SharedStream> streams = new ConcurrentHashMap<>();
+    private final Shares shares;
     private final CopyOnWriteArrayList<String> notes = new CopyOnWriteArrayList<>();
 
     DriverRead(DriverLogin login, DriverRows rows, TableSchema schema) {
         this.login = login;
         this.rows = rows;
         this.schema = schema;
+        this.shares = new Shares(schema.path());
     }
 
     /** @param stored whether it is a plain table, whose rows are cheap to count */
@@ -53,22 +53,15 @@ final class DriverRead implements TableRead {
             rows = rows.where(UserSql.STANDARD.condition(where));
             check(login, rows.where("1 = 0"));
         }
-        TableSchema own = table.schema();
-        List<String> key = selection.key().stream()
-                .map(name -> own.resolve(name, "--key").name())
-                .distinct()
-                .toList();
-        return new DriverRead(login, rows, key.isEmpty() ? own : own.withKey(key));
+        return new DriverRead(login, rows, selection.keyed(table.schema()));
     }
 
     private static void check(DriverLogin login, DriverRows none) {
         try {
             login.call(connection -> none.run(connection, none.select("1"), 1).next());
         } catch (LandfallException e) {
-            throw e.kind() == LandfallException.Kind.TRANSIENT
-                    ? e
-                    : LandfallException.usage("--where is not a condition on %s. %s"
-                            .formatted(none.table().schema().path(), e.getMessage()));
+            throw e.asMistake("--where is not a condition on %s."
+                    .formatted(none.table().schema().path()));
         }
     }
 
@@ -84,7 +77,7 @@ final class DriverRead implements TableRead {
 
     @Override
     public CursorRead since(Cursor cursor) {
-        return DriverCursorRead.of(login, rows, schema, cursor);
+        return new DriverCursorPlanner(login, rows, schema, cursor).plan();
     }
 
     @Override
@@ -99,14 +92,14 @@ final class DriverRead implements TableRead {
         }
         int seen = rows.stored() ? login.call(this::countSome) : 0;
         boolean small = rows.stored() && seen < SMALL_ROWS;
-        int shares = requireNonNullElse(hints.splits(), small ? 1 : hints.channels());
-        if (shares == 1 || !rows.order().isEmpty()) {
-            return new SplitPlan(List.of(new Bounds.Whole().toSplit(1)), true, seen);
+        int count = requireNonNullElse(hints.splits(), small ? 1 : hints.channels());
+        if (count == 1 || !rows.order().isEmpty()) {
+            return Splitter.whole(seen);
         }
         Bounds share = new Bounds.Share(UUID.randomUUID().toString());
-        streams.put(share, new SharedStream(schema.path(), () -> DriverReader.open(login, rows, schema, 0)));
+        shares.offer(share, () -> DriverReader.open(login, rows, schema, 0));
         return new SplitPlan(
-                IntStream.rangeClosed(1, shares).mapToObj(share::toSplit).toList(), false, seen);
+                IntStream.rangeClosed(1, count).mapToObj(share::toSplit).toList(), false, seen);
     }
 
     private int countSome(Connection connection) throws SQLException {
@@ -120,15 +113,9 @@ final class DriverRead implements TableRead {
 
     @Override
     public SplitReader open(Split split) {
-        Bounds bounds = Bounds.of(split);
-        if (bounds instanceof Bounds.Whole) {
-            return DriverReader.open(login, rows, schema, 0);
-        }
-        SharedStream stream = streams.get(bounds);
-        if (stream == null) {
-            throw SharedStream.interrupted(schema.path());
-        }
-        return stream.open(split.number());
+        return Bounds.of(split) instanceof Bounds.Whole
+                ? DriverReader.open(login, rows, schema, 0)
+                : shares.open(split);
     }
 
     @Override

@@ -24,43 +24,35 @@ import dev.landfall.reader.split.SplitColumn;
 import dev.landfall.reader.split.Splitter;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The selected rows of one table in any database. */
-public final class JdbcTableRead implements TableRead {
+public sealed class JdbcTableRead implements TableRead permits JdbcCursorRead {
     private final Database database;
     private final ReadableTable table;
     private final Rows rows;
     private final TableSchema schema;
-    private final Map<Bounds, SharedStream> streams = new ConcurrentHashMap<>();
+    private final Shares shares;
     private final CopyOnWriteArrayList<String> notes;
 
     /** Checks the selection against the table, in the session that described it. */
     public JdbcTableRead(Session session, ReadableTable table, Selection selection) {
         this.database = session.database();
         this.table = table;
-        this.schema = withKey(table.schema(), selection.key());
+        this.schema = selection.keyed(table.schema());
+        this.shares = new Shares(schema.path());
         String where = selection.where();
         this.rows = where == null ? Rows.all(table) : filter(session, table, where);
         this.notes = new CopyOnWriteArrayList<>(table.notes());
     }
 
-    private JdbcTableRead(JdbcTableRead whole, Rows narrowed) {
+    JdbcTableRead(JdbcTableRead whole, Rows narrowed) {
         this.database = whole.database;
         this.table = whole.table;
         this.schema = whole.schema;
         this.rows = narrowed;
+        this.shares = new Shares(schema.path());
         this.notes = new CopyOnWriteArrayList<>(whole.notes);
-    }
-
-    private static TableSchema withKey(TableSchema own, List<String> typed) {
-        return typed.isEmpty()
-                ? own
-                : own.withKey(typed.stream()
-                        .map(name -> own.resolve(name, "--key").name())
-                        .distinct()
-                        .toList());
     }
 
     private static Rows filter(Session session, ReadableTable table, String where) {
@@ -73,14 +65,8 @@ public final class JdbcTableRead implements TableRead {
                             .select("1") + " limit 0");
             session.execute(filtered.select("1") + " limit 0");
         } catch (LandfallException e) {
-            if (e.kind() == LandfallException.Kind.TRANSIENT) {
-                throw e;
-            }
-            throw new LandfallException(
-                    LandfallException.Kind.USAGE,
-                    "--where is not a condition on %s. %s"
-                            .formatted(table.schema().path(), e.getMessage()),
-                    e);
+            throw e.asMistake(
+                    "--where is not a condition on %s.".formatted(table.schema().path()));
         }
         return filtered;
     }
@@ -99,7 +85,7 @@ public final class JdbcTableRead implements TableRead {
     @Override
     public CursorRead since(Cursor cursor) {
         CursorPlan plan = database.call(session -> CursorPlan.of(session, table, rows, cursor));
-        return new JdbcCursorRead(database, new JdbcTableRead(this, plan.rows()), plan, cursor.ordered());
+        return new JdbcCursorRead(database, this, plan, cursor.ordered());
     }
 
     @Override
@@ -107,7 +93,7 @@ public final class JdbcTableRead implements TableRead {
         SplitPlan plan = database.call(session -> Splitter.plan(session, rows, hints));
         Bounds first = Bounds.of(plan.splits().get(0));
         if (first instanceof Bounds.Share) {
-            streams.put(first, new SharedStream(schema.path(), () -> table.stream(rows, schema)));
+            shares.offer(first, () -> table.stream(rows, schema));
         } else if (hints.splitKey() != null && !plan.resumable() && !table.splitsShareSnapshot()) {
             notes.addIfAbsent(
                     "The splits of %s are read at different moments, so a row whose %s changes during the copy can be missed or doubled."
@@ -119,14 +105,9 @@ public final class JdbcTableRead implements TableRead {
     @Override
     public SplitReader open(Split split) {
         Bounds bounds = Bounds.of(split);
-        if (!(bounds instanceof Bounds.Share)) {
-            return table.stream(Splitter.within(rows, bounds), schema);
-        }
-        SharedStream stream = streams.get(bounds);
-        if (stream == null) {
-            throw SharedStream.interrupted(schema.path());
-        }
-        return stream.open(split.number());
+        return bounds instanceof Bounds.Share
+                ? shares.open(split)
+                : table.stream(Splitter.within(rows, bounds), schema);
     }
 
     @Override

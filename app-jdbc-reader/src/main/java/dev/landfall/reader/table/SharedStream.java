@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One query whose batches go to whichever share asks next. The rows that a share took cannot be read again, so once a
  * share is given up or opened twice, every share fails instead of ending.
  */
-public final class SharedStream {
+final class SharedStream {
     private final TablePath table;
     private final Supplier<SplitReader> query;
     private final Set<Integer> opened = ConcurrentHashMap.newKeySet();
@@ -23,18 +23,18 @@ public final class SharedStream {
     private final ReentrantLock lock = new ReentrantLock();
     private @Nullable SplitReader reader;
 
-    public SharedStream(TablePath table, Supplier<SplitReader> query) {
+    SharedStream(TablePath table, Supplier<SplitReader> query) {
         this.table = table;
         this.query = query;
     }
 
-    public static LandfallException interrupted(TablePath table) {
+    static LandfallException interrupted(TablePath table) {
         return LandfallException.retryable(
                 "The one read that the splits of %s share was broken off, so the table must be read again."
                         .formatted(table));
     }
 
-    public SplitReader open(int share) {
+    SplitReader open(int share) {
         if (!opened.add(share)) {
             breakOff(interrupted(table));
         }

@@ -9,6 +9,8 @@ import dev.landfall.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -120,6 +122,18 @@ class SqliteTest {
         shop.execute("insert into t values (3, '2024-01-01 09:00:00'), (4, '2024-01-01 10:00:00'), (5, null)");
         assertThat(shop.sync(target, "--cursor", "at").exits(0).counts()).startsWith(4L);
         assertThat(target.count("ods.s_t")).isEqualTo(5);
+    }
+
+    @Test
+    void aTimeCursorNeverGoesBackBeforeItsChosenStart() {
+        FileDatabase shop = shop(
+                "create table t (id integer primary key, at datetime)",
+                "insert into t values (1, datetime('now', '-3 hours')), (2, datetime('now', '-1 hours'))");
+        String start = LocalDateTime.now(ZoneOffset.UTC).minusHours(2).toString();
+        shop.sync(target, "--cursor", "at", "--start-from", start).exits(0);
+        shop.execute("insert into t values (3, datetime('now'))");
+        shop.sync(target, "--cursor", "at").exits(0);
+        assertThat(landed.rows("select id from ods.s_t order by 1")).containsExactly("2", "3");
     }
 
     @Test
