@@ -12,6 +12,7 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TlsIT {
@@ -93,6 +94,16 @@ class TlsIT {
                 alias.apply(site.source()) + trusted + "&" + mode(scheme, "verify-ca"))) {
             assertThat(Outcome.of("connection", "test", url).exits(0).out()).contains("is encrypted");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"postgresql,true", "mysql,true", "mariadb,false"})
+    void aUrlThatSaysNothingOfTlsGetsItsDriversDefault(String scheme, boolean encrypted) {
+        String said = Outcome.of("connection", "test", new Site(scheme).source())
+                .exits(0)
+                .out();
+
+        assertThat(said).contains(encrypted ? "is encrypted" : "Not in use");
     }
 
     private static void assertRefused(Site site, UnaryOperator<String> spoilt, String reason) {
