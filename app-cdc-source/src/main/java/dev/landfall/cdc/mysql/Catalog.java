@@ -126,7 +126,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
             throw switch (MySqlDialect.errorCode(e)) {
                 case NO_LOCK_PRIVILEGE ->
                     LandfallException.usage("Its copy needs a moment's lock. Run on the source: "
-                            + new MySqlCatalog(session).grant("*").replaceFirst("SELECT", "LOCK TABLES") + ";");
+                            + new MySqlCatalog(session).grant("LOCK TABLES", "*") + ";");
                 case LOCK_WAIT_TIMEOUT ->
                     LandfallException.usage(
                             "Its copy waits for a moment in which no transaction writes to it. An InnoDB table with a key needs none, if MySQL has gtid_mode = ON.");

@@ -136,8 +136,7 @@ final class MySqlRelation implements ReadableTable {
     @Override
     public String grantDelete(Session session) {
         return new MySqlCatalog(session)
-                .grant(SQL.quote(schema().path().name()))
-                .replaceFirst("SELECT", "DELETE");
+                .grant("DELETE", SQL.quote(schema().path().name()));
     }
 
     @Override

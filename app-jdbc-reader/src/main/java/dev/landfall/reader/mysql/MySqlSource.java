@@ -115,7 +115,7 @@ public final class MySqlSource implements Source {
             notes = catalog.mayHideTables()
                     ? List.of(
                             "The source shows this login only the tables that were granted to it. To read all of them, run: %s;"
-                                    .formatted(catalog.grant("*")))
+                                    .formatted(catalog.grant("SELECT", "*")))
                     : List.of();
         }
         return notes;

@@ -83,10 +83,11 @@ public final class MySqlCatalog {
         }
     }
 
-    /** The statement that lets this login read a table, or all of them for {@code *}. */
-    public String grant(String quotedTable) {
-        return "GRANT SELECT ON %s.%s TO %s"
+    /** The statement that gives this login a privilege on a table, or on all of them for {@code *}. */
+    public String grant(String privilege, String quotedTable) {
+        return "GRANT %s ON %s.%s TO %s"
                 .formatted(
+                        privilege,
                         SQL.quote(session.database().address().database()),
                         quotedTable,
                         session.database().account());
@@ -148,7 +149,7 @@ public final class MySqlCatalog {
         } catch (LandfallException e) {
             throw isDenied(e)
                     ? LandfallException.usage("This login may not read all of %s. On the source, run: %s;"
-                            .formatted(path, grant(SQL.quote(path))))
+                            .formatted(path, grant("SELECT", SQL.quote(path))))
                     : e;
         }
     }
