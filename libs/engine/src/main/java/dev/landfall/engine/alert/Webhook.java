@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.engine.options.AlertOptions;
+import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.SyncReport;
@@ -46,18 +47,10 @@ public final class Webhook {
                     "Give " + AlertOptions.WEBHOOK + " or " + AlertOptions.WEBHOOK_ENV + ", not both.");
         }
         Optional<URI> url = options.get(AlertOptions.WEBHOOK)
-                .or(() -> options.get(AlertOptions.WEBHOOK_ENV).map(Webhook::variable))
+                .or(() -> options.get(AlertOptions.WEBHOOK_ENV)
+                        .map(name -> EndpointOptions.readVariable(AlertOptions.WEBHOOK_ENV, name)))
                 .map(Webhook::parse);
         return new Webhook(options.isOn(SyncOptions.DRY_RUN) ? null : url.orElse(null), warnings);
-    }
-
-    private static String variable(String name) {
-        String value = System.getenv(name);
-        if (value == null) {
-            throw LandfallException.usage("The environment variable that " + AlertOptions.WEBHOOK_ENV
-                    + " names is not set. Give its name, not its value, and export it.");
-        }
-        return value;
     }
 
     private static URI parse(String text) {

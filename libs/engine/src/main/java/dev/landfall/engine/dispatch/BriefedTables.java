@@ -16,7 +16,7 @@ import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.TablePlan;
 import dev.landfall.engine.plan.TablePlanner;
 import dev.landfall.engine.run.SplitTask;
-import dev.landfall.engine.run.TableRun;
+import dev.landfall.engine.run.TableState;
 import dev.landfall.engine.throttle.Throttle;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +47,7 @@ final class BriefedTables {
         Replanned table = last != null && last.load().id() == offer.loadId() ? last : plan(offer.loadId());
         last = table;
         Split split = table.plan().splits().splits().get(offer.split() - 1);
-        return new SplitTask(
-                TableRun.ofOneSplit(table.assignment(), options, throttle), table.plan(), table.load(), split);
+        return new SplitTask(TableState.ofOneSplit(table.assignment(), throttle), table.plan(), table.load(), split);
     }
 
     private Replanned plan(long loadId) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Dispatch;
 import dev.landfall.core.row.RowCounts;
-import dev.landfall.engine.run.TableRun;
+import dev.landfall.engine.run.TableState;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +20,13 @@ public final class OfferedSplit {
 
     private final Dispatch dispatch;
     private final Dispatch.Offer offer;
-    private final TableRun table;
+    private final TableState table;
     private final Runnable onEnd;
     private final long offered = System.nanoTime();
     private RowCounts counts = RowCounts.NONE;
     private @Nullable Long recalled;
 
-    OfferedSplit(Dispatch dispatch, Dispatch.Offer offer, TableRun table, Runnable onEnd) {
+    OfferedSplit(Dispatch dispatch, Dispatch.Offer offer, TableState table, Runnable onEnd) {
         this.dispatch = dispatch;
         this.offer = offer;
         this.table = table;

@@ -12,7 +12,7 @@ import dev.landfall.core.target.TargetConnector;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.run.SplitTask;
-import dev.landfall.engine.run.TableRun;
+import dev.landfall.engine.run.TableState;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.throttle.Ceiling;
 import dev.landfall.engine.throttle.Throttle;
@@ -34,7 +34,7 @@ public final class Worker implements AutoCloseable {
     private static final long SHORTEST_PAUSE_MILLIS = 5;
     private static final long LONGEST_PAUSE_MILLIS = 100;
 
-    private record Copying(Dispatch.Offer offer, TableRun table) {}
+    private record Copying(Dispatch.Offer offer, TableState table) {}
 
     private final Summons summons;
     private final int number;

@@ -101,9 +101,7 @@ public final class Export {
     }
 
     private List<TableExport> assign(Source open, Destination destination) {
-        List<SourceTable> selected = TableSelection.of(options, open, missing -> {
-            throw missing;
-        });
+        List<SourceTable> selected = TableSelection.of(options, open);
         String prefix = options.get(SyncOptions.NAME).orElse(open.name());
         List<SourceName> names = selected.stream()
                 .map(table -> new SourceName(prefix, table.path()))

@@ -20,7 +20,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -76,9 +75,8 @@ public final class JobRun {
             }
             day = step.day();
             // A run that died after appending does not append again, and this run lives as long as its job.
-            boolean held = steps.size() > 1
-                    && day == null
-                    && step.options().get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND));
+            boolean held =
+                    steps.size() > 1 && day == null && step.options().is(WriteOptions.MODE, WriteOptions.Mode.APPEND);
             Options options = held ? step.options().with(JobOptions.ENDS_WITH_JOB, List.of("true")) : step.options();
             SyncReport report = runner.apply(options);
             reports.add(report);

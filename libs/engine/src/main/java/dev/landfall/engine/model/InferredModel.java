@@ -36,9 +36,7 @@ public final class InferredModel {
         Options options = Sources.settle(typed);
         try (RecordSource source = connector.open(endpoint, options)) {
             source.tellWaits(notices);
-            List<SourceTable> tables = TableSelection.of(options, source, missing -> {
-                throw missing;
-            });
+            List<SourceTable> tables = TableSelection.of(options, source);
             if (tables.size() != 1) {
                 throw LandfallException.usage("A model is of one table. Choose with %s among: %s."
                         .formatted(

@@ -2,7 +2,6 @@ package dev.landfall.engine.options;
 
 import dev.landfall.core.error.LandfallException;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The options of change capture. */
@@ -58,7 +57,7 @@ public final class CaptureOptions {
     private CaptureOptions() {}
 
     public static boolean deletesSoftly(Options options) {
-        return options.get(DELETES).equals(Optional.of(Deletes.SOFT));
+        return options.is(DELETES, Deletes.SOFT);
     }
 
     public static LandfallException historyKeepsColumns() {

@@ -76,11 +76,11 @@ public record EndpointOptions(
     }
 
     public static String readVariable(Option<String> option, String name) {
-        String password = System.getenv(name);
-        if (password == null) {
+        String value = System.getenv(name);
+        if (value == null) {
             throw LandfallException.usage("The environment variable that " + option
                     + " names is not set. Give its name, not its value, and export it.");
         }
-        return password;
+        return value;
     }
 }

@@ -77,11 +77,7 @@ public final class ExportOptions {
     private ExportOptions() {}
 
     private static char separator(String typed) {
-        String text = typed.matches("tab|\\\\t")
-                ? "\t"
-                : typed.matches("\\\\u\\p{XDigit}{4}")
-                        ? Character.toString(Integer.parseInt(typed.substring(2), 16))
-                        : typed;
+        String text = Parsers.unspelt(typed);
         if (text.length() != 1 || text.matches("[\"\r\n]") || Character.isSurrogate(text.charAt(0))) {
             throw new IllegalArgumentException("one character that is no quote or line break");
         }

@@ -8,7 +8,6 @@ import dev.landfall.engine.connection.Connections;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The options that have a Flink cluster copy the splits. */
@@ -40,7 +39,7 @@ public final class FlinkOptions {
     private FlinkOptions() {}
 
     public static boolean isOn(Options options) {
-        return options.get(ENGINE).equals(Optional.of(Engine.FLINK));
+        return options.is(ENGINE, Engine.FLINK);
     }
 
     /** The cluster's address, with no slash at its end. */

@@ -1,6 +1,5 @@
 package dev.landfall.engine.options;
 
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
 
@@ -18,7 +17,7 @@ public final class JobOptions {
     public static final Option<ZoneId> ZONE = Option.one(
             "zone",
             "ZONE",
-            JobOptions::zone,
+            Parsers::zone,
             "The zone whose yesterday is the variable bizdate. Default: the schedule's, or this machine's.");
     public static final Option<String> BACKFILL = Option.text(
             "backfill",
@@ -33,12 +32,4 @@ public final class JobOptions {
     public static final Option<Boolean> ENDS_WITH_JOB = Option.flag("ends-with-job", "");
 
     private JobOptions() {}
-
-    static ZoneId zone(String name) {
-        try {
-            return ZoneId.of(name);
-        } catch (DateTimeException e) {
-            throw new IllegalArgumentException("a zone such as Asia/Shanghai, UTC or +08:00", e);
-        }
-    }
 }

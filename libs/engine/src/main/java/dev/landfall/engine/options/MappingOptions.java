@@ -46,7 +46,7 @@ public final class MappingOptions {
     public static final Option<ZoneId> LOCAL_ZONE = Option.one(
             "local-zone",
             "ZONE",
-            JobOptions::zone,
+            Parsers::zone,
             "Times without a zone count as in this one. The job's SQL and the target's defaults run in it too, or on MySQL in the server's own. Default: all in UTC.");
 
     /** Those that only a run of tables obeys. */

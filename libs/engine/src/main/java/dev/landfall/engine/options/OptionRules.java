@@ -2,9 +2,6 @@ package dev.landfall.engine.options;
 
 import dev.landfall.core.error.LandfallException;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The options of a sync that need, or rule out, one another. */
 public final class OptionRules {
@@ -19,28 +16,13 @@ public final class OptionRules {
                 CursorOptions.FOLLOW)) {
             needs(options, option, CursorOptions.CURSOR);
         }
-        Stream.of(MessageOptions.ALL, MqttOptions.ALL, SyslogOptions.ALL)
-                .flatMap(List::stream)
-                .filter(options::has)
-                .forEach(option -> {
-                    throw LandfallException.usage(option + " applies only to brokers and logs.");
-                });
-        Stream.of(FormatOptions.ALL, FileOptions.ALL, ApiOptions.ALL)
-                .flatMap(List::stream)
-                .filter(options::has)
-                .forEach(option -> {
-                    throw LandfallException.usage(option + " does not apply to a database.");
-                });
-        for (Option<?> option : ExportOptions.ALL) {
-            if (options.has(option)) {
-                throw LandfallException.usage(option + " applies only to files as a target.");
-            }
-        }
-        for (Option<?> option : FieldOptions.ALL) {
-            if (options.has(option)) {
-                throw LandfallException.usage(option + " applies only to text:// and generate://.");
-            }
-        }
+        refuse(
+                options,
+                "applies only to brokers and logs",
+                List.of(MessageOptions.ALL, MqttOptions.ALL, SyslogOptions.ALL));
+        refuse(options, "does not apply to a database", List.of(FormatOptions.ALL, FileOptions.ALL, ApiOptions.ALL));
+        refuse(options, "applies only to files as a target", List.of(ExportOptions.ALL));
+        refuse(options, "applies only to text:// and generate://", List.of(FieldOptions.ALL));
         needs(options, SourceOptions.UNION, SourceOptions.QUERY);
         excludes(options, SyncOptions.ONCE, CursorOptions.CURSOR);
         excludes(options, WriteOptions.NO_OWNER, CursorOptions.CURSOR);
@@ -53,7 +35,7 @@ public final class OptionRules {
         excludes(options, CursorOptions.PURGE_CHANGES, CursorOptions.START_FROM);
         onlyIn(options, WriteOptions.REPLACE_WHERE, WriteOptions.Mode.REPLACE);
         onlyIn(options, CursorOptions.OPERATION_COLUMN, WriteOptions.Mode.UPSERT);
-        if (options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
+        if (options.is(WriteOptions.MODE, WriteOptions.Mode.REPLACE)) {
             for (Option<?> partial : List.of(CursorOptions.START_FROM, CursorOptions.FOLLOW)) {
                 if (options.has(partial)) {
                     throw LandfallException.usage(partial + " cannot go with --mode replace, which reads every row.");
@@ -86,6 +68,12 @@ public final class OptionRules {
         }
     }
 
+    private static void refuse(Options options, String why, List<List<Option<?>>> groups) {
+        groups.stream().flatMap(List::stream).filter(options::has).findFirst().ifPresent(option -> {
+            throw LandfallException.usage(option + " " + why + ".");
+        });
+    }
+
     private static void excludes(Options options, Option<?> one, Option<?> other) {
         if (options.has(one) && options.has(other)) {
             throw LandfallException.usage(one + " cannot go with " + other + ".");
@@ -94,8 +82,7 @@ public final class OptionRules {
 
     private static void onlyIn(Options options, Option<?> option, WriteOptions.Mode mode) {
         if (options.has(option) && options.get(WriteOptions.MODE).orElse(mode) != mode) {
-            throw LandfallException.usage(
-                    option + " goes only with --mode " + mode.name().toLowerCase(Locale.ROOT) + ".");
+            throw LandfallException.usage(option + " goes only with --mode " + Parsers.word(mode) + ".");
         }
     }
 }

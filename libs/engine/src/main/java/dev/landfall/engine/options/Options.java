@@ -93,6 +93,11 @@ public final class Options {
         return typed(option).stream().anyMatch(value -> !option.isFlag() || Parsers.truth(value));
     }
 
+    /** Whether the option was given, with this value. */
+    public <T> boolean is(Option<T> option, T value) {
+        return get(option).equals(Optional.of(value));
+    }
+
     public boolean isOn(Option<Boolean> flag) {
         return get(flag).orElse(false);
     }

@@ -7,7 +7,9 @@ import dev.landfall.core.name.OdsNames;
 import dev.landfall.core.schema.TablePath;
 import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
@@ -68,13 +70,26 @@ public final class Parsers {
         }
     }
 
-    /** What stands between fields. A tab and other control characters are hard to type, so they can be spelt. */
-    public static String separator(String text) {
-        String separator = text.matches("(?i)tab|\\\\t")
+    static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(text);
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("a zone such as Asia/Shanghai, UTC or +08:00", e);
+        }
+    }
+
+    /** A tab and other control characters are hard to type, so they can be spelt. */
+    static String unspelt(String text) {
+        return text.matches("(?i)tab|\\\\t")
                 ? "\t"
                 : text.matches("\\\\u\\p{XDigit}{4}")
                         ? Character.toString(Integer.parseInt(text.substring(2), 16))
                         : text;
+    }
+
+    /** What stands between fields. */
+    public static String separator(String text) {
+        String separator = unspelt(text);
         if (!separator.matches("[^\\r\\n\"]+")) {
             throw new IllegalArgumentException("a text such as ; or tab or \\u0001");
         }

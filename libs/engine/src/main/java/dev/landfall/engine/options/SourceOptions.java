@@ -36,7 +36,7 @@ public final class SourceOptions {
     private SourceOptions() {}
 
     private static Option<String> many(String name, String label, String description) {
-        return new Option<>(name, label, Option.Arity.MANY, Parsers::text, description);
+        return Option.many(name, label, Parsers::text, description);
     }
 
     /** The further shards, each with no password but its URL's or its connection's own. */

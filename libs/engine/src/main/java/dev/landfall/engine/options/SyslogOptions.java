@@ -1,6 +1,5 @@
 package dev.landfall.engine.options;
 
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
 
@@ -9,7 +8,7 @@ public final class SyslogOptions {
     public static final Option<ZoneId> SENDER_ZONE = Option.one(
             "sender-zone",
             "ZONE",
-            SyslogOptions::zone,
+            Parsers::zone,
             "The zone of syslog times that name none, as in RFC 3164. Default: UTC.");
     public static final Option<Integer> MAX_CONNECTIONS = Option.one(
             "max-connections",
@@ -26,12 +25,4 @@ public final class SyslogOptions {
     public static final List<Option<?>> ALL = List.of(SENDER_ZONE, MAX_CONNECTIONS, MAX_SPOOL);
 
     private SyslogOptions() {}
-
-    private static ZoneId zone(String text) {
-        try {
-            return ZoneId.of(text);
-        } catch (DateTimeException e) {
-            throw new IllegalArgumentException("a zone such as Europe/Berlin or +08:00", e);
-        }
-    }
 }

@@ -2,7 +2,6 @@ package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.convert.ColumnFormats;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Purpose;
@@ -14,7 +13,6 @@ import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetTable;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.message.Arrival;
@@ -39,13 +37,11 @@ public final class CapturePlanner {
     private final Options options;
     private final Target target;
     private final String stream;
-    private final ColumnFormats formats;
 
-    CapturePlanner(Options options, Target target, String stream, ColumnFormats formats) {
+    CapturePlanner(Options options, Target target, String stream) {
         this.options = options;
         this.target = target;
         this.stream = stream;
-        this.formats = formats;
     }
 
     Job job(Heading heading) {
@@ -53,13 +49,13 @@ public final class CapturePlanner {
         return Jobs.ofCapture(Jobs.ofStream(job, stream), CaptureOptions.deletesSoftly(options));
     }
 
-    /** @param rules the options, with what the heading says */
-    LandingPlanner.Plan plan(
-            Heading heading, TablePath path, Ownership table, Options rules, Consumer<List<String>> proposals) {
+    LandingPlanner.Plan plan(Heading heading, Fitting fitting, Consumer<List<String>> proposals) {
+        TablePath path = fitting.path();
+        Ownership table = fitting.table();
         Captured captured = requireNonNull(heading.captured());
         boolean copy = captured.step() == Captured.Step.COPY || captured.step() == Captured.Step.RESUMED_COPY;
         Job job = job(heading);
-        Job owner = table.admit(job, rules);
+        Job owner = table.admit(job, fitting.options());
         TableSchema current = table.current();
         refuseMisuse(heading, path, table, copy);
         if (current == null && !copy && captured.step() != Captured.Step.HISTORY) {
@@ -71,9 +67,8 @@ public final class CapturePlanner {
                                     heading.source().table()));
         }
         TableSchema source = heading.schema();
-        TableModel wanted = new ModelMapping(rules, source)
-                .map(target, path, table.recordedNames(job), table.usersOwn() ? current : null);
-        ModelFit fit = ModelFit.of(rules, target, wanted, table, proposals);
+        TableModel wanted = fitting.wanted(source, job);
+        ModelFit fit = fitting.fit(wanted, proposals);
         List<String> key = wanted.schema().key();
         boolean rekeyed = fit.has(SchemaChange.ChangeKey.class) || fit.respells(key, table);
         if (rekeyed && !copy) {
@@ -111,13 +106,11 @@ public final class CapturePlanner {
                     current,
                     null));
         }
-        TargetTable loaded = target.table(fit.model(), current, changes, WritePlan.of(write));
-        RowMapping mapping = RowMapping.of(rules, formats, source, fit.model(), current, loaded.staged());
-        mapping.checkFills(write.key());
+        Fitting.Ready ready = fitting.ready(source, new ModelFit(fit.model(), changes), WritePlan.of(write));
         String replaced = heading.effect() == Heading.Effect.SNAPSHOT ? "" : null;
         RowOrigin origin = new RowOrigin(job, source, fit.model(), write.key());
         return new LandingPlanner.Plan(
-                loaded, mapping, write, new Purpose.Sync(job, owner, false, replaced, null, origin));
+                ready.table(), ready.mapping(), write, new Purpose.Sync(job, owner, false, replaced, null, origin));
     }
 
     private void refuseMisuse(Heading heading, TablePath path, Ownership table, boolean copy) {
@@ -138,8 +131,7 @@ public final class CapturePlanner {
 
     /** What an {@link Arrival.Piece#EDIT edit} does. The proposals are told of any statements that it is held for. */
     public Edit edit(Heading heading, TablePath path, Consumer<List<String>> proposals) {
-        Ownership table =
-                Ownership.of(target.describe(path).orElse(null), target.ledger().table(path));
+        Ownership table = Ownership.of(target, path);
         TableRecord.Published last = table.published();
         // A table that this job has yet to fill gets its columns from the copy.
         if (last == null || !last.owner().fingerprint().equals(job(heading).fingerprint())) {

@@ -20,11 +20,7 @@ record Consent(WriteOptions.OnSchemaChange rule, Target target, TablePath table,
 
     static Consent of(Options options, Target target, Ownership table, Consumer<List<String>> proposals) {
         return new Consent(
-                options.get(WriteOptions.ON_SCHEMA_CHANGE)
-                        .orElse(
-                                table.usersOwn()
-                                        ? WriteOptions.OnSchemaChange.KEEP
-                                        : WriteOptions.OnSchemaChange.EVOLVE),
+                table.onSchemaChange(options),
                 target,
                 requireNonNull(table.current()).path(),
                 proposals);

@@ -21,10 +21,8 @@ import dev.landfall.engine.options.Parsers;
 import dev.landfall.formats.model.Model;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * How a table is brought into line with a model that a user has declared.
@@ -38,8 +36,7 @@ public record DeclaredTable(TargetTable table, Purpose purpose, List<String> not
         String typed = requireNonNullElse(model.table(), file.replaceFirst("(?i)(\\.model)?\\.ya?ml$", ""));
         try {
             TablePath path = Parsers.tablePath(typed);
-            if (!Stream.of(path.schema(), path.name())
-                    .anyMatch(part -> part.toLowerCase(Locale.ROOT).startsWith("_landfall"))) {
+            if (!TableNaming.isLedgers(path)) {
                 return path.schema().isEmpty() ? new TablePath(target.defaultSchema(), path.name()) : path;
             }
         } catch (IllegalArgumentException e) {
@@ -51,8 +48,7 @@ public record DeclaredTable(TargetTable table, Purpose purpose, List<String> not
     }
 
     public static DeclaredTable plan(Model model, TablePath path, Options options, Target target) {
-        Ownership table =
-                Ownership.of(target.describe(path).orElse(null), target.ledger().table(path));
+        Ownership table = Ownership.of(target, path);
         TableSchema current = table.current();
         TableModel wanted = new ModelMapping(options, schema(model, path))
                 .map(
@@ -61,7 +57,7 @@ public record DeclaredTable(TargetTable table, Purpose purpose, List<String> not
                         table.published() == null
                                 ? Map.of()
                                 : table.published().model().columnNames(),
-                        table.usersOwn() ? current : null);
+                        table.usersTable());
         Job job = Jobs.ofModel(path);
         WritePlan nothing = WritePlan.of(new Write.Append(null));
         if (current == null) {

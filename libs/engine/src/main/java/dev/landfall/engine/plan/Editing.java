@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -117,8 +116,7 @@ final class Editing {
     }
 
     private boolean dropsApply() {
-        return options.get(CaptureOptions.DROPS).equals(Optional.of(CaptureOptions.Drops.APPLY))
-                && !recorded.usersOwn();
+        return options.is(CaptureOptions.DROPS, CaptureOptions.Drops.APPLY) && !recorded.usersOwn();
     }
 
     /** Gives another name to a column that the source has dropped, and whose own is wanted again. */

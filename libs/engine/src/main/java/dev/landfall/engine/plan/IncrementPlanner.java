@@ -17,7 +17,6 @@ import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
-import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
@@ -32,7 +31,7 @@ record IncrementPlanner(
         Options options, RecordSource source, Target target, UnusedRules unusedRules, List<String> statementsAfter) {
 
     Planned plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
-        Ownership table = Ownership.of(target.describe(assignment.target()).orElse(null), record);
+        Ownership table = Ownership.of(target, assignment.target(), record);
         // Going through the records takes long, so whatever can be refused is refused first.
         table.checkTold(options);
         table.admit(Jobs.withMode(assignment.job(), WriteOptions.Mode.APPEND), options);
@@ -47,12 +46,8 @@ record IncrementPlanner(
         TableSchema schema = RecordRules.keyed(increment.schema(), options);
         unusedRules.see(schema);
         unusedRules.checkStillMasked(table, schema);
-        TableModel wanted = new ModelMapping(options, schema)
-                .map(
-                        target,
-                        assignment.target(),
-                        table.recordedNames(assignment.job()),
-                        table.usersOwn() ? table.current() : null);
+        Fitting fitting = new Fitting(options, target, assignment.target(), table);
+        TableModel wanted = fitting.wanted(schema, assignment.job());
         List<String> key = WriteChoice.key(options, wanted, table);
         WriteOptions.Mode mode = options.get(WriteOptions.MODE)
                 .orElse(
@@ -62,37 +57,31 @@ record IncrementPlanner(
         Job job = Jobs.withMode(assignment.job(), mode);
         Job owner = table.admit(job, options);
         Write write = write(mode, increment, key);
-        ModelFit fit = ModelFit.of(options, target, wanted, table, proposals);
+        ModelFit fit = fitting.fit(wanted, proposals);
         checkKeyHolds(fit, write, table);
 
         WritePlan writing = new WritePlan(write, options.all(WriteOptions.PRE_SQL), statementsAfter);
-        TargetTable loaded = target.table(fit.model(), table.current(), fit.changes(), writing);
-        List<String> superseded = Supersession.of(increment.superseded(), table, loaded, write);
-        if (!superseded.isEmpty()) {
-            loaded = target.table(fit.model(), table.current(), fit.changes(), writing.superseding(superseded));
-        }
-        RowMapping mapping = RowMapping.of(
-                options, MappingOptions.formats(options), schema, fit.model(), table.current(), loaded.staged());
-        mapping.checkFills(write.key());
+        Fitting.Ready ready = fitting.ready(schema, fit, writing, increment.superseded());
+        TargetTable loaded = ready.table();
 
         String fingerprint =
                 Digest.of(Arrays.asList(job, schema, fit, table.current(), write, before, increment.position())
                         .toString());
         Resumption resumption = Resumption.of(options, record.unfinished(), fingerprint, loaded);
         SplitPlan splits = increment.split(new SplitHints(SyncOptions.channels(options), null, null));
-        TargetTable replaced = loaded;
-        RecordRules.checkNotEmptying(increment, splits, options, () -> replaced.rowsToReplace() > 0);
+        RecordRules.checkNotEmptying(increment, splits, options, () -> loaded.rowsToReplace() > 0);
         Purpose.Sync purpose = new Purpose.Sync(
                 job,
                 owner,
                 false,
-                write instanceof Write.Replace ? "" : null,
+                WriteChoice.slice(write),
                 increment.position(),
                 new RowOrigin(job, schema, fit.model(), write.key()));
         List<String> notes = Stream.of(increment.notes(), fit.notes(table, schema, write), resumption.notes())
                 .flatMap(List::stream)
                 .toList();
-        return new TablePlan(increment, mapping, loaded, write, purpose, splits, fingerprint, resumption, notes);
+        return new TablePlan(
+                increment, ready.mapping(), loaded, write, purpose, splits, fingerprint, resumption, notes);
     }
 
     private static Write write(WriteOptions.Mode mode, Increment increment, List<String> key) {

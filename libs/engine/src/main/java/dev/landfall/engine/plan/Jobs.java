@@ -10,6 +10,7 @@ import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.Parsers;
 import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.TransformOptions;
@@ -105,21 +106,17 @@ public final class Jobs {
 
     /** A stream's job is never a sync's, or another stream's: each keeps its own position. */
     static Job ofStream(Job job, String stream) {
-        Map<String, String> traits = new HashMap<>(job.traits());
-        traits.put(STREAM, stream);
-        return new Job(job.source(), traits, job.settings());
+        return with(job, STREAM, stream);
     }
 
     /** A job whose source keeps its own position. It finds its earlier rows by their file's name, so it shares no table. */
     static Job ofRecords(Job job) {
-        Map<String, String> traits = new HashMap<>(job.traits());
-        traits.put(KIND, "records");
-        return new Job(job.source(), traits, job.settings());
+        return with(job, KIND, "records");
     }
 
     static Job withMode(Job job, WriteOptions.Mode mode) {
         Map<String, List<String>> settings = new HashMap<>(job.settings());
-        settings.put(WriteOptions.MODE.name(), List.of(mode.name().toLowerCase(Locale.ROOT)));
+        settings.put(WriteOptions.MODE.name(), List.of(Parsers.word(mode)));
         return new Job(job.source(), job.traits(), settings);
     }
 
@@ -133,9 +130,7 @@ public final class Jobs {
     }
 
     static Job ofCapture(Job job, boolean softDeletes) {
-        Map<String, String> traits = new HashMap<>(job.traits());
-        traits.put(DELETES, softDeletes ? "soft" : "hard");
-        return new Job(job.source(), traits, job.settings());
+        return with(job, DELETES, softDeletes ? "soft" : "hard");
     }
 
     /** Whether the job applies a change log. */
@@ -152,8 +147,12 @@ public final class Jobs {
     }
 
     static Job withCursor(Job job, String column) {
+        return with(job, CURSOR, column.toLowerCase(Locale.ROOT));
+    }
+
+    private static Job with(Job job, String trait, String value) {
         Map<String, String> traits = new HashMap<>(job.traits());
-        traits.put(CURSOR, column.toLowerCase(Locale.ROOT));
+        traits.put(trait, value);
         return new Job(job.source(), traits, job.settings());
     }
 
@@ -210,7 +209,7 @@ public final class Jobs {
     public static boolean shares(Job job) {
         Options settings = settings(job);
         return settings.has(WriteOptions.REPLACE_WHERE)
-                || (settings.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND))
+                || (settings.is(WriteOptions.MODE, WriteOptions.Mode.APPEND)
                         && !job.traits().containsKey(KIND)
                         && !settings.has(CursorOptions.CURSOR));
     }

@@ -1,8 +1,5 @@
 package dev.landfall.engine.plan;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.landfall.core.convert.ColumnFormats;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.ChosenName;
 import dev.landfall.core.ledger.Job;
@@ -14,7 +11,6 @@ import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Target;
@@ -54,7 +50,6 @@ public final class LandingPlanner {
     private final Target target;
     private final String stream;
     private final boolean createsTables;
-    private final ColumnFormats formats;
     private final CapturePlanner capture;
 
     public LandingPlanner(Options options, Target target, String stream, boolean createsTables) {
@@ -62,8 +57,7 @@ public final class LandingPlanner {
         this.target = target;
         this.stream = stream;
         this.createsTables = createsTables;
-        this.formats = MappingOptions.formats(options);
-        this.capture = new CapturePlanner(this.options, target, stream, formats);
+        this.capture = new CapturePlanner(this.options, target, stream);
     }
 
     public CapturePlanner capture() {
@@ -100,7 +94,9 @@ public final class LandingPlanner {
                 Stream.ofNullable(heading.operation()).toList());
         if (heading.cursor() != null || heading.effect() == Heading.Effect.SNAPSHOT) {
             // Rows that may come again cannot share their table, as a plain append may.
-            settings = settings.with(WriteOptions.MODE, replacesOwnTable(heading) ? List.of("replace") : List.of());
+            settings = settings.with(
+                    WriteOptions.MODE,
+                    new LandingWrite(options, heading).replacesOwnTable() ? List.of("replace") : List.of());
         }
         Job job = Jobs.ofStream(Jobs.of(heading.source(), heading.origin(), settings), stream);
         if (heading.schema().columns().contains(ControlColumns.SOURCE_FILE)) {
@@ -136,7 +132,7 @@ public final class LandingPlanner {
     /** The proposals are told of any statements that the table is held for. */
     public Plan plan(Heading heading, TablePath path, boolean takeOver, Consumer<List<String>> proposals) {
         TableRecord record = target.ledger().table(path);
-        Ownership table = Ownership.of(target.describe(path).orElse(null), record);
+        Ownership table = Ownership.of(target, path, record);
         if (table.current() == null && !createsTables) {
             throw LandfallException.usage("%s does not exist. Create it, name another with %s, or use ods-model-sync."
                     .formatted(path, SyncOptions.TARGET_TABLE));
@@ -148,19 +144,11 @@ public final class LandingPlanner {
                     "In a change log a column's place can change, so %s cannot match by it. Use %s."
                             .formatted(TransformOptions.TARGET_COLUMNS, MappingOptions.MAP_COLUMN));
         }
-        Options rules = options.with(SyncOptions.TAKE_OVER, List.of(Boolean.toString(takeOver)))
-                .with(CursorOptions.CURSOR, Stream.ofNullable(heading.cursor()).toList())
-                .with(
-                        CursorOptions.OPERATION_COLUMN,
-                        Stream.ofNullable(heading.operation()).toList());
-        if (heading.partial()
-                && rules.get(WriteOptions.ON_SCHEMA_CHANGE).equals(Optional.of(WriteOptions.OnSchemaChange.FAIL))) {
-            // The columns that these rows lack are not gone.
-            rules = rules.with(WriteOptions.ON_SCHEMA_CHANGE, List.of("keep"));
-        }
+        Options rules = rules(heading, takeOver);
         table.checkTold(rules);
+        Fitting fitting = new Fitting(rules, target, path, table);
         if (heading.captured() != null) {
-            return capture.plan(heading, path, table, rules, proposals);
+            return capture.plan(heading, fitting, proposals);
         }
         Job job = job(heading);
         Job owner = table.admit(job, rules);
@@ -175,113 +163,32 @@ public final class LandingPlanner {
                             .formatted(path, CursorOptions.START_FROM, SyncOptions.TAKE_OVER));
         }
         TableSchema source = RecordRules.keyed(heading.schema(), options);
-        TableModel wanted = new ModelMapping(rules, source)
-                .map(target, path, table.recordedNames(job), table.usersOwn() ? table.current() : null);
-        ModelFit fit = ModelFit.of(rules, target, wanted, table, proposals);
-        WriteChoice choice = new WriteChoice(write(heading, wanted, table, fit), null, List.of());
-        if (fit.has(SchemaChange.ChangeKey.class) && !choice.write().equals(Write.Replace.ALL)) {
-            checkSameKeyOption(path, table);
-            throw LandfallException.failed(
-                    "The key of %s has changed at the source. Name the old key with %s, or rename the table so that it is made anew."
-                            .formatted(path, SyncOptions.KEY));
-        }
-        if (fit.respells(choice.write().key(), table)) {
-            throw LandfallException.failed(
-                    "The key of %s has become text at the source, so the rows that it has may not match the new ones. Keep the old type with %s keep, or rename the table so that it is made anew."
-                            .formatted(path, WriteOptions.ON_SCHEMA_CHANGE));
-        }
-        TargetTable loaded = target.table(fit.model(), table.current(), fit.changes(), WritePlan.of(choice.write()));
-        List<String> superseded = Supersession.of(heading.superseded(), table, loaded, choice.write());
-        if (!superseded.isEmpty()) {
-            loaded = target.table(
-                    fit.model(),
-                    table.current(),
-                    fit.changes(),
-                    WritePlan.of(choice.write()).superseding(superseded));
-        }
-        RowMapping mapping = RowMapping.of(rules, formats, source, fit.model(), table.current(), loaded.staged());
-        mapping.checkFills(choice.write().key());
-        boolean shared = Jobs.shares(job) && table.published() != null && !takeOver;
+        TableModel wanted = fitting.wanted(source, job);
+        ModelFit fit = fitting.fit(wanted, proposals);
+        Write write = new LandingWrite(options, heading).choose(wanted, table, fit);
+        Fitting.Ready ready = fitting.ready(source, fit, WritePlan.of(write), heading.superseded());
         // The source keeps the real position. Having one says that a replayed row may come again.
         String position = heading.effect() == Heading.Effect.WINDOW
                 ? new Position("", Position.columns(fit.model(), List.of())).stored()
                 : null;
-        RowOrigin origin =
-                new RowOrigin(job, source, fit.model(), choice.write().key());
+        RowOrigin origin = new RowOrigin(job, source, fit.model(), write.key());
         return new Plan(
-                loaded,
-                mapping,
-                choice.write(),
-                new Purpose.Sync(job, owner, shared, choice.replaced(), position, origin));
+                ready.table(),
+                ready.mapping(),
+                write,
+                new Purpose.Sync(job, owner, table.isSharedBy(job, rules), WriteChoice.slice(write), position, origin));
     }
 
-    /** A key that the options have changed is a slip in the command, not news from the source. */
-    private void checkSameKeyOption(TablePath path, Ownership table) {
-        TableRecord.Published last = table.published();
-        List<String> typed = options.all(SyncOptions.KEY);
-        List<String> before = last == null ? typed : Jobs.settings(last.owner()).all(SyncOptions.KEY);
-        if (!before.equals(typed)) {
-            throw LandfallException.usage(
-                    "%s has been loaded %s, and its rows cannot be matched anew. Keep to that, or load into another table with %s."
-                            .formatted(
-                                    path,
-                                    before.isEmpty()
-                                            ? "without " + SyncOptions.KEY
-                                            : "with " + SyncOptions.KEY + " " + String.join(",", before),
-                                    SyncOptions.TARGET_TABLE));
-        }
-    }
-
-    /** An upsert is written as changes, of which the last to a key holds. */
-    private Write write(Heading heading, TableModel wanted, Ownership table, ModelFit fit) {
-        WriteOptions.Mode mode = options.get(WriteOptions.MODE).orElse(null);
-        List<String> key = WriteChoice.key(options, wanted, table);
-        boolean snapshot = heading.effect() == Heading.Effect.SNAPSHOT;
-        if (snapshot && mode == WriteOptions.Mode.REPLACE) {
-            return Write.Replace.ALL;
-        }
-        if (replacesOwnTable(heading) && !table.usersOwn()) {
-            TableRecord.Published last = table.published();
-            if (last != null && keepsLostRows(last.owner())) {
-                throw LandfallException.usage(
-                        "%s now comes whole, but its table has been added to and may hold rows that the source has lost. Give the sink %s replace to drop those, or upsert to keep them."
-                                .formatted(heading.source(), WriteOptions.MODE));
-            }
-            return Write.Replace.ALL;
-        }
-        if (heading.effect() == Heading.Effect.WINDOW) {
-            return new Write.Append(
-                    WriteChoice.landed(requireNonNull(heading.cursor()), wanted), fit.staleColumns(table, null));
-        }
-        boolean eachIsNew = !snapshot && heading.cursor() == null && heading.operation() == null;
-        if (eachIsNew && (mode == WriteOptions.Mode.APPEND || (mode == null && key.isEmpty()))) {
-            return new Write.Append(null);
-        }
-        if (key.isEmpty()) {
-            throw LandfallException.usage("%s has no key to match rows by. Name one with %s%s."
-                    .formatted(
-                            heading.source(),
-                            SyncOptions.KEY,
-                            snapshot ? ", or let each reading replace the table with --mode replace" : ""));
-        }
-        if (mode == WriteOptions.Mode.APPEND && table.usersOwn()) {
-            throw LandfallException.usage(
-                    "The rows of %s can update or delete those that the table has, which an append does not do. Say %s upsert."
-                            .formatted(heading.source(), WriteOptions.MODE));
-        }
-        return new Write.Changes(key, heading.partial());
-    }
-
-    /** Whether these rows take the place of those in a table that Landfall made. */
-    private boolean replacesOwnTable(Heading heading) {
-        boolean keyed = options.has(SyncOptions.KEY) || !heading.schema().key().isEmpty();
-        return heading.effect() == Heading.Effect.SNAPSHOT
-                && !(keyed && options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.UPSERT)));
-    }
-
-    private static boolean keepsLostRows(Job owner) {
-        return Jobs.isStream(owner)
-                ? !Jobs.settings(owner).get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))
-                : Jobs.accumulates(owner);
+    /** The options, with what the heading says. */
+    private Options rules(Heading heading, boolean takeOver) {
+        Options rules = options.with(SyncOptions.TAKE_OVER, List.of(Boolean.toString(takeOver)))
+                .with(CursorOptions.CURSOR, Stream.ofNullable(heading.cursor()).toList())
+                .with(
+                        CursorOptions.OPERATION_COLUMN,
+                        Stream.ofNullable(heading.operation()).toList());
+        // The columns that partial rows lack are not gone.
+        return heading.partial() && rules.is(WriteOptions.ON_SCHEMA_CHANGE, WriteOptions.OnSchemaChange.FAIL)
+                ? rules.with(WriteOptions.ON_SCHEMA_CHANGE, List.of("keep"))
+                : rules;
     }
 }

@@ -38,8 +38,7 @@ record ModelFit(TableModel model, List<SchemaChange> changes) {
     static ModelFit of(
             Options options, Target target, TableModel wanted, Ownership table, Consumer<List<String>> proposals) {
         TableSchema current = table.current();
-        WriteOptions.OnSchemaChange rule = options.get(WriteOptions.ON_SCHEMA_CHANGE)
-                .orElse(table.usersOwn() ? WriteOptions.OnSchemaChange.KEEP : WriteOptions.OnSchemaChange.EVOLVE);
+        WriteOptions.OnSchemaChange rule = table.onSchemaChange(options);
         if (current == null || rule == WriteOptions.OnSchemaChange.KEEP) {
             return new ModelFit(wanted, List.of());
         }

@@ -9,6 +9,7 @@ import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.target.Target;
 import dev.landfall.core.target.Write;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Option;
@@ -19,7 +20,6 @@ import dev.landfall.engine.options.WriteOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +43,32 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
         return new Ownership(current, same ? published : null);
     }
 
+    static Ownership of(Target target, TablePath path, TableRecord record) {
+        return of(target.describe(path).orElse(null), record);
+    }
+
+    static Ownership of(Target target, TablePath path) {
+        return of(target.describe(path).orElse(null), target.ledger().table(path));
+    }
+
     boolean usersOwn() {
         return current != null && (published == null || published.model().usersOwn());
+    }
+
+    /** The table, if it is one that a user made. */
+    @Nullable
+    TableSchema usersTable() {
+        return usersOwn() ? current : null;
+    }
+
+    WriteOptions.OnSchemaChange onSchemaChange(Options options) {
+        return options.get(WriteOptions.ON_SCHEMA_CHANGE)
+                .orElse(usersOwn() ? WriteOptions.OnSchemaChange.KEEP : WriteOptions.OnSchemaChange.EVOLVE);
+    }
+
+    /** Whether the job writes beside what others have loaded, so that their cursors still hold afterwards. */
+    boolean isSharedBy(Job job, Options options) {
+        return Jobs.shares(job) && published != null && !options.isOn(SyncOptions.TAKE_OVER);
     }
 
     @Nullable
@@ -118,7 +142,7 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
         }
         if (Jobs.accumulates(owner)
                 && !Jobs.accumulates(job)
-                && !options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
+                && !options.is(WriteOptions.MODE, WriteOptions.Mode.REPLACE)) {
             throw LandfallException.usage(
                     "%s has been added to, not replaced, so it may hold rows that the source has lost. Give the %s that it had, or %s replace."
                             .formatted(path, WriteOptions.MODE, WriteOptions.MODE));

@@ -13,13 +13,11 @@ import dev.landfall.core.source.TableRead;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
-import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.transform.Transforms;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,14 +54,12 @@ public record RecordedJob(
         Jobs.checkHashKeys(owner, transforms);
         TableRead read = transforms.read(source, from);
         TableModel wanted = new ModelMapping(options, read.schema())
-                .map(target, current.path(), recorded.columnNames(), table.usersOwn() ? current : null);
+                .map(target, current.path(), recorded.columnNames(), table.usersTable());
         WriteChoice choice = Jobs.replacedInstead(owner)
                 ? new WriteChoice(Write.Replace.ALL, null, List.of())
                 : WriteChoice.of(options, read.schema(), wanted, table, false);
 
-        boolean keeps = options.get(WriteOptions.ON_SCHEMA_CHANGE)
-                .map(WriteOptions.OnSchemaChange.KEEP::equals)
-                .orElse(table.usersOwn());
+        boolean keeps = table.onSchemaChange(options) == WriteOptions.OnSchemaChange.KEEP;
         List<String> leftOut = new ArrayList<>();
         List<String> lacking = new ArrayList<>();
         List<Column> columns = new ArrayList<>(wanted.schema().columns());
@@ -75,8 +71,7 @@ public record RecordedJob(
             boolean tried = recorded.schema().column(name).isPresent();
             boolean skipped = !tried
                     && recorded.columnNames().containsKey(original)
-                    && options.get(WriteOptions.ON_SCHEMA_CHANGE)
-                            .equals(Optional.of(WriteOptions.OnSchemaChange.APPROVE));
+                    && options.is(WriteOptions.ON_SCHEMA_CHANGE, WriteOptions.OnSchemaChange.APPROVE);
             (skipped || (keeps && tried) ? leftOut : lacking).add(original);
             if (!keeps || !tried) {
                 columns.removeIf(column -> column.name().equals(name));
@@ -85,8 +80,7 @@ public record RecordedJob(
         TableModel model = wanted.withSchema(wanted.schema().withColumns(columns));
         TableSchema staged = target.table(model, current, List.of(), WritePlan.of(Write.Replace.ALL))
                 .staged();
-        RowMapping mapping =
-                RowMapping.of(options, MappingOptions.formats(options), read.schema(), model, current, staged);
+        RowMapping mapping = RowMapping.of(options, read.schema(), model, current, staged);
         List<String> key = choice.write().key().isEmpty()
                 ? wanted.schema().key()
                 : choice.write().key();

@@ -43,12 +43,12 @@ public final class Renaming {
         LandingPlanner.Place place = planner.place(after.source(), from);
         ChosenName name = place.chosen().keySet().stream().findFirst().orElse(null);
         TablePath to = place.target();
-        Ownership table = ownership(from);
+        Ownership table = Ownership.of(target, from);
         Move stays = new Move(from, from, after, name, null);
         if (to.equals(from)) {
             return isOf(table, before) ? List.of(stays) : List.of();
         }
-        Ownership there = ownership(to);
+        Ownership there = Ownership.of(target, to);
         if (!isOf(table, before)) {
             // Its copy is yet to come, and goes wherever a new table's would.
             return table.current() == null && there.current() == null
@@ -129,10 +129,6 @@ public final class Renaming {
 
     private boolean exists(TablePath table) {
         return target.describe(table).isPresent();
-    }
-
-    private Ownership ownership(TablePath table) {
-        return Ownership.of(target.describe(table).orElse(null), target.ledger().table(table));
     }
 
     private static boolean isOf(Ownership table, Job job) {

@@ -10,7 +10,6 @@ import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +21,11 @@ import org.jspecify.annotations.Nullable;
 public record Resumption(
         @Nullable UnfinishedLoad resumed, @Nullable UnfinishedLoad abandoned, List<String> notes) {
 
+    static final Resumption NONE = new Resumption(null, null, List.of());
+
     static Resumption of(Options options, @Nullable UnfinishedLoad load, String fingerprint, TargetTable table) {
         if (load == null) {
-            return new Resumption(null, null, List.of());
+            return NONE;
         }
         String obstacle;
         if (load.finished().isEmpty()) {
@@ -51,7 +52,7 @@ public record Resumption(
     /** The load by which a run appended this job's rows and then died, so that doing it again would double them. */
     public static TableRecord.@Nullable Published appendedBeforeDying(
             Options options, Assignment assignment, Target target) {
-        if (!options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND))
+        if (!options.is(WriteOptions.MODE, WriteOptions.Mode.APPEND)
                 || options.has(CursorOptions.CURSOR)
                 || options.has(SyncOptions.ONCE)) {
             return null;

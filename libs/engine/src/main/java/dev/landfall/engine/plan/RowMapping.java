@@ -50,12 +50,7 @@ public record RowMapping(
      * @param staged as {@link TargetTable#staged} gives it
      */
     public static RowMapping of(
-            Options options,
-            ColumnFormats formats,
-            TableSchema source,
-            TableModel model,
-            @Nullable TableSchema current,
-            TableSchema staged) {
+            Options options, TableSchema source, TableModel model, @Nullable TableSchema current, TableSchema staged) {
         List<String> names = source.columnNames();
         Map<String, Integer> indexes = new HashMap<>();
         for (int i = 0; i < names.size(); i++) {
@@ -96,7 +91,7 @@ public record RowMapping(
                 origins,
                 homeless,
                 operation,
-                formats,
+                MappingOptions.formats(options),
                 options.isOn(WriteOptions.EMPTY_NUMBER_IS_NULL),
                 ExcludedColumns.of(options));
         mapping.converter();

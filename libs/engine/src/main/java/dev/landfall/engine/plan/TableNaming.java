@@ -71,12 +71,16 @@ final class TableNaming {
             throw LandfallException.usage(
                     "%s would land in \"%s\", which is no name for a table.".formatted(source, wish));
         }
-        if (Stream.of(wish.schema(), wish.name())
-                .anyMatch(part -> part.toLowerCase(Locale.ROOT).startsWith("_landfall"))) {
+        if (isLedgers(wish)) {
             throw LandfallException.usage("%s would land in %s, but names that start with _landfall are the ledger's."
                     .formatted(source, wish));
         }
         return new ChosenName(new SourceName(prefix, source), wish);
+    }
+
+    static boolean isLedgers(TablePath path) {
+        return Stream.of(path.schema(), path.name())
+                .anyMatch(part -> part.toLowerCase(Locale.ROOT).startsWith("_landfall"));
     }
 
     private static String fill(String template, Map<String, String> parts, LetterCase letterCase) {

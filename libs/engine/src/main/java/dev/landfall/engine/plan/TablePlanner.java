@@ -2,36 +2,29 @@ package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.convert.ColumnFormats;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Purpose;
 import dev.landfall.core.ledger.RowOrigin;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.ledger.UnfinishedLoad;
 import dev.landfall.core.name.Digest;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Cursor;
-import dev.landfall.core.source.CursorRead;
 import dev.landfall.core.source.Handover;
 import dev.landfall.core.source.RecordSource;
 import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.core.target.OnDuplicate;
 import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetTable;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.FlinkOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.transform.TransformedRead;
 import java.util.ArrayList;
@@ -49,7 +42,6 @@ public final class TablePlanner {
     private final Source source;
     private final Target target;
     private final boolean several;
-    private final ColumnFormats formats;
     private final UnusedRules unusedRules;
     private final Map<TablePath, Write> writes = new ConcurrentHashMap<>();
 
@@ -59,7 +51,6 @@ public final class TablePlanner {
         this.source = source;
         this.target = target;
         this.several = tables > 1;
-        this.formats = MappingOptions.formats(options);
         this.unusedRules = new UnusedRules(options, source, tables);
         if (several && !options.all(WriteOptions.PRE_SQL).stream().allMatch(WritePlan::namesTable)) {
             // Run by itself it could clear a table that then fails, or that a rerun does not load again.
@@ -84,26 +75,21 @@ public final class TablePlanner {
         return source instanceof RecordSource records
                 ? new IncrementPlanner(options, records, target, unusedRules, statementsAfter(true))
                         .plan(assignment, record, proposals)
-                : planTable(assignment, record, proposals, null);
+                : outline(assignment, record, proposals).plan(options, record.unfinished());
     }
 
     /** Plans a table as the process that has begun its load did, only to copy that load's splits. Changes nothing. */
     public TablePlan planAgain(Assignment assignment, TableRecord record, Handover read) {
-        return planTable(assignment, record, proposals -> {}, read);
+        return outline(assignment, record, ddl -> {}).takeOver(read, requireNonNull(record.unfinished()));
     }
 
-    private TablePlan planTable(
-            Assignment assignment, TableRecord record, Consumer<List<String>> proposals, @Nullable Handover handover) {
-        Ownership table = Ownership.of(target.describe(assignment.target()).orElse(null), record);
+    private Outline outline(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
+        Ownership table = Ownership.of(target, assignment.target(), record);
         TableRead whole = unusedRules.transforms().read(source, assignment.table());
         unusedRules.see(whole.schema());
         table.checkTold(options);
-        TableModel wanted = new ModelMapping(options, whole.schema())
-                .map(
-                        target,
-                        assignment.target(),
-                        table.recordedNames(assignment.job()),
-                        table.usersOwn() ? table.current() : null);
+        Fitting fitting = new Fitting(options, target, assignment.target(), table);
+        TableModel wanted = fitting.wanted(whole.schema(), assignment.job());
         WriteChoice choice = WriteChoice.of(options, whole.schema(), wanted, table, several);
         writes.put(assignment.target(), choice.write());
         Job job = choice.cursor() == null ? assignment.job() : Jobs.withCursor(assignment.job(), choice.cursor());
@@ -111,7 +97,7 @@ public final class TablePlanner {
         table.checkSameShards(job, choice.write());
         unusedRules.checkStillMasked(table, whole.schema());
 
-        ModelFit fit = ModelFit.of(options, target, wanted, table, proposals);
+        ModelFit fit = fitting.fit(wanted, proposals);
         if (fit.has(SchemaChange.ChangeKey.class)) {
             choice = choice.afterKeyChange(table);
         } else if (fit.respells(choice.write().key(), table)) {
@@ -119,29 +105,15 @@ public final class TablePlanner {
         }
         Position before = table.published() == null ? null : Position.of(record, job);
         List<String> stale = fit.staleColumns(table, before);
-        Write write = choice.write() instanceof Write.Append append
-                ? new Write.Append(append.cursor(), stale)
-                : choice.write();
         // A row that has stopped meeting a filter leaves a table that is the job's own.
-        TableRead rows = write instanceof Write.Upsert && table.current() != null && !table.usersOwn()
+        TableRead rows = choice.write() instanceof Write.Upsert && table.current() != null && !table.usersOwn()
                 ? TransformedRead.retracting(whole)
                 : whole;
-        if (rows.schema().columns().contains(ControlColumns.DELETE)) {
-            write = new Write.Changes(write.key());
-        }
-        if (write instanceof Write.Upsert && WriteOptions.onDuplicate(options) != OnDuplicate.REJECT) {
-            throw LandfallException.usage(WriteOptions.ON_DUPLICATE + " goes only with --mode append or replace.");
-        }
-        WritePlan writing = new WritePlan(write, options.all(WriteOptions.PRE_SQL), statementsAfter(true))
-                .settling(WriteOptions.onDuplicate(options))
-                .inZone(MappingOptions.localZone(options));
-        TargetTable loaded = target.table(fit.model(), table.current(), fit.changes(), writing);
-        RowMapping mapping =
-                RowMapping.of(options, formats, rows.schema(), fit.model(), table.current(), loaded.staged());
-        mapping.checkFills(choice.write().key());
+        WritePlan writing = writing(choice.write(), rows.schema(), stale);
+        Fitting.Ready ready = fitting.ready(rows.schema(), fit, writing);
 
         List<String> notes = new ArrayList<>(choice.notes());
-        notes.addAll(fit.notes(table, whole.schema(), write));
+        notes.addAll(fit.notes(table, whole.schema(), writing.write()));
         Cursor cursor = cursor(choice, before == null || !stale.isEmpty() ? null : before.at());
         boolean partial = cursor != null && cursor.startFrom() != null;
         if (cursor != null && before != null && !stale.isEmpty() && !partial) {
@@ -149,46 +121,33 @@ public final class TablePlanner {
         }
         String fingerprint = Digest.of(Arrays.asList(job, whole.schema(), fit, table.current(), choice.write(), cursor)
                 .toString());
-        if (handover != null) {
-            return new TablePlan(
-                    rows.takeOver(handover),
-                    mapping,
-                    loaded,
-                    choice.write(),
-                    new Purpose.Sync(job, owner, false, choice.replaced(), null),
-                    requireNonNull(record.unfinished()).plan(),
-                    fingerprint,
-                    new Resumption(null, null, List.of()),
-                    notes);
-        }
-        Resumption resumption = Resumption.of(options, record.unfinished(), fingerprint, loaded);
-        UnfinishedLoad resumed = resumption.resumed();
+        RowOrigin origin =
+                new RowOrigin(job, whole.schema(), fit.model(), choice.write().key());
+        return new Outline(
+                rows,
+                ready,
+                choice.write(),
+                new Purpose.Sync(
+                        job, owner, table.isSharedBy(job, options), WriteChoice.slice(choice.write()), null, origin),
+                cursor,
+                Position.columns(fit.model(), partial ? stale : List.of()),
+                fingerprint,
+                notes);
+    }
 
-        CursorRead narrowed = cursor == null ? null : rows.since(cursor);
-        TableRead read = narrowed == null ? rows : narrowed;
-        // Rows staged before an interruption vouch only for the position that was found then.
-        String position = resumed != null
-                ? resumed.position()
-                : narrowed == null
-                        ? null
-                        : new Position(narrowed.position(), Position.columns(fit.model(), partial ? stale : List.of()))
-                                .stored();
-        SplitPlan splits = resumed != null ? resumed.plan() : read.split(hints());
-        if (resumed == null && options.isOn(CursorOptions.PURGE_CHANGES)) {
-            // What may be purged is known only to the read that fetched it.
-            splits = new SplitPlan(splits.splits(), false, splits.estimatedRows());
+    /** @param stale the columns in which the table's rows may be out of date */
+    private WritePlan writing(Write chosen, TableSchema rows, List<String> stale) {
+        Write write = chosen;
+        if (rows.columns().contains(ControlColumns.DELETE)) {
+            write = new Write.Changes(chosen.key());
+        } else if (chosen instanceof Write.Append append) {
+            write = new Write.Append(append.cursor(), stale);
+        } else if (chosen instanceof Write.Upsert && WriteOptions.onDuplicate(options) != OnDuplicate.REJECT) {
+            throw LandfallException.usage(WriteOptions.ON_DUPLICATE + " goes only with --mode append or replace.");
         }
-        notes.addAll(resumption.notes());
-        notes.addAll(read.notes());
-        boolean shared = Jobs.shares(job) && table.published() != null && !options.isOn(SyncOptions.TAKE_OVER);
-        Purpose.Sync purpose = new Purpose.Sync(
-                job,
-                owner,
-                shared,
-                choice.replaced(),
-                position,
-                new RowOrigin(job, whole.schema(), fit.model(), choice.write().key()));
-        return new TablePlan(read, mapping, loaded, choice.write(), purpose, splits, fingerprint, resumption, notes);
+        return new WritePlan(write, options.all(WriteOptions.PRE_SQL), statementsAfter(true))
+                .settling(WriteOptions.onDuplicate(options))
+                .inZone(MappingOptions.localZone(options));
     }
 
     private @Nullable Cursor cursor(WriteChoice choice, @Nullable String stored) {
@@ -217,13 +176,5 @@ public final class TablePlanner {
         return options.all(WriteOptions.POST_SQL).stream()
                 .filter(statement -> eachTable == (!several || WritePlan.namesTable(statement)))
                 .toList();
-    }
-
-    private SplitHints hints() {
-        return new SplitHints(
-                SyncOptions.channels(options),
-                options.get(SyncOptions.SPLITS).orElse(null),
-                options.get(SyncOptions.SPLIT_KEY).orElse(null),
-                FlinkOptions.isOn(options));
     }
 }

@@ -24,7 +24,14 @@ public final class TableSelection {
     private final String database;
     private final List<SourceTable> listed;
 
-    /** The tables of a source that the options select. A name that matches none is put to the handler. */
+    /** The tables of a source that the options select. Fails for a name that matches none. */
+    public static List<SourceTable> of(Options options, Source source) {
+        return of(options, source, missing -> {
+            throw missing;
+        });
+    }
+
+    /** Likewise, but such a name is put to the handler. */
     public static List<SourceTable> of(Options options, Source source, Consumer<LandfallException> missing) {
         List<SourceTable> listed = source.tables();
         if (listed.isEmpty() && source instanceof RecordSource) {

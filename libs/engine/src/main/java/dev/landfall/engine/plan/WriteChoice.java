@@ -122,9 +122,8 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
         throw LandfallException.failed(refusal);
     }
 
-    /** The slice that is replaced: empty for the whole table, and null for none. */
-    @Nullable
-    String replaced() {
+    /** The slice that a write replaces: empty for the whole table, and null for none. */
+    static @Nullable String slice(Write write) {
         return write instanceof Write.Replace replace ? requireNonNullElse(replace.slice(), "") : null;
     }
 }

@@ -12,7 +12,6 @@ import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
-import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.RowMapping;
@@ -43,8 +42,7 @@ final class RowFeed {
                         // A value that does not land need not be valid.
                         .orElseGet(() -> column.withType(DataType.of(TypeKind.TEXT))))
                 .toList());
-        this.mapping =
-                RowMapping.of(settings, MappingOptions.formats(settings), given, origin.model(), current, staged);
+        this.mapping = RowMapping.of(settings, given, origin.model(), current, staged);
         this.processor = mapping.processor();
         this.batch = new RowBatchBuilder(given);
     }

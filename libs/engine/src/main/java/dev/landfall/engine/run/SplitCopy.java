@@ -7,6 +7,7 @@ import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.core.target.SplitWriter;
 import dev.landfall.engine.plan.RowProcessor;
+import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.transform.TransformedRead;
 import dev.landfall.engine.transform.Transformer;
 import java.util.List;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * {@link #commit}, or with {@link #giveUp}.
  */
 public final class SplitCopy implements AutoCloseable {
-    private final TableRun table;
+    private final TableState table;
     private final RowProcessor processor;
     private final SplitWriter writer;
     private final SplitReader reader;
@@ -44,7 +45,7 @@ public final class SplitCopy implements AutoCloseable {
             writer.close();
             throw e;
         }
-        table.splitStarted();
+        table.enter(TableProgress.Phase.COPYING);
     }
 
     /** The next rows; or null after the last. */

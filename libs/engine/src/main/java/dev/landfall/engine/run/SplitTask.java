@@ -5,7 +5,7 @@ import dev.landfall.core.source.Split;
 import dev.landfall.engine.plan.TablePlan;
 
 /** A split that is waiting for a channel. */
-public record SplitTask(TableRun table, TablePlan plan, Load load, Split split) {
+public record SplitTask(TableState table, TablePlan plan, Load load, Split split) {
     private static final long SMALL_ROWS = 20_000;
 
     long estimatedRows() {

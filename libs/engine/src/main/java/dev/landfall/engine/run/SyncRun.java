@@ -12,7 +12,6 @@ import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.plan.TablePlanner;
 import dev.landfall.engine.plan.Workload;
 import dev.landfall.engine.report.SyncReport;
@@ -30,7 +29,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,13 +99,13 @@ public final class SyncRun implements AutoCloseable {
     public void failCopies(LandfallException cause) {
         tables.stream()
                 .filter(table -> table.progress().phase() != TableProgress.Phase.STAGED)
-                .forEach(table -> table.fail(cause));
+                .forEach(table -> table.state().fail(cause));
     }
 
     /** Connects, locks the tables, and stages each that is still to be loaded. */
     public void plan() {
         boolean fresh = tables.isEmpty();
-        List<TableRun> due = tables.stream().filter(TableRun::isInterrupted).toList();
+        List<TableRun> due = interrupted();
         planner = null;
         try {
             Ends ends = link.ends();
@@ -142,6 +140,10 @@ public final class SyncRun implements AutoCloseable {
             }
             due.forEach(table -> table.failUnplanned(error));
         }
+    }
+
+    private List<TableRun> interrupted() {
+        return tables.stream().filter(table -> table.state().isInterrupted()).toList();
     }
 
     private List<TableRun> assign(Ends ends) {
@@ -186,21 +188,10 @@ public final class SyncRun implements AutoCloseable {
         Run run = link.run();
         // The source's snapshot has served, and holding it would keep old row versions there.
         ends.source().release();
-        for (List<TableRun> wave : PublishOrder.waves(tables)) {
-            Channels.each(channels(), wave, table -> table.conclude(ends.target(), run));
-        }
-        tables.stream()
-                .flatMap(table -> Stream.ofNullable(table.failureAfterPublishing()))
-                .reduce((first, next) ->
-                        new LandfallException(first.kind(), first.getMessage() + " " + next.getMessage(), first))
-                .ifPresent(this::fail);
-        List<String> statements = planner.statementsAfterAll();
-        if (!statements.isEmpty() && report().exitCode() == 0 && tables.stream().anyMatch(TableRun::wasLoaded)) {
-            try {
-                ends.target().execute(statements);
-            } catch (LandfallException e) {
-                fail(new LandfallException(e.kind(), WriteOptions.POST_SQL + " failed. " + e.getMessage(), e));
-            }
+        Publishing publishing = new Publishing(tables, ends.target());
+        publishing.conclude(run, channels()).ifPresent(this::fail);
+        if (report().exitCode() == 0) {
+            publishing.runAfterAll(planner.statementsAfterAll()).ifPresent(this::fail);
         }
     }
 
@@ -208,8 +199,7 @@ public final class SyncRun implements AutoCloseable {
     public boolean awaitRetry() throws InterruptedException {
         String trouble = wasCutBeforeItsTables()
                 ? requireNonNull(failure).getMessage()
-                : tables.stream()
-                        .filter(TableRun::isInterrupted)
+                : interrupted().stream()
                         .findFirst()
                         .map(table -> table.target() + ": " + table.report().error())
                         .orElse(null);
@@ -272,7 +262,7 @@ public final class SyncRun implements AutoCloseable {
         }
         stopReason = reason;
         stopped.countDown();
-        tables.forEach(table -> table.fail(reason));
+        tables.forEach(table -> table.state().fail(reason));
         link.interrupt();
     }
 

@@ -45,7 +45,6 @@ public final class Verification {
 
     public VerifyReport run() {
         long start = System.nanoTime();
-
         try (Ends ends = Ends.open(options);
                 Source warehouse = Readers.warehouse(options, null)) {
             Readers shared = new Readers(ends.source(), warehouse);

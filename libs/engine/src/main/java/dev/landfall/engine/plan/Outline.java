@@ -1,0 +1,89 @@
+package dev.landfall.engine.plan;
+
+import dev.landfall.core.ledger.Purpose;
+import dev.landfall.core.ledger.UnfinishedLoad;
+import dev.landfall.core.schema.DataType;
+import dev.landfall.core.source.Cursor;
+import dev.landfall.core.source.CursorRead;
+import dev.landfall.core.source.Handover;
+import dev.landfall.core.source.SplitHints;
+import dev.landfall.core.source.SplitPlan;
+import dev.landfall.core.source.TableRead;
+import dev.landfall.core.target.Write;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.FlinkOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database table's plan up to its read, which comes out the same in every process that makes it.
+ *
+ * @param purpose as yet with no position
+ * @param vouched the columns that a position found by this read will vouch for
+ */
+record Outline(
+        TableRead rows,
+        Fitting.Ready ready,
+        Write write,
+        Purpose.Sync purpose,
+        @Nullable Cursor cursor,
+        Map<String, DataType> vouched,
+        String fingerprint,
+        List<String> notes) {
+
+    /** Finds the cursor's position and the splits, unless an interrupted load goes on with its own. */
+    TablePlan plan(Options options, @Nullable UnfinishedLoad unfinished) {
+        Resumption resumption = Resumption.of(options, unfinished, fingerprint, ready.table());
+        UnfinishedLoad resumed = resumption.resumed();
+        CursorRead narrowed = cursor == null ? null : rows.since(cursor);
+        TableRead read = narrowed == null ? rows : narrowed;
+        if (resumed != null) {
+            // Rows staged before an interruption vouch only for the position that was found then.
+            return plan(read, resumed.position(), resumed.plan(), resumption);
+        }
+        String position = narrowed == null ? null : new Position(narrowed.position(), vouched).stored();
+        return plan(read, position, split(read, options), resumption);
+    }
+
+    /** The plan by which another process copies the splits of a load that has begun. */
+    TablePlan takeOver(Handover read, UnfinishedLoad begun) {
+        return plan(rows.takeOver(read), begun.position(), begun.plan(), Resumption.NONE);
+    }
+
+    private static SplitPlan split(TableRead read, Options options) {
+        SplitPlan splits = read.split(new SplitHints(
+                SyncOptions.channels(options),
+                options.get(SyncOptions.SPLITS).orElse(null),
+                options.get(SyncOptions.SPLIT_KEY).orElse(null),
+                FlinkOptions.isOn(options)));
+        // What may be purged is known only to the read that fetched it.
+        return options.isOn(CursorOptions.PURGE_CHANGES)
+                ? new SplitPlan(splits.splits(), false, splits.estimatedRows())
+                : splits;
+    }
+
+    private TablePlan plan(TableRead read, @Nullable String position, SplitPlan splits, Resumption resumption) {
+        return new TablePlan(
+                read,
+                ready.mapping(),
+                ready.table(),
+                write,
+                new Purpose.Sync(
+                        purpose.job(),
+                        purpose.owner(),
+                        purpose.shared(),
+                        purpose.replaced(),
+                        position,
+                        purpose.origin()),
+                splits,
+                fingerprint,
+                resumption,
+                Stream.of(notes, resumption.notes(), read.notes())
+                        .flatMap(List::stream)
+                        .toList());
+    }
+}
