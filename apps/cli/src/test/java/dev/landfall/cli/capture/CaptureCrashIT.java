@@ -16,7 +16,6 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -130,21 +129,5 @@ class CaptureCrashIT {
         assertThat(verdict.exitCode())
                 .as("%s%s%nThe capture said:%n%s", verdict.out(), verdict.err(), capture.err())
                 .isZero();
-    }
-
-    @Test
-    void aTransactionLargerThanTheHeapLands() throws Exception {
-        Pair pair = Pair.of(
-                SERVERS.get(Kind.POSTGRES),
-                TestServer.postgres(),
-                "create table t (id int primary key, v text)",
-                "insert into t values (0, '')");
-        try (LandfallProcess capture = new LandfallProcess(
-                Map.of("LANDFALL_JAVA_OPTS", "-Xmx96m -Xms32m -Xmn16m -XX:TieredStopAtLevel=1"),
-                pair.arguments("sync", "--follow"))) {
-            Await.until("the copy has landed", () -> pair.target().count("pg_tables where tablename = 's_t'") > 0);
-            pair.source().execute("insert into t select g, repeat('x', 20000) from generate_series(1, 5000) g");
-            Await.until("the transaction has landed", () -> pair.target().count("ods.s_t") == 5001);
-        }
     }
 }

@@ -99,7 +99,7 @@ public final class FeedLanding implements AutoCloseable {
 
     private boolean load(Berth berth, Uncommitted sent, Receipt receipt) {
         Heading heading = sent.tables().iterator().next();
-        return landing.lane(Lane.of(heading.source())).loadIfClear(berth, heading, receipt, sent::rows);
+        return landing.lane(Lane.of(heading.source())).loadIfClear(berth, heading, receipt, sent.rows());
     }
 
     private void park(Berth berth, Uncommitted sent, Receipt receipt) {

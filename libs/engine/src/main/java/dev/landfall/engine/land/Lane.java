@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +59,7 @@ final class Lane {
     }
 
     /** Tells whether the rows have landed. A table's first never do so here, since {@link #checkUsage} comes before them. */
-    boolean loadIfClear(Berth berth, Heading heading, Receipt receipt, Supplier<Stream<RowBatch>> rows) {
+    boolean loadIfClear(Berth berth, Heading heading, Receipt receipt, Stream<RowBatch> rows) {
         return isClear() && trouble.hasLanded() && loader.load(berth, heading, receipt, rows);
     }
 
@@ -142,7 +141,7 @@ final class Lane {
                     berth,
                     first.heading(),
                     berth.receipt(name, alike),
-                    () -> alike.stream().map(message -> message.arrival().rows()))) {
+                    alike.stream().map(message -> message.arrival().rows()))) {
                 break;
             }
             from = to;
@@ -222,10 +221,7 @@ final class Lane {
         }
         Receipt receipt = berth.unparking(name, waiting.subList(0, alike.size()));
         return loader.load(
-                        berth,
-                        alike.get(0).heading(),
-                        receipt,
-                        () -> alike.stream().map(Arrival::rows))
+                        berth, alike.get(0).heading(), receipt, alike.stream().map(Arrival::rows))
                 ? alike.size()
                 : 0;
     }
@@ -241,8 +237,7 @@ final class Lane {
         }
         Heading last = Parcels.read(berth, waiting.get(end)).heading();
         List<Inbox.Parked> pieces = CapturedCopy.gather(waiting.subList(0, end + 1));
-        Supplier<Stream<RowBatch>> rows =
-                () -> pieces.stream().map(piece -> CapturedCopy.rows(Parcels.read(berth, piece), last));
+        Stream<RowBatch> rows = pieces.stream().map(piece -> CapturedCopy.rows(Parcels.read(berth, piece), last));
         return loadWhole(berth, last, pieces, rows);
     }
 
@@ -268,8 +263,9 @@ final class Lane {
             return end;
         }
         List<Inbox.Parked> pieces = waiting.subList(0, end + 1);
-        Supplier<Stream<RowBatch>> rows =
-                () -> pieces.stream().map(piece -> Parcels.read(berth, piece)).map(piece -> {
+        Stream<RowBatch> rows = pieces.stream()
+                .map(piece -> Parcels.read(berth, piece))
+                .map(piece -> {
                     if (!piece.heading().superseding(heading.superseded()).equals(heading)) {
                         throw LandfallException.failed(
                                 "Two sources send " + heading.source() + " at once. Give each its own --name.");
@@ -280,7 +276,7 @@ final class Lane {
     }
 
     /** Returns how many messages are settled by now. */
-    private int loadWhole(Berth berth, Heading heading, List<Inbox.Parked> pieces, Supplier<Stream<RowBatch>> rows) {
+    private int loadWhole(Berth berth, Heading heading, List<Inbox.Parked> pieces, Stream<RowBatch> rows) {
         Receipt receipt = berth.unparking(name, pieces);
         if (pieces.stream().mapToLong(Inbox.Parked::size).sum() < LARGE_BYTES) {
             return loader.load(berth, heading, receipt, rows) ? pieces.size() : 0;

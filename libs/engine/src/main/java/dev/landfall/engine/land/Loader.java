@@ -20,8 +20,8 @@ import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.report.TableReport;
 import dev.landfall.engine.run.Mending;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Lands one source table's loads, one at a time. */
@@ -61,18 +61,14 @@ final class Loader {
         }
     }
 
-    /**
-     * Tells whether the rows landed. Throws only if the target cannot even be told that they did not.
-     *
-     * @param rows may be more than memory holds. Captured changes may be asked for again once they have landed.
-     */
-    boolean load(Berth berth, Heading heading, Receipt receipt, Supplier<Stream<RowBatch>> rows) {
+    /** Tells whether the rows landed. Throws only if the target cannot even be told that they did not. */
+    boolean load(Berth berth, Heading heading, Receipt receipt, Stream<RowBatch> rows) {
         TablePath claimed = null;
         long begun = System.nanoTime();
         trouble.setShrinks(false);
         try {
             if (UnreadableMessage.isSource(heading.source())) {
-                reject(berth, heading, receipt, rows.get(), "A message is of no table.");
+                reject(berth, heading, receipt, rows, "A message is of no table.");
                 return true;
             }
             TablePath table = berth.claim(heading.source());
@@ -82,14 +78,16 @@ final class Loader {
                         berth,
                         heading,
                         receipt,
-                        rows.get(),
+                        rows,
                         "A row of " + heading.source()
                                 + " has no key, while its table's other rows are matched by theirs.");
                 return true;
             }
             LandingPlanner.Plan plan = berth.planner()
                     .plan(heading, table, takeOver, ddl -> berth.run().propose(table, ddl));
-            RowCounts counts = copy(berth, plan, receipt, rows.get());
+            List<RowBatch> changes = new ArrayList<>();
+            RowCounts counts =
+                    copy(berth, plan, receipt, OpenRejects.canSettle(heading) ? rows.peek(changes::add) : rows);
             total = total.plus(counts);
             trouble.landed();
             listener.landed(table, counts);
@@ -110,10 +108,7 @@ final class Loader {
             }
             trouble.end();
             takeOver = false;
-            openRejects.landed(counts);
-            if (OpenRejects.canSettle(heading)) {
-                settleRejects(berth, table, plan, rows);
-            }
+            settleRejects(berth, table, plan, counts, changes);
             return true;
         } catch (RuntimeException e) {
             trouble.hold(berth, heading, claimed, LandfallException.from(e), System.nanoTime() - begun);
@@ -127,9 +122,9 @@ final class Loader {
 
     /** The load has landed, whatever becomes of this. */
     private void settleRejects(
-            Berth berth, TablePath table, LandingPlanner.Plan plan, Supplier<Stream<RowBatch>> changes) {
+            Berth berth, TablePath table, LandingPlanner.Plan plan, RowCounts counts, List<RowBatch> changes) {
         try {
-            openRejects.settle(berth.inbox(), table, plan.mapping(), changes);
+            openRejects.landed(berth.inbox(), table, plan.mapping(), counts, changes);
         } catch (LandfallException e) {
             listener.notice(
                     "Rejects of " + table + " may stay open though their rows have changed since. " + e.getMessage());

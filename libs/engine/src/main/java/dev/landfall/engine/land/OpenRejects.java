@@ -11,9 +11,8 @@ import dev.landfall.engine.plan.RowMapping;
 import dev.landfall.engine.plan.RowProcessor;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Makes a captured table's rejects obsolete once later changes of their rows have landed. For one thread at a time. */
 final class OpenRejects {
@@ -40,21 +39,23 @@ final class OpenRejects {
         current = false;
     }
 
-    /** Takes note of a load that has just been published. */
-    void landed(RowCounts counts) {
+    /**
+     * Takes a load that has just been published.
+     *
+     * @param changes its rows, if they {@link #canSettle}
+     */
+    void landed(Inbox inbox, TablePath table, RowMapping mapping, RowCounts counts, List<RowBatch> changes) {
         current &= counts.rejected() == 0;
-    }
-
-    /** Takes that load's rows, if they {@link #canSettle}. They are read only if the table has open rejects. */
-    void settle(Inbox inbox, TablePath table, RowMapping mapping, Supplier<Stream<RowBatch>> changes) {
-        if (!current) {
+        if (changes.isEmpty()) {
+            return;
+        } else if (!current) {
             lastKnown = inbox.openRejects(table, lastKnown, key -> keys.set(key.hashCode() & HASH_MASK));
             current = true;
         }
         if (!keys.isEmpty()) {
             Map<String, Long> lastPositions = new HashMap<>();
             RowProcessor processor = mapping.processor();
-            Repacking.repack(mapping.source(), changes.get(), batch -> {
+            Repacking.repack(mapping.source(), changes.stream(), batch -> {
                 // A reject has its key as it was when it was refused, before or after its conversion.
                 find(batch, lastPositions);
                 find(processor.process(batch).rows(), lastPositions);
