@@ -9,9 +9,13 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
+import dev.landfall.jdbc.connection.Dialect;
+import dev.landfall.jdbc.connection.Session;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,21 @@ public record TableDesign(
         WritePlan plan) {
 
     public static final String OUTSIDE_SLICE = "The row lies outside the slice that --replace-where names.";
+
+    public static LandfallException notATable(TablePath path) {
+        return LandfallException.usage(path
+                + " is in the target already, and is not a table. Choose another name with --target-table or --name.");
+    }
+
+    /** The failure of a replace that a child table's foreign key forbids. */
+    public static LandfallException stillReferredTo(
+            TablePath table, String child, String constraint, LandfallException cause) {
+        return new LandfallException(
+                LandfallException.Kind.FAILED,
+                "%s has rows that its source has lost, but %s still refers to them. Run again once that table has let go of them, make %s ON DELETE CASCADE, or use --mode upsert."
+                        .formatted(table, child, constraint),
+                cause);
+    }
 
     /** Why all but the first of a load's rows with one key are rejects. */
     public static String repeatedKey(List<String> key) {
@@ -92,10 +111,16 @@ public record TableDesign(
                 : "true";
     }
 
-    /** Runs a query that tries the slice on the staged columns, and explains its failure. */
-    public void checkSlice(Runnable query) {
+    /** Tries the slice, if there is one, on a staging table's columns. */
+    public void checkSlice(Session session, TablePath stage) {
+        if (!(write() instanceof Write.Replace replace) || replace.slice() == null) {
+            return;
+        }
+        Dialect sql = session.database().dialect();
         try {
-            query.run();
+            // Text that closes the parenthesis around it does not parse in a CASE.
+            session.execute("select 1 from " + sql.quote(stage) + " as " + sql.quote(path().name())
+                    + " where case when " + replace.slice() + "\nthen true end limit 0");
         } catch (LandfallException e) {
             throw new LandfallException(
                     e.kind(),
@@ -103,6 +128,23 @@ public record TableDesign(
                             + e.getMessage(),
                     e);
         }
+    }
+
+    /**
+     * The condition that the table's row {@code t} may be newer than the rows of an upsert that yields to such.
+     *
+     * @param spelling of a time, as the target reads it
+     */
+    public String mayBeNewer(Write.Upsert upsert, Function<Instant, String> spelling) {
+        if (!stamped()) {
+            return "true";
+        }
+        Instant before = upsert.olderBefore();
+        return "(t." + ControlColumns.RUN_ID.name() + " <= " + upsert.unlessNewerThan()
+                + (before == null
+                        ? ""
+                        : " or t." + ControlColumns.SYNCED_AT.name() + " < '" + spelling.apply(before) + "'")
+                + ") is not true";
     }
 
     /** Fails unless the load fills the columns by which other tables refer to the rows that it replaces. */

@@ -35,7 +35,6 @@ final class Alteration {
     private final Map<String, Column> columns = new LinkedHashMap<>();
     private final List<String> others = new ArrayList<>();
     private List<String> newKey = List.of();
-    private boolean changesKey;
 
     Alteration(ExistingTable table, List<SchemaChange> changes, MySqlServer server) {
         this.table = table;
@@ -81,7 +80,7 @@ final class Alteration {
             columns.computeIfPresent(widen.column(), (name, column) -> column.withType(widen.to()));
             modify(widen.column(), definition -> widened(widen, definition));
         } else if (change instanceof SchemaChange.ChangeKey key) {
-            changesKey = true;
+
             newKey = key.to();
             if (!table.schema().key().isEmpty()) {
                 others.add("DROP PRIMARY KEY");
@@ -145,10 +144,6 @@ final class Alteration {
             }
         }
         return Optional.empty();
-    }
-
-    boolean changesKey() {
-        return changesKey;
     }
 
     /** The statement that makes every change to a table like this one, if there are any. */

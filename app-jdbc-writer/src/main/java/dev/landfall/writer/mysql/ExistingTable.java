@@ -11,6 +11,7 @@ import dev.landfall.core.schema.TypeKind;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.TableDefinition;
+import dev.landfall.writer.TableDesign;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +39,7 @@ record ExistingTable(
                         path.name())
                 .map(head -> {
                     if (!head.kind().matches("BASE TABLE|SYSTEM VERSIONED")) {
-                        throw LandfallException.usage(path + " is in the target already, and is not a table."
-                                + " Choose another name with --target-table or --name.");
+                        throw TableDesign.notATable(path);
                     }
                     if (!"InnoDB".equals(head.engine())) {
                         throw LandfallException.usage(

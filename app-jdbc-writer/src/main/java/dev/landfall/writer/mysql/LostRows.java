@@ -114,13 +114,10 @@ record LostRows(
     private LandfallException blocked(LandfallException cause) {
         Matcher named = BLOCKER.matcher(RowErrors.message(cause));
         boolean known = named.find();
-        return new LandfallException(
-                LandfallException.Kind.FAILED,
-                "%s has rows that its source has lost, but %s still refers to them. Run again once that table has let go of them, make %s ON DELETE CASCADE, or use --mode upsert."
-                        .formatted(
-                                design.path(),
-                                known ? named.group(1).replace("`", "") : "another table",
-                                known ? named.group(2).replace("`", "") : "its foreign key"),
+        return TableDesign.stillReferredTo(
+                design.path(),
+                known ? named.group(1).replace("`", "") : "another table",
+                known ? named.group(2).replace("`", "") : "its foreign key",
                 cause);
     }
 

@@ -11,6 +11,7 @@ import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.ledger.LoadEntries;
 import dev.landfall.jdbc.mysql.Intents;
 import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.mysql.NewStreamTables;
 import dev.landfall.jdbc.mysql.TableDefinition;
 import dev.landfall.writer.PublishRejects;
 import dev.landfall.writer.TableDesign;
@@ -106,30 +107,23 @@ record Publisher(
     }
 
     private Publication refill(Session session, List<String> ddl, PreSql preSql) {
-        LoadEntries entries = warehouse.ledger().entries(load);
-        Receipt receipt = load.purpose() instanceof Purpose.Sync sync ? sync.receipt() : null;
-        boolean aside = existing == null && (receipt != null || canRename(load, design));
-        TablePath into = aside ? warehouse.workTables().fresh(load.id()) : design.path();
-        Alteration alteration = existing == null
-                ? null
-                : new Alteration(existing, design.changes(), warehouse.types().server());
         session.execute("analyze table " + stage.name());
         if (existing == null) {
             // At once, so that no successor shares the new table's name with a process that froze before making it.
-            session.transact(() -> entries.barResume(session));
+            session.transact(() -> entries().barResume(session));
         }
         session.begin();
         // Staged rows are taken out as they are sifted. Should that commit before the load does, it must start over.
-        entries.barResume(session);
+        entries().barResume(session);
         StagedRows rows = new StagedRows(session, stage, design.staged(), rejects);
         Sift sift = new Sift(session, design, rows);
         sift.byThemselves();
         if (rejects.passLimit()) {
             return overLimit(preSql);
         }
-        prepareTable(alteration, aside);
+        TablePath into = prepareTable();
         ServerTime.during(session, design, () -> preSql.run(session));
-        entries.fence(session);
+        entries().fence(session);
         Refill refill = new Refill(session, warehouse.types().server(), design, into, load.runId(), rows, sift);
         if (design.stamped()) {
             // The control columns are in UTC.
@@ -140,24 +134,32 @@ record Publisher(
         if (rejects.passLimit()) {
             return overLimit(preSql);
         }
-        if (aside && receipt != null) {
-            entries.published(session, design.model(), ddl, rejects.counts());
-            intents(session).commitAndShow(load, receipt.stream(), () -> mayHaveOlderSnapshots(session));
-            return published();
-        } else if (aside) {
+        return into.equals(design.path()) ? commitInPlace(session, ddl) : commitAndRename(session, into, ddl);
+    }
+
+    private Publication commitAndRename(Session session, TablePath filled, List<String> ddl) {
+        Receipt receipt = receipt();
+        if (receipt == null) {
             session.commit();
-            renameNew(session, into, ddl);
-            return published();
+            renameNew(session, filled, ddl);
+        } else {
+            entries().retireRejectsOf(session, design.plan().superseded());
+            entries().published(session, design.model(), ddl, rejects.counts());
+            newStreamTables(session).commitAndShow(load, receipt.stream(), () -> mayHaveOlderSnapshots(session));
         }
-        if (alteration != null && alteration.changesKey()) {
+        return published();
+    }
+
+    private Publication commitInPlace(Session session, List<String> ddl) {
+        if (existing != null && design.changesKey()) {
             // Only a whole replace changes the key, and after a crash it is done again.
             session.commit();
-            alteration.afterRows(into).ifPresent(statement -> alter(session, statement));
+            alteration(existing).afterRows(design.path()).ifPresent(statement -> alter(session, statement));
             session.begin();
         }
-        entries.retireRejectsOf(session, design.plan().superseded());
+        entries().retireRejectsOf(session, design.plan().superseded());
         // The ledger goes first, since DDL among the user's statements would commit the rows.
-        entries.published(session, design.model(), existing == null ? ddl : List.of(), rejects.counts());
+        entries().published(session, design.model(), existing == null ? ddl : List.of(), rejects.counts());
         intents(session).keepCreated(load);
         if (design.changesKey()) {
             // The rows are there for good, whatever becomes of the user's statements.
@@ -193,22 +195,29 @@ record Publisher(
         return published();
     }
 
-    /** In a session of its own, so as not to commit the other's transaction. */
-    private void prepareTable(@Nullable Alteration alteration, boolean aside) {
+    /** Returns the table to fill. It works in a session of its own, so as not to commit the other's transaction. */
+    private TablePath prepareTable() {
         try (Session session = warehouse.database().session()) {
-            if (alteration != null) {
-                alteration.beforeRows(design.path()).ifPresent(statement -> alter(session, statement));
-                return;
+            if (existing != null) {
+                alteration(existing).beforeRows(design.path()).ifPresent(statement -> alter(session, statement));
+                return design.path();
             }
             TablePath fresh = warehouse.workTables().fresh(load.id());
             session.execute("drop table if exists " + SQL.quote(fresh));
             session.execute(new MySqlDdl(warehouse.types()).create(fresh, design));
-            if (aside) {
-                intents(session).checkMayName(load);
-            } else {
+            if (receipt() != null) {
+                newStreamTables(session).checkMayName(load);
+            } else if (!canRename(load, design)) {
+                // The user's statements know the table by its own name.
                 intents(session).create(load);
+                return design.path();
             }
+            return fresh;
         }
+    }
+
+    private Alteration alteration(ExistingTable table) {
+        return new Alteration(table, design.changes(), warehouse.types().server());
     }
 
     private void alter(Session session, String statement) {
@@ -223,5 +232,17 @@ record Publisher(
 
     private Intents intents(Session session) {
         return new Intents(session, warehouse.ledgerDialect());
+    }
+
+    private NewStreamTables newStreamTables(Session session) {
+        return new NewStreamTables(session, warehouse.ledgerDialect());
+    }
+
+    private LoadEntries entries() {
+        return warehouse.ledger().entries(load);
+    }
+
+    private @Nullable Receipt receipt() {
+        return load.purpose() instanceof Purpose.Sync sync ? sync.receipt() : null;
     }
 }

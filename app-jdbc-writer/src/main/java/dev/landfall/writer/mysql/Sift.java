@@ -95,14 +95,11 @@ record Sift(Session session, TableDesign design, StagedRows rows) {
         }
         rejectRepeated(key);
         if (upsert.unlessNewerThan() != null) {
-            String older = design.stamped()
-                    ? "t." + ControlColumns.RUN_ID.name() + " <= " + upsert.unlessNewerThan()
-                    : "false";
-            if (design.stamped() && upsert.olderBefore() != null) {
-                older += " or t." + ControlColumns.SYNCED_AT.name() + " < '"
-                        + LocalDateTime.ofInstant(upsert.olderBefore(), ZoneOffset.UTC) + "'";
-            }
-            rows.filterAll(matching + "(" + older + ") is not true)");
+            rows.filterAll(matching
+                    + design.mayBeNewer(
+                            upsert,
+                            time -> LocalDateTime.ofInstant(time, ZoneOffset.UTC)
+                                    .toString()) + ")");
         }
     }
 

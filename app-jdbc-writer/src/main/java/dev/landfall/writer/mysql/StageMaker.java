@@ -30,7 +30,7 @@ record StageMaker(
         warehouse.workTables().drop(session, load.id());
         if (!apart || !canBeTwin(load)) {
             session.execute(withPositions(path));
-            checkSlice(path);
+            design.checkSlice(session, path);
             return new Stage(path, null);
         }
         if (existing == null) {
@@ -124,15 +124,6 @@ record StageMaker(
                     throw new LandfallException(e.kind(), design.path() + " cannot be loaded. " + e.getMessage(), e);
                 }
             }
-        }
-    }
-
-    private void checkSlice(TablePath path) {
-        if (design.write() instanceof Write.Replace replace && replace.slice() != null) {
-            // Text that closes the parenthesis around it does not parse in a CASE.
-            design.checkSlice(() -> session.execute("select 1 from " + SQL.quote(path) + " as "
-                    + SQL.quote(design.path().name()) + " where case when " + replace.slice()
-                    + "\nthen true end limit 0"));
         }
     }
 }

@@ -50,7 +50,7 @@ final class Alteration {
             throw LandfallException.retryable(path + " must be altered, but a long transaction is reading it.");
         }
         long before = file();
-        if (changesKey()) {
+        if (design.changesKey()) {
             dropKey(session, path).ifPresent(session::execute);
         }
         // While this waited for its locks, another table's load may have made the same views again.
@@ -61,13 +61,9 @@ final class Alteration {
     /** Adds the key of a new table, or a changed key, once no row that is about to go stands in its way. */
     void addKey() {
         List<String> key = design.written().key();
-        if ((design.current() == null || changesKey()) && !key.isEmpty()) {
+        if ((design.current() == null || design.changesKey()) && !key.isEmpty()) {
             session.execute(PostgresDdl.addKey(path, PostgresDdl.keyName(path), key));
         }
-    }
-
-    private boolean changesKey() {
-        return !design.changes(SchemaChange.ChangeKey.class).isEmpty();
     }
 
     private long file() {

@@ -94,7 +94,7 @@ sealed interface CopyFormat {
                     }
                 }
                 if (firstPosition != null) {
-                    lines.add(Long.toString(firstPosition + batch.position(row)));
+                    lines.add(firstPosition + batch.position(row));
                 }
                 lines.endLine();
             }

@@ -6,6 +6,7 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.writer.TableDesign;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.postgresql.util.ServerErrorMessage;
@@ -67,11 +68,8 @@ record ForeignKeys(TablePath table, List<Reference> references) {
             if (error == null || !String.valueOf(error.getSQLState()).matches("23503|23001")) {
                 throw e;
             }
-            throw new LandfallException(
-                    LandfallException.Kind.FAILED,
-                    "%s has rows that its source has lost, but %s still refers to them. Run again once that table has let go of them, make %s ON DELETE CASCADE, or use --mode upsert."
-                            .formatted(table, error.getTable(), error.getConstraint()),
-                    e);
+            throw TableDesign.stillReferredTo(
+                    table, String.valueOf(error.getTable()), String.valueOf(error.getConstraint()), e);
         }
     }
 }

@@ -96,8 +96,7 @@ public final class PostgresWarehouse implements Warehouse {
                         path.name())
                 .map(relation -> {
                     if (!relation.kind().matches("[rp]")) {
-                        throw LandfallException.usage(path + " is in the target already, and is not a table."
-                                + " Choose another name with --target-table or --name.");
+                        throw TableDesign.notATable(path);
                     }
                     return new TableSchema(
                             path,

@@ -97,7 +97,7 @@ final class Rename {
 
     private boolean isWorthSwapping() {
         return design.changes(SchemaChange.WidenColumn.class).isEmpty()
-                && design.changes(SchemaChange.ChangeKey.class).isEmpty()
+                && !design.changesKey()
                 && session.number(
                                 "select pg_table_size(?::regclass) + pg_table_size(?::regclass)", stage.name(), target)
                         >= WORTHWHILE_BYTES;

@@ -8,24 +8,13 @@ import dev.landfall.core.target.WritePlan;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.writer.TableDesign;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Takes out of a staging table the rows that its way of writing does not write. */
-final class Sift {
+record Sift(Session session, Stage stage, TableDesign design, StagedRows rows) {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
-
-    private final Session session;
-    private final Stage stage;
-    private final TableDesign design;
-    private final StagedRows rows;
-
-    Sift(Session session, Stage stage, TableDesign design, StagedRows rows) {
-        this.session = session;
-        this.stage = stage;
-        this.design = design;
-        this.rows = rows;
-    }
 
     /** A condition that matches a staged row {@code s} with a row {@code t} of the table. */
     static String sameKey(List<String> key) {
@@ -70,14 +59,8 @@ final class Sift {
         if (design.write() instanceof Write.Append append && append.cursor() != null) {
             dropOverlap(target, SQL.quote(append.cursor()));
         } else if (design.write() instanceof Write.Upsert upsert && upsert.unlessNewerThan() != null) {
-            String older = design.stamped()
-                    ? "t." + ControlColumns.RUN_ID.name() + " <= " + upsert.unlessNewerThan()
-                    : "false";
-            if (design.stamped() && upsert.olderBefore() != null) {
-                older += " or t." + ControlColumns.SYNCED_AT.name() + " < '" + upsert.olderBefore() + "'";
-            }
-            rows.filterAll("exists (select from " + target + " t where " + sameKey(upsert.key()) + " and (" + older
-                    + ") is not true)");
+            rows.filterAll("exists (select from " + target + " t where " + sameKey(upsert.key()) + " and "
+                    + design.mayBeNewer(upsert, Instant::toString) + ")");
         }
     }
 

@@ -64,7 +64,7 @@ record Stage(long loadId, boolean keepsPositions) {
         statements.add("alter table " + stage.name() + " set (autovacuum_enabled = false)");
         session.execute(String.join(";\n", statements));
         stage.stamp(session, load, design);
-        stage.checkSlice(session, design);
+        design.checkSlice(session, stage.path());
         return stage;
     }
 
@@ -152,15 +152,6 @@ record Stage(long loadId, boolean keepsPositions) {
                 .forEach(column ->
                         statements.add("alter table " + name() + " alter " + SQL.quote(column) + " set not null"));
         return statements;
-    }
-
-    private void checkSlice(Session session, TableDesign design) {
-        if (design.write() instanceof Write.Replace replace && replace.slice() != null) {
-            // Text that closes the parenthesis around it does not parse in a CASE.
-            design.checkSlice(() -> session.execute(
-                    "select from " + name() + " as " + SQL.quote(design.path().name()) + " where case when "
-                            + replace.slice() + "\nthen true end limit 0"));
-        }
     }
 
     /** The server fills the control columns, so rows go through COPY just as they were read. */

@@ -3,26 +3,22 @@ package dev.landfall.jdbc.ledger;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.ledger.Job;
-import dev.landfall.core.ledger.Load;
 import dev.landfall.core.ledger.Move;
 import dev.landfall.core.ledger.Purpose;
 import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.Run;
-import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -165,12 +161,12 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
 
     @Override
     public long giveUp(List<Long> parkedIds, Function<byte[], List<Reject>> rejects) {
-        sql.dialect().exclusively(guard, () -> register(DISCARDED));
+        sql.dialect().exclusively(guard, () -> lists(guard).register(DISCARDED));
         try (Session session = database.session()) {
             session.begin();
             ParkedMessages parked = new ParkedMessages(session, sql);
             TablePath target = parked.target(parkedIds.get(0));
-            long count = store(session, DISCARDED, parkedIds.stream().map(id -> rejects.apply(parked.read(id))));
+            long count = lists(session).store(DISCARDED, parkedIds.stream().map(id -> rejects.apply(parked.read(id))));
             parkedIds.forEach(id -> parked.remove(List.of(id)));
             if (parked.backlogs().stream().noneMatch(left -> left.target().equals(target))) {
                 session.execute(
@@ -209,10 +205,7 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
     }
 
     private void execute(Session session, List<String> ddl) {
-        if (database.dialect() instanceof PostgresDialect) {
-            // Readers queue behind DDL that waits for its lock. MySQL's sessions have a limit already.
-            session.execute("set local lock_timeout = '2s'");
-        }
+        sql.dialect().limitLockWaits(session);
         ddl.forEach(session::execute);
     }
 
@@ -243,47 +236,9 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
     public void reject(Receipt receipt, List<Reject> rejects) {
         sql.dialect().exclusively(guard, () -> {
             offsets(guard).settle(receipt);
-            register(UNREADABLE);
-            store(guard, UNREADABLE, Stream.of(rejects));
+            lists(guard).register(UNREADABLE);
+            lists(guard).store(UNREADABLE, Stream.of(rejects));
         });
-    }
-
-    private void register(TablePath list) {
-        if (!guard.test(
-                sql.of("select exists (select 1 from @tables where " + LedgerSql.TARGET_IS + ")"),
-                list.schema(),
-                list.name())) {
-            guard.execute(
-                    sql.of("insert into @tables (epoch, target_schema, target_table) values (0, ?, ?)"),
-                    list.schema(),
-                    list.name());
-        }
-    }
-
-    /** Keeps rejects that belong to no table's load, as a load of the list that they are found under. */
-    private long store(Session session, TablePath list, Stream<List<Reject>> batches) {
-        Job job = new Job(new SourceName("streams", new TablePath("", list.name())), Map.of(), Map.of());
-        long id = sql.dialect()
-                .insert(
-                        session,
-                        sql.of(
-                                "insert into @loads (target_schema, target_table, run_id, source, job, purpose, state, fingerprint, resumable, estimated_rows)"
-                                        + " values (?, ?, ?, ?, ?, 'sync', 'published', '', false, 0)"),
-                        list.schema(),
-                        list.name(),
-                        run.id(),
-                        job.source().toString(),
-                        job.fingerprint());
-        Load load = new Load(id, run.id(), list, 1, new Purpose.Sync(job, job, false, null, null));
-        long count = 0;
-        for (Iterator<List<Reject>> each = batches.iterator(); each.hasNext(); ) {
-            List<Reject> rejects = each.next();
-            new LoadEntries(sql, load).rejects(session, 0, rejects, false);
-            count += rejects.size();
-        }
-        session.execute(sql.of("update @loads set rows_read = ?, rows_rejected = ? where id = ?"), count, count, id);
-        new StreamTotals(session, sql).fold(load, false);
-        return count;
     }
 
     @Override
@@ -299,5 +254,9 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
 
     private Offsets offsets(Session session) {
         return new Offsets(session, sql, stream, run.id());
+    }
+
+    private RejectLists lists(Session session) {
+        return new RejectLists(session, sql, run.id());
     }
 }

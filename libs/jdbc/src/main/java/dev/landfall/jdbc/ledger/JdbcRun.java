@@ -207,7 +207,7 @@ final class JdbcRun implements Run {
             String state = failure.kind() == LandfallException.Kind.HELD ? "held" : "failed";
             new LoadEntries(sql, failed).end(session, state, counts, failure.getMessage());
             if (counts.rejected() > 0) {
-                new Publishing(session, sql, target).retireUnpublished(failed);
+                new RejectSettlement(session, sql, failed).retireUnpublished();
             }
         });
     }

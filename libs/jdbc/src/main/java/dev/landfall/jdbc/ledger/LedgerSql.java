@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.jdbc.connection.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -30,6 +32,14 @@ final class LedgerSql {
     /** Expands each {@code @name} to that table of the ledger. */
     String of(String statement) {
         return statement.replace("@", dialect.prefix());
+    }
+
+    /** Runs a statement that ends in a condition on the table, which is added here. */
+    void onTable(Session session, TablePath table, String start, Object... parameters) {
+        session.execute(
+                of(start + TARGET_IS),
+                Stream.concat(Stream.of(parameters), Stream.of(table.schema(), table.name()))
+                        .toArray());
     }
 
     /** What follows IN. */

@@ -100,9 +100,6 @@ record Moves(Session session, LedgerSql sql, long runId) {
     }
 
     private void onTable(TablePath table, String start, Object... parameters) {
-        session.execute(
-                sql.of(start + LedgerSql.TARGET_IS),
-                Stream.concat(Stream.of(parameters), Stream.of(table.schema(), table.name()))
-                        .toArray());
+        sql.onTable(session, table, start, parameters);
     }
 }

@@ -9,23 +9,12 @@ import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The entries that commit with a load's publishing. */
-final class Publishing {
-    private final Session session;
-    private final LedgerSql sql;
-    private final TablePath target;
-
-    Publishing(Session session, LedgerSql sql, TablePath target) {
-        this.session = session;
-        this.sql = sql;
-        this.target = target;
-    }
+record Publishing(Session session, LedgerSql sql, TablePath target) {
 
     void record(Load load, TableModel model, List<String> ddl) {
         if (load.purpose() instanceof Purpose.Sync sync) {
@@ -38,7 +27,7 @@ final class Publishing {
                 onTable("delete from @cursors where ");
             }
             confirm(sync.job(), sync.position());
-            retireRejects(load, sync);
+            new RejectSettlement(session, sql, load).published(sync);
             logChanges(load.runId(), ddl);
             Receipt receipt = sync.receipt();
             if (receipt != null) {
@@ -48,7 +37,7 @@ final class Publishing {
         } else if (load.purpose() instanceof Purpose.Mend mend && mend.oneForOne()) {
             new RejectSettlement(session, sql, load).replayed(mend.replayed());
         } else if (load.purpose() instanceof Purpose.Mend mend) {
-            settle("replayed", mend.replayed());
+            new RejectSettlement(session, sql, load).mark("replayed", mend.replayed());
             if (!ddl.isEmpty()) {
                 log(load.runId(), "applied", String.join(";\n", ddl));
             }
@@ -67,54 +56,6 @@ final class Publishing {
                     target.schema(),
                     target.name());
         }
-    }
-
-    /** A reject is obsolete once its slice has been replaced, or its row has been rejected again. */
-    private void retireRejects(Load load, Purpose.Sync sync) {
-        String replaced = sync.replaced();
-        retireUnpublished(load);
-        if (replaced != null) {
-            onTable(
-                    "update @rejects set state = 'obsolete' where state = 'open' and load_id in (select id from @loads"
-                            + " where id <> ? and (? = '' or replaced = ?) and ",
-                    load.id(),
-                    replaced,
-                    replaced);
-        } else {
-            new RejectSettlement(session, sql, load)
-                    .carryOver(sync.position() != null
-                            && sync.origin() != null
-                            && sync.origin().key().isEmpty());
-            settle(
-                    "obsolete",
-                    session.query(
-                            sql.of("select distinct earlier.id from @rejects later"
-                                    + " join @rejects earlier on earlier.row_digest = later.row_digest"
-                                    + " join @loads l on l.id = earlier.load_id"
-                                    + " where later.load_id = ? and l.id <> later.load_id and earlier.state = 'open'"
-                                    + " and l.job = ? and " + LedgerSql.TARGET_IS),
-                            row -> row.getLong(1),
-                            load.id(),
-                            load.purpose().job().fingerprint(),
-                            target.schema(),
-                            target.name()));
-        }
-    }
-
-    /** The rejects of a load that failed are there to be mended at the source, until the next load has read it again. */
-    void retireUnpublished(Load load) {
-        onTable(
-                "update @rejects set state = 'obsolete' where state = 'open' and load_id in (select id from @loads"
-                        + " where id <> ? and state = 'failed' and ",
-                load.id());
-    }
-
-    private void settle(String state, List<Long> rejects) {
-        session.executeBatch(
-                sql.of("update @rejects set state = ? where id = ?"),
-                rejects.stream()
-                        .map(id -> Arrays.<@Nullable Object>asList(state, id))
-                        .toList());
     }
 
     private void logChanges(long runId, List<String> ddl) {
@@ -157,12 +98,7 @@ final class Publishing {
                 target.name());
     }
 
-    /** Runs a statement that ends in a condition on the table, closing any subquery that the condition is in. */
     private void onTable(String start, Object... parameters) {
-        String end = start.contains("(select") ? ")" : "";
-        session.execute(
-                sql.of(start + LedgerSql.TARGET_IS + end),
-                Stream.concat(Stream.of(parameters), Stream.of(target.schema(), target.name()))
-                        .toArray());
+        sql.onTable(session, target, start, parameters);
     }
 }

@@ -1,21 +1,27 @@
 package dev.landfall.jdbc.ledger;
 
 import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.Purpose;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.jdbc.connection.Session;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a reject's id for as long as its row stays bad, so that a file of exported rejects does not go out of date. */
-final class RejectSettlement {
+/**
+ * What a load does to its table's earlier rejects. A reject keeps its id for as long as its row stays bad, so that a file
+ * of exported rejects does not go out of date.
+ */
+record RejectSettlement(Session session, LedgerSql sql, Load load) {
     private record Entry(
             long id,
             String content,
@@ -28,14 +34,53 @@ final class RejectSettlement {
     private static final String ENTRIES =
             "select r.id, r.content_digest, r.split, r.row_position, r.column_name, r.reason, r.at_publish from @rejects r";
 
-    private final Session session;
-    private final LedgerSql sql;
-    private final Load load;
+    /** A reject is obsolete once its slice has been replaced, or its row has been rejected again. */
+    void published(Purpose.Sync sync) {
+        retireUnpublished();
+        String replaced = sync.replaced();
+        if (replaced != null) {
+            retireOfLoads("(? = '' or replaced = ?)", replaced, replaced);
+            return;
+        }
+        carryOver(sync.position() != null
+                && sync.origin() != null
+                && sync.origin().key().isEmpty());
+        mark(
+                "obsolete",
+                session.query(
+                        sql.of("select distinct earlier.id from @rejects later"
+                                + " join @rejects earlier on earlier.row_digest = later.row_digest"
+                                + " join @loads l on l.id = earlier.load_id"
+                                + " where later.load_id = ? and l.id <> later.load_id and earlier.state = 'open'"
+                                + " and l.job = ? and " + LedgerSql.TARGET_IS),
+                        row -> row.getLong(1),
+                        load.id(),
+                        load.purpose().job().fingerprint(),
+                        load.target().schema(),
+                        load.target().name()));
+    }
 
-    RejectSettlement(Session session, LedgerSql sql, Load load) {
-        this.session = session;
-        this.sql = sql;
-        this.load = load;
+    /** The rejects of a load that failed are there to be mended at the source, until the next load has read it again. */
+    void retireUnpublished() {
+        retireOfLoads("state = 'failed'");
+    }
+
+    /** Makes obsolete the open rejects of the table's other loads that meet a condition. */
+    private void retireOfLoads(String condition, Object... parameters) {
+        session.execute(
+                sql.of(
+                        "update @rejects set state = 'obsolete' where state = 'open' and load_id in (select id from @loads where "
+                                + LedgerSql.TARGET_IS + " and id <> ? and " + condition + ")"),
+                Stream.concat(Stream.of(load.target().schema(), load.target().name(), load.id()), Stream.of(parameters))
+                        .toArray());
+    }
+
+    void mark(String state, Collection<Long> rejects) {
+        session.executeBatch(
+                sql.of("update @rejects set state = ? where id = ?"),
+                rejects.stream()
+                        .map(id -> Arrays.<@Nullable Object>asList(state, id))
+                        .toList());
     }
 
     /** Settles the rejects whose rows this load replayed. One whose row was refused again only gets the new reason. */
@@ -49,9 +94,7 @@ final class RejectSettlement {
         }
         session.executeBatch(sql.of("update @rejects set column_name = ?, reason = ? where id = ?"), reasons);
         session.execute(sql.of("delete from @rejects where load_id = ?"), load.id());
-        session.executeBatch(
-                sql.of("update @rejects set state = 'replayed' where id = ?"),
-                landed.stream().map(id -> Arrays.<@Nullable Object>asList(id)).toList());
+        mark("replayed", landed);
     }
 
     /**
@@ -59,7 +102,7 @@ final class RejectSettlement {
      *
      * @param replayedToo whether a reject that was replayed stays so, as it must where no key would stop a second copy
      */
-    void carryOver(boolean replayedToo) {
+    private void carryOver(boolean replayedToo) {
         Map<String, Deque<Long>> earlier = new HashMap<>();
         entries(
                         " join @loads l on l.id = r.load_id where r.row_digest in (select row_digest from @rejects where load_id = ?)"
@@ -113,12 +156,7 @@ final class RejectSettlement {
                 load.id(),
                 load.target().schema(),
                 load.target().name());
-        session.executeBatch(
-                sql.of("update @rejects set state = 'obsolete' where id = ?"),
-                obsolete.stream()
-                        .filter(id -> id >= 0)
-                        .map(id -> Arrays.<@Nullable Object>asList(id))
-                        .toList());
+        mark("obsolete", obsolete.stream().filter(id -> id >= 0).toList());
     }
 
     private List<Entry> entries(String rest, Object... parameters) {

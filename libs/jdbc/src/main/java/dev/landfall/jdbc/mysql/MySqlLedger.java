@@ -120,7 +120,7 @@ public final class MySqlLedger implements LedgerDialect {
 
     @Override
     public void showNewTables(Session session, String stream) {
-        new Intents(session, this).showNewTables(stream);
+        new NewStreamTables(session, this).showAll(stream);
     }
 
     /** Escaping can double a value on its way. */

@@ -36,6 +36,11 @@ public record WorkTables(MySqlLedger ledger) {
         session.execute("alter table " + MySqlDialect.INSTANCE.quote(table) + " force");
     }
 
+    void rename(Session session, TablePath table, TablePath target) {
+        session.execute(
+                "rename table " + MySqlDialect.INSTANCE.quote(table) + " to " + MySqlDialect.INSTANCE.quote(target));
+    }
+
     public void drop(Session session, long loadId) {
         session.execute(Stream.of(stage(loadId), fresh(loadId), old(loadId))
                 .map(MySqlDialect.INSTANCE::quote)

@@ -105,6 +105,11 @@ public final class PostgresLedger implements LedgerDialect {
     }
 
     @Override
+    public void limitLockWaits(Session session) {
+        session.execute("set local lock_timeout = '2s'");
+    }
+
+    @Override
     public void lockRun(Session session, long runId) {
         session.execute("select pg_advisory_lock(?, ?)", LOCKS, Math.toIntExact(runId));
     }

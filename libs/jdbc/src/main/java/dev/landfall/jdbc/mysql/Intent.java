@@ -1,0 +1,27 @@
+package dev.landfall.jdbc.mysql;
+
+import dev.landfall.core.ledger.Load;
+import dev.landfall.core.schema.TablePath;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * DDL that a load is about to run on its target, as the ledger stores it. With none of the last three, it is to create
+ * the table empty.
+ *
+ * @param stream the one whose first rows are committed to the load's new table, which has yet to get its name
+ */
+record Intent(
+        long loadId,
+        long runId,
+        TablePath target,
+        @Nullable Swap swap,
+        @Nullable Alter alter,
+        @Nullable String stream) {
+    record Swap(TablePath filled, boolean replaces, Intents.Outcome outcome) {}
+
+    record Alter(String statement, TableDefinition before) {}
+
+    Intent(Load load, @Nullable Swap swap, @Nullable Alter alter, @Nullable String stream) {
+        this(load.id(), load.runId(), load.target(), swap, alter, stream);
+    }
+}
