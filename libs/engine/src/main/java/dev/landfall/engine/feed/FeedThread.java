@@ -32,8 +32,7 @@ public final class FeedThread {
     }
 
     private void run(Work work) {
-        try {
-            work.run();
+        try { OversizedBody.removeAbandonedDrafts(); work.run();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException | Error e) {

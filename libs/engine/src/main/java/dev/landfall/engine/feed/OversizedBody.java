@@ -1,11 +1,17 @@
 package dev.landfall.engine.feed;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.landfall.core.name.Digest;
 import dev.landfall.engine.connection.Home;
 import dev.landfall.engine.options.MessageOptions;
 import dev.landfall.engine.options.Options;
+import java.nio.channels.Channels;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -13,13 +19,21 @@ import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** The body of a message past the size limit, on its way to a file, so that it is neither held in memory nor lost. */
+/**
+ * The body of a message past the size limit, on its way to a file, so that it is neither held in memory nor lost. Its
+ * draft is locked while it is written, so one that is not has been left by a process that died.
+ */
 public final class OversizedBody implements AutoCloseable {
     private static final int USUAL_LIMIT = 16 << 20;
 
-    private final Path draft = Home.path().resolve("oversized").resolve("." + UUID.randomUUID() + ".draft");
+    /** Starts the names of this process's drafts. Merely trying the lock of one would release it. */
+    private static final String OWN = "." + UUID.randomUUID() + "-";
+
+    private final Path draft = folder().resolve(OWN + UUID.randomUUID() + ".draft");
     private final MessageDigest digest = Digest.sha256();
+    private @Nullable FileChannel channel;
     private long size;
 
     /** The most bytes that a broker's message may have. */
@@ -27,12 +41,30 @@ public final class OversizedBody implements AutoCloseable {
         return options.get(MessageOptions.MAX_MESSAGE_SIZE).orElse(USUAL_LIMIT);
     }
 
+    private static Path folder() {
+        return Home.path().resolve("oversized");
+    }
+
+    /** An empty draft may be about to be locked, and takes no room. */
+    static void removeAbandonedDrafts() {
+        File[] drafts = folder().toFile().listFiles((folder, name) -> name.endsWith(".draft") && !name.startsWith(OWN));
+        for (File draft : requireNonNullElse(drafts, new File[0])) {
+            try (FileChannel channel = FileChannel.open(draft.toPath(), StandardOpenOption.WRITE)) {
+                if (channel.size() > 0 && channel.tryLock() != null) {
+                    Files.delete(draft.toPath());
+                }
+            } catch (IOException | OverlappingFileLockException e) {
+                // It has just been kept or removed, or else is left for the next start.
+            }
+        }
+    }
+
     public void add(byte[] part) throws IOException {
         try {
-            if (size == 0) {
-                Home.makeFolderOf(draft);
+            if (channel == null) {
+                channel = Home.lock(draft).orElseThrow();
             }
-            Files.write(draft, part, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Channels.newOutputStream(channel).write(part);
         } catch (IOException e) {
             throw noRoom(e);
         }
@@ -47,7 +79,7 @@ public final class OversizedBody implements AutoCloseable {
     /** Gives its reject's reason. The file is named by its content, so a message that comes again takes no more room. */
     public String keep() throws IOException {
         Path file = draft.resolveSibling(HexFormat.of().formatHex(digest.digest()));
-        try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+        try (FileChannel written = requireNonNull(channel)) {
             written.force(true);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
@@ -66,6 +98,10 @@ public final class OversizedBody implements AutoCloseable {
     /** Removes what has not been kept. */
     @Override
     public void close() {
-        draft.toFile().delete();
+        try (FileChannel unused = channel) {
+            Files.deleteIfExists(draft);
+        } catch (IOException e) {
+            // The next start removes it.
+        }
     }
 }
