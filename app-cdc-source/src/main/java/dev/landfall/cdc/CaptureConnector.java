@@ -80,8 +80,7 @@ public final class CaptureConnector implements FeedConnector {
             throw LandfallException.usage("Changes cannot be captured from %s://. Use one of: %s."
                     .formatted(source.scheme(), String.join(", ", schemes())));
         }
-        for (Option<?> option :
-                List.of(CaptureOptions.SLOT, CaptureOptions.PUBLICATION, CaptureOptions.UNLIMITED_WAL)) {
+        for (Option<?> option : CaptureOptions.POSTGRES) {
             if (options.has(option)) {
                 throw LandfallException.usage(option + " applies only to PostgreSQL.");
             }

@@ -151,7 +151,7 @@ public final class Tables<S extends Shape> {
         sender.hold(0);
     }
 
-    void notice(String text) {
+    public void notice(String text) {
         notices.accept(text);
     }
 

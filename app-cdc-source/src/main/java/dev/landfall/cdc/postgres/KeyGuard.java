@@ -1,6 +1,7 @@
 package dev.landfall.cdc.postgres;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.CaptureOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.jdbc.connection.Database;
 
@@ -81,7 +82,42 @@ public record KeyGuard(Database database) {
         }
     }
 
-    boolean isInstalled() {
+    /** For a database that is about to get a publication of Landfall's. Tells whether the guard is new there. */
+    boolean require() {
+        if (isInstalled()) {
+            return false;
+        }
+        try {
+            set(true);
+            return true;
+        } catch (LandfallException e) {
+            if (isInstalled()) {
+                // Another job has been quicker.
+                return false;
+            }
+            throw e.kind() != LandfallException.Kind.USAGE
+                    ? e
+                    : LandfallException.usage("""
+      PostgreSQL refuses the updates and deletes of a published table that loses its key, and this login cannot install the guard against that. Do one of these:
+        Have a superuser run 'landfall capture guard' on the source, or the SQL that it prints with %s.
+        Accept the risk, with %s.
+        Keep a publication yourself, and pass %s landfall: %s""".formatted(
+                                    SyncOptions.DRY_RUN,
+                                    CaptureOptions.UNGUARDED,
+                                    CaptureOptions.PUBLICATION,
+                                    Publication.USERS_OWN));
+        }
+    }
+
+    /** Whether the database has a publication of Landfall's, and no guard. */
+    boolean isMissed() {
+        return !isInstalled()
+                && database.call(session -> session.test(
+                        "select exists (select from pg_publication where obj_description(oid, 'pg_publication') = ?)",
+                        Publication.OWN));
+    }
+
+    private boolean isInstalled() {
         return database.call(
                 session -> session.test(
                         "select count(*) = 2 from pg_event_trigger where evtname in ('landfall_guard_alter', 'landfall_guard_drop') and evtenabled <> 'D'"));

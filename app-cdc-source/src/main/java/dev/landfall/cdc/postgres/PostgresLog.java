@@ -72,7 +72,9 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
     @Override
     public void check(Consumer<String> notices) {
         database.transact(session -> ServerCheck.run(session, options));
-        if (!options.has(CaptureOptions.PUBLICATION) && !new KeyGuard(database).isInstalled()) {
+        if (!options.has(CaptureOptions.PUBLICATION)
+                && !options.isOn(CaptureOptions.UNGUARDED)
+                && new KeyGuard(database).isMissed()) {
             notices.accept(
                     "If a captured table loses its key, PostgreSQL refuses its updates and deletes until a running capture notices. 'landfall capture guard' prevents that.");
         }
@@ -94,6 +96,10 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
     public void open(String position, Tables<PostgresShape> tables) {
         Place named = subscription.named(Place.parse(position));
         Publication publication = subscription.publication(named);
+        if (subscription.guard(named, publication)) {
+            tables.notice(
+                    "The source's database has been given the guard: two event triggers, by which a captured table that loses its key still takes updates and deletes. 'landfall capture guard --remove' takes it away.");
+        }
         watch = publication.isOwn() ? new KeyWatch(publication) : null;
         Place place = subscription.open(named, publication);
         Reconciler reconciler = new Reconciler(

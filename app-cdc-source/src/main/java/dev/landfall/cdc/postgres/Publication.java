@@ -17,6 +17,10 @@ final class Publication {
     /** The comment on those that Landfall made. */
     static final String OWN = "Landfall keeps this publication";
 
+    /** How users make one for themselves. */
+    static final String USERS_OWN =
+            "CREATE PUBLICATION landfall FOR TABLE ... WITH (publish_via_partition_root = true);";
+
     private final Database database;
     private final String name;
     private final boolean own;
@@ -49,8 +53,8 @@ final class Publication {
                 throw e.kind() != LandfallException.Kind.USAGE
                         ? e
                         : LandfallException.usage(
-                                "This login cannot make a publication. %s Have the tables' owner run this, and pass %s landfall:\n  CREATE PUBLICATION landfall FOR TABLE ... WITH (publish_via_partition_root = true);"
-                                        .formatted(e.getMessage(), CaptureOptions.PUBLICATION));
+                                "This login cannot make a publication. %s Have the tables' owner run this, and pass %s landfall:\n  %s"
+                                        .formatted(e.getMessage(), CaptureOptions.PUBLICATION, USERS_OWN));
             }
         }
     }

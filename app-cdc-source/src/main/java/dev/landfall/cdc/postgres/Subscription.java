@@ -85,6 +85,15 @@ final class Subscription {
         return new Publication(database, place.publication(), own);
     }
 
+    /** Sees to it that a publication which is yet to be made cannot stop the source's writes. Tells whether that took a new guard. */
+    boolean guard(Place place, Publication publication) {
+        return place.lsn() == 0
+                && publication.isOwn()
+                && !options.isOn(CaptureOptions.UNGUARDED)
+                && !publication.exists()
+                && new KeyGuard(database).require();
+    }
+
     /** Returns where to read from, which the slot is sure to reach back to. */
     Place open(Place named, Publication publication) {
         if (named.lsn() != 0 && !publication.exists()) {

@@ -113,26 +113,30 @@ class CaptureCrashIT {
     }
 
     @ParameterizedTest
-@EnumSource(Kind.class)
-void aLargeCopyThatIsKilledAsItLandsInTheBackgroundLandsOnce(Kind to) throws Exception {
-  try (Mirror mirror = new Mirror(Kind.POSTGRES, to, "create table t (id int primary key)")) {
-    mirror.start().await("select count(*) from @t", "0");
-    mirror.stop();
-    mirror.source.execute("create table bag (id int, v text); alter table bag replica identity full; insert into bag select g, repeat('v', 1000) from generate_series(1, 5000) g");
+    @EnumSource(Kind.class)
+    void aLargeCopyThatIsKilledAsItLandsInTheBackgroundLandsOnce(Kind to) throws Exception {
+        try (Mirror mirror = new Mirror(Kind.POSTGRES, to, "create table t (id int primary key)")) {
+            mirror.start().await("select count(*) from @t", "0");
+            mirror.stop();
+            mirror.source.execute(
+                    "create table bag (id int, v text); alter table bag replica identity full; insert into bag select g, repeat('v', 1000) from generate_series(1, 5000) g");
 
-    try (Gate gate = to == Kind.POSTGRES ? Gate.atPublishing(mirror.target, "s_bag") : Gate.afterMariadbsDdl(mirror.target);
-         LandfallProcess capture = new LandfallProcess(new Pair(mirror.source, mirror.target).arguments("sync", "--follow"))) {
-      gate.awaitArrival();
-      mirror.source.execute("insert into bag values (1, 'twice'); insert into t values (1)");
-      Await.until("the other table flows", () -> mirror.target.count(mirror.table("t")) == 1);
-      capture.kill();
+            try (Gate gate = to == Kind.POSTGRES
+                            ? Gate.atPublishing(mirror.target, "s_bag")
+                            : Gate.afterMariadbsDdl(mirror.target);
+                    LandfallProcess capture =
+                            new LandfallProcess(new Pair(mirror.source, mirror.target).arguments("sync", "--follow"))) {
+                gate.awaitArrival();
+                mirror.source.execute("insert into bag values (1, 'twice'); insert into t values (1)");
+                Await.until("the other table flows", () -> mirror.target.count(mirror.table("t")) == 1);
+                capture.kill();
+            }
+
+            mirror.start().await("select count(*), count(distinct id) from @bag", "5001|5000");
+        }
     }
 
-    mirror.start().await("select count(*), count(distinct id) from @bag", "5001|5000");
-  }
-}
-
-private static long count(Pair pair, String from) {
+    private static long count(Pair pair, String from) {
         try {
             return pair.target().count(from);
         } catch (IllegalStateException notYet) {

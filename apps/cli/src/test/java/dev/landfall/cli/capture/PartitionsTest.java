@@ -46,27 +46,29 @@ class PartitionsTest {
     }
 
     @Test
-void aNewPartitionsCopyIsResumed() {
-  try (Mirror mirror = new Mirror(Kind.POSTGRES,
-      "create table t (id int primary key, n int) partition by range (id)",
-      "create table old partition of t for values from (-10) to (1)",
-      "insert into t values (0, 0)",
-      "create table loaded (like t)",
-      "insert into loaded select g, 0 from generate_series(1, 2000) g")) {
-    mirror.start("table=t", "splits=20", "max-rows-per-second=400").await("select id from @t", "0");
-    // A copy of the whole table would undo this.
-    mirror.target.execute("update ods.s_t set n = 1");
-    mirror.source.execute("alter table t attach partition loaded for values from (1) to (3000)");
-    mirror.await("select count(*) > 0 from _landfall.parked where piece = 'MIDDLE'", "t");
-    mirror.stop();
-    mirror.source.execute("update t set n = 10 where id in (1, 2000); delete from t where id in (2, 1999)");
+    void aNewPartitionsCopyIsResumed() {
+        try (Mirror mirror = new Mirror(
+                Kind.POSTGRES,
+                "create table t (id int primary key, n int) partition by range (id)",
+                "create table old partition of t for values from (-10) to (1)",
+                "insert into t values (0, 0)",
+                "create table loaded (like t)",
+                "insert into loaded select g, 0 from generate_series(1, 2000) g")) {
+            mirror.start("table=t", "splits=20", "max-rows-per-second=400").await("select id from @t", "0");
+            // A copy of the whole table would undo this.
+            mirror.target.execute("update ods.s_t set n = 1");
+            mirror.source.execute("alter table t attach partition loaded for values from (1) to (3000)");
+            mirror.await("select count(*) > 0 from _landfall.parked where piece = 'MIDDLE'", "t");
+            mirror.stop();
+            mirror.source.execute("update t set n = 10 where id in (1, 2000); delete from t where id in (2, 1999)");
 
-    mirror.start("table=t").await("select count(*), sum(n) from @t", "1999|21");
-    assertThat(mirror.running().notices()).contains("goes on where it was broken off");
-  }
-}
+            mirror.start("table=t").await("select count(*), sum(n) from @t", "1999|21");
+            assertThat(mirror.running().notices()).contains("goes on where it was broken off");
+        }
+    }
 
-@Test void theRowsThatANewPartitionHasLostUnseenAreDeleted() throws SQLException {
+    @Test
+    void theRowsThatANewPartitionHasLostUnseenAreDeleted() throws SQLException {
         List<String> tables = List.of("emptied", "thinned", "born", "older", "dropped");
         try (Mirror mirror = new Mirror(
                         Kind.POSTGRES,

@@ -20,7 +20,7 @@ class PostgresSafetyTest {
             "select pubname = 'theirs', tablename from pg_publication_tables order by 1, 2";
 
     @Test
-    void underTheGuardATableThatLosesItsKeyTakesWritesThoughTheCaptureIsStopped() {
+    void aTableThatLosesItsKeyTakesWritesThoughTheCaptureIsStopped() {
         try (Mirror mirror = new Mirror(
                 Kind.POSTGRES,
                 TABLE,
@@ -37,17 +37,11 @@ class PostgresSafetyTest {
             String owner = "owner_" + mirror.source.name();
             mirror.start("exclude-table=kept").awaitEqual("t", "parts", "whole", "by*");
             mirror.stop();
-            assertThat(mirror.running().notices()).contains("landfall capture guard");
+            assertThat(mirror.running().notices()).contains("has been given the guard");
             mirror.source.execute(
-                    "create role " + owner + " login password 'pw'",
+                    "create role " + owner,
                     "grant create on schema public to " + owner,
                     "alter table t owner to " + owner);
-            String url = "postgresql://%s:pw@%s:%s/%s"
-                    .formatted(owner, mirror.source.host(), mirror.source.port(), mirror.source.name());
-            assertThat(Outcome.of("capture", "guard", url).exits(2).err()).contains("superuser", "--dry-run");
-            mirror.source.execute(
-                    Outcome.of("capture", "guard", url, "--dry-run").exits(0).out());
-            Outcome.of("capture", "guard", mirror.source.url()).exits(0);
 
             mirror.source.execute("set role " + owner, "alter table t drop constraint t_pkey, add primary key (id)");
             assertThat(mirror.source.count("pg_publication_tables")).isEqualTo(5);
@@ -63,8 +57,32 @@ class PostgresSafetyTest {
             assertThat(new Landed(mirror.source).rows(PUBLISHED)).containsExactly("t|kept");
 
             mirror.start("table=t").await("select id, n from @t", "1|1");
-            assertThat(mirror.running().notices()).doesNotContain("landfall capture guard");
+            assertThat(mirror.running().notices()).doesNotContain("guard");
+        }
+    }
+
+    @Test
+    void aLoginThatCannotInstallTheGuardPublishesNothingUntilASuperuserHas() {
+        try (Mirror mirror = new Mirror(Kind.POSTGRES, TABLE)) {
+            String owner = "owner_" + mirror.source.name();
+            mirror.source.execute(
+                    "create role " + owner + " login replication password 'pw'",
+                    "grant create on database " + mirror.source.name() + " to " + owner,
+                    "alter table t owner to " + owner);
+            String url = "postgresql://%s:pw@%s:%s/%s"
+                    .formatted(owner, mirror.source.host(), mirror.source.port(), mirror.source.name());
+
+            assertThat(mirror.startAs(url).failure()).contains("landfall capture guard", "--unguarded");
+            assertThat(mirror.source.count("pg_publication")).isZero();
+            assertThat(Outcome.of("capture", "guard", url).exits(2).err()).contains("superuser", "--dry-run");
+            mirror.source.execute(
+                    Outcome.of("capture", "guard", url, "--dry-run").exits(0).out());
+            Outcome.of("capture", "guard", mirror.source.url()).exits(0);
+            mirror.startAs(url).await("select count(*) from @t", "0");
+            mirror.stop();
+
             Outcome.of("capture", "guard", mirror.source.url(), "--remove").exits(0);
+            mirror.start().awaitNotice("'landfall capture guard' prevents that");
             assertThat(mirror.source.count("pg_event_trigger")).isZero();
         }
     }
@@ -72,7 +90,8 @@ class PostgresSafetyTest {
     @Test
     void withoutTheGuardALostKeyIsNoticedEvenWhileTheTargetHoldsTheCaptureUp() throws SQLException {
         try (Mirror mirror = new Mirror(Kind.POSTGRES, TABLE)) {
-            mirror.start().awaitEqual("t");
+            mirror.start("unguarded=true").awaitEqual("t");
+            assertThat(mirror.source.count("pg_event_trigger")).isZero();
             try (Gate gate = Gate.atPublishing(mirror.target, "s_t")) {
                 mirror.source.execute("insert into t values (1, 0)");
                 gate.awaitArrival();

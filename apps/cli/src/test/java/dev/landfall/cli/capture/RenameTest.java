@@ -54,21 +54,27 @@ class RenameTest {
     }
 
     @Test
-void aTargetTableThatIsNamedKeepsItsNameAndTakesTheNewNamesChanges() {
-  try (Mirror mirror = new Mirror(Kind.MARIADB, "create table a (id int primary key)", "insert into a values (1)")) {
-    mirror.start("table=a*", "target-table=ods.s_fixed").await("select id from @fixed", "1");
-    // A copy would not have this row.
-    mirror.target.execute("insert into ods.s_fixed select -1, _synced_at, _run_id from ods.s_fixed");
+    void aTargetTableThatIsNamedKeepsItsNameAndTakesTheNewNamesChanges() {
+        try (Mirror mirror =
+                new Mirror(Kind.MARIADB, "create table a (id int primary key)", "insert into a values (1)")) {
+            mirror.start("table=a*", "target-table=ods.s_fixed").await("select id from @fixed", "1");
+            // A copy would not have this row.
+            mirror.target.execute("insert into ods.s_fixed select -1, _synced_at, _run_id from ods.s_fixed");
 
-    mirror.source.execute("insert into a values (2)", "rename table a to a2", "delete from a2 where id = 1", "insert into a2 values (3)");
+            mirror.source.execute(
+                    "insert into a values (2)",
+                    "rename table a to a2",
+                    "delete from a2 where id = 1",
+                    "insert into a2 values (3)");
 
-    mirror.await("select id from @fixed order by id", "-1", "2", "3");
-    mirror.await("select tablename from pg_tables where schemaname = 'ods'", "s_fixed");
-    mirror.stop();
-  }
-}
+            mirror.await("select id from @fixed order by id", "-1", "2", "3");
+            mirror.await("select tablename from pg_tables where schemaname = 'ods'", "s_fixed");
+            mirror.stop();
+        }
+    }
 
-@Test void aRenameWaitsForApprovalAndIsFinishedAfterACrash() {
+    @Test
+    void aRenameWaitsForApprovalAndIsFinishedAfterACrash() {
         try (Mirror mirror = new Mirror(
                 Kind.MARIADB,
                 Kind.MARIADB,

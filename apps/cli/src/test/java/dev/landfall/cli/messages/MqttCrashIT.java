@@ -60,29 +60,33 @@ class MqttCrashIT extends MqttFixture {
         assertThat(warehouse.rows("id")).hasSize(300).doesNotHaveDuplicates();
     }
 
-/** The broker is played by hand, since Mosquitto cannot be made to pause within a message. */
-@Test
-void theDraftOfAnOversizedMessageIsRemovedOnceItsProcessIsDead() throws Exception {
-  String welcome = "2003000000";
-  String publishOfTwoMegabytes = "3080808001" + "000174" + "00";
-  File folder = Home.path().resolve("oversized").toFile();
-  Supplier<List<File>> drafts = () -> Stream.ofNullable(folder.listFiles()).flatMap(Stream::of).filter(file -> file.getName().endsWith(".draft") && file.length() > 0).toList();
-  try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-       LandfallProcess process = warehouse.process("mqtt://127.0.0.1:" + server.getLocalPort(), "--topic", "t", "--max-message-size", "1MB")) {
-    server.setSoTimeout(60_000);
-    try (Socket client = server.accept()) {
-      client.getOutputStream().write(HexFormat.of().parseHex(welcome + publishOfTwoMegabytes));
-      client.getOutputStream().write(new byte[200_000]);
-      Await.until("a part is written", () -> !drafts.get().isEmpty());
+    /** The broker is played by hand, since Mosquitto cannot be made to pause within a message. */
+    @Test
+    void theDraftOfAnOversizedMessageIsRemovedOnceItsProcessIsDead() throws Exception {
+        String welcome = "2003000000";
+        String publishOfTwoMegabytes = "3080808001" + "000174" + "00";
+        File folder = Home.path().resolve("oversized").toFile();
+        Supplier<List<File>> drafts = () -> Stream.ofNullable(folder.listFiles())
+                .flatMap(Stream::of)
+                .filter(file -> file.getName().endsWith(".draft") && file.length() > 0)
+                .toList();
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                LandfallProcess process = warehouse.process(
+                        "mqtt://127.0.0.1:" + server.getLocalPort(), "--topic", "t", "--max-message-size", "1MB")) {
+            server.setSoTimeout(60_000);
+            try (Socket client = server.accept()) {
+                client.getOutputStream().write(HexFormat.of().parseHex(welcome + publishOfTwoMegabytes));
+                client.getOutputStream().write(new byte[200_000]);
+                Await.until("a part is written", () -> !drafts.get().isEmpty());
 
-      new Warehouse().ready(broker.url(), "topic=" + topic).close();
-      assertThat(drafts.get()).hasSize(1);
-      process.kill();
+                new Warehouse().ready(broker.url(), "topic=" + topic).close();
+                assertThat(drafts.get()).hasSize(1);
+                process.kill();
+            }
+        }
+        assertThat(drafts.get()).hasSize(1);
+
+        warehouse.ready(broker.url(), "topic=" + topic).close();
+        assertThat(drafts.get()).isEmpty();
     }
-  }
-  assertThat(drafts.get()).hasSize(1);
-
-  warehouse.ready(broker.url(), "topic=" + topic).close();
-  assertThat(drafts.get()).isEmpty();
-}
 }

@@ -32,7 +32,9 @@ public final class FeedThread {
     }
 
     private void run(Work work) {
-        try { OversizedBody.removeAbandonedDrafts(); work.run();
+        try {
+            OversizedBody.removeAbandonedDrafts();
+            work.run();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException | Error e) {

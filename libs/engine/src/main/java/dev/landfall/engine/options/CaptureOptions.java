@@ -45,8 +45,16 @@ public final class CaptureOptions {
             "unlimited-wal",
             "Capture from a PostgreSQL that lets a slot keep any amount of WAL, at the risk of its disk.");
 
+    public static final Option<Boolean> UNGUARDED = Option.flag(
+            "unguarded",
+            "Capture from a PostgreSQL without giving it the guard, at the risk that a table which loses its key refuses updates and deletes.");
+
+    /** Those that only a PostgreSQL source has. */
+    public static final List<Option<?>> POSTGRES = List.of(SLOT, PUBLICATION, UNLIMITED_WAL, UNGUARDED);
+
     /** Those of the end that reads the log. */
-    public static final List<Option<?>> SOURCE = List.of(HISTORY, RECOPY, SLOT, PUBLICATION, UNLIMITED_WAL);
+    public static final List<Option<?>> SOURCE =
+            Stream.concat(Stream.of(HISTORY, RECOPY), POSTGRES.stream()).toList();
 
     /** Those of the end that writes the tables. */
     public static final List<Option<?>> SINK = List.of(DELETES, DROPS);
