@@ -1,0 +1,19 @@
+package dev.landfall.tablesync.task;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Options;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class TaskArgumentsTest {
+    @Test
+    void anUnknownSchemeIsAnsweredWithAllThatATaskReads() {
+        Options options = Options.NONE.with(EndpointOptions.SOURCE.url(), List.of("htps://127.0.0.1/items"));
+
+        assertThatThrownBy(() -> TaskArguments.check(options))
+                .hasMessageContainingAll("htps://", "postgresql", "https", "sftp")
+                .hasMessageNotContaining("kafka");
+    }
+}
