@@ -60,6 +60,8 @@ class ReplayOrderTest {
             following.poll();
             rejects = mended();
             rejects.replay().exits(4);
+            assertThat(pair.target().column("select succeeded from _landfall.runs where source = 'rejects replay'"))
+                    .containsExactly("f");
             // The value that the table still has, so only the cursor tells this version from the first.
             pair.source().execute("update t set n = '2', v = 20 where id = 2");
             following.poll();

@@ -9,6 +9,7 @@ import dev.landfall.core.target.Target;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.DeclaredTable;
+import dev.landfall.engine.run.Errand;
 import dev.landfall.engine.run.Mending;
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.model.ModelFile;
@@ -86,18 +87,9 @@ public final class DeclaredModels {
                 .filter(difference -> !difference.ddl().isEmpty())
                 .map(Difference::table)
                 .toList();
-        if (due.isEmpty()) {
-            return;
-        }
-        try (Run run = target.ledger().startRun("model apply")) {
-            boolean done = false;
-            try {
-                run.claim(due, Map.of());
-                due.forEach(table -> applied.accept(alter(run, table)));
-                done = true;
-            } finally {
-                run.finish(done);
-            }
+        if (!due.isEmpty()) {
+            new Errand(target.ledger(), "model apply", due)
+                    .run(run -> due.forEach(table -> applied.accept(alter(run, table))));
         }
     }
 

@@ -15,6 +15,7 @@ import dev.landfall.engine.options.CaptureOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.plan.Jobs;
+import dev.landfall.engine.run.Errand;
 import dev.landfall.engine.run.Mending;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -59,14 +60,10 @@ public final class Replay {
         try (MendedRows rows = new MendedRows(target.ledger())) {
             rows.read(lines);
             Replay replay = new Replay(target, rows, options.isOn(ASSUME_LATEST));
-            if (!rows.ids().isEmpty()) {
-                try (Run run = target.ledger().startRun("rejects replay")) {
-                    run.claim(rows.targets(), Map.of());
-                    replay.tables(run);
-                    run.finish(replay.stillRejected == 0);
-                }
-            }
-            return replay.report();
+            return rows.ids().isEmpty()
+                    ? replay.report()
+                    : new Errand(target.ledger(), "rejects replay", rows.targets())
+                            .run(replay::tables, report -> report.exitCode() == 0);
         }
     }
 
@@ -75,7 +72,7 @@ public final class Replay {
         return new ReplayReport(replayed, alreadyReplayed, superseded, stillRejected, List.copyOf(open));
     }
 
-    private void tables(Run run) {
+    private ReplayReport tables(Run run) {
         // The states count only now that no other run can change them. Newer loads go first, so that their rows hold.
         Map<TablePath, Map<Long, List<Waiting>>> waiting = new TreeMap<>();
         Set<Long> gone = new HashSet<>(rows.ids());
@@ -119,6 +116,7 @@ public final class Replay {
                 }
             });
         });
+        return report();
     }
 
     private void load(Run run, ReplayRule rule, List<Waiting> rejects) {

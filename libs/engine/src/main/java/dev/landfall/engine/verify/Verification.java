@@ -1,18 +1,16 @@
 package dev.landfall.engine.verify;
 
-import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Ledger;
-import dev.landfall.core.ledger.Run;
 import dev.landfall.core.source.Source;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.run.Ends;
+import dev.landfall.engine.run.Errand;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 
@@ -64,17 +62,13 @@ public final class Verification {
     }
 
     private List<TableVerdict> repair(Ledger ledger, Scope scope, List<TableCheck> checks) {
-        try (Run run = ledger.startRun(EndpointOptions.SOURCE.resolve(options).recorded())) {
-            try {
-                run.claim(scope.tables().stream().map(Scope.Table::target).toList(), Map.of());
-            } catch (LandfallException e) {
-                run.finish(false);
-                throw e;
-            }
-            List<TableVerdict> verdicts =
-                    checks.stream().map(check -> check.check(run)).toList();
-            run.finish(verdicts.stream().allMatch(verdict -> verdict.failure() == null));
-            return verdicts;
-        }
+        String source = EndpointOptions.SOURCE.resolve(options).recorded();
+        return new Errand(
+                        ledger,
+                        source,
+                        scope.tables().stream().map(Scope.Table::target).toList())
+                .run(
+                        run -> checks.stream().map(check -> check.check(run)).toList(),
+                        verdicts -> verdicts.stream().allMatch(verdict -> verdict.failure() == null));
     }
 }
