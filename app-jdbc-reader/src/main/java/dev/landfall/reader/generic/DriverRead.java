@@ -1,5 +1,6 @@
 package dev.landfall.reader.generic;
 
+import static dev.landfall.core.source.SplitPlan.SMALL_ROWS;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
@@ -30,8 +31,6 @@ import java.util.stream.IntStream;
 
 /** The selected rows of one table. With no snapshot to share between queries, its splits share one query. */
 sealed class DriverRead implements TableRead permits DriverCursorRead {
-    private static final int SMALL_ROWS = 20_000;
-
     private final DriverLogin login;
     private final DriverRows rows;
     private final TableSchema schema;

@@ -1,5 +1,6 @@
 package dev.landfall.reader.split;
 
+import static dev.landfall.core.source.SplitPlan.SMALL_ROWS;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
@@ -19,7 +20,6 @@ import java.util.stream.LongStream;
 
 /** Plans the splits of one table, and finds the rows of each again. */
 public final class Splitter {
-    private static final long SMALL_ROWS = 20_000;
     private static final long SMALL_BYTES = 8L << 20;
     private static final long SPLIT_BYTES = 128L << 20;
 

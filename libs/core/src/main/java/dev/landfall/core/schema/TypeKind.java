@@ -62,6 +62,11 @@ public enum TypeKind {
         return family;
     }
 
+    /** Whether it is plain text, of whatever size. */
+    public boolean isText() {
+        return this == CHAR || this == VARCHAR || this == TEXT;
+    }
+
     /** Whether the packed value is its own text form. */
     public boolean isPackedAsText() {
         return this == CHAR || this == VARCHAR || this == TEXT || this == JSON || this == NATIVE;

@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 public final class Widening {
     private static final int MAX_PRECISION = 1000;
     private static final int MICROSECOND_DIGITS = 6;
-    private static final Set<TypeKind> TEXTS = Set.of(TypeKind.CHAR, TypeKind.VARCHAR, TypeKind.TEXT);
     private static final Set<TypeKind> CLOCKS =
             Set.of(TypeKind.TIME, TypeKind.LOCAL_DATETIME, TypeKind.INSTANT, TypeKind.INTERVAL);
 
@@ -56,7 +55,7 @@ public final class Widening {
             case FLOAT64 -> from == TypeKind.INT16 || from == TypeKind.INT32 || from == TypeKind.FLOAT32;
             case CHAR, BYTES -> from == wide.kind() && fitsSize(wide, narrow);
             case VARCHAR, TEXT ->
-                TEXTS.contains(from)
+                from.isText()
                         ? fitsSize(wide, narrow)
                         : from != TypeKind.BYTES && (!wide.bounded() || wide.size() >= textWidth(narrow));
             case JSON -> from == TypeKind.JSONB;
@@ -66,7 +65,7 @@ public final class Widening {
     }
 
     private static DataType nextWider(DataType type) {
-        if (TEXTS.contains(type.kind())) {
+        if (type.kind().isText()) {
             return DataType.of(TypeKind.TEXT);
         }
         return type.kind() == TypeKind.FLOAT32 ? DataType.of(TypeKind.FLOAT64) : type;

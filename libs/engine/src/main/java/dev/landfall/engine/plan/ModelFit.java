@@ -101,12 +101,12 @@ record ModelFit(TableModel model, List<SchemaChange> changes) {
         return current != null
                 && key.stream().flatMap(name -> current.column(name).stream()).anyMatch(column -> {
                     String name = column.name();
-                    if (!isText(column.type())) {
+                    if (!column.type().kind().isText()) {
                         return !hasOneSpelling(column)
                                 && changes.stream()
                                         .anyMatch(change -> change instanceof SchemaChange.WidenColumn widen
                                                 && widen.column().equals(name)
-                                                && isText(widen.to()));
+                                                && widen.to().kind().isText());
                     }
                     return recorded != null
                             && recorded.schema()
@@ -115,18 +115,14 @@ record ModelFit(TableModel model, List<SchemaChange> changes) {
                                     .isPresent()
                             && model.schema()
                                     .column(name)
-                                    .filter(wanted -> isText(wanted.type()))
+                                    .filter(wanted -> wanted.type().kind().isText())
                                     .isPresent();
                 });
     }
 
-    private static boolean isText(DataType type) {
-        return Set.of(TypeKind.CHAR, TypeKind.VARCHAR, TypeKind.TEXT).contains(type.kind());
-    }
-
     /** MySQL keeps a boolean as an integer, and can pad one with zeros. */
     private static boolean hasOneSpelling(Column column) {
-        return isText(column.type())
+        return column.type().kind().isText()
                 || (Set.of(TypeKind.INT16, TypeKind.INT32, TypeKind.INT64, TypeKind.UUID)
                                 .contains(column.type().kind())
                         && !column.declaredType().matches("tinyint\\(1\\).*|.* zerofill"));

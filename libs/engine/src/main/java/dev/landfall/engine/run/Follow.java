@@ -58,19 +58,9 @@ public final class Follow {
             poll.accept(run);
             boolean first = run.isFirstPoll() && !run.wasCutBeforeItsTables();
             SyncReport report = run.report();
-            List<LandfallException.Kind> failures =
-                    report.failures().stream().map(LandfallException::kind).toList();
-            boolean hopeless = first
-                    && (report.failure() != null
-                            || (!failures.isEmpty()
-                                    && failures.size() == report.tables().size()
-                                    && failures.stream().allMatch(Follow::needsAnotherCommand)));
-            boolean fatal = hopeless
-                    || failures.contains(LandfallException.Kind.REJECT_LIMIT)
-                    || failures.contains(LandfallException.Kind.ALREADY_RUNNING)
-                    || (run.isStopped() && stopping.getCount() > 0);
+            boolean fatal = isFatal(report, first);
             report.tables().forEach(table -> totals.merge(table.target(), counted(table, fatal), Follow::sum));
-            boolean outage = failures.contains(LandfallException.Kind.TRANSIENT);
+            boolean outage = kinds(report).contains(LandfallException.Kind.TRANSIENT);
             outages = outage ? outages + 1 : 0;
             if (!fatal) {
                 tell(report, first);
@@ -85,6 +75,23 @@ public final class Follow {
             }
             run.nextPoll(outage);
         }
+    }
+
+    /** Whether polling on is of no use. A first poll in which nothing at all works is taken for a slip in the command. */
+    private boolean isFatal(SyncReport poll, boolean first) {
+        List<LandfallException.Kind> failures = kinds(poll);
+        boolean nothingWorks = poll.failure() != null
+                || (!failures.isEmpty()
+                        && failures.size() == poll.tables().size()
+                        && failures.stream().allMatch(Follow::needsAnotherCommand));
+        return (first && nothingWorks)
+                || failures.contains(LandfallException.Kind.REJECT_LIMIT)
+                || failures.contains(LandfallException.Kind.ALREADY_RUNNING)
+                || (run.isStopped() && stopping.getCount() > 0);
+    }
+
+    private static List<LandfallException.Kind> kinds(SyncReport poll) {
+        return poll.failures().stream().map(LandfallException::kind).toList();
     }
 
     private static boolean needsAnotherCommand(LandfallException.Kind kind) {

@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * them spares the target a load each time.
  */
 final class PollMemory {
-    private static final long FEW_ROWS = 20_000;
-
     private final AtomicLong copying = new AtomicLong();
     private @Nullable Long landed;
     private String shape = "";
@@ -55,7 +53,7 @@ final class PollMemory {
     private static boolean isSmall(TablePlan plan) {
         SplitPlan splits = plan.splits();
         return !(plan.read() instanceof Increment increment && increment.scope() == Increment.Scope.ADDED)
-                && splits.estimatedRows() < FEW_ROWS
+                && splits.isSmall()
                 && (splits.resumable() || splits.splits().size() == 1);
     }
 

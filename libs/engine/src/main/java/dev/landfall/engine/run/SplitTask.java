@@ -6,15 +6,13 @@ import dev.landfall.engine.plan.TablePlan;
 
 /** A split that is waiting for a channel. */
 public record SplitTask(TableState table, TablePlan plan, Load load, Split split) {
-    private static final long SMALL_ROWS = 20_000;
-
     long estimatedRows() {
         return plan.splits().estimatedRows() / plan.splits().splits().size();
     }
 
     /** Whether it is the whole of a table of few rows. */
     boolean isSmall() {
-        return plan.splits().splits().size() == 1 && estimatedRows() < SMALL_ROWS;
+        return plan.splits().splits().size() == 1 && plan.splits().isSmall();
     }
 
     public SplitCopy open() {

@@ -2,7 +2,6 @@ package dev.landfall.engine.source;
 
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
 import dev.landfall.engine.options.ColumnPattern;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.NameRule;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** The columns that land as text or not at all, so that inference must neither respell them nor ask what they mean. */
 public final class TextColumns {
     private static final Pattern TEXT = Pattern.compile("(?i)(tiny|medium|long)?text|(var)?char.*");
-    private static final Set<TypeKind> KINDS = Set.of(TypeKind.CHAR, TypeKind.VARCHAR, TypeKind.TEXT);
 
     private TextColumns() {}
 
@@ -44,7 +42,7 @@ public final class TextColumns {
                 .collect(Collectors.toSet());
         Set<String> texts = Stream.ofNullable(existing)
                 .flatMap(schema -> schema.columns().stream())
-                .filter(column -> KINDS.contains(column.type().kind()))
+                .filter(column -> column.type().kind().isText())
                 .map(column -> Names.fold(column.name()))
                 .collect(Collectors.toSet());
         return name -> told.stream().anyMatch(pattern -> pattern.matches(table, name))

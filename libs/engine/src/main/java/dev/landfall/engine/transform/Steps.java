@@ -15,7 +15,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -166,9 +165,7 @@ final class Steps {
                 text,
                 column,
                 Step.Effect.MAY_MERGE,
-                field -> Set.of(TypeKind.CHAR, TypeKind.VARCHAR, TypeKind.TEXT).contains(field.kind())
-                        ? field.editing(field.noLonger(), trim)
-                        : null);
+                field -> field.kind().isText() ? field.editing(field.noLonger(), trim) : null);
     }
 
     private static Step hash(StepText text) {
