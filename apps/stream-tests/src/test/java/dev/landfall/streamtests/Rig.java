@@ -65,10 +65,7 @@ final class Rig implements AutoCloseable {
                 "--spring.cloud.stream.bindings.output.destination=" + topic);
     }
 
-    App capture() throws IOException {
-        return start(
-                "cdc-source",
-                new String[0],
+    App capture(String... options) throws IOException { return start("cdc-source", options,
                 "--source=" + withoutPassword(source),
                 "--source-password-env=SOURCE_PASSWORD",
                 "--name=shop",
