@@ -48,7 +48,7 @@ final class CsvGrid implements Grid {
         String separator = settings.separator() != null
                 ? settings.separator()
                 : format == Format.TSV ? "\t" : Separators.of(start, settings.quote());
-        boolean padded = Separators.padded(start, separator);
+        boolean padded = Separators.padded(start, separator, settings.quote());
         return new CsvGrid(
                 bytes,
                 separator,

@@ -33,14 +33,17 @@ final class JsonLines implements RecordReader {
                     pending = json.read(line, lines.number()).iterator();
                 }
             } catch (BadInput e) {
-                return lines.fault("The line cannot be read: " + e.what());
+                return lines.fault("The line cannot be read: " + e.what() + (opensDocument(line) ? ". If the file is one JSON document, give --format json" : ""));
             }
         }
         return pending.hasNext() ? pending.next() : null;
     }
 
-    @Override
-    public void close() throws IOException {
+    private boolean opensDocument(@Nullable String line) {
+ return lines.number() == 1 && line != null && line.strip().matches("[\\[{]");
+}
+
+@Override public void close() throws IOException {
         lines.close();
     }
 }

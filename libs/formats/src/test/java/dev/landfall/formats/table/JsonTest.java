@@ -61,7 +61,11 @@ class JsonTest {
     }
 
     @Test
-    void aBadLineSpoilsNoOther() {
+void aDocumentThatIsTakenForLinesIsToldItsFormat() {
+  assertThat(new Reading().read(Format.JSONL, "[\n  {\"id\":1},\n  {\"id\":2}\n]\n").rejects().get(0).reason()).contains("--format json");
+}
+
+@Test void aBadLineSpoilsNoOther() {
         Reading.Table table = new Reading().read(Format.JSONL, "{\"id\":1}\n{oops\n{\"id\":3}\n");
 
         assertThat(table.column(0)).containsExactly("1", "3");
