@@ -13,9 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Keeps a mask or an exclusion that names a table from being escaped by a table's other name. It outlasts a connection. */
+/** Keeps a mask or an exclusion from being escaped under another name. It outlasts a connection. */
 final class Concealment {
     private final Slips masks;
     private final ExcludedColumns excluded;
@@ -48,7 +49,7 @@ final class Concealment {
     }
 
     /**
-     * Why a table that is about to be copied may be a concealed one, renamed or copied out of the log's sight.
+     * Why a table that is about to be copied may have concealed values under a name that no rule has.
      *
      * @param known every table of the checkpoint, even if it is gone
      */
@@ -57,6 +58,27 @@ final class Concealment {
         if (!any || table.standing() == TableState.Standing.VOUCHED) {
             return Optional.empty();
         }
+        return ofColumn(table.lastColumns(), found).or(() -> ofTable(table, found, known));
+    }
+
+    /** An online schema tool renames a column in a table that is not captured. */
+    private Optional<String> ofColumn(List<String> before, TableSchema found) {
+        Predicate<String> hidden = column -> hides(found.path(), column);
+        return before.stream()
+                .filter(column -> found.column(column).isEmpty())
+                .filter(hidden)
+                .findFirst()
+                .flatMap(gone -> found.columnNames().stream()
+                        .filter(column -> !before.contains(column))
+                        .filter(hidden.negate())
+                        .findFirst()
+                        .map(come ->
+                                "Its column %s, which is masked or left out, is gone, and %s is new. If that is the same one, add the same rule for it."
+                                        .formatted(gone, come)));
+    }
+
+    private Optional<String> ofTable(
+            CapturedTable<?> table, TableSchema found, Collection<? extends CapturedTable<?>> known) {
         boolean newcomer = table.standing() == TableState.Standing.NEWCOMER
                 || (!table.lastColumns().isEmpty() && !table.lastColumns().containsAll(found.columnNames()));
         Map<TablePath, List<String>> others = new TreeMap<>();

@@ -43,29 +43,34 @@ class CaptureIT {
     }
 
     @Test
-void aMaskedValueDoesNotReachKafkaUnderItsTablesNewName() throws Exception {
-  try (TestServer from = TestServer.newMariadb("--log-bin=binlog", "--binlog-format=ROW")) {
-    TestDatabase shop = from.newDatabase("shop");
-    shop.execute("create table people (id int primary key, phone text)", "insert into people values (1, 'pin 4711')");
-    try (Rig rig = new Rig(TestBroker.shared(), shop, shop)) {
-      App source = rig.capture("--transform=mask(people.phone, 3, 0)");
-      Await.until("the copy is sent", () -> sent(rig).contains("pin*****"));
+    void aMaskedValueDoesNotReachKafkaUnderItsTablesNewName() throws Exception {
+        try (TestServer from = TestServer.newMariadb("--log-bin=binlog", "--binlog-format=ROW")) {
+            TestDatabase shop = from.newDatabase("shop");
+            shop.execute(
+                    "create table people (id int primary key, phone text)",
+                    "insert into people values (1, 'pin 4711')");
+            try (Rig rig = new Rig(TestBroker.shared(), shop, shop)) {
+                App source = rig.capture("--transform=mask(people.phone, 3, 0)");
+                Await.until("the copy is sent", () -> sent(rig).contains("pin*****"));
 
-      shop.execute("set sql_log_bin = 0", "create table saved (primary key (id)) as select * from people");
-      source.awaitLog("saved is held");
-      shop.execute("rename table people to folk", "insert into folk values (2, 'pin 4711')");
-      source.awaitLog("under that name too");
+                shop.execute("set sql_log_bin = 0", "create table saved (primary key (id)) as select * from people");
+                source.awaitLog("saved is held");
+                shop.execute("rename table people to folk", "insert into folk values (2, 'pin 4711')");
+                source.awaitLog("under that name too");
 
-      assertThat(sent(rig)).doesNotContain("pin 4711");
+                assertThat(sent(rig)).doesNotContain("pin 4711");
+            }
+        }
     }
-  }
-}
 
-private static String sent(Rig rig) {
-  return rig.records(rig.topic).stream().filter(record -> record.value() != null).map(record -> new String(record.value(), UTF_8)).collect(joining());
-}
+    private static String sent(Rig rig) {
+        return rig.records(rig.topic).stream()
+                .filter(record -> record.value() != null)
+                .map(record -> new String(record.value(), UTF_8))
+                .collect(joining());
+    }
 
-/** The counts come first, since verify takes a JVM. */
+    /** The counts come first, since verify takes a JVM. */
     private static void awaitEqual(Rig rig, Churn churn) throws Exception {
         churn.tables()
                 .forEach(table ->

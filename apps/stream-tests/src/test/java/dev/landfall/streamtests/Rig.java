@@ -65,7 +65,10 @@ final class Rig implements AutoCloseable {
                 "--spring.cloud.stream.bindings.output.destination=" + topic);
     }
 
-    App capture(String... options) throws IOException { return start("cdc-source", options,
+    App capture(String... options) throws IOException {
+        return start(
+                "cdc-source",
+                options,
                 "--source=" + withoutPassword(source),
                 "--source-password-env=SOURCE_PASSWORD",
                 "--name=shop",

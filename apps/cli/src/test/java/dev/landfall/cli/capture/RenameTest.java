@@ -178,6 +178,28 @@ class RenameTest {
     }
 
     @Test
+    void aMaskedColumnThatAnOnlineSchemaToolRenamesHoldsItsTable() {
+        try (Mirror mirror = new Mirror(
+                Kind.MARIADB,
+                "create table a (id int primary key, phone text)",
+                "insert into a values (1, 's3cr3t')")) {
+            mirror.start("transform=mask(phone)").await("select id from @a", "1");
+
+            mirror.source.execute(
+                    "create table _a_new (id int primary key, tel text)",
+                    "insert into _a_new select * from a",
+                    "rename table a to _a_old, _a_new to a",
+                    "drop table _a_old");
+
+            mirror.awaitNotice("and tel is new");
+            mirror.running().stop();
+            assertThat(mirror.rows("select * from @a").toString()).doesNotContain("s3cr3t");
+            mirror.start("transform=mask(phone)", "transform=mask(tel)", "recopy=a", "take-over=true")
+                    .await("select tel from @a", "******");
+        }
+    }
+
+    @Test
     void changesParkedBeforeARenameGiveWayOnlyToACopyOfTheSameTable() {
         try (Mirror mirror = new Mirror(
                 Kind.POSTGRES,

@@ -33,17 +33,19 @@ final class JsonLines implements RecordReader {
                     pending = json.read(line, lines.number()).iterator();
                 }
             } catch (BadInput e) {
-                return lines.fault("The line cannot be read: " + e.what() + (opensDocument(line) ? ". If the file is one JSON document, give --format json" : ""));
+                return lines.fault("The line cannot be read: " + e.what()
+                        + (opensDocument(line) ? ". If the file is one JSON document, give --format json" : ""));
             }
         }
         return pending.hasNext() ? pending.next() : null;
     }
 
     private boolean opensDocument(@Nullable String line) {
- return lines.number() == 1 && line != null && line.strip().matches("[\\[{]");
-}
+        return lines.number() == 1 && line != null && line.strip().matches("[\\[{]");
+    }
 
-@Override public void close() throws IOException {
+    @Override
+    public void close() throws IOException {
         lines.close();
     }
 }

@@ -37,18 +37,18 @@ final class Separators {
     }
 
     /** Whether the first lines have a space after each of their separators, but perhaps for those before a quote. */
-static boolean padded(String start, String separator, char quote) {
-  String mark = Pattern.quote(String.valueOf(quote));
-  Pattern quoted = Pattern.compile(mark + ".*?" + mark);
-  Pattern tight = Pattern.compile(Pattern.quote(separator) + "(?! |$|" + mark + ")");
-  return start.lines()
-     .filter(line -> line.contains(separator))
-     .limit(3)
-     .map(line -> quoted.matcher(line).replaceAll(Matcher.quoteReplacement(String.valueOf(quote))))
-     .map(line -> !tight.matcher(line).find() && line.contains(separator + " "))
-     .reduce(Boolean::logicalAnd)
-     .orElse(false);
-}
+    static boolean padded(String start, String separator, char quote) {
+        String mark = Pattern.quote(String.valueOf(quote));
+        Pattern quoted = Pattern.compile(mark + ".*?" + mark);
+        Pattern tight = Pattern.compile(Pattern.quote(separator) + "(?! |$|" + mark + ")");
+        return start.lines()
+                .filter(line -> line.contains(separator))
+                .limit(3)
+                .map(line -> quoted.matcher(line).replaceAll(Matcher.quoteReplacement(String.valueOf(quote))))
+                .map(line -> !tight.matcher(line).find() && line.contains(separator + " "))
+                .reduce(Boolean::logicalAnd)
+                .orElse(false);
+    }
 
     private static Fit fit(String start, String separator, char quote) {
         List<Integer> widths = new ArrayList<>();

@@ -39,7 +39,7 @@ class CsvTest {
                 CLEAN.replace("\n2", "\nid,name,amount,day\n2"),
                 CLEAN.replace("\n2", "\n\uFEFF\"id\",name,amount,day\n2"),
                 "id, name, amount, day\n1, Zoë, \"1,234.50\", 2026-03-24\n2,\"B, o\", 3.25, 2026-04-05\n",
-"day,amount,name,id\n2026-03-24,1234.50,Zoë,1\n2026-04-05,3.25,\"B, o\",2\n",
+                "day,amount,name,id\n2026-03-24,1234.50,Zoë,1\n2026-04-05,3.25,\"B, o\",2\n",
                 "id, name, amount, day\n1, Zoë, 1234.50, 2026-03-24\n2, \"B, o\", 3.25, 2026-04-05\n",
                 "\"id\",\"name\",\"amount\",\"day\"\n\"1\",\"Zoë\",\"1234.50\",\"2026-03-24\"\n\"2\",\"B, o\",\"3.25\",\"2026-04-05\"\n",
                 "id\tname\tamount\tday\n1\tZoë\t1,234.50\t3/24/2026\n2\tB, o\t3.25\t4/5/2026\n",

@@ -61,11 +61,17 @@ class JsonTest {
     }
 
     @Test
-void aDocumentThatIsTakenForLinesIsToldItsFormat() {
-  assertThat(new Reading().read(Format.JSONL, "[\n  {\"id\":1},\n  {\"id\":2}\n]\n").rejects().get(0).reason()).contains("--format json");
-}
+    void aDocumentThatIsTakenForLinesIsToldItsFormat() {
+        assertThat(new Reading()
+                        .read(Format.JSONL, "[\n  {\"id\":1},\n  {\"id\":2}\n]\n")
+                        .rejects()
+                        .get(0)
+                        .reason())
+                .contains("--format json");
+    }
 
-@Test void aBadLineSpoilsNoOther() {
+    @Test
+    void aBadLineSpoilsNoOther() {
         Reading.Table table = new Reading().read(Format.JSONL, "{\"id\":1}\n{oops\n{\"id\":3}\n");
 
         assertThat(table.column(0)).containsExactly("1", "3");
