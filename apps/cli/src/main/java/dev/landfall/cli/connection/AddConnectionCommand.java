@@ -12,6 +12,7 @@ import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.dialect.Dialects;
 import java.io.Console;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +54,8 @@ public final class AddConnectionCommand implements Command {
     @Override
     public int run(Options options, Terminal terminal) {
         String url = options.get(SERVER.url()).orElse("");
-        if (!options.has(NAME) || !url.matches("(?s).*[:/].*")) {
-            throw LandfallException.usage("Give a NAME and a URL, such as: " + terminal.command()
+        if (!options.has(NAME) || !(url.matches("(?s).*[:/].*") || isHere(url))) {
+            throw LandfallException.usage("Give a NAME, and a URL or a path, such as: " + terminal.command()
                     + " connection add crm postgresql://reader@db2/crm");
         }
         String name = options.get(NAME).orElseThrow();
@@ -63,7 +64,7 @@ public final class AddConnectionCommand implements Command {
             throw LandfallException.usage(
                     "There is already a connection named " + name + ". Overwrite it with " + REPLACE + ".");
         }
-        Endpoint endpoint = SERVER.resolve(options);
+        Endpoint endpoint = SERVER.withPassword(Endpoint.parse(SERVER.role(), url), options);
         // Refuses now a URL that could never be used.
         Dialects.of(endpoint)
                 .ifPresent(dialect -> dialect.properties(ServerAddress.of(endpoint, dialect.defaultPort())));
@@ -88,6 +89,10 @@ public final class AddConnectionCommand implements Command {
             terminal.print("Added %1$s. Try it with: %2$s connection test %1$s".formatted(name, terminal.command()));
         }
         return 0;
+    }
+
+    private static boolean isHere(String word) {
+        return !word.isEmpty() && Files.exists(Path.of(word));
     }
 
     private static @Nullable String ask(Terminal terminal) {

@@ -80,6 +80,17 @@ class NamedConnectionsIT {
     }
 
     @Test
+    void aFolderThatIsNamedByABareWordIsStoredWithItsWholePath() throws Exception {
+        // The command runs in the module's folder.
+        landfall("connection", "add", "drop", "src").exits(0);
+
+        assertThat(landfall("connection", "list").exits(0).out())
+                .contains(Path.of("src").toRealPath().toString());
+        assertThat(landfall("connection", "add", "other", "drop").exits(2).err())
+                .contains("a URL or a path");
+    }
+
+    @Test
     void anUnknownHostFailsAtDns() throws Exception {
         environment.put(
                 "LANDFALL_JAVA_OPTS",
