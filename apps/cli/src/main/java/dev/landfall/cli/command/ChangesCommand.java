@@ -76,7 +76,7 @@ public record ChangesCommand(String name, String description, LoggedChange.@Null
                         .filter(change -> ids.contains(change.id()))
                         .toList();
             }
-            print(changes, options.isOn(SyncOptions.JSON), terminal);
+            print(changes, options, terminal);
             return 0;
         });
     }
@@ -97,8 +97,8 @@ public record ChangesCommand(String name, String description, LoggedChange.@Null
                         .toList();
     }
 
-    private void print(List<LoggedChange> changes, boolean json, Terminal terminal) {
-        if (json) {
+    private void print(List<LoggedChange> changes, Options options, Terminal terminal) {
+        if (options.isOn(SyncOptions.JSON)) {
             try (JsonList list = new JsonList(terminal, "changes")) {
                 changes.forEach(change -> list.add(JsonNodeFactory.instance
                         .objectNode()
@@ -112,18 +112,26 @@ public record ChangesCommand(String name, String description, LoggedChange.@Null
             return;
         }
         for (LoggedChange change : changes) {
+            // Every table has been created once, and those statements would bury the changes that came later.
+            boolean brief = !options.has(LedgerTables.TABLE) && isCreation(change);
             terminal.print("%s  %s  %s  (run %s, %s)"
                     .formatted(
                             change.id(),
-                            state(change),
+                            brief ? "created" : state(change),
                             change.target(),
                             change.runId(),
                             change.at().truncatedTo(ChronoUnit.SECONDS)));
-            (change.ddl() + ";").lines().forEach(line -> terminal.print("    " + line));
+            if (!brief) {
+                (change.ddl() + ";").lines().forEach(line -> terminal.print("    " + line));
+            }
         }
         if (changes.isEmpty()) {
             terminal.print(decision == null ? "No model has changed yet." : "No change is waiting.");
         }
+    }
+
+    private static boolean isCreation(LoggedChange change) {
+        return change.state() == LoggedChange.State.APPLIED && change.ddl().startsWith("CREATE TABLE");
     }
 
     private static String state(LoggedChange change) {

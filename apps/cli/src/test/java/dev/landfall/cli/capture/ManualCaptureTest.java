@@ -56,6 +56,6 @@ class ManualCaptureTest {
                         .run()
                         .exits(0)
                         .out())
-                .contains("CREATE TABLE");
+                .contains("created  ods." + shop.name() + "_t");
     }
 }

@@ -50,6 +50,17 @@ class SchemaChangeRulesTest {
     }
 
     @Test
+    void theListOfChangesSpellsOutATablesCreationOnlyIfTheTableIsNamed() {
+        sync("evolve").exits(0);
+
+        assertThat(pair.onTarget("changes", "list").exits(0).out())
+                .contains("created  ods.s_t", "ADD COLUMN \"c\"")
+                .doesNotContain("CREATE TABLE");
+        assertThat(pair.onTarget("changes", "list", "--table", "s_t").exits(0).out())
+                .contains("CREATE TABLE", "ADD COLUMN \"c\"");
+    }
+
+    @Test
     void failStopsAndNamesEachChange() {
         assertThat(sync("fail").exits(1).err()).contains("n needs int64", "c is new");
         assertThat(pair.target().count("ods.s_t")).isEqualTo(1);
