@@ -64,7 +64,7 @@ class WebhookTest {
         assertThat(post.get("status").asString()).isEqualTo("reject-limit");
         assertThat(post.get("exitCode").asInt()).isEqualTo(3);
         assertThat(post.get("text").asString())
-                .contains(post.get("host").asString(), "ods.s_t: More rows were rejected");
+                .contains(post.get("host").asString(), "ods.s_t: More rows were rejected", "landfall rejects list");
         assertThat(post.get("tables").get(0).get("target").asString()).isEqualTo("ods.s_t");
         assertThat(post.toString())
                 .doesNotContain(

@@ -84,8 +84,8 @@ public record SyncReport(
                 Locale.ROOT,
                 "%s published%s%s: %s written, %,d rejected, in %.1f s.",
                 counted(tables.size() - failed - idle, "table"),
-                idle == 0 ? "" : ", " + idle + " with nothing new",
                 failed == 0 ? "" : ", " + failed + " not",
+                idle == 0 ? "" : ", " + idle + " with nothing new",
                 counted(total.written(), "row"),
                 total.rejected(),
                 elapsed.toMillis() / 1000.0);

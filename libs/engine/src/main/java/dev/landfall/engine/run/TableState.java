@@ -136,8 +136,8 @@ public final class TableState {
     public void passLimit() {
         fail(new LandfallException(
                 LandfallException.Kind.REJECT_LIMIT,
-                "More rows were rejected than %s %s allows, so nothing was published. Mend them, or raise the limit."
-                        .formatted(SyncOptions.MAX_REJECTS, limit),
+                "More rows were rejected than %s %s allows, so nothing was published. Mend them, or raise the limit. %s"
+                        .formatted(SyncOptions.MAX_REJECTS, limit, "'landfall rejects list' shows the rows."),
                 null));
     }
 
