@@ -27,13 +27,12 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.source.TextColumns;
-import dev.landfall.formats.record.Input;
 import dev.landfall.formats.record.ReadSettings;
-import dev.landfall.formats.table.Layout;
 import dev.landfall.formats.table.Scan;
 import dev.landfall.formats.table.Survey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -136,30 +135,31 @@ final class ApiSource implements RecordSource {
         boolean unchanged =
                 following && stored != null && pages.digest() == before.digest() && cursor.equals(before.cursor());
         if (!whole && pages.records() == 0) {
-            return Pulled.nothing(table, before.toJson(), notes);
+            return Increment.nothing(table.path(), before.toJson(), notes);
         } else if (unchanged && (whole || goesOn)) {
-            return Pulled.nothing(
-                    table,
+            return Increment.nothing(
+                    table.path(),
                     new Position(before.shape(), before.habits(), cursor, mark, from, before.digest()).toJson(),
                     notes);
         }
         Survey survey = new Survey(reader.settings(), table.path(), before.shape(), List.of())
                 .keepingAsText(TextColumns.of(options, table.path(), before.shape(), existing));
-        List<Input> inputs = pages.inputs();
-        List<Scan> scans = inputs.stream().map(survey::scan).toList();
-        Layout layout = survey.layout();
-        if (!layout.hasColumns()) {
-            return Pulled.nothing(
-                    table, before.toJson(), List.of("The API has no records yet, so there is no table to make."));
-        }
-        notes.addAll(layout.notes());
-        return new Pulled(
+        List<Scan> scans = pages.inputs().stream().map(survey::scan).toList();
+        Mark reached = mark;
+        Pulled pulled = new Pulled(
                 whole ? Increment.Scope.WHOLE : Increment.Scope.ADDED,
-                layout.schema(),
-                () -> layout.open(inputs, scans, List.of()),
                 pages,
-                new Position(layout.shape(), reader.habits(), cursor, mark, from, pages.digest()).toJson(),
+                survey,
+                scans,
+                survey.layout(Map.of()),
+                shape -> new Position(shape, reader.habits(), cursor, reached, from, pages.digest()).toJson(),
                 notes);
+        return pulled.layout().hasColumns()
+                ? pulled
+                : Increment.nothing(
+                        table.path(),
+                        before.toJson(),
+                        List.of("The API has no records yet, so there is no table to make."));
     }
 
     private Spool freshSpool() {

@@ -21,10 +21,12 @@ import dev.landfall.formats.table.Survey;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An increment in the making: the files that have been gone through, and what the user is to be told. */
@@ -122,25 +124,29 @@ final class Draft {
 
     /** @param after the position once this has landed, from the shape that the table has then */
     Increment finish(Increment.Scope scope, List<String> superseded, Function<Shape, FilePosition> after) {
-        Layout layout = survey == null || parts.isEmpty() ? null : survey.layout();
+        return finish(scope, superseded, after, Map.of());
+    }
+
+    private Increment finish(
+            Increment.Scope scope,
+            List<String> superseded,
+            Function<Shape, FilePosition> after,
+            Map<String, DataType> landing) {
+
+        Layout layout = survey == null || parts.isEmpty() ? null : survey.layout(landing);
         if (layout == null || !(layout.hasColumns() || parts.stream().anyMatch(part -> part.records() > 0))) {
-            return new FileIncrement(
-                    table,
-                    Increment.Scope.NOTHING,
-                    null,
-                    List.of(),
-                    List.of(),
-                    after.apply(before.shape()).toJson(),
-                    notes);
+            return Increment.nothing(table, after.apply(before.shape()).toJson(), notes);
         }
-        layout.notes().forEach(this::note);
+        List<String> all = Stream.concat(notes.stream(), layout.notes().stream())
+                .limit(2 * LISTED)
+                .toList();
         return new FileIncrement(
-                table,
                 scope,
                 layout,
                 parts,
                 superseded,
                 after.apply(layout.shape()).toJson(),
-                notes);
+                all,
+                types -> finish(scope, superseded, after, types));
     }
 }

@@ -1,10 +1,8 @@
 package dev.landfall.files.source;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Increment;
 import dev.landfall.core.source.Split;
@@ -17,22 +15,24 @@ import dev.landfall.formats.table.Scan;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Some files, each a split.
  *
- * @param layout null if there is nothing to load
+ * @param again makes it anew for {@link #landingIn}
  */
 record FileIncrement(
-        TablePath table,
         Scope scope,
-        @Nullable Layout layout,
+        Layout layout,
         List<Part> parts,
         List<String> superseded,
         String position,
-        List<String> notes)
+        List<String> notes,
+        Function<Map<String, DataType>, Increment> again)
         implements Increment {
 
     private static final long WORTH_A_THREAD = 1 << 20;
@@ -49,7 +49,12 @@ record FileIncrement(
 
     @Override
     public TableSchema schema() {
-        return layout == null ? new TableSchema(table, List.of(), List.of(), null) : layout.schema();
+        return layout.schema();
+    }
+
+    @Override
+    public Increment landingIn(Map<String, DataType> types) {
+        return again.apply(types);
     }
 
     @Override
@@ -79,7 +84,7 @@ record FileIncrement(
     }
 
     private SplitReader reader(Part part, Contents contents) {
-        SplitReader rows = requireNonNull(layout).open(contents.inputs(), part.scans(), part.origin());
+        SplitReader rows = layout.open(contents.inputs(), part.scans(), part.origin());
         return new SplitReader() {
             @Override
             public @Nullable RowBatch next() {

@@ -1,7 +1,11 @@
 package dev.landfall.core.source;
 
 import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.DataType;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
 import java.util.List;
+import java.util.Map;
 
 /** What a {@link RecordSource} has to load. Of two rows with one key, the later by split and position holds. */
 public interface Increment extends TableRead {
@@ -14,6 +18,11 @@ public interface Increment extends TableRead {
         ADDED,
         /** They are all the rows that there are. */
         WHOLE
+    }
+
+    /** One with nothing to load, which may still move the position. */
+    static Increment nothing(TablePath table, String position, List<String> notes) {
+        return new NoIncrement(new TableSchema(table, List.of(), List.of(), null), position, notes);
     }
 
     Scope scope();
@@ -29,6 +38,12 @@ public interface Increment extends TableRead {
     default List<String> superseded() {
         return List.of();
     }
+
+    /**
+     * The same records, for a table that has numbers or dates in these columns and keeps them so. Where a few odd values
+     * have made text of such a column, only those are then rejects, and the others are read as they would be without them.
+     */
+    Increment landingIn(Map<String, DataType> types);
 
     @Override
     default CursorRead since(Cursor cursor) {

@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Plans a table of a source that itself tells what is new. Thread-safe. */
 record IncrementPlanner(
@@ -42,7 +43,22 @@ record IncrementPlanner(
         if (increment.scope() == Increment.Scope.NOTHING) {
             return new Planned.NothingNew(assignment.job(), increment.position(), increment.notes());
         }
-        increment = unusedRules.transforms().apply(increment);
+        Increment inferred = unusedRules.transforms().apply(increment);
+        TablePlan plan = plan(assignment, record, proposals, table, before, inferred);
+        // Only a plan tells which type each column has in the target, after the rules for names, types and changes.
+        Increment typed = inferred.landingIn(plan.mapping().convertedTexts());
+        return typed.schema().equals(inferred.schema())
+                ? plan
+                : plan(assignment, record, proposals, table, before, typed);
+    }
+
+    private TablePlan plan(
+            Assignment assignment,
+            TableRecord record,
+            Consumer<List<String>> proposals,
+            Ownership table,
+            @Nullable String before,
+            Increment increment) {
         TableSchema schema = RecordRules.keyed(increment.schema(), options);
         unusedRules.see(schema);
         unusedRules.checkStillMasked(table, schema);

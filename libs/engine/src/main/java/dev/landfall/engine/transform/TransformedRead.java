@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
@@ -207,6 +208,14 @@ public sealed class TransformedRead implements TableRead {
         @Override
         public String position() {
             return increment.position();
+        }
+
+        /** A step that works on a column's text must go on getting it. */
+        @Override
+        public Increment landingIn(Map<String, DataType> types) {
+            Map<String, DataType> own = new HashMap<>();
+            types.forEach((column, type) -> super.model.untouched(column).ifPresent(name -> own.put(name, type)));
+            return own.isEmpty() ? this : of(increment.landingIn(own), super.transforms, super.situation);
         }
 
         @Override

@@ -10,6 +10,7 @@ import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +77,17 @@ public final class Transformer {
                 && schema.equals(source)
                 && !rejects.withholdsRecords()
                 && pipeline.outputs().stream().allMatch(slot -> slot.is(slot.name()));
+    }
+
+    /** The source's name for a column that comes out, if no step changes it or reads it. */
+    Optional<String> untouched(String column) {
+        return pipeline.outputs().stream()
+                .filter(slot -> slot.name().equals(column) && slot.effects().isEmpty())
+                .flatMap(slot -> Stream.ofNullable(slot.carries()))
+                .filter(name -> pipeline.operations().stream()
+                        .flatMap(step -> step.inputs().stream())
+                        .noneMatch(input -> input.inputs().contains(name)))
+                .findFirst();
     }
 
     boolean losesKey() {

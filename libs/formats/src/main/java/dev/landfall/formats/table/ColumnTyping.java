@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ final class ColumnTyping {
     private final Shape.Known before;
     private final List<Scan> scans;
     private final boolean mayAsk;
+    private Function<Evidence, Shape.Spelling> shows = Evidence::shows;
     private Shape.@Nullable Spelling shown;
 
     /** @param mayAsk false where nobody can be asked what is meant, so that a doubt makes the column text */
@@ -42,6 +45,37 @@ final class ColumnTyping {
         return kind == TypeKind.JSONB && before.kind() != null && before.kind() != kind
                 ? TypeKind.TEXT
                 : wider(before.kind(), kind);
+    }
+
+    /** Says that the column is no text, so that its values show their spelling although some are neither numbers nor dates. */
+    void overlookOddValues() {
+        shows = Evidence::showsAmongText;
+        shown = null;
+    }
+
+    /** The type in which to read a column of text that has values such as the target wants; null if it has none. */
+    @Nullable
+    DataType typeBesideOddValues(DataType wanted) {
+        return switch (wanted.kind()) {
+            case INT16, INT32, INT64, DECIMAL, FLOAT32, FLOAT64 -> any(Evidence::hasSpeltNumber) ? wanted : null;
+            case DATE, LOCAL_DATETIME, INSTANT -> moment(wanted);
+            default -> null;
+        };
+    }
+
+    /** Whether a time may gain or lose a zone is for the conversion to say. */
+    private @Nullable DataType moment(DataType wanted) {
+        boolean zoned = any(Evidence::hasInstant);
+        if (zoned == any(Evidence::hasLocalMoment)) {
+            return null;
+        } else if (zoned) {
+            return DataType.of(TypeKind.INSTANT);
+        }
+        return wanted.kind() == TypeKind.DATE ? wanted : DataType.of(TypeKind.LOCAL_DATETIME);
+    }
+
+    private boolean any(Predicate<Evidence> test) {
+        return scans.stream().map(scan -> scan.column(index)).anyMatch(test);
     }
 
     private @Nullable TypeKind kindIn(Scan scan) {
@@ -90,7 +124,7 @@ final class ColumnTyping {
         Shape.Spelling usual =
                 new Shape.Spelling(weak || scan.hintsAtComma() || values.hasOpenComma() ? null : '.', null);
         return new Shape.Spelling(settings.decimalMark(), settings.dateOrder())
-                .or(values.shows())
+                .or(shows.apply(values))
                 .or(weak ? new Shape.Spelling(null, scan.shows().dateOrder()) : scan.shows())
                 .or(shown())
                 .or(usual);
@@ -113,7 +147,7 @@ final class ColumnTyping {
             return shown;
         }
         List<Shape.Spelling> now =
-                scans.stream().map(scan -> scan.column(index).shows()).toList();
+                scans.stream().map(scan -> shows.apply(scan.column(index))).toList();
         shown = Scan.agreed(
                 Stream.concat(now.stream(), Stream.of(before.spelling())).toList());
         return shown;

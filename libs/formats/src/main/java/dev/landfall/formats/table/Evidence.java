@@ -31,6 +31,7 @@ final class Evidence {
 
     private final Dates dates;
     private int possible = NUMBER | BOOLEAN | CALENDAR | TIME;
+    private int seen;
     private int doubts;
     private boolean any;
     private boolean nested;
@@ -56,12 +57,16 @@ final class Evidence {
     void see(Cells cells, int slot) {
         Token token = cells.token(slot);
         nested |= token == Token.JSON;
-        if (possible == 0 && !declared && ++pastText > LOOKED_AT_PAST_TEXT) {
+        char[] text = cells.chars();
+        int from = cells.trimmedStart(slot);
+        // How numbers and dates are spelt still counts among text, should the target want them.
+        if (possible == 0
+                && !declared
+                && ++pastText > LOOKED_AT_PAST_TEXT
+                && !mayBeSpelt(text, from, cells.end(slot))) {
             return;
         }
         line = cells.line();
-        char[] text = cells.chars();
-        int from = cells.trimmedStart(slot);
         int to = cells.trimmedEnd(slot, from);
         if (from == to && token != Token.STRING) {
             emptyText |= token == Token.QUOTED;
@@ -76,7 +81,8 @@ final class Evidence {
             case STRING -> declared ? spelt(text, from, to) : moment(text, from, to);
             case PLAIN, QUOTED -> spelt(text, from, to);
         };
-        typed += readings == 0 || typed > LOOKED_AT_PAST_TEXT ? 0 : 1;
+        typed += readings == 0 || typed > LOOKED_AT_PAST_TEXT || pastText > LOOKED_AT_PAST_TEXT ? 0 : 1;
+        seen |= readings;
         boolean wasTyped = possible != 0;
         possible &= readings;
         if (wasTyped && possible == 0) {
@@ -86,6 +92,10 @@ final class Evidence {
                             .matcher(new String(text, from, to - from))
                             .matches();
         }
+    }
+
+    private static boolean mayBeSpelt(char[] text, int from, int to) {
+        return from < to && text[from] >= '-' && text[from] <= '9';
     }
 
     private int spelt(char[] text, int from, int to) {
@@ -164,14 +174,29 @@ final class Evidence {
 
     /** What the values leave no doubt about. Text that happens to have such values among it shows nothing. */
     Shape.Spelling shows() {
-        if (possible == 0 && !declared) {
-            return Shape.Spelling.UNKNOWN;
-        }
+        return possible == 0 && !declared ? Shape.Spelling.UNKNOWN : showsAmongText();
+    }
+
+    Shape.Spelling showsAmongText() {
         return new Shape.Spelling(
                 showsPoint == showsComma ? null : Character.valueOf(showsPoint ? '.' : ','),
                 showsDayFirst == showsMonthFirst
                         ? null
                         : showsDayFirst ? ReadSettings.DateOrder.DMY : ReadSettings.DateOrder.MDY);
+    }
+
+    /** Whether any value is a number that was written out, as those of JSON and of workbooks are not. */
+    boolean hasSpeltNumber() {
+        return doubts != 0;
+    }
+
+    /** Whether any value is a date, with a time or without, that has no zone. */
+    boolean hasLocalMoment() {
+        return (seen & LOCAL) != 0;
+    }
+
+    boolean hasInstant() {
+        return (seen & INSTANT) != 0;
     }
 
     /** The line of a value that is another number under each decimal mark; or 0. */

@@ -13,6 +13,7 @@ import dev.landfall.formats.record.Names;
 import dev.landfall.formats.record.ReadSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -93,7 +94,7 @@ public final class MessageTable {
         Survey survey = new Survey(settings, table, shape, origin, names).keepingAsText(asText);
         Scan scan = survey.begin("");
         waiting.forEach(record -> scan.see(record.cells()));
-        Layout layout = survey.layout(false, model != null && key.isEmpty() ? model.key() : own);
+        Layout layout = survey.layout(false, model != null && key.isEmpty() ? model.key() : own, Map.of());
         shape = layout.shape();
         TableSchema schema = layout.schema();
         RowBatchBuilder rows = new RowBatchBuilder(

@@ -131,10 +131,11 @@ public final class Survey {
     /**
      * Settles the table.
      *
+     * @param landing the types that the target keeps for columns which odd values may have made text
      * @throws LandfallException if a value is ambiguous
      */
-    public Layout layout() {
-        return layout(true, List.of());
+    public Layout layout(Map<String, DataType> landing) {
+        return layout(true, List.of(), landing);
     }
 
     /**
@@ -143,7 +144,7 @@ public final class Survey {
      * @param whole whether these are all the records for a while, with someone to ask about them
      * @param key the columns that it has with or without values, and by which earlier rows are found
      */
-    Layout layout(boolean whole, List<String> key) {
+    Layout layout(boolean whole, List<String> key, Map<String, DataType> landing) {
         List<String> fields = settings.model() == null
                 ? names.all()
                 : settings.declared().stream().map(Model.Field::name).toList();
@@ -166,6 +167,12 @@ public final class Survey {
                 type = DataType.of(TypeKind.TEXT);
             } else if (type == null && pattern != null) {
                 type = pattern.type();
+            } else if (type == null && landing.containsKey(name) && typing.kind() == TypeKind.TEXT) {
+                type = typing.typeBesideOddValues(landing.get(name));
+                inferred = before.kind();
+            }
+            if (type != null && pattern == null && !type.kind().isText()) {
+                typing.overlookOddValues();
             } else if (type == null) {
                 boolean inKey = key.stream().anyMatch(name::equalsIgnoreCase);
                 inferred = inKey ? keyKind(before.kind(), typing.kind()) : typing.kind();

@@ -108,7 +108,7 @@ final class Reading {
     Table read(List<Input> inputs) {
         Survey survey = new Survey(settings(null), TABLE, shape, List.of());
         List<Scan> scans = inputs.stream().map(survey::scan).toList();
-        Layout layout = survey.layout();
+        Layout layout = survey.layout(Map.of());
         shape = Shape.parse(layout.shape().toJson());
         List<RowBatch> batches = new ArrayList<>();
         if (layout.hasColumns()) {
