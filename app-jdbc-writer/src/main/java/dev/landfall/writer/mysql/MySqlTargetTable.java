@@ -70,8 +70,8 @@ final class MySqlTargetTable implements TargetTable {
         if (existing == null || !(design.write() instanceof Write.Replace)) {
             return 0;
         }
-        return database.call(session ->
-                session.number("select count(*) from " + SQL.quote(design.path()) + " where " + design.inSlice()));
+        String count = "select count(*) from " + SQL.quote(design.path()) + " where " + design.inSlice();
+        return database.call(session -> ServerTime.get(session, design, () -> session.number(count)));
     }
 
     @Override

@@ -117,7 +117,7 @@ record Publisher(
         entries().barResume(session);
         StagedRows rows = new StagedRows(session, stage, design.staged(), rejects);
         Sift sift = new Sift(session, design, rows);
-        sift.byThemselves();
+        ServerTime.during(session, design, sift::byThemselves);
         if (rejects.passLimit()) {
             return overLimit(preSql);
         }

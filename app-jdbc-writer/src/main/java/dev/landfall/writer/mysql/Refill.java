@@ -84,8 +84,8 @@ record Refill(
         Attachments attachments = new Attachments(session, into);
         List<String> key = attachments.identifyingColumns(design.written().key(), server);
         if (key.isEmpty()) {
-            LostRows.withoutCascading(
-                    session, () -> session.execute("delete from " + SQL.quote(into) + " where " + design.inSlice()));
+            String delete = "delete from " + SQL.quote(into) + " where " + design.inSlice();
+            ServerTime.during(session, design, () -> LostRows.withoutCascading(session, () -> session.execute(delete)));
             add();
             return;
         }
@@ -94,11 +94,11 @@ record Refill(
         sift.rejectRepeated(key);
         LostRows lost = new LostRows(session, server, design, attachments, rows, key);
         if (!lost.refersToItself()) {
-            lost.delete();
+            ServerTime.during(session, design, lost::delete);
             rows.apply(some -> upsert(key, some));
             return;
         }
-        lost.rejectOrphans();
+        ServerTime.during(session, design, lost::rejectOrphans);
         // Children move to their new parents before the old ones go.
         rows.apply(some -> upsert(key, some));
         // A cascade can still come round, by rows outside the slice, another table or a column that is not loaded.
@@ -106,7 +106,7 @@ record Refill(
                 + sift.identical(design.written().columnNames()) + "), 0) from " + rows.staged() + " join "
                 + SQL.quote(into) + " t on " + Sift.sameKey(key, "t");
         long before = session.number(landed);
-        lost.delete();
+        ServerTime.during(session, design, lost::delete);
         if (session.number(landed) != before) {
             throw LandfallException.failed(
                     "Deleting the rows that the source of %s has lost would cascade into rows that it still has, so the table was left as it is. Load their parents too, or use --mode upsert."

@@ -3,22 +3,30 @@ package dev.landfall.writer.mysql;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.writer.TableDesign;
+import java.util.function.Supplier;
 
-/** Runs the user's statements, and a table's defaults and triggers, in the server's own zone if the load asks for that. */
+/** Runs the user's statements and conditions, and a table's defaults and triggers, in the server's own zone if the load asks for that. */
 final class ServerTime {
     private ServerTime() {}
 
-    /** The ledger is written in UTC, so the session goes back to it whatever happens. */
     static void during(Session session, TableDesign design, Runnable work) {
-        if (design.plan().localZone() == null) {
+        get(session, design, () -> {
             work.run();
-            return;
+            return true;
+        });
+    }
+
+    /** The ledger is written in UTC, so the session gets its zone back whatever happens. */
+    static <T> T get(Session session, TableDesign design, Supplier<T> work) {
+        if (design.plan().localZone() == null) {
+            return work.get();
         }
+        String before = session.texts("select @@time_zone").get(0);
         session.execute(MySqlDialect.SERVER_TIME);
         try {
-            work.run();
+            return work.get();
         } finally {
-            session.execute("set time_zone = '+00:00'");
+            session.execute("set time_zone = " + MySqlDialect.INSTANCE.literal(before));
         }
     }
 }

@@ -70,8 +70,22 @@ final class PostgresTargetTable implements TargetTable {
         if (design.current() == null || !(design.write() instanceof Write.Replace)) {
             return 0;
         }
-        return database.call(session -> session.number(
-                "select count(*) from " + Refill.ownRows(session, design) + " where " + design.inSlice()));
+        return database.call(session -> {
+            session.begin();
+            useLocalZone(session);
+            long rows = session.number(
+                    "select count(*) from " + Refill.ownRows(session, design) + " where " + design.inSlice());
+            session.commit();
+            return rows;
+        });
+    }
+
+    /** Holds until the transaction ends. */
+    private void useLocalZone(Session session) {
+        ZoneId zone = design.plan().localZone();
+        if (zone != null) {
+            session.execute("set local " + PostgresDialect.timeZone(zone));
+        }
     }
 
     @Override
@@ -124,10 +138,7 @@ final class PostgresTargetTable implements TargetTable {
             session.begin();
             // A process that freezes in here must not hold its locks against readers for ever.
             session.execute("set local idle_in_transaction_session_timeout = '60s'; set local lock_timeout = '30s'");
-            ZoneId zone = design.plan().localZone();
-            if (zone != null) {
-                session.execute("set local " + PostgresDialect.timeZone(zone));
-            }
+            useLocalZone(session);
             entries.fence(session);
             StagedRows stagedRows = new StagedRows(session, full, design.staged(), rejects);
             Rename rename = new Rename(session, full, design);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Exported;
 import dev.landfall.cli.support.Pair;
+import dev.landfall.testkit.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -57,5 +58,32 @@ class LocalZoneTest {
         Exported.of(pair, folder).mend(row -> row.put("n", "1")).replay().exits(0);
 
         assertThat(pair.target().column("select n from ods.s_t order by id")).containsExactly("1", "2");
+    }
+
+    @Test
+    void aShrinkingSliceIsCountedInTheJobsZone() {
+        pair.source().execute("delete from t where id = 3");
+        sync("--replace-where", DAY);
+        pair.source().execute("delete from t where id = 1");
+
+        pair.sync("--local-zone", "Asia/Shanghai", "--replace-where", DAY, "--max-shrink", "0")
+                .exits(1);
+    }
+
+    @Test
+    void aSliceOfAMariadbTableIsReplacedInItsServersZone() {
+        Pair into = new Pair(pair.source(), TestServer.mariadb().newDatabase("warehouse"));
+        String[] options = {"--local-zone", "Asia/Shanghai", "--type-map", "at=timestamp(6)", "--replace-where", DAY};
+        into.target().execute("set global time_zone = '+08:00'");
+        try {
+            into.sync(options).exits(0);
+            into.target().execute("insert into s_t (id, at) values (3, '2026-01-02 20:00')");
+            into.source().execute("delete from t where id = 1");
+            into.sync(options).exits(0);
+        } finally {
+            into.target().execute("set global time_zone = default");
+        }
+
+        assertThat(into.target().column("select id from s_t order by id")).containsExactly("2", "3");
     }
 }
