@@ -53,8 +53,10 @@ final class Checksum extends ObservableInputStream.Observer {
         other.update(bytes, from, length);
     }
 
-    @Override
-    public void finished() {
+    /** The stream throws it as it is. Thrown from here, it would come wrapped in a list. */
+@Override public void error(IOException failure) {}
+
+@Override public void finished() {
         atEnd.accept(text());
     }
 

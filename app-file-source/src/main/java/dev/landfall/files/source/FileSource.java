@@ -68,7 +68,7 @@ public final class FileSource implements RecordSource {
         }
         if (tables.isEmpty() && !options.isOn(CursorOptions.FOLLOW)) {
             String what = !unknown.isEmpty()
-                    ? "The format of %s cannot be told from its name. Give it with %s."
+                    ? "The format of %s cannot be told from its name. Give it with %s; or, if it is none of those, such as .xls or Parquet, save it as CSV."
                             .formatted(unknown.get(0), FormatOptions.FORMAT)
                     : (listing.isSingle() ? "There is no file " : "No file matches ") + store.path() + ".";
             throw options.isOn(FileOptions.EXPECT_NEW) ? LandfallException.failed(what) : LandfallException.usage(what);
@@ -150,10 +150,9 @@ public final class FileSource implements RecordSource {
             throw LandfallException.usage(
                     FileOptions.RELOAD + " is not for logs. To read them from their start, drop the table.");
         }
-        WholeFiles whole = new WholeFiles(store, listing, readiness, options, settings, draft);
-        return logs
-                ? new Logs(store, listing, settings, draft).next(files)
-                : replacing ? whole.newest(files) : whole.added(files, isKeyed());
+        if (logs) { return new Logs(store, listing, settings, draft).next(files); }
+ WholeFiles whole = new WholeFiles(store, listing, readiness, options, settings, draft, files);
+ return replacing ? whole.newest() : whole.added(isKeyed());
     }
 
     /** Whether rows take the place of those with their keys. A table of the user's has its own key. */

@@ -1,5 +1,7 @@
 package dev.landfall.files.source;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.files.store.Store;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -56,7 +58,7 @@ final class LoadedFiles {
         return true;
     }
 
-    /** A file that has only been packed or unpacked has no rows of its own. It is noted as one that has none. */
+    /** A file that has only been packed, unpacked or saved again has no rows of its own. It is noted as one that has none. */
     List<Found> withoutCopies(List<Found> due, Consumer<String> notes) {
         Map<String, Found> kept = new LinkedHashMap<>();
         for (Found file : due) {
@@ -65,8 +67,7 @@ final class LoadedFiles {
                     : FileName.otherPackings(file.name()).stream()
                             .filter(name -> digestOfRows(name, kept)
                                     .filter(theirs -> theirs.equals(digest(file)))
-                                    .isPresent())
-                            .findFirst();
+                                    .isPresent()).findFirst().or(() -> sameAsSavedBefore(file, kept));
             if (original.isPresent()) {
                 notes.accept(file.name() + " is a copy of " + original.get() + ", and was left out.");
                 put(file, digest(file), true);
@@ -77,7 +78,15 @@ final class LoadedFiles {
         return List.copyOf(kept.values());
     }
 
-    /** Of the file that has given rows under this name, or is about to. */
+    /** Only the one just before it counts, which may be a copy too. After a different one, the old rows are news. */
+ private Optional<String> sameAsSavedBefore(Found file, Map<String, Found> due) {
+   return FileName.savedBefore(file.name()).stream()
+      .filter(name -> due.containsKey(name) || hasName(name))
+      .findFirst()
+      .filter(name -> digest(file).equals(due.containsKey(name) ? digest(due.get(name)) : requireNonNull(files.get(name)).digest()));
+ }
+
+ /** Of the file that has given rows under this name, or is about to. */
     private Optional<String> digestOfRows(String name, Map<String, Found> due) {
         return Optional.ofNullable(due.get(name))
                 .map(this::digest)

@@ -36,9 +36,10 @@ final class WholeFiles {
     private final ReadSettings settings;
     private final Draft draft;
     private final LoadedFiles loaded;
-    private final Comparator<String> inOrder = FileName.order();
+    private final List<Found> files;
+private final FileOrder inOrder;
 
-    WholeFiles(Store store, Listing listing, Readiness readiness, Options options, ReadSettings settings, Draft draft) {
+    WholeFiles(Store store, Listing listing, Readiness readiness, Options options, ReadSettings settings, Draft draft, List<Found> files) {
         this.store = store;
         this.listing = listing;
         this.readiness = readiness;
@@ -46,10 +47,13 @@ final class WholeFiles {
         this.settings = settings;
         this.draft = draft;
         this.loaded = new LoadedFiles(store, draft.before());
+this.files = files;
+this.inOrder = FileOrder.of(Stream.concat(files.stream().map(Found::name), loaded.all().keySet().stream()), settings.dateOrder());
     }
 
     /** The files that are new or have changed. */
-    Increment added(List<Found> files, boolean keyed) {
+    Increment added(boolean keyed) {
+if (keyed) { inOrder.requireCertain(); }
         List<Found> due = loaded.withoutCopies(due(files), draft::note);
         if (due.size() < files.size() && !options.isOn(CursorOptions.FOLLOW) && !options.isOn(FileOptions.RELOAD)) {
             long unchanged = files.stream().filter(loaded::isUnchanged).count();
@@ -79,13 +83,14 @@ final class WholeFiles {
     }
 
     /** The newest file, unless it has replaced the table already. */
-    Increment newest(List<Found> files) {
+    Increment newest() {
+inOrder.requireCertain();
         String current = draft.before().newest();
         Optional<Found> newest = files.stream()
                 .max(Comparator.<Found, LocalDate>comparing(
-                                file -> requireNonNullElse(file.parts().date(), LocalDate.MIN))
+                                file -> inOrder.date(file.name()))
                         .thenComparing(file ->
-                                file.parts().date() == null ? file.entry().modified() : Instant.MIN)
+                                inOrder.isDated(file.name()) ? Instant.MIN : file.entry().modified())
                         .thenComparing(Found::name, inOrder));
         List<Found> due = List.of();
         if (newest.isPresent()
@@ -94,7 +99,7 @@ final class WholeFiles {
             due = readiness.ready(List.of(newest.get()), draft::note);
         } else if (newest.isPresent()
                 && current != null
-                && (!isDated(current) || inOrder.compare(newest.get().name(), current) >= 0)) {
+                && (!inOrder.isDated(current) || inOrder.compare(newest.get().name(), current) >= 0)) {
             due = due(List.of(newest.get()));
         }
         if (due.isEmpty()) {
@@ -117,9 +122,7 @@ final class WholeFiles {
                 Increment.Scope.WHOLE, List.of(), shape -> new FilePosition(shape, loaded.all(), name, List.of()));
     }
 
-    private List<Found> due(List<Found> files) {
-        boolean all = options.isOn(FileOptions.RELOAD);
-        List<Found> unseen = files.stream()
+    private List<Found> due(List<Found> among) { boolean all = options.isOn(FileOptions.RELOAD); List<Found> unseen = among.stream()
                 .filter(file -> all || !loaded.isUnchanged(file))
                 .sorted(Comparator.comparing(Found::name, inOrder))
                 .toList();
@@ -137,7 +140,7 @@ final class WholeFiles {
         List<String> order = Stream.concat(
                         loaded.withRows().filter(name -> !fresh.containsKey(name)),
                         due.stream().map(Found::name))
-                .sorted((one, other) -> isDated(one) || isDated(other) ? inOrder.compare(one, other) : 0)
+                .sorted((one, other) -> inOrder.isDated(one) || inOrder.isDated(other) ? inOrder.compare(one, other) : 0)
                 .toList();
         Deque<Found> chosen = new ArrayDeque<>();
         int left = due.size();
@@ -164,19 +167,15 @@ final class WholeFiles {
         return List.copyOf(chosen);
     }
 
-    private static boolean isDated(String name) {
-        return FileName.of(name).date() != null;
-    }
+    
 
-    private void load(List<Found> files) {
-        if (files.isEmpty()) {
+    private void load(List<Found> chosen) { if (chosen.isEmpty()) {
             return;
         }
-        draft.begin(
-                Stream.concat(files.stream().map(Found::name), loaded.all().keySet().stream())
-                        .anyMatch(WholeFiles::isDated),
+        draft.begin(Stream.concat(chosen.stream().map(Found::name), loaded.all().keySet().stream())
+                        .anyMatch(name -> FileName.of(name).date() != null),
                 false);
-        for (Found file : files) {
+        for (Found file : chosen) {
             AtomicReference<String> digest = new AtomicReference<>();
             boolean empty = !draft.add(
                     file,

@@ -75,9 +75,11 @@ final class ZipContents implements Contents {
 
     private void choose(Found file, ReadSettings settings, @Nullable String wanted) {
         Glob glob = Glob.of(requireNonNullElse(wanted, "*"));
-        List<ZipArchiveEntry> all = Collections.list(zip.getEntries()).stream()
+        List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
+FileOrder order = FileOrder.of(entries.stream().map(ZipArchiveEntry::getName), settings.dateOrder());
+List<ZipArchiveEntry> all = entries.stream()
                 .filter(entry -> !entry.isDirectory() && !entry.getName().matches("(?s)(.*/)?(\\.|__MACOSX/).*"))
-                .sorted(Comparator.comparing(ZipArchiveEntry::getName, FileName.order()))
+                .sorted(Comparator.comparing(ZipArchiveEntry::getName, order))
                 .toList();
         List<ZipArchiveEntry> matching = all.stream()
                 .filter(entry -> glob.matches(entry.getName()) || glob.matches(StorePath.name(entry.getName())))
