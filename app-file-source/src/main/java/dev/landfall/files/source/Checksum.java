@@ -54,9 +54,11 @@ final class Checksum extends ObservableInputStream.Observer {
     }
 
     /** The stream throws it as it is. Thrown from here, it would come wrapped in a list. */
-@Override public void error(IOException failure) {}
+    @Override
+    public void error(IOException failure) {}
 
-@Override public void finished() {
+    @Override
+    public void finished() {
         atEnd.accept(text());
     }
 

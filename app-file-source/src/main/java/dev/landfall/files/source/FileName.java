@@ -1,17 +1,12 @@
 package dev.landfall.files.source;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.landfall.files.store.StorePath;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.ReadSettings;
 import java.time.LocalDate;
 import java.time.YearMonth;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -43,11 +38,9 @@ record FileName(
             "(?<!\\d)((?:19|20)\\d\\d)([-_./]?)(0[1-9]|1[0-2])\\2([0-3]\\d)(?:[T_ -]?\\d\\d(?:[-_.:]?\\d\\d){0,2}(?:\\.?\\d{3})?Z?)?(?!\\d)");
     private static final Pattern ROTATED = Pattern.compile("(?i)(?<=\\.(?:log|jsonl|ndjson))[-_.][\\d_.-]+$");
     private static final Pattern AGAIN = Pattern.compile("( ?)\\((\\d{1,4})\\)(?=\\.[^/]*$)");
-private static final Pattern DIGITS = Pattern.compile("\\d+");
+    private static final Pattern DIGITS = Pattern.compile("\\d+");
     /** Spark's and Hadoop's parts: part-00000-3f2a9c1e-…-c000, part-r-00000. */
     private static final Pattern PART = Pattern.compile("^part-([mr]-\\d{5}|\\d{5}-.*)$");
-
-    
 
     /** A key that sorts as people count: part_2 comes before part_10. */
     static String counted(String name) {
@@ -66,8 +59,9 @@ private static final Pattern DIGITS = Pattern.compile("\\d+");
         };
         name = ROTATED.matcher(packing == Packing.NONE ? name : bare(name)).replaceFirst("");
         Format format = Format.ofExtension(extension(name)).orElse(null);
-        String bare = PART.matcher(extension(name).matches("[a-z][a-z0-9]{0,6}") ? bare(name) : name).replaceFirst("");
- String stem = YearLast.removedFrom(DATE.matcher(bare).replaceAll("_"))
+        String bare = PART.matcher(extension(name).matches("[a-z][a-z0-9]{0,6}") ? bare(name) : name)
+                .replaceFirst("");
+        String stem = YearLast.removedFrom(DATE.matcher(bare).replaceAll("_"))
                 .replaceFirst("(?i)(^|[-_. ]+)((part[-_]?)?\\d+[-_. ]*| ?\\(\\d+\\))+$", "")
                 .replaceAll("^[-_. ]+|[-_. ]+$", "")
                 .replaceAll("[-_. ]*_[-_. ]*", "_");
@@ -90,12 +84,16 @@ private static final Pattern DIGITS = Pattern.compile("\\d+");
     }
 
     /** What a browser or a file manager had saved before it came to a name such as orders (2).csv, the latest first. */
- static List<String> savedBefore(String path) {
-   Matcher again = AGAIN.matcher(path);
-   return !again.find() ? List.of() : List.of(again.replaceFirst("$1(" + (Integer.parseInt(again.group(2)) - 1) + ")"), again.replaceFirst(""));
- }
+    static List<String> savedBefore(String path) {
+        Matcher again = AGAIN.matcher(path);
+        return !again.find()
+                ? List.of()
+                : List.of(
+                        again.replaceFirst("$1(" + (Integer.parseInt(again.group(2)) - 1) + ")"),
+                        again.replaceFirst(""));
+    }
 
- static String extension(String name) {
+    static String extension(String name) {
         return name.lastIndexOf('.') <= 0
                 ? ""
                 : name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);

@@ -2,9 +2,9 @@ package dev.landfall.files.source;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.formats.record.ReadSettings.DateOrder;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.engine.options.FormatOptions;
+import dev.landfall.formats.record.ReadSettings.DateOrder;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -40,18 +40,24 @@ final class FileOrder implements Comparator<String> {
 
     /** @param told holds where the names can be read either way */
     static FileOrder of(Stream<String> names, @Nullable DateOrder told) {
-        List<String> yearLast = names.filter(name -> YearLast.in(name).isPresent() && FileName.of(name).date() == null).toList();
+        List<String> yearLast = names.filter(name ->
+                        YearLast.in(name).isPresent() && FileName.of(name).date() == null)
+                .toList();
         List<DateOrder> possible = Stream.of(DateOrder.values())
-                .filter(order -> yearLast.stream().allMatch(name -> yearLastDate(name, order).isPresent()))
+                .filter(order -> yearLast.stream()
+                        .allMatch(name -> yearLastDate(name, order).isPresent()))
                 .toList();
         if (possible.size() < 2) {
             return new FileOrder(possible.isEmpty() ? null : possible.get(0), null);
         }
         List<List<String>> orders = possible.stream()
-                .map(order -> yearLast.stream().sorted(new FileOrder(order, null)).toList())
+                .map(order ->
+                        yearLast.stream().sorted(new FileOrder(order, null)).toList())
                 .toList();
         boolean settled = told != null || orders.get(0).equals(orders.get(1));
-        return new FileOrder(requireNonNullElse(told, DateOrder.DMY), settled ? null : Draft.some(orders.get(0).stream().distinct().toList()));
+        return new FileOrder(
+                requireNonNullElse(told, DateOrder.DMY),
+                settled ? null : Draft.some(orders.get(0).stream().distinct().toList()));
     }
 
     /** For a load in which a later file overwrites an earlier one. */
@@ -69,9 +75,11 @@ final class FileOrder implements Comparator<String> {
 
     /** The earliest of all if it has none. */
     LocalDate date(String name) {
-        return dates.computeIfAbsent(name, unused -> Optional.ofNullable(FileName.of(name).date())
-                .or(() -> Optional.ofNullable(reading).flatMap(order -> yearLastDate(name, order)))
-                .orElse(LocalDate.MIN));
+        return dates.computeIfAbsent(
+                name,
+                unused -> Optional.ofNullable(FileName.of(name).date())
+                        .or(() -> Optional.ofNullable(reading).flatMap(order -> yearLastDate(name, order)))
+                        .orElse(LocalDate.MIN));
     }
 
     private static Optional<LocalDate> yearLastDate(String name, DateOrder order) {

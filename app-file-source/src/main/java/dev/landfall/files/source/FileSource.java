@@ -150,9 +150,11 @@ public final class FileSource implements RecordSource {
             throw LandfallException.usage(
                     FileOptions.RELOAD + " is not for logs. To read them from their start, drop the table.");
         }
-        if (logs) { return new Logs(store, listing, settings, draft).next(files); }
- WholeFiles whole = new WholeFiles(store, listing, readiness, options, settings, draft, files);
- return replacing ? whole.newest() : whole.added(isKeyed());
+        if (logs) {
+            return new Logs(store, listing, settings, draft).next(files);
+        }
+        WholeFiles whole = new WholeFiles(store, listing, readiness, options, settings, draft, files);
+        return replacing ? whole.newest() : whole.added(isKeyed());
     }
 
     /** Whether rows take the place of those with their keys. A table of the user's has its own key. */

@@ -67,7 +67,9 @@ final class LoadedFiles {
                     : FileName.otherPackings(file.name()).stream()
                             .filter(name -> digestOfRows(name, kept)
                                     .filter(theirs -> theirs.equals(digest(file)))
-                                    .isPresent()).findFirst().or(() -> sameAsSavedBefore(file, kept));
+                                    .isPresent())
+                            .findFirst()
+                            .or(() -> sameAsSavedBefore(file, kept));
             if (original.isPresent()) {
                 notes.accept(file.name() + " is a copy of " + original.get() + ", and was left out.");
                 put(file, digest(file), true);
@@ -79,14 +81,18 @@ final class LoadedFiles {
     }
 
     /** Only the one just before it counts, which may be a copy too. After a different one, the old rows are news. */
- private Optional<String> sameAsSavedBefore(Found file, Map<String, Found> due) {
-   return FileName.savedBefore(file.name()).stream()
-      .filter(name -> due.containsKey(name) || hasName(name))
-      .findFirst()
-      .filter(name -> digest(file).equals(due.containsKey(name) ? digest(due.get(name)) : requireNonNull(files.get(name)).digest()));
- }
+    private Optional<String> sameAsSavedBefore(Found file, Map<String, Found> due) {
+        return FileName.savedBefore(file.name()).stream()
+                .filter(name -> due.containsKey(name) || hasName(name))
+                .findFirst()
+                .filter(name -> digest(file)
+                        .equals(
+                                due.containsKey(name)
+                                        ? digest(due.get(name))
+                                        : requireNonNull(files.get(name)).digest()));
+    }
 
- /** Of the file that has given rows under this name, or is about to. */
+    /** Of the file that has given rows under this name, or is about to. */
     private Optional<String> digestOfRows(String name, Map<String, Found> due) {
         return Optional.ofNullable(due.get(name))
                 .map(this::digest)

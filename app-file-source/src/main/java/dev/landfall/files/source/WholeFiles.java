@@ -1,7 +1,5 @@
 package dev.landfall.files.source;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.source.Increment;
 import dev.landfall.engine.options.CursorOptions;
@@ -37,9 +35,16 @@ final class WholeFiles {
     private final Draft draft;
     private final LoadedFiles loaded;
     private final List<Found> files;
-private final FileOrder inOrder;
+    private final FileOrder inOrder;
 
-    WholeFiles(Store store, Listing listing, Readiness readiness, Options options, ReadSettings settings, Draft draft, List<Found> files) {
+    WholeFiles(
+            Store store,
+            Listing listing,
+            Readiness readiness,
+            Options options,
+            ReadSettings settings,
+            Draft draft,
+            List<Found> files) {
         this.store = store;
         this.listing = listing;
         this.readiness = readiness;
@@ -47,13 +52,16 @@ private final FileOrder inOrder;
         this.settings = settings;
         this.draft = draft;
         this.loaded = new LoadedFiles(store, draft.before());
-this.files = files;
-this.inOrder = FileOrder.of(Stream.concat(files.stream().map(Found::name), loaded.all().keySet().stream()), settings.dateOrder());
+        this.files = files;
+        this.inOrder = FileOrder.of(
+                Stream.concat(files.stream().map(Found::name), loaded.all().keySet().stream()), settings.dateOrder());
     }
 
     /** The files that are new or have changed. */
     Increment added(boolean keyed) {
-if (keyed) { inOrder.requireCertain(); }
+        if (keyed) {
+            inOrder.requireCertain();
+        }
         List<Found> due = loaded.withoutCopies(due(files), draft::note);
         if (due.size() < files.size() && !options.isOn(CursorOptions.FOLLOW) && !options.isOn(FileOptions.RELOAD)) {
             long unchanged = files.stream().filter(loaded::isUnchanged).count();
@@ -84,13 +92,13 @@ if (keyed) { inOrder.requireCertain(); }
 
     /** The newest file, unless it has replaced the table already. */
     Increment newest() {
-inOrder.requireCertain();
+        inOrder.requireCertain();
         String current = draft.before().newest();
         Optional<Found> newest = files.stream()
-                .max(Comparator.<Found, LocalDate>comparing(
-                                file -> inOrder.date(file.name()))
-                        .thenComparing(file ->
-                                inOrder.isDated(file.name()) ? Instant.MIN : file.entry().modified())
+                .max(Comparator.<Found, LocalDate>comparing(file -> inOrder.date(file.name()))
+                        .thenComparing(file -> inOrder.isDated(file.name())
+                                ? Instant.MIN
+                                : file.entry().modified())
                         .thenComparing(Found::name, inOrder));
         List<Found> due = List.of();
         if (newest.isPresent()
@@ -122,7 +130,9 @@ inOrder.requireCertain();
                 Increment.Scope.WHOLE, List.of(), shape -> new FilePosition(shape, loaded.all(), name, List.of()));
     }
 
-    private List<Found> due(List<Found> among) { boolean all = options.isOn(FileOptions.RELOAD); List<Found> unseen = among.stream()
+    private List<Found> due(List<Found> among) {
+        boolean all = options.isOn(FileOptions.RELOAD);
+        List<Found> unseen = among.stream()
                 .filter(file -> all || !loaded.isUnchanged(file))
                 .sorted(Comparator.comparing(Found::name, inOrder))
                 .toList();
@@ -140,7 +150,8 @@ inOrder.requireCertain();
         List<String> order = Stream.concat(
                         loaded.withRows().filter(name -> !fresh.containsKey(name)),
                         due.stream().map(Found::name))
-                .sorted((one, other) -> inOrder.isDated(one) || inOrder.isDated(other) ? inOrder.compare(one, other) : 0)
+                .sorted((one, other) ->
+                        inOrder.isDated(one) || inOrder.isDated(other) ? inOrder.compare(one, other) : 0)
                 .toList();
         Deque<Found> chosen = new ArrayDeque<>();
         int left = due.size();
@@ -167,12 +178,12 @@ inOrder.requireCertain();
         return List.copyOf(chosen);
     }
 
-    
-
-    private void load(List<Found> chosen) { if (chosen.isEmpty()) {
+    private void load(List<Found> chosen) {
+        if (chosen.isEmpty()) {
             return;
         }
-        draft.begin(Stream.concat(chosen.stream().map(Found::name), loaded.all().keySet().stream())
+        draft.begin(
+                Stream.concat(chosen.stream().map(Found::name), loaded.all().keySet().stream())
                         .anyMatch(name -> FileName.of(name).date() != null),
                 false);
         for (Found file : chosen) {

@@ -76,8 +76,8 @@ final class ZipContents implements Contents {
     private void choose(Found file, ReadSettings settings, @Nullable String wanted) {
         Glob glob = Glob.of(requireNonNullElse(wanted, "*"));
         List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
-FileOrder order = FileOrder.of(entries.stream().map(ZipArchiveEntry::getName), settings.dateOrder());
-List<ZipArchiveEntry> all = entries.stream()
+        FileOrder order = FileOrder.of(entries.stream().map(ZipArchiveEntry::getName), settings.dateOrder());
+        List<ZipArchiveEntry> all = entries.stream()
                 .filter(entry -> !entry.isDirectory() && !entry.getName().matches("(?s)(.*/)?(\\.|__MACOSX/).*"))
                 .sorted(Comparator.comparing(ZipArchiveEntry::getName, order))
                 .toList();

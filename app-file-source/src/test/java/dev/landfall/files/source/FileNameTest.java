@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,10 +32,10 @@ class FileNameTest {
         "part-00007-3f2a9c1e-20ab-4c1d-9e55-0a1b2c3d4e5f-c000.csv.gz, '', CSV,",
         "part-r-00000.csv, '', CSV,",
         "31.01.2026_orders.csv, orders, CSV,",
-"Orders January 2026.xlsx, Orders, XLSX,",
-"orders_5-Jan-2026.csv, orders, CSV,",
-"trojan_2026.csv, trojan, CSV,",
-"orders.zip, orders, ,"
+        "Orders January 2026.xlsx, Orders, XLSX,",
+        "orders_5-Jan-2026.csv, orders, CSV,",
+        "trojan_2026.csv, trojan, CSV,",
+        "orders.zip, orders, ,"
     })
     void aNameGivesItsTableFormatAndDate(String name, String stem, Format format, LocalDate date) {
         FileName parts = FileName.of(name);
@@ -46,12 +45,19 @@ class FileNameTest {
     }
 
     @ParameterizedTest
- @ValueSource(strings = {"x.csv|b_2025-12-31.csv|a_20260101_2.csv|a_20260101_10.csv|a_20260102.csv",
-  "a.csv.gz|a (1).csv|a (2).csv|a (10).csv", "a_20260101.csv|a_20260101-2.csv", "a_15.12.2025.csv|a_31.12.2025.csv|a_01.01.2026.csv|a_2026-01-02.csv",
-  "a_12-31-2025.csv|a_1-2-2026.csv|a_2-1-2026.csv", "a_31012026.csv|a_01022026.csv", "a Dec 2025.csv|a Jan 2026.csv|a 2 Feb 2026.csv|a February 3, 2026.csv",
-  "a_01012026.csv|a_01012500.csv|a_01022025.csv"})
- void filesAreOrderedByDateAndThenAsPeopleCount(String inOrder) {
- List<String> ordered = List.of(inOrder.split("\\|"));
+    @ValueSource(
+            strings = {
+                "x.csv|b_2025-12-31.csv|a_20260101_2.csv|a_20260101_10.csv|a_20260102.csv",
+                "a.csv.gz|a (1).csv|a (2).csv|a (10).csv",
+                "a_20260101.csv|a_20260101-2.csv",
+                "a_15.12.2025.csv|a_31.12.2025.csv|a_01.01.2026.csv|a_2026-01-02.csv",
+                "a_12-31-2025.csv|a_1-2-2026.csv|a_2-1-2026.csv",
+                "a_31012026.csv|a_01022026.csv",
+                "a Dec 2025.csv|a Jan 2026.csv|a 2 Feb 2026.csv|a February 3, 2026.csv",
+                "a_01012026.csv|a_01012500.csv|a_01022025.csv"
+            })
+    void filesAreOrderedByDateAndThenAsPeopleCount(String inOrder) {
+        List<String> ordered = List.of(inOrder.split("\\|"));
         Random random = new Random(1);
         for (int round = 0; round < 20; round++) {
             List<String> names = new ArrayList<>(ordered);

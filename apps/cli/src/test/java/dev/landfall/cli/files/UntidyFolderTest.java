@@ -111,43 +111,44 @@ class UntidyFolderTest {
                 .doesNotContain("s3cr3t");
     }
 
+    @Test
+    void namesWhoseOrderIsInDoubtOverwriteNothingUntilItIsGiven() throws IOException {
+        Drop drop = Drop.into(folder);
+        drop.write("t_10-01-2026.csv", "id,v\n1,old\n");
+        drop.write("t_05-02-2026.csv", "id,v\n1,new\n");
 
-@Test
-void namesWhoseOrderIsInDoubtOverwriteNothingUntilItIsGiven() throws IOException {
- Drop drop = Drop.into(folder);
- drop.write("t_10-01-2026.csv", "id,v\n1,old\n");
- drop.write("t_05-02-2026.csv", "id,v\n1,new\n");
+        assertThat(drop.sync("", "--key", "id").exits(1).err()).contains("--date-order");
+        drop.sync("", "--key", "id", "--date-order", "dmy").exits(0);
+        drop.write("t_20-01-2026.csv", "id,v\n1,late\n");
+        drop.sync("", "--key", "id").exits(0);
+        drop.sync("", "--mode", "replace", "--target-table", "ods.newest").exits(0);
 
- assertThat(drop.sync("", "--key", "id").exits(1).err()).contains("--date-order");
- drop.sync("", "--key", "id", "--date-order", "dmy").exits(0);
- drop.write("t_20-01-2026.csv", "id,v\n1,late\n");
- drop.sync("", "--key", "id").exits(0);
- drop.sync("", "--mode", "replace", "--target-table", "ods.newest").exits(0);
+        assertThat(drop.rows("select v from ods.t union all select v from ods.newest"))
+                .containsExactly("new", "new");
+    }
 
- assertThat(drop.rows("select v from ods.t union all select v from ods.newest")).containsExactly("new", "new");
-}
+    @Test
+    void aFileThatIsSavedAgainBesideItselfCountsOnlyIfItDiffers() throws IOException {
+        Drop drop = Drop.into(folder);
+        drop.write("t.csv", "id,v\n1,a\n");
+        drop.write("t (1).csv", "id,v\n1,a\n");
+        assertThat(drop.sync("").exits(0).counts()).containsExactly(1L, 1L, 0L);
 
-@Test
-void aFileThatIsSavedAgainBesideItselfCountsOnlyIfItDiffers() throws IOException {
- Drop drop = Drop.into(folder);
- drop.write("t.csv", "id,v\n1,a\n");
- drop.write("t (1).csv", "id,v\n1,a\n");
- assertThat(drop.sync("").exits(0).counts()).containsExactly(1L, 1L, 0L);
+        drop.write("t (2).csv", "id,v\n1,a\n");
+        drop.write("t (3).csv", "id,v\n1,b\n");
+        drop.write("t (4).csv", "id,v\n1,a\n");
+        drop.sync("").exits(0);
 
- drop.write("t (2).csv", "id,v\n1,a\n");
- drop.write("t (3).csv", "id,v\n1,b\n");
- drop.write("t (4).csv", "id,v\n1,a\n");
- drop.sync("").exits(0);
+        assertThat(drop.rows("select _source_file from ods.t"))
+                .containsExactlyInAnyOrder("t.csv", "t (3).csv", "t (4).csv");
+    }
 
- assertThat(drop.rows("select _source_file from ods.t")).containsExactlyInAnyOrder("t.csv", "t (3).csv", "t (4).csv");
-}
+    @Test
+    void aPackedFileThatEndsTooSoonIsSaidToBeCutShort() throws IOException {
+        Drop drop = Drop.into(folder);
+        byte[] whole = Drop.gzip(("id\n" + "1\n".repeat(9999)).getBytes(UTF_8));
+        drop.write("t.csv.gz", Arrays.copyOf(whole, whole.length - 12));
 
-@Test
-void aPackedFileThatEndsTooSoonIsSaidToBeCutShort() throws IOException {
- Drop drop = Drop.into(folder);
- byte[] whole = Drop.gzip(("id\n" + "1\n".repeat(9999)).getBytes(UTF_8));
- drop.write("t.csv.gz", Arrays.copyOf(whole, whole.length - 12));
-
- assertThat(drop.sync("").exits(1).err()).contains("t.csv.gz cannot be read: it is cut short.");
-}
+        assertThat(drop.sync("").exits(1).err()).contains("t.csv.gz cannot be read: it is cut short.");
+    }
 }

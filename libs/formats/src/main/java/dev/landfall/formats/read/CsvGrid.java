@@ -16,6 +16,7 @@ import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.Iterator;
+import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.SequenceReader;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvGrid implements Grid {
 
     private static final int SAMPLE = 1 << 16;
+    private static final Pattern MARKUP = Pattern.compile("(?i)\\s*<(!doctype html|html[ >]|\\?xml )");
 
     private final Metered bytes;
     private final String separator;
@@ -39,11 +41,15 @@ final class CsvGrid implements Grid {
     }
 
     static CsvGrid open(Metered bytes, Charset charset, Format format, ReadSettings settings) throws IOException {
-        Reader text = Readers.text(bytes, charset);
+        Reader text = Readers.wholeText(bytes, charset);
         char[] buffer = new char[SAMPLE];
         String start = new String(buffer, 0, IOUtils.read(text, buffer));
         if (start.length() > 3 && start.charAt(1) == 0 && start.charAt(3) == 0) {
             throw new BadInput(Readers.wrongBytes(charset));
+        }
+        if (MARKUP.matcher(start).lookingAt()) {
+            throw new BadInput(
+                    "it is a web page or XML, not CSV. If it was downloaded, look for an error in it; if it is XML, give --format xml");
         }
         String separator = settings.separator() != null
                 ? settings.separator()

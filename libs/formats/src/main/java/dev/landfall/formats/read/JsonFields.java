@@ -22,6 +22,7 @@ import tools.jackson.core.json.JsonReadFeature;
 
 /** Takes JSON values apart into cells. Numbers keep their digits, nested ones too. */
 final class JsonFields {
+    private static final int MOST_DIGITS = 10_000;
 
     /** What a record that is no object is called. */
     private static final String VALUE = "value";
@@ -30,7 +31,7 @@ final class JsonFields {
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Limits.NESTING)
                     .maxStringLength(Limits.RECORD_BYTES)
-                    .maxNumberLength(10_000)
+                    .maxNumberLength(MOST_DIGITS)
                     .build())
             .enable(
                     JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
@@ -114,7 +115,9 @@ final class JsonFields {
         if (e instanceof StreamConstraintsException) {
             return said.contains("nesting")
                     ? String.valueOf(Limits.nestedTooDeeply().getMessage())
-                    : "a value is longer than the limit";
+                    : said.startsWith("Number")
+                            ? "a number has more than " + MOST_DIGITS + " digits, which is the limit"
+                            : "a name or a text is longer than the limit";
         }
         return "it is not JSON: "
                 + said.replaceFirst(

@@ -1,5 +1,6 @@
 package dev.landfall.formats.read;
 
+import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.Input;
 import dev.landfall.formats.record.Names;
 import dev.landfall.formats.record.ReadSettings;
@@ -18,17 +19,19 @@ public final class Readers {
     private Readers() {}
 
     public static RecordReader open(Input input, ReadSettings settings, Names names) throws IOException {
+        if (input.format() == Format.XLSX) {
+            return new SheetReader(
+                    XlsxGrid.open(new Metered(input.opener().open()), settings.sheet()), settings, names);
+        }
         Metered bytes = new Metered(input.opener().open());
         try {
-            Charset charset = settings.charset(input);
+            Charset charset = Encodings.of(input, bytes, settings);
             return switch (input.format()) {
-                case CSV, TSV ->
-                    new SheetReader(CsvGrid.open(bytes, charset, input.format(), settings), settings, names);
-                case XLSX -> new SheetReader(XlsxGrid.open(bytes, settings.sheet()), settings, names);
-                case JSON -> JsonDocument.open(input, bytes, settings, names);
+                case JSON -> JsonDocument.open(input, bytes, charset, settings, names);
                 case JSONL -> new JsonLines(new Lines(bytes, charset), settings, names);
                 case XML -> XmlDocument.open(input, bytes, settings, names);
                 case LINES -> new LogLines(new Lines(bytes, charset), new LinePattern(settings, names));
+                default -> new SheetReader(CsvGrid.open(bytes, charset, input.format(), settings), settings, names);
             };
         } catch (IOException | RuntimeException e) {
             bytes.close();
@@ -44,6 +47,11 @@ public final class Readers {
             text.unread(first);
         }
         return text;
+    }
+
+    /** As {@link #text}, of bytes that are read to their end, and so can show that they are in another encoding. */
+    static Reader wholeText(InputStream bytes, Charset charset) throws IOException {
+        return text(MislabelledUtf8.refused(bytes, charset), charset);
     }
 
     public static String wrongBytes(Charset charset) {

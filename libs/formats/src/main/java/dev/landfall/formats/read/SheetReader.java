@@ -19,7 +19,6 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class SheetReader implements RecordReader {
 
     private static final int SAMPLE_ROWS = 50;
-    private static final Pattern TOTAL =
-            Pattern.compile("(?iu)((grand |sub)?totals?|sum|summe|gesamt|合计|总计|合計|總計)[:：]?");
 
     private final Grid grid;
     private final Names names;
@@ -38,9 +35,10 @@ final class SheetReader implements RecordReader {
     private final ReadSettings.Rows told;
     private final List<String> header = new ArrayList<>();
     private final int named;
+    private final Totals totals;
     private Arrangement arrangement;
     private int arranged;
-    private long totalAt;
+
     private boolean passedEmpty;
     private boolean anyBlankLine;
     private boolean anyEmptyRow;
@@ -57,7 +55,25 @@ final class SheetReader implements RecordReader {
             throw e;
         }
         named = header.size();
+        totals = new Totals(told.footer() == null ? named : 0);
         arrangement = arrange(named);
+        if (named > 0 && settings.model() == null) {
+            noteLacking();
+        }
+    }
+
+    /** With a new column beside it, this is all that shows of one that has been renamed. */
+    private void noteLacking() {
+        List<String> known = names.all();
+        List<String> lacking = IntStream.range(0, known.size())
+                .filter(column -> !arrangement.fills(column))
+                .mapToObj(known::get)
+                .filter(name -> !Names.isUnnamed(name) && !name.equals(Names.EXTRA))
+                .toList();
+        if (!lacking.isEmpty()) {
+            notes.add("It lacks " + String.join(", ", lacking)
+                    + ", which earlier files have, so its rows have NULL there.");
+        }
     }
 
     private void readHeader(List<Model.Field> declared) throws IOException {
@@ -114,14 +130,14 @@ final class SheetReader implements RecordReader {
     public @Nullable Cells next() throws IOException {
         for (Cells row = nextAboveFooter(); row != null; row = nextAboveFooter()) {
             if (row.line() >= requireNonNullElse(told.firstData(), 0) && !repeatsHeader(row)) {
-                totalAt = isTotal(row) ? row.line() : 0;
+                totals.see(row);
                 return fit(row);
             }
         }
-        if (totalAt > 0 && told.footer() == null) {
-            throw new BadInput(
-                    totalAt,
-                    "it looks like a total, not like data. Leave it out with --footer-rows 1, or load it with --footer-rows 0");
+        totals.refuse();
+        if (!ahead.isEmpty()) {
+            notes.add("What stands from line " + ahead.element().line() + " on was left out, as --footer-rows says.");
+            ahead.clear();
         }
         return null;
     }
@@ -166,16 +182,6 @@ final class SheetReader implements RecordReader {
             notes.add("Line " + row.line() + " repeats the header, and was left out.");
         }
         return true;
-    }
-
-    private boolean isTotal(Cells row) {
-        int slot = row.slot(0) < 0 ? row.slot(1) : 0;
-        return slot >= 0
-                && named > 1
-                && row.end(slot) > row.start(slot)
-                && "TtGgSs合总總".indexOf(row.chars()[row.start(slot)]) >= 0
-                && row.end(slot) - row.start(slot) <= 13
-                && TOTAL.matcher(row.stripped(slot)).matches();
     }
 
     private @Nullable Cells nextAboveFooter() throws IOException {

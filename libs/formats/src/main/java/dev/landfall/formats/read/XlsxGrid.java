@@ -1,5 +1,6 @@
 package dev.landfall.formats.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.formats.record.BadInput;
@@ -17,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
@@ -34,13 +36,17 @@ final class XlsxGrid implements Grid {
     /** A workbook's texts are kept in one part, which is held in memory. */
     private static final long MOST_TEXT_BYTES = 256 << 20;
 
+    private static final Pattern CALCULATE_ON_LOAD = Pattern.compile("fullCalcOnLoad=\"(1|true)\"");
+
     private final ReadableWorkbook workbook;
     private final Iterator<Row> rows;
     private final XlsxValues values;
+    private final boolean uncalculated;
     private final Cells cells = new Cells();
     private final List<String> notes = new ArrayList<>();
 
-    private XlsxGrid(ReadableWorkbook workbook, @Nullable String sheet) throws IOException {
+    private XlsxGrid(ReadableWorkbook workbook, @Nullable String sheet, boolean uncalculated) throws IOException {
+        this.uncalculated = uncalculated;
         this.workbook = workbook;
         this.rows = choose(workbook, sheet).openStream().iterator();
         this.values = new XlsxValues(workbook.isDate1904());
@@ -72,10 +78,20 @@ final class XlsxGrid implements Grid {
                     "it is no whole xlsx workbook. Save an .xls file, or one that has a password, as a plain .xlsx");
         }
         try {
-            return new XlsxGrid(workbook, sheet);
+            return new XlsxGrid(workbook, sheet, asksToBeCalculated(file));
         } catch (IOException | RuntimeException e) {
             workbook.close();
             throw e;
+        }
+    }
+
+    private static boolean asksToBeCalculated(Path file) throws IOException {
+        try (ZipFile zip = ZipFile.builder().setPath(file).get()) {
+            ZipArchiveEntry part = zip.getEntry("xl/workbook.xml");
+            return part != null
+                    && CALCULATE_ON_LOAD
+                            .matcher(new String(zip.getInputStream(part).readNBytes(1 << 20), UTF_8))
+                            .find();
         }
     }
 
@@ -160,6 +176,9 @@ final class XlsxGrid implements Grid {
             throw new BadInput("its sheet is damaged after row " + cells.line() + ": " + e.getMessage());
         }
         if (row == null) {
+            if (uncalculated) {
+                values.requireResults();
+            }
             return null;
         }
         cells.begin(Math.max(row.getRowNum(), cells.line() + 1));

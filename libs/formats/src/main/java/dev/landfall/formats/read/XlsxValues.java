@@ -38,16 +38,22 @@ final class XlsxValues {
     private final boolean from1904;
     private final Map<Integer, Shown> formats = new HashMap<>();
 
+    private @Nullable Cell firstFormula;
+    private boolean anyResult;
+
     XlsxValues(boolean from1904) {
         this.from1904 = from1904;
     }
 
     void add(@Nullable Cell cell, Cells cells) {
         Object value = cell == null ? null : cell.getValue();
+        if (cell != null && cell.getType() == CellType.FORMULA) {
+            firstFormula = firstFormula == null ? cell : firstFormula;
+            anyResult |= value instanceof BigDecimal number ? number.signum() != 0 : value != null;
+        }
         if (cell == null || value == null || value.equals("")) {
             if (cell != null && cell.getType() == CellType.FORMULA && cell.getRawValue() == null) {
-                throw new BadInput("the formula in " + cell.getAddress()
-                        + " has no stored result. Open the workbook in a spreadsheet, and save it");
+                throw notCalculated(cell);
             }
             cells.addNull();
         } else if (value instanceof BigDecimal number) {
@@ -61,6 +67,18 @@ final class XlsxValues {
                             .replaceAll(escape -> Matcher.quoteReplacement(
                                     Character.toString(Integer.parseInt(escape.group(1), 16)))));
         }
+    }
+
+    /** A program that writes formulas, and leaves them to a spreadsheet to calculate, stores nothing or 0 for each. */
+    void requireResults() {
+        if (firstFormula != null && !anyResult) {
+            throw notCalculated(firstFormula);
+        }
+    }
+
+    private static BadInput notCalculated(Cell cell) {
+        return new BadInput("the formula in " + cell.getAddress()
+                + " has no stored result. Open the workbook in a spreadsheet, and save it");
     }
 
     private void addNumber(BigDecimal stored, Cell cell, Cells cells) {

@@ -141,7 +141,17 @@ class CsvTest {
                         "line 1 and line 2 both look like its header",
                         "--header-row"),
                 Arguments.of("1,Ann,2.5\n2,Bo,3.5\n", "line 1: it looks like data", "--columns"),
-                Arguments.of(CLEAN + "Total,,1237.75,\n", "line 4: it looks like a total", "--footer-rows"),
+                Arguments.of(CLEAN + "Total,,1237.75,\n", "line 4: it looks like a total", "--footer-rows 1"),
+                Arguments.of(CLEAN + ",,\"1,237.75\",\n", "line 4: it looks like a total", "--footer-rows 1"),
+                Arguments.of(
+                        "a;b;n\nx;y;1.000,5\nx;z;-2\n;;998,50\n", "line 4: it looks like a total", "--footer-rows 1"),
+                Arguments.of("a,b,c,n\nx,y,z,1\n,,Итого:,1\n", "line 3: it looks like a total", "--footer-rows 1"),
+                Arguments.of(
+                        CLEAN + "Total,,1237.75,\n\nPrinted on Monday,,,\n",
+                        "line 4: it looks like a total",
+                        "--footer-rows 2"),
+                Arguments.of("<!DOCTYPE html>\n<html>Sign in</html>\n", "it is a web page", "--format xml"),
+                Arguments.of("PK\3\4abc", "it is a workbook or a zip archive", ".xlsx"),
                 Arguments.of(
                         CLEAN.replace("day\n", "day\n,,EUR,\n"),
                         "line 2: it looks like a second header",
@@ -215,5 +225,31 @@ class CsvTest {
                 .containsExactly("in: Rows with no values were left out.");
         assertThat(new Reading().csv("a\n1\n\n2\n").notes()).containsExactly("in: Rows with no values were left out.");
         assertThat(new Reading().csv("a,b\n1,2\n\n").notes()).isEmpty();
+    }
+
+    @Test
+    void aRowWithNoFirstValueIsDataUnlessItIsTheSum() {
+        assertThat(new Reading().csv("a,n,m\nx,1,1\ny,2,2\n,3,4\n").rows()).hasSize(3);
+        assertThat(new Reading().csv("a,n\nx,1\ny,2\n,3\nz,4\n").rows()).hasSize(4);
+        assertThat(new Reading().csv("a,n\nx,0\ny,0\n,0\n").rows()).hasSize(3);
+    }
+
+    @Test
+    void aFooterThatIsLeftOutIsToldOf() {
+        assertThat(new Reading()
+                        .with(it -> it.rows = new ReadSettings.Rows(null, null, 1, List.of()))
+                        .csv(CLEAN)
+                        .notes())
+                .containsExactly("in: What stands from line 3 on was left out, as --footer-rows says.");
+    }
+
+    @Test
+    void aColumnThatAFileLacksIsToldOf() {
+        Reading daily = new Reading();
+        assertThat(daily.csv("id,cost\n1,5\n").notes()).isEmpty();
+        assertThat(daily.csv("id,amount\n2,6\n").notes())
+                .singleElement()
+                .asString()
+                .contains("It lacks cost,");
     }
 }

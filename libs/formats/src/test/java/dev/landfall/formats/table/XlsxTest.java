@@ -1,5 +1,6 @@
 package dev.landfall.formats.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,9 +12,15 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
@@ -107,5 +114,41 @@ class XlsxTest {
     void whatIsNoWorkbookIsSaidToBeNone() {
         assertThatThrownBy(() -> new Reading().read(Format.XLSX, "a,b\n"))
                 .hasMessageContaining("no whole xlsx workbook");
+    }
+
+    @Test
+    void formulasThatAreLeftToASpreadsheetAreNotTakenForNullOrZero() throws IOException {
+        String asks = "<calcPr fullCalcOnLoad=\"1\"/>";
+        for (String standIn : List.of("<v/>", "<v>0</v>")) {
+            List<Input> written = formula(standIn, asks);
+            assertThatThrownBy(() -> new Reading().read(written))
+                    .hasMessageContaining("the formula in A2 has no stored result");
+        }
+        assertThat(new Reading().read(formula("<v>2</v>", asks)).column(0)).containsExactly("2");
+        assertThat(new Reading().read(formula("<v>0</v>", "")).column(0)).containsExactly("0");
+    }
+
+    private static List<Input> formula(String result, String calculation) throws IOException {
+        Input plain = workbook(workbook -> {
+                    Worksheet sheet = workbook.newWorksheet("S");
+                    put(sheet, 0, "n");
+                    sheet.formula(1, 0, "1+1");
+                })
+                .get(0);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipFile from = ZipFile.builder()
+                        .setSeekableByteChannel(new SeekableInMemoryByteChannel(
+                                plain.opener().open().readAllBytes()))
+                        .get();
+                ZipOutputStream to = new ZipOutputStream(bytes)) {
+            for (ZipArchiveEntry part : Collections.list(from.getEntries())) {
+                to.putNextEntry(new ZipEntry(part.getName()));
+                to.write(new String(from.getInputStream(part).readAllBytes(), UTF_8)
+                        .replace("</f>", "</f>" + result)
+                        .replace("</workbook>", calculation + "</workbook>")
+                        .getBytes(UTF_8));
+            }
+        }
+        return List.of(Reading.input(Format.XLSX, bytes.toByteArray()));
     }
 }
