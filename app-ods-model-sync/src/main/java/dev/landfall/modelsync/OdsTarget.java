@@ -10,6 +10,7 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
 import dev.landfall.core.target.WritePlan;
+import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.Warehouse;
@@ -37,6 +38,13 @@ record OdsTarget(Warehouse warehouse) implements Target {
     @Override
     public Optional<TableSchema> describe(TablePath path) {
         return warehouse.describe(path);
+    }
+
+    @Override
+    public boolean hasRows(TablePath path) {
+        Database database = warehouse.database();
+        return database.call(session -> session.test(
+                "select exists (select 1 from " + database.dialect().quote(path) + ")"));
     }
 
     @Override

@@ -73,7 +73,8 @@ final class Publication {
                     exists()
                             ? "The publication %s leaves out some kinds of change. Run on the source: ALTER PUBLICATION %s SET (publish = 'insert, update, delete, truncate');"
                                     .formatted(name, SQL.quote(name))
-                            : "The source has no publication " + name + ".");
+                            : "The source has no publication %s. Have the tables' owner make it, as in: %s"
+                                    .formatted(name, USERS_OWN));
         }
     }
 

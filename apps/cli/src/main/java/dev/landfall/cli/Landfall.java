@@ -35,6 +35,7 @@ import dev.landfall.cli.platform.UpCommand;
 import dev.landfall.cli.start.ClassRecording;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.name.Spelling;
+import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.ReportJson;
 import dev.landfall.engine.report.SyncReport;
@@ -45,6 +46,7 @@ import java.util.List;
 import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -175,9 +177,19 @@ public final class Landfall {
                     + Spelling.suggestion(name, List.copyOf(spec.optionsMap().keySet()));
         }
         if (spec.subcommands().isEmpty()) {
-            return "There are too many arguments. Put quotes round a value that has spaces or wildcards.";
+            return "There are too many arguments." + optionInstead(spec)
+                    + " Put quotes round a value that has spaces or wildcards.";
         }
         return "There is no such command."
                 + Spelling.suggestion(first, List.copyOf(spec.subcommands().keySet()));
+    }
+
+    /** One who has typed {@code sync SOURCE TARGET} goes on to type {@code status TARGET}. */
+    private static String optionInstead(CommandSpec spec) {
+        OptionSpec target = spec.findOption(EndpointOptions.TARGET.url().toString());
+        if (target != null && !target.hidden()) {
+            return " Name the target with --target.";
+        }
+        return spec.findOption(SyncOptions.TABLE.toString()) == null ? "" : " Name tables as in --table a,b.";
     }
 }

@@ -74,6 +74,8 @@ class UsageTest {
         assertOneLine(Outcome.of("sync", "htps://127.0.0.1/items", target, "--paging=page"), 2, "htps://", "https");
         assertOneLine(Outcome.of("sync", source, target + "?socketFactory=x"), 2, "socketFactory", "sslmode");
         assertOneLine(Outcome.of("snyc"), 2, "Did you mean sync?");
+        assertOneLine(Outcome.of("status", target), 2, "Name the target with --target.");
+        assertOneLine(Outcome.of("sync", source, target, "--table", "a", "b"), 2, "--table a,b");
     }
 
     @Test
@@ -159,5 +161,35 @@ class UsageTest {
                         .asString())
                 .isEqualTo("\033[2J");
         assertOneLine(pair.onTarget("query", "select * from nope"), 2, "nope");
+    }
+
+    @Test
+    void aPortOfAnotherKindOfServerIsNamed() {
+        assertOneLine(
+                Outcome.of(
+                        "sync",
+                        "postgresql://u:" + SECRET + "@127.0.0.1:"
+                                + pair.source().port() + "/db",
+                        target),
+                1,
+                "does not speak postgresql");
+    }
+
+    @Test
+    void statementsToRunStandOnLinesOfTheirOwn() {
+        String user = pair.source().name();
+        pair.source()
+                .execute(
+                        "create user " + user + " identified by '" + SECRET + "'",
+                        "grant select on " + user + ".* to " + user);
+
+        Outcome outcome = Outcome.of(
+                "sync",
+                "mariadb://" + user + ":" + SECRET + "@127.0.0.1:"
+                        + pair.source().port() + "/" + user,
+                target,
+                "--follow");
+
+        assertThat(outcome.exits(2).err().lines()).anyMatch(line -> line.startsWith("  GRANT REPLICATION SLAVE"));
     }
 }

@@ -42,11 +42,16 @@ final class Targets {
 
     /** Likewise, for a command that has no use for an empty warehouse. */
     static int withExisting(Options options, Function<Endpoint, Integer> work) {
+        checkExists(options);
+        return with(options, named -> work.apply(EndpointOptions.TARGET.resolve(named)));
+    }
+
+    /** Fails if the options name no target, and the embedded warehouse has yet to be made. */
+    static void checkExists(Options options) {
         if (!options.has(EndpointOptions.TARGET.url()) && !EmbeddedWarehouse.exists()) {
             throw LandfallException.usage("Nothing has been synced into the embedded warehouse yet. Name another with "
                     + EndpointOptions.TARGET.url() + ".");
         }
-        return with(options, named -> work.apply(EndpointOptions.TARGET.resolve(named)));
     }
 
     static int withLedger(Options options, Function<Ledger, Integer> work) {

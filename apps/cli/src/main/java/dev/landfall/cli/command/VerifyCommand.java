@@ -75,6 +75,7 @@ public final class VerifyCommand implements Command {
                     + terminal.command() + " verify --help.");
         }
         EndpointOptions.SOURCE.resolve(typed);
+        Targets.checkExists(typed);
         return Targets.with(typed, options -> verify(options, terminal));
     }
 

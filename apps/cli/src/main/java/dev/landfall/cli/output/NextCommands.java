@@ -30,9 +30,10 @@ import java.util.stream.Stream;
 public record NextCommands(String command, Options typed) {
     private static final List<EndpointOptions> ENDS = List.of(EndpointOptions.SOURCE, EndpointOptions.TARGET);
 
-    /** An API has just the one table, and any part of its request may be a key. */
+    /** An API has just the one table, and any part of its request may be a key. A feed's tables cannot be run apart. */
     public boolean canRerun() {
-        return !HttpUrl.SCHEMES.contains(EndpointOptions.SOURCE.resolve(typed).scheme());
+        return !HttpUrl.SCHEMES.contains(EndpointOptions.SOURCE.resolve(typed).scheme())
+                && FeedJob.connector(typed).isEmpty();
     }
 
     /** The same sync, of the tables that failed. */
@@ -48,13 +49,11 @@ public record NextCommands(String command, Options typed) {
                 typed.all(SourceOptions.SHARD).stream()
                         .map(shard -> Connections.shown(Endpoint.Role.SOURCE, shard))
                         .toList());
-        // A feed's tables share one position, so they cannot be run apart.
-        boolean apart = FeedJob.connector(typed).isEmpty();
-        if (apart && !typed.has(SourceOptions.QUERY)) {
+        if (!typed.has(SourceOptions.QUERY)) {
             options = options.with(SyncOptions.TABLE, List.of(failed));
         }
         // An exclusion also keeps a table out of a merge.
-        if (apart && !typed.has(SourceOptions.MERGE)) {
+        if (!typed.has(SourceOptions.MERGE)) {
             options = options.with(SyncOptions.EXCLUDE_TABLE, List.of());
         }
         if (typed.has(CursorOptions.CURSOR)

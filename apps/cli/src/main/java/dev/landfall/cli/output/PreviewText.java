@@ -39,7 +39,7 @@ public record PreviewText(Terminal terminal) {
         }
         terminal.print("");
         if (report.ddl().isEmpty() && !report.mode().equals(Export.MODE)) {
-            terminal.print("The table fits as it is.");
+            terminal.print("The table would not be altered.");
         }
         report.ddl().forEach(statement -> (statement + ";").lines().forEach(terminal::print));
         terminal.print("");

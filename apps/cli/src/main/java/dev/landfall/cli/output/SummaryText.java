@@ -57,7 +57,7 @@ public record SummaryText(Terminal terminal, NextCommands next) {
         List<String> notes = new ArrayList<>(table.notes());
         if (table.counts().filtered() > 0) {
             notes.add(SyncReport.counted(table.counts().filtered(), "row")
-                    + " filtered: in the table already, or dropped by its triggers.");
+                    + " filtered: by a transform, by a trigger, or as being in the table already.");
         }
         if (table.counts().zeroDates() > 0) {
             notes.add(SyncReport.counted(table.counts().zeroDates(), "all-zero date") + " became NULL.");

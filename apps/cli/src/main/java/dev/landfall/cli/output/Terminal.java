@@ -2,6 +2,7 @@ package dev.landfall.cli.output;
 
 import dev.landfall.core.error.LandfallException;
 import java.io.PrintStream;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -22,8 +23,11 @@ public record Terminal(PrintStream out, PrintStream err, int columns, String com
         out.println(json.toPrettyString());
     }
 
-    public void tell(String line) {
-        err.println(printable(line));
+    /** A message may go on in indented lines, which cannot pass for another message. */
+    public void tell(String message) {
+        err.println(Stream.of(message.split("\n(?=  )", -1))
+                .map(Terminal::printable)
+                .collect(Collectors.joining(System.lineSeparator())));
     }
 
     public void error(LandfallException failure) {

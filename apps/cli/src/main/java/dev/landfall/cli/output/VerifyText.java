@@ -10,8 +10,10 @@ import dev.landfall.engine.verify.Findings;
 import dev.landfall.engine.verify.TableVerdict;
 import dev.landfall.engine.verify.VerifyReport;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /** Prints a check's result for a person. */
@@ -44,16 +46,30 @@ public final class VerifyText {
             counts.print(terminal);
             terminal.print("");
         }
+        // A job often loads few of its source's tables, so those that were passed over for one reason are named
+        // together.
+        Map<List<String>, List<String>> passedOver = new LinkedHashMap<>();
         for (TableVerdict table : report.tables()) {
-            List<String> lines = details(table);
-            if (!lines.isEmpty()) {
-                terminal.print(name(table) + (table.findings() == null ? " was not compared" : "") + ":");
-                lines.forEach(line -> terminal.print("  " + line));
-                terminal.print("");
+            if (table.findings() == null) {
+                passedOver
+                        .computeIfAbsent(details(table), same -> new ArrayList<>())
+                        .add(name(table));
+            } else {
+                print(name(table), details(table));
             }
         }
+        passedOver.forEach((why, names) ->
+                print(String.join(", ", names) + (names.size() == 1 ? " was" : " were") + " not compared", why));
         printFailures(report);
         terminal.print(headline(report));
+    }
+
+    private void print(String heading, List<String> lines) {
+        if (!lines.isEmpty()) {
+            terminal.print(heading + ":");
+            lines.forEach(line -> terminal.print("  " + line));
+            terminal.print("");
+        }
     }
 
     public void printFailures(VerifyReport report) {

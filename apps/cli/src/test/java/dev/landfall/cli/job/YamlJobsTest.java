@@ -214,4 +214,17 @@ class YamlJobsTest {
         assertThat(schema.at("/definitions/table/properties/mode/anyOf/0/enum").toString())
                 .isEqualTo("[\"replace\",\"append\",\"upsert\"]");
     }
+
+    @Test
+    void aMisspeltVariableDoesNotLeaveItsDefaultInForce() {
+        String job = jobs.yaml(pair, "table: t\nvariables: {least: 1}\nwhere: id >= ${least} and day = '${bizdate}'\n");
+
+        assertThat(Outcome.of("run", job, "-p", "bizdat=2026-01-02").exits(2).err())
+                .contains("Did you mean bizdate?");
+        assertThat(Outcome.of("run", job, "-p", "lest=2").exits(2).err()).contains("Did you mean least?");
+        Outcome.of("run", job, "-p", "least=2", "-p", "lease=3", "-p", "region=eu", "--dry-run")
+                .exits(0);
+        Outcome.of("run", jobs.yaml(pair, "table: t\n"), "-p", "biz_date=2026-01-02", "--dry-run")
+                .exits(0);
+    }
 }

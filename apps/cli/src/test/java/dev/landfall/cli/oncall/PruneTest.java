@@ -108,4 +108,17 @@ class PruneTest {
         assertThat(pair.target().column("select replaced from _landfall.loads order by id"))
                 .containsExactly("id = 1", "id = 2");
     }
+
+    @Test
+    void aTableThatASlipNamedIsForgotten() {
+        pair.sync().exits(0);
+        pair.sync("--target-table", "ods.slip", "--where", "nope").exits(2);
+        prune("--older-than", "1h");
+        assertThat(pair.onTarget("status", "--check").exits(5).out()).contains("ods.slip", "landfall prune");
+
+        prune("--older-than", "0");
+
+        pair.onTarget("status", "--check").exits(0);
+        pair.sync("--target-table", "ods.slip").exits(0);
+    }
 }

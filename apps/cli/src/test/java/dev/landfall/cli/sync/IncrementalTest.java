@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
+import dev.landfall.testkit.TestServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -252,5 +253,50 @@ class IncrementalTest {
 
         assertThat(pair.target().column(rows)).containsExactly("2again");
         assertThat(pair.source().count("t")).isEqualTo(purge ? 0 : 10);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"postgresql", "mariadb"})
+    void aTableThatHasBeenEmptiedIsReadFromTheStart(String target) {
+        boolean postgres = target.equals("postgresql");
+        Pair pair = Pair.of(
+                TestServer.postgres(),
+                postgres ? TestServer.postgres() : TestServer.mariadb(),
+                "create table t (id int primary key)",
+                "insert into t values (1), (2), (3)");
+        String landed = postgres ? "ods.s_t" : "s_t";
+        pair.sync("--cursor", "id").exits(0);
+        pair.target().execute("truncate " + landed);
+
+        assertThat(pair.sync("--cursor", "id").exits(0).out()).contains("has been emptied");
+
+        assertThat(pair.target().count(landed)).isEqualTo(3);
+        assertThat(pair.sync("--cursor", "id").exits(0).counts()).containsExactly(0L, 0L, 0L);
+        pair.target().execute("delete from " + landed);
+        pair.sync("--cursor", "id").exits(0);
+        assertThat(pair.target().count(landed)).isEqualTo(3);
+    }
+
+    @Test
+    void aTableThatIsMeantToBeEmptyKeepsItsPosition() {
+        Pair pair = Pair.fromPostgres("create table t (id int primary key)", "insert into t values (1), (2), (3)");
+        pair.sync("--cursor", "id", "--start-from", "9").exits(0);
+        assertThat(pair.sync("--cursor", "id").exits(0).counts().get(0))
+                .as("past a start")
+                .isZero();
+
+        String[] filtered = {"--cursor", "id", "--target-table", "ods.few", "--transform", "filter(id > 9)"};
+        pair.sync(filtered).exits(0);
+        pair.source().execute("insert into t values (4)");
+        pair.sync(filtered).exits(0);
+        assertThat(pair.sync(filtered).exits(0).counts().get(0))
+                .as("under a filter")
+                .isZero();
+
+        String[] drained = {"--cursor", "id", "--target-table", "ods.queue", "--post-sql", "delete from @table"};
+        pair.sync(drained).exits(0);
+        assertThat(pair.sync(drained).exits(0).counts().get(0))
+                .as("under statements")
+                .isZero();
     }
 }

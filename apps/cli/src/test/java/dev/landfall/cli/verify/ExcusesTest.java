@@ -187,4 +187,17 @@ class ExcusesTest {
 
         assertThat(check.join().exits(0).table().get("sourceRows").asInt()).isEqualTo(5);
     }
+
+    @Test
+    void aRowThatOnlyWaitsForAWiderColumnFailsTheCheck() {
+        Pair pair =
+                Pair.fromPostgres("create table t (id int primary key, v varchar(2))", "insert into t values (1, 'a')");
+        pair.sync().exits(0);
+        pair.source().execute("alter table t alter v type varchar(9)", "update t set v = 'longer'");
+
+        assertThat(verify(pair).exits(5).out()).contains("column v is narrower");
+
+        pair.sync("--on-schema-change", "keep", "--max-rejects", "1").exits(0);
+        assertThat(counts(verify(pair).exits(0))).isEqualTo("rejected 1");
+    }
 }

@@ -25,6 +25,9 @@ public interface Target extends AutoCloseable {
     /** The table as it is now. */
     Optional<TableSchema> describe(TablePath path);
 
+    /** Whether a table that exists has any row. */
+    boolean hasRows(TablePath path);
+
     /** The column, with a type that the user has spelt in this database's SQL. */
     Column withType(Column column, String spelling);
 

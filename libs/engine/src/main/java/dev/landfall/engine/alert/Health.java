@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code status --check} finds wrong. */
 public final class Health {
+    private static final String NEVER_LOADED =
+            " It has never been loaded; if it is not wanted, 'landfall prune --rejects' forgets it once that run is old enough.";
+
     private Health() {}
 
     /**
@@ -33,7 +36,11 @@ public final class Health {
             BiConsumer<String, String> found =
                     (cause, words) -> problems.add(new Problem(table.target(), cause, table.target() + " " + words));
             switch (table.state()) {
-                case FAILED -> found.accept("failed", "failed in run " + table.runId() + ": " + table.message());
+                case FAILED ->
+                    found.accept(
+                            "failed",
+                            "failed in run " + table.runId() + ": " + table.message()
+                                    + (table.syncedAt() == null ? NEVER_LOADED : ""));
                 case HELD -> found.accept("held", "is held: " + table.message());
                 case INTERRUPTED ->
                     found.accept("interrupted", "was interrupted in run " + table.runId() + ". Run its sync again.");

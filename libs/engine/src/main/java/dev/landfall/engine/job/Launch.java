@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.name.Digest;
+import dev.landfall.core.name.Spelling;
 import dev.landfall.engine.connection.Connections;
 import dev.landfall.engine.datax.DataxJob;
 import dev.landfall.engine.export.ExportRules;
@@ -25,10 +26,12 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,6 +47,9 @@ public final class Launch {
     private static final String SOME_DAY = "2000-01-01";
 
     private static final String ANOTHER_DAY = "2001-06-20";
+
+    /** A name that is no longer than this is spelt nearly as any other. */
+    private static final int SHORT_NAME = 3;
     /** What makes a job's rows, apart from its server. */
     private static final List<Option<?>> DEFINING = Stream.concat(
                     SourceOptions.SELECTING.stream(),
@@ -123,6 +129,7 @@ public final class Launch {
 
     /** The syncs to run, in order. */
     public List<Step> steps() {
+        checkNoVariableIsMisspelt();
         if (!own.has(JobOptions.BACKFILL)) {
             List<Options> syncs = fill(variables);
             List<Optional<String>> series = series();
@@ -150,6 +157,35 @@ public final class Launch {
             }
         }
         return steps;
+    }
+
+    /** The default of the one that was meant would load other rows. Schedulers give many a job variables that it has no use for. */
+    private void checkNoVariableIsMisspelt() {
+        Set<String> given = Variables.parse(own.all(JobOptions.VARIABLE)).keySet();
+        List<String> defaulted = Stream.concat(Stream.of(Variables.BIZDATE), yaml.variables().keySet().stream())
+                .filter(name -> !given.contains(name))
+                .toList();
+        for (String name : given) {
+            for (String meant : defaulted) {
+                String suggestion = Spelling.suggestion(name, List.of(meant));
+                if (name.length() > SHORT_NAME && !suggestion.isEmpty() && !uses(name) && uses(meant)) {
+                    throw LandfallException.usage("Nothing in the job uses the variable " + name + "." + suggestion);
+                }
+            }
+        }
+    }
+
+    private boolean uses(String variable) {
+        if (variable.equals(Variables.BIZDATE)) {
+            return series().stream().anyMatch(Optional::isPresent);
+        }
+        Set<String> unset = new HashSet<>();
+        try {
+            fill(variables.without(variable).supposing(unset::add));
+        } catch (LandfallException e) {
+            // Its stand-in may be no value for the option, and any other fault is told when the job is filled in.
+        }
+        return unset.contains(variable);
     }
 
     /** What differs from DataX in this job; or, for a run, only what its author may not have meant. */

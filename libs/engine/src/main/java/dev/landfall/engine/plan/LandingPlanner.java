@@ -169,7 +169,7 @@ public final class LandingPlanner {
         Fitting.Ready ready = fitting.ready(source, fit, WritePlan.of(write), heading.superseded());
         // The source keeps the real position. Having one says that a replayed row may come again.
         String position = heading.effect() == Heading.Effect.WINDOW
-                ? new Position("", Position.columns(fit.model(), List.of())).stored()
+                ? new Position("", Position.columns(fit.model(), List.of()), false).stored()
                 : null;
         RowOrigin origin = new RowOrigin(job, source, fit.model(), write.key());
         return new Plan(

@@ -32,6 +32,7 @@ record Outline(
         Purpose.Sync purpose,
         @Nullable Cursor cursor,
         Map<String, DataType> vouched,
+        boolean hadRows,
         String fingerprint,
         List<String> notes) {
 
@@ -45,7 +46,7 @@ record Outline(
             // Rows staged before an interruption vouch only for the position that was found then.
             return plan(read, resumed.position(), resumed.plan(), resumption);
         }
-        String position = narrowed == null ? null : new Position(narrowed.position(), vouched).stored();
+        String position = narrowed == null ? null : new Position(narrowed.position(), vouched, hadRows).stored();
         return plan(read, position, split(read, options), resumption);
     }
 

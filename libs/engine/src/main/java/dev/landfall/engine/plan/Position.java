@@ -16,13 +16,19 @@ import tools.jackson.databind.json.JsonMapper;
  * @param at in the source's own format
  * @param columns the columns, by the target's names, whose values the rows before that point have. Another job may alter
  *     the table meanwhile, so its model is no guide to this.
+ * @param hadRows whether the table had rows already when the position was found
  */
-public record Position(String at, Map<String, DataType> columns) {
+public record Position(String at, Map<String, DataType> columns, boolean hadRows) {
 
     /** The job's position, if it has one. */
     public static @Nullable Position of(TableRecord record, Job job) {
         String stored = record.positions().get(job.fingerprint());
         return stored == null ? null : JsonMapper.shared().readValue(stored, Position.class);
+    }
+
+    /** Whether the table had rows after the load that left this position. */
+    boolean leftRows(TableRecord.Published last) {
+        return hadRows || last.counts().written() > 0;
     }
 
     /** The model's columns, apart from some. */

@@ -6,6 +6,7 @@ import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
@@ -93,5 +94,19 @@ public record RecordedJob(
                 choice.cursor(),
                 leftOut,
                 lacking);
+    }
+
+    /** The table's columns that a sync would widen, or stop for. */
+    public List<String> tooNarrow(Target target, TableSchema current, TableRecord record) {
+        Ownership table = Ownership.of(current, record);
+        WriteOptions.OnSchemaChange rule = table.onSchemaChange(
+                Jobs.settings(requireNonNull(table.published()).owner()));
+        if (rule == WriteOptions.OnSchemaChange.KEEP || rule == WriteOptions.OnSchemaChange.APPROVE) {
+            return List.of();
+        }
+        return target.compare(model, current, table.recordedModel()).stream()
+                .filter(SchemaChange.WidenColumn.class::isInstance)
+                .map(change -> ((SchemaChange.WidenColumn) change).column())
+                .toList();
     }
 }

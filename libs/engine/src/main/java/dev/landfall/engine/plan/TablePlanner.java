@@ -103,7 +103,20 @@ public final class TablePlanner {
         } else if (fit.respells(choice.write().key(), table)) {
             choice = choice.afterKeyBecameText(table);
         }
-        Position before = table.published() == null ? null : Position.of(record, job);
+        TableRecord.Published last = table.published();
+        Position before = last == null ? null : Position.of(record, job);
+        boolean hasRows = last != null && choice.cursor() != null && target.hasRows(assignment.target());
+        List<String> notes = new ArrayList<>(choice.notes());
+        if (last != null && before != null && !hasRows && before.leftRows(last) && mirrors(choice)) {
+            // Someone who moves the rows on, by statements or from a table of their own, would get them twice.
+            if (!table.usersOwn() && !options.has(WriteOptions.PRE_SQL) && !options.has(WriteOptions.POST_SQL)) {
+                before = null;
+                notes.add("Read from the start, since the table has been emptied.");
+            } else {
+                notes.add("The table has been emptied, and gets only the rows after its cursor. " + WriteOptions.MODE
+                        + " replace loads them all.");
+            }
+        }
         List<String> stale = fit.staleColumns(table, before);
         // A row that has stopped meeting a filter leaves a table that is the job's own.
         TableRead rows = choice.write() instanceof Write.Upsert && table.current() != null && !table.usersOwn()
@@ -112,7 +125,6 @@ public final class TablePlanner {
         WritePlan writing = writing(choice.write(), rows.schema(), stale);
         Fitting.Ready ready = fitting.ready(rows.schema(), fit, writing);
 
-        List<String> notes = new ArrayList<>(choice.notes());
         notes.addAll(fit.notes(table, whole.schema(), writing.write()));
         Cursor cursor = cursor(choice, before == null || !stale.isEmpty() ? null : before.at());
         boolean partial = cursor != null && cursor.startFrom() != null;
@@ -131,8 +143,17 @@ public final class TablePlanner {
                         job, owner, table.isSharedBy(job, options), WriteChoice.slice(choice.write()), null, origin),
                 cursor,
                 Position.columns(fit.model(), partial ? stale : List.of()),
+                hasRows,
                 fingerprint,
                 notes);
+    }
+
+    /** Whether the table is to keep every row before its cursor. A change table's deletes can empty it. */
+    private boolean mirrors(WriteChoice choice) {
+        return (choice.write() instanceof Write.Upsert || choice.write() instanceof Write.Append)
+                && choice.cursor() != null
+                && !options.has(CursorOptions.START_FROM)
+                && !options.isOn(CursorOptions.PURGE_CHANGES);
     }
 
     /** @param stale the columns in which the table's rows may be out of date */

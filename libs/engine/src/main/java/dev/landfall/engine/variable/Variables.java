@@ -107,14 +107,19 @@ public final class Variables {
 
     /** These variables on another day, whatever {@code bizdate} was. */
     public Variables on(Day other) {
-        Map<String, String> others = new HashMap<>(values);
-        others.remove(BIZDATE);
-        return new Variables(others, other, unset);
+        return new Variables(without(BIZDATE).values, other, unset);
     }
 
     /** These variables, but one that is not set is reported and stands for 1. That is for looking at a job, never for running it. */
     public Variables supposing(Consumer<String> missing) {
         return new Variables(values, day, missing);
+    }
+
+    /** These variables, with one of them not set. */
+    public Variables without(String name) {
+        Map<String, String> others = new HashMap<>(values);
+        others.remove(name);
+        return new Variables(others, day, unset);
     }
 
     public boolean has(String name) {

@@ -25,6 +25,7 @@ import dev.landfall.engine.run.Mending;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one table under its recorded job, and repairs it if a run has claimed it. */
@@ -163,9 +164,13 @@ final class TableCheck {
         if (findings == null || repaired != null) {
             findings = new Comparison(sides, terms, cursor, readNothing, null).run(rowsAtOnce);
         }
-        List<String> problems = job.lacking().stream()
-                .map(column ->
-                        "The target lacks the source's column " + column + ". Sync the table to bring the two in line.")
+        // Rows that only wait for a wider column are no rejects.
+        List<String> narrow = findings.count(Finding.REJECTED) > 0 ? job.tooNarrow(target, current, record) : List.of();
+        List<String> problems = Stream.concat(
+                        job.lacking().stream().map(column -> "The target lacks the source's column " + column),
+                        narrow.stream()
+                                .map(column -> "The target's column " + column + " is narrower than the source's"))
+                .map(problem -> problem + ". Sync the table to bring the two in line.")
                 .toList();
         List<String> notes = new ArrayList<>(notes(job, terms, findings));
         notes.addAll(sides.notes());

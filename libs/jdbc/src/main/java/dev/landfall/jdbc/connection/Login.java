@@ -120,6 +120,14 @@ final class Login implements DataSource {
             return new LandfallException(
                     LandfallException.Kind.USAGE, "TLS with %s failed: %s".formatted(where, tls.get()), error);
         }
+        if ("08P01".equals(error.getSQLState())
+                && String.valueOf(error.getMessage()).contains("SSL")) {
+            // pgjdbc begins by asking for TLS, and takes another server's greeting for a broken answer.
+            return unreachable(
+                    where,
+                    "what answers does not speak %s. Check the port and the URL's scheme.".formatted(address.scheme()),
+                    error);
+        }
         LandfallException.Kind kind = dialect.classify(error);
         String said = dialect.describeLogin(error, endpoint);
         String remedy = dialect.missingGrant(error, address, dialect.quote(address.user()))

@@ -22,6 +22,11 @@ final class Pruning {
     private static final String GUARDS_AGAINST_DOUBLING = "(r.state = 'replayed' and length(r.row_key) = 0"
             + " and l.cursor_position is not null and exists (select 1 from @tables t where t.published_load = l.id))";
 
+    /** The table {@code t} was never loaded and nothing waits for it, as after a slip in a name. */
+    private static final String CAME_TO_NOTHING =
+            "(l.state = 'failed' and t.synced_at is null and not exists (select 1 from @parked p"
+                    + " where p.target_schema = t.target_schema and p.target_table = t.target_table))";
+
     private final Session session;
     private final LedgerSql sql;
     private final PruneRequest request;
@@ -60,7 +65,8 @@ final class Pruning {
     /** Each table's published and latest load; the last of each job whose rows it may still hold; and, where rejects stay open, those that tell a replay what came after. */
     private Set<Long> neededLoads() {
         Set<Long> needed = new HashSet<>(ids("select published_load from @tables"));
-        needed.addAll(ids("select " + LedgerReports.LATEST_LOAD + " from @tables t"));
+        needed.addAll(ids("select l.id from @tables t join @loads l on l.id = " + LedgerReports.LATEST_LOAD
+                + " where not " + CAME_TO_NOTHING));
         needed.addAll(ids(
                 "select max(l.id) from @loads l left join (select target_schema, target_table, max(id) as id from @loads"
                         + " where state = 'published' and replaced = '' group by target_schema, target_table) whole"
