@@ -195,7 +195,12 @@ public final class Signs {
                         envelope.named(NEXT),
                         envelope.named(OFFSET)
                                 .filter(field -> !text(field.value()).matches("-?\\d*")),
-                        headers("X-Next-Page", "X-Next-Cursor"))
+                        headers(
+                                "X-Next-Page",
+                                "X-Next-Cursor",
+                                "X-Continuation-Token",
+                                "X-Ms-Continuation",
+                                "X-Ms-ContinuationToken"))
                 .flatMap(fields -> fields)
                 .filter(this::pointsOn);
     }

@@ -9,6 +9,7 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.source.Increment;
+import dev.landfall.engine.options.FormatOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.source.TextColumns;
 import dev.landfall.formats.record.BadInput;
@@ -41,6 +42,8 @@ final class Draft {
     private final TablePath table;
     private final FilePosition before;
     private final boolean first;
+    private final boolean waitsForRecords;
+
     private final Predicate<String> asText;
     private final List<String> notes = new ArrayList<>();
     private final List<FileIncrement.Part> parts = new ArrayList<>();
@@ -58,6 +61,8 @@ final class Draft {
         this.table = table;
         this.before = FilePosition.parse(position);
         this.first = position == null;
+        // A table that is made of a header alone would have only text columns, for good.
+        this.waitsForRecords = existing == null && settings.model() == null && !options.isOn(FormatOptions.ALLOW_EMPTY);
         this.asText = TextColumns.of(options, table, before.shape(), existing);
     }
 
@@ -134,7 +139,9 @@ final class Draft {
             Map<String, DataType> landing) {
 
         Layout layout = survey == null || parts.isEmpty() ? null : survey.layout(landing);
-        if (layout == null || !(layout.hasColumns() || parts.stream().anyMatch(part -> part.records() > 0))) {
+        if (layout == null
+                || !((layout.hasColumns() && !waitsForRecords)
+                        || parts.stream().anyMatch(part -> part.records() > 0))) {
             return Increment.nothing(table, after.apply(before.shape()).toJson(), notes);
         }
         List<String> all = Stream.concat(notes.stream(), layout.notes().stream())

@@ -62,6 +62,7 @@ record FileName(
         String bare = PART.matcher(extension(name).matches("[a-z][a-z0-9]{0,6}") ? bare(name) : name)
                 .replaceFirst("");
         String stem = YearLast.removedFrom(DATE.matcher(bare).replaceAll("_"))
+                .replaceAll("(?i)(?<!\\d)20\\d\\d[-_ ]?(q[1-4]|w\\d\\d?)(?![a-z0-9])", "_")
                 .replaceFirst("(?i)(^|[-_. ]+)((part[-_]?)?\\d+[-_. ]*| ?\\(\\d+\\))+$", "")
                 .replaceAll("^[-_. ]+|[-_. ]+$", "")
                 .replaceAll("[-_. ]*_[-_. ]*", "_");

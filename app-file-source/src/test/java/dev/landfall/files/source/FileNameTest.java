@@ -35,6 +35,8 @@ class FileNameTest {
         "Orders January 2026.xlsx, Orders, XLSX,",
         "orders_5-Jan-2026.csv, orders, CSV,",
         "trojan_2026.csv, trojan, CSV,",
+        "sales_2026-W02.csv, sales, CSV,",
+        "2026Q1 sales.csv, sales, CSV,",
         "orders.zip, orders, ,"
     })
     void aNameGivesItsTableFormatAndDate(String name, String stem, Format format, LocalDate date) {

@@ -278,4 +278,12 @@ class ApiPagingTest extends ApiFixture {
 
         assertThat(sync("--paging", "page", "--json").exits(0).counts()).containsExactly(4L, 4L, 0L);
     }
+
+    @Test
+    void aContinuationHeaderIsNotPassedOver() {
+        api.answers(call -> call.with("x-ms-continuationtoken", "abc").reply("{'value':%s}", records(0, 10, 25)));
+
+        assertThat(fails(1)).contains("has more pages", "header:X-Ms-ContinuationToken");
+        assertNothingLanded();
+    }
 }

@@ -151,4 +151,18 @@ class UntidyFolderTest {
 
         assertThat(drop.sync("").exits(1).err()).contains("t.csv.gz cannot be read: it is cut short.");
     }
+
+    @Test
+    void aFirstDayWithNoRecordsDoesNotDecideTheTypes() throws IOException {
+        Drop drop = Drop.into(folder);
+        drop.write("t_20260101.csv", "id;amount\n");
+        assertThat(drop.sync("").exits(0).out()).contains("has no records");
+        drop.write("t_20260102.csv", "id;amount\n1;2,5\n");
+        drop.sync("").exits(0);
+        drop.sync("t_20260101.csv", "--allow-empty", "--target-table", "ods.empty")
+                .exits(0);
+
+        assertThat(drop.rows("select id + amount from ods.t")).containsExactly("3.5");
+        assertThat(drop.target().count("ods.empty")).isZero();
+    }
 }

@@ -55,7 +55,8 @@ public record Connections(Path home) {
                 .or(() -> Optional.of(typed)
                         .filter(word -> Files.exists(Path.of(word)))
                         .map(path -> Endpoint.parse(role, path)))
-                .orElseThrow(() -> unknown(typed));
+                .orElseThrow(() -> unknown(typed + ", and no file or folder of that name in "
+                        + Path.of("").toAbsolutePath()));
     }
 
     /** Whether this is a name for a database of the embedded PostgreSQL that the user has not given to another. */

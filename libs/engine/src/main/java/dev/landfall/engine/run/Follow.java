@@ -128,7 +128,8 @@ public final class Follow {
             } else if (first || counts.read() > 0) {
                 notices.accept("%s: %s written, %s rejected."
                         .formatted(table.target(), SyncReport.counted(counts.written(), "row"), counts.rejected()));
-                (first ? table.notes() : table.ddl()).forEach(line -> notices.accept(table.target() + ": " + line));
+                (first ? table.notes() : table.ddl())
+                        .forEach(line -> notices.accept(table.target() + ": " + line.replaceAll("\\s*\n\\s*", " ")));
             }
         }
         now.stream().filter(trouble -> !troubles.contains(trouble)).forEach(notices);

@@ -66,7 +66,8 @@ class ConnectionsTest {
         Files.writeString(file, "{\"password\": hunter2");
         assertThatThrownBy(() -> resolve("crm")).hasMessageContaining("damaged").hasMessageNotContaining("hunter2");
         connections().remove("crm");
-        assertThatThrownBy(() -> resolve("crm")).hasMessageContaining("no connection named crm");
+        assertThatThrownBy(() -> resolve("crm"))
+                .hasMessageContaining("no connection named crm, and no file or folder of that name in /");
     }
 
     @Test
