@@ -214,4 +214,17 @@ class DailyDropTest {
 
         assertThat(drop.rows("select n from ods.t")).containsExactly("1,234");
     }
+
+    @Test
+    void aTableThatHasBeenEmptiedGetsItsFilesAgain() throws IOException {
+        Drop drop = Drop.into(folder);
+        drop.write("t_1.csv", "id\n1\n");
+        drop.sync("t_*").exits(0);
+        drop.target().execute("truncate ods.t");
+
+        drop.sync("t_*").exits(0);
+        drop.sync("t_*").exits(0);
+
+        assertThat(drop.rows("select id from ods.t")).containsExactly("1");
+    }
 }

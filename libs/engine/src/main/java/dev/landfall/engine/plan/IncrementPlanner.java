@@ -36,12 +36,21 @@ record IncrementPlanner(
         // Going through the records takes long, so whatever can be refused is refused first.
         table.checkTold(options);
         table.admit(Jobs.withMode(assignment.job(), WriteOptions.Mode.APPEND), options);
-        String before = table.published() == null
-                ? null
-                : record.positions().get(assignment.job().fingerprint());
+        TableRecord.Published last = table.published();
+        String stored =
+                last == null ? null : record.positions().get(assignment.job().fingerprint());
+        Emptied emptied =
+                last != null && stored != null && last.counts().written() > 0 && !target.hasRows(assignment.target())
+                        ? Emptied.of(table, options)
+                        : Emptied.NO;
+        String before = emptied == Emptied.STARTS_OVER ? null : stored;
         Increment increment = source.next(assignment.table(), before, table.current());
         if (increment.scope() == Increment.Scope.NOTHING) {
-            return new Planned.NothingNew(assignment.job(), increment.position(), increment.notes());
+            return new Planned.NothingNew(
+                    assignment.job(),
+                    increment.position(),
+                    Stream.concat(emptied.notes().stream(), increment.notes().stream())
+                            .toList());
         }
         Increment inferred = unusedRules.transforms().apply(increment);
         TablePlan plan = plan(assignment, record, proposals, table, before, inferred);

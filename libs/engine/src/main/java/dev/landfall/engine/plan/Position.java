@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -23,7 +24,12 @@ public record Position(String at, Map<String, DataType> columns, boolean hadRows
     /** The job's position, if it has one. */
     public static @Nullable Position of(TableRecord record, Job job) {
         String stored = record.positions().get(job.fingerprint());
-        return stored == null ? null : JsonMapper.shared().readValue(stored, Position.class);
+        return stored == null
+                ? null
+                : JsonMapper.shared()
+                        .readerFor(Position.class)
+                        .without(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                        .readValue(stored);
     }
 
     /** Whether the table had rows after the load that left this position. */

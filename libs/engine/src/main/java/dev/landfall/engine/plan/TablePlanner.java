@@ -106,16 +106,11 @@ public final class TablePlanner {
         TableRecord.Published last = table.published();
         Position before = last == null ? null : Position.of(record, job);
         boolean hasRows = last != null && choice.cursor() != null && target.hasRows(assignment.target());
-        List<String> notes = new ArrayList<>(choice.notes());
-        if (last != null && before != null && !hasRows && before.leftRows(last) && mirrors(choice)) {
-            // Someone who moves the rows on, by statements or from a table of their own, would get them twice.
-            if (!table.usersOwn() && !options.has(WriteOptions.PRE_SQL) && !options.has(WriteOptions.POST_SQL)) {
-                before = null;
-                notes.add("Read from the start, since the table has been emptied.");
-            } else {
-                notes.add("The table has been emptied, and gets only the rows after its cursor. " + WriteOptions.MODE
-                        + " replace loads them all.");
-            }
+        Emptied emptied = last != null && before != null && !hasRows && before.leftRows(last) && mirrors(choice)
+                ? Emptied.of(table, options)
+                : Emptied.NO;
+        if (emptied == Emptied.STARTS_OVER) {
+            before = null;
         }
         List<String> stale = fit.staleColumns(table, before);
         // A row that has stopped meeting a filter leaves a table that is the job's own.
@@ -125,6 +120,8 @@ public final class TablePlanner {
         WritePlan writing = writing(choice.write(), rows.schema(), stale);
         Fitting.Ready ready = fitting.ready(rows.schema(), fit, writing);
 
+        List<String> notes = new ArrayList<>(choice.notes());
+        notes.addAll(emptied.notes());
         notes.addAll(fit.notes(table, whole.schema(), writing.write()));
         Cursor cursor = cursor(choice, before == null || !stale.isEmpty() ? null : before.at());
         boolean partial = cursor != null && cursor.startFrom() != null;

@@ -1,0 +1,27 @@
+package dev.landfall.engine.plan;
+
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.WriteOptions;
+import java.util.List;
+
+/** What becomes of a job's position when someone has emptied its table since the last load. */
+enum Emptied {
+    NO,
+    STARTS_OVER,
+    GOES_ON;
+
+    /** Someone who moves the rows on, by statements or from a table of their own, would get them twice. */
+    static Emptied of(Ownership table, Options options) {
+        return table.usersOwn() || options.has(WriteOptions.PRE_SQL) || options.has(WriteOptions.POST_SQL)
+                ? GOES_ON
+                : STARTS_OVER;
+    }
+
+    List<String> notes() {
+        return switch (this) {
+            case NO -> List.of();
+            case STARTS_OVER -> List.of("Read from the start, since the table has been emptied.");
+            case GOES_ON -> List.of("The table has been emptied, and gets only what is new since its last load.");
+        };
+    }
+}
