@@ -41,7 +41,7 @@ final class CsvGrid implements Grid {
     }
 
     static CsvGrid open(Metered bytes, Charset charset, Format format, ReadSettings settings) throws IOException {
-        Reader text = Readers.wholeText(bytes, charset);
+        Reader text = Readers.text(bytes, charset);
         char[] buffer = new char[SAMPLE];
         String start = new String(buffer, 0, IOUtils.read(text, buffer));
         if (start.length() > 3 && start.charAt(1) == 0 && start.charAt(3) == 0) {

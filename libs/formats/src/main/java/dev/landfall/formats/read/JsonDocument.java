@@ -37,8 +37,8 @@ final class JsonDocument implements RecordReader {
         this.records = settings.records();
     }
 
-    static RecordReader open(Input input, Metered bytes, Charset charset, ReadSettings settings, Names names)
-            throws IOException {
+    static RecordReader open(Input input, Metered bytes, ReadSettings settings, Names names) throws IOException {
+        Charset charset = settings.charset(input);
         if (settings.records() != null) {
             return new JsonDocument(bytes, charset, JsonWalk.steps(settings.records()), settings, names);
         }
@@ -64,7 +64,7 @@ final class JsonDocument implements RecordReader {
     }
 
     static JsonParser parser(Metered bytes, Charset charset) throws IOException {
-        return JsonFields.JSON.createParser(ObjectReadContext.empty(), Readers.wholeText(bytes, charset));
+        return JsonFields.JSON.createParser(ObjectReadContext.empty(), Readers.text(bytes, charset));
     }
 
     @Override

@@ -39,7 +39,7 @@ public record Outline(JsonNode tree, boolean several, Supplier<String> records) 
     public static Outline of(Input input, ReadSettings settings) throws IOException {
         try (Metered bytes = new Metered(input.opener().open())) {
             if (input.format() == Format.XML) {
-                XMLStreamReader xml = XmlDocument.parser(bytes, Encodings.of(input, bytes, settings));
+                XMLStreamReader xml = XmlDocument.parser(bytes, XmlDocument.charset(input, bytes, settings));
                 while (!xml.isStartElement()) {
                     xml.next();
                 }
@@ -49,7 +49,7 @@ public record Outline(JsonNode tree, boolean several, Supplier<String> records) 
                         false,
                         () -> XmlDocument.recordsIn(root, ""));
             }
-            try (JsonParser json = JsonDocument.parser(bytes, Encodings.of(input, bytes, settings))) {
+            try (JsonParser json = JsonDocument.parser(bytes, settings.charset(input))) {
                 JsonNode tree = json.nextToken() == null ? JsonNodeFactory.instance.missingNode() : value(json, bytes);
                 return new Outline(tree, json.nextToken() != null, () -> "$");
             }

@@ -19,19 +19,21 @@ public final class Readers {
     private Readers() {}
 
     public static RecordReader open(Input input, ReadSettings settings, Names names) throws IOException {
-        if (input.format() == Format.XLSX) {
-            return new SheetReader(
-                    XlsxGrid.open(new Metered(input.opener().open()), settings.sheet()), settings, names);
-        }
         Metered bytes = new Metered(input.opener().open());
         try {
-            Charset charset = Encodings.of(input, bytes, settings);
+            // In the middle of a log, such bytes are only a bad line.
+            if (input.format() != Format.XLSX && input.linesBefore() == 0) {
+                Misnamed.refuse(bytes);
+            }
+            Charset charset = settings.charset(input);
             return switch (input.format()) {
-                case JSON -> JsonDocument.open(input, bytes, charset, settings, names);
+                case CSV, TSV ->
+                    new SheetReader(CsvGrid.open(bytes, charset, input.format(), settings), settings, names);
+                case XLSX -> new SheetReader(XlsxGrid.open(bytes, settings.sheet()), settings, names);
+                case JSON -> JsonDocument.open(input, bytes, settings, names);
                 case JSONL -> new JsonLines(new Lines(bytes, charset), settings, names);
                 case XML -> XmlDocument.open(input, bytes, settings, names);
                 case LINES -> new LogLines(new Lines(bytes, charset), new LinePattern(settings, names));
-                default -> new SheetReader(CsvGrid.open(bytes, charset, input.format(), settings), settings, names);
             };
         } catch (IOException | RuntimeException e) {
             bytes.close();
@@ -47,11 +49,6 @@ public final class Readers {
             text.unread(first);
         }
         return text;
-    }
-
-    /** As {@link #text}, of bytes that are read to their end, and so can show that they are in another encoding. */
-    static Reader wholeText(InputStream bytes, Charset charset) throws IOException {
-        return text(MislabelledUtf8.refused(bytes, charset), charset);
     }
 
     public static String wrongBytes(Charset charset) {

@@ -1,5 +1,6 @@
 package dev.landfall.formats.read;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -33,6 +34,7 @@ final class XmlDocument implements RecordReader {
     private static final XMLInputFactory PARSERS = new InputFactoryImpl();
     private static final int SAMPLE_ELEMENTS = 5000;
     private static final int MOST_ELEMENTS = 1_000_000;
+    private static final Pattern DECLARED = Pattern.compile("<\\?xml[^>]*encoding\\s*=\\s*[\"']([A-Za-z][\\w.-]*)");
 
     static {
         PARSERS.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
@@ -62,10 +64,10 @@ final class XmlDocument implements RecordReader {
     /** @param message whether the document is more likely one record than a list of one */
     static RecordReader open(Input input, Metered bytes, ReadSettings settings, XmlFields fields, boolean message)
             throws IOException {
-        if (Encodings.start(bytes).isEmpty()) {
+        if (start(bytes).isEmpty()) {
             return new JsonLines(new Lines(bytes, UTF_8), settings, Names.declared(List.of()));
         }
-        Charset charset = Encodings.of(input, bytes, settings);
+        Charset charset = charset(input, bytes, settings);
         try {
             String records = settings.records() == null && message ? "/*" : settings.records();
             if (records != null) {
@@ -85,8 +87,22 @@ final class XmlDocument implements RecordReader {
         }
     }
 
+    private static String start(Metered bytes) throws IOException {
+        bytes.mark(256);
+        String start = new String(bytes.readNBytes(256), ISO_8859_1);
+        bytes.reset();
+        return start;
+    }
+
+    static Charset charset(Input input, Metered bytes, ReadSettings settings) throws IOException {
+        Matcher declared = DECLARED.matcher(start(bytes));
+        return settings.encoding() == null && declared.lookingAt() && Charset.isSupported(declared.group(1))
+                ? Charset.forName(declared.group(1))
+                : settings.charset(input);
+    }
+
     static XMLStreamReader parser(Metered bytes, Charset charset) throws IOException, XMLStreamException {
-        return PARSERS.createXMLStreamReader(Readers.wholeText(bytes, charset));
+        return PARSERS.createXMLStreamReader(Readers.text(bytes, charset));
     }
 
     /** The elements that repeat, inside whatever only holds them. */
