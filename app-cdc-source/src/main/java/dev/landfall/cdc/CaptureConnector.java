@@ -14,6 +14,7 @@ import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.TransformOptions;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -72,6 +73,10 @@ public final class CaptureConnector implements FeedConnector {
         }
         if (options.isOn(CaptureOptions.HISTORY) && options.has(MappingOptions.EXCLUDE_COLUMN)) {
             throw CaptureOptions.historyKeepsColumns();
+        }
+        if (options.isOn(CaptureOptions.HISTORY)
+                && (options.has(TransformOptions.SELECT) || options.has(TransformOptions.TRANSFORM))) {
+            throw CaptureOptions.historyKeepsValues();
         }
         if (PostgresDialect.SCHEMES.contains(source.scheme())) {
             return new Capture(options, () -> new PostgresLog(source, options));

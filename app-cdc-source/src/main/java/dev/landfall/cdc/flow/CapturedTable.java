@@ -183,6 +183,8 @@ public final class CapturedTable<S extends Shape> {
         if (shape().isPresent()) {
             news.gone();
             sender.mark(schema(), Arrival.Piece.EDIT, Captured.Step.DROP_TABLE);
+        } else if (isAwaited()) {
+            news.leftOut();
         }
         forget();
     }
@@ -195,10 +197,15 @@ public final class CapturedTable<S extends Shape> {
     }
 
     void leaveOut() {
-        if (shape != null && wantsCopy()) {
+        if (isAwaited()) {
             news.leftOut();
         }
         forget();
+    }
+
+    /** Whether the sink may be waiting for its copy, or have it as held. */
+    private boolean isAwaited() {
+        return doubt != null || wantsCopy();
     }
 
     void forget() {

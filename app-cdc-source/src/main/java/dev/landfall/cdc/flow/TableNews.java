@@ -44,7 +44,7 @@ final class TableNews {
         told = told.startsWith("is held") ? "" : told;
     }
 
-    /** The sink would wait for ever for the rest of a copy. */
+    /** The sink would wait for ever for the rest of a copy, or show the table as held. */
     void leftOut() {
         mark(Captured.Step.LEAVE_OUT);
     }

@@ -1,6 +1,7 @@
 package dev.landfall.writer.postgres;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.name.OdsNames;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
@@ -33,6 +34,17 @@ final class Alteration {
                 PostgresDialect.INSTANCE.quote(table));
     }
 
+    /** A table that a user has renamed, as to keep it, still has the key that was named after this one. */
+    static String freeKeyName(Session session, TablePath table) {
+        String name = PostgresDdl.keyName(table);
+        while (session.test(
+                "select to_regclass(?) is not null",
+                PostgresDialect.INSTANCE.quote(new TablePath(table.schema(), name)))) {
+            name = OdsNames.suffixed(table.name() + "_pkey", "key after " + name);
+        }
+        return name;
+    }
+
     /** Makes all but a new key, and tells whether the server wrote the table anew to do so. */
     boolean apply() {
         List<String> statements = PostgresDdl.alter(path, design.changes());
@@ -62,7 +74,7 @@ final class Alteration {
     void addKey() {
         List<String> key = design.written().key();
         if ((design.current() == null || design.changesKey()) && !key.isEmpty()) {
-            session.execute(PostgresDdl.addKey(path, PostgresDdl.keyName(path), key));
+            session.execute(PostgresDdl.addKey(path, freeKeyName(session, path), key));
         }
     }
 

@@ -113,7 +113,7 @@ final class Rename {
         if (snapshots != null && !snapshots.endWithin(PATIENCE)) {
             return false;
         }
-        takeName(key.isEmpty() ? List.of() : List.of(PostgresDdl.keyName(path)));
+        takeName(key.isEmpty() ? List.of() : List.of(Alteration.freeKeyName(session, path)));
         Grants.giveSchemaDefaults(session, path);
         return true;
     }

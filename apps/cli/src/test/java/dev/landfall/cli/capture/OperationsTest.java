@@ -236,4 +236,45 @@ class OperationsTest {
             assertThat(mirror.running().alarms()).isEmpty();
         }
     }
+
+    @Test
+    void aHeldTableThatIsDroppedOrLeftOutIsNoLongerHeld() {
+        try (Mirror mirror = new Mirror(Kind.POSTGRES, TABLE, "create table bag (a int); create table sack (a int)")) {
+            mirror.start().awaitEqual("t");
+            mirror.eventually(() -> assertThat(mirror.onTarget("status").out()).contains("ods.s_bag:", "ods.s_sack:"));
+
+            mirror.source.execute("drop table sack");
+            mirror.eventually(() -> assertThat(mirror.onTarget("status").out()).doesNotContain("sack"));
+            assertThat(mirror.running().stop().failures()).hasSize(1);
+
+            mirror.start("exclude-table=bag")
+                    .eventually(() -> mirror.onTarget("status", "--check").exits(0));
+            mirror.stop();
+        }
+    }
+
+    @Test
+    void aTableThatASyncHasCopiedIsFollowedButNotTheOtherWayRound() {
+        try (Mirror mirror = new Mirror(Kind.MARIADB, TABLE, "insert into t (id) values (1), (2)")) {
+            Pair pair = new Pair(mirror.source, mirror.target);
+            pair.sync("--mode", "upsert").exits(0);
+            assertThat(mirror.start().failure()).contains("it is loaded by a sync");
+            pair.sync("--mode", "replace").exits(0);
+            mirror.source.execute("delete from t where id = 1");
+
+            mirror.start().await("select id from @t", "2");
+            mirror.stop();
+
+            assertThat(pair.sync().exits(2).err()).contains("it is kept by \"capture of s\"");
+        }
+    }
+
+    @Test
+    void aHistoryWithATransformIsRefusedAtOnce() {
+        assertThat(Pair.fromMariadb(TABLE)
+                        .sync("--follow", "--history", "--transform", "mask(phone)")
+                        .exits(2)
+                        .err())
+                .contains("--history cannot go with");
+    }
 }

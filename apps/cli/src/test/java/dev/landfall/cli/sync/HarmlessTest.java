@@ -6,6 +6,7 @@ import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -168,5 +169,18 @@ class HarmlessTest {
 
         assertThat(outcome.err()).contains("identity column", "--exclude-column");
         assertThat(outcome.counts()).containsOnly(0L);
+    }
+
+    @Test
+    void aTableThatWasRenamedToKeepItStaysBesideTheNewOne() {
+        Pair pair = Pair.fromPostgres("create table t (id int primary key)", "insert into t values (1)");
+        for (String mode : List.of("replace", "upsert", "append")) {
+            pair.sync("--mode", mode).exits(0);
+            pair.target().execute("alter table ods.s_t rename to kept_" + mode);
+        }
+        pair.sync().exits(0);
+
+        pair.assertEqual("t", "id");
+        assertThat(pair.target().count("pg_indexes where schemaname = 'ods'")).isEqualTo(4);
     }
 }

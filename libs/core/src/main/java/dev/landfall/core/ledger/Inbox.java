@@ -116,6 +116,9 @@ public interface Inbox {
     /** Records why a job's table, which the run has claimed, takes no rows for now. */
     void hold(TablePath target, Job job, String reason);
 
+    /** Forgets that the stream has held a table, from which nothing more will come. */
+    void forgetHold(TablePath target);
+
     /** Hands over the keys of a table's open rejects that came after the one with this id, and returns the last one's id. */
     long openRejects(TablePath target, long afterId, Consumer<String> keys);
 

@@ -12,7 +12,7 @@ import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.message.Heading;
 import dev.landfall.engine.message.UnreadableMessage;
-import dev.landfall.engine.options.TransformOptions;
+import dev.landfall.engine.options.CaptureOptions;
 import dev.landfall.engine.transform.Doubts;
 import dev.landfall.engine.transform.RejectRows;
 import dev.landfall.engine.transform.Situation;
@@ -89,8 +89,7 @@ final class TransformingOutlet implements ForwardingOutlet {
         Captured.Step step = captured == null ? null : captured.step();
         List<String> names = captured == null ? List.of() : captured.names();
         if (step == Captured.Step.HISTORY) {
-            throw LandfallException.usage("A history keeps rows as the source had them, so it cannot go with %s or %s."
-                    .formatted(TransformOptions.SELECT, TransformOptions.TRANSFORM));
+            throw CaptureOptions.historyKeepsValues();
         } else if (step == Captured.Step.RENAME_COLUMN) {
             transforms.slips().checkNotRenamed(schema.path(), names.subList(0, 1), names.subList(1, 2));
         }

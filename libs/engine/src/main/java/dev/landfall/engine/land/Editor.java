@@ -66,6 +66,12 @@ final class Editor {
                 CapturePlanner.Edit edit = berth.planner()
                         .capture()
                         .edit(heading, table, ddl -> berth.run().propose(table, ddl));
+                if (step.step() == Captured.Step.LEAVE_OUT || step.step() == Captured.Step.DROP_TABLE) {
+                    // No later load will say that its trouble is over.
+                    berth.inbox().forgetHold(table);
+                    listener.tried(new TableReport(
+                            heading.source(), table, "", RowCounts.NONE, 0, List.of(), List.of(), null));
+                }
                 berth.inbox().alter(receipt, table, edit.statements(), edit.model());
                 edit.statements().forEach(statement -> listener.notice(statement + " has been run."));
             }

@@ -73,6 +73,11 @@ public final class CaptureOptions {
                 .formatted(HISTORY, MappingOptions.EXCLUDE_COLUMN));
     }
 
+    public static LandfallException historyKeepsValues() {
+        return LandfallException.usage("A history keeps rows as the source had them, so %s cannot go with %s or %s."
+                .formatted(HISTORY, TransformOptions.SELECT, TransformOptions.TRANSFORM));
+    }
+
     private static String slotName(String typed) {
         if (!typed.matches("[a-z0-9_]{1,63}")) {
             throw new IllegalArgumentException("up to 63 lower-case letters, digits and underscores");

@@ -55,7 +55,7 @@ public final class CapturePlanner {
         Captured captured = requireNonNull(heading.captured());
         boolean copy = captured.step() == Captured.Step.COPY || captured.step() == Captured.Step.RESUMED_COPY;
         Job job = job(heading);
-        Job owner = table.admit(job, fitting.options());
+        Job owner = copy && table.isPlainCopyOf(job) ? job : table.admit(job, fitting.options());
         TableSchema current = table.current();
         refuseMisuse(heading, path, table, copy);
         if (current == null && !copy && captured.step() != Captured.Step.HISTORY) {

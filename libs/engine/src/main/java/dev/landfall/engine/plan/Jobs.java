@@ -133,6 +133,24 @@ public final class Jobs {
         return with(job, DELETES, softDeletes ? "soft" : "hard");
     }
 
+    /** The job as it would be if it ran once and ended. */
+    static Job withoutStream(Job job) {
+        return job.without(STREAM).without(DELETES);
+    }
+
+    /** How a job differs from a table's owner, in words. */
+    static List<String> differences(Job job, Job owner) {
+        if (isStream(job) == isStream(owner)) {
+            return job.differencesFrom(owner);
+        }
+        String kind = isStream(owner)
+                ? "it is kept by \"%s\", which runs until stopped"
+                        .formatted(owner.traits().get(STREAM))
+                : "it is loaded by a sync, not by a stream or a capture";
+        return Stream.concat(Stream.of(kind), withoutStream(job).differencesFrom(withoutStream(owner)).stream())
+                .toList();
+    }
+
     /** Whether the job applies a change log. */
     public static boolean isCapture(Job job) {
         return job.traits().containsKey(DELETES);

@@ -117,6 +117,15 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
         }
     }
 
+    /** Whether the table holds just the rows that a capture would copy, so that nothing is lost by letting it go on. */
+    boolean isPlainCopyOf(Job capture) {
+        return published != null
+                && !Jobs.accumulates(published.owner())
+                && Jobs.withoutStream(capture)
+                        .differencesFrom(published.owner())
+                        .isEmpty();
+    }
+
     /** The table's owner once this job has loaded it, if the job may. */
     Job admit(Job job, Options options) {
         if (published == null || options.isOn(SyncOptions.TAKE_OVER) || Jobs.isModel(published.owner())) {
@@ -135,7 +144,7 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
             // A part of what the owner loads: the table stays the owner's.
             return compared.differencesFrom(owner).isEmpty() ? job : owner;
         }
-        List<String> differences = Jobs.inOneSeries(job, owner) ? List.of() : compared.differencesFrom(owner);
+        List<String> differences = Jobs.inOneSeries(job, owner) ? List.of() : Jobs.differences(compared, owner);
         if (!differences.isEmpty()) {
             throw LandfallException.usage("%s belongs to another job: %s. Pass %s to make it this job's, or %s"
                     .formatted(path, String.join("; ", differences), SyncOptions.TAKE_OVER, ELSEWHERE));

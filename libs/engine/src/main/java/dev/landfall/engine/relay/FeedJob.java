@@ -44,8 +44,13 @@ public record FeedJob(String name, Feed feed) {
             Endpoint source = EndpointOptions.SOURCE.resolve(options);
             if (options.isOn(SyncOptions.DRY_RUN)) {
                 throw LandfallException.usage(
-                        "A source without end has no plan for %s to show: its tables are known only as its rows come. Leave the option out."
-                                .formatted(SyncOptions.DRY_RUN));
+                        "A source without end has no plan for %s to show: its tables are known only as its rows come. Leave %s."
+                                .formatted(
+                                        SyncOptions.DRY_RUN,
+                                        hasTables(source)
+                                                ? "out " + CursorOptions.FOLLOW
+                                                        + " to see what the first copy would make"
+                                                : "the option out"));
             }
             OptionRules.refuseOthers(
                     options,

@@ -169,12 +169,7 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
             long count = lists(session).store(DISCARDED, parkedIds.stream().map(id -> rejects.apply(parked.read(id))));
             parkedIds.forEach(id -> parked.remove(List.of(id)));
             if (parked.backlogs().stream().noneMatch(left -> left.target().equals(target))) {
-                session.execute(
-                        sql.of("delete from @loads where state = 'held' and run_id in " + STREAMS_RUNS + " and "
-                                + LedgerSql.TARGET_IS),
-                        run.id(),
-                        target.schema(),
-                        target.name());
+                forgetHold(session, target);
             }
             session.commit();
             return count;
@@ -218,6 +213,20 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
                 null,
                 RowCounts.NONE,
                 new LandfallException(LandfallException.Kind.HELD, reason, null));
+    }
+
+    @Override
+    public void forgetHold(TablePath target) {
+        database.transact(session -> forgetHold(session, target));
+    }
+
+    private void forgetHold(Session session, TablePath target) {
+        session.execute(
+                sql.of("delete from @loads where state = 'held' and run_id in " + STREAMS_RUNS + " and "
+                        + LedgerSql.TARGET_IS),
+                run.id(),
+                target.schema(),
+                target.name());
     }
 
     @Override
