@@ -54,7 +54,7 @@ public final class Purge {
             CursorTable table = column.table();
             throw new LandfallException(
                     e.kind(),
-                    "The rows of %s have landed, but cannot be purged. %s If the login lacks the privilege, run: %s;"
+                    "%s cannot be purged. %s If the login lacks the privilege, run: %s;"
                             .formatted(table.schema().path(), e.getMessage(), database.call(table::grantDelete)),
                     e);
         }

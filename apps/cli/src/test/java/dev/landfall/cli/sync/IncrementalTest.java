@@ -2,12 +2,14 @@ package dev.landfall.cli.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.cli.support.Following;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.testkit.TestServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -298,5 +300,16 @@ class IncrementalTest {
         assertThat(pair.sync(drained).exits(0).counts().get(0))
                 .as("under statements")
                 .isZero();
+    }
+
+    @Test
+    void aTableThatIsEmptiedBetweenPollsIsFilledAgain() throws InterruptedException {
+        Pair pair = keyed("postgresql");
+        try (Following following = new Following(pair, Map.of("cursor", "at"))) {
+            following.poll();
+            pair.target().execute("truncate ods.s_t");
+            following.poll();
+            pair.assertEqual("t", "id, v");
+        }
     }
 }

@@ -71,4 +71,9 @@ public record TablePlan(
                             .formatted(load.target(), after, before, WriteOptions.MAX_SHRINK, shrink));
         }
     }
+
+    /** Whether the table has been emptied, so that it lacks even the rows that were loaded last. */
+    public boolean refills() {
+        return notes.containsAll(Emptied.STARTS_OVER.notes());
+    }
 }

@@ -46,7 +46,8 @@ final class PollMemory {
                 }
             }
         }
-        return Objects.equals(landed, digest) || (digest == 0 && !(plan.write() instanceof Write.Replace));
+        return (Objects.equals(landed, digest) && !plan.refills())
+                || (digest == 0 && !(plan.write() instanceof Write.Replace));
     }
 
     /** A split that shares a stream with others can be read only once. */
