@@ -192,4 +192,15 @@ class UsageTest {
 
         assertThat(outcome.exits(2).err().lines()).anyMatch(line -> line.startsWith("  GRANT REPLICATION SLAVE"));
     }
+
+    @Test
+    void aListInAnOptionThatTakesOneThingIsNotTakenForOneThing() {
+        Pair from = Pair.fromPostgres("create table t (id int primary key, v text)", "insert into t values (1, null)");
+        assertOneLine(from.sync("--select", "id,v"), 2, "Give --select once for each.");
+        assertOneLine(from.sync("--map-column", "id=a,v=b"), 2, "--map-column", "given again");
+
+        from.sync("--select", "coalesce(v, ',') || ',' || $$,$$ || E'\\',' as \"a,b\"")
+                .exits(0);
+        assertThat(from.target().column("select \"a,b\" from ods.s_t")).containsExactly(",,,',");
+    }
 }

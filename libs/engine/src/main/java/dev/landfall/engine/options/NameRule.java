@@ -7,6 +7,9 @@ import java.util.List;
 public record NameRule(String from, String to) {
 
     static NameRule parse(String text) {
+        if (text.matches("(?s)[^=]*+=[^,']*+,[^=']*+=.*")) {
+            throw new IllegalArgumentException("one from=to, and is given again for each further rule");
+        }
         int equals = text.indexOf('=');
         if (equals > 0) {
             NameRule rule = new NameRule(

@@ -25,6 +25,10 @@ record Selected(int place, String item, @Nullable String alias) {
             Pattern.compile("(?is)(.*\\S)\\s+as\\s+([\\p{L}_][\\p{L}\\w$]*|" + QUOTED + ")");
     private static final Pattern TEXT = Pattern.compile("'(?:[^']++|'')*+'");
 
+    /** Quoted text and comments; and, since databases read those differently, all from a backslash's or a dollar's quote on. */
+    private static final Pattern QUOTES =
+            Pattern.compile("(?s)'[^'\\\\]*+(?:'|.*)|\"[^\"]*+\"|`[^`]*+`|\\$\\w*+\\$.*|/\\*.*?\\*/|--[^\\n]*+");
+
     /** Empty for every column. */
     static List<Selected> all(List<String> typed) {
         if (typed.stream().anyMatch(entry -> entry.strip().equals("*"))) {
@@ -56,6 +60,19 @@ record Selected(int place, String item, @Nullable String alias) {
     /** The column in which a database gives this entry, if it has to work it out. */
     String computedAs() {
         return COMPUTED + place;
+    }
+
+    /** The entry as the source is asked for it. PostgreSQL would take a list in parentheses for one value. */
+    String sql() {
+        int depth = 0;
+        for (char character : QUOTES.matcher(item).replaceAll("").toCharArray()) {
+            depth += "([".indexOf(character) >= 0 ? 1 : ")]".indexOf(character) >= 0 ? -1 : 0;
+            if (character == ',' && depth == 0) {
+                throw LandfallException.usage("%1$s %2$s has several columns. Give %1$s once for each."
+                        .formatted(TransformOptions.SELECT, item));
+            }
+        }
+        return "(" + item + "\n) as " + computedAs();
     }
 
     String standInName() {

@@ -110,7 +110,7 @@ public final class Transforms {
         TableSchema own = read.schema();
         List<String> expressions = selected.stream()
                 .filter(entry -> entry.needsSql(own))
-                .map(entry -> "(" + entry.item() + "\n) as " + entry.computedAs())
+                .map(Selected::sql)
                 .toList();
         if (!expressions.isEmpty()) {
             try {
