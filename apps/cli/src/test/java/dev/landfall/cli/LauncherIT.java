@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
+import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,7 @@ class LauncherIT {
 
     @Test
     void theDemoNeedsNothingSetUpAndItsTablesStayForLaterCommands(@TempDir Path folder) throws Exception {
+        TestDatabase elsewhere = TestServer.postgres().newDatabase("elsewhere");
         Map<String, String> home =
                 Map.of("LANDFALL_HOME", folder.resolve("my home").toString());
 
@@ -27,6 +30,17 @@ class LauncherIT {
                         .exits(0)
                         .out())
                 .contains("20000");
+        Path job = Files.writeString(folder.resolve("job.yaml"), """
+                source: %s
+                target: %s
+                tables:
+                  - first: {query: select 1 as id, target-table: ods.first}
+                  - products: {source: shop}
+                """.formatted(elsewhere.url(), elsewhere.url()));
+        LandfallProcess.run(home, "run", job.toString()).exits(0);
+        assertThat(elsewhere.count("ods.shop_products"))
+                .as("a later table names the demo's database")
+                .isEqualTo(200);
         assertThat(LandfallProcess.run(home, "demo", "--json").exits(0).json().get("tables"))
                 .hasSize(4);
     }

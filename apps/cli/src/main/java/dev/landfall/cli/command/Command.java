@@ -30,7 +30,7 @@ public interface Command {
     /** Checks the values as they were typed, and runs. */
     default int start(Map<String, List<String>> given, Terminal terminal) {
         Options options = Options.of(options(), given);
-        return EmbeddedNames.during(options, () -> run(options, terminal));
+        return EmbeddedNames.during(List.of(options), () -> run(options, terminal));
     }
 
     /** Returns the exit code, or throws {@link LandfallException}. */

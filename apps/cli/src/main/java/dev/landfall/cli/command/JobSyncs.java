@@ -55,16 +55,14 @@ final class JobSyncs {
         launch.remarks(false).forEach(terminal::tell);
         Options first = steps.get(0).options();
         if (JobRun.isOneSync(steps)) {
-            return EmbeddedNames.during(first, () -> command.run(first, terminal));
+            return EmbeddedNames.during(List.of(first), () -> command.run(first, terminal));
         }
         Option<String> target = EndpointOptions.TARGET.url();
-        Options homeless = steps.stream()
-                .map(Launch.Step::options)
-                .filter(sync -> !sync.has(target))
-                .findFirst()
-                .orElse(first);
+        List<Options> syncs = steps.stream().map(Launch.Step::options).toList();
+        Options homeless =
+                syncs.stream().filter(sync -> !sync.has(target)).findFirst().orElse(first);
         return EmbeddedNames.during(
-                first,
+                syncs,
                 () -> Targets.with(
                         homeless,
                         named -> new JobSyncs(

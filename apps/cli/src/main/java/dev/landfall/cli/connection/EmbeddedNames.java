@@ -14,15 +14,16 @@ import java.util.stream.Stream;
 public final class EmbeddedNames {
     private EmbeddedNames() {}
 
-    public static <T> T during(Options options, Supplier<T> work) {
-        return during(
+    /** The command comes to these syncs, each of which may have ends of its own. */
+    public static <T> T during(List<Options> syncs, Supplier<T> work) {
+        return whileNamed(
                 Stream.of(EndpointOptions.SOURCE.url(), EndpointOptions.TARGET.url(), SourceOptions.SHARD)
-                        .flatMap(option -> options.typed(option).stream())
+                        .flatMap(option -> syncs.stream().flatMap(sync -> sync.typed(option).stream()))
                         .toList(),
                 work);
     }
 
-    static <T> T during(List<String> namesOrUrls, Supplier<T> work) {
+    static <T> T whileNamed(List<String> namesOrUrls, Supplier<T> work) {
         List<String> embedded =
                 namesOrUrls.stream().filter(Connections.local()::isEmbedded).toList();
         if (embedded.isEmpty()) {

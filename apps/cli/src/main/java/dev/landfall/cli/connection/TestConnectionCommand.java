@@ -68,7 +68,7 @@ public final class TestConnectionCommand implements Command {
     public int run(Options options, Terminal terminal) {
         String typed = options.get(SERVER.url())
                 .orElseThrow(() -> LandfallException.usage("Give the name or the URL of the connection to test."));
-        ConnectionCheck.Result result = EmbeddedNames.during(
+        ConnectionCheck.Result result = EmbeddedNames.whileNamed(
                 List.of(typed),
                 () -> new ConnectionCheck(
                                 SERVER.resolve(options),
