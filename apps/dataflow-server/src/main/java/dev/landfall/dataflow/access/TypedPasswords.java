@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 final class TypedPasswords {
     static final String REFUSAL = "A password cannot be typed here, because Data Flow stores and shows this text."
             + " Use --source-password-file or --source-password-env (likewise --target-password-file or"
-            + " --target-password-env, and --webhook-env), or name a connection made with: landfall connection add.";
+            + " --target-password-env, --header-env and --webhook-env), or name a connection made with: landfall connection add.";
 
     /** A reference to the environment, which the app resolves, is no password. */
     private static final String NOT_A_REFERENCE = "(?!['\"]?\\$\\{[\\w.-]+})";
@@ -25,10 +25,21 @@ final class TypedPasswords {
                     + "(?:password\\d?|passwd|pwd|secret|webhook|jaas\\.config)['\"]?\\s*[=:]\\s*" + NOT_A_REFERENCE
                     + "[^\\s&;,]");
 
+    /** The names by which the apps know a key. This module cannot share their code. */
+    private static final String KEY_NAME =
+            "(?:key|pass|sig|sign|auth|jwt|ak|sk|appid|cookie|user-?key|x-?auth|[\\w.-]{0,40}(?:"
+                    + "(?:api|app|access|secret|private|subscription|auth|consumer|licen[sc]e|client|functions|application|master|admin|service|pass)[-_.]?key"
+                    + "|session[-_.]?id|token|secret|password|passwd|pwd|passphrase|signature|authorization|credentials?))";
+
+    /** As in {@code https://host/orders?api_key=secret}, or {@code --header='Authorization: Bearer secret'}. */
+    private static final Pattern AS_A_KEY =
+            Pattern.compile("(?i)(?:[?&]" + KEY_NAME + "=|(?:--|\\.)(?:header|variable)(?:-\\d+)?=['\"]?" + KEY_NAME
+                    + "\\s*[=:]\\s*+(?:Bearer\\s+)?+)" + NOT_A_REFERENCE + "[^\\s&;,]");
+
     private TypedPasswords() {}
 
     static boolean isIn(String text) {
-        return Stream.of(IN_USER_INFO, IN_ORACLE_URL, AS_A_SETTING)
+        return Stream.of(IN_USER_INFO, IN_ORACLE_URL, AS_A_SETTING, AS_A_KEY)
                 .anyMatch(pattern -> pattern.matcher(text).find());
     }
 }

@@ -19,6 +19,11 @@ class TypedPasswordsTest {
                 "--source=jdbc:oracle:thin:me/hunter2@db:1521/shop",
                 "--source=postgresql://db/dw?sslpassword=hunter2",
                 "table-sync --source-password=hunter2",
+                "--variable=db_password=hunter2",
+                "table-sync --source=https://api/orders?api_key=hunter2",
+                "api-source --source='https://api/orders?page=1&access_token=hunter2' | ods-model-sync",
+                "table-sync --header='Authorization: Bearer hunter2'",
+                "app.table-sync.header-2=X-API-Key=hunter2",
                 "app.table-sync.0=--password=hunter2",
                 "scheduler.cron.expression=* * * * *, app.table-sync.target-password=hunter2",
                 "app.*.spring.datasource.password=hunter2",
@@ -39,6 +44,10 @@ class TypedPasswordsTest {
                 "table-sync --source=mysql://db:3306/shop --where=\"email like '%@example.com'\"",
                 "table-sync --exclude-column=users.password --where='has_password=1'",
                 "table-sync --map-column=password=hash",
+                "--variable=least=1990 --variable=bizdate=2026-03-01",
+                "table-sync --source=https://api/issues?projectKey=A&sort_key=id --key=id --api-key-param=key",
+                "table-sync --header=Accept=text/csv --header-env=Authorization=TOKEN --token-url=https://api/token",
+                "table-sync --source=sftp://me@files/drop?host-key=SHA256:abc&key-file=/keys/drop",
                 "app.a.spring.datasource.password=${DB_PASSWORD}",
                 "--source=jdbc:oracle:thin:@//db:1521/shop"
             })
