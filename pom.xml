@@ -265,6 +265,7 @@
         <configuration>
           <environmentVariables>
             <TESTCONTAINERS_RYUK_DISABLED>true</TESTCONTAINERS_RYUK_DISABLED>
+            <LANDFALL_HOME>${project.build.directory}/home</LANDFALL_HOME>
             <LANDFALL_JAVA_OPTS>-XX:TieredStopAtLevel=1</LANDFALL_JAVA_OPTS>
           </environmentVariables>
           <systemPropertyVariables>

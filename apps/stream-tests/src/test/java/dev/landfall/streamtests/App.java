@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.Leaks;
-import dev.landfall.testkit.kafka.TestBroker;
+import dev.landfall.testkit.TestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -25,7 +25,7 @@ final class App implements AutoCloseable {
 
     private static final HttpClient HTTP = HttpClient.newHttpClient();
 
-    private final int port = TestBroker.freePort();
+    private final int port = TestServer.freePort();
     private final Path log;
     private final Process process;
 

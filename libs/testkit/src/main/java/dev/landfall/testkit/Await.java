@@ -1,5 +1,9 @@
 package dev.landfall.testkit;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
@@ -22,5 +26,19 @@ public final class Await {
                 throw new AssertionError("Interrupted while waiting until " + what, e);
             }
         }
+    }
+
+    /** Waits until a server that has just been started listens on loopback. */
+    public static void listening(Process server, int port, Path log) {
+        until("the server of " + log + " listens", () -> {
+            if (!server.isAlive()) {
+                throw new IllegalStateException("The server has ended; see " + log);
+            }
+            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                return socket.isConnected();
+            } catch (IOException notYet) {
+                return false;
+            }
+        });
     }
 }

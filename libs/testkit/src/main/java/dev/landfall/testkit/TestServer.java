@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -172,9 +173,17 @@ public final class TestServer implements AutoCloseable {
         return new TestDatabase(product, port, password, name);
     }
 
+    /**
+     * A port for a server that is about to start. A closed connection lingers on it for a minute, so that the system
+     * gives it to no other test meanwhile. A server can take it all the same, as it does after a restart.
+     */
     public static int freePort() {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        try (var listener = new ServerSocket(0, 1, loopback);
+                var client = new Socket(loopback, listener.getLocalPort())) {
+            // The end that closes first is the one that lingers.
+            listener.accept().close();
+            return client.getPort();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

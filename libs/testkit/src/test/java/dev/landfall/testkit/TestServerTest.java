@@ -3,12 +3,19 @@ package dev.landfall.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -66,5 +73,14 @@ class TestServerTest {
             }
             assertThat(database.value("SELECT 1")).isEqualTo("1");
         }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aFreePortIsGivenOutOnceAndAServerCanTakeIt() throws IOException {
+        List<Integer> ports = Stream.generate(TestServer::freePort).limit(500).toList();
+
+        assertThat(ports).doesNotHaveDuplicates();
+        new ServerSocket(ports.get(0), 1, InetAddress.getLoopbackAddress()).close();
     }
 }

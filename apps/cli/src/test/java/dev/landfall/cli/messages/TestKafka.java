@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.Certificates;
 import dev.landfall.testkit.Leaks;
+import dev.landfall.testkit.TestServer;
 import dev.landfall.testkit.kafka.TestBroker;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class TestKafka implements AutoCloseable {
     static final String PASSWORD = Leaks.PASSWORD;
 
-    final int securePort = TestBroker.freePort();
+    final int securePort = TestServer.freePort();
     final Certificates certificates;
     final Admin admin;
     private final TestBroker broker;

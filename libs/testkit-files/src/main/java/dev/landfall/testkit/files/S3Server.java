@@ -2,11 +2,9 @@ package dev.landfall.testkit.files;
 
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.Leaks;
+import dev.landfall.testkit.TestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,15 +17,13 @@ public final class S3Server extends FileServer {
     /** Within Maven's local repository, where this module's build puts it. */
     private static final String JAR = "org/gaul/s3proxy/3.0.0/s3proxy-3.0.0-jar-with-dependencies.jar";
 
-    private final int port;
+    private final int port = TestServer.freePort();
     private final Process process;
 
     public S3Server() {
         Path log = directory.resolve("log");
         try {
-            try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                port = free.getLocalPort();
-            }
+
             Path settings = Files.writeString(directory.resolve("s3proxy.conf"), """
                     s3proxy.endpoint=http://%s:%s
                     s3proxy.authorization=aws-v4
@@ -57,16 +53,7 @@ public final class S3Server extends FileServer {
             throw new UncheckedIOException(e);
         }
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
-        Await.until("S3Proxy listens", () -> {
-            if (!process.isAlive()) {
-                throw new IllegalStateException("S3Proxy has ended; see " + log);
-            }
-            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-                return socket.isConnected();
-            } catch (IOException e) {
-                return false;
-            }
-        });
+        Await.listening(process, port, log);
     }
 
     /** The repository is wherever this module's libraries came from. */

@@ -1,11 +1,9 @@
 package dev.landfall.testkit.kafka;
 
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.TestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -18,8 +16,8 @@ public final class TestBroker implements AutoCloseable {
     private static @Nullable TestBroker shared;
 
     private final Path folder;
-    private final int port = freePort();
-    private final int controllerPort = freePort();
+    private final int port = TestServer.freePort();
+    private final int controllerPort = TestServer.freePort();
     private volatile Process process;
 
     /** Starts a broker that keeps its data and its log in the folder. */
@@ -41,14 +39,6 @@ public final class TestBroker implements AutoCloseable {
             }
         }
         return shared;
-    }
-
-    public static int freePort() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     public int port() {
@@ -110,16 +100,7 @@ public final class TestBroker implements AutoCloseable {
     }
 
     private void awaitListening() {
-        Await.until("Kafka listens", () -> {
-            if (!process.isAlive()) {
-                throw new IllegalStateException("Kafka has ended; see " + folder.resolve("broker.log"));
-            }
-            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-                return socket.isConnected();
-            } catch (IOException e) {
-                return false;
-            }
-        });
+        Await.listening(process, port, folder.resolve("broker.log"));
     }
 
     @Override
