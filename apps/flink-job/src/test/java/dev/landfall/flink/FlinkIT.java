@@ -8,6 +8,7 @@ import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.tablesync.task.DataFlow;
 import dev.landfall.testkit.Await;
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.io.ByteArrayInputStream;
@@ -57,10 +58,8 @@ class FlinkIT {
     @AfterAll
     static void noPasswordHasReachedTheLogs() {
         try (TestFlink stopped = flink) {
-            assertThat(flink.logs())
-                    .contains("copy splits")
-                    .doesNotContain(TestServer.postgres().newDatabase("any").password())
-                    .doesNotContain(TestServer.mariadb().newDatabase("any").password());
+            assertThat(flink.logs()).contains("copy splits");
+            Leaks.assertNoneIn("the cluster's logs", flink.logs());
         }
     }
 
@@ -137,7 +136,7 @@ class FlinkIT {
             "--splits=3",
             "--channels=2",
             "--max-rejects=4",
-            "--transform=hash(people.email, file:" + file("key", "pepper") + ")",
+            "--transform=hash(people.email, file:" + file("key", Leaks.PASSWORD) + ")",
             "--transform=cast(people.n, integer)"
         };
         TestDatabase local = TestServer.mariadb().newDatabase("local");
@@ -155,6 +154,8 @@ class FlinkIT {
         }
         assertThat(pair.target().count("s_people")).isEqualTo(396);
         assertThat(pair.rejects()).hasSize(4);
+        Leaks.assertNoneIn(pair.target());
+        Leaks.assertNoneIn("the job", flink.shown(job(outcome)));
         assertThat(pair.target().count("_landfall_dispatches") + pair.target().count("_landfall_offers"))
                 .isZero();
         flink.awaitState(job(outcome), "FINISHED");
@@ -237,6 +238,9 @@ class FlinkIT {
                         .isOne();
                 Thread.sleep(100);
             }
+            Leaks.assertNoneIn(ProcessHandle.of(client.pid()).orElseThrow());
+            Leaks.assertNoneIn(pair.target());
+
             client.signal("TERM");
 
             assertThat(client.await().exitCode()).isNotZero();
@@ -381,9 +385,8 @@ class FlinkIT {
         assertThat(outcome.err()).doesNotContain("Trying again");
         assertThat(flink.get("/jobs/" + job + "/exceptions").at("/exceptionHistory/entries"))
                 .isNotEmpty();
-        assertThat(kept + flink.shown(job))
-                .contains(job)
-                .doesNotContain(pair.target().password(), "a private filter");
+        assertThat(kept + flink.shown(job)).contains(job).doesNotContain("a private filter");
+        Leaks.assertNoneIn("what the cluster keeps", kept + flink.shown(job));
     }
 
     @Test

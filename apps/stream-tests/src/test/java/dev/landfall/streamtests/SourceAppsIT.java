@@ -23,6 +23,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The source apps that read no database. They share one topic and one sink, and each has tables of its own. */
 class SourceAppsIT {
@@ -110,6 +112,24 @@ class SourceAppsIT {
         stop(second);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "jdbc-reader, --source=postgresql://nobody@SERVER/postgres",
+        "ods-model-sync, --target=postgresql://nobody@SERVER/postgres"
+    })
+    void aLoginThatIsRefusedLeavesNoPasswordInTheMostVerboseLog(String name, String end) throws Exception {
+        String password = end.replaceFirst("=.*", "-password-env=SECRET");
+        try (Rig rig = new Rig(BROKER, TARGET, TARGET)) {
+            App app = rig.source(
+                    name,
+                    end.replace("SERVER", TARGET.host() + ":" + TARGET.port()),
+                    password,
+                    "--logging.level.root=trace");
+
+            app.awaitLog("password authentication failed");
+        }
+    }
+
     @Test
     void aTopicOfPlainJsonReachesItsTableOnceThoughTheSourceIsKilled() throws Exception {
         try (KafkaProducer<String, String> producer =
@@ -138,7 +158,13 @@ class SourceAppsIT {
         int port = TestServer.freePort();
         try (TestMosquitto mosquitto = new TestMosquitto(folder)) {
             App syslog = RIG.source("syslog-source", "--source=syslog+tcp://127.0.0.1:" + port);
-            App mqtt = RIG.source("mqtt-source", "--source=" + mosquitto.url(), "--topic=plant/+line", "--format=json");
+            App mqtt = RIG.source(
+                    "mqtt-source",
+                    "--source=" + mosquitto.url().replace("//", "//me@"),
+                    "--source-password-env=SECRET",
+                    "--logging.level.root=trace",
+                    "--topic=plant/+line",
+                    "--format=json");
 
             mqtt.awaitLog("Subscribed to plant/+");
             mosquitto.publish("plant/7", 1, Stream.of("{\"id\":1}", "{oops", "{\"id\":2,\"note\":\"new\"}"));
@@ -156,6 +182,7 @@ class SourceAppsIT {
                     "select concat_ws('|', severity_name, message, structured_data) from ods.syslog_messages order by message",
                     "err|failed|{\"a\": {\"b\": \"c\"}}",
                     "err|unfinished");
+            mqtt.assertShowsNoSecret();
             stop(mqtt);
         }
     }

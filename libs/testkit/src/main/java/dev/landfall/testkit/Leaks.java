@@ -97,10 +97,12 @@ public final class Leaks {
 
     /** Searches the arguments of a running process and of its descendants, which any user of the machine can list. */
     public static void assertNoneIn(ProcessHandle process) {
-        String ids = Stream.concat(Stream.of(process), process.descendants())
-                .map(each -> Long.toString(each.pid()))
-                .collect(joining(","));
-        // Java's own view of a command line ends after one page.
-        assertNoneIn("the list of processes", Programs.run("ps", new byte[0], List.of("-ww", "-o", "args", "-p", ids)));
+        assertNoneIn("the list of processes", listing(Stream.concat(Stream.of(process), process.descendants())));
+    }
+
+    /** The processes' arguments, whole. Java's own view of a command line ends after one page. */
+    public static String listing(Stream<ProcessHandle> processes) {
+        String ids = processes.map(each -> Long.toString(each.pid())).collect(joining(","));
+        return Programs.run("ps", new byte[0], List.of("-ww", "-o", "args", "-p", ids));
     }
 }

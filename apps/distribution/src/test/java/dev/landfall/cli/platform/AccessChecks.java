@@ -139,17 +139,11 @@ interface AccessChecks {
 
     @Test
     @Order(90)
-    default void noSecretIsInAnyArgumentsReplyOrLog() throws Exception {
-        List<String> secrets = new ArrayList<>(
-                List.of(TYPED_PASSWORD, platform().postgres("").getUserInfo().split(":", 2)[1]));
-        Stream.of("admin", "operator", "viewer", "skipper", "kafka")
-                .map(platform()::password)
-                .forEach(secrets::add);
+    default void noSecretIsInAnyReplyOrLog() throws Exception {
+        List<String> secrets = new ArrayList<>(platform().ownPasswords());
+        secrets.add(TYPED_PASSWORD);
         Map<String, String> texts = new HashMap<>();
-        platform()
-                .processes("")
-                .forEach(process ->
-                        texts.put("process " + process, process.info().toString()));
+
         for (String path : List.of(
                 "/about",
                 "/audit-records",

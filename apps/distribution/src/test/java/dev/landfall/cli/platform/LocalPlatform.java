@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -188,6 +189,22 @@ final class LocalPlatform {
         return ProcessHandle.allProcesses()
                 .filter(process -> process.info().commandLine().orElse("").contains(path))
                 .toList();
+    }
+
+    /** The passwords that the platform has made for itself, which bear no mark. */
+    List<String> ownPasswords() {
+        return Stream.concat(
+                        Stream.of(postgres("").getUserInfo().split(":", 2)[1]),
+                        Stream.of("admin", "operator", "viewer", "skipper", "kafka")
+                                .map(this::password))
+                .toList();
+    }
+
+    /** Searches the arguments of whatever runs from this home just now. */
+    void assertNoProcessShowsASecret() {
+        String listing = Leaks.listing(processes("").stream());
+        Leaks.assertNoneIn("the list of processes", listing);
+        assertThat(ownPasswords()).noneMatch(listing::contains);
     }
 
     void kill(Part part) {

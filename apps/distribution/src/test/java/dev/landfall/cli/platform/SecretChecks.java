@@ -44,7 +44,7 @@ interface SecretChecks {
     @Order(91)
     default void aNamedConnectionsPasswordIsInItsOwnFileAndNowhereElse() throws Exception {
         assertThat(platform().processes("platform/bin/stream")).hasSize(2);
-        platform().processes("").forEach(Leaks::assertNoneIn);
+        platform().assertNoProcessShowsASecret();
         platform().call("GET", "/streams/logs/orders-live");
         for (String name : List.of("warehouse", "landfall_dataflow")) {
             try (Connection database = platform().connect(name)) {

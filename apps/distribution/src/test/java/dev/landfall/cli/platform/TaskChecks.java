@@ -27,6 +27,7 @@ interface TaskChecks {
             lock.execute("lock table products");
             long killed = platform().launch("shop-full", "app.table-sync.table=products,app.table-sync.name=again");
             String job = awaitJob(killed);
+            platform().assertNoProcessShowsASecret();
             platform().kill(Part.TASK);
             assertThat(platform().awaitEnd(killed).get("exitMessage").asString())
                     .contains("Restart");
