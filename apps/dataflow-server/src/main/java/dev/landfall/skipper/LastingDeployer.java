@@ -34,6 +34,9 @@ import org.springframework.core.io.FileSystemResource;
 final class LastingDeployer implements AppDeployer {
     private static final ObjectMapper JSON = new ObjectMapper();
 
+    /** What an app is told for one start only, and must not be told each time that it is brought back. */
+    private static final Pattern ONE_OFF = Pattern.compile("(?i)(--|.*\\.)?(take-?over|accept-?gap)(=.*)?");
+
     record Deployment(
             String id,
             String name,
@@ -82,9 +85,6 @@ final class LastingDeployer implements AppDeployer {
                         states.put(deployment.id(), status(deployment.id()).getState()));
         return states;
     }
-
-    /** What an app is told for one start only, and must not be told each time that it is brought back. */
-    private static final Pattern ONE_OFF = Pattern.compile("(?i)(--|.*\\.)?(take-?over|accept-?gap)(=.*)?");
 
     private static Map<String, String> lasting(Map<String, String> properties) {
         Map<String, String> kept = new LinkedHashMap<>(properties);

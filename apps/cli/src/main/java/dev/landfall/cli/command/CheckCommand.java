@@ -20,7 +20,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** {@code landfall check}. */
 public final class CheckCommand implements Command {
     private static final Option<String> FOLDER = Option.text("folder", "FOLDER", "A folder of jobs, or one job file.");
-    private static final int FOUND_SOMETHING = 5;
 
     @Override
     public String name() {

@@ -10,6 +10,9 @@ import java.util.Map;
 
 /** A command of {@code landfall}. Its help is made from what it declares here. */
 public interface Command {
+    /** The exit code of a check that has found something wrong. */
+    int FOUND_SOMETHING = 5;
+
     /** One word, or a group and a word. */
     String name();
 

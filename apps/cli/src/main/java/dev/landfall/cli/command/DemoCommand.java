@@ -49,7 +49,7 @@ public final class DemoCommand implements Command {
             String warehouse = server.url(EmbeddedWarehouse.DATABASE);
             Options options = typed.with(EndpointOptions.SOURCE.url(), List.of(server.url(DATABASE)));
             int exitCode =
-                    SyncCommand.sync(options, options.with(EndpointOptions.TARGET.url(), List.of(warehouse)), terminal);
+                    OneSync.sync(options, options.with(EndpointOptions.TARGET.url(), List.of(warehouse)), terminal);
             if (exitCode == 0 && !typed.isOn(SyncOptions.JSON)) {
                 terminal.print("");
                 QUESTION.lines().forEach(terminal::print);

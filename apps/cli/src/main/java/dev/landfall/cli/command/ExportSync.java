@@ -14,7 +14,7 @@ final class ExportSync {
 
     static int run(Options options, Terminal terminal) {
         if (options.isOn(SyncOptions.DRY_RUN)) {
-            return SyncCommand.show(new Export(options, terminal::tell).preview(), options, terminal);
+            return OneSync.show(new Export(options, terminal::tell).preview(), options, terminal);
         }
         SyncReport report;
         try (ProgressDisplay progress = new ProgressDisplay(terminal)) {
@@ -24,6 +24,6 @@ final class ExportSync {
                 report = export.run();
             }
         }
-        return SyncCommand.conclude(report, options, options, terminal);
+        return OneSync.conclude(report, options, options, terminal);
     }
 }

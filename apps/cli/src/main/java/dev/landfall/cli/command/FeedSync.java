@@ -26,6 +26,6 @@ final class FeedSync {
                         .orElse(null)) {
             report = relay.run();
         }
-        return SyncCommand.conclude(report, typed, options, terminal);
+        return OneSync.conclude(report, typed, options, terminal);
     }
 }

@@ -42,8 +42,7 @@ final class JobSyncs {
         this.job = new JobRun(steps, terminal::tell);
     }
 
-    /** The command runs a launch that comes to one sync. */
-    static int launch(Map<String, List<String>> given, Terminal terminal, Command command) {
+    static int launch(Map<String, List<String>> given, Terminal terminal) {
         Launch launch = new Launch(given, ZonedDateTime.now(ZoneId.systemDefault()));
         Optional<List<String>> saved = launch.save();
         if (saved.isPresent()) {
@@ -53,28 +52,29 @@ final class JobSyncs {
         }
         List<Launch.Step> steps = launch.steps();
         launch.remarks(false).forEach(terminal::tell);
-        Options first = steps.get(0).options();
-        if (JobRun.isOneSync(steps)) {
-            return EmbeddedNames.during(List.of(first), () -> command.run(first, terminal));
-        }
-        Option<String> target = EndpointOptions.TARGET.url();
         List<Options> syncs = steps.stream().map(Launch.Step::options).toList();
-        Options homeless =
-                syncs.stream().filter(sync -> !sync.has(target)).findFirst().orElse(first);
         return EmbeddedNames.during(
-                syncs,
-                () -> Targets.with(
-                        homeless,
-                        named -> new JobSyncs(
-                                        steps.stream()
-                                                .map(step -> step.options().has(target)
-                                                        ? step
-                                                        : new Launch.Step(
-                                                                step.options().with(target, named.typed(target)),
-                                                                step.day()))
-                                                .toList(),
-                                        terminal)
-                                .run(first, homeless.has(target) ? List.of() : named.typed(target))));
+                syncs, () -> JobRun.isOneSync(steps) ? OneSync.run(syncs.get(0), terminal) : runAll(steps, terminal));
+    }
+
+    /** The syncs that name no target get the embedded warehouse. */
+    private static int runAll(List<Launch.Step> steps, Terminal terminal) {
+        Option<String> target = EndpointOptions.TARGET.url();
+        Options first = steps.get(0).options();
+        Options homeless = steps.stream()
+                .map(Launch.Step::options)
+                .filter(sync -> !sync.has(target))
+                .findFirst()
+                .orElse(first);
+        return Targets.with(homeless, named -> {
+            List<String> embedded = homeless.has(target) ? List.of() : named.typed(target);
+            List<Launch.Step> housed = steps.stream()
+                    .map(step -> step.options().has(target)
+                            ? step
+                            : new Launch.Step(step.options().with(target, embedded), step.day()))
+                    .toList();
+            return new JobSyncs(housed, terminal).run(first, embedded);
+        });
     }
 
     /** The embedded warehouse's URL, where it stands in for a target, is left out of the commands that are suggested. */
@@ -97,7 +97,7 @@ final class JobSyncs {
             return own;
         });
         if (first.isOn(SyncOptions.DRY_RUN) && report.failure() == null) {
-            return SyncCommand.show(previews, first, terminal);
+            return OneSync.show(previews, first, terminal);
         } else if (first.isOn(SyncOptions.JSON)) {
             ObjectNode json = ReportJson.of(report);
             terminal.print(reruns.isEmpty() ? json : json.put("rerun", String.join("; ", reruns)));

@@ -49,11 +49,11 @@ public final class RunCommand implements Command {
         if (!given.containsKey(JobOptions.JOB.name())) {
             throw LandfallException.usage("Name a JOB file to run. See " + terminal.command() + " run --help.");
         }
-        return JobSyncs.launch(given, terminal, this);
+        return JobSyncs.launch(given, terminal);
     }
 
     @Override
     public int run(Options options, Terminal terminal) {
-        return new SyncCommand().run(options, terminal);
+        return OneSync.run(options, terminal);
     }
 }

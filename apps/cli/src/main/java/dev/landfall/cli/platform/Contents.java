@@ -6,6 +6,7 @@ import dev.landfall.cli.output.Terminal;
 import dev.landfall.cli.warehouse.EmbeddedWarehouse;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.connection.Home;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.io.IOException;
@@ -72,7 +73,7 @@ final class Contents {
         if (exitCode != 0) {
             throw LandfallException.failed("The example definitions could not be loaded. The shell's log is " + log);
         }
-        folder.write(loaded, "");
+        Home.write(loaded, "");
     }
 
     /** A stream that cannot start is the user's to mend in the dashboard, so it does not fail the command. */

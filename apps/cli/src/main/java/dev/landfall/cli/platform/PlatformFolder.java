@@ -1,10 +1,9 @@
 package dev.landfall.cli.platform;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.landfall.engine.connection.Home;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -70,16 +69,9 @@ record PlatformFolder(Path home, Path path) {
         if (!Files.exists(file)) {
             byte[] secret = new byte[24];
             RANDOM.nextBytes(secret);
-            write(file, HexFormat.of().formatHex(secret));
+            Home.write(file, HexFormat.of().formatHex(secret));
         }
         return Files.readString(file).strip();
-    }
-
-    /** Writes an owner-only file, whole or not at all. */
-    void write(Path file, String text) throws IOException {
-        Path draft = Files.createTempFile(path, "draft", "");
-        Files.writeString(draft, text, WRITE, SYNC);
-        Files.move(draft, file, ATOMIC_MOVE);
     }
 
     /** What the platform's processes add to the environment of the command that starts them. */

@@ -1,5 +1,6 @@
 package dev.landfall.cli.platform;
 
+import dev.landfall.engine.connection.Home;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -56,7 +57,7 @@ record Ports(int dataflow, int skipper, int kafka, int controller) {
     }
 
     void save(PlatformFolder folder) throws IOException {
-        folder.write(folder.config(FILE), JsonMapper.shared().writeValueAsString(this));
+        Home.write(folder.config(FILE), JsonMapper.shared().writeValueAsString(this));
     }
 
     Ports withDataflow(int port) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.engine.connection.Home;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -56,11 +57,11 @@ final class Settings {
     }
 
     void write(Part part) throws IOException {
-        folder.write(file(part), properties(part));
-        folder.write(folder.config(part.id() + ".options"), jvmOptions(part));
+        Home.write(file(part), properties(part));
+        Home.write(folder.config(part.id() + ".options"), jvmOptions(part));
         if (!Files.isExecutable(folder.program(part))
                 || !Files.readString(folder.program(part)).equals(resource("part.sh"))) {
-            folder.write(folder.program(part), resource("part.sh"));
+            Home.write(folder.program(part), resource("part.sh"));
             Files.setPosixFilePermissions(folder.program(part), PosixFilePermissions.fromString("rwx------"));
         }
     }

@@ -1,5 +1,6 @@
 package dev.landfall.cli.warehouse;
 
+import dev.landfall.engine.connection.Home;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -7,8 +8,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -80,11 +79,8 @@ final class Cluster {
     private void initialize() throws IOException {
         byte[] secret = new byte[24];
         new SecureRandom().nextBytes(secret);
-        Path password = Files.createFile(
-                folder.resolve("password"),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        Files.writeString(
-                password, HexFormat.of().formatHex(secret), StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+        Path password = folder.resolve("password");
+        Home.write(password, HexFormat.of().formatHex(secret));
         binaries.run(
                 "initdb",
                 "--pgdata=" + data,

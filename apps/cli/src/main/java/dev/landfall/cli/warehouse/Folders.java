@@ -1,13 +1,11 @@
 package dev.landfall.cli.warehouse;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Comparator;
-import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
 
 /** Makes owner-only folders that appear whole or not at all, whenever the process is killed. */
 final class Folders {
@@ -33,11 +31,9 @@ final class Folders {
     }
 
     private static void discard(Path draft) {
-        try (Stream<Path> files = Files.walk(draft)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(file);
-            }
-        } catch (IOException | UncheckedIOException stillBeingWritten) {
+        try {
+            FileSystemUtils.deleteRecursively(draft);
+        } catch (IOException stillBeingWritten) {
             // The next call tries again.
         }
     }

@@ -14,7 +14,7 @@ import javax.servlet.http.HttpServletResponse;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Supplies the parameters that those clients leave out. */
+/** Supplies the parameters that the dashboard and the shell leave out. */
 @Component
 class ClientParameters extends HttpFilter {
     @Override
