@@ -18,5 +18,10 @@
       <groupId>dev.landfall</groupId>
       <artifactId>landfall-engine</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

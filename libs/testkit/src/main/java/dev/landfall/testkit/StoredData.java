@@ -1,5 +1,6 @@
 package dev.landfall.testkit;
 
+import dev.landfall.testkit.manual.Page;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +11,7 @@ public final class StoredData {
     /** Set by {@code scripts/fixtures}: a test then has the product write its fixture first. */
     public static final boolean MAKE = System.getenv("LANDFALL_MAKE_FIXTURES") != null;
 
-    private static final Path FOLDER = Path.of("../../fixtures/format-1");
+    private static final Path FOLDER = Page.root().resolve("fixtures/format-1");
 
     private StoredData() {}
 

@@ -4,10 +4,16 @@ import dev.landfall.cli.stream.Sink;
 import dev.landfall.cli.support.Gate;
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Pair;
+import dev.landfall.core.ledger.Dispatch;
+import dev.landfall.core.ledger.Shift;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.target.Target;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Has today's product fill every table of a ledger, and leaves work unfinished in each way that there is. */
 record History(Warehouse warehouse) {
@@ -36,9 +42,25 @@ record History(Warehouse warehouse) {
             killOnMariadb("update on _landfall_splits", "new.split = 3", warehouse.eventsCommand());
             killOnMariadb("delete on _landfall_intents", "true", warehouse.notesCommand());
         }
+        dispatchEvents();
         target.execute("update " + warehouse.ledger("runs") + " set os_user = 'loader', host = 'etl1', pid = 100 + id");
         return (warehouse.postgres() ? Dump.ofPostgres(target) : Dump.ofMariadb(target))
                 .replace(pair.source().host() + ":" + pair.source().port(), "db1:5432");
+    }
+
+    /** What the killed load would have left on a Flink cluster: one split that a worker has, and one that waits. */
+    private void dispatchEvents() {
+        List<String> load = warehouse
+                .target()
+                .rows("select id, run_id from " + warehouse.ledger("loads") + " where target_table = 's_events'")
+                .get(0);
+        try (Target target = warehouse.open()) {
+            Dispatch dispatch = target.ledger().dispatch(Warehouse.DISPATCH);
+            dispatch.open(Long.parseLong(load.get(1)), "key", 2);
+            Stream.of(3, 4).forEach(split -> dispatch.offer(new Dispatch.Offer(Long.parseLong(load.get(0)), split)));
+            Shift worker = target.ledger().shift(Warehouse.DISPATCH, 0);
+            worker.beat(worker.take().orElseThrow(), RowCounts.of(2, 1, 0, 0));
+        }
     }
 
     private void killOnMariadb(String event, String condition, String... command) throws Exception {

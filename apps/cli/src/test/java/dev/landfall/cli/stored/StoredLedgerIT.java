@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.stream.Sink;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
+import dev.landfall.core.ledger.Dispatch;
+import dev.landfall.core.row.RowCounts;
+import dev.landfall.core.target.Target;
 import dev.landfall.testkit.StoredData;
 import dev.landfall.testkit.TestDatabase;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,9 +29,8 @@ class StoredLedgerIT {
         TestDatabase target = warehouse.target();
         Shop.change(pair.source());
         target.execute(StoredData.read(fixture));
-        // Only a run on a Flink cluster writes to these two.
-        assertThat(warehouse.emptyLedgerTables())
-                .containsExactlyInAnyOrder(warehouse.ledger("dispatches"), warehouse.ledger("offers"));
+        assertThat(warehouse.emptyLedgerTables()).isEmpty();
+        dismissTheWorkersOfTheKilledLoad(warehouse);
 
         assertThat(pair.onTarget("status").exits(0).out()).contains("s_customers", "s_events", "readings", "held");
 
@@ -74,5 +77,19 @@ class StoredLedgerIT {
             sink.awaitNoneParked();
             assertThat(sink.landed()).as("the parked messages").containsExactly("2 " + Warehouse.LARGE);
         }
+    }
+
+    private static void dismissTheWorkersOfTheKilledLoad(Warehouse warehouse) {
+        long load =
+                Long.parseLong(warehouse.target().value("select distinct load_id from " + warehouse.ledger("offers")));
+        try (Target target = warehouse.open()) {
+            assertThat(target.ledger().abandonedDispatches(0)).containsExactly(Warehouse.DISPATCH);
+            Dispatch dispatch = target.ledger().dispatch(Warehouse.DISPATCH);
+            assertThat(Stream.of(3, 4).map(split -> dispatch.standing(new Dispatch.Offer(load, split))))
+                    .containsExactly(new Dispatch.Copying(RowCounts.of(2, 1, 0, 0)), new Dispatch.Waiting());
+            dispatch.dismiss();
+        }
+        assertThat(warehouse.emptyLedgerTables())
+                .containsExactlyInAnyOrder(warehouse.ledger("dispatches"), warehouse.ledger("offers"));
     }
 }

@@ -4,6 +4,10 @@ import dev.landfall.cli.relay.Script;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.cli.support.Relayed;
+import dev.landfall.core.connector.Connector;
+import dev.landfall.core.connector.Endpoint;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.target.TargetConnector;
 import dev.landfall.engine.relay.FeedJob;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
@@ -13,6 +17,7 @@ import java.util.stream.IntStream;
 /** A target of either kind, and the jobs that have written to it. */
 record Warehouse(boolean postgres, Pair pair) {
     static final String LARGE = "w".repeat(400_000);
+    static final String DISPATCH = "d".repeat(32);
 
     static Warehouse of(String product) {
         boolean postgres = product.equals("postgresql");
@@ -25,6 +30,11 @@ record Warehouse(boolean postgres, Pair pair) {
 
     TestDatabase target() {
         return pair.target();
+    }
+
+    Target open() {
+        Endpoint endpoint = Endpoint.parse(Endpoint.Role.TARGET, target().url());
+        return Connector.find(TargetConnector.class, endpoint).open(endpoint, 1);
     }
 
     String ods(String table) {

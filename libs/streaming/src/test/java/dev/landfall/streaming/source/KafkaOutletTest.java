@@ -38,7 +38,7 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 
 class KafkaOutletTest {
-    private static KafkaOutlet open() {
+    static Broker broker() {
         StandardEnvironment environment = new StandardEnvironment();
         environment
                 .getPropertySources()
@@ -49,10 +49,16 @@ class KafkaOutletTest {
                                 TestBroker.shared().address(),
                                 "spring.kafka.properties.enable.metrics.push",
                                 "false")));
-        KafkaOutlet outlet = new KafkaOutlet(
-                new Broker(environment, new DefaultListableBeanFactory()),
-                new Destination("files", "files", 1, WireFormat.LANDFALL),
-                new SourceMeters(new SimpleMeterRegistry(), new Condition()));
+        return new Broker(environment, new DefaultListableBeanFactory());
+    }
+
+    private static KafkaOutlet open() {
+        return open(new Destination("files", "files", 1, WireFormat.LANDFALL));
+    }
+
+    static KafkaOutlet open(Destination destination) {
+        KafkaOutlet outlet =
+                new KafkaOutlet(broker(), destination, new SourceMeters(new SimpleMeterRegistry(), new Condition()));
         outlet.open(UUID.randomUUID().toString(), false);
         return outlet;
     }
@@ -108,7 +114,7 @@ class KafkaOutletTest {
                 .containsExactly(null, null, new Heartbeat(asOf, Set.of(Heartbeat.mark("shop.kept"))), null);
     }
 
-    private static Arrival nothingOf(String table) {
+    static Arrival nothingOf(String table) {
         TableSchema schema = new TableSchema(
                 new TablePath("", table), List.of(Column.of("id", DataType.of(TypeKind.TEXT))), List.of(), null);
         return Arrival.mark(

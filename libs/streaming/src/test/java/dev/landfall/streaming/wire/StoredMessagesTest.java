@@ -19,12 +19,15 @@ import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.ArrivalFormat;
 import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.message.Heading;
+import dev.landfall.engine.message.Heartbeat;
 import dev.landfall.testkit.StoredData;
 import java.io.IOException;
 import java.net.URLDecoder;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,7 @@ import org.junit.jupiter.api.Test;
 /** The fixture has a line for each record of a topic, with its bytes escaped as in a URL. */
 class StoredMessagesTest {
     private static final String FIXTURE = "kafka-records.txt";
+    private static final String HEARTBEAT = "kafka-heartbeat.hex";
     private static final TablePath PATH = new TablePath("sales", "orders");
     private static final SourceName SOURCE = new SourceName("shop", PATH);
     private static final TableSchema SMALL = new TableSchema(
@@ -196,5 +200,17 @@ class StoredMessagesTest {
         assertThat(arrivals)
                 .map(StoredMessagesTest::content)
                 .isEqualTo(everyKind().stream().map(StoredMessagesTest::content).toList());
+    }
+
+    @Test
+    void aHeartbeatOfFormat1NamesItsTimeAndItsTables() throws IOException {
+        Heartbeat heartbeat =
+                new Heartbeat(Instant.parse("2026-01-01T00:00:00Z"), Set.of(Heartbeat.mark("shop.orders")));
+        if (StoredData.MAKE) {
+            StoredData.write(HEARTBEAT, HexFormat.of().formatHex(heartbeat.bytes()));
+        }
+
+        assertThat(Heartbeat.of(HexFormat.of().parseHex(StoredData.read(HEARTBEAT))))
+                .contains(heartbeat);
     }
 }
