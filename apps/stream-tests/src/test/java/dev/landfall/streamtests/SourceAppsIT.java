@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.landfall.testkit.Parrot;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestMosquitto;
 import dev.landfall.testkit.TestServer;
@@ -113,20 +114,19 @@ class SourceAppsIT {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "jdbc-reader, --source=postgresql://nobody@SERVER/postgres",
-        "ods-model-sync, --target=postgresql://nobody@SERVER/postgres"
-    })
-    void aLoginThatIsRefusedLeavesNoPasswordInTheMostVerboseLog(String name, String end) throws Exception {
-        String password = end.replaceFirst("=.*", "-password-env=SECRET");
-        try (Rig rig = new Rig(BROKER, TARGET, TARGET)) {
+    @CsvSource({"jdbc-reader, source", "ods-model-sync, target"})
+    void aServerThatQuotesThePasswordIsNotQuotedInTheMostVerboseLog(String name, String end) throws Exception {
+        try (Parrot parrot = new Parrot("postgresql");
+                Rig rig = new Rig(BROKER, TARGET, TARGET)) {
             App app = rig.source(
                     name,
-                    end.replace("SERVER", TARGET.host() + ":" + TARGET.port()),
-                    password,
+                    "--%s=postgresql://me@127.0.0.1:%s/shop".formatted(end, parrot.port()),
+                    "--" + end + "-password-env=SECRET",
+                    "--spring.cloud.stream.bindings.input.destination=" + rig.topic,
+                    "--spring.cloud.stream.bindings.input.group=" + rig.topic,
                     "--logging.level.root=trace");
 
-            app.awaitLog("password authentication failed");
+            app.awaitLog("No login with ***");
         }
     }
 

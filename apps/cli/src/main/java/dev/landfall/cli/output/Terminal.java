@@ -35,14 +35,10 @@ public record Terminal(PrintStream out, PrintStream err, int columns, String com
         trace(failure);
     }
 
-    /** Shows where a failure came from, to someone who has asked with LANDFALL_DEBUG. A library's message may quote a secret. */
+    /** Shows where a failure came from, to someone who has asked with LANDFALL_DEBUG. */
     void trace(LandfallException failure) {
         if (System.getenv("LANDFALL_DEBUG") != null) {
-            for (Throwable link = failure; link != null; link = link.getCause()) {
-                err.println((link.equals(failure) ? "" : "Caused by: ")
-                        + link.getClass().getName());
-                Stream.of(link.getStackTrace()).forEach(frame -> err.println("\tat " + frame));
-            }
+            err.println(failure.trace());
         }
     }
 

@@ -12,6 +12,7 @@ import dev.landfall.cli.support.Relayed;
 import dev.landfall.engine.connection.Connections;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.Leaks;
+import dev.landfall.testkit.Parrot;
 import dev.landfall.testkit.Programs;
 import dev.landfall.testkit.TestMosquitto;
 import dev.landfall.testkit.TestServer;

@@ -1,5 +1,7 @@
 package dev.landfall.core.error;
 
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A failure whose message is fit to show as it is: it names the cause and the remedy, and holds no secret. */
@@ -71,6 +73,16 @@ public final class LandfallException extends RuntimeException {
     /** This failure as the user's mistake, led by a sentence that says which; or as it is, if it may pass. */
     public LandfallException asMistake(String which) {
         return kind == Kind.TRANSIENT ? this : new LandfallException(Kind.USAGE, which + " " + getMessage(), this);
+    }
+
+    /** Where it came from, as a stack trace without the causes' messages: a library's may quote a secret. */
+    public String trace() {
+        StringJoiner lines = new StringJoiner("\n");
+        for (Throwable link = this; link != null; link = link.getCause()) {
+            lines.add((link.equals(this) ? "" : "Caused by: ") + link.getClass().getName());
+            Stream.of(link.getStackTrace()).forEach(frame -> lines.add("\tat " + frame));
+        }
+        return lines.toString();
     }
 
     public Kind kind() {

@@ -70,7 +70,8 @@ public final class StreamApp {
     /** Ends the process from any thread, and returns at once. */
     public static void fail(LandfallException failure) {
         if (EXIT_CODE.compareAndSet(0, failure.kind().exitCode())) {
-            LoggerFactory.getLogger(StreamApp.class).error("{}", failure.getMessage(), failure.getCause());
+            LoggerFactory.getLogger(StreamApp.class)
+                    .error("{}{}", failure.getMessage(), failure.getCause() == null ? "" : "\n" + failure.trace());
             new Thread(() -> System.exit(EXIT_CODE.get()), "exit").start();
         }
     }

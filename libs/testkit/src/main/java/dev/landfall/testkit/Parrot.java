@@ -1,8 +1,7 @@
-package dev.landfall.cli.security;
+package dev.landfall.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.testkit.Leaks;
 import java.io.BufferedReader;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -15,13 +14,13 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A server that asks for a password, and refuses it with an error that quotes it. */
-final class Parrot implements AutoCloseable {
+public final class Parrot implements AutoCloseable {
     private static final int SSL_REQUEST = 80877103;
 
     private final ServerSocket listener = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
     private final AtomicInteger quoted = new AtomicInteger();
 
-    Parrot(String scheme) throws IOException {
+    public Parrot(String scheme) throws IOException {
         Thread thread = new Thread(() -> {
             while (!listener.isClosed()) {
                 try (Socket client = listener.accept()) {
@@ -42,12 +41,12 @@ final class Parrot implements AutoCloseable {
         thread.start();
     }
 
-    int port() {
+    public int port() {
         return listener.getLocalPort();
     }
 
     /** How often it has quoted the password. */
-    int quoted() {
+    public int quoted() {
         return quoted.get();
     }
 
