@@ -60,7 +60,11 @@ public final class Capture implements Feed {
                     throw e;
                 }
                 outlet.abort();
-                listener.trouble(e.getMessage());
+                if (e.kind() == LandfallException.Kind.USAGE) {
+                    listener.refused(e);
+                } else {
+                    listener.trouble(e.getMessage());
+                }
                 afresh = false;
                 Thread.sleep(PAUSE.toMillis());
             }

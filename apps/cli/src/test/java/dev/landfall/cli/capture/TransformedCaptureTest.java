@@ -35,6 +35,9 @@ class TransformedCaptureTest {
             mirror.source.execute("alter table t rename phone to tel", "update t set n = 12 where id = 'k1'");
             mirror.awaitNotice("may be the same one renamed");
             assertThat(mirror.rows("select * from @t").toString()).doesNotContain("s3cr3t");
+            assertThat(mirror.running().stop().exitCode())
+                    .as("stopped while it is refused")
+                    .isEqualTo(2);
         }
     }
 

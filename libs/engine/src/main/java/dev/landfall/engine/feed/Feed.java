@@ -30,6 +30,11 @@ public interface Feed {
         /** Why nothing can be read for now; null once it can again. */
         void trouble(@Nullable String why);
 
+        /** A trouble that only the user can end. It may come back each time that the feed gets as far again. */
+        default void refused(LandfallException why) {
+            trouble(why.getMessage());
+        }
+
         /** How many messages wait at the source, if it tells. */
         default void backlog(long messages) {}
 

@@ -30,6 +30,9 @@ final class Watch implements Feed.Listener, LandingListener {
     /** A new outlet that lasts this long with nothing to commit is taken to work. */
     private static final Duration PROBATION = Duration.ofSeconds(10);
 
+    /** A feed that lands nothing, but goes on for this long after a refusal, is taken to be past it. */
+    private static final Duration RELAPSE = Duration.ofSeconds(3);
+
     private final Consumer<String> notices;
     private final Consumer<SyncReport> alarm;
     private final FollowMetrics metrics;
@@ -46,7 +49,8 @@ final class Watch implements Feed.Listener, LandingListener {
     private volatile @Nullable Long backlog;
     private volatile @Nullable Long retained;
     private volatile @Nullable Instant caughtUp;
-    private volatile @Nullable LandfallException sourceTrouble;
+    private @Nullable LandfallException sourceTrouble;
+    private long refusalEndsAt = Long.MAX_VALUE;
     private @Nullable LandfallException targetTrouble;
 
     Watch(Consumer<String> notices, Consumer<SyncReport> alarm, FollowMetrics metrics) {
@@ -66,8 +70,31 @@ final class Watch implements Feed.Listener, LandingListener {
     }
 
     @Override
-    public void trouble(@Nullable String why) {
-        sourceTrouble = why == null ? null : LandfallException.retryable(why);
+    public synchronized void trouble(@Nullable String why) {
+        if (why == null && isRefused()) {
+            refusalEndsAt = Math.min(refusalEndsAt, elapsed().plus(RELAPSE).toNanos());
+        } else {
+            sourceTrouble = why == null ? null : LandfallException.retryable(why);
+            refusalEndsAt = Long.MAX_VALUE;
+        }
+    }
+
+    @Override
+    public synchronized void refused(LandfallException why) {
+        sourceTrouble = why;
+        refusalEndsAt = Long.MAX_VALUE;
+    }
+
+    private void forgetPastRefusal() {
+        if (elapsed().toNanos() > refusalEndsAt) {
+            sourceTrouble = null;
+            refusalEndsAt = Long.MAX_VALUE;
+        }
+    }
+
+    private boolean isRefused() {
+        forgetPastRefusal();
+        return sourceTrouble != null && sourceTrouble.kind() == LandfallException.Kind.USAGE;
     }
 
     @Override
@@ -121,6 +148,9 @@ final class Watch implements Feed.Listener, LandingListener {
     @Override
     public synchronized void landed(TablePath target, RowCounts counts) {
         loadedSinceRetry = true;
+        if (refusalEndsAt != Long.MAX_VALUE) {
+            refusalEndsAt = 0;
+        }
         outletLoss = null;
         unmetered.merge(target, counts, RowCounts::plus);
         untold.merge(target, counts, RowCounts::plus);
@@ -165,6 +195,7 @@ final class Watch implements Feed.Listener, LandingListener {
         if (elapsed().minus(PROBATION).toNanos() > retriedAt) {
             outletLoss = null;
         }
+        forgetPastRefusal();
         return Stream.of(targetTrouble, outletLoss, sourceTrouble)
                 .filter(Objects::nonNull)
                 .findFirst()
@@ -197,7 +228,8 @@ final class Watch implements Feed.Listener, LandingListener {
                 .toList();
         boolean told = failure != null
                 && tables.stream().anyMatch(table -> failure.getMessage().equals(table.error()));
-        return new SyncReport(runId, tables, told ? null : failure, elapsed());
+        return new SyncReport(
+                runId, tables, told ? null : failure == null && isRefused() ? sourceTrouble : failure, elapsed());
     }
 
     private Duration elapsed() {
