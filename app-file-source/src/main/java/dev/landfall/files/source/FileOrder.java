@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * 01-02-2026 begins with its day or its month is told by all the names together.
  */
 final class FileOrder implements Comparator<String> {
-    private static final Pattern EXTENSIONS = Pattern.compile("(\\.[A-Za-z][A-Za-z0-9]*)+$");
+    private static final Pattern EXTENSIONS = Pattern.compile("(?i)(\\.[a-z]+)?(\\.(gz|gzip|bz2|zip))?$");
 
     private final @Nullable DateOrder reading;
     private final @Nullable String doubt;

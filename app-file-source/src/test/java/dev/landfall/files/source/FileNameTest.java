@@ -52,6 +52,7 @@ class FileNameTest {
                 "x.csv|b_2025-12-31.csv|a_20260101_2.csv|a_20260101_10.csv|a_20260102.csv",
                 "a.csv.gz|a (1).csv|a (2).csv|a (10).csv",
                 "a_20260101.csv|a_20260101-2.csv",
+                "a.part2.csv.gz|a.part10.csv",
                 "a_15.12.2025.csv|a_31.12.2025.csv|a_01.01.2026.csv|a_2026-01-02.csv",
                 "a_12-31-2025.csv|a_1-2-2026.csv|a_2-1-2026.csv",
                 "a_31012026.csv|a_01022026.csv",
