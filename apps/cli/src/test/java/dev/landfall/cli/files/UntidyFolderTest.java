@@ -165,4 +165,12 @@ class UntidyFolderTest {
         assertThat(drop.rows("select id + amount from ods.t")).containsExactly("3.5");
         assertThat(drop.target().count("ods.empty")).isZero();
     }
+
+    @Test
+    void aDryRunTellsOfARecordThatHasNoColumnAtFault() throws IOException {
+        Drop drop = Drop.into(folder);
+        drop.write("t.csv", "id,v\n1,a\n2,b,stray\n3,c\n");
+
+        assertThat(drop.sync("t.csv", "--dry-run").exits(0).out()).contains("Row 2 would be rejected: t.csv, line 3");
+    }
 }

@@ -61,10 +61,14 @@ public final class DryRun {
 
     private static TablePreview preview(Assignment assignment, TablePlan plan) {
         RowBatch read = plan.read().sample(SAMPLE_ROWS);
-        RowProcessor.Processed mapped = plan.mapping().processor().process(read);
-        List<String> rejects = Stream.concat(read.rejects().stream(), mapped.rejects().stream())
-                .map(reject -> "Row %s would be rejected for %s: %s"
-                        .formatted(reject.position(), reject.column(), reject.reason()))
+        RowProcessor processor = plan.mapping().processor();
+        RowProcessor.Processed mapped = processor.process(read);
+        List<String> rejects = Stream.concat(processor.rejectsOf(read).stream(), mapped.rejects().stream())
+                .map(reject -> "Row %s would be rejected%s: %s"
+                        .formatted(
+                                reject.position(),
+                                reject.column() == null ? "" : " for " + reject.column(),
+                                reject.reason()))
                 .toList();
         return new TablePreview(
                 TableReport.of(assignment, plan, rejects),
