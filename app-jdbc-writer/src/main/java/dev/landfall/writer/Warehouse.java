@@ -42,6 +42,8 @@ public interface Warehouse extends AutoCloseable {
     /** The table as it is now, with its primary key. */
     Optional<TableSchema> describe(TablePath path);
 
+    boolean mayHaveRows(TablePath path);
+
     /** The columns of an existing table that the server computes. */
     List<String> generatedColumns(TablePath path);
 

@@ -10,7 +10,6 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
 import dev.landfall.core.target.WritePlan;
-import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.Warehouse;
@@ -41,10 +40,8 @@ record OdsTarget(Warehouse warehouse) implements Target {
     }
 
     @Override
-    public boolean hasRows(TablePath path) {
-        Database database = warehouse.database();
-        return database.call(session -> session.test(
-                "select exists (select 1 from " + database.dialect().quote(path) + ")"));
+    public boolean mayHaveRows(TablePath path) {
+        return warehouse.mayHaveRows(path);
     }
 
     @Override

@@ -97,6 +97,12 @@ public final class MySqlWarehouse implements Warehouse {
     }
 
     @Override
+    public boolean mayHaveRows(TablePath path) {
+        return database.call(
+                session -> session.test("select exists (select 1 from " + MySqlDialect.INSTANCE.quote(path) + ")"));
+    }
+
+    @Override
     public List<String> generatedColumns(TablePath path) {
         return require(path).generated();
     }

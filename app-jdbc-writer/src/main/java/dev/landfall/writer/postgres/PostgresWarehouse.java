@@ -113,6 +113,13 @@ public final class PostgresWarehouse implements Warehouse {
     }
 
     @Override
+    public boolean mayHaveRows(TablePath path) {
+        String table = PostgresDialect.INSTANCE.quote(path);
+        return database.call(session -> session.test("select row_security_active(?::regclass)", table)
+                || session.test("select exists (select from " + table + ")"));
+    }
+
+    @Override
     public List<String> generatedColumns(TablePath path) {
         return database.call(session -> session.texts(
                 "select attname from pg_attribute where attrelid = ?::regclass and attgenerated <> '' and not attisdropped",

@@ -217,6 +217,9 @@ class ApiCursorTest extends ApiFixture {
             updated.remove(5);
             following.poll();
             assertInStep();
+            WAREHOUSE.execute("truncate " + table);
+            following.poll();
+            assertInStep();
         }
     }
 }

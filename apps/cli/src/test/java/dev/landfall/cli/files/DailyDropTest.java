@@ -222,9 +222,33 @@ class DailyDropTest {
         drop.sync("t_*").exits(0);
         drop.target().execute("truncate ods.t");
 
-        drop.sync("t_*").exits(0);
+        assertThat(drop.sync("t_*").exits(0).out()).contains("has been emptied");
         drop.sync("t_*").exits(0);
 
         assertThat(drop.rows("select id from ods.t")).containsExactly("1");
+    }
+
+    @Test
+    void aTableWhoseRowsAPolicyHidesIsNotTakenForEmptied() throws IOException {
+        Drop drop = Drop.into(folder);
+        String loader = drop.target().name() + "_loader";
+        drop.target()
+                .execute(
+                        "create role " + loader + " login password 'pw'",
+                        "grant create on database " + drop.target().name() + " to " + loader);
+        String[] sync = {"sync", folder.toString(), drop.target().url("postgresql", loader, "pw"), "--settle", "0"};
+        drop.write("t_1.csv", "id\n1\n");
+        Outcome.of(sync).exits(0);
+        drop.target()
+                .execute(
+                        "alter table ods.t enable row level security, force row level security",
+                        "create policy loading on ods.t for insert with check (true)");
+        Files.delete(folder.resolve("t_1.csv"));
+        drop.write("t_2.csv", "id\n2\n");
+
+        Outcome.of(sync).exits(0);
+        Outcome.of(sync).exits(0);
+
+        assertThat(drop.rows("select id from ods.t order by id")).containsExactly("1", "2");
     }
 }

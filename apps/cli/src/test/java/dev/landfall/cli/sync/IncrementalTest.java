@@ -312,4 +312,34 @@ class IncrementalTest {
             pair.assertEqual("t", "id, v");
         }
     }
+
+    @Test
+    void aTableWhoseRowsAPolicyHidesKeepsItsPosition() {
+        Pair pair = Pair.fromPostgres("create table t (id int not null)", "insert into t values (1), (2), (3)");
+        String loader = pair.target().name() + "_loader";
+        pair.target()
+                .execute(
+                        "create role " + loader + " login password 'pw'",
+                        "grant create on database " + pair.target().name() + " to " + loader);
+        String[] sync = {
+            "sync",
+            pair.source().url(),
+            pair.target().url("postgresql", loader, "pw"),
+            "--name",
+            "s",
+            "--cursor",
+            "id",
+            "--mode",
+            "append"
+        };
+        Outcome.of(sync).exits(0);
+        pair.target()
+                .execute(
+                        "alter table ods.s_t enable row level security, force row level security",
+                        "create policy loading on ods.s_t for insert with check (true)");
+
+        Outcome.of(sync).exits(0);
+
+        assertThat(pair.target().count("ods.s_t where id = 1")).isOne();
+    }
 }

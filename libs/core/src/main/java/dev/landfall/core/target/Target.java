@@ -25,8 +25,8 @@ public interface Target extends AutoCloseable {
     /** The table as it is now. */
     Optional<TableSchema> describe(TablePath path);
 
-    /** Whether a table that exists has any row. */
-    boolean hasRows(TablePath path);
+    /** Whether a table that exists has any row, or a policy that would hide one. */
+    boolean mayHaveRows(TablePath path);
 
     /** The column, with a type that the user has spelt in this database's SQL. */
     Column withType(Column column, String spelling);

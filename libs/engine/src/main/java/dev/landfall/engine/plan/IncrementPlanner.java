@@ -39,10 +39,12 @@ record IncrementPlanner(
         TableRecord.Published last = table.published();
         String stored =
                 last == null ? null : record.positions().get(assignment.job().fingerprint());
-        Emptied emptied =
-                last != null && stored != null && last.counts().written() > 0 && !target.hasRows(assignment.target())
-                        ? Emptied.of(table, options)
-                        : Emptied.NO;
+        Emptied emptied = last != null
+                        && stored != null
+                        && last.counts().written() > 0
+                        && !target.mayHaveRows(assignment.target())
+                ? Emptied.of(table, options)
+                : Emptied.NO;
         String before = emptied == Emptied.STARTS_OVER ? null : stored;
         Increment increment = source.next(assignment.table(), before, table.current());
         if (increment.scope() == Increment.Scope.NOTHING) {
@@ -53,12 +55,12 @@ record IncrementPlanner(
                             .toList());
         }
         Increment inferred = unusedRules.transforms().apply(increment);
-        TablePlan plan = plan(assignment, record, proposals, table, before, inferred);
+        TablePlan plan = plan(assignment, record, proposals, table, emptied, before, inferred);
         // Only a plan tells which type each column has in the target, after the rules for names, types and changes.
         Increment typed = inferred.landingIn(plan.mapping().convertedTexts());
         return typed.schema().equals(inferred.schema())
                 ? plan
-                : plan(assignment, record, proposals, table, before, typed);
+                : plan(assignment, record, proposals, table, emptied, before, typed);
     }
 
     private TablePlan plan(
@@ -66,6 +68,7 @@ record IncrementPlanner(
             TableRecord record,
             Consumer<List<String>> proposals,
             Ownership table,
+            Emptied emptied,
             @Nullable String before,
             Increment increment) {
         TableSchema schema = RecordRules.keyed(increment.schema(), options);
@@ -102,11 +105,21 @@ record IncrementPlanner(
                 WriteChoice.slice(write),
                 increment.position(),
                 new RowOrigin(job, schema, fit.model(), write.key()));
-        List<String> notes = Stream.of(increment.notes(), fit.notes(table, schema, write), resumption.notes())
+        List<String> notes = Stream.of(
+                        emptied.notes(), increment.notes(), fit.notes(table, schema, write), resumption.notes())
                 .flatMap(List::stream)
                 .toList();
         return new TablePlan(
-                increment, ready.mapping(), loaded, write, purpose, splits, fingerprint, resumption, notes);
+                increment,
+                ready.mapping(),
+                loaded,
+                write,
+                purpose,
+                splits,
+                fingerprint,
+                resumption,
+                emptied == Emptied.STARTS_OVER,
+                notes);
     }
 
     private static Write write(WriteOptions.Mode mode, Increment increment, List<String> key) {

@@ -33,6 +33,7 @@ record Outline(
         @Nullable Cursor cursor,
         Map<String, DataType> vouched,
         boolean hadRows,
+        boolean refills,
         String fingerprint,
         List<String> notes) {
 
@@ -83,6 +84,7 @@ record Outline(
                 splits,
                 fingerprint,
                 resumption,
+                refills,
                 Stream.of(notes, resumption.notes(), read.notes())
                         .flatMap(List::stream)
                         .toList());

@@ -20,6 +20,7 @@ import java.util.List;
  * How one table will be loaded.
  *
  * @param fingerprint what must be unchanged for this load to be resumed
+ * @param refills whether the table has been emptied, so that it lacks even the rows that were loaded last
  * @param notes sentences for the summary
  */
 public record TablePlan(
@@ -31,6 +32,7 @@ public record TablePlan(
         SplitPlan splits,
         String fingerprint,
         Resumption resumption,
+        boolean refills,
         List<String> notes)
         implements Planned {
 
@@ -70,10 +72,5 @@ public record TablePlan(
                     "%s would have %s rows in place of %s, a loss of more than %s %s, so it was left as it is. Check the source, or raise the limit."
                             .formatted(load.target(), after, before, WriteOptions.MAX_SHRINK, shrink));
         }
-    }
-
-    /** Whether the table has been emptied, so that it lacks even the rows that were loaded last. */
-    public boolean refills() {
-        return notes.containsAll(Emptied.STARTS_OVER.notes());
     }
 }

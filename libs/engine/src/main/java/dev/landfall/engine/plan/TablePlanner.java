@@ -105,7 +105,7 @@ public final class TablePlanner {
         }
         TableRecord.Published last = table.published();
         Position before = last == null ? null : Position.of(record, job);
-        boolean hasRows = last != null && choice.cursor() != null && target.hasRows(assignment.target());
+        boolean hasRows = last != null && choice.cursor() != null && target.mayHaveRows(assignment.target());
         Emptied emptied = last != null && before != null && !hasRows && before.leftRows(last) && mirrors(choice)
                 ? Emptied.of(table, options)
                 : Emptied.NO;
@@ -141,6 +141,7 @@ public final class TablePlanner {
                 cursor,
                 Position.columns(fit.model(), partial ? stale : List.of()),
                 hasRows,
+                emptied == Emptied.STARTS_OVER,
                 fingerprint,
                 notes);
     }
