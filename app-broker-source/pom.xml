@@ -26,5 +26,10 @@
       <groupId>com.rabbitmq</groupId>
       <artifactId>amqp-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

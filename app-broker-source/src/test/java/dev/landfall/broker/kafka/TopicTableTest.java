@@ -3,50 +3,20 @@ package dev.landfall.broker.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.broker.MemoryOutlet;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class TopicTableTest {
-
-    private static final class Idle implements Outlet, Feed.Listener {
-        @Override
-        public Optional<String> checkpoint(String name) {
-            return Optional.empty();
-        }
-
-        @Override
-        public void send(Arrival arrival) {}
-
-        @Override
-        public void commit(String name, String checkpoint) {}
-
-        @Override
-        public void abort() {}
-
-        @Override
-        public void notice(String text) {}
-
-        @Override
-        public void caughtUp(Instant asOf) {}
-
-        @Override
-        public void trouble(@Nullable String why) {}
-    }
 
     @Test
     void rowsThatOutgrowTheirMessagesAreCommittedWithinAPollWithTheirOffset() {
@@ -54,8 +24,8 @@ class TopicTableTest {
                 new SourceName("kafka", new TablePath("", "t")),
                 "",
                 Options.of(SyncOptions.ALL, Map.of()),
-                new Idle(),
-                new Idle());
+                new MemoryOutlet(),
+                new MemoryOutlet());
         table.begin("t", "id");
         // Each of a message's rows repeats its key.
         byte[] key = "k".repeat(500).getBytes(UTF_8);

@@ -1,9 +1,13 @@
 package dev.landfall.testkit;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.landfall.testkit.manual.Page;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** What Landfall stored in format 1, as it is kept in {@code fixtures}. Later versions must open all of it. */
@@ -33,5 +37,16 @@ public final class StoredData {
         return Pattern.compile("<7 x (\\d+)>")
                 .matcher(Files.readString(path(name)))
                 .replaceAll(run -> "7".repeat(Integer.parseInt(run.group(1))));
+    }
+
+    /** Keeps a feed's checkpoints, each as its name, a tab and its text. */
+    public static void writeCheckpoints(String name, Map<String, String> checkpoints) throws IOException {
+        StringBuilder lines = new StringBuilder();
+        new TreeMap<>(checkpoints).forEach((key, text) -> lines.append(key + "\t" + text + "\n"));
+        write(name, lines.toString());
+    }
+
+    public static Map<String, String> readCheckpoints(String name) throws IOException {
+        return read(name).lines().map(line -> line.split("\t", 2)).collect(toMap(line -> line[0], line -> line[1]));
     }
 }

@@ -25,7 +25,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** An HTTP server on loopback that answers as a test says, and remembers what it was asked. */
-final class FakeApi implements AutoCloseable {
+public final class FakeApi implements AutoCloseable {
     static {
         // Its headers and body are separate writes, each of which would wait for a delayed acknowledgement.
         System.setProperty("sun.net.httpserver.nodelay", "true");
@@ -36,11 +36,11 @@ final class FakeApi implements AutoCloseable {
     private final HttpServer server;
     private volatile Handler handler = call -> call.reply(404, "");
 
-    interface Handler {
+    public interface Handler {
         void answer(Call call) throws IOException, InterruptedException;
     }
 
-    record Call(HttpExchange exchange, String body, long nanos) {
+    public record Call(HttpExchange exchange, String body, long nanos) {
         String path() {
             return exchange.getRequestURI().getPath();
         }
@@ -78,7 +78,7 @@ final class FakeApi implements AutoCloseable {
 
         /** Replies with JSON that is written with single quotes. */
         @SuppressWarnings("AnnotateFormatMethod") // Whole replies are passed too, which are no constants.
-        void reply(String json, Object... values) throws IOException {
+        public void reply(String json, Object... values) throws IOException {
             reply(200, json.formatted(values));
         }
 
@@ -93,7 +93,7 @@ final class FakeApi implements AutoCloseable {
         }
     }
 
-    FakeApi() {
+    public FakeApi() {
         this(null);
     }
 
@@ -122,17 +122,17 @@ final class FakeApi implements AutoCloseable {
     }
 
     /** From now on, and with the calls so far forgotten. */
-    void answers(Handler next) {
+    public void answers(Handler next) {
         handler = next;
         calls.clear();
     }
 
-    String url(String path) {
+    public String url(String path) {
         return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:"
                 + server.getAddress().getPort() + path;
     }
 
-    List<String> parameters(String name) {
+    public List<String> parameters(String name) {
         return calls.stream().map(call -> call.parameter(name)).toList();
     }
 

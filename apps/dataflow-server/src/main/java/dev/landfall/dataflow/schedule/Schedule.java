@@ -1,7 +1,28 @@
 package dev.landfall.dataflow.schedule;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 
 /** What a user asked for: a task, when to launch it, and the launches' own properties and arguments. */
-record Schedule(String name, String task, Timing timing, Map<String, String> properties, List<String> arguments) {}
+record Schedule(String name, String task, Timing timing, Map<String, String> properties, List<String> arguments) {
+    private static final ObjectMapper JSON = new ObjectMapper().findAndRegisterModules();
+
+    static Schedule parse(String json) {
+        try {
+            return JSON.readValue(json, Schedule.class);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    String toJson() {
+        try {
+            return JSON.writeValueAsString(this);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

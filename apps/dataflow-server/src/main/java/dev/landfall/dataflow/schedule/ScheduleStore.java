@@ -1,8 +1,5 @@
 package dev.landfall.dataflow.schedule;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
@@ -19,8 +16,6 @@ class ScheduleStore {
     /** A schedule and how it stands. */
     record Entry(Schedule schedule, Instant nextDue, long skipped, String lastOutcome) {}
 
-    private static final ObjectMapper JSON = new ObjectMapper().findAndRegisterModules();
-
     private final JdbcTemplate database;
 
     ScheduleStore(JdbcTemplate database) {
@@ -36,17 +31,13 @@ class ScheduleStore {
 
     /** Returns false if the name is taken. */
     boolean add(Schedule schedule, Instant firstDue) {
-        try {
-            return database.update(
-                            "insert into landfall_schedule (name, schedule, next_due) values (?, ?, ?)"
-                                    + " on conflict do nothing",
-                            schedule.name(),
-                            JSON.writeValueAsString(schedule),
-                            Timestamp.from(firstDue))
-                    > 0;
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return database.update(
+                        "insert into landfall_schedule (name, schedule, next_due) values (?, ?, ?)"
+                                + " on conflict do nothing",
+                        schedule.name(),
+                        schedule.toJson(),
+                        Timestamp.from(firstDue))
+                > 0;
     }
 
     boolean remove(String name) {
@@ -76,14 +67,10 @@ class ScheduleStore {
     }
 
     private static Entry entry(ResultSet row) throws SQLException {
-        try {
-            return new Entry(
-                    JSON.readValue(row.getString("schedule"), Schedule.class),
-                    row.getTimestamp("next_due").toInstant(),
-                    row.getLong("skipped"),
-                    row.getString("last_outcome"));
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new Entry(
+                Schedule.parse(row.getString("schedule")),
+                row.getTimestamp("next_due").toInstant(),
+                row.getLong("skipped"),
+                row.getString("last_outcome"));
     }
 }

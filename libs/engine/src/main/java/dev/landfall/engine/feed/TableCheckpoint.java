@@ -1,8 +1,13 @@
 package dev.landfall.engine.feed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.landfall.core.name.Digest;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.DataType;
 import dev.landfall.core.source.Split;
 import dev.landfall.engine.message.Heading;
+import java.net.URLEncoder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -34,11 +39,18 @@ record TableCheckpoint(
                                         heading.cursor(),
                                         heading.operation())
                                 .toString())),
-                        heading.schema().columns().stream().map(column -> column.name() + " " + column.type()))
+                        heading.schema().columns().stream().map(TableCheckpoint::spell))
                 .toList();
     }
 
-    /** The names in a shape, as far as a space can be told from the one before the type. */
+    /** Not as messages show a type, since another wording there would have every table sent again. */
+    private static String spell(Column column) {
+        DataType type = column.type();
+        return column.name() + " " + type.kind().name() + ":" + type.size() + ":" + type.scale() + ":"
+                + URLEncoder.encode(type.nativeName(), UTF_8);
+    }
+
+    /** The names in a shape. */
     static List<String> columns(List<String> shape) {
         return shape.stream()
                 .skip(1)

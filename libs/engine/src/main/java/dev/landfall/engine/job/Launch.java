@@ -1,6 +1,8 @@
 package dev.landfall.engine.job;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.name.Digest;
@@ -253,13 +255,17 @@ public final class Launch {
                                         .typed(option)
                                         .equals(other.get(i).typed(option)))
                         ? Optional.<String>empty()
-                        : Optional.of("daily-"
-                                + Digest.of(DEFINING.stream()
-                                                .map(one.get(i)::typed)
-                                                .toList()
-                                                .toString())
-                                        .substring(0, 16)))
+                        : Optional.of(seriesOf(one.get(i))))
                 .toList();
+    }
+
+    /** The ledger keeps it, so only what was given counts: an option that is added to Landfall later renames no series. */
+    private static String seriesOf(Options sync) {
+        String given = DEFINING.stream()
+                .sorted(comparing(Option::name))
+                .flatMap(option -> sync.typed(option).stream().map(value -> option.name() + "=" + value))
+                .collect(joining("\0"));
+        return "daily-" + Digest.of(given).substring(0, 16);
     }
 
     private static Options inSeries(Options sync, Optional<String> series) {

@@ -3,6 +3,7 @@ package dev.landfall.engine.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +28,20 @@ class LaunchTest {
     void yesterdayIsCountedFromWhenTheLaunchWasDueInTheJobsZone() {
         assertThat(yesterday()).containsExactly("2026-02-28");
         assertThat(yesterday("Asia/Shanghai")).containsExactly("2026-03-01");
+    }
+
+    /** A table is owned by its series, so a ledger would refuse a daily job whose series had another name. */
+    @Test
+    void aDailyJobKeepsTheNameOfItsSeries() {
+        Map<String, List<String>> given = Map.of(
+                "where", List.of("paid"), "table", List.of("orders"), "target-table", List.of("ods.o_${bizdate}"));
+
+        Options sync = new Launch(given, ZonedDateTime.parse("2026-03-01T00:00Z"))
+                .steps()
+                .get(0)
+                .options();
+
+        assertThat(sync.typed(SyncOptions.SERIES)).containsExactly("daily-92afbf04db0df92d");
     }
 
     @Test

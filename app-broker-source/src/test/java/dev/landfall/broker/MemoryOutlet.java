@@ -1,0 +1,42 @@
+package dev.landfall.broker;
+
+import dev.landfall.engine.feed.Feed;
+import dev.landfall.engine.feed.Outlet;
+import dev.landfall.engine.message.Arrival;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps checkpoints, drops rows, and listens to nothing. */
+public record MemoryOutlet(Map<String, String> checkpoints) implements Outlet, Feed.Listener {
+    public MemoryOutlet() {
+        this(new HashMap<>());
+    }
+
+    @Override
+    public Optional<String> checkpoint(String name) {
+        return Optional.ofNullable(checkpoints.get(name));
+    }
+
+    @Override
+    public void send(Arrival arrival) {}
+
+    @Override
+    public void commit(String name, String checkpoint) {
+        checkpoints.put(name, checkpoint);
+    }
+
+    @Override
+    public void abort() {}
+
+    @Override
+    public void notice(String text) {}
+
+    @Override
+    public void caughtUp(Instant asOf) {}
+
+    @Override
+    public void trouble(@Nullable String why) {}
+}

@@ -1,0 +1,43 @@
+package dev.landfall.cdc.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.landfall.cdc.flow.StoredCapture;
+import dev.landfall.testkit.StoredData;
+import dev.landfall.testkit.TestServer;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class StoredBinlogTest {
+    private static final String FIXTURE = "checkpoints/capture-mysql.txt";
+
+    @Test
+    void aCaptureOfFormat1KnowsItsPlaceInTheLogAndItsTables() throws Exception {
+        if (StoredData.MAKE) {
+            try (TestServer server =
+                    TestServer.newMariadb("--log-bin=binlog", "--binlog-format=ROW", "--server-id=7")) {
+                StoredCapture.make(FIXTURE, server);
+            }
+        }
+
+        StoredCapture stored = StoredCapture.read(FIXTURE);
+        Place place = Place.parse(stored.position());
+        MySqlShape orders = stored.shape(MySqlShape.class, "orders");
+
+        assertThat(stored.origin()).startsWith("mariadb:db1:");
+        assertThat(place.file()).startsWith("binlog.0");
+        assertThat(place.gtids()).matches("0-7-\\d+");
+        assertThat(place.serverId()).as("its own id as a replica").isPositive();
+        assertThat(List.of(place.created(), place.offset())).allMatch(number -> number > 4);
+        assertThat(orders.schema().columns())
+                .map(column -> column.name() + " " + column.type())
+                .containsExactly("id int32", "note varchar(9)");
+        assertThat(orders.charsets()).last().isEqualTo("utf8mb4");
+        assertThat(orders.primary()).isTrue();
+        assertThat(orders.trust()).isEqualTo(MySqlShape.Trust.EXACT);
+        assertThat(stored.shape(MySqlShape.class, "items").cascades())
+                .map(MySqlShape.Cascade::columns, MySqlShape.Cascade::deletes)
+                .containsExactly(tuple(List.of("of_order"), true));
+    }
+}

@@ -1,0 +1,38 @@
+package dev.landfall.cdc.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.cdc.flow.StoredCapture;
+import dev.landfall.testkit.StoredData;
+import dev.landfall.testkit.TestServer;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class StoredSlotTest {
+    private static final String FIXTURE = "checkpoints/capture-postgresql.txt";
+
+    @Test
+    void aCaptureOfFormat1KnowsItsSlotItsPlaceAndItsTables() throws Exception {
+        if (StoredData.MAKE) {
+            try (TestServer server = TestServer.newPostgres("--wal_level=logical", "--max_slot_wal_keep_size=1GB")) {
+                StoredCapture.make(FIXTURE, server);
+            }
+        }
+
+        StoredCapture stored = StoredCapture.read(FIXTURE);
+        Place place = Place.parse(stored.position());
+        PostgresShape orders = stored.shape(PostgresShape.class, "orders");
+
+        assertThat(stored.origin()).matches("postgresql:\\d+:shop\\w*");
+        assertThat(List.of(place.slot(), place.publication())).allMatch(name -> name.startsWith(Slots.PREFIX));
+        assertThat(orders.copied().lsn()).isPositive().isLessThan(place.lsn());
+        assertThat(orders.copied().next()).isPositive();
+        assertThat(orders.schema().columns())
+                .map(column -> column.name() + " " + column.type())
+                .containsExactly("id int32", "note varchar(9)");
+        assertThat(orders.facts().identity()).containsExactly("id");
+        assertThat(orders.facts().attributes()).map(Facts.Attribute::type).containsExactly(23L, 1043L);
+        assertThat(orders.facts().files()).containsOnlyKeys(orders.facts().oid());
+        assertThat(orders.partitions()).isEqualTo(NewPartitions.NONE);
+    }
+}
