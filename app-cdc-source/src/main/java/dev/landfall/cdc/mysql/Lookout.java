@@ -27,9 +27,8 @@ final class Lookout {
 
     /** Checks every table's storage, and as many definitions as its turn allows. */
     Runnable survey() {
-        Storage storage = server.database().call(session -> Storage.read(server, session));
-        List<CapturedTable<MySqlShape>> all =
-                tables.all().stream().filter(table -> table.shape().isPresent()).toList();
+        Storage storage = storage();
+        List<CapturedTable<MySqlShape>> all = described();
         List<Runnable> findings = new ArrayList<>();
         for (CapturedTable<MySqlShape> table : all) {
             Optional<String> stamp = storage.of(table.path());
@@ -58,6 +57,20 @@ final class Lookout {
             }
         }
         return () -> findings.forEach(Runnable::run);
+    }
+
+    /** Fails if a rename since the last survey has taken a column out of reach of its mask or its exclusion. */
+    void checkAllStayConcealed() {
+        Storage storage = storage();
+        described().forEach(table -> checkStaysConcealed(table, storage));
+    }
+
+    private Storage storage() {
+        return server.database().call(session -> Storage.read(server, session));
+    }
+
+    private List<CapturedTable<MySqlShape>> described() {
+        return tables.all().stream().filter(table -> table.shape().isPresent()).toList();
     }
 
     /** A table's stamp that has passed to another name shows a rename. Two tables that were made at once can share one. */

@@ -122,9 +122,19 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
                         look.sameColumns(),
                         look.splitter(),
                         look.reader(),
-                        () -> look.reached().getAsBoolean()
-                                && isPlain(table, look.shape().schema()),
+                        () -> look.reached().getAsBoolean() && mayBegin(table, look.shape()),
                         look.release()));
+    }
+
+    private boolean mayBegin(CapturedTable<MySqlShape> table, MySqlShape found) {
+        // The copy takes on the table's new stamp, after which nothing would tell that it had been another's.
+        if (lookout != null
+                && table.shape()
+                        .filter(known -> !known.storage().equals(found.storage()))
+                        .isPresent()) {
+            lookout.checkAllStayConcealed();
+        }
+        return isPlain(table, found.schema());
     }
 
     /** Holds a table that has both lost and gained columns with no word in the log, since one may be the other renamed. */

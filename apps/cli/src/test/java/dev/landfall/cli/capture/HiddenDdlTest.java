@@ -78,6 +78,10 @@ class HiddenDdlTest {
                     "rename table %1$s.swapped to t, %1$s.audited to %1$s.swapped, t to %1$s.audited".formatted(shop));
             mirror.awaitNotice("has been renamed to audited");
             assertThat(mirror.rows("select a from @audited")).containsExactly("5");
+
+            mirror.running().stop();
+            mirror.start("exclude-column=swapped.a", "recopy=audited").awaitNotice("has been renamed to audited");
+            assertThat(mirror.rows("select a from @audited")).containsExactly("5");
         }
     }
 }
