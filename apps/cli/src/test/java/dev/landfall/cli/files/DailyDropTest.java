@@ -216,16 +216,28 @@ class DailyDropTest {
     }
 
     @Test
-    void aTableThatHasBeenEmptiedGetsItsFilesAgain() throws IOException {
+    void aTableThatHasBeenEmptiedGetsItsFilesAgainIfItHasAKey() throws IOException {
+        Drop drop = Drop.into(folder);
+        drop.write("t_1.csv", "id\n1\n");
+        drop.sync("t_*", "--key", "id").exits(0);
+        drop.target().execute("truncate ods.t");
+
+        assertThat(drop.sync("t_*", "--key", "id").exits(0).out()).contains("has been emptied");
+
+        assertThat(drop.rows("select id from ods.t")).containsExactly("1");
+    }
+
+    @Test
+    void aTableThatIsAppendedToAndDrainedGetsOnlyNewFiles() throws IOException {
         Drop drop = Drop.into(folder);
         drop.write("t_1.csv", "id\n1\n");
         drop.sync("t_*").exits(0);
         drop.target().execute("truncate ods.t");
+        drop.write("t_2.csv", "id\n2\n");
 
-        assertThat(drop.sync("t_*").exits(0).out()).contains("has been emptied");
-        drop.sync("t_*").exits(0);
+        assertThat(drop.sync("t_*").exits(0).out()).contains("has been emptied", "--reload");
 
-        assertThat(drop.rows("select id from ods.t")).containsExactly("1");
+        assertThat(drop.rows("select id from ods.t")).containsExactly("2");
     }
 
     @Test

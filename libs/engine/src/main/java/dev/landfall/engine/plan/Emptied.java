@@ -10,9 +10,12 @@ enum Emptied {
     STARTS_OVER,
     GOES_ON;
 
-    /** Someone who moves the rows on, by statements or from a table of their own, would get them twice. */
+    /** Someone who moves the rows on, as from a table of their own or one that is only added to, would get them twice. */
     static Emptied of(Ownership table, Options options) {
-        return table.usersOwn() || options.has(WriteOptions.PRE_SQL) || options.has(WriteOptions.POST_SQL)
+        return table.usersOwn()
+                        || table.isAppendedTo()
+                        || options.has(WriteOptions.PRE_SQL)
+                        || options.has(WriteOptions.POST_SQL)
                 ? GOES_ON
                 : STARTS_OVER;
     }
@@ -21,7 +24,9 @@ enum Emptied {
         return switch (this) {
             case NO -> List.of();
             case STARTS_OVER -> List.of("Read from the start, since the table has been emptied.");
-            case GOES_ON -> List.of("The table has been emptied, and gets only what is new since its last load.");
+            case GOES_ON ->
+                List.of(
+                        "The table has been emptied, and gets only what is new since its last load. To have all loaded again, give --reload for files, and otherwise --mode replace once.");
         };
     }
 }

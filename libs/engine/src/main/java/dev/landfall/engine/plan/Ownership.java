@@ -55,6 +55,10 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
         return current != null && (published == null || published.model().usersOwn());
     }
 
+    boolean isAppendedTo() {
+        return published != null && Jobs.settings(published.owner()).is(WriteOptions.MODE, WriteOptions.Mode.APPEND);
+    }
+
     /** The table, if it is one that a user made. */
     @Nullable
     TableSchema usersTable() {
