@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.name.Digest;
-import dev.landfall.core.name.Spelling;
 import dev.landfall.engine.connection.Connections;
 import dev.landfall.engine.datax.DataxJob;
 import dev.landfall.engine.export.ExportRules;
@@ -50,8 +49,6 @@ public final class Launch {
 
     private static final String ANOTHER_DAY = "2001-06-20";
 
-    /** A name that is no longer than this is spelt nearly as any other. */
-    private static final int SHORT_NAME = 3;
     /** What makes a job's rows, apart from its server. */
     private static final List<Option<?>> DEFINING = Stream.concat(
                     SourceOptions.SELECTING.stream(),
@@ -131,7 +128,10 @@ public final class Launch {
 
     /** The syncs to run, in order. */
     public List<Step> steps() {
-        checkNoVariableIsMisspelt();
+        MisspeltVariables.refuse(
+                Variables.parse(own.all(JobOptions.VARIABLE)).keySet(),
+                yaml.variables().keySet(),
+                this::uses);
         if (!own.has(JobOptions.BACKFILL)) {
             List<Options> syncs = fill(variables);
             List<Optional<String>> series = series();
@@ -159,22 +159,6 @@ public final class Launch {
             }
         }
         return steps;
-    }
-
-    /** The default of the one that was meant would load other rows. Schedulers give many a job variables that it has no use for. */
-    private void checkNoVariableIsMisspelt() {
-        Set<String> given = Variables.parse(own.all(JobOptions.VARIABLE)).keySet();
-        List<String> defaulted = Stream.concat(Stream.of(Variables.BIZDATE), yaml.variables().keySet().stream())
-                .filter(name -> !given.contains(name))
-                .toList();
-        for (String name : given) {
-            for (String meant : defaulted) {
-                String suggestion = Spelling.suggestion(name, List.of(meant));
-                if (name.length() > SHORT_NAME && !suggestion.isEmpty() && !uses(name) && uses(meant)) {
-                    throw LandfallException.usage("Nothing in the job uses the variable " + name + "." + suggestion);
-                }
-            }
-        }
     }
 
     private boolean uses(String variable) {
