@@ -131,7 +131,7 @@ public record ChangesCommand(String name, String description, LoggedChange.@Null
     }
 
     private static boolean isCreation(LoggedChange change) {
-        return change.state() == LoggedChange.State.APPLIED && change.ddl().startsWith("CREATE TABLE");
+        return change.state() == LoggedChange.State.APPLIED && LoggedChange.creates(change.ddl());
     }
 
     private static String state(LoggedChange change) {

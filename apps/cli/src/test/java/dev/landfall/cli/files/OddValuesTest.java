@@ -121,4 +121,21 @@ class OddValuesTest {
                         .out())
                 .contains("--decimal-mark");
     }
+
+    @Test
+    void aReplayedRowThatGoesWithItsFilesOtherRowsIsARejectAgain() throws IOException {
+        Drop drop = Drop.into(folder);
+        String[] options = {"--type-map", "amount=numeric", "--max-rejects", "1", "--reload"};
+        drop.write("sales.csv", "id,amount\n1,2.5\n2,n/a\n");
+        for (int load = 0; load < 2; load++) {
+            drop.sync("sales.csv", options).exits(0);
+            String mended =
+                    drop.onTarget("rejects", "export").exits(0).out().replace("\"amount\":\"n/a\"", "\"amount\":\"0\"");
+            drop.onTarget("rejects", "replay", drop.write("mended.txt", mended).toString())
+                    .exits(0);
+
+            assertThat(drop.rows("select id, amount from ods.sales order by id"))
+                    .containsExactly("1,2.5", "2,0");
+        }
+    }
 }

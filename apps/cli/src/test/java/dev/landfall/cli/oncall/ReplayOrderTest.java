@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A replay undoes nothing that is newer than its reject. */
@@ -130,6 +132,23 @@ class ReplayOrderTest {
         assertThat(pair.rejects()).hasSize(1);
         assertThat(counts(rejects.replay().exits(0))).containsExactly(1, 1, 0, 0);
         assertThat(landed()).containsExactly("1=1", "2=2", "3=7", "3=7");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aKeylessRowThatWasReplayedIsOpenAgainOnceItsTableHasLostIt(boolean dropped) throws IOException {
+        pair.source().execute("alter table t drop constraint t_pkey", "insert into t values (3, 'bad', null)");
+        sync("--cursor", "v", "--mode", "append");
+        mended().replay().exits(0);
+
+        if (dropped) {
+            pair.target().execute("drop table ods.s_t");
+        }
+        sync("--cursor", "v", "--mode", dropped ? "append" : "replace");
+        sync("--cursor", "v", "--mode", "append");
+
+        assertThat(counts(mended().replay().exits(0))).containsExactly(1, 0, 0, 0);
+        assertThat(landed()).containsExactly("1=1", "2=2", "3=7");
     }
 
     @Test

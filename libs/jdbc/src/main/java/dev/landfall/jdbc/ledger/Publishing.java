@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.LoggedChange;
 import dev.landfall.core.ledger.Purpose;
 import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.TableModel;
@@ -27,7 +28,8 @@ record Publishing(Session session, LedgerSql sql, TablePath target) {
                 onTable("delete from @cursors where ");
             }
             confirm(sync.job(), sync.position());
-            new RejectSettlement(session, sql, load).published(sync);
+            new RejectSettlement(session, sql, load)
+                    .published(sync, ddl.stream().anyMatch(LoggedChange::creates));
             logChanges(load.runId(), ddl);
             Receipt receipt = sync.receipt();
             if (receipt != null) {

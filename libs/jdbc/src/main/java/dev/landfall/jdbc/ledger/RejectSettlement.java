@@ -34,10 +34,16 @@ record RejectSettlement(Session session, LedgerSql sql, Load load) {
     private static final String ENTRIES =
             "select r.id, r.content_digest, r.split, r.row_position, r.column_name, r.reason, r.at_publish from @rejects r";
 
+    private static final String REPLAYED_WITHOUT_KEY = "state = 'replayed' and length(row_key) = 0";
+
     /** A reject is obsolete once its slice has been replaced, or its row has been rejected again. */
-    void published(Purpose.Sync sync) {
+    void published(Purpose.Sync sync, boolean tableIsNew) {
         retireUnpublished();
         String replaced = sync.replaced();
+        if (tableIsNew || "".equals(replaced)) {
+            // The replayed rows are gone, so their rejects must not stand in for those that are found again.
+            retire(REPLAYED_WITHOUT_KEY, "true");
+        }
         if (replaced != null) {
             retireOfLoads("(? = '' or replaced = ?)", replaced, replaced);
             return;
@@ -67,10 +73,14 @@ record RejectSettlement(Session session, LedgerSql sql, Load load) {
 
     /** Makes obsolete the open rejects of the table's other loads that meet a condition. */
     private void retireOfLoads(String condition, Object... parameters) {
+        retire("state = 'open'", condition, parameters);
+    }
+
+    private void retire(String rejects, String condition, Object... parameters) {
         session.execute(
-                sql.of(
-                        "update @rejects set state = 'obsolete' where state = 'open' and load_id in (select id from @loads where "
-                                + LedgerSql.TARGET_IS + " and id <> ? and " + condition + ")"),
+                sql.of("update @rejects set state = 'obsolete' where " + rejects
+                        + " and load_id in (select id from @loads where " + LedgerSql.TARGET_IS + " and id <> ? and "
+                        + condition + ")"),
                 Stream.concat(Stream.of(load.target().schema(), load.target().name(), load.id()), Stream.of(parameters))
                         .toArray());
     }
@@ -145,7 +155,7 @@ record RejectSettlement(Session session, LedgerSql sql, Load load) {
     void superseded(Set<String> files) {
         List<Long> obsolete = session.query(
                 sql.of(
-                        "select r.id, r.row_json from @rejects r join @loads l on l.id = r.load_id where r.state = 'open' and l.id <> ? and "
+                        "select r.id, r.row_json from @rejects r join @loads l on l.id = r.load_id where r.state <> 'obsolete' and l.id <> ? and "
                                 + LedgerSql.TARGET_IS),
                 row -> files.contains(LedgerSql.JSON
                                 .readTree(row.getBytes(2))
