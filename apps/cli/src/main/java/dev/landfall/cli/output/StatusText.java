@@ -139,9 +139,7 @@ public final class StatusText {
 
             return !Jobs.accumulates(job)
                     ? "replace"
-                    : settings.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.APPEND))
-                            ? "append"
-                            : "upsert";
+                    : settings.is(WriteOptions.MODE, WriteOptions.Mode.APPEND) ? "append" : "upsert";
         });
     }
 

@@ -7,6 +7,7 @@ import dev.landfall.core.ledger.RowOrigin;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.name.Digest;
+import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Increment;
@@ -23,6 +24,7 @@ import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.source.RecordRules;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +59,11 @@ record IncrementPlanner(
         Increment inferred = unusedRules.transforms().apply(increment);
         TablePlan plan = plan(assignment, record, proposals, table, emptied, before, inferred);
         // Only a plan tells which type each column has in the target, after the rules for names, types and changes.
-        Increment typed = inferred.landingIn(plan.mapping().convertedTexts());
+        Map<String, DataType> converted = plan.mapping().convertedTexts();
+        if (converted.isEmpty()) {
+            return plan;
+        }
+        Increment typed = inferred.landingIn(converted);
         return typed.schema().equals(inferred.schema())
                 ? plan
                 : plan(assignment, record, proposals, table, emptied, before, typed);
