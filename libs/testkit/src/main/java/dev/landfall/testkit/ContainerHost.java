@@ -16,13 +16,13 @@ final class ContainerHost implements ServerHost {
     private final GenericContainer<?> container;
 
     ContainerHost(Product product, int port, String password, @Nullable ServerTls tls, List<String> serverArgs) {
-        boolean postgres = product == Product.POSTGRES;
+        boolean postgres = product.isPostgres();
         int innerPort = postgres ? 5432 : 3306;
         // Docker would pick another port at each restart, and publish it on every interface.
         var binding = new PortBinding(Ports.Binding.bindIpAndPort(TestServer.HOST, port), ExposedPort.tcp(innerPort));
-        container = new GenericContainer<>(postgres ? "postgres:15" : "mariadb:10.11");
+        container = new GenericContainer<>(product.image);
         container
-                .withEnv(postgres ? "POSTGRES_PASSWORD" : "MARIADB_ROOT_PASSWORD", password)
+                .withEnv(postgres ? "POSTGRES_PASSWORD" : "MYSQL_ROOT_PASSWORD", password)
                 .withCommand(serverArgs.toArray(String[]::new))
                 .withExposedPorts(innerPort)
                 .withCreateContainerCmdModifier(

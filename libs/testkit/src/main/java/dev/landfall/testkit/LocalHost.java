@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A server run from this machine's binaries, with its files in a temporary directory. */
 final class LocalHost implements ServerHost {
-    private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
-
     private final Product product;
     private final Path directory;
     private final Path data;
@@ -44,7 +42,12 @@ final class LocalHost implements ServerHost {
                     handOver(Files.copy(file.getValue(), directory.resolve(file.getKey())));
                 }
             }
-            command.addAll(product == Product.POSTGRES ? setUpPostgres(port, password) : setUpMariadb(port, password));
+            command.addAll(
+                    switch (product) {
+                        case POSTGRES, POSTGRES_18 -> setUpPostgres(port, password);
+                        case MARIADB -> setUpMariadb(port, password);
+                        case MYSQL -> setUpMysql(port, password);
+                    });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -55,7 +58,7 @@ final class LocalHost implements ServerHost {
     }
 
     private static void handOver(Path file) throws IOException {
-        if (ROOT) {
+        if (Programs.ROOT) {
             Files.setOwner(
                     file, file.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
         }
@@ -64,7 +67,7 @@ final class LocalHost implements ServerHost {
     private List<String> setUpPostgres(int port, String password) throws IOException {
         Path passwordFile = Files.writeString(directory.resolve("password"), password);
         run(List.of(
-                Programs.require("initdb"),
+                postgresProgram("initdb"),
                 "--pgdata=" + data,
                 "--username=" + product.adminUser(),
                 "--pwfile=" + passwordFile,
@@ -74,12 +77,37 @@ final class LocalHost implements ServerHost {
                 "--locale=C",
                 "--no-sync"));
         return List.of(
-                Programs.require("postgres"),
+                postgresProgram("postgres"),
                 "-D",
                 data.toString(),
                 "--port=" + port,
                 "--listen_addresses=" + TestServer.HOST,
                 "--unix_socket_directories=");
+    }
+
+    private String postgresProgram(String name) {
+        return product == Product.POSTGRES_18
+                ? Programs.ofServer("postgresql-18", "bin/" + name).toString()
+                : Programs.require(name);
+    }
+
+    private List<String> setUpMysql(int port, String password) throws IOException {
+        run(List.of("cp", "-R", Programs.ofServer("mysql-8.4", "data").toString(), data.toString()));
+        // A server that lacks this file makes up a server_uuid of its own.
+        Files.delete(data.resolve("auto.cnf"));
+        Path accounts = Files.writeString(directory.resolve("accounts.sql"), """
+                SET sql_log_bin = 0;
+                CREATE USER IF NOT EXISTS root@'%%' IDENTIFIED BY '%s';
+                GRANT ALL ON *.* TO root@'%%' WITH GRANT OPTION;
+                """.formatted(password));
+        return List.of(
+                Programs.ofServer("mysql-8.4", "bin/mysqld").toString(),
+                "--datadir=" + data,
+                "--tmpdir=" + directory,
+                "--port=" + port,
+                "--bind-address=" + TestServer.HOST,
+                "--socket=" + directory.resolve("socket"),
+                "--init-file=" + accounts);
     }
 
     private List<String> setUpMariadb(int port, String password) throws IOException {
@@ -108,7 +136,9 @@ final class LocalHost implements ServerHost {
 
     @Override
     public void start() {
+        int earlier = Files.exists(log) ? log().length() : 0;
         server = launch(command);
+        Await.until(product.scheme + " is ready", () -> !isAlive() || log().indexOf(product.readyLine(), earlier) >= 0);
     }
 
     @Override
@@ -131,9 +161,9 @@ final class LocalHost implements ServerHost {
         if (running == null || !running.isAlive()) {
             return;
         }
-        if (product == Product.POSTGRES) {
+        if (product.isPostgres()) {
             // On SIGTERM, PostgreSQL would wait for its clients to leave.
-            run(List.of(Programs.require("pg_ctl"), "stop", "--pgdata=" + data, "--mode=" + postgresMode));
+            run(List.of(postgresProgram("pg_ctl"), "stop", "--pgdata=" + data, "--mode=" + postgresMode));
         } else {
             signal.accept(running);
         }
@@ -159,13 +189,7 @@ final class LocalHost implements ServerHost {
     }
 
     private Process launch(List<String> program) {
-        var line = new ArrayList<String>();
-        if (ROOT) {
-            // Both servers refuse to run as root.
-            line.addAll(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
-        }
-        line.addAll(program);
-        var builder = new ProcessBuilder(line)
+        var builder = new ProcessBuilder(Programs.withoutRoot(program))
                 .directory(directory.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(Redirect.appendTo(log.toFile()));

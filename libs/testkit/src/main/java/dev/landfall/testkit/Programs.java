@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 
 /** Finds installed programs, also where Debian keeps its servers off an ordinary user's PATH. */
 public final class Programs {
+    static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
     private Programs() {}
 
     static Optional<Path> find(String name) {
@@ -33,6 +35,29 @@ public final class Programs {
                 .orElseThrow(() -> new IllegalStateException(
                         "Tests need " + name + ", and did not find it. Run scripts/test, which gets it."))
                 .toString();
+    }
+
+    /** A file of one of the servers that scripts/test-servers gets. */
+    static Path ofServer(String server, String file) {
+        String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", System.getenv("HOME") + "/.cache");
+        Path folder = Path.of(cache, "landfall-test-servers", server);
+        if (!Files.exists(folder.resolve("complete"))) {
+            throw new IllegalStateException("Tests need " + folder + ". Run scripts/test, which gets it.");
+        }
+        return folder.resolve(file);
+    }
+
+    /** The command as it must be run if the program refuses root: as nobody, who can still reach root's files. */
+    static List<String> withoutRoot(List<String> command) {
+        Stream<String> asNobody = Stream.of(
+                "setpriv",
+                "--reuid=nobody",
+                "--regid=65534",
+                "--clear-groups",
+                "--securebits=+no_setuid_fixup",
+                "--inh-caps=+dac_override",
+                "--ambient-caps=+dac_override");
+        return ROOT ? Stream.concat(asNobody, command.stream()).toList() : command;
     }
 
     /** Runs a program on this input, and returns what it printed. Fails with that unless it succeeds. */

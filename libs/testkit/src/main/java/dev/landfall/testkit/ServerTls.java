@@ -13,7 +13,7 @@ public record ServerTls(Certificates server, Path authority) {
     }
 
     List<String> serverArgs(Product product, String folder) {
-        String arguments = product == Product.POSTGRES
+        String arguments = product.isPostgres()
                 ? "--ssl=on --ssl_cert_file=@/server.pem --ssl_key_file=@/server.key --ssl_ca_file=@/authority.pem"
                 : "--ssl-cert=@/server.pem --ssl-key=@/server.key --ssl-ca=@/authority.pem";
         return Stream.of(arguments.split(" ", -1))

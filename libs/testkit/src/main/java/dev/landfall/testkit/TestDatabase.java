@@ -62,20 +62,26 @@ public final class TestDatabase {
 
     /** The same database, reached through a proxy to its server. */
     public TestDatabase through(TcpProxy proxy) {
-        return new TestDatabase(product, proxy.port(), password, name);
+        return at(proxy.port());
+    }
+
+    TestDatabase at(int otherPort) {
+        return new TestDatabase(product, otherPort, password, name);
     }
 
     public Connection connect() throws SQLException {
         var properties = new Properties();
         properties.setProperty("user", user());
         properties.setProperty("password", password);
-        if (product == Product.MARIADB) {
+        if (!product.isPostgres()) {
+            properties.setProperty("allowPublicKeyRetrieval", "true");
             properties.setProperty("allowMultiQueries", "true");
         }
-        Connection connection = DriverManager.getConnection(
-                "jdbc:%s://%s:%s/%s".formatted(product.scheme, host(), port, name), properties);
+        String driver = product.isPostgres() ? "postgresql" : "mariadb";
+        Connection connection =
+                DriverManager.getConnection("jdbc:%s://%s:%s/%s".formatted(driver, host(), port, name), properties);
         try (Statement statement = connection.createStatement()) {
-            statement.execute(product.useUtc);
+            statement.execute(product.useUtc());
         } catch (SQLException e) {
             connection.close();
             throw e;
@@ -137,7 +143,7 @@ public final class TestDatabase {
     /** All but the server's own, as a query names them. */
     List<@Nullable String> tables() {
         return column(
-                product == Product.POSTGRES
+                product.isPostgres()
                         ? "select format('%I.%I', schemaname, tablename) from pg_tables where schemaname not in ('pg_catalog', 'information_schema')"
                         : "select concat('`', table_name, '`') from information_schema.tables where table_schema = database()");
     }

@@ -34,11 +34,21 @@ public final class TestServer implements AutoCloseable {
 
     private TestServer(
             Product product, boolean shared, @Nullable Path data, @Nullable ServerTls tls, String... extraArgs) {
+        this(product, shared, data == null && ContainerHost.dockerRuns(), data, tls, extraArgs);
+    }
+
+    private TestServer(
+            Product product,
+            boolean shared,
+            boolean inDocker,
+            @Nullable Path data,
+            @Nullable ServerTls tls,
+            String... extraArgs) {
         this.product = product;
         this.shared = shared;
-        var args = new ArrayList<>(product.serverArgs);
+        var args = new ArrayList<>(product.serverArgs());
         args.addAll(List.of(extraArgs));
-        host = data == null && ContainerHost.dockerRuns()
+        host = inDocker
                 ? new ContainerHost(product, port, password, tls, args)
                 : new LocalHost(product, port, password, tls, args, data);
         Runtime.getRuntime().addShutdownHook(new Thread(this::destroy));
@@ -53,6 +63,26 @@ public final class TestServer implements AutoCloseable {
     /** The MariaDB that all tests in this JVM share. */
     public static TestServer mariadb() {
         return shared(Product.MARIADB);
+    }
+
+    /** The MySQL 8.4 that all tests in this JVM share. It may be emulated, and is then slow to start and to run. */
+    public static TestServer mysql() {
+        return shared(Product.MYSQL);
+    }
+
+    /** A MySQL 8.4 of the caller's own. */
+    public static TestServer newMysql(String... serverArgs) {
+        return new TestServer(Product.MYSQL, false, null, null, serverArgs);
+    }
+
+    /** A PostgreSQL 18 of the caller's own. */
+    public static TestServer newPostgres18(String... serverArgs) {
+        return new TestServer(Product.POSTGRES_18, false, null, null, serverArgs);
+    }
+
+    /** A PostgreSQL of the caller's own from this machine's binaries, which have PostGIS, unlike the Docker image. */
+    public static TestServer newPostgresWithPostgis() {
+        return new TestServer(Product.POSTGRES, false, false, null, null);
     }
 
     /** A PostgreSQL of the caller's own. Arguments look like {@code --wal_level=logical}. */
@@ -100,7 +130,7 @@ public final class TestServer implements AutoCloseable {
     /** Creates an empty database named {@code <prefix>_<number>}, in lower case. */
     public TestDatabase newDatabase(String prefix) {
         String name = prefix.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_") + "_" + DATABASES.incrementAndGet();
-        database(product.adminDatabase).execute("CREATE DATABASE " + name);
+        database(product.adminDatabase()).execute("CREATE DATABASE " + name);
         return database(name);
     }
 
@@ -161,7 +191,7 @@ public final class TestServer implements AutoCloseable {
         if (!host.isAlive()) {
             throw new IllegalStateException("The test server exited:\n" + host.log());
         }
-        try (Connection connection = database(product.adminDatabase).connect()) {
+        try (Connection connection = database(product.adminDatabase()).connect()) {
             return connection.isValid(0);
         } catch (SQLException notYet) {
             return false;

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class TestServerTest {
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"POSTGRES", "MARIADB"})
     void aDatabaseKeepsEmojiAndNullsAndRefusesAWrongPassword(Product product) {
         var server = product == Product.POSTGRES ? TestServer.postgres() : TestServer.mariadb();
         var database = server.newDatabase("Kit");
@@ -36,7 +36,7 @@ class TestServerTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"POSTGRES", "MARIADB"})
     void aPrivateServerComesBackOnItsPortWithItsData(Product product) throws SQLException {
         try (var server = product == Product.POSTGRES ? TestServer.newPostgres() : TestServer.newMariadb()) {
             var database = server.newDatabase("outage");
@@ -47,6 +47,15 @@ class TestServerTest {
             }
             server.start();
             assertThat(database.count("t")).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void postgres18AnswersThroughPgBouncer() throws IOException {
+        try (var server = TestServer.newPostgres18();
+                var pool = new TestPgBouncer(server.newDatabase("pooled"))) {
+            assertThat(pool.database().value("SHOW server_version")).startsWith("18.");
+            assertThat(pool.log()).contains("login attempt: db=pooled");
         }
     }
 
