@@ -211,11 +211,13 @@ final class LineLoad implements BulkLoad {
         String message;
         try {
             long added = statement.get();
-            if (session.number("select @@warning_count") == 0 && added == to - from) {
+            // The count includes the warnings that max_error_count leaves unlisted. On MySQL a SELECT would clear them.
+            if (session.number("show count(*) warnings") == 0 && added == to - from) {
                 return null;
             }
             message = session.first("show warnings limit 1", row -> row.getString(3))
-                    .orElse("The target did not take the row");
+                    .orElse(
+                            "The target would change or skip the row, and gives no reason while its max_error_count is 0");
         } catch (LandfallException e) {
             if (!RowErrors.isCausedByRow(e)) {
                 throw e;

@@ -51,10 +51,13 @@ public final class MySqlDialect implements Dialect {
     private static final Set<Integer> USAGE_CODES = Set.of(
             1052, 1111, 1129, 1130, 1193, 1241, 1251, 1267, 1356, 1449, 1792, 1820, 1862, 3118, 3159, 4078, 4151);
 
-    /** A zero stays a zero, every constraint is checked, and every change to a value is told of. */
+    /**
+     * A zero stays a zero, every constraint is checked, and every change to a value counts as a warning. Any login may set
+     * these, whereas MySQL asks for SESSION_VARIABLES_ADMIN for some others, such as max_error_count.
+     */
     private static final String TARGET_SETTINGS = """
         set sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION', foreign_key_checks = 1,
-          unique_checks = 1, sql_notes = 1, max_error_count = 64, sql_safe_updates = 0, completion_type = 0,
+          unique_checks = 1, sql_notes = 1, sql_safe_updates = 0, completion_type = 0,
           lock_wait_timeout =\s""" + LOCK_WAIT_SECONDS;
 
     private final boolean loading;
