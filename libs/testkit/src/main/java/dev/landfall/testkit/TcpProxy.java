@@ -18,6 +18,7 @@ public final class TcpProxy implements AutoCloseable {
     private final AtomicLong roundTrips = new AtomicLong();
     private long allowance = Long.MAX_VALUE;
     private boolean paused;
+    private volatile long mostPerConnection = Long.MAX_VALUE;
 
     public TcpProxy(TestServer server) {
         this(server.port());
@@ -45,6 +46,11 @@ public final class TcpProxy implements AutoCloseable {
     /** Drops every open connection. New ones are still accepted, and a pause stays in force. */
     public void cutConnections() {
         sockets.forEach(this::drop);
+    }
+
+    /** Drops each connection, old or new, once the server has sent more than this many bytes over it. */
+    public void cutEachConnectionAfter(long bytesFromServer) {
+        mostPerConnection = bytesFromServer;
     }
 
     /** Lets exactly this many more bytes through from the server, over all connections, and holds the rest. */
@@ -117,7 +123,12 @@ public final class TcpProxy implements AutoCloseable {
                 to) {
             to.setTcpNoDelay(true);
             int length;
+            long total = 0;
             while ((length = from.getInputStream().read(buffer)) >= 0) {
+                total += length;
+                if (metered && total > mostPerConnection) {
+                    return;
+                }
                 if (asked.getAndSet(!metered) && metered) {
                     roundTrips.incrementAndGet();
                 }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A source that keeps a log, its warehouse, and a capture between them in this JVM. Tables land in {@code ods.s_<table>}. */
-final class Mirror implements AutoCloseable {
+public final class Mirror implements AutoCloseable {
     static final String[] POSTGRES_LOG = {
         "--wal_level=logical", "--max_replication_slots=100", "--max_slot_wal_keep_size=1GB"
     };
@@ -48,8 +48,8 @@ final class Mirror implements AutoCloseable {
 
     private static final Map<Kind, TestServer> SERVERS = new ConcurrentHashMap<>();
 
-    final TestDatabase source;
-    final TestDatabase target;
+    public final TestDatabase source;
+    public final TestDatabase target;
     private final String prefix;
     private @Nullable Relayed running;
 
@@ -61,7 +61,7 @@ final class Mirror implements AutoCloseable {
         source.execute(setUp);
     }
 
-    Mirror(TestDatabase source, TestDatabase target, String prefix) {
+    public Mirror(TestDatabase source, TestDatabase target, String prefix) {
         this.source = source;
         this.target = target;
         this.prefix = prefix;
@@ -72,11 +72,11 @@ final class Mirror implements AutoCloseable {
     }
 
     /** Each option is written {@code name=value}. */
-    Mirror start(String... options) {
+    public Mirror start(String... options) {
         return startAs(source.url(), options);
     }
 
-    Mirror startAs(String url, String... options) {
+    public Mirror startAs(String url, String... options) {
         running = Relayed.of(
                 url,
                 target.url(),
@@ -85,21 +85,21 @@ final class Mirror implements AutoCloseable {
         return this;
     }
 
-    Relayed running() {
+    public Relayed running() {
         return requireNonNull(running);
     }
 
-    void stop() {
+    public void stop() {
         assertThat(running().stop().failures()).isEmpty();
     }
 
     /** The error with which the capture ends by itself. */
-    String failure() {
+    public String failure() {
         return running().awaitEnd().failures().get(0).getMessage();
     }
 
     /** Waits until a query, in which {@code @t} stands for that table in the target, gives these rows. */
-    void await(String query, String... expected) {
+    public void await(String query, String... expected) {
         eventually(() -> assertThat(rows(query)).containsExactly(expected));
     }
 
@@ -107,18 +107,18 @@ final class Mirror implements AutoCloseable {
         return prefix + name;
     }
 
-    List<String> rows(String query) {
+    public List<String> rows(String query) {
         return new Landed(target).rows(query.replace("@", prefix));
     }
 
     /** Waits until verify finds the tables equal. */
-    void awaitEqual(String... tables) {
+    public void awaitEqual(String... tables) {
         eventually(() -> Outcome.of(
                         "verify", source.url(), target.url(), "--name", "s", "--table", String.join(",", tables))
                 .exits(0));
     }
 
-    void awaitNotice(String text) {
+    public void awaitNotice(String text) {
         eventually(() -> assertThat(running().notices()).contains(text));
     }
 
@@ -126,7 +126,7 @@ final class Mirror implements AutoCloseable {
         return new Pair(source, target).onTarget(arguments);
     }
 
-    void eventually(Runnable check) {
+    public void eventually(Runnable check) {
         Instant end = Instant.now().plusSeconds(PATIENCE);
         while (true) {
             running().await("it runs", () -> true);
