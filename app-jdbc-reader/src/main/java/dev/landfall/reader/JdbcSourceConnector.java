@@ -12,6 +12,7 @@ import dev.landfall.reader.postgres.PostgresSource;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,8 @@ public final class JdbcSourceConnector implements SourceConnector {
                     Database.open(endpoint, MySqlDialect.INSTANCE, sessions, utc ? null : MySqlDialect.SERVER_TIME),
                     utc);
         }
-        String inZone = localZone == null ? null : "set " + PostgresDialect.timeZone(localZone);
-        return new PostgresSource(Database.open(endpoint, PostgresDialect.INSTANCE, sessions, inZone));
+        Map<String, String> settings =
+                localZone == null ? Map.of() : Map.of("TimeZone", PostgresDialect.timeZone(localZone));
+        return new PostgresSource(Database.open(endpoint, PostgresDialect.poolable(settings), sessions));
     }
 }

@@ -111,8 +111,16 @@ final class PostgresRelation implements ReadableTable {
     }
 
     @Override
+    public Optional<String> whyUnsplit() {
+        return snapshot.canBeShared()
+                ? Optional.empty()
+                : Optional.of(
+                        "The source's pooler has only one connection free, so each table is read in one piece, as of a moment of its own.");
+    }
+
+    @Override
     public Optional<String> moment() {
-        return Optional.of(snapshot.name());
+        return snapshot.canBeShared() ? Optional.of(snapshot.name()) : Optional.empty();
     }
 
     @Override
@@ -203,7 +211,7 @@ final class PostgresRelation implements ReadableTable {
     @Override
     public void beginWriting(Session session) {
         session.begin();
-        session.execute("set transaction read write");
+        session.execute("set local transaction read write");
     }
 
     @Override
@@ -216,11 +224,8 @@ final class PostgresRelation implements ReadableTable {
 
     @Override
     public SplitReader stream(Rows rows, TableSchema model) {
-        String moment = snapshot.name();
-        return SessionReader.open(database, model, session -> {
-            Snapshot.join(session, moment, trip -> prepare(session, trip, rows));
-            return copy(session, rows, "");
-        });
+        return snapshot.read(
+                model, (session, trip) -> prepare(session, trip, rows), session -> copy(session, rows, ""));
     }
 
     @Override

@@ -3,25 +3,61 @@ package dev.landfall.reader.postgres;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.source.SplitReader;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.jdbc.postgres.PostgresPooler;
+import dev.landfall.reader.table.SessionReader;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The moment as of which every split reads. The session that keeps it alive touches no table, so it locks none. */
 final class Snapshot implements AutoCloseable {
-    private static final String REPEATABLE_READ = "set transaction isolation level repeatable read";
+    private static final String REPEATABLE_READ = "set local transaction isolation level repeatable read";
 
     private final Database database;
+    private final PooledReads reads;
     private @Nullable Session keeper;
     private String name = "";
     private boolean borrowed;
 
     Snapshot(Database database) {
         this.database = database;
+        this.reads = new PooledReads(database);
+    }
+
+    /** False behind a pooler that has only one connection free, since keeping the snapshot would take that one. */
+    synchronized boolean canBeShared() {
+        return borrowed || reads.allowTwoAtOnce();
+    }
+
+    /**
+     * Starts a read as of the snapshot, or as of one of its own if none can be shared.
+     *
+     * @param check sends the round trip that fixes the transaction's snapshot
+     */
+    SplitReader read(TableSchema model, BiConsumer<Session, RoundTrip> check, SessionReader.Query query) {
+        String joining = canBeShared()
+                ? REPEATABLE_READ + "; set transaction snapshot " + PostgresDialect.INSTANCE.literal(name())
+                : REPEATABLE_READ;
+        return reads.open(
+                model,
+                session -> {
+                    try {
+                        check.accept(session, new RoundTrip(session).execute(joining));
+                    } catch (LandfallException e) {
+                        // The server does not say which statement it has refused.
+                        if (!PostgresPooler.isWaitTimeout(e)) {
+                            requireAlive(session, joining);
+                        }
+                        throw e;
+                    }
+                },
+                query);
     }
 
     /** Takes the snapshot, if this is the first call. */
@@ -53,18 +89,6 @@ final class Snapshot implements AutoCloseable {
     synchronized String ask(String query) {
         name();
         return requireNonNull(keeper).texts(query).get(0);
-    }
-
-    /** Makes a transaction that has just begun read as of the named snapshot, in the round trip that the work sends. */
-    static void join(Session session, String name, Consumer<RoundTrip> work) {
-        String joining = REPEATABLE_READ + "; set transaction snapshot " + PostgresDialect.INSTANCE.literal(name);
-        try {
-            work.accept(new RoundTrip(session).execute(joining));
-        } catch (LandfallException e) {
-            // The server does not say which statement it has refused.
-            requireAlive(session, joining);
-            throw e;
-        }
     }
 
     private static void requireAlive(Session session, String joining) {

@@ -24,6 +24,7 @@ import dev.landfall.reader.split.SplitColumn;
 import dev.landfall.reader.split.Splitter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The selected rows of one table in any database. */
@@ -89,7 +90,10 @@ public sealed class JdbcTableRead implements TableRead permits JdbcCursorRead {
     }
 
     @Override
-    public SplitPlan split(SplitHints hints) {
+    public SplitPlan split(SplitHints wanted) {
+        Optional<String> unsplit = table.whyUnsplit();
+        unsplit.ifPresent(notes::addIfAbsent);
+        SplitHints hints = unsplit.isPresent() ? new SplitHints(1, 1, wanted.splitKey(), wanted.apart()) : wanted;
         SplitPlan plan = database.call(session -> Splitter.plan(session, rows, hints));
         Bounds first = Bounds.of(plan.splits().get(0));
         if (first instanceof Bounds.Share) {

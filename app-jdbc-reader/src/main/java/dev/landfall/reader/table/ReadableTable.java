@@ -15,6 +15,11 @@ public interface ReadableTable extends CursorTable {
     /** Whether all splits see the table as of one moment. */
     boolean splitsShareSnapshot();
 
+    /** Why the table must be read as a single split, if it must. */
+    default Optional<String> whyUnsplit() {
+        return Optional.empty();
+    }
+
     /** Names that moment for other processes, and fixes it if no split has yet. Empty if there is none. */
     default Optional<String> moment() {
         return Optional.empty();

@@ -84,7 +84,7 @@ final class PostgresTargetTable implements TargetTable {
     private void useLocalZone(Session session) {
         ZoneId zone = design.plan().localZone();
         if (zone != null) {
-            session.execute("set local " + PostgresDialect.timeZone(zone));
+            session.execute("set local TimeZone = " + SQL.literal(PostgresDialect.timeZone(zone)));
         }
     }
 

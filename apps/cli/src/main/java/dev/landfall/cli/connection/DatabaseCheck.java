@@ -18,6 +18,7 @@ import java.net.Socket;
 import java.net.UnknownHostException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The steps to a database that Landfall has a driver for.
@@ -41,7 +42,8 @@ record DatabaseCheck(Endpoint endpoint, List<Endpoint.Role> roles, Options optio
         Endpoint writable = new Endpoint(Endpoint.Role.TARGET, endpoint.scheme(), endpoint.url(), endpoint.password());
         Database database;
         try {
-            database = Database.open(writable, dialect, 1);
+            database = Database.open(
+                    writable, dialect instanceof PostgresDialect ? PostgresDialect.poolable(Map.of()) : dialect, 1);
         } catch (LandfallException e) {
             if (!(e.getCause() instanceof SQLException error)) {
                 throw e;

@@ -3,7 +3,9 @@ package dev.landfall.cli.connection;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.connection.Finding.Step;
+import dev.landfall.core.connector.Endpoint;
 import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.postgres.PostgresPooler;
 import java.util.List;
 import java.util.Map;
 
@@ -32,6 +34,12 @@ record PostgresAccess(Session session) implements Access {
 
     @Override
     public Finding asTarget() {
+        if (session.database().pooler().isPresent()) {
+            return Finding.failed(
+                    Step.PRIVILEGE,
+                    "As a target: it cannot be used. " + PostgresPooler.refusal(Endpoint.Role.TARGET),
+                    PostgresPooler.remedy(Endpoint.Role.TARGET));
+        }
         if (session.test("select current_setting('transaction_read_only')::boolean")) {
             return Access.readOnly();
         }

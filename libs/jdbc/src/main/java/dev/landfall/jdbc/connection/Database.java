@@ -7,6 +7,7 @@ import dev.landfall.core.error.LandfallException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,11 @@ public final class Database implements AutoCloseable {
     /** Who is logged in, as a GRANT names them. */
     public String account() {
         return account;
+    }
+
+    /** The pooler in front of the server, if there is one that pools by transaction. */
+    public Optional<TransactionPooler> pooler() {
+        return login.pooler();
     }
 
     /** A session that commits each statement by itself until told to {@link Session#begin}. */

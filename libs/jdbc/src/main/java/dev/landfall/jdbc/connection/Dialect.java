@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between databases in connecting, quoting and failing. */
@@ -43,6 +44,17 @@ public interface Dialect {
 
     /** Makes a new session read and write values the same way, whatever the server's or the JVM's settings. */
     void prepare(Connection connection, Endpoint.Role role) throws SQLException;
+
+    /**
+     * Looks at the first connection, before anything is set in it. Behind a pooler, no connection is {@link #prepare}d.
+     *
+     * @param driver makes further connections, in which nothing is set either
+     * @throws LandfallException if there is a pooler, and the work needs sessions of its own
+     */
+    default Optional<TransactionPooler> pooler(Connection first, DataSource driver, Endpoint.Role role)
+            throws SQLException {
+        return Optional.empty();
+    }
 
     String quote(String identifier);
 

@@ -24,6 +24,7 @@ final class Login implements DataSource {
     private final Dialect dialect;
     private final boolean hasPassword;
     private final AtomicReference<@Nullable Connection> first = new AtomicReference<>();
+    private volatile @Nullable TransactionPooler pooler;
 
     Login(Endpoint endpoint, ServerAddress address, Dialect dialect) {
         this.driver = new DriverDataSource(
@@ -45,12 +46,17 @@ final class Login implements DataSource {
      */
     String tryNow() {
         try {
-            Connection connection = connect();
+            Connection connection = driver.getConnection();
             first.set(connection);
+            pooler = dialect.pooler(connection, driver, endpoint.role()).orElse(null);
+            first.set(prepare(connection));
             return dialect.account(connection, address);
         } catch (SQLException e) {
             closeUnused();
             throw explain(e);
+        } catch (LandfallException e) {
+            closeUnused();
+            throw e;
         } catch (NullPointerException e) {
             if (!address.parameters().containsKey(dialect.tls(address.scheme()).identity())) {
                 throw e;
@@ -66,7 +72,7 @@ final class Login implements DataSource {
     public Connection getConnection() throws SQLException {
         Connection made = first.getAndSet(null);
         try {
-            return made != null ? made : connect();
+            return made != null ? made : prepare(driver.getConnection());
         } catch (SQLException e) {
             // The pool keeps the error, and it comes back as that of whatever was waiting for a session.
             String said = dialect.describeLogin(e, endpoint);
@@ -86,9 +92,16 @@ final class Login implements DataSource {
         }
     }
 
-    private Connection connect() throws SQLException {
-        Connection connection = driver.getConnection();
+    /** Known once {@link #tryNow} has returned. */
+    Optional<TransactionPooler> pooler() {
+        return Optional.ofNullable(pooler);
+    }
+
+    private Connection prepare(Connection connection) throws SQLException {
         try {
+            if (pooler != null) {
+                return pooler.adopt(connection);
+            }
             dialect.prepare(connection, endpoint.role());
             return connection;
         } catch (SQLException e) {

@@ -23,7 +23,10 @@ public final class Session implements AutoCloseable {
 
     private final Database database;
     private final Connection connection;
-    private boolean closed;
+    private volatile boolean closed;
+
+    /** Whether the open transaction has yet to send its first statement. */
+    private boolean justBegun;
 
     /** Makes a value of a result's current row. */
     @FunctionalInterface
@@ -48,11 +51,16 @@ public final class Session implements AutoCloseable {
 
     /** For what only the driver's own interfaces can do. */
     public Connection connection() {
+        if (justBegun && database.pooler().isPresent()) {
+            // The transaction's settings travel with its first statement.
+            execute("select 1");
+        }
         return connection;
     }
 
     public void begin() {
         try {
+            justBegun = connection.getAutoCommit();
             connection.setAutoCommit(false);
         } catch (SQLException e) {
             throw database.failure(e);
@@ -137,7 +145,7 @@ public final class Session implements AutoCloseable {
     public long stream(String sql, RowHandler handler, @Nullable Object... parameters) {
         begin();
         long count = 0;
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        try (PreparedStatement statement = connection().prepareStatement(sql)) {
             statement.setFetchSize(database.dialect().fetchSize(database.address(), STREAMED_ROWS));
             bind(statement, parameters);
             try (ResultSet rows = statement.executeQuery()) {
@@ -179,6 +187,11 @@ public final class Session implements AutoCloseable {
         return query(sql, row -> row.getBoolean(1), parameters).get(0);
     }
 
+    /** Any thread may ask. */
+    public boolean isClosed() {
+        return closed;
+    }
+
     /** Cuts the connection instead of returning it to the pool: the way out of a stream that is under way. */
     public void discard() {
         if (!closed) {
@@ -207,20 +220,36 @@ public final class Session implements AutoCloseable {
     }
 
     Statement run(String sql, @Nullable Object[] parameters) throws SQLException {
-        Statement statement = parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql);
+        List<String> settings = settingsDue();
+        String all = settings.isEmpty() ? sql : String.join(";", settings) + ";" + sql;
+        Statement statement = parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(all);
         try {
             if (statement instanceof PreparedStatement prepared) {
                 bind(prepared, parameters);
                 prepared.execute();
             } else {
                 statement.setEscapeProcessing(false);
-                statement.execute(sql);
+                statement.execute(all);
+            }
+            for (int i = 0; i < settings.size(); i++) {
+                statement.getMoreResults();
             }
             return statement;
         } catch (SQLException e) {
             statement.close();
             throw e;
         }
+    }
+
+    /** Behind a pooler, the statements that must go before the next one because it starts a transaction. */
+    private List<String> settingsDue() throws SQLException {
+        TransactionPooler pooler = database.pooler().orElse(null);
+        boolean first = justBegun;
+        justBegun = false;
+        if (pooler == null) {
+            return List.of();
+        }
+        return connection.getAutoCommit() ? pooler.beforeStatement() : first ? pooler.afterBegin() : List.of();
     }
 
     private static void bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public interface Product {
     static Product of(String url) {
         String lower = url.toLowerCase(Locale.ROOT);
+        if (lower.startsWith("jdbc:postgresql:")) {
+            return new Pgjdbc();
+        }
         return lower.startsWith("jdbc:sqlite:")
                 ? new Sqlite()
                 : lower.startsWith("jdbc:h2:") ? new H2() : new Product() {};

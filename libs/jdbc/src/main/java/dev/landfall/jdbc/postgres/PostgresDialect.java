@@ -2,6 +2,7 @@ package dev.landfall.jdbc.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
@@ -9,6 +10,7 @@ import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.connection.TlsMode;
 import dev.landfall.jdbc.connection.TlsParameters;
+import dev.landfall.jdbc.connection.TransactionPooler;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -19,13 +21,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** PostgreSQL, through pgjdbc. */
 public final class PostgresDialect implements Dialect {
-    public static final PostgresDialect INSTANCE = new PostgresDialect();
+    /** For work that needs sessions of its own, and so refuses a pooler that shares them. */
+    public static final PostgresDialect INSTANCE = new PostgresDialect(false, Map.of());
+
     public static final List<String> SCHEMES = List.of("postgresql", "postgres");
 
     private static final List<String> PARAMETERS = List.of(
@@ -56,28 +63,56 @@ public final class PostgresDialect implements Dialect {
             TlsMode.PREFERRED);
 
     /** Text forms must not depend on the server's settings, and a long copy must not be cut short by them. */
-    private static final String SETTINGS = """
-            select set_config(name, value, false) from (values
-              ('TimeZone', 'UTC'), ('DateStyle', 'ISO, YMD'), ('IntervalStyle', 'postgres'), ('extra_float_digits', '3'),
-              ('bytea_output', 'hex'), ('lc_monetary', 'C'), ('xmloption', 'content'), ('array_nulls', 'on'),
-              ('standard_conforming_strings', 'on'), ('default_transaction_isolation', 'read committed'),
-              ('statement_timeout', '0'), ('lock_timeout', '0'), ('transaction_timeout', '0'),
-              ('idle_in_transaction_session_timeout', '0'), ('idle_session_timeout', '0'),
-              ('tcp_keepalives_idle', '30'), ('tcp_keepalives_interval', '10'), ('tcp_keepalives_count', '3')
-            ) as wanted (name, value) where current_setting(name, true) is not null
-            """;
+    private static final Map<String, String> SETTINGS = Map.ofEntries(
+            Map.entry("TimeZone", "UTC"),
+            Map.entry("DateStyle", "ISO, YMD"),
+            Map.entry("IntervalStyle", "postgres"),
+            Map.entry("extra_float_digits", "3"),
+            Map.entry("bytea_output", "hex"),
+            Map.entry("lc_monetary", "C"),
+            Map.entry("xmloption", "content"),
+            Map.entry("array_nulls", "on"),
+            Map.entry("standard_conforming_strings", "on"),
+            Map.entry("statement_timeout", "0"),
+            Map.entry("lock_timeout", "0"),
+            Map.entry("idle_in_transaction_session_timeout", "0"));
+
+    /** These mean nothing to a single transaction. */
+    private static final Map<String, String> SESSION_SETTINGS = Map.of(
+            "default_transaction_isolation", "read committed",
+            "idle_session_timeout", "0",
+            "tcp_keepalives_idle", "30",
+            "tcp_keepalives_interval", "10",
+            "tcp_keepalives_count", "3");
+
+    private static final int FIRST_WITH_TRANSACTION_TIMEOUT = 17;
 
     /** A checkpoint counts only once it is on disk. Stricter settings than "local" stand. */
     private static final String DURABLE_COMMITS =
             "select set_config('synchronous_commit', 'local', false) where current_setting('synchronous_commit') = 'off'";
 
-    private PostgresDialect() {}
+    private final boolean acceptsPooler;
+    private final Map<String, String> ownSettings;
 
-    /** What follows SET for a zone. An offset as a name would be read with the opposite sign. */
+    private PostgresDialect(boolean acceptsPooler, Map<String, String> ownSettings) {
+        this.acceptsPooler = acceptsPooler;
+        this.ownSettings = ownSettings;
+    }
+
+    /**
+     * For work that keeps nothing in a session from one transaction to the next, and so can go through any pooler.
+     *
+     * @param settings values by their names, which add to the usual settings or replace them
+     */
+    public static PostgresDialect poolable(Map<String, String> settings) {
+        return new PostgresDialect(true, settings);
+    }
+
+    /** A zone as a value of TimeZone. An offset as a name would be read with the opposite sign. */
     public static String timeZone(ZoneId zone) {
         return zone.normalized() instanceof ZoneOffset offset
-                ? "time zone interval '" + offset.getTotalSeconds() + " seconds'"
-                : "time zone " + INSTANCE.literal(zone.getId());
+                ? "interval '" + offset.getTotalSeconds() + " seconds'"
+                : zone.getId();
     }
 
     @Override
@@ -132,10 +167,39 @@ public final class PostgresDialect implements Dialect {
 
     @Override
     public void prepare(Connection connection, Endpoint.Role role) throws SQLException {
+        String wanted = Stream.concat(settings(connection).entrySet().stream(), SESSION_SETTINGS.entrySet().stream())
+                .map(setting -> "(" + literal(setting.getKey()) + ", " + literal(setting.getValue()) + ")")
+                .collect(joining(", "));
         try (Statement statement = connection.createStatement()) {
-            statement.execute(SETTINGS + ";"
+            statement.execute("select set_config(name, value, false) from (values " + wanted
+                    + ") as wanted (name, value) where current_setting(name, true) is not null;"
                     + (role == Endpoint.Role.SOURCE ? "set default_transaction_read_only = on" : DURABLE_COMMITS));
         }
+    }
+
+    @Override
+    public Optional<TransactionPooler> pooler(Connection first, DataSource driver, Endpoint.Role role)
+            throws SQLException {
+        if (!PoolerProbe.poolsByTransaction(first, driver)) {
+            return Optional.empty();
+        }
+        if (!acceptsPooler) {
+            throw LandfallException.usage(PostgresPooler.refusal(role) + " " + PostgresPooler.remedy(role));
+        }
+        Map<String, String> settings = settings(first);
+        if (role == Endpoint.Role.SOURCE) {
+            settings.put("transaction_read_only", "on");
+        }
+        return Optional.of(PostgresPooler.setting(settings));
+    }
+
+    private Map<String, String> settings(Connection connection) throws SQLException {
+        Map<String, String> settings = new TreeMap<>(SETTINGS);
+        if (connection.getMetaData().getDatabaseMajorVersion() >= FIRST_WITH_TRANSACTION_TIMEOUT) {
+            settings.put("transaction_timeout", "0");
+        }
+        settings.putAll(ownSettings);
+        return settings;
     }
 
     @Override
@@ -151,7 +215,9 @@ public final class PostgresDialect implements Dialect {
     @Override
     public LandfallException.Kind classify(SQLException failure) {
         String state = requireNonNullElse(failure.getSQLState(), "");
-        if (state.matches("08(?!P01|004)...|40001|40P01|53[13]00|55P03|57P0[1235]") || isFullAtLogin(failure)) {
+        if (state.matches("08(?!P01|004)...|40001|40P01|53[13]00|55P03|57P0[1235]")
+                || isFullAtLogin(failure)
+                || PostgresPooler.isWaitTimeout(failure)) {
             return LandfallException.Kind.TRANSIENT;
         }
         return state.matches("28...|3[DF]000|42...|08004|25006")
@@ -167,6 +233,9 @@ public final class PostgresDialect implements Dialect {
 
     @Override
     public String describe(SQLException failure) {
+        if (PostgresPooler.isWaitTimeout(failure)) {
+            return "No connection of its pooler became free within query_wait_timeout.";
+        }
         ServerErrorMessage server = serverMessage(failure);
         String said = Dialect.sentence(String.valueOf(server == null ? failure.getMessage() : server.getMessage()));
         // The detail of these names the object that is in the way; that of others can quote a row.
