@@ -13,7 +13,9 @@ import org.springframework.cloud.deployer.spi.core.AppDeploymentRequest;
 import org.springframework.core.io.FileSystemResource;
 
 class StoredDeploymentTest {
-    private static final Path FOLDER = Path.of("../../fixtures/format-1/home/platform/deployments");
+    private static final boolean MAKE = System.getenv("LANDFALL_MAKE_FIXTURES") != null;
+    private static final Path FOLDER =
+            Path.of("../..", MAKE ? "target/fixtures" : "fixtures/format-1", "home/platform/deployments");
 
     @Test
     void aStreamAppThatWasDeployedInFormat1IsBroughtBack() {
@@ -22,7 +24,7 @@ class StoredDeploymentTest {
                 new FileSystemResource("/opt/landfall/sink.jar"),
                 Map.of("spring.cloud.deployer.count", "2"),
                 List.of("--name=shop"));
-        if (System.getenv("LANDFALL_MAKE_FIXTURES") != null) {
+        if (MAKE) {
             new LastingDeployer(new Forgetful(new ArrayList<>()), FOLDER).deploy(deployed);
         }
         List<AppDeploymentRequest> started = new ArrayList<>();

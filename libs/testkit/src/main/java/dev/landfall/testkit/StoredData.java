@@ -12,10 +12,10 @@ import java.util.regex.Pattern;
 
 /** What Landfall stored in format 1, as it is kept in {@code fixtures}. Later versions must open all of it. */
 public final class StoredData {
-    /** Set by {@code scripts/fixtures}: a test then has the product write its fixture first. */
+    /** Set by {@code scripts/fixtures}: a test then has the product write its sample first, among the drafts. */
     public static final boolean MAKE = System.getenv("LANDFALL_MAKE_FIXTURES") != null;
 
-    private static final Path FOLDER = Page.root().resolve("fixtures/format-1");
+    private static final Path FOLDER = Page.root().resolve(MAKE ? "target/fixtures" : "fixtures/format-1");
 
     private StoredData() {}
 
@@ -25,6 +25,9 @@ public final class StoredData {
 
     /** A long run of the digit 7, with which tests fill large values, is kept as its length. */
     public static void write(String name, String text) throws IOException {
+        if (!MAKE) {
+            throw new IllegalStateException("The samples of a released format are never written again");
+        }
         Files.createDirectories(path(name).resolve("..").normalize());
         Files.writeString(
                 path(name),

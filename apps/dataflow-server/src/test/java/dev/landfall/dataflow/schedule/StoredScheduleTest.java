@@ -11,13 +11,15 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class StoredScheduleTest {
-    private static final Path FIXTURE = Path.of("../../fixtures/format-1/home/platform/schedule.json");
+    private static final boolean MAKE = System.getenv("LANDFALL_MAKE_FIXTURES") != null;
+    private static final Path FIXTURE =
+            Path.of("../..", MAKE ? "target/fixtures" : "fixtures/format-1", "home/platform/schedule.json");
 
     @Test
     void aScheduleOfFormat1KeepsItsTimeAndWhatItLaunches() throws IOException {
         Timing timing = new Timing("30 2 * * *", ZoneId.of("Europe/Berlin"), true);
         Schedule nightly = new Schedule("nightly", "shop", timing, Map.of("app.*.mode", "append"), List.of("--json"));
-        if (System.getenv("LANDFALL_MAKE_FIXTURES") != null) {
+        if (MAKE) {
             Files.createDirectories(FIXTURE.getParent());
             Files.writeString(FIXTURE, nightly.toJson());
         }

@@ -72,6 +72,9 @@ public interface Inbox {
      */
     void confirm(Function<String, Optional<Instant>> asOf);
 
+    /** Like {@link #confirm}, for times that came in the source's heartbeats. Those tables are marked as heard from. */
+    void confirmHeard(Function<String, Optional<Instant>> asOf);
+
     /** Records how the stream is doing, with the rows a second of the tables that have had some. See {@link Flow}. */
     void beat(Map<TablePath, Double> rates, @Nullable Duration lag, @Nullable Long backlog, @Nullable Long retained);
 

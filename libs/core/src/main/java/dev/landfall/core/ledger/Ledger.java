@@ -33,6 +33,8 @@ public interface Ledger {
 
     ChangeLog changes();
 
+    Monitoring monitoring();
+
     /** The run's side of a dispatch, which need not have been opened. */
     Dispatch dispatch(String id);
 

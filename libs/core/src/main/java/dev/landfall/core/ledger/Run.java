@@ -55,6 +55,9 @@ public interface Run extends AutoCloseable {
     /** A stream's positions and parked messages. */
     Inbox inbox(String stream);
 
+    /** Like {@link Monitoring#beat}, on the session that holds the run's lock. Any thread may call this. */
+    void beat(boolean limitsRejects, @Nullable String trouble);
+
     void finish(boolean succeeded);
 
     /** Lets go of the tables. */

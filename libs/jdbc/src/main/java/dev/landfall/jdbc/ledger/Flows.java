@@ -104,7 +104,6 @@ record Flows(Session session, LedgerSql sql) {
     }
 
     private String age() {
-        return sql.dialect().epochMillis(sql.dialect().now()) + " - "
-                + sql.dialect().epochMillis("seen_at");
+        return sql.age("seen_at");
     }
 }

@@ -1,5 +1,7 @@
 package dev.landfall.jdbc.ledger;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.ledger.Job;
@@ -7,6 +9,7 @@ import dev.landfall.core.ledger.Move;
 import dev.landfall.core.ledger.Purpose;
 import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.Run;
+import dev.landfall.core.ledger.TableMark;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowCounts;
@@ -80,16 +83,35 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
 
     @Override
     public void confirm(Function<String, Optional<Instant>> asOf) {
+        confirm(asOf, false);
+    }
+
+    @Override
+    public void confirmHeard(Function<String, Optional<Instant>> asOf) {
+        confirm(asOf, true);
+    }
+
+    private void confirm(Function<String, Optional<Instant>> asOf, boolean heard) {
         try (Session session = database.session()) {
             Map<TablePath, String> idle = session.map(
                     sql.of(
                             "select t.target_schema, t.target_table, l.source from @tables t join @loads l on l.id = t.published_load"
                                     + " where t.epoch = 0 and l.run_id in " + STREAMS_RUNS + " and l.id = "
-                                    + LedgerReports.LATEST_LOAD
+                                    + LedgerReports.LATEST_LOAD + " and not " + Marks.LEFT_BEHIND
                                     + " and not exists (select 1 from @parked p where p.target_schema = t.target_schema and p.target_table = t.target_table)"),
                     LedgerSql::target,
                     row -> row.getString("source"),
                     run.id());
+            if (heard) {
+                new Marks(session, sql)
+                        .set(
+                                TableMark.Kind.HEARD,
+                                run.id(),
+                                idle.entrySet().stream()
+                                        .filter(table ->
+                                                asOf.apply(table.getValue()).isPresent())
+                                        .collect(toMap(Map.Entry::getKey, table -> stream)));
+            }
             Instant now = Instant.now();
             Map<Long, List<List<@Nullable Object>>> byAge = new HashMap<>();
             idle.forEach((table, source) -> asOf.apply(source)

@@ -10,6 +10,7 @@ import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.LastWrite;
 import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.Load;
+import dev.landfall.core.ledger.Monitoring;
 import dev.landfall.core.ledger.PruneRequest;
 import dev.landfall.core.ledger.Pruned;
 import dev.landfall.core.ledger.PublishedLoad;
@@ -46,7 +47,8 @@ public final class JdbcLedger implements Ledger {
     private final Database database;
     private final LedgerSql sql;
     private final String sessionTag;
-    private volatile boolean exists;
+    /** The greatest format that the ledger has been found to have. */
+    private volatile int format;
 
     /** The session tag is what marks this process's sessions on the server. */
     public JdbcLedger(Database database, LedgerDialect dialect, String sessionTag) {
@@ -117,6 +119,11 @@ public final class JdbcLedger implements Ledger {
     }
 
     @Override
+    public Monitoring monitoring() {
+        return new JdbcMonitoring(this, sql);
+    }
+
+    @Override
     public TableRecord table(TablePath target) {
         return read(
                 TableRecord.EMPTY,
@@ -165,7 +172,7 @@ public final class JdbcLedger implements Ledger {
 
     @Override
     public List<TableStatus> status() {
-        return read(List.of(), session -> new LedgerReports(session, sql).status());
+        return read(List.of(), session -> new LedgerReports(session, sql).status(LedgerReports.LATEST_LOAD));
     }
 
     @Override
@@ -194,13 +201,32 @@ public final class JdbcLedger implements Ledger {
     }
 
     <T> T read(T withNoLedger, Function<Session, T> reading) {
+        return readSince(1, withNoLedger, reading);
+    }
+
+    /** Reads what only the current format has. */
+    <T> T readCurrent(T otherwise, Function<Session, T> reading) {
+        return readSince(LedgerFormat.CURRENT, otherwise, reading);
+    }
+
+    private <T> T readSince(int needed, T otherwise, Function<Session, T> reading) {
         return database.call(session -> {
-            if (!exists && LedgerFormat.stored(session, sql) == 0) {
-                return withNoLedger;
+            if (format < needed) {
+                format = LedgerFormat.stored(session, sql);
             }
-            exists = true;
-            return reading.apply(session);
+            return format < needed ? otherwise : reading.apply(session);
         });
+    }
+
+    /** Writes outside any run, once the ledger has the current format. */
+    void write(Consumer<Session> writing) {
+        try (Session session = database.session()) {
+            if (format < LedgerFormat.CURRENT) {
+                LedgerFormat.migrate(session, sql);
+                format = LedgerFormat.CURRENT;
+            }
+            writing.accept(session);
+        }
     }
 
     @Override
@@ -215,7 +241,7 @@ public final class JdbcLedger implements Ledger {
     private TableRecord.@Nullable Published published(Session session, TablePath target, String load) {
         return session.first(
                         sql.of("select l.id, l.run_id, l.job, t.job as owner, t.model, " + LedgerSql.COUNTS + ", "
-                                + age("l.ended_at") + " as age,"
+                                + sql.age("l.ended_at") + " as age,"
                                 + " exists (select 1 from @runs r where r.id = l.run_id and r.ended_at is null) as unended"
                                 + " from @tables t join @loads l on l.id = " + load
                                 + " where t.target_schema = ? and t.target_table = ?"),
@@ -243,7 +269,7 @@ public final class JdbcLedger implements Ledger {
                 @Nullable String position) {}
         String lastCommit = "coalesce((select max(finished_at) from @splits where load_id = l.id), started_at)";
         Head head = session.first(
-                        sql.of("select id, fingerprint, resumable, estimated_rows, " + age(lastCommit)
+                        sql.of("select id, fingerprint, resumable, estimated_rows, " + sql.age(lastCommit)
                                 + ", cursor_position from @loads l where state = 'staging' and " + LedgerSql.TARGET_IS),
                         row -> new Head(
                                 row.getLong(1),
@@ -278,10 +304,5 @@ public final class JdbcLedger implements Ledger {
                 finished,
                 head.position(),
                 Duration.ofMillis(head.idleMillis()));
-    }
-
-    private String age(String time) {
-        return sql.dialect().epochMillis(sql.dialect().now()) + " - "
-                + sql.dialect().epochMillis(time);
     }
 }

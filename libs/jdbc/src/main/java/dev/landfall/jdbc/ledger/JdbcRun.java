@@ -89,7 +89,7 @@ final class JdbcRun implements Run {
     }
 
     @Override
-    public void claim(Collection<TablePath> targets, Map<ChosenName, TablePath> names) {
+    public synchronized void claim(Collection<TablePath> targets, Map<ChosenName, TablePath> names) {
         sql.dialect().exclusively(guard, () -> {
             new TableLocks(guard, sql).take(id, targets, continued);
             Set<TablePath> named = new HashSet<>(
@@ -230,7 +230,12 @@ final class JdbcRun implements Run {
     }
 
     @Override
-    public void finish(boolean succeeded) {
+    public synchronized void beat(boolean limitsRejects, @Nullable String trouble) {
+        JdbcMonitoring.beat(guard, sql, id, limitsRejects, trouble);
+    }
+
+    @Override
+    public synchronized void finish(boolean succeeded) {
         guard.execute(
                 sql.of("update @runs set ended_at = current_timestamp(6), succeeded = ? where id = ?"), succeeded, id);
     }

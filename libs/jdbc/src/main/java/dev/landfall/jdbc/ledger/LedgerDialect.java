@@ -4,6 +4,7 @@ import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between databases in keeping the ledger. */
@@ -21,6 +22,9 @@ public interface LedgerDialect {
 
     /** Runs an INSERT of one row, and returns the {@code id} that it got. */
     long insert(Session session, String sql, @Nullable Object... parameters);
+
+    /** What follows an INSERT so that it updates these columns of a row that has its primary key already. */
+    String onDuplicate(String key, List<String> columns);
 
     /** What follows a SELECT so that its rows cannot change until the transaction ends. */
     String shareLock();

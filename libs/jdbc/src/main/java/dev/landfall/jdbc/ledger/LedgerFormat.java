@@ -3,9 +3,12 @@ package dev.landfall.jdbc.ledger;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.connection.Session;
 
-/** Creates the ledger, and brings one from an earlier release up to date. */
+/**
+ * Creates the ledger, and brings one from an earlier release up to date. Only a command that writes does so: one that
+ * reads takes the ledger in the format that it has, since its login may be able to do no more.
+ */
 final class LedgerFormat {
-    static final int CURRENT = 1;
+    static final int CURRENT = 2;
 
     private LedgerFormat() {}
 

@@ -40,6 +40,9 @@ final class LedgerReports {
             "(select id from @loads where target_schema = t.target_schema and target_table = t.target_table"
                     + " and purpose = 'sync' order by run_id desc, id desc limit 1)";
 
+    /** Likewise, among those that have ended. */
+    static final String LATEST_ENDED_LOAD = LATEST_LOAD.replace(" order by", " and state <> 'staging' order by");
+
     private final Session session;
     private final LedgerSql sql;
 
@@ -48,7 +51,8 @@ final class LedgerReports {
         this.sql = sql;
     }
 
-    List<TableStatus> status() {
+    /** @param load an expression for the id of the load to show for the table {@code t} */
+    List<TableStatus> status(String load) {
         Map<Long, RowCounts> staged = new HashMap<>();
         session.query(
                         sql.of("select load_id, " + LedgerSql.COUNTS + " from @splits where finished_at is not null"),
@@ -71,12 +75,11 @@ final class LedgerReports {
         LedgerDialect dialect = sql.dialect();
         return session.query(
                 sql.of("select l.*, t.job as owner, " + dialect.epochMillis("t.synced_at") + " as synced_at, "
-                        + dialect.epochMillis(dialect.now()) + " - "
-                        + dialect.epochMillis("coalesce(t.synced_at, l.started_at)") + " as age,"
+                        + sql.age("coalesce(t.synced_at, l.started_at)") + " as age,"
                         + " l.state <> 'published' and t.synced_at > l.ended_at as confirmed,"
                         + " (select count(*) from @loads p where p.id = t.published_load and p.rows_written = 0"
                         + " and exists (select 1 from @rejects r where r.load_id = p.id and r.state = 'open')) as only_rejects"
-                        + " from @tables t join @loads l on l.id = " + LATEST_LOAD
+                        + " from @tables t join @loads l on l.id = " + load
                         + " order by t.target_schema, t.target_table"),
                 row -> {
                     long runId = row.getLong("run_id");
@@ -168,6 +171,14 @@ final class LedgerReports {
                     query.limit() - shown);
         }
         return shown;
+    }
+
+    List<Reject> firstRejects(long loadId, int limit) {
+        return session.query(
+                sql.of(REJECTS + "l.id = ? and r.state = 'open' order by r.split, r.row_position, r.id limit ?"),
+                row -> reject(row).reject(),
+                loadId,
+                limit);
     }
 
     private static StoredReject reject(ResultSet row) throws SQLException {

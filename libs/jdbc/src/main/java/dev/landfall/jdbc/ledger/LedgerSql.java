@@ -42,6 +42,11 @@ final class LedgerSql {
                         .toArray());
     }
 
+    /** An expression for the milliseconds since a time, by the target's clock. */
+    String age(String time) {
+        return dialect.epochMillis(dialect.now()) + " - " + dialect.epochMillis(time);
+    }
+
     /** What follows IN. */
     static String list(Collection<Long> ids) {
         return ids.stream().map(String::valueOf).collect(joining(", ", "(", ")"));

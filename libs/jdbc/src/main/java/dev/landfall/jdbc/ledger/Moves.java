@@ -22,7 +22,7 @@ record Moves(Session session, LedgerSql sql, long runId) {
         TablePath to = move.to();
         if (!from.equals(to)) {
             forget(to);
-            for (String table : List.of("@tables", "@loads", "@schema_changes")) {
+            for (String table : List.of("@tables", "@loads", "@schema_changes", "@row_counts")) {
                 session.execute(
                         sql.of("update " + table + SET_TARGET), to.schema(), to.name(), from.schema(), from.name());
             }
@@ -34,7 +34,8 @@ record Moves(Session session, LedgerSql sql, long runId) {
                     dialect.quote(from),
                     dialect.quote(to));
         }
-        Stream.of("@names", "@cursors", "@flows").forEach(table -> onTable(from, "delete from " + table + " where "));
+        Stream.of("@names", "@cursors", "@flows", "@marks")
+                .forEach(table -> onTable(from, "delete from " + table + " where "));
         Optional.ofNullable(move.name()).ifPresent(name -> name(to, name));
         Job owner = move.owner();
         String before = session.first(
@@ -68,7 +69,7 @@ record Moves(Session session, LedgerSql sql, long runId) {
 
     /** What is left of a table that had the name, and is gone. */
     private void forget(TablePath table) {
-        Stream.of("@tables", "@names", "@cursors", "@flows")
+        Stream.of("@tables", "@names", "@cursors", "@flows", "@marks", "@row_counts")
                 .forEach(entries -> onTable(table, "delete from " + entries + " where "));
         session.execute(
                 sql.of(

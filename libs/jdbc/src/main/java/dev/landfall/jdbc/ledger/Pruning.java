@@ -46,15 +46,20 @@ final class Pruning {
         Set<Long> neededLoads = neededLoads();
         long rejects = rejects();
         long loads = loads(neededLoads);
-        return new Pruned(runs(), loads, rejects, stagingTables(discard));
+        long runs = runs();
+        if (!request.dryRun() && LedgerFormat.stored(session, sql) >= 2) {
+            session.execute(sql.of("delete from @heartbeats where run_id not in (select id from @runs)"));
+        }
+        return new Pruned(runs, loads, rejects, stagingTables(discard));
     }
 
     private String isOld(String time) {
         return sql.dialect().epochMillis(time) + " < " + cutoff;
     }
 
+    /** A list of unreadable or discarded messages is published as it starts, and has no time of ending. */
     private String loadIsOld() {
-        return "(l.ended_at is not null and " + isOld("l.ended_at") + ")";
+        return "(l.state <> 'staging' and " + isOld("coalesce(l.ended_at, l.started_at)") + ")";
     }
 
     private String rejectGoes() {

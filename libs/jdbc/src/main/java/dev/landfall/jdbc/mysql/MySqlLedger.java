@@ -2,6 +2,7 @@ package dev.landfall.jdbc.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.TablePath;
@@ -11,14 +12,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger in MySQL or MariaDB: tables prefixed {@code _landfall_} in the URL's database, and named locks. */
 public final class MySqlLedger implements LedgerDialect {
     static final String PREFIX = "_landfall_";
 
+    private static final int DUPLICATE_COLUMN = 1060;
     private static final int NO_SUCH_SESSION = 1094;
     private static final int NOT_OUR_SESSION = 1095;
     private static final int SMALL_PACKET = 64 * 1024;
@@ -53,11 +55,33 @@ public final class MySqlLedger implements LedgerDialect {
     public void migrate(Session session, int format) {
         String options = MySqlServer.of(session).tableOptions();
         try (InputStream script = requireNonNull(MySqlLedger.class.getResourceAsStream("ledger-" + format + ".sql"))) {
-            Stream.of(new String(script.readAllBytes(), UTF_8).split(";\\R"))
-                    .forEach(statement -> session.execute(statement + " " + options));
+            for (String statement : new String(script.readAllBytes(), UTF_8)
+                    .replaceAll("(?m)^--.*", "")
+                    .strip()
+                    .split(";\\s*", 0)) {
+                executeOnce(session, statement.startsWith("create table") ? statement + " " + options : statement);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** MySQL has no ADD COLUMN IF NOT EXISTS. */
+    private static void executeOnce(Session session, String statement) {
+        try {
+            session.execute(statement);
+        } catch (LandfallException e) {
+            if (MySqlDialect.errorCode(e) != DUPLICATE_COLUMN) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public String onDuplicate(String key, List<String> columns) {
+        return columns.stream()
+                .map(column -> column + " = values(" + column + ")")
+                .collect(joining(", ", "on duplicate key update ", ""));
     }
 
     @Override

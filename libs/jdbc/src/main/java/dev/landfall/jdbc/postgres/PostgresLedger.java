@@ -2,6 +2,7 @@ package dev.landfall.jdbc.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.connection.ServerAddress;
@@ -10,6 +11,7 @@ import dev.landfall.jdbc.ledger.LedgerDialect;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,17 @@ public final class PostgresLedger implements LedgerDialect {
 
     /** The first half of every advisory lock's key, "LAND" in ASCII. The second is a run, or 0 for the ledger. */
     private static final int LOCKS = 0x4C414E44;
+
+    /** The statements that give the named tables the owner and the grants of the table {@code format}. */
+    private static final String SHARING = """
+            select statement from pg_class model, unnest(string_to_array(?, ',')) as added (name),
+                lateral (select format('alter table %s owner to %s', name, model.relowner::regrole)
+                    union all
+                    select format('grant %s on %s to %s', privilege_type, name,
+                        case grantee when 0 then 'public' else grantee::regrole::text end)
+                    from aclexplode(model.relacl) where grantee <> model.relowner) as needed (statement)
+            where model.oid = '_landfall.format'::regclass
+            """;
 
     @Override
     public String prefix() {
@@ -47,12 +60,32 @@ public final class PostgresLedger implements LedgerDialect {
     @Override
     public void migrate(Session session, int format) {
         createSchema(session, SCHEMA);
+        List<String> before = tables(session);
         try (InputStream script =
                 requireNonNull(PostgresLedger.class.getResourceAsStream("ledger-" + format + ".sql"))) {
             session.execute(new String(script.readAllBytes(), UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        if (!before.isEmpty()) {
+            // Whoever could load into the ledger, or read it, still can.
+            String added = tables(session).stream()
+                    .filter(table -> !before.contains(table))
+                    .collect(joining(","));
+            session.texts(SHARING, added).forEach(session::execute);
+        }
+    }
+
+    private static List<String> tables(Session session) {
+        return session.texts(
+                "select format('%I.%I', schemaname, tablename) from pg_tables where schemaname = ?::name", SCHEMA);
+    }
+
+    @Override
+    public String onDuplicate(String key, List<String> columns) {
+        return columns.stream()
+                .map(column -> column + " = excluded." + column)
+                .collect(joining(", ", "on conflict (" + key + ") do update set ", ""));
     }
 
     /** Creates a schema if it is missing. IF NOT EXISTS would ask for the privilege even when it is there. */

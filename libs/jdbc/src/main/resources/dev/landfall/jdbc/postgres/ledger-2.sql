@@ -1,0 +1,32 @@
+-- PostgresLedger gives each new table the owner and the grants of the ledger's other tables.
+
+-- The latest heartbeat of each run that goes on until it is stopped.
+create table _landfall.heartbeats (
+    run_id         bigint primary key,
+    limits_rejects boolean not null,
+    seen_at        timestamptz not null,
+    trouble        text
+);
+
+-- What is known of a table apart from its loads. TableMark.Kind lists the kinds.
+create table _landfall.marks (
+    target_schema text,
+    target_table  text,
+    kind          text,
+    run_id        bigint not null,
+    marked_at     timestamptz not null,
+    detail        text not null,
+    primary key (target_schema, target_table, kind)
+);
+
+-- How many rows each table is known to have, so that it shows when someone else empties it.
+create table _landfall.row_counts (
+    target_schema text,
+    target_table  text,
+    at_least      bigint not null,
+    emptied       boolean not null,
+    counted_at    timestamptz not null,
+    primary key (target_schema, target_table)
+);
+
+alter table _landfall.parked add parked_at timestamptz not null default now();
