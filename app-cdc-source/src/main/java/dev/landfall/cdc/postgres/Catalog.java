@@ -44,6 +44,9 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
             renames().checkStaysConcealed(table, facts.get(table.path()));
             if (!facts.containsKey(table.path())) {
                 found.accept(renames().find(table));
+            } else if (table.flows()
+                    && uncapturedDescendant(facts.get(table.path())).isPresent()) {
+                found.accept(() -> table.copyAgain("a table that is not captured inherits from it"));
             } else if (table.flows() && !before.orElseThrow().facts().equals(facts.get(table.path()))) {
                 try {
                     describe(table.path()).ifPresent(now -> found.accept(() -> follow(table, now)));
@@ -155,7 +158,9 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
         PostgresSource source = new PostgresSource(database);
         try {
             String snapshot = source.visibleTransactions();
-            TableRead read = source.read(new SourceTable(path, SourceTable.Kind.TABLE), partitions.rows(database));
+            TableRead read = source.read(
+                    new SourceTable(path, SourceTable.Kind.TABLE),
+                    partitions.rows(database, shape.schema().key()));
             if (!describe(path).equals(Optional.of(shape)) || !read.schema().equals(shape.schema())) {
                 throw LandfallException.retryable(path + " is being altered.");
             }
@@ -166,7 +171,12 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
             return new SourceLog.Look<>(
                     shape.asOf(copied).with(partitions),
                     table.shape().map(shape::sameColumns).orElse(Map.of()),
-                    read::split,
+                    hints -> {
+                        if (shape.mayRepeatKeys()) {
+                            PartitionKeys.checkUnique(database, shape.schema());
+                        }
+                        return read.split(hints);
+                    },
                     read::open,
                     () -> true,
                     source::release,
@@ -180,7 +190,7 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
     PostgresShape adopt(TablePath path) {
         PostgresShape shape =
                 describe(path).orElseThrow(() -> LandfallException.retryable(path + " has just been dropped."));
-        shape.refusal()
+        refusal(shape)
                 .or(() -> Optional.of("It is not in the publication.")
                         .filter(unused -> shape.facts().membership() == null))
                 .ifPresent(why -> {
@@ -191,13 +201,38 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
     }
 
     private PostgresShape admit(PostgresShape shape) {
-        shape.refusal().ifPresent(why -> {
+        refusal(shape).ifPresent(why -> {
             if (shape.facts().membership() != null) {
                 publication.remove(shape.schema().path());
             }
             throw LandfallException.usage(why);
         });
         return shape;
+    }
+
+    private Optional<String> refusal(PostgresShape shape) {
+        return shape.refusal()
+                .or(() -> uncapturedDescendant(shape.facts())
+                        .map(
+                                "%s inherits from it and is not captured, so its rows would be missing. Capture that too: each table then lands with its own rows."
+                                        ::formatted));
+    }
+
+    /** The log has an inheriting table's rows under that table's name alone. */
+    private Optional<TablePath> uncapturedDescendant(Facts table) {
+        return table.descendants().stream()
+                .filter(descendant ->
+                        tables.find(descendant).isEmpty() && !tables.wouldChoose(table.path(), descendant))
+                .findFirst();
+    }
+
+    /** Lets the publication have generated columns, with no new copy of its tables. */
+    void upgradePublication() {
+        publication
+                .upgrade()
+                .ifPresent(upgrade -> tables.all()
+                        .forEach(table -> table.shape()
+                                .ifPresent(shape -> table.alter(shape.after(upgrade), shape.sameColumns(shape)))));
     }
 
     private Optional<PostgresShape> describe(TablePath path) {

@@ -68,7 +68,9 @@ record Evolution(Database database, PostgresShape before, PostgresShape now) {
         } else if (moved && altered) {
             return Optional.of("its rows were rewritten");
         } else if (differs((was, is) -> !is.labels().containsAll(was.labels()))) {
-            return Optional.of("an enum's label has changed");
+            return Optional.of("an enum's label or a composite type has changed");
+        } else if (differs((was, is) -> is.generated() && !was.version().equals(is.version()))) {
+            return Optional.of("a generated column may have another expression");
         } else if (facts.partitioned() && moved) {
             return Optional.of("a partition was detached or emptied");
         }

@@ -1,5 +1,7 @@
 package dev.landfall.cdc.postgres;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import java.util.List;
@@ -19,6 +21,9 @@ import tools.jackson.databind.json.JsonMapper;
  * @param files for the table, or each of its partitions, what differs whenever its rows are in another file or it has been attached anew
  * @param membership differs whenever it has been put in the publication anew, or that has been altered; null if it is not in it
  * @param obstacle why the log does not have its changes; null if it has
+ * @param unpublished the generated columns that the log leaves out
+ * @param partitionKeys null unless it is partitioned, and its replica identity is not a primary key of its own
+ * @param descendants the tables that inherit from it at any depth, other than as partitions
  */
 record Facts(
         long oid,
@@ -31,11 +36,20 @@ record Facts(
         String indexes,
         Map<Long, String> files,
         @Nullable String membership,
-        @Nullable String obstacle) {
+        @Nullable String obstacle,
+        List<String> unpublished,
+        @Nullable PartitionKeys partitionKeys,
+        List<TablePath> descendants) {
+    Facts {
+        // Format 1 has neither.
+        unpublished = requireNonNullElse(unpublished, List.of());
+        descendants = requireNonNullElse(descendants, List.of());
+    }
+
     /**
      * @param filled whether rows that are older than the column have a value in it
      * @param version differs whenever the column has been altered
-     * @param labels those of its enum, each with its number
+     * @param labels those of the enums within its type, each with its number, and the attributes of each composite type
      */
     record Attribute(
             int number,
@@ -60,15 +74,24 @@ record Facts(
                   'filled', atthasmissing or (c.relkind = 'p' and exists (
                     select from pg_attribute where attrelid = any (leaves) and attname = a.attname and atthasmissing)),
                   'labels', case when atttypid < 16384 then '{}' else array(
-                    select e.oid || ' ' || enumlabel from pg_type t, pg_enum e
-                    where t.oid = atttypid and enumtypid in (t.oid, t.typelem, t.typbasetype) order by 1) end)
+                    with recursive types (oid) as (
+                      select atttypid union
+                      select part from types join pg_type t on t.oid = types.oid, unnest(array[typelem, typbasetype] || array(
+                        select atttypid from pg_attribute where attrelid = typrelid and attnum > 0 union all
+                        select rngsubtype from pg_range where rngtypid = t.oid)) part
+                      where part >= 16384)
+                    select e.oid || ' ' || enumlabel from types join pg_enum e on enumtypid = types.oid union all
+                    select t.oid || ' ' || array(select attnum from pg_attribute
+                      where attrelid = typrelid and attnum > 0 and not attisdropped order by 1)::text
+                    from types join pg_type t on t.oid = types.oid and typtype = 'c' order by 1) end)
                 from pg_attribute a where attrelid = c.oid and attnum > 0 and not attisdropped order by attnum),
               'numbered', c.relnatts,
               'partitioned', c.relkind = 'p',
               'fullIdentity', c.relreplident = 'f',
               'identity', array(
                 select attname from pg_index, pg_attribute
-                where indrelid = c.oid and attrelid = c.oid and attnum = any (indkey) and indimmediate and indisvalid
+                where indrelid = c.oid and attrelid = c.oid and attnum = any (indkey[0:indnkeyatts - 1])
+                  and indimmediate and indisvalid
                   and case c.relreplident when 'd' then indisprimary when 'i' then indisreplident end order by attnum),
               'indexes', array(
                 select concat_ws(' ', indkey, indisprimary, indisvalid) from pg_index
@@ -76,23 +99,15 @@ record Facts(
               'files', coalesce(files, '{}'),
               'membership', p.xmin::text || ' ' || case when r.oid is not null then r.oid::text when puballtables then p.oid::text
                 when exists (select from pg_publication_tables t
-                             where (t.pubname, schemaname, tablename) = (p.pubname, nspname, c.relname)) then p.oid::text end,
-              'obstacle', case
-                when c.relkind not in ('r', 'p') or c.relispartition then
-                  'Only a table has changes of its own. Leave it out with --exclude-table.'
-                when exists (select from pg_class where oid = any (leaves) and (relpersistence <> 'p' or relkind <> 'r')) then
-                  format('It is not logged. Run on the source: ALTER TABLE %I.%I SET LOGGED;', nspname, c.relname)
-                when exists (select from pg_index i where indrelid = c.oid and indisunique and not indimmediate
-                             and (indisprimary or not exists (select from pg_index where indrelid = c.oid and indisprimary))) then
-                  'Its key is deferrable, so two rows can share one for a while. Make it NOT DEFERRABLE, or leave the table out.'
-                when coalesce(to_jsonb(r) ->> 'prqual', to_jsonb(r) ->> 'prattrs') is not null then
-                  'The publication has only some of its rows or columns. Publish all of it.'
-                when row_security_active(c.oid) then
-                  format('Row security would hide rows from its copy. Run on the source: ALTER ROLE %I BYPASSRLS;', current_user)
-                when c.relkind = 'p' and not p.pubviaroot then
-                  format('It is partitioned. Run on the source: ALTER PUBLICATION %I SET (publish_via_partition_root = true);', p.pubname)
-                when exists (select from pg_class where oid = any (leaves) and relreplident <> c.relreplident) then
-                  'Its partitions have another replica identity than it has. Give them all the same.' end)
+                             where (t.pubname, schemaname, tablename) = (p.pubname, nspname, c.relname)) then %s::text end,
+              'obstacle', %s,
+              'unpublished', array(
+                select attname from pg_attribute where attrelid = c.oid and attgenerated <> '' and not attisdropped
+                  and (attgenerated <> 's' or to_jsonb(p) ->> 'pubgencols' is distinct from 's') order by attnum),
+              'partitionKeys', %s,
+              'descendants', array(
+                select json_build_object('schema', s.nspname, 'name', d.relname)
+                from pg_class d join pg_namespace s on s.oid = d.relnamespace where d.oid = any (descendants) order by d.oid))
             from pg_class c join pg_namespace n on n.oid = relnamespace
             join unnest(?::text[], ?::text[]) wanted (schema, name) on (nspname, c.relname) = (schema::name, name::name)
             left join pg_publication p on pubname = ?::name
@@ -101,15 +116,37 @@ record Facts(
                   select c.oid, c.relkind, c.relfilenode, '' union all
                   select inhrelid, relkind, relfilenode, attached || ' ' || i.xmin::text
                   from tree join pg_inherits i on inhparent = tree.oid and kind = 'p' join pg_class child on child.oid = inhrelid)
-                select coalesce(array_agg(oid), '{}') as leaves, json_object_agg(oid, file::text || attached) as files
-                from tree where kind <> 'p') tree
+                select coalesce(array_agg(oid) filter (where kind <> 'p'), '{}') as leaves,
+                  array_agg(oid) filter (where kind = 'p') as parents,
+                  json_object_agg(oid, file::text || attached) filter (where kind <> 'p') as files
+                from tree) tree,
+            lateral (with recursive family (oid) as (
+                  select c.oid where c.relkind = 'r' union
+                  select inhrelid from family join pg_inherits on inhparent = family.oid
+                    join pg_class child on child.oid = inhrelid and child.relpersistence <> 't')
+                select array(select oid from family where oid <> c.oid) as descendants) family
+            """;
+
+    /** From PostgreSQL 15 on, a publication can have whole schemas. */
+    private static final String PUBLISHED_SCHEMAS = "pg_publication_namespace";
+
+    private static final String SCHEMA_MEMBERSHIP =
+            "coalesce((select oid from pg_publication_namespace where (pnpubid, pnnspid) = (p.oid, n.oid)), p.oid)";
+
+    private static final String OPTIONAL_CATALOGS = """
+            select oid::regclass::text from pg_class
+            where relname in ('pg_publication_namespace', 'pg_dist_partition', 'hypertable')
             """;
 
     /** Those of the tables that exist. */
     static Map<TablePath, Facts> of(Session session, List<TablePath> tables, String publication) {
+        Set<String> catalogs = Set.copyOf(session.texts(OPTIONAL_CATALOGS));
         return session
                 .query(
-                        QUERY,
+                        QUERY.formatted(
+                                catalogs.contains(PUBLISHED_SCHEMAS) ? SCHEMA_MEMBERSHIP : "p.oid",
+                                Obstacles.sql(catalogs),
+                                PartitionKeys.QUERY),
                         row -> JsonMapper.shared().readValue(row.getString(1), Facts.class),
                         tables.stream().map(TablePath::schema).toArray(String[]::new),
                         tables.stream().map(TablePath::name).toArray(String[]::new),
@@ -120,48 +157,78 @@ record Facts(
 
     /** The table before it had the columns from that place on. */
     Facts firstColumns(int count) {
-        return new Facts(
-                oid,
-                path,
-                attributes.subList(0, count),
-                attributes.get(count - 1).number(),
-                partitioned,
-                fullIdentity,
-                identity,
-                indexes,
-                files,
-                membership,
-                obstacle);
+        return with(
+                path, attributes.subList(0, count), attributes.get(count - 1).number(), files, membership);
     }
 
     Facts withPath(TablePath renamed) {
-        return new Facts(
-                oid,
-                renamed,
-                attributes,
-                numbered,
-                partitioned,
-                fullIdentity,
-                identity,
-                indexes,
-                files,
-                membership,
-                obstacle);
+        return with(renamed, attributes, numbered, files, membership);
     }
 
     Facts withFiles(Map<Long, String> others) {
+        return with(path, attributes, numbered, others, membership);
+    }
+
+    /** The same facts after a change to the publication that has left no gap in the log. */
+    Facts after(Publication.Upgrade upgrade) {
+        String before = upgrade.versionBefore() + " ";
+        return membership == null || !membership.startsWith(before)
+                ? this
+                : with(
+                        path,
+                        attributes,
+                        numbered,
+                        files,
+                        upgrade.versionAfter() + " " + membership.substring(before.length()));
+    }
+
+    private Facts with(
+            TablePath newPath,
+            List<Attribute> newAttributes,
+            int newNumbered,
+            Map<Long, String> newFiles,
+            @Nullable String newMembership) {
         return new Facts(
                 oid,
-                path,
-                attributes,
-                numbered,
+                newPath,
+                newAttributes,
+                newNumbered,
                 partitioned,
                 fullIdentity,
                 identity,
                 indexes,
-                others,
-                membership,
-                obstacle);
+                newFiles,
+                newMembership,
+                obstacle,
+                unpublished,
+                partitionKeys,
+                descendants);
+    }
+
+    /** The columns whose old values the log has for a row that is deleted. */
+    List<String> loggedColumns() {
+        List<String> logged = partitionKeys == null ? identity : partitionKeys.shared();
+        return attributes.stream()
+                .map(Attribute::name)
+                .filter(name -> fullIdentity || logged.contains(name))
+                .toList();
+    }
+
+    /** The key by which changes are applied: the table's own if the log has that, and otherwise what the log does have. */
+    List<String> key(List<String> own) {
+        if (!own.isEmpty() && loggedColumns().containsAll(own)) {
+            return own;
+        } else if (!fullIdentity) {
+            return loggedColumns();
+        } else if (partitionKeys == null || partitionKeys.shared().isEmpty()) {
+            return List.of();
+        }
+        // With the columns that choose the partition, the partitions' key is unique in the whole table.
+        return attributes.stream()
+                .filter(column -> partitionKeys.shared().contains(column.name())
+                        || (column.required() && partitionKeys.routing().contains(column.name())))
+                .map(Attribute::name)
+                .toList();
     }
 
     /** Whether a new column has the name of one that was dropped. */

@@ -4,27 +4,58 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.engine.options.CaptureOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.jdbc.connection.Database;
+import java.util.Optional;
 
 /**
  * Event triggers that take a table out of Landfall's publications in the very statement that leaves it with no replica
- * identity. PostgreSQL refuses the updates and deletes of such a table while any publication has them, and logs them
- * only while one does; so nothing but a trigger can prevent the refusals.
+ * identity, or with one that cannot be published. PostgreSQL refuses the updates and deletes of such a table while any
+ * publication has them, and logs them only while one does; so nothing but a trigger can prevent the refusals.
  */
 public record KeyGuard(Database database) {
+    /** The guard asks this each time, since it outlives an upgrade of the server. */
+    static final String FROM_VERSION_18 = "current_setting('server_version_num')::int >= 180000";
+
+    /** The generated columns in each table's replica identity, which PostgreSQL 18 insists on publishing. */
+    static final String GENERATED_IDENTITY = """
+            select leaf.oid, relispartition, attname, attgenerated <> 's' as virtual from pg_attrdef
+              join pg_attribute on (attrelid, attnum) = (adrelid, adnum) join pg_class leaf on leaf.oid = adrelid
+            where %s and relkind = 'r' and attgenerated <> ''
+              and (relreplident = 'f' or exists (
+                select from pg_index where indrelid = leaf.oid and attnum = any (indkey[0:indnkeyatts - 1])
+                  and case relreplident when 'd' then indisprimary when 'i' then indisreplident end))
+            """.formatted(FROM_VERSION_18);
+
     /** The published tables that refuse updates and deletes, or have a partition that does. It takes no lock on any. */
     static final String REFUSING = """
-            with recursive keyless (oid, partition) as (
-              select oid, relispartition from pg_class c
+            with recursive unfit (oid, partition, always) as (
+              select oid, relispartition, true from pg_class c
               where relkind = 'r' and relreplident <> 'f' and not exists (
                 select from pg_index where indrelid = c.oid and indimmediate and indisvalid
                   and case relreplident when 'd' then indisprimary when 'i' then indisreplident end)
               union
-              select inhparent, relispartition from keyless
-                join pg_inherits on inhrelid = keyless.oid and partition join pg_class parent on parent.oid = inhparent)
-            select nspname, relname, pubname from keyless
-              join pg_publication_rel on prrelid = keyless.oid join pg_publication p on p.oid = prpubid
+              select oid, relispartition, virtual from (
+            %s  ) generated
+              union
+              select inhparent, relispartition, always from unfit
+                join pg_inherits on inhrelid = unfit.oid and partition join pg_class parent on parent.oid = inhparent)
+            select distinct nspname, relname, pubname from unfit
+              join pg_publication_rel on prrelid = unfit.oid
+              join pg_publication p on p.oid = prpubid and (always or to_jsonb(p) ->> 'pubgencols' <> 's')
               join pg_class c on c.oid = prrelid join pg_namespace n on n.oid = relnamespace
-            """;
+            """.formatted(GENERATED_IDENTITY.indent(4));
+
+    private static final String UNPUBLISH =
+            """
+            for refusing in
+            %s  where obj_description(p.oid, 'pg_publication') = '%s'
+            loop
+              execute format('alter publication %%I drop table only %%I.%%I', refusing.pubname, refusing.nspname, refusing.relname);
+              raise notice '%%.%% has no replica identity that can be published, so Landfall cannot capture it for now', refusing.nspname, refusing.relname;
+            end loop;
+            """.formatted(REFUSING.indent(2), Publication.OWN).indent(2);
+
+    /** The comment on the guard's function. The first version had none, and overlooked generated columns. */
+    private static final String VERSION = "2";
 
     /** Whatever had these names goes first, since its owner could make it run anything as a superuser. */
     private static final String REMOVAL = """
@@ -48,22 +79,25 @@ public record KeyGuard(Database database) {
                   where relpersistence <> 't' and (relispartition or tg_tag = 'ALTER TABLE')) then
                 return;
               end if;
-              for refusing in
-            %s    where obj_description(p.oid, 'pg_publication') = '%s'
-              loop
-                execute format('alter publication %%I drop table only %%I.%%I', refusing.pubname, refusing.nspname, refusing.relname);
-                raise notice '%%.%% has no replica identity, so Landfall cannot capture it for now', refusing.nspname, refusing.relname;
-              end loop;
+            %1$s\
             exception when others then
               raise warning 'Landfall could not look for tables that have lost their replica identity: %%', sqlerrm;
             end $$;
             REVOKE ALL ON FUNCTION _landfall_guard.unpublish_keyless() FROM PUBLIC;
-            CREATE EVENT TRIGGER landfall_guard_alter ON ddl_command_end WHEN TAG IN ('ALTER TABLE', 'CREATE TABLE')
+            COMMENT ON FUNCTION _landfall_guard.unpublish_keyless() IS '%2$s';
+            CREATE EVENT TRIGGER landfall_guard_alter ON ddl_command_end WHEN TAG IN ('ALTER TABLE', 'CREATE TABLE', 'CREATE SCHEMA')
               EXECUTE FUNCTION _landfall_guard.unpublish_keyless();
             CREATE EVENT TRIGGER landfall_guard_drop ON sql_drop EXECUTE FUNCTION _landfall_guard.unpublish_keyless();
             ALTER EVENT TRIGGER landfall_guard_alter ENABLE ALWAYS;
             ALTER EVENT TRIGGER landfall_guard_drop ENABLE ALWAYS;
-            """.formatted(REFUSING.indent(4), Publication.OWN);
+            DO $$
+            declare
+              refusing record;
+            begin
+              perform pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+            %1$s\
+            end $$;
+            """.formatted(UNPUBLISH, VERSION);
 
     /** The statements that install it, or else remove it. */
     public static String statements(boolean install) {
@@ -84,14 +118,14 @@ public record KeyGuard(Database database) {
 
     /** For a database that is about to get a publication of Landfall's. Tells whether the guard is new there. */
     boolean require() {
-        if (isInstalled()) {
+        if (isSufficient()) {
             return false;
         }
         try {
             set(true);
             return true;
         } catch (LandfallException e) {
-            if (isInstalled()) {
+            if (isSufficient()) {
                 // Another job has been quicker.
                 return false;
             }
@@ -105,8 +139,35 @@ public record KeyGuard(Database database) {
                                     SyncOptions.DRY_RUN,
                                     CaptureOptions.UNGUARDED,
                                     CaptureOptions.PUBLICATION,
-                                    Publication.USERS_OWN));
+                                    Publication.usersOwn(database)));
         }
+    }
+
+    /** Replaces an earlier release's guard if this login may. Returns what the user should know of that. */
+    Optional<String> upgrade() {
+        if (!isInstalled() || isCurrent()) {
+            return Optional.empty();
+        }
+        try {
+            set(true);
+            return Optional.of("The source's guard has been upgraded.");
+        } catch (LandfallException e) {
+            return isSufficient()
+                    ? Optional.empty()
+                    : Optional.of(
+                            "The source's guard is an earlier release's, and this login could not replace it. If a table with REPLICA IDENTITY FULL gets a virtual column, PostgreSQL refuses its updates and deletes until a running capture notices. Have a superuser run 'landfall capture guard'.");
+        }
+    }
+
+    /** Before PostgreSQL 18, the first version does all that is needed. */
+    private boolean isSufficient() {
+        return isInstalled() && (isCurrent() || !database.call(session -> session.test("select " + FROM_VERSION_18)));
+    }
+
+    private boolean isCurrent() {
+        return database.call(session -> session.test(
+                "select exists (select from pg_event_trigger where evtname = 'landfall_guard_alter' and obj_description(evtfoid, 'pg_proc') = ?)",
+                VERSION));
     }
 
     /** Whether the database has a publication of Landfall's, and no guard. */

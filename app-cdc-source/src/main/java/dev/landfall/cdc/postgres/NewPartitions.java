@@ -38,12 +38,13 @@ record NewPartitions(Set<Long> unread, Set<Long> copied, long unsureUntil) {
     }
 
     /** The rows to copy. They are read through their table, since a partition has grants and a column order of its own. */
-    Selection rows(Database database) {
+    Selection rows(Database database, List<String> key) {
         Object oids = copied.toArray(Long[]::new);
-        return copied.isEmpty()
-                ? Selection.ALL
-                : new Selection(
-                        database.call(session -> String.join(" or ", session.texts(CONDITIONS, oids))), List.of());
+        return new Selection(
+                copied.isEmpty()
+                        ? null
+                        : database.call(session -> String.join(" or ", session.texts(CONDITIONS, oids))),
+                key);
     }
 
     /**

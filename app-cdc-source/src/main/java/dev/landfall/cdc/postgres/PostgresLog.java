@@ -100,12 +100,16 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
             tables.notice(
                     "The source's database has been given the guard: two event triggers, by which a captured table that loses its key still takes updates and deletes. 'landfall capture guard --remove' takes it away.");
         }
-        watch = publication.isOwn() ? new KeyWatch(publication) : null;
+        Catalog catalog = new Catalog(database, publication, tables);
+        if (publication.isOwn()) {
+            // First, or the guard and the watch would take out the tables that need it.
+            catalog.upgradePublication();
+            new KeyGuard(database).upgrade().ifPresent(tables::notice);
+            watch = new KeyWatch(publication);
+        }
         Place place = subscription.open(named, publication);
-        Reconciler reconciler = new Reconciler(
-                new Catalog(database, publication, tables),
-                new UnseenCommits(database),
-                new Durability(database, place.slot()));
+        Reconciler reconciler =
+                new Reconciler(catalog, new UnseenCommits(database), new Durability(database, place.slot()));
         WalReader reader = new WalReader(tables, place, reconciler);
         reader.rereadUntil(end());
         opened = new Opened(place, new WalStream(endpoint, database, place, backlog), reader, reconciler);

@@ -30,7 +30,8 @@ public record PostgresShape(TableSchema schema, Facts facts, Visibility copied, 
             TableSchema schema = new PostgresCatalog(session).describe(path).schema();
             return Optional.ofNullable(
                             Facts.of(session, List.of(path), publication).get(path))
-                    .map(facts -> new PostgresShape(schema, facts, Visibility.NONE, NewPartitions.NONE));
+                    .map(facts -> new PostgresShape(
+                            schema.withKey(facts.key(schema.key())), facts, Visibility.NONE, NewPartitions.NONE));
         });
     }
 
@@ -50,6 +51,16 @@ public record PostgresShape(TableSchema schema, Facts facts, Visibility copied, 
         return new PostgresShape(schema, facts.withFiles(files), copied, partitions);
     }
 
+    PostgresShape after(Publication.Upgrade upgrade) {
+        return new PostgresShape(schema, facts.after(upgrade), copied, partitions);
+    }
+
+    /** Whether its key is only that of each partition, so that two partitions may have a row with the same. */
+    boolean mayRepeatKeys() {
+        PartitionKeys keys = facts.partitionKeys();
+        return keys != null && !schema.key().containsAll(keys.routing());
+    }
+
     @Override
     public boolean lacksRows() {
         return !partitions.unread().isEmpty();
@@ -62,17 +73,18 @@ public record PostgresShape(TableSchema schema, Facts facts, Visibility copied, 
             return Optional.of(facts.obstacle());
         } else if (schema.columns().isEmpty()) {
             return Optional.of("It has no columns.");
-        } else if (schema.key().isEmpty() && (facts.partitioned() || hasGenerated())) {
-            return Optional.of("With partitions or generated columns it needs a key. Run on the source: ALTER TABLE "
+        } else if (schema.key().isEmpty()
+                && (facts.partitioned() || !facts.unpublished().isEmpty())) {
+            return Optional.of("With partitions or generated columns it needs a key"
+                    + (facts.partitioned() ? ", or the same primary key in every partition" : "")
+                    + ". Run on the source: ALTER TABLE "
                     + table + " ADD PRIMARY KEY (...);");
-        } else if (!facts.fullIdentity()
-                && (schema.key().isEmpty() || !facts.identity().containsAll(schema.key()))) {
+        } else if (!facts.fullIdentity() && schema.key().isEmpty()) {
             return Optional.of(
                     "The log cannot tell which of its rows is updated or deleted. Give it a primary key, or run on the source: ALTER TABLE "
                             + table + " REPLICA IDENTITY FULL;");
-        } else if (facts.attributes().stream()
-                .anyMatch(attribute -> attribute.generated() && schema.key().contains(attribute.name()))) {
-            return Optional.of("Its key has a generated column, which the log leaves out.");
+        } else if (schema.key().stream().anyMatch(facts.unpublished()::contains)) {
+            return Optional.of("Its key has a generated column, which the log leaves out before PostgreSQL 18.");
         }
         return Optional.empty();
     }

@@ -5,6 +5,7 @@ import dev.landfall.core.name.Digest;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.options.CaptureOptions;
 import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.util.HashMap;
 import java.util.List;
@@ -17,9 +18,11 @@ final class Publication {
     /** The comment on those that Landfall made. */
     static final String OWN = "Landfall keeps this publication";
 
-    /** How users make one for themselves. */
-    static final String USERS_OWN =
-            "CREATE PUBLICATION landfall FOR TABLE ... WITH (publish_via_partition_root = true);";
+    private static final String GENERATED_COLUMNS = "publish_generated_columns = stored";
+    private static final String READ_WRITE = "set transaction isolation level read committed, read write";
+
+    /** The publication's versions, as {@link Facts#membership} has them, before and after a change of Landfall's. */
+    record Upgrade(String versionBefore, String versionAfter) {}
 
     private final Database database;
     private final String name;
@@ -42,19 +45,50 @@ final class Publication {
         return own;
     }
 
+    /** How users make one for themselves. */
+    static String usersOwn(Database database) {
+        return "CREATE PUBLICATION landfall FOR TABLE ... WITH (%s);".formatted(settings(database));
+    }
+
+    private static String settings(Database database) {
+        boolean hasGeneratedColumns = database.call(session -> session.test("select " + KeyGuard.FROM_VERSION_18));
+        return "publish_via_partition_root = true" + (hasGeneratedColumns ? ", " + GENERATED_COLUMNS : "");
+    }
+
+    /** Has Landfall's own publish stored generated columns, if an earlier release or an earlier PostgreSQL made it without. */
+    Optional<Upgrade> upgrade() {
+        if (!own) {
+            return Optional.empty();
+        }
+        String version = "select xmin::text from pg_publication p where pubname = ?::name";
+        return database.call(session -> {
+            session.begin();
+            session.execute(READ_WRITE);
+            Optional<Upgrade> upgrade = session.first(
+                            version + " and to_jsonb(p) ->> 'pubgencols' <> 's' and pg_has_role(pubowner, 'usage')",
+                            row -> row.getString(1),
+                            name)
+                    .map(before -> {
+                        session.execute("alter publication %s set (%s)".formatted(SQL.quote(name), GENERATED_COLUMNS));
+                        return new Upgrade(before, session.texts(version, name).get(0));
+                    });
+            session.commit();
+            return upgrade;
+        });
+    }
+
     /** Makes it, empty, if it is Landfall's and missing. */
     void create() {
         if (own && !exists()) {
             try {
-                write(
-                        "create publication %1$s with (publish_via_partition_root = true); comment on publication %1$s is %2$s"
-                                .formatted(SQL.quote(name), SQL.literal(OWN)));
+                write("create publication %1$s with (%3$s); comment on publication %1$s is %2$s"
+                        .formatted(SQL.quote(name), SQL.literal(OWN), settings(database)));
             } catch (LandfallException e) {
                 throw e.kind() != LandfallException.Kind.USAGE
                         ? e
                         : LandfallException.usage(
                                 "This login cannot make a publication. %s Have the tables' owner run this, and pass %s landfall:\n  %s"
-                                        .formatted(e.getMessage(), CaptureOptions.PUBLICATION, USERS_OWN));
+                                        .formatted(e.getMessage(), CaptureOptions.PUBLICATION, usersOwn(database)));
             }
         }
     }
@@ -74,7 +108,7 @@ final class Publication {
                             ? "The publication %s leaves out some kinds of change. Run on the source: ALTER PUBLICATION %s SET (publish = 'insert, update, delete, truncate');"
                                     .formatted(name, SQL.quote(name))
                             : "The source has no publication %s. Have the tables' owner make it, as in: %s"
-                                    .formatted(name, USERS_OWN));
+                                    .formatted(name, usersOwn(database)));
         }
     }
 
@@ -85,13 +119,19 @@ final class Publication {
             throw LandfallException.usage(refusal);
         }
         try {
-            write(statement);
+            database.transact(session -> {
+                session.execute(READ_WRITE + "; " + statement);
+                // No guard watches a table that is altered just before it is published.
+                if (refusingWrites(session).contains(table)) {
+                    throw LandfallException.retryable(table + " is being altered.");
+                }
+            });
         } catch (LandfallException e) {
             throw e.kind() == LandfallException.Kind.USAGE ? LandfallException.usage(refusal) : e;
         }
     }
 
-    /** Takes out a table, whose updates and deletes the source refuses if it is published with no replica identity. */
+    /** Takes out a table, whose updates and deletes the source refuses if it is published with no usable replica identity. */
     void remove(TablePath table) {
         try {
             if (own) {
@@ -114,10 +154,14 @@ final class Publication {
     }
 
     List<TablePath> refusingWrites() {
-        return database.call(session -> session.query(
+        return database.call(this::refusingWrites);
+    }
+
+    private List<TablePath> refusingWrites(Session session) {
+        return session.query(
                 KeyGuard.REFUSING + "where pubname = ?::name",
                 row -> new TablePath(row.getString(1), row.getString(2)),
-                name));
+                name);
     }
 
     List<TablePath> ownTables() {
@@ -159,6 +203,6 @@ final class Publication {
     }
 
     private void write(String statement) {
-        database.transact(session -> session.execute("set transaction read write; " + statement));
+        database.transact(session -> session.execute(READ_WRITE + "; " + statement));
     }
 }

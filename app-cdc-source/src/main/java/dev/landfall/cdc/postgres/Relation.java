@@ -93,6 +93,8 @@ final class Relation {
     private int @Nullable [] places(PostgresShape shape) {
         List<String> key = shape.schema().key();
         List<Facts.Attribute> attributes = shape.facts().attributes();
+        // The log marks no column of a key that only the partitions have.
+        List<String> marked = shape.facts().partitionKeys() == null ? key : List.of();
         int[] places = new int[width()];
         int next = 0;
         for (int place = 0; place < attributes.size(); place++) {
@@ -100,13 +102,13 @@ final class Relation {
             Field field = next < width() ? fields.get(next) : null;
             if (field != null
                     && new Field(
-                                    field.identifies() || key.contains(attribute.name()),
+                                    field.identifies() || marked.contains(attribute.name()),
                                     attribute.name(),
                                     attribute.type(),
                                     attribute.modifier())
                             .equals(field)) {
                 places[next++] = place;
-            } else if (!attribute.generated()) {
+            } else if (!attribute.generated() || key.isEmpty() || key.contains(attribute.name())) {
                 return null;
             }
         }

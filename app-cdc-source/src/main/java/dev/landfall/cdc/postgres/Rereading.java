@@ -19,7 +19,9 @@ import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.reader.postgres.PostgresSource;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Reads some rows of a table by their keys, as they are now. */
@@ -36,11 +38,11 @@ record Rereading(Database database, TableSchema schema) {
                 TableRead read = source.read(
                         new SourceTable(schema.path(), SourceTable.Kind.TABLE),
                         new Selection(
-                                keyIn(images.subList(from, Math.min(from + KEYS_AT_ONCE, images.size()))), List.of()));
+                                keyIn(images.subList(from, Math.min(from + KEYS_AT_ONCE, images.size()))),
+                                schema.key()));
                 // Columns that have been added since come in their turn.
                 int width = read.schema().columns().size();
                 if (width < schema.columns().size()
-                        || !read.schema().key().equals(schema.key())
                         || !Shape.sameRows(
                                 schema.withColumns(read.schema()
                                         .columns()
@@ -48,9 +50,15 @@ record Rereading(Database database, TableSchema schema) {
                                 schema)) {
                     throw LandfallException.retryable("It has been altered since.");
                 }
+                Set<String> keys = new HashSet<>();
                 try (SplitReader reader = read.open(
                         read.split(new SplitHints(1, 1, null)).splits().get(0))) {
                     for (RowBatch rows = reader.next(); rows != null; rows = reader.next()) {
+                        for (int row = 0; row < rows.size(); row++) {
+                            if (!keys.add(rows.key(row))) {
+                                throw LandfallException.failed("Two of its rows have the same key.");
+                            }
+                        }
                         found += rows.size();
                         each.accept(width == schema.columns().size() ? rows : firstColumns(rows));
                     }

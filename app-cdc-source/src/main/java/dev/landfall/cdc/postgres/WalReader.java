@@ -8,6 +8,7 @@ import dev.landfall.cdc.flow.Steps;
 import dev.landfall.cdc.flow.Tables;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.Packed;
+import dev.landfall.core.schema.TableSchema;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -136,19 +137,43 @@ final class WalReader {
                         before,
                         after);
         if (isNews(table)) {
-            // A generated value is never in the log.
+            apply(table, layout, before, after);
+        }
+    }
+
+    private void apply(
+            CapturedTable<PostgresShape> table, Relation.Layout layout, @Nullable Image before, @Nullable Image after) {
+        PostgresShape shape = shape(table);
+        if (before != null && shape.facts().partitionKeys() != null && !knowsKey(before, shape.schema())) {
+            table.copyAgain("a partition has had another replica identity");
+        } else if (shape.mayRepeatKeys()) {
+            // Only the source can tell whether another partition has a row with the same key.
+            if (before != null) {
+                table.changes().confirm(null, before);
+            }
+            if (after != null) {
+                table.changes().confirm(before, after);
+            }
+        } else {
+            boolean lacksGenerated = layout.places().length < layout.decoders().length;
             table.changes()
                     .add(
                             before,
                             after,
                             table.copy().isUnderWay()
-                                    || shape(table).lacksRows()
+                                    || shape.lacksRows()
                                     || commitLsn < rereadUntil
-                                    || layout.places().length < layout.decoders().length);
-            if (after != null && commitLsn < shape(table).partitions().unsureUntil()) {
+                                    || lacksGenerated);
+            if (after != null && commitLsn < shape.partitions().unsureUntil()) {
                 table.changes().confirm(before, after);
             }
         }
+    }
+
+    private static boolean knowsKey(Image row, TableSchema table) {
+        return table.key().stream()
+                .map(table.columnNames()::indexOf)
+                .allMatch(column -> row.knows(column) && !row.isNull(column));
     }
 
     private void truncate(ByteBuffer message) {

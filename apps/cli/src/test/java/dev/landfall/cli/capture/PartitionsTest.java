@@ -54,7 +54,7 @@ class PartitionsTest {
                 "insert into t values (0, 0)",
                 "create table loaded (like t)",
                 "insert into loaded select g, 0 from generate_series(1, 2000) g")) {
-            mirror.start("table=t", "splits=20", "max-rows-per-second=400").await("select id from @t", "0");
+            mirror.start("table=t", "splits=100", "max-rows-per-second=400").await("select id from @t", "0");
             // A copy of the whole table would undo this.
             mirror.target.execute("update ods.s_t set n = 1");
             mirror.source.execute("alter table t attach partition loaded for values from (1) to (3000)");
