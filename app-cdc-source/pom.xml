@@ -38,7 +38,6 @@
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-17</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>

@@ -22,6 +22,8 @@ final class Alteration {
     /** @param original the column's name before, or null for a new one */
     private record Slot(@Nullable String original, Column column, String charset) {}
 
+    private static final List<String> GENERATED_KEY = List.of("my_row_id");
+
     private final MySqlShape shape;
     private final boolean mariadb;
     private final String charset;
@@ -52,6 +54,8 @@ final class Alteration {
         clauses.forEach(clause -> exact &= apply(clause));
         // The server too places columns last, in the order of their clauses and by their new names.
         placings.forEach(placing -> exact &= place(placing.getKey(), placing.getValue()));
+        // MySQL keeps a generated key in front while it is invisible, and the shape does not tell whether it is.
+        exact &= mariadb || !shape.schema().key().equals(GENERATED_KEY) || find(GENERATED_KEY.get(0)) == 0;
         exact &= sameColumns().keySet().containsAll(shape.schema().key())
                 && slots.stream()
                                 .map(slot -> slot.column().name().toLowerCase(Locale.ROOT))

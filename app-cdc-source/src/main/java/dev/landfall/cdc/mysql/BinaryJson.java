@@ -11,6 +11,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import tools.jackson.core.io.NumberOutput;
 
 /** Spells MySQL's stored JSON byte for byte as a query does. Debezium's decoder bends large numbers, times and names. */
@@ -27,6 +29,9 @@ final class BinaryJson {
     private static final int STRING = 12;
     private static final int SQL_VALUE = 15;
 
+    /** No type of MySQL's: it marks a value that {@link #asStored} has spelt already. */
+    private static final int SPELT = 127;
+
     private static final int SQL_TIMESTAMP = 7;
     private static final int SQL_TIME = 11;
     private static final int SQL_DATETIME = 12;
@@ -38,14 +43,66 @@ final class BinaryJson {
     private static final List<String> LITERALS = List.of("null", "true", "false");
     private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(76, new byte[] {'\n'});
 
-    private final byte[] data;
+    /**
+     * One value within a stored document. An object or an array has a count and a size, the places of any names, and for each
+     * value its type and then itself or its place.
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Value(byte[] data, int type, int at) {
+        /** The server takes a document of no bytes for JSON's null. */
+        static Value of(byte[] stored) {
+            return stored.length == 0 ? new Value(new byte[1], LITERAL, 0) : new Value(stored, stored[0], 1);
+        }
+
+        boolean isObject() {
+            return type == 0 || type == 1;
+        }
+
+        boolean isArray() {
+            return type == 2 || type == LARGE_ARRAY;
+        }
+
+        int size() {
+            return (int) number(0, width());
+        }
+
+        /** One character for each byte of UTF-8. */
+        String name(int index) {
+            int entry = 2 * width() + index * (width() + 2);
+            return new String(data, at + (int) number(entry, width()), (int) number(entry + width(), 2), ISO_8859_1);
+        }
+
+        Value child(int index) {
+            int width = width();
+            int entry = 2 * width + (isObject() ? size() * (width + 2) : 0) + index * (width + 1);
+            int itsType = data[at + entry];
+            boolean inline = itsType >= LITERAL && itsType <= (width == 2 ? UINT16 : UINT32);
+            return new Value(data, itsType, at + (inline ? entry + 1 : (int) number(entry + 1, width)));
+        }
+
+        private int width() {
+            return type % 2 == 0 ? 2 : 4;
+        }
+
+        private long number(int offset, int length) {
+            return Numbers.littleEndian(data, at + offset, length);
+        }
+
+        /** The bytes after a length, which has seven bits in each byte. */
+        private byte[] counted(int offset) {
+            int start = at + offset;
+            int next = start;
+            int length = 0;
+            do {
+                length |= (data[next] & 0x7F) << (7 * (next - start));
+            } while (data[next++] < 0);
+            Objects.checkFromIndexSize(next, length, data.length);
+            return Arrays.copyOfRange(data, next, next + length);
+        }
+    }
 
     /** One character for each byte of UTF-8. */
     private final StringBuilder text = new StringBuilder();
-
-    private BinaryJson(byte[] data) {
-        this.data = data;
-    }
 
     static void put(byte[] data, int at, int length, RowBatchBuilder out) {
         byte[] stored = Arrays.copyOfRange(data, at, at + length);
@@ -57,49 +114,48 @@ final class BinaryJson {
     }
 
     static byte[] spell(byte[] stored) {
-        BinaryJson json = new BinaryJson(stored);
-        if (stored.length == 0) {
-            json.text.append("null");
-        } else {
-            json.value(stored[0], 1);
+        Value value = Value.of(stored);
+        if (value.type() == SPELT) {
+            return Arrays.copyOfRange(stored, 1, stored.length);
         }
+        BinaryJson json = new BinaryJson();
+        json.value(value);
         return json.text.toString().getBytes(ISO_8859_1);
     }
 
-    private void value(int type, int at) {
-        switch (type) {
-            case 0, 1, 2, LARGE_ARRAY -> container(type < 2, type % 2 == 0 ? 2 : 4, at);
-            case LITERAL -> text.append(LITERALS.get(data[at]));
-            case INT16 -> text.append((short) number(at, 2));
-            case UINT16 -> text.append(number(at, 2));
-            case INT32 -> text.append((int) number(at, 4));
-            case UINT32 -> text.append(number(at, 4));
-            case INT64 -> text.append(number(at, 8));
-            case UINT64 -> text.append(Long.toUnsignedString(number(at, 8)));
-            case DOUBLE -> text.append(spell(Double.longBitsToDouble(number(at, 8))));
-            case STRING -> quote(new String(counted(at), ISO_8859_1));
-            case SQL_VALUE -> sqlValue(Byte.toUnsignedInt(data[at]), counted(at + 1));
+    /** What has been spelt so far, in a form that can stand for a stored document. */
+    byte[] asStored() {
+        return ((char) SPELT + text.toString()).getBytes(ISO_8859_1);
+    }
+
+    void value(Value value) {
+        switch (value.type()) {
+            case 0, 1, 2, LARGE_ARRAY ->
+                container(value.isObject(), value.size(), value::name, i -> value(value.child(i)));
+            case LITERAL -> text.append(LITERALS.get((int) value.number(0, 1)));
+            case INT16 -> text.append((short) value.number(0, 2));
+            case UINT16 -> text.append(value.number(0, 2));
+            case INT32 -> text.append((int) value.number(0, 4));
+            case UINT32 -> text.append(value.number(0, 4));
+            case INT64 -> text.append(value.number(0, 8));
+            case UINT64 -> text.append(Long.toUnsignedString(value.number(0, 8)));
+            case DOUBLE -> text.append(spell(Double.longBitsToDouble(value.number(0, 8))));
+            case STRING -> quote(new String(value.counted(0), ISO_8859_1));
+            case SQL_VALUE -> sqlValue((int) value.number(0, 1), value.counted(1));
             default -> throw new IllegalArgumentException();
         }
     }
 
-    /** A count and a size, the places of any names, and for each value its type and then itself or its place. */
-    private void container(boolean object, int width, int start) {
-        int count = (int) number(start, width);
-        int names = start + 2 * width;
-        int values = names + (object ? count * (width + 2) : 0);
+    /** @param spellChild spells the value at an index */
+    void container(boolean object, int size, IntFunction<String> names, IntConsumer spellChild) {
         text.append(object ? '{' : '[');
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < size; i++) {
             text.append(i == 0 ? "" : ", ");
             if (object) {
-                int name = names + i * (width + 2);
-                quote(new String(data, start + (int) number(name, width), (int) number(name + width, 2), ISO_8859_1));
+                quote(names.apply(i));
                 text.append(": ");
             }
-            int entry = values + i * (width + 1);
-            int type = data[entry];
-            boolean inline = type >= LITERAL && type <= (width == 2 ? UINT16 : UINT32);
-            value(type, inline ? entry + 1 : start + (int) number(entry + 1, width));
+            spellChild.accept(i);
         }
         text.append(object ? '}' : ']');
     }
@@ -158,20 +214,5 @@ final class BinaryJson {
             }
         }
         text.append('"');
-    }
-
-    /** The bytes after a length, which has seven bits in each byte. */
-    private byte[] counted(int start) {
-        int at = start;
-        int length = 0;
-        do {
-            length |= (data[at] & 0x7F) << (7 * (at - start));
-        } while (data[at++] < 0);
-        Objects.checkFromIndexSize(at, length, data.length);
-        return Arrays.copyOfRange(data, at, at + length);
-    }
-
-    private long number(int at, int length) {
-        return Numbers.littleEndian(data, at, length);
     }
 }

@@ -3,47 +3,30 @@ package dev.landfall.cdc.mysql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.cdc.flow.Tables;
-import dev.landfall.core.error.LandfallException;
 import dev.landfall.reader.mysql.MySqlSource;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Set;
-import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a binary log's events through its transactions, and knows where it stands. */
 final class BinlogReader implements Progress {
-    private static final int QUERY = 2;
-    private static final int ROTATE = 4;
-    private static final int FORMAT = 15;
+    static final int QUERY = 2;
+    static final int ROTATE = 4;
+    static final int FORMAT = 15;
+    static final int HEARTBEAT = 27;
+
     private static final int XID = 16;
     private static final int TABLE_MAP = 19;
-    private static final int HEARTBEAT = 27;
     private static final int GTID = 33;
     private static final int ANONYMOUS_GTID = 34;
     private static final int XA_PREPARE = 38;
     private static final int TAGGED_GTID = 42;
     private static final int MARIADB_GTID = 162;
-    private static final int CHECKSUM = 4;
 
     /** They change no rows: a stop, a statement's variables and text, lists of GTIDs, checkpoints and the like. */
     private static final Set<Integer> HARMLESS = Set.of(3, 5, 13, 14, 28, 29, 35, 36, 37, 41, 160, 161, 163, 164);
-
-    private static final Map<Integer, TableMap.Kind> ROWS = Map.of(
-            23,
-            TableMap.Kind.INSERT,
-            24,
-            TableMap.Kind.UPDATE,
-            25,
-            TableMap.Kind.DELETE,
-            30,
-            TableMap.Kind.INSERT,
-            31,
-            TableMap.Kind.UPDATE,
-            32,
-            TableMap.Kind.DELETE);
 
     private final long serverId;
     private final Gtids gtids;
@@ -57,7 +40,6 @@ final class BinlogReader implements Progress {
     private long offset;
     private long order;
     private long lastRows = -1;
-    private boolean checksums;
     private boolean open;
     private boolean standalone;
     private boolean withoutEffect;
@@ -104,10 +86,9 @@ final class BinlogReader implements Progress {
     boolean handle(byte[] bytes) {
         ByteBuffer event = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         Instant at = Instant.ofEpochSecond(Integer.toUnsignedLong(event.getInt(0)));
-        int type = Byte.toUnsignedInt(event.get(4));
-        long end = Integer.toUnsignedLong(event.getInt(13));
-        boolean summed = (type == ROTATE || type == HEARTBEAT) ? endsInChecksum(bytes) : checksums;
-        event.position(BinlogStream.HEADER).limit(bytes.length - (summed ? CHECKSUM : 0));
+        int type = Byte.toUnsignedInt(event.get(EventUnpacker.TYPE_AT));
+        long end = Integer.toUnsignedLong(event.getInt(EventUnpacker.END_AT));
+        event.position(EventUnpacker.HEADER);
         switch (type) {
             case ROTATE -> {
                 long start = event.getLong();
@@ -117,26 +98,24 @@ final class BinlogReader implements Progress {
                 return true;
             }
             case FORMAT -> {
-                checksums = bytes[bytes.length - CHECKSUM - 1] != 0;
                 created = at.getEpochSecond();
                 if (resumed != null) {
                     resumed.checkGoesOnIn(file, created);
                     resumed = null;
                 }
             }
-            case GTID, ANONYMOUS_GTID, MARIADB_GTID -> {
-                if (open || end - bytes.length > offset) {
+            case GTID, TAGGED_GTID, ANONYMOUS_GTID, MARIADB_GTID -> {
+                long start = end - event.getInt(EventUnpacker.LENGTH_AT);
+                if (open || start > offset) {
                     // The last transaction had no end, or the server has passed over some that were read before.
                     if (open) {
                         commit();
                     }
-                    moveTo(end - bytes.length);
+                    moveTo(start);
                     return false;
                 }
                 begin(type, event);
             }
-            case TAGGED_GTID ->
-                throw LandfallException.failed("The source's log has a GTID with a tag, which Landfall cannot follow.");
             case QUERY -> query(event, at);
             case XID -> commit();
             case XA_PREPARE -> {
@@ -146,13 +125,13 @@ final class BinlogReader implements Progress {
             case TABLE_MAP -> transaction.map(event);
             case HEARTBEAT -> end = UTF_8.decode(event).toString().equals(file) ? end : 0;
             default -> {
-                TableMap.Kind kind = ROWS.get(type);
-                if (kind != null) {
+                RowsType rows = RowsType.of(type).orElse(null);
+                if (rows != null) {
                     lastRows = transaction.isDistributed() ? lastRows : order;
-                    transaction.rows(kind, type >= 30, event, at);
+                    transaction.rows(rows, event, at);
                 } else if (!HARMLESS.contains(type)) {
                     transaction.unknown(type);
-                    // An incident, or a compressed statement or transaction, has no event to end it.
+                    // An incident has no event to end it.
                     if (standalone || !open) {
                         commit();
                     }
@@ -175,6 +154,8 @@ final class BinlogReader implements Progress {
             withoutEffect = standalone && Gtids.startsOrUndoesAlter(flags, event);
         } else if (type == GTID) {
             gtids.beginMySql(event);
+        } else if (type == TAGGED_GTID) {
+            gtids.beginTagged(event);
         }
     }
 
@@ -212,12 +193,5 @@ final class BinlogReader implements Progress {
     private void moveTo(long place) {
         offset = place;
         order = Place.order(file, place);
-    }
-
-    /** The server makes these events up, with or without a checksum whatever its file has. */
-    private static boolean endsInChecksum(byte[] event) {
-        CRC32 sum = new CRC32();
-        sum.update(event, 0, event.length - CHECKSUM);
-        return sum.getValue() == Numbers.littleEndian(event, event.length - CHECKSUM, CHECKSUM);
     }
 }

@@ -3,14 +3,8 @@ package dev.landfall.cdc.mysql;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
-import com.github.shyiko.mysql.binlog.event.Event;
-import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
-import com.github.shyiko.mysql.binlog.event.EventType;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventHeaderV4Deserializer;
-import com.github.shyiko.mysql.binlog.event.deserialization.NullEventDataDeserializer;
-import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import com.github.shyiko.mysql.binlog.network.ServerException;
+import com.github.shyiko.mysql.binlog.network.protocol.ErrorPacket;
 import dev.landfall.cdc.flow.Backlog;
 import dev.landfall.cdc.flow.SourceLog;
 import dev.landfall.core.connector.Endpoint;
@@ -20,27 +14,27 @@ import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** The replica's connection, and the thread that reads it. Debezium's client logs in, and hands over the events as bytes. */
+/** The replica's connection, and the thread that reads it. Debezium's client logs in and asks for the log. */
 final class BinlogStream implements AutoCloseable {
-    static final int HEADER = 19;
-
-    private static final int LENGTH_AT = 9;
+    private static final int EVENT_FOLLOWS = 0;
+    private static final int ERROR_FOLLOWS = 0xFF;
     private static final int CANNOT_READ_LOG = 1236;
     private static final Set<Integer> DENIED = Set.of(1045, 1227);
     private static final Duration HEARTBEAT = Duration.ofMillis(250);
     private static final Duration SILENCE = Duration.ofMinutes(1);
 
     /** Kept, since a logger that nothing refers to forgets its level. */
-    private static final Logger CLIENT_LOG = Logger.getLogger(BinaryLogClient.class.getPackageName());
+    private static final Logger CLIENT_LOG = Logger.getLogger(Client.class.getName());
+
+    private static final Logger LIBRARY_LOG = Logger.getLogger(BinaryLogClient.class.getPackageName());
 
     private final Server server;
     private final Backlog backlog;
@@ -50,11 +44,12 @@ final class BinlogStream implements AutoCloseable {
 
     BinlogStream(Endpoint endpoint, Server server, Place place, Backlog backlog) {
         CLIENT_LOG.setLevel(Level.OFF);
+        LIBRARY_LOG.setLevel(Level.OFF);
         this.server = server;
         this.backlog = backlog;
         ServerAddress address = server.database().address();
         String password = requireNonNullElse(MySqlDialect.INSTANCE.password(endpoint), "");
-        this.client = new BinaryLogClient(address.host(), address.port(), address.user(), password);
+        this.client = new Client(address, password);
         client.setServerId(place.serverId());
         new BinlogTls(address).applyTo(client);
         client.setKeepAlive(false);
@@ -71,20 +66,6 @@ final class BinlogStream implements AutoCloseable {
             client.setBinlogFilename(place.file());
             client.setBinlogPosition(place.offset());
         }
-        client.setEventDeserializer(new Bytes());
-        client.registerLifecycleListener(new BinaryLogClient.AbstractLifecycleListener() {
-            @Override
-            public void onCommunicationFailure(BinaryLogClient unused, Exception cause) {
-                fail(cause);
-            }
-
-            @Override
-            public void onEventDeserializationFailure(BinaryLogClient unused, Exception cause) {
-                // The client would go on with the next event.
-                fail(cause);
-                close();
-            }
-        });
         Thread thread = new Thread(this::read, "binlog");
         thread.setDaemon(true);
         thread.start();
@@ -93,8 +74,9 @@ final class BinlogStream implements AutoCloseable {
     private void read() {
         try {
             client.connect();
-            fail(new EOFException("the source has closed the connection"));
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (UncheckedIOException e) {
+            fail(requireNonNullElse(e.getCause(), e));
+        } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
             fail(e);
         }
     }
@@ -133,30 +115,51 @@ final class BinlogStream implements AutoCloseable {
         }
     }
 
-    /** The client's own decoding bends dates and text. It is shown each event as one to ignore. */
-    private final class Bytes extends EventDeserializer {
-        private final EventHeaderV4 ignored = new EventHeaderV4();
-
-        Bytes() {
-            super(new EventHeaderV4Deserializer(), new NullEventDataDeserializer(), new HashMap<>(), new HashMap<>());
-            ignored.setEventType(EventType.IGNORABLE);
+    private void enqueue(byte[] event) throws IOException {
+        try {
+            while (!backlog.offer(event)) {
+                if (closed) {
+                    throw new EOFException();
+                }
+            }
+        } catch (InterruptedException e) {
+            throw new IOException(e);
         }
+    }
 
-        @Override
-        public Event nextEvent(ByteArrayInputStream in) throws IOException {
-            byte[] header = in.read(HEADER);
-            byte[] event = Arrays.copyOf(header, (int) Numbers.littleEndian(header, LENGTH_AT, 4));
-            in.fill(event, HEADER, event.length - HEADER);
-            try {
-                while (!backlog.offer(event)) {
-                    if (closed) {
-                        throw new EOFException();
+    /**
+     * Takes over the connection once the log has been asked for, and leaves it only by a failure. The library's own reading
+     * bends dates and text, and holds a compressed transaction in memory whole.
+     */
+    private final class Client extends BinaryLogClient {
+        Client(ServerAddress address, String password) {
+            super(address.host(), address.port(), address.user(), password);
+            registerLifecycleListener(new AbstractLifecycleListener() {
+                @Override
+                public void onConnect(BinaryLogClient unused) {
+                    try {
+                        readEvents();
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
                     }
                 }
-            } catch (InterruptedException e) {
-                throw new IOException(e);
+            });
+        }
+
+        private void readEvents() throws IOException {
+            MessageInput in = new MessageInput(channel.getInputStream());
+            EventUnpacker unpacker = new EventUnpacker(BinlogStream.this::enqueue);
+            while (true) {
+                in.nextMessage();
+                int marker = in.read();
+                if (marker == ERROR_FOLLOWS) {
+                    ErrorPacket error = new ErrorPacket(in.readAllBytes());
+                    throw new ServerException(error.getErrorMessage(), error.getErrorCode(), error.getSqlState());
+                } else if (marker != EVENT_FOLLOWS) {
+                    throw MessageInput.closed();
+                }
+                unpacker.read(in);
             }
-            return new Event(ignored, null);
         }
     }
 }

@@ -114,7 +114,15 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
         if (server.mariadb() && found.transactional()) {
             return server.startSnapshot(session);
         }
-        // Only a lock ties MySQL's snapshot to its log. It is waited for a second at most, and held for two statements.
+        Optional<Place> unlocked = found.transactional()
+                ? server.startSnapshotBetweenCommits(
+                        session, found.table().schema().key().isEmpty())
+                : Optional.empty();
+        return unlocked.orElseGet(() -> snapshotUnderLock(session, found));
+    }
+
+    /** The lock is waited for a second at most, and held for two statements. */
+    private Place snapshotUnderLock(Session session, Described found) {
         String table = SQL.quote(found.table().schema().path());
         Session locker = server.database().session();
         try {

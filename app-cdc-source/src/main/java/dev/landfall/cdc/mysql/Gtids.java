@@ -1,7 +1,13 @@
 package dev.landfall.cdc.mysql;
 
+import static java.util.stream.Collectors.joining;
+
 import com.github.shyiko.mysql.binlog.GtidSet;
 import com.github.shyiko.mysql.binlog.MariadbGtidSet;
+import com.github.shyiko.mysql.binlog.event.deserialization.GtidTaggedEventDataDeserializer;
+import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import dev.landfall.core.error.LandfallException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +45,19 @@ final class Gtids {
         open = server + ":" + event.getLong();
     }
 
+    void beginTagged(ByteBuffer event) {
+        byte[] body = new byte[event.remaining()];
+        event.get(body);
+        try {
+            open = new GtidTaggedEventDataDeserializer()
+                    .deserialize(new ByteArrayInputStream(body))
+                    .getMySqlGtid()
+                    .toString();
+        } catch (IOException e) {
+            throw LandfallException.failed("The source's log has a tagged GTID that cannot be read: " + e.getMessage());
+        }
+    }
+
     void end() {
         if (read != null && open != null) {
             read.add(open);
@@ -55,6 +74,18 @@ final class Gtids {
 
     @Nullable
     String text() {
-        return read == null ? null : read.toString();
+        if (read == null || read instanceof MariadbGtidSet) {
+            return read == null ? null : read.toString();
+        }
+        // The library's own text would put a server's plain numbers behind a tag that came before them, as if they had
+        // it.
+        return read.getUUIDSets().stream().map(Gtids::text).collect(joining(","));
+    }
+
+    private static String text(GtidSet.UUIDSet set) {
+        String tag = set.getTag() == null ? "" : set.getTag() + ":";
+        return set.getIntervals().stream()
+                .map(Object::toString)
+                .collect(joining(":", set.getServerId() + ":" + tag, ""));
     }
 }

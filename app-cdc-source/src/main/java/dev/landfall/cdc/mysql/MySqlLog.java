@@ -29,6 +29,13 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
     /** Above the ids that people give their replicas. */
     private static final long LEAST_SERVER_ID = 1L << 30;
 
+    /**
+     * No session may wait long behind a lock. A generated invisible primary key is in the log's rows even where MySQL is set
+     * to hide it from the catalog. MariaDB, and a MySQL from before such keys, pass over the comment.
+     */
+    private static final String SESSION =
+            "set lock_wait_timeout = 2 /*!80030 , show_gipk_in_create_table_and_information_schema = on */";
+
     private final Endpoint endpoint;
     private final Database database;
     private final MySqlSource source;
@@ -43,9 +50,7 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
     public MySqlLog(Endpoint endpoint, Options options) {
         this.endpoint = endpoint;
         // A table with no key has a session from its snapshot on, beside the channels', and cascades take three.
-        // None may wait long behind a lock.
-        this.database = Database.open(
-                endpoint, MySqlDialect.INSTANCE, 2 * SyncOptions.channels(options) + 7, "set lock_wait_timeout = 2");
+        this.database = Database.open(endpoint, MySqlDialect.INSTANCE, 2 * SyncOptions.channels(options) + 7, SESSION);
         this.source = new MySqlSource(database);
         this.excluded = ExcludedColumns.of(options);
     }

@@ -22,7 +22,7 @@ record Place(
     private static final Pattern FILE = Pattern.compile("([\\w.-]+\\.\\d{1,9}):(\\d{1,10})");
     private static final String MARIADB_GTID = "\\d{1,10}-\\d{1,10}-\\d{1,19}";
     private static final String MYSQL_GTIDS =
-            "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}(:\\d{1,18}(-\\d{1,18})?)+";
+            "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}((:[A-Za-z_]\\w{0,31})?:\\d{1,19}(-\\d{1,19})?)++";
 
     Place(String file, long offset, @Nullable String gtids) {
         this(file, 0, offset, gtids, 0, 0);

@@ -7,11 +7,14 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
@@ -30,21 +33,18 @@ record Server(
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     static final String SNAPSHOT = "start transaction with consistent snapshot";
     private static final int DENIED = 1227;
-    private static final long DAY = 86_400;
+    private static final int TRIES_WITHOUT_LOCK = 50;
+    private static final Duration PAUSE = Duration.ofMillis(10);
 
     /** The value that each setting needs, if the server has it. */
-    private static final Map<String, String> NEEDED = new TreeMap<>(Map.of(
-            "binlog_format", "ROW",
-            "binlog_row_image", "FULL",
-            "binlog_row_value_options", "",
-            "binlog_transaction_compression", "OFF",
-            "log_bin_compress", "OFF"));
+    private static final Map<String, String> NEEDED =
+            new TreeMap<>(Map.of("binlog_format", "ROW", "binlog_row_image", "FULL"));
 
     /** Throws with every statement that is needed. */
     static Server check(Database database, Consumer<String> notices) {
         return database.call(session -> {
             Map<String, String> settings = session.map(
-                    "show global variables where variable_name like '%bin%' or variable_name in ('version', 'gtid_mode', 'expire_logs_days', 'lower_case_table_names', 'read_only', 'log_slave_updates')",
+                    "show global variables where variable_name like '%bin%' or variable_name in ('version', 'gtid_mode', 'expire_logs_days', 'lower_case_table_names', 'read_only', 'log_slave_updates', 'log_replica_updates')",
                     row -> row.getString(1), row -> requireNonNullElse(row.getString(2), ""));
             String version = settings.getOrDefault("version", "");
             boolean mariadb = version.contains("MariaDB");
@@ -67,7 +67,8 @@ record Server(
             boolean replica = "ON".equals(settings.get("read_only"))
                     || session.first("show global status like 'Slaves\\_running'", row -> row.getInt(2) > 0)
                             .orElse(false);
-            if (replica && "OFF".equals(settings.get("log_slave_updates"))) {
+            if (replica
+                    && "OFF".equals(settings.getOrDefault("log_replica_updates", settings.get("log_slave_updates")))) {
                 statements.add(
                         "-- It is a replica that does not log its primary's changes. Put log_slave_updates in its option file, and restart it.");
             }
@@ -82,14 +83,7 @@ record Server(
                 throw LandfallException.usage(
                         "The source is not ready for change capture. Run there:\n  " + String.join("\n  ", statements));
             }
-            double kept = Math.max(
-                    Double.parseDouble(settings.getOrDefault("binlog_expire_logs_seconds", "0")),
-                    Double.parseDouble(settings.getOrDefault("expire_logs_days", "0")) * DAY);
-            if (kept > 0 && kept < DAY) {
-                notices.accept(
-                        "The source keeps its log for only %s seconds, and after a longer stop every table must be copied afresh. Run there: SET GLOBAL binlog_expire_logs_seconds = %s;"
-                                .formatted(Math.round(kept), 7 * DAY));
-            }
+            Retention.warning(session, settings, mariadb).ifPresent(notices);
             return server;
         });
     }
@@ -133,6 +127,35 @@ record Server(
                 null);
     }
 
+    /**
+     * Starts a transaction on MySQL that sees all that the log has before the place that this returns. Gives nothing if the
+     * server is too busy to show that.
+     *
+     * @param exact whether it must also see nothing that the log has after that place
+     */
+    Optional<Place> startSnapshotBetweenCommits(Session session, boolean exact) {
+        for (int tries = 0; tries < TRIES_WITHOUT_LOCK; tries++) {
+            Place place = end(session);
+            if (isCommittingNothing(session)) {
+                session.execute(SNAPSHOT);
+                if (!exact || end(session).order() == place.order()) {
+                    return Optional.of(place);
+                }
+            }
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+        return Optional.empty();
+    }
+
+    /** From before a transaction is logged until other sessions see it, it owns a GTID or else counts as anonymous. */
+    private static boolean isCommittingNothing(Session session) {
+        return session.number("select length(@@global.gtid_owned)") == 0
+                && session.first(
+                                "show global status like 'Ongoing_anonymous_transaction_count'",
+                                row -> row.getLong(2) == 0)
+                        .orElse(false);
+    }
+
     /** MySQL counts a transaction as executed only once other sessions see it. */
     void awaitVisible(Session session, String gtids) {
         if (session.number("select wait_for_executed_gtid_set(" + SQL.literal(gtids) + ", 20)") != 0) {
@@ -157,9 +180,14 @@ record Server(
                 .orElseThrow(() -> LandfallException.retryable("The source no longer has a binary log."));
     }
 
-    /** The place, with its GTIDs where MariaDB can tell them. */
+    /** The place, with its GTIDs where MariaDB can tell them, and with MySQL's in the order and the case that it expects. */
     Place withGtids(Session session, Place place) {
-        if (!mariadb || place.gtids() != null) {
+        String known = place.gtids();
+        if (!mariadb && known != null) {
+            String ordered = session.texts("select gtid_subtract(" + SQL.literal(known) + ", '')")
+                    .get(0);
+            return new Place(place.file(), place.offset(), ordered.replaceAll("\\s", ""));
+        } else if (!mariadb || known != null) {
             return place;
         }
         String gtids = session.first(

@@ -128,7 +128,8 @@ final class TableMap {
      *
      * @param checksKeys whether its session had foreign keys on
      */
-    void rows(Kind kind, ByteBuffer event, boolean checksKeys, Instant at) {
+    void rows(RowsType type, ByteBuffer event, boolean checksKeys, Instant at) {
+        Kind kind = type.kind();
         List<Child> reached = !checksKeys || kind == Kind.INSERT
                 ? List.of()
                 : children.stream()
@@ -154,7 +155,16 @@ final class TableMap {
         String operation = kind.name().toLowerCase(Locale.ROOT);
         while (event.hasRemaining()) {
             Image before = kind == Kind.INSERT ? null : image(event);
+            BitSet diffs = type.partialJson() ? columnsWithDiffs(event) : null;
             Image after = kind == Kind.DELETE ? null : image(event);
+            if (diffs != null && !diffs.isEmpty()) {
+                after = patched(requireNonNull(before), requireNonNull(after), diffs);
+                if (after == null) {
+                    table.copyAgain("the log has a change to a JSON value that does not fit that value");
+                    reached.forEach(child -> Cascades.giveUp(child.table(), name));
+                    continue;
+                }
+            }
             history.change(schema, at, operation, before, after);
             if (table.flows()) {
                 table.changes().add(before, after, false);
@@ -182,6 +192,44 @@ final class TableMap {
         } else {
             Cascades.giveUp(child.table(), name);
         }
+    }
+
+    /** Reads the row's options and, if it has any, one bit for each JSON column. */
+    private BitSet columnsWithDiffs(ByteBuffer event) {
+        BitSet columns = new BitSet();
+        if (Numbers.count(event) != 0) {
+            int[] json = IntStream.range(0, width)
+                    .filter(i -> cells.get(i).type() == Cell.JSON)
+                    .toArray();
+            byte[] bits = new byte[(json.length + 7) / 8];
+            event.get(bits);
+            BitSet.valueOf(bits).stream().filter(bit -> bit < json.length).forEach(bit -> columns.set(json[bit]));
+        }
+        return columns;
+    }
+
+    /** The row after an update, with whole values in the columns that have diffs. Null if those do not fit the row before. */
+    private @Nullable Image patched(Image before, Image after, BitSet diffs) {
+        ByteBuffer[] values = new ByteBuffer[decoders.length];
+        try {
+            Arrays.setAll(
+                    values,
+                    i -> diffs.get(i)
+                            ? ByteBuffer.wrap(JsonDiffs.apply(before.value(i), after.value(i)))
+                            : after.value(i));
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            return null;
+        }
+        byte[] data =
+                new byte[Arrays.stream(values).mapToInt(ByteBuffer::remaining).sum()];
+        Image image = new Image(decoders, data);
+        for (int i = 0, at = 0; i < values.length; i++) {
+            int length = values[i].remaining();
+            values[i].get(data, at, length);
+            image.set(i, at, after.isNull(i) ? Packed.NULL : length);
+            at += length;
+        }
+        return image;
     }
 
     private boolean allColumns(ByteBuffer event) {

@@ -56,12 +56,10 @@ final class Transaction {
         announced.put(Numbers.take(event.duplicate(), 6), event);
     }
 
-    void rows(TableMap.Kind kind, boolean hasExtras, ByteBuffer event, Instant at) {
+    void rows(RowsType type, ByteBuffer event, Instant at) {
         ByteBuffer announcement = announced.get(Numbers.take(event, 6));
         boolean checksKeys = (event.getShort() & NO_FOREIGN_KEY_CHECKS) == 0;
-        if (hasExtras) {
-            event.position(event.position() + Short.toUnsignedInt(event.getShort(event.position())));
-        }
+        type.skipExtras(event);
         if (announcement == null) {
             // The server can end a statement with an event that has no table and no rows.
             return;
@@ -76,7 +74,7 @@ final class Transaction {
                         key.duplicate().order(ByteOrder.LITTLE_ENDIAN), server, captives, cascades, tables.history()));
         touched.add(map.name());
         if (steps.next() && !distributed) {
-            map.rows(kind, event, checksKeys, at);
+            map.rows(type, event, checksKeys, at);
         }
     }
 

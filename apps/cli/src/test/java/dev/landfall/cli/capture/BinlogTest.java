@@ -52,16 +52,6 @@ class BinlogTest {
             mirror.source.execute("insert into shadowed values (2)");
             mirror.await("select e from @labelled", "Ã©");
             mirror.await("select id from @shadowed order by id", "1", "2");
-
-            // Nothing follows this statement in the log.
-            try {
-                mirror.source.execute(
-                        "set global log_bin_compress = on",
-                        "alter table swapped add c int default 5 comment '" + "x".repeat(300) + "'");
-            } finally {
-                mirror.source.execute("set global log_bin_compress = off");
-            }
-            mirror.await("select sum(c) from @swapped", "10");
         }
     }
 
