@@ -27,6 +27,7 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.source.TextColumns;
+import dev.landfall.engine.transform.Transforms;
 import dev.landfall.formats.record.ReadSettings;
 import dev.landfall.formats.table.Scan;
 import dev.landfall.formats.table.Survey;
@@ -143,7 +144,8 @@ final class ApiSource implements RecordSource {
                     notes);
         }
         Survey survey = new Survey(reader.settings(), table.path(), before.shape(), List.of())
-                .keepingAsText(TextColumns.of(options, table.path(), before.shape(), existing));
+                .keepingAsText(TextColumns.of(options, table.path(), before.shape(), existing))
+                .allowingText(new Transforms(options).makesTextOf(table.path()));
         List<Scan> scans = pages.inputs().stream().map(survey::scan).toList();
         Mark reached = mark;
         Pulled pulled = new Pulled(

@@ -1,12 +1,12 @@
 package dev.landfall.api;
 
-import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Increment;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.source.SplitReader;
+import dev.landfall.core.source.TargetType;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.formats.table.Layout;
 import dev.landfall.formats.table.Scan;
@@ -49,7 +49,7 @@ record Pulled(
     }
 
     @Override
-    public Increment landingIn(Map<String, DataType> types) {
+    public Increment landingIn(Map<String, TargetType> types) {
         return new Pulled(scope, pages, survey, scans, survey.layout(types), after, ownNotes);
     }
 

@@ -52,6 +52,11 @@ public interface Warehouse extends AutoCloseable {
     /** The model with the types that {@link #describe} would give, had the table been created from it. */
     TableSchema stored(TableSchema model);
 
+    /** A {@link #stored} column's type, in the form in which {@link #commonType} gives a new one. */
+    default DataType typeOf(Column stored) {
+        return stored.type();
+    }
+
     /** Like {@link Widening#common}, for the types as this database stores them. */
     Optional<DataType> commonType(Column current, Column incoming);
 

@@ -45,6 +45,21 @@ record OdsTarget(Warehouse warehouse) implements Target {
     }
 
     @Override
+    public boolean hasValues(TablePath path, String column) {
+        Dialect sql = warehouse.database().dialect();
+        return warehouse
+                .database()
+                .call(session -> session.test("select exists (select 1 from %s where %s is not null)"
+                        .formatted(sql.quote(path), sql.quote(column))));
+    }
+
+    @Override
+    public SchemaChange retype(TableModel wanted, Column empty) {
+        Column stored = warehouse.stored(wanted.schema()).column(empty.name()).orElseThrow();
+        return new SchemaChange.WidenColumn(empty.name(), empty.type(), warehouse.typeOf(stored));
+    }
+
+    @Override
     public Column withType(Column column, String spelling) {
         return warehouse.withType(column, spelling);
     }

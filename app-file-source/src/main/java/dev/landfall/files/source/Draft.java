@@ -9,9 +9,11 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.source.Increment;
+import dev.landfall.core.source.TargetType;
 import dev.landfall.engine.options.FormatOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.source.TextColumns;
+import dev.landfall.engine.transform.Transforms;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.ReadSettings;
@@ -45,6 +47,7 @@ final class Draft {
     private final boolean waitsForRecords;
 
     private final Predicate<String> asText;
+    private final Predicate<String> rewrittenAsText;
     private final List<String> notes = new ArrayList<>();
     private final List<FileIncrement.Part> parts = new ArrayList<>();
     private @Nullable Survey survey;
@@ -64,6 +67,7 @@ final class Draft {
         // A table that is made of a header alone would have only text columns, for good.
         this.waitsForRecords = existing == null && settings.model() == null && !options.isOn(FormatOptions.ALLOW_EMPTY);
         this.asText = TextColumns.of(options, table, before.shape(), existing);
+        this.rewrittenAsText = new Transforms(options).makesTextOf(table);
     }
 
     FilePosition before() {
@@ -96,7 +100,9 @@ final class Draft {
         if (numbered) {
             origin.add(ControlColumns.SOURCE_LINE);
         }
-        survey = new Survey(settings, table, before.shape(), origin).keepingAsText(asText);
+        survey = new Survey(settings, table, before.shape(), origin)
+                .keepingAsText(asText)
+                .allowingText(rewrittenAsText);
     }
 
     /** Goes through a file, and tells whether it has records. */
@@ -136,7 +142,7 @@ final class Draft {
             Increment.Scope scope,
             List<String> superseded,
             Function<Shape, FilePosition> after,
-            Map<String, DataType> landing) {
+            Map<String, TargetType> landing) {
 
         Layout layout = survey == null || parts.isEmpty() ? null : survey.layout(landing);
         if (layout == null

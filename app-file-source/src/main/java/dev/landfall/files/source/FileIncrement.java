@@ -2,13 +2,13 @@ package dev.landfall.files.source;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Increment;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.source.SplitReader;
+import dev.landfall.core.source.TargetType;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.table.Layout;
 import dev.landfall.formats.table.Scan;
@@ -32,7 +32,7 @@ record FileIncrement(
         List<String> superseded,
         String position,
         List<String> notes,
-        Function<Map<String, DataType>, Increment> again)
+        Function<Map<String, TargetType>, Increment> again)
         implements Increment {
 
     private static final long WORTH_A_THREAD = 1 << 20;
@@ -53,7 +53,7 @@ record FileIncrement(
     }
 
     @Override
-    public Increment landingIn(Map<String, DataType> types) {
+    public Increment landingIn(Map<String, TargetType> types) {
         return again.apply(types);
     }
 

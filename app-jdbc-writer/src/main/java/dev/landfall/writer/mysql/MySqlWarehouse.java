@@ -118,6 +118,11 @@ public final class MySqlWarehouse implements Warehouse {
     }
 
     @Override
+    public DataType typeOf(Column stored) {
+        return types.spelt(SqlType.of(stored));
+    }
+
+    @Override
     public Optional<DataType> commonType(Column current, Column incoming) {
         return new CommonTypes(types).of(current, incoming);
     }

@@ -2,6 +2,7 @@ package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.FormatOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
@@ -34,7 +35,7 @@ public final class ReplayRejectsCommand implements Command {
 
     @Override
     public List<Option<?>> options() {
-        return Targets.optionsAfter(FILE, Replay.ASSUME_LATEST);
+        return Targets.optionsAfter(FILE, Replay.ASSUME_LATEST, FormatOptions.NULL_TEXT);
     }
 
     @Override

@@ -47,7 +47,7 @@ class DailyDropTest {
         drop.sync("*.csv", "--max-rejects", "1").exits(0);
 
         drop.write("t_1.csv", "id,v\n1,007\n3,A9\n");
-        drop.sync("*.csv").exits(0);
+        drop.sync("*.csv", "--type-map", "v=text").exits(0);
 
         assertThat(drop.rows("select id, v from " + (mariadb ? "t" : "ods.t") + " order by id"))
                 .containsExactly("1,007", "3,A9", "4,40");

@@ -71,7 +71,8 @@ class MqttTest extends MqttFixture {
 
     @Test
     void plainValuesLandAndALevelCanBeTheKey() {
-        try (Relayed sync = warehouse.ready(broker.url(), "topic=" + topic + "/+sensor", "key=sensor")) {
+        try (Relayed sync =
+                warehouse.ready(broker.url(), "topic=" + topic + "/+sensor", "key=sensor", "type-map=value=text")) {
             broker.publish(topic + "/heat", 1, Stream.of("20", "21.5"));
             sync.await("the later value holds", () -> warehouse.count("value::text = '21.5'") == 1);
             broker.publish(topic + "/lamp", 1, "ON");

@@ -1,7 +1,6 @@
 package dev.landfall.core.source;
 
 import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import java.util.List;
@@ -40,10 +39,10 @@ public interface Increment extends TableRead {
     }
 
     /**
-     * The same records, for a table that has numbers or dates in these columns and keeps them so. Where a few odd values
-     * have made text of such a column, only those are then rejects, and the others are read as they would be without them.
+     * The same records, for a table that has these types in their inferred columns. A value that does not fit one is a
+     * reject, and the others are read as they would be without it.
      */
-    Increment landingIn(Map<String, DataType> types);
+    Increment landingIn(Map<String, TargetType> types);
 
     @Override
     default CursorRead since(Cursor cursor) {

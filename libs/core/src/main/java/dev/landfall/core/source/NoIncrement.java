@@ -1,6 +1,5 @@
 package dev.landfall.core.source;
 
-import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,7 @@ record NoIncrement(TableSchema schema, String position, List<String> notes) impl
     }
 
     @Override
-    public Increment landingIn(Map<String, DataType> types) {
+    public Increment landingIn(Map<String, TargetType> types) {
         return this;
     }
 

@@ -28,6 +28,12 @@ public interface Target extends AutoCloseable {
     /** Whether a table that exists has any row, or a policy that would hide one. */
     boolean mayHaveRows(TablePath path);
 
+    /** Whether a column of a table that exists is other than NULL in any row. */
+    boolean hasValues(TablePath path, String column);
+
+    /** The change that gives a column with no values the type that it has in a model. */
+    SchemaChange retype(TableModel wanted, Column empty);
+
     /** The column, with a type that the user has spelt in this database's SQL. */
     Column withType(Column column, String spelling);
 

@@ -17,6 +17,7 @@ import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.ExcludedColumns;
 import dev.landfall.engine.source.TextColumns;
 import dev.landfall.engine.throttle.Ceiling;
+import dev.landfall.engine.transform.Transforms;
 import dev.landfall.formats.table.MessageTable;
 import dev.landfall.formats.table.Shape;
 import java.time.Instant;
@@ -73,7 +74,8 @@ public final class MessageRows {
                         columns,
                         options.all(SyncOptions.KEY),
                         field -> excluded.has(table.table(), field))
-                .keepingAsText(TextColumns.of(options, table.table(), Shape.NONE, null));
+                .keepingAsText(TextColumns.of(options, table.table(), Shape.NONE, null))
+                .allowingText(new Transforms(options).makesTextOf(table.table()));
     }
 
     /** Refuses a wrong model or pattern now, and not at the first message. */

@@ -86,8 +86,11 @@ final class Loader {
             LandingPlanner.Plan plan = berth.planner()
                     .plan(heading, table, takeOver, ddl -> berth.run().propose(table, ddl));
             List<RowBatch> changes = new ArrayList<>();
-            RowCounts counts =
-                    copy(berth, plan, receipt, OpenRejects.canSettle(heading) ? rows.peek(changes::add) : rows);
+            RowCounts counts = copy(
+                    berth,
+                    plan,
+                    receipt,
+                    plan.retyped(heading, OpenRejects.canSettle(heading) ? rows.peek(changes::add) : rows));
             total = total.plus(counts);
             trouble.landed();
             listener.landed(table, counts);

@@ -7,13 +7,13 @@ import dev.landfall.core.ledger.RowOrigin;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.name.Digest;
-import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Increment;
 import dev.landfall.core.source.RecordSource;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitPlan;
+import dev.landfall.core.source.TargetType;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
 import dev.landfall.core.target.Write;
@@ -57,16 +57,7 @@ record IncrementPlanner(
                             .toList());
         }
         Increment inferred = unusedRules.transforms().apply(increment);
-        TablePlan plan = plan(assignment, record, proposals, table, emptied, before, inferred);
-        // Only a plan tells which type each column has in the target, after the rules for names, types and changes.
-        Map<String, DataType> converted = plan.mapping().convertedTexts();
-        if (converted.isEmpty()) {
-            return plan;
-        }
-        Increment typed = inferred.landingIn(converted);
-        return typed.schema().equals(inferred.schema())
-                ? plan
-                : plan(assignment, record, proposals, table, emptied, before, typed);
+        return plan(assignment, record, proposals, table, emptied, before, inferred);
     }
 
     private TablePlan plan(
@@ -76,12 +67,16 @@ record IncrementPlanner(
             Ownership table,
             Emptied emptied,
             @Nullable String before,
-            Increment increment) {
-        TableSchema schema = RecordRules.keyed(increment.schema(), options);
-        unusedRules.see(schema);
-        unusedRules.checkStillMasked(table, schema);
+            Increment inferred) {
+        TableSchema found = RecordRules.keyed(inferred.schema(), options);
+        unusedRules.see(found);
+        unusedRules.checkStillMasked(table, found);
         Fitting fitting = new Fitting(options, target, assignment.target(), table);
-        TableModel wanted = fitting.wanted(schema, assignment.job());
+        TableModel asFound = fitting.wanted(found, assignment.job());
+        Map<String, TargetType> types = new InferredTypes(options, target, table, asFound).of(found);
+        Increment increment = types.isEmpty() ? inferred : inferred.landingIn(types);
+        TableSchema schema = RecordRules.keyed(increment.schema(), options);
+        TableModel wanted = schema.equals(found) ? asFound : fitting.wanted(schema, assignment.job());
         List<String> key = WriteChoice.key(options, wanted, table);
         WriteOptions.Mode mode = options.get(WriteOptions.MODE)
                 .orElse(

@@ -9,6 +9,7 @@ import dev.landfall.core.ledger.RowOrigin;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TablePath;
@@ -37,6 +38,19 @@ import org.jspecify.annotations.Nullable;
 public final class LandingPlanner {
     /** A table made ready for some rows, all but their receipt. */
     public record Plan(TargetTable table, RowMapping mapping, Write write, Purpose.Sync sync) {
+        /** The rows under a heading, in the types that the mapping takes. */
+        public Stream<RowBatch> retyped(Heading heading, Stream<RowBatch> rows) {
+            if (heading.captured() != null
+                    || heading.schema().columns().equals(mapping.source().columns())) {
+                return rows;
+            }
+            List<Integer> key = write.key().stream()
+                    .map(mapping.staged().columnNames()::indexOf)
+                    .map(mapping.origins()::get)
+                    .toList();
+            return rows.map(new Retyping(heading.schema(), mapping.source(), key)::apply);
+        }
+
         public Purpose.Sync purpose(Receipt receipt) {
             return new Purpose.Sync(
                     sync.job(), sync.owner(), sync.shared(), sync.replaced(), sync.position(), sync.origin(), receipt);
@@ -162,8 +176,10 @@ public final class LandingPlanner {
                     "%s is gone, and would come back with only the rows that change from now on. Have the source send them all again with %s, and start the sink with %s."
                             .formatted(path, CursorOptions.START_FROM, SyncOptions.TAKE_OVER));
         }
-        TableSchema source = RecordRules.keyed(heading.schema(), options);
-        TableModel wanted = fitting.wanted(source, job);
+        TableSchema sent = RecordRules.keyed(heading.schema(), options);
+        TableModel asSent = fitting.wanted(sent, job);
+        TableSchema source = new InferredTypes(rules, target, table, asSent).retype(sent);
+        TableModel wanted = source.equals(sent) ? asSent : fitting.wanted(source, job);
         ModelFit fit = fitting.fit(wanted, proposals);
         Write write = new LandingWrite(options, heading).choose(wanted, table, fit);
         Fitting.Ready ready = fitting.ready(source, fit, WritePlan.of(write), heading.superseded());

@@ -42,7 +42,9 @@ record ModelFit(TableModel model, List<SchemaChange> changes) {
         if (current == null || rule == WriteOptions.OnSchemaChange.KEEP) {
             return new ModelFit(wanted, List.of());
         }
-        ModelFit all = new ModelFit(wanted, target.compare(wanted, current, table.recordedModel()));
+        List<SchemaChange> changes = new ArrayList<>(target.compare(wanted, current, table.recordedModel()));
+        changes.addAll(new InferredTypes(options, target, table, wanted).firstTypes());
+        ModelFit all = new ModelFit(wanted, changes);
         if (rule == WriteOptions.OnSchemaChange.FAIL) {
             all.failIfChanged(table);
         }

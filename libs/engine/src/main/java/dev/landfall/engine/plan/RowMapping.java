@@ -6,7 +6,6 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.target.TargetTable;
@@ -107,19 +106,6 @@ public record RowMapping(
                                 .formatted(staged.path(), column, SyncOptions.KEY, MappingOptions.MAP_COLUMN));
             }
         }
-    }
-
-    /** The source's columns of text that land as something else, each with that type. */
-    Map<String, DataType> convertedTexts() {
-        Map<String, DataType> types = new HashMap<>();
-        for (int i = 0; i < origins.size(); i++) {
-            Column from = rows.columns().get(i);
-            DataType to = staged.columns().get(i).type();
-            if (from.type().kind().isText() && !to.kind().isText()) {
-                types.put(from.name(), to);
-            }
-        }
-        return types;
     }
 
     /** Whether a staged column gets NULL for empty text. */

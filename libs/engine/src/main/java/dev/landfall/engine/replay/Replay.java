@@ -12,6 +12,7 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
 import dev.landfall.engine.options.CaptureOptions;
+import dev.landfall.engine.options.FormatOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.plan.Jobs;
@@ -42,16 +43,18 @@ public final class Replay {
     private final Target target;
     private final MendedRows rows;
     private final boolean assumeLatest;
+    private final List<String> nullTexts;
     private final List<ReplayReport.Open> open = new ArrayList<>();
     private long replayed;
     private long alreadyReplayed;
     private long superseded;
     private long stillRejected;
 
-    private Replay(Target target, MendedRows rows, boolean assumeLatest) {
+    private Replay(Target target, MendedRows rows, Options options) {
         this.target = target;
         this.rows = rows;
-        this.assumeLatest = assumeLatest;
+        this.assumeLatest = options.isOn(ASSUME_LATEST);
+        this.nullTexts = options.all(FormatOptions.NULL_TEXT);
         this.alreadyReplayed = rows.repeats();
     }
 
@@ -59,7 +62,7 @@ public final class Replay {
     public static ReplayReport run(Target target, InputStream lines, Options options) {
         try (MendedRows rows = new MendedRows(target.ledger())) {
             rows.read(lines);
-            Replay replay = new Replay(target, rows, options.isOn(ASSUME_LATEST));
+            Replay replay = new Replay(target, rows, options);
             return rows.ids().isEmpty()
                     ? replay.report()
                     : new Errand(target.ledger(), "rejects replay", rows.targets())
@@ -141,8 +144,8 @@ public final class Replay {
     private void write(Run run, ReplayRule rule, List<Waiting> due) {
         RowOrigin origin = rule.load().origin();
         TargetTable table = target.table(origin.model(), rule.current(), List.of(), rule.plan());
-        RowFeed fromSource = new RowFeed(origin, rule.current(), table.staged(), false);
-        RowFeed fromTarget = new RowFeed(origin, rule.current(), table.staged(), true);
+        RowFeed fromSource = new RowFeed(origin, rule.current(), table.staged(), false, nullTexts);
+        RowFeed fromTarget = new RowFeed(origin, rule.current(), table.staged(), true, nullTexts);
         List<Long> ids = due.stream().map(Waiting::id).toList();
         RowCounts counts;
         try (Mending mending = new Mending(target, run, table, new Purpose.Mend(origin.job(), ids, true))) {

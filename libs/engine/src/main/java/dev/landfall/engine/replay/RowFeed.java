@@ -12,17 +12,21 @@ import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
+import dev.landfall.core.schema.Widening;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.RowMapping;
 import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.run.Mending;
+import dev.landfall.formats.table.InferredColumns;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -31,20 +35,51 @@ final class RowFeed {
     private final RowMapping mapping;
     private final RowProcessor processor;
     private final RowBatchBuilder batch;
+    private final List<Consumer<@Nullable String>> parsers;
 
-    /** @param converted whether the rows' values are in the target's types already */
-    RowFeed(RowOrigin origin, TableSchema current, TableSchema staged, boolean converted) {
+    /**
+     * @param converted whether the rows' values are in the target's types already
+     * @param nullTexts what stands for NULL in the columns that do not land as text
+     */
+    RowFeed(RowOrigin origin, TableSchema current, TableSchema staged, boolean converted, List<String> nullTexts) {
         Options settings = Jobs.settings(origin.job());
         TableSchema source = origin.source();
         TableSchema given = source.withColumns(source.columns().stream()
                 .map(column -> staged.column(origin.model().columnNames().getOrDefault(column.name(), ""))
-                        .map(landed -> converted ? column.withType(landed.type()) : column)
+                        .map(landed -> converted ? column.withType(landed.type()) : widened(column, landed.type()))
                         // A value that does not land need not be valid.
                         .orElseGet(() -> column.withType(DataType.of(TypeKind.TEXT))))
                 .toList());
         this.mapping = RowMapping.of(settings, given, origin.model(), current, staged);
         this.processor = mapping.processor();
         this.batch = new RowBatchBuilder(given);
+        this.parsers = IntStream.range(0, given.columns().size())
+                .mapToObj(column -> parser(column, nullTexts))
+                .toList();
+    }
+
+    /** An inferred column may have become text since its load, or have widened, and then takes more. */
+    private static Column widened(Column column, DataType landed) {
+        return InferredColumns.isInferred(column)
+                        && InferredColumns.isKept(column.type().kind())
+                        && Set.of(TypeKind.TEXT, TypeKind.VARCHAR, TypeKind.DECIMAL, TypeKind.LOCAL_DATETIME)
+                                .contains(landed.kind())
+                        && Widening.holds(DataType.of(landed.kind()), column.type())
+                ? InferredColumns.as(column, landed.kind())
+                : column;
+    }
+
+    private Consumer<@Nullable String> parser(int index, List<String> nullTexts) {
+        Column column = mapping.source().columns().get(index);
+        Consumer<@Nullable String> parser = InferredColumns.isInferred(column)
+                        && InferredColumns.isKept(column.type().kind())
+                ? InferredColumns.parser(column.type(), batch)
+                : text -> ValueParser.put(batch, column.type(), text);
+        int staged = mapping.origins().indexOf(index);
+        return staged < 0
+                        || mapping.staged().columns().get(staged).type().kind().isText()
+                ? parser
+                : text -> parser.accept(text != null && nullTexts.contains(text.strip()) ? null : text);
     }
 
     /** The staged columns, under the names by which rejects know them. */
@@ -70,7 +105,7 @@ final class RowFeed {
                     && (mapping.origins().contains(i) || mapping.homeless().contains(i))) {
                 putHex(type, value.path(RejectLine.HEX).asString());
             } else {
-                ValueParser.put(batch, type, value.isString() ? value.asString() : null);
+                parsers.get(i).accept(value.isString() ? value.asString() : null);
             }
         }
         batch.endRow();

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -133,6 +134,17 @@ public final class RejectRows {
     /** Whether a reject holds a record that has not been taken apart. */
     public static boolean isUnparsed(Reject reject) {
         return JSON.readTree(reject.row()).hasNonNull(Reject.RECORD) && !isWithheld(reject);
+    }
+
+    /** A reject's values in these columns, if it has just those and each is text or NULL. */
+    public static Optional<List<@Nullable String>> texts(Reject reject, List<String> columns) {
+        JsonNode row = JSON.readTree(reject.row());
+        return row.size() == columns.size()
+                        && columns.stream().map(row::path).allMatch(value -> value.isString() || value.isNull())
+                ? Optional.of(columns.stream()
+                        .<@Nullable String>map(column -> row.path(column).stringValue(null))
+                        .toList())
+                : Optional.empty();
     }
 
     /** Whether a reject has none of its record's values. */

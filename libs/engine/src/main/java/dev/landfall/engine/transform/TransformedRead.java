@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
@@ -16,6 +15,7 @@ import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.source.TableRead;
+import dev.landfall.core.source.TargetType;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.SyncOptions;
 import java.util.HashMap;
@@ -210,11 +210,15 @@ public sealed class TransformedRead implements TableRead {
             return increment.position();
         }
 
-        /** A step that works on a column's text must go on getting it. */
+        /** A step that works on a column must go on getting its type, unless that would change what the table has inferred. */
         @Override
-        public Increment landingIn(Map<String, DataType> types) {
-            Map<String, DataType> own = new HashMap<>();
-            types.forEach((column, type) -> super.model.untouched(column).ifPresent(name -> own.put(name, type)));
+        public Increment landingIn(Map<String, TargetType> types) {
+            Map<String, TargetType> own = new HashMap<>();
+            types.forEach(
+                    (column, type) -> (type.declared() || type.type().kind().isText()
+                                    ? super.model.untouched(column)
+                                    : super.model.carried(column))
+                            .ifPresent(name -> own.put(name, type)));
             return own.isEmpty() ? this : of(increment.landingIn(own), super.transforms, super.situation);
         }
 

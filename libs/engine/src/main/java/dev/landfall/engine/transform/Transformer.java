@@ -90,6 +90,11 @@ public final class Transformer {
                 .findFirst();
     }
 
+    /** The source's name for a column that comes out, unless a step has computed it. */
+    Optional<String> carried(String column) {
+        return pipeline.named(column).map(Slot::carries);
+    }
+
     boolean losesKey() {
         return key.isEmpty() && !source.key().isEmpty();
     }

@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.source.Increment;
 import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.Source;
@@ -19,6 +22,7 @@ import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.TransformOptions;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A job's {@code --select} and {@code --transform}. Thread-safe. */
@@ -56,6 +60,34 @@ public final class Transforms {
     public boolean concealsKey(TableSchema table) {
         Transformer transformer = bind(table, new Situation(Situation.Columns.ALL, null, false, List.of()));
         return table.key().stream().anyMatch(transformer::conceals);
+    }
+
+    /** Tells the source's columns that a step, such as a mask, makes text of even where they are numbers. */
+    public Predicate<String> makesTextOf(TablePath table) {
+        List<ColumnName> columns = stepsFor(table)
+                .flatMap(step -> step instanceof Step.Change change && makesText(change, table)
+                        ? Stream.of(change.column())
+                        : Stream.empty())
+                .toList();
+        // Places are known only once all the columns are, so a place may stand for any.
+        return name -> columns.stream()
+                .anyMatch(column -> column.place() > 0
+                        || column.matches(name)
+                        || selected.stream()
+                                .anyMatch(entry -> entry.alias() != null
+                                        && column.matches(entry.alias())
+                                        && (entry.column().place() > 0
+                                                || entry.column().matches(name))));
+    }
+
+    private boolean makesText(Step.Change step, TablePath table) {
+        Column number = Column.of(step.column().name(), DataType.of(TypeKind.INT64));
+        try {
+            Step.Typed made = step.change().change(new Field(table, number, MappingOptions.formats(options)));
+            return made != null && made.type().kind().isText();
+        } catch (LandfallException | IllegalArgumentException notForNumbers) {
+            return false;
+        }
     }
 
     boolean namesKey() {

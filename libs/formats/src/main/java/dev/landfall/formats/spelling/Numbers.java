@@ -2,6 +2,7 @@ package dev.landfall.formats.spelling;
 
 import java.math.BigInteger;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers as people write them. A spelling that might be a code, such as 007 or +4930123, is none. */
 public final class Numbers {
@@ -40,6 +41,12 @@ public final class Numbers {
 
     /** What the text can be, as the sum of the constants above. */
     public static int readings(char[] text, int from, int to) {
+        int plain = plainReadings(text, from, to);
+        return plain >= 0 ? plain : grouped(new String(text, from, to - from));
+    }
+
+    /** Likewise for digits with at most a point among them. Gives -1 for a text that only groups or an exponent can explain. */
+    public static int plainReadings(char[] text, int from, int to) {
         int first = from < to && text[from] == '-' ? from + 1 : from;
         int at = digits(text, first, to);
         int whole = at - first;
@@ -53,7 +60,7 @@ public final class Numbers {
             boolean open = to - at == 4 && whole >= 1 && whole <= 3 && text[first] != '0';
             return open ? POINT | COMMA | OPEN_POINT : POINT;
         }
-        return whole == 0 ? 0 : grouped(new String(text, from, to - from));
+        return whole == 0 ? 0 : -1;
     }
 
     private static int grouped(String text) {
@@ -69,6 +76,11 @@ public final class Numbers {
     private static boolean isLong(char[] text, int from, int to) {
         return to - from <= LONG_DIGITS + 2
                 && new BigInteger(new String(text, from, to - from)).bitLength() < Long.SIZE;
+    }
+
+    /** The readings of a number under this decimal mark, or under either if none is known. */
+    public static int under(@Nullable Character mark) {
+        return mark == null ? POINT | COMMA : mark == '.' ? POINT : COMMA;
     }
 
     /** Where the digits that start here end. */

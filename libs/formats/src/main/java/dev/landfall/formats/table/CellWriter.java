@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class CellWriter {
 
     private static final int LONG_DIGITS = 18;
+    private static final String REMEDIES =
+            " If the value means NULL, name it with --null-text. To keep such values, make the column text with --type-map COLUMN=text.";
     private static final Map<String, Boolean> TRUTHS = Map.of(
             "true", true, "t", true, "yes", true, "y", true, "1", true, "false", false, "f", false, "no", false, "n",
             false, "0", false);
@@ -33,12 +35,24 @@ final class CellWriter {
     private final TypeKind kind;
     private final Shape.Spelling spelling;
     private final @Nullable DatePattern pattern;
+    private final NullTexts nullTexts;
+    private final boolean strict;
     private final RowBatchBuilder out;
     private final boolean commaIsDecimal;
     private final Dates dates = new Dates();
     private final byte[] scratch = new byte[512];
 
-    CellWriter(int column, DataType type, Shape.Spelling spelling, @Nullable DatePattern pattern, RowBatchBuilder out) {
+    /** @param strict whether to take only what inference would take for this type, and not all that a declared type takes */
+    CellWriter(
+            int column,
+            DataType type,
+            Shape.Spelling spelling,
+            @Nullable DatePattern pattern,
+            NullTexts nullTexts,
+            boolean strict,
+            RowBatchBuilder out) {
+        this.nullTexts = nullTexts;
+        this.strict = strict;
         this.column = column;
         this.type = type;
         this.kind = type.kind();
@@ -50,7 +64,10 @@ final class CellWriter {
 
     void write(Cells cells) {
         int slot = cells.slot(column);
-        if (slot < 0) {
+        if (slot < 0
+                || (kind.family() == TypeKind.Family.STRING
+                        ? nullTexts.hasAmongText(cells, slot)
+                        : nullTexts.has(cells, slot))) {
             out.putNull();
         } else if (kind == TypeKind.TEXT || kind == TypeKind.VARCHAR || kind == TypeKind.CHAR) {
             if (!putAscii(cells.chars(), cells.start(slot), cells.end(slot))) {
@@ -66,10 +83,60 @@ final class CellWriter {
             int to = cells.trimmedEnd(slot, from);
             if (from == to) {
                 out.putNull();
-            } else if (!putQuickly(cells.chars(), from, to, cells.token(slot))) {
-                putSpelt(new String(cells.chars(), from, to - from), cells.token(slot));
+            } else if (!strict) {
+                put(cells.chars(), from, to, cells.token(slot));
+            } else if (!putInferred(cells.chars(), from, to, cells.token(slot))) {
+                putOdd(cells.text(slot), "The value is not " + noun() + ", as the column's earlier values are.");
             }
         }
+    }
+
+    private void put(char[] text, int from, int to, Token token) {
+        if (!putQuickly(text, from, to, token)) {
+            putSpelt(new String(text, from, to - from), token);
+        }
+    }
+
+    private boolean putInferred(char[] text, int from, int to, Token token) {
+        if (kind.family() == TypeKind.Family.DATE) {
+            return putMoment(text, from, to);
+        }
+        boolean fits = kind == TypeKind.BOOLEAN ? Evidence.isTruth(text, from, to) : isNumber(text, from, to, token);
+        if (fits) {
+            put(text, from, to, token == Token.STRING ? Token.NUMBER : token);
+        }
+        return fits;
+    }
+
+    /** A string in a format that has numbers of its own must spell one that no decimal mark could change. */
+    private boolean isNumber(char[] text, int from, int to, Token token) {
+        int readings = token == Token.STRING
+                ? Math.max(0, Numbers.plainReadings(text, from, to))
+                : Numbers.readings(text, from, to);
+        if (kind == TypeKind.INT64) {
+            return (readings & Numbers.WHOLE) != 0;
+        }
+        return switch (token) {
+            case NUMBER -> true;
+            case STRING -> readings != 0 && (readings & Numbers.OPEN_POINT) == 0;
+            case PLAIN, QUOTED -> (readings & Numbers.under(spelling.decimalMark())) != 0;
+            case BOOLEAN, JSON -> false;
+        };
+    }
+
+    private String noun() {
+        return switch (kind) {
+            case BOOLEAN -> "true or false";
+            case INT64 -> "a plain whole number";
+            case DATE -> "a date";
+            case TIME -> "a time of day";
+            case LOCAL_DATETIME, INSTANT -> "a date and time";
+            default -> "a plain number";
+        };
+    }
+
+    private void putOdd(String text, String fault) {
+        out.putUnreadable(text.getBytes(UTF_8), strict ? fault + REMEDIES : fault);
     }
 
     private boolean putQuickly(char[] text, int from, int to, Token token) {
@@ -150,16 +217,18 @@ final class CellWriter {
         String fault = day == Days.NONE
                 ? "The date has its day and month in an order that is not known, or not that of the others. Give --date-order."
                 : zoned && kind != TypeKind.INSTANT
-                        ? "The time has a zone, which the column would lose. Make it a timestamptz."
+                        ? "The time has a zone, which the column would lose."
+                                + (strict ? "" : " Make it a timestamptz.")
                         : !zoned && kind == TypeKind.INSTANT
-                                ? "The time has no zone, so it is no instant. Make the column a timestamp."
+                                ? "The time has no zone, so it is no instant."
+                                        + (strict ? "" : " Make the column a timestamp.")
                                 : null;
         if (fault == null && read == Dates.Kind.DATE && kind == TypeKind.DATE) {
             out.putInt(day);
         } else if (fault == null) {
             ValueParser.putMoment(out, type, day, dates.micros(), () -> new String(text, from, to - from));
         } else {
-            out.putUnreadable(new String(text, from, to - from).getBytes(UTF_8), fault);
+            putOdd(new String(text, from, to - from), fault);
         }
         return true;
     }
@@ -196,9 +265,7 @@ final class CellWriter {
         boolean fits = (readings & (mark == '.' ? Numbers.POINT : Numbers.COMMA)) != 0;
         if ((told == null && (readings & (Numbers.OPEN_POINT | Numbers.OPEN_COMMA)) != 0)
                 || (!fits && mark == ',' && text.contains("."))) {
-            out.putUnreadable(
-                    text.getBytes(UTF_8),
-                    "The number's decimal mark is not known, or not that of the others. Give --decimal-mark.");
+            putOdd(text, "The number's decimal mark is not known, or not that of the others. Give --decimal-mark.");
             return;
         }
         String plain = fits ? Numbers.plain(text, mark) : text;

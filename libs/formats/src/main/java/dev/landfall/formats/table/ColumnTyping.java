@@ -24,6 +24,8 @@ final class ColumnTyping {
     private final boolean mayAsk;
     private Function<Evidence, Shape.Spelling> shows = Evidence::shows;
     private Shape.@Nullable Spelling shown;
+    private boolean kept;
+    private boolean odd;
 
     /** @param mayAsk false where nobody can be asked what is meant, so that a doubt makes the column text */
     ColumnTyping(ReadSettings settings, int index, Shape.Known before, List<Scan> scans, boolean mayAsk) {
@@ -45,6 +47,28 @@ final class ColumnTyping {
         return kind == TypeKind.JSONB && before.kind() != null && before.kind() != kind
                 ? TypeKind.TEXT
                 : wider(before.kind(), kind);
+    }
+
+    /**
+     * Keeps a column to the numbers, dates or booleans that it has landed as. Gives that kind, or a wider one that loses
+     * nothing. A value that fits neither is odd, and has no say in how the others are read.
+     */
+    TypeKind keep(TypeKind landed) {
+        kept = true;
+        odd = kind() == TypeKind.TEXT;
+        overlookOddValues();
+        if (landed == TypeKind.INT64
+                && scans.stream()
+                        .anyMatch(scan ->
+                                scan.column(index).hasFraction(spellingIn(scan).decimalMark()))) {
+            return TypeKind.DECIMAL;
+        }
+        return landed == TypeKind.DATE && any(Evidence::hasTimeOfDay) ? TypeKind.LOCAL_DATETIME : landed;
+    }
+
+    /** Whether the column is kept, and some of its values must be rejected. */
+    boolean hasOddValues() {
+        return odd;
     }
 
     /** Says that the column is no text, so that its values show their spelling although some are neither numbers nor dates. */
@@ -84,18 +108,22 @@ final class ColumnTyping {
         Shape.Spelling spelling = spellingIn(scan);
         if (kind == TypeKind.DECIMAL) {
             Character mark = spelling.decimalMark();
-            // Among decimal points, 1,2 is a list.
-            boolean list = Objects.equals(mark, ',')
-                    && settings.decimalMark() == null
-                    && !scan.hintsAtComma()
-                    && scan.hasPointColumn();
-            return list || (mark == null ? !mayAsk && values.openNumber() > 0 : !values.allows(mark))
+            return isList(scan, mark) || (mark == null ? !mayAsk && values.openNumber() > 0 : !values.allows(mark))
                     ? TypeKind.TEXT
                     : kind;
         }
         ReadSettings.DateOrder own = values.shows().dateOrder();
         boolean contradicts = own != null && own != spelling.dateOrder();
         return contradicts || (!mayAsk && values.openDate() > 0 && spelling.dateOrder() == null) ? TypeKind.TEXT : kind;
+    }
+
+    /** Among decimal points, 1,2 is a list. */
+    private boolean isList(Scan scan, @Nullable Character mark) {
+        return Objects.equals(mark, ',')
+                && settings.decimalMark() == null
+                && !scan.hintsAtComma()
+                && scan.hasPointColumn()
+                && !(kept && Objects.equals(before.spelling().decimalMark(), ','));
     }
 
     private static @Nullable TypeKind wider(@Nullable TypeKind one, @Nullable TypeKind other) {
@@ -123,11 +151,14 @@ final class ColumnTyping {
                 && !values.hasOpenComma();
         Shape.Spelling usual =
                 new Shape.Spelling(weak || scan.hintsAtComma() || values.hasOpenComma() ? null : '.', null);
-        return new Shape.Spelling(settings.decimalMark(), settings.dateOrder())
+        // A batch of messages is too small a sample, and too arbitrary, to overrule the earlier ones.
+        Shape.Spelling spelling = new Shape.Spelling(settings.decimalMark(), settings.dateOrder())
+                .or(kept && (!mayAsk || values.isMixed()) ? before.spelling() : Shape.Spelling.UNKNOWN)
                 .or(shows.apply(values))
                 .or(weak ? new Shape.Spelling(null, scan.shows().dateOrder()) : scan.shows())
                 .or(shown())
                 .or(usual);
+        return odd && isList(scan, spelling.decimalMark()) ? new Shape.Spelling('.', spelling.dateOrder()) : spelling;
     }
 
     /** A sentence for the summary, if a value has made text of what looks like numbers or dates. */
@@ -148,8 +179,9 @@ final class ColumnTyping {
         }
         List<Shape.Spelling> now =
                 scans.stream().map(scan -> shows.apply(scan.column(index))).toList();
-        shown = Scan.agreed(
+        Shape.Spelling agreed = Scan.agreed(
                 Stream.concat(now.stream(), Stream.of(before.spelling())).toList());
+        shown = kept && !mayAsk ? before.spelling().or(agreed) : agreed;
         return shown;
     }
 

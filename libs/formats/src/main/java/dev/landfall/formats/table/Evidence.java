@@ -33,6 +33,8 @@ final class Evidence {
     private int possible = NUMBER | BOOLEAN | CALENDAR | TIME;
     private int seen;
     private int doubts;
+    private int fractions;
+    private boolean timeOfDay;
     private boolean any;
     private boolean nested;
     private boolean bare;
@@ -63,6 +65,7 @@ final class Evidence {
         if (possible == 0
                 && !declared
                 && ++pastText > LOOKED_AT_PAST_TEXT
+                && (seen & CALENDAR) == 0
                 && !mayBeSpelt(text, from, cells.end(slot))) {
             return;
         }
@@ -78,11 +81,13 @@ final class Evidence {
             case JSON -> 0;
             case BOOLEAN -> BOOLEAN;
             case NUMBER -> Numbers.POINT | Numbers.COMMA | (Numbers.readings(text, from, to) & Numbers.WHOLE);
-            case STRING -> declared ? spelt(text, from, to) : moment(text, from, to);
+            case STRING -> declared ? spelt(text, from, to) : string(text, from, to);
             case PLAIN, QUOTED -> spelt(text, from, to);
         };
         typed += readings == 0 || typed > LOOKED_AT_PAST_TEXT || pastText > LOOKED_AT_PAST_TEXT ? 0 : 1;
         seen |= readings;
+        fractions |= (readings & Numbers.WHOLE) == 0 ? readings & NUMBER : 0;
+        timeOfDay |= readings == LOCAL;
         boolean wasTyped = possible != 0;
         possible &= readings;
         if (wasTyped && possible == 0) {
@@ -98,11 +103,24 @@ final class Evidence {
         return from < to && text[from] >= '-' && text[from] <= '9';
     }
 
+    /** A number in a string makes no column of numbers, but one that is numbers already takes it. */
+    private int string(char[] text, int from, int to) {
+        if (Numbers.plainReadings(text, from, to) == Numbers.POINT) {
+            fractions |= Numbers.POINT | Numbers.COMMA;
+        }
+        return moment(text, from, to);
+    }
+
     private int spelt(char[] text, int from, int to) {
-        int number = declared || possible == 0 || (possible & NUMBER) != 0 ? Numbers.readings(text, from, to) : 0;
+        boolean numberFirst = declared || possible == 0 || (possible & NUMBER) != 0;
+        int number = numberFirst ? Numbers.readings(text, from, to) : 0;
         if (number == 0) {
             int moment = moment(text, from, to);
-            return moment == 0 && isTruth(text, from, to) ? BOOLEAN : moment;
+            int other = moment == 0 && isTruth(text, from, to) ? BOOLEAN : moment;
+            number = other == 0 && !numberFirst ? Numbers.readings(text, from, to) : 0;
+            if (number == 0) {
+                return other;
+            }
         }
         showsPoint |= number == Numbers.POINT;
         showsComma |= number == Numbers.COMMA;
@@ -129,7 +147,7 @@ final class Evidence {
         return kind == Dates.Kind.DATE ? DATE | LOCAL : kind == Dates.Kind.LOCAL ? LOCAL : INSTANT;
     }
 
-    private static boolean isTruth(char[] text, int from, int to) {
+    static boolean isTruth(char[] text, int from, int to) {
         String word = to - from > 5 ? "" : new String(text, from, to - from);
         return word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false");
     }
@@ -169,7 +187,22 @@ final class Evidence {
 
     /** Whether every value is a number under this decimal mark. */
     boolean allows(char decimalMark) {
-        return (possible & (decimalMark == '.' ? Numbers.POINT : Numbers.COMMA)) != 0;
+        return (possible & Numbers.under(decimalMark)) != 0;
+    }
+
+    /** Whether any value is a number under this decimal mark, or under either, that is no 64-bit integer. */
+    boolean hasFraction(@Nullable Character decimalMark) {
+        return (fractions & Numbers.under(decimalMark)) != 0;
+    }
+
+    /** Whether any value is a date with a time and no zone. */
+    boolean hasTimeOfDay() {
+        return timeOfDay;
+    }
+
+    /** Whether some values show one spelling, and some the other. */
+    boolean isMixed() {
+        return (showsPoint && showsComma) || (showsDayFirst && showsMonthFirst);
     }
 
     /** What the values leave no doubt about. Text that happens to have such values among it shows nothing. */

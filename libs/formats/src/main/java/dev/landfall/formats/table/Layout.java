@@ -127,6 +127,8 @@ public final class Layout {
                                 source.column().type(),
                                 source.typing().spellingIn(scan),
                                 source.pattern(),
+                                new NullTexts(settings.nullTexts()),
+                                source.typing().hasOddValues(),
                                 rows))
                         .toList(),
                 rows);

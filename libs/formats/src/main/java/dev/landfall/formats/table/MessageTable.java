@@ -32,6 +32,7 @@ public final class MessageTable {
     private final Payloads payloads;
     private Shape shape;
     private Predicate<String> asText = name -> false;
+    private Predicate<String> rewrittenAsText = name -> false;
 
     /**
      * Starts on a table.
@@ -58,6 +59,12 @@ public final class MessageTable {
     /** As {@link Survey#keepingAsText}. */
     public MessageTable keepingAsText(Predicate<String> columns) {
         asText = columns;
+        return this;
+    }
+
+    /** As {@link Survey#allowingText}. */
+    public MessageTable allowingText(Predicate<String> columns) {
+        rewrittenAsText = columns;
         return this;
     }
 
@@ -91,7 +98,9 @@ public final class MessageTable {
         if (model == null) {
             names.arrange(own);
         }
-        Survey survey = new Survey(settings, table, shape, origin, names).keepingAsText(asText);
+        Survey survey = new Survey(settings, table, shape, origin, names)
+                .keepingAsText(asText)
+                .allowingText(rewrittenAsText);
         Scan scan = survey.begin("");
         waiting.forEach(record -> scan.see(record.cells()));
         Layout layout = survey.layout(false, model != null && key.isEmpty() ? model.key() : own, Map.of());

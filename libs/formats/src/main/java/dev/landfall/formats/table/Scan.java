@@ -15,6 +15,7 @@ public final class Scan {
 
     private final String name;
     private final boolean declared;
+    private final NullTexts nullTexts;
     private final Dates dates = new Dates();
     private Evidence[] columns = {};
     private Shape.@Nullable Spelling shows;
@@ -24,7 +25,8 @@ public final class Scan {
     private boolean hintsAtComma;
     private List<String> notes = List.of();
 
-    Scan(String name, boolean declared) {
+    Scan(String name, boolean declared, NullTexts nullTexts) {
+        this.nullTexts = nullTexts;
         this.name = name;
         this.declared = declared;
     }
@@ -39,7 +41,7 @@ public final class Scan {
         grow(width);
         for (int column = 0; column < width; column++) {
             int slot = cells.slot(column);
-            if (slot >= 0) {
+            if (slot >= 0 && !nullTexts.has(cells, slot)) {
                 columns[column].see(cells, slot);
             }
         }

@@ -6,6 +6,7 @@ import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TypeKind;
+import dev.landfall.core.source.TargetType;
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.Input;
@@ -37,6 +38,7 @@ public final class Survey {
     private final Names names;
     private final List<Scan> scans = new ArrayList<>();
     private Predicate<String> asText = name -> false;
+    private Predicate<String> rewrittenAsText = name -> false;
 
     /**
      * Starts on a table.
@@ -111,6 +113,12 @@ public final class Survey {
         return this;
     }
 
+    /** Lets an odd value make text of these columns, which land as text whatever their type is here. */
+    public Survey allowingText(Predicate<String> columns) {
+        rewrittenAsText = columns;
+        return this;
+    }
+
     /** How many columns are known so far. */
     public int width() {
         return names.all().size();
@@ -123,7 +131,8 @@ public final class Survey {
     }
 
     Scan begin(String name) {
-        Scan scan = new Scan(name, settings.model() != null && settings.model().isTyped());
+        Scan scan = new Scan(
+                name, settings.model() != null && settings.model().isTyped(), new NullTexts(settings.nullTexts()));
         scans.add(scan);
         return scan;
     }
@@ -131,10 +140,10 @@ public final class Survey {
     /**
      * Settles the table.
      *
-     * @param landing the types that the target keeps for columns which odd values may have made text
+     * @param landing the types that columns have in the target, which go before those of earlier loads
      * @throws LandfallException if a value is ambiguous
      */
-    public Layout layout(Map<String, DataType> landing) {
+    public Layout layout(Map<String, TargetType> landing) {
         return layout(true, List.of(), landing);
     }
 
@@ -144,7 +153,7 @@ public final class Survey {
      * @param whole whether these are all the records for a while, with someone to ask about them
      * @param key the columns that it has with or without values, and by which earlier rows are found
      */
-    Layout layout(boolean whole, List<String> key, Map<String, DataType> landing) {
+    Layout layout(boolean whole, List<String> key, Map<String, TargetType> landing) {
         List<String> fields = settings.model() == null
                 ? names.all()
                 : settings.declared().stream().map(Model.Field::name).toList();
@@ -155,7 +164,14 @@ public final class Survey {
         List<String> notes = notes();
         for (int index = 0; index < fields.size(); index++) {
             String name = fields.get(index);
-            Shape.Known before = earlier.getOrDefault(name, new Shape.Known(name, null, Shape.Spelling.UNKNOWN));
+            TargetType target = landing.get(name);
+            Shape.Known last = earlier.getOrDefault(name, new Shape.Known(name, null, Shape.Spelling.UNKNOWN));
+            Shape.Known before = new Shape.Known(
+                    name,
+                    target == null || target.declared()
+                            ? last.kindOfValues()
+                            : target.type().kind(),
+                    last.spelling());
             ColumnTyping typing = new ColumnTyping(settings, index, before, scans, whole);
             Model.Field declared =
                     settings.model() == null ? null : settings.declared().get(index);
@@ -163,33 +179,36 @@ public final class Survey {
             DatePattern pattern = told == null && declared != null ? declared.format() : told;
             DataType type = declared == null ? null : declared.type();
             TypeKind inferred = null;
+            boolean empty = false;
             if (type == null && pattern == null && asText.test(name)) {
                 type = DataType.of(TypeKind.TEXT);
             } else if (type == null && pattern != null) {
                 type = pattern.type();
-            } else if (type == null && landing.containsKey(name) && typing.kind() == TypeKind.TEXT) {
-                type = typing.typeBesideOddValues(landing.get(name));
+            } else if (type == null && target != null && target.declared() && typing.kind() == TypeKind.TEXT) {
+                type = typing.typeBesideOddValues(target.type());
                 inferred = before.kind();
             }
+            boolean infers = type == null;
             if (type != null && pattern == null && !type.kind().isText()) {
                 typing.overlookOddValues();
             } else if (type == null) {
                 boolean inKey = key.stream().anyMatch(name::equalsIgnoreCase);
-                inferred = inKey ? keyKind(before.kind(), typing.kind()) : typing.kind();
-                typing.surprise().ifPresent(notes::add);
+                inferred = infer(before, typing, inKey, notes);
                 // A column that has a name but no values yet is text, unless there is time to wait for some.
-                inferred = inferred == null && (declared != null || inKey || (whole && !Names.isUnnamed(name)))
-                        ? TypeKind.TEXT
-                        : inferred;
+                if (inferred == null && (declared != null || inKey || (whole && !Names.isUnnamed(name)))) {
+                    inferred = TypeKind.TEXT;
+                    empty = !inKey;
+                }
                 type = inferred == null ? null : DataType.of(inferred);
             }
-            shape.add(new Shape.Known(name, inferred, typing.shown()));
+            shape.add(new Shape.Known(name, inferred, typing.shown(), empty ? true : null));
             if (type != null) {
                 if (pattern == null) {
                     typing.checkClear(type);
                 }
-                Column column = new Column(
+                Column named = new Column(
                         name, type, type.toString(), true, null, declared == null ? null : declared.comment());
+                Column column = infers ? InferredColumns.as(named, type.kind()) : named;
                 sources.add(new Layout.Source(
                         column, index, typing, pattern != null && pattern.suits(type) ? pattern : null));
             }
@@ -197,9 +216,15 @@ public final class Survey {
         return new Layout(settings, names, table, sources, origin, new Shape(shape), notes);
     }
 
-    /** Only whole numbers have one spelling. Other keys would not find their rows as text, so the odd value is a reject. */
-    private static @Nullable TypeKind keyKind(@Nullable TypeKind before, @Nullable TypeKind needed) {
-        return needed == TypeKind.TEXT && before != null && before != TypeKind.INT64 ? before : needed;
+    /** Only whole numbers have one spelling, so any other key would not find its rows once it had become text. */
+    private @Nullable TypeKind infer(Shape.Known before, ColumnTyping typing, boolean inKey, List<String> notes) {
+        TypeKind landed = before.kind();
+        boolean mayBecomeText = rewrittenAsText.test(before.name()) && (!inKey || landed == TypeKind.INT64);
+        if (landed != null && InferredColumns.isKept(landed) && !mayBecomeText) {
+            return typing.keep(landed);
+        }
+        typing.surprise().ifPresent(notes::add);
+        return typing.kind();
     }
 
     private List<String> notes() {

@@ -3,6 +3,7 @@ package dev.landfall.formats.table;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.core.row.Reject;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.ReadSettings;
 import java.math.BigDecimal;
@@ -95,8 +96,40 @@ class InferenceTest {
                 .containsExactly("n decimal", "d local_datetime");
         assertThat(reading.csv("n,x\n2,true\n").columns())
                 .containsExactly("n decimal", "d local_datetime", "x boolean");
-        assertThat(reading.csv("n,d,x\nn/a,2026-01-01T10:00Z,3\n").columns())
-                .containsExactly("n text", "d text", "x text");
+        Reading.Table odd = reading.csv("n,d,x\nn/a,,\n,2026-01-01T10:00Z,\n,,3\n");
+        assertThat(odd.columns()).containsExactly("n decimal", "d local_datetime", "x boolean");
+        assertThat(odd.rejects()).extracting(Reject::column).containsExactly("n", "d", "x");
+    }
+
+    @Test
+    void oddValuesChangeNeitherTheTypeOfALandedColumnNorHowItsOtherValuesAreRead() {
+        List<List<String>> spellings = List.of(
+                List.of("7", "-12", "2,50", "1.234", "1.234,5"),
+                List.of("7", "9.50", "1.234", "1,234.5", "1.5e3"),
+                List.of("24.03.2026", "03.04.2026", "Mar 5, 2026 10:00", "2026-01-02"),
+                List.of("true", "FALSE"));
+        List<String> odd = List.of(
+                "-", "n/a", "007", "+4930", "12E45", "$5", "yes", "2026-02-30", "10:00:00", "2026-01-01T10:00Z");
+        Random random = new Random(7);
+        for (int round = 0; round < 400; round++) {
+            List<String> good = spellings.get(round % spellings.size());
+            Reading clean = new Reading().with(it -> it.rows = new ReadSettings.Rows(1, null, 0, List.of()));
+            clean.read(Format.TSV, "v\n" + String.join("\n", good.subList(0, good.size() / 2 + 1)));
+            Reading mixed = new Reading().with(it -> it.rows = clean.rows).with(it -> it.shape = clean.shape);
+            List<String> values = random.ints(1 + random.nextInt(60), 0, odd.size() + good.size())
+                    .mapToObj(i -> i < odd.size() ? odd.get(i) : good.get(i - odd.size()))
+                    .toList();
+
+            Reading.Table expected = clean.read(
+                    Format.TSV, values.stream().filter(good::contains).collect(joining("\n", "v\n", "")));
+            Reading.Table table = mixed.read(Format.TSV, "v\n" + String.join("\n", values));
+
+            assertThat(table.columns()).as("%s", values).isEqualTo(expected.columns());
+            assertThat(table.rows()).as("%s", values).isEqualTo(expected.rows());
+            assertThat(table.rejects())
+                    .hasSize(values.size() - table.rows().size())
+                    .allSatisfy(reject -> assertThat(reject.reason()).contains("--null-text", "--type-map"));
+        }
     }
 
     @Test

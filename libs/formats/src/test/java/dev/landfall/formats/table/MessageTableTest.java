@@ -49,8 +49,8 @@ class MessageTableTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1.5", "true", "'2030-01-02T03:04:05Z'"})
-    void aKeyThatTextWouldRespellKeepsItsTypeAndTheOddValueIsAReject(String value) {
+    @ValueSource(strings = {"1", "1.5", "true", "'2030-01-02T03:04:05Z'"})
+    void aKeyKeepsItsTypeAndTheOddValueIsAReject(String value) {
         MessageTable messages = table("id");
         String message = "{'id':" + value + "}";
         List<String> before = batch(messages, message).columns();
@@ -67,11 +67,23 @@ class MessageTableTest {
     }
 
     @Test
-    void aKeyOfWholeNumbersCanBecomeText() {
-        MessageTable messages = table("id");
+    void aKeyOfWholeNumbersThatIsHashedCanBecomeText() {
+        MessageTable messages = table("id").allowingText("id"::equals);
         batch(messages, "{'id':1}");
 
         assertThat(batch(messages, "{'id':'a'}").byColumn()).isEqualTo(Map.of("id text", List.of("a")));
+    }
+
+    @Test
+    void oneMessageInAnotherSpellingChangesNoDateBesideIt() {
+        MessageTable messages = table();
+        batch(messages, "{'d':'24/03/2026'}");
+
+        Reading.Table later = batch(messages, "{'d':'01/13/2026'}", "{'d':'03/04/2026'}");
+
+        assertThat(later.column(0)).containsExactly("2026-04-03");
+        assertThat(later.rejects()).hasSize(1);
+        assertThat(batch(messages, "{'d':'05/04/2026'}").column(0)).containsExactly("2026-04-05");
     }
 
     @Test

@@ -47,8 +47,13 @@ public final class PostgresDdl {
                     statements.add(comment(path, column.name(), column.comment()));
                 }
             } else if (change instanceof SchemaChange.WidenColumn widen) {
-                statements.add(alter + "ALTER COLUMN " + SQL.quote(widen.column()) + " TYPE "
-                        + PostgresTypes.spell(widen.to()));
+                String column = SQL.quote(widen.column());
+                String type = PostgresTypes.spell(widen.to());
+                // Only a column that has no values leaves text, but PostgreSQL asks for a cast all the same.
+                boolean leavesText =
+                        widen.from().kind().isText() && !widen.to().kind().isText();
+                statements.add(alter + "ALTER COLUMN " + column + " TYPE " + type
+                        + (leavesText ? " USING " + column + "::" + type : ""));
             } else if (change instanceof SchemaChange.ChangeKey key) {
                 key.from().stream()
                         .filter(column -> !key.to().contains(column))

@@ -1,0 +1,83 @@
+package dev.landfall.cli.stream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.cli.support.Relayed;
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.feed.MessageRows;
+import dev.landfall.engine.message.ArrivalFormat;
+import dev.landfall.testkit.TestDatabase;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Inferred columns in a stream, whose source sees only its own checkpoint and never the table. */
+class InferredStreamTest {
+    /** Starts a source from its checkpoint, sends one batch in the format of Kafka's messages, and gives the next checkpoint. */
+    private static String send(Sink sink, @Nullable String checkpoint, String... messages) {
+        MessageRows source = new MessageRows(
+                Relayed.options("unused"),
+                new SourceName("mqtt", new TablePath("", "items")),
+                "mqtt",
+                List.of(),
+                checkpoint);
+        for (String message : messages) {
+            source.add(message.replace('\'', '"').getBytes(UTF_8), List.of());
+        }
+        source.drain(arrival -> sink.send(ArrivalFormat.read(ArrivalFormat.write(arrival))));
+        sink.awaitNoneParked();
+        return source.state();
+    }
+
+    private static List<String> rejects(Sink sink) {
+        return sink.command("rejects", "export").exits(0).out().lines().toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"postgres", "mariadb"})
+    void aColumnKeepsItsTypeWhetherOrNotTheSourceRemembersIt(String product) {
+        TestDatabase target = Sink.newTarget(product);
+        try (Sink sink = new Sink(target)) {
+            String checkpoint = send(sink, null, "{'id':1,'note':9}", "{'id':2,'note':100}");
+            send(sink, checkpoint, "{'id':3,'note':'n/a'}", "{'id':4,'note':20}");
+            send(sink, null, "{'id':5,'note':'007'}", "{'id':6,'note':30}");
+            send(sink, null, "{'id':7,'note':true}");
+
+            assertThat(sink.landed()).containsExactly("1 9", "2 100", "4 20", "6 30");
+            assertThat(target.value("select max(note) from items")).isEqualTo("100");
+            assertThat(rejects(sink))
+                    .hasSize(3)
+                    .allSatisfy(reject -> assertThat(reject).contains("--null-text", "--type-map"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"postgres", "mariadb"})
+    void theSinksTypeMapLandsWhatTheSourceTookForOdd(String product) {
+        TestDatabase target = Sink.newTarget(product);
+        String checkpoint;
+        try (Sink sink = new Sink(target)) {
+            checkpoint = send(sink, null, "{'id':1,'note':9}");
+        }
+        try (Sink sink = new Sink(target, "type-map", "note=text")) {
+            send(sink, checkpoint, "{'id':2,'note':'n/a'}", "{'id':3,'note':20}", "{'id':'007','note':'x'}");
+
+            assertThat(sink.landed()).containsExactly("1 9", "2 n/a", "3 20");
+            assertThat(rejects(sink)).singleElement().asString().contains("007");
+        }
+    }
+
+    @Test
+    void anOddRowNeverOverwritesALaterRowOfItsKey() {
+        try (Sink sink = new Sink(Sink.newTarget("postgres"), "type-map", "note=text", "key", "id")) {
+            String checkpoint = send(sink, null, "{'id':1,'note':9}");
+            send(sink, checkpoint, "{'id':1,'note':'early'}", "{'id':1,'note':20}", "{'id':2,'note':'n/a'}");
+
+            assertThat(sink.landed()).containsExactly("1 20", "2 n/a");
+        }
+    }
+}
