@@ -12,8 +12,6 @@ import java.util.TreeMap;
 interface Access {
     int TABLES_NAMED = 5;
 
-    boolean encrypted();
-
     /** Each table that the login can see, and whether it may read all of its columns. */
     Map<String, Boolean> tables();
 

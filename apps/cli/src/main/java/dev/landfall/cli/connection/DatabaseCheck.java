@@ -39,29 +39,42 @@ record DatabaseCheck(Endpoint endpoint, List<Endpoint.Role> roles, Options optio
             return LandfallException.Kind.TRANSIENT.exitCode();
         }
         // A source's session is read-only, which would hide whether the server is.
-        Endpoint writable = new Endpoint(Endpoint.Role.TARGET, endpoint.scheme(), endpoint.url(), endpoint.password());
+        Endpoint.Role role = roles.contains(Endpoint.Role.TARGET) ? Endpoint.Role.TARGET : Endpoint.Role.SOURCE;
+        Endpoint tested = new Endpoint(role, endpoint.scheme(), endpoint.url(), endpoint.password());
+        Dialect harmless = dialect instanceof PostgresDialect ? PostgresDialect.poolable(Map.of()) : dialect;
         Database database;
         try {
-            database = Database.open(
-                    writable, dialect instanceof PostgresDialect ? PostgresDialect.poolable(Map.of()) : dialect, 1);
+            database = Database.open(tested, harmless, 1);
         } catch (LandfallException e) {
             if (!(e.getCause() instanceof SQLException error)) {
                 throw e;
             }
             return refused(LoginFailure.of(error, endpoint, dialect, address), address);
         }
+        List<Finding> privileges;
         try (database;
                 Session session = database.session()) {
             Access access = dialect instanceof PostgresDialect ? new PostgresAccess(session) : new MySqlAccess(session);
-            findings.add(Finding.ok(Step.TLS, access.encrypted() ? "The connection is encrypted." : "Not in use."));
-            findings.add(Finding.ok(Step.LOGIN, "Logged in as " + address.user() + "."));
-            findings.add(Finding.ok(Step.DATABASE, "Opened " + address.database() + "."));
-            List<Finding> privileges = roles.stream()
-                    .map(role -> role == Endpoint.Role.SOURCE ? access.asSource() : access.asTarget())
+            privileges = roles.stream()
+                    .map(each -> each == Endpoint.Role.SOURCE ? access.asSource() : asTarget(access))
                     .toList();
-            findings.addAll(privileges);
-            return privileges.stream().anyMatch(Finding::passed) ? 0 : LandfallException.Kind.USAGE.exitCode();
         }
+        findings.add(new TlsCheck(tested, harmless, address).run());
+        findings.add(Finding.ok(Step.LOGIN, "Logged in as " + address.user() + "."));
+        findings.add(Finding.ok(Step.DATABASE, "Opened " + address.database() + "."));
+        findings.addAll(privileges);
+        return privileges.stream().anyMatch(Finding::passed) ? 0 : LandfallException.Kind.USAGE.exitCode();
+    }
+
+    /** The connection may be that of a production source, so the way to write there is given only when it is asked for. */
+    private Finding asTarget(Access access) {
+        Finding finding = access.asTarget();
+        return finding.passed() || !roles.contains(Endpoint.Role.SOURCE)
+                ? finding
+                : Finding.failed(
+                        Step.PRIVILEGE,
+                        finding.detail(),
+                        "A source does not need that. If this is to be a target, test it with --as target.");
     }
 
     private boolean reach(ServerAddress address) {

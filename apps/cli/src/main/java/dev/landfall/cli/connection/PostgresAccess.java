@@ -12,11 +12,6 @@ import java.util.Map;
 /** Privileges, from PostgreSQL's catalog. */
 record PostgresAccess(Session session) implements Access {
     @Override
-    public boolean encrypted() {
-        return session.test("select coalesce(bool_or(ssl), false) from pg_stat_ssl where pid = pg_backend_pid()");
-    }
-
-    @Override
     public Map<String, Boolean> tables() {
         return session.map("""
                 select nspname || '.' || relname, has_schema_privilege(n.oid, 'usage') and not exists (

@@ -93,7 +93,9 @@ public final class TestConnectionCommand implements Command {
             terminal.print(json);
         } else {
             for (Finding finding : result.findings()) {
-                String verdict = finding.passed() ? "ok" : result.exitCode() == 0 ? "no" : "FAILED";
+                boolean decisive = result.exitCode() != 0
+                        && finding.step() == result.last().step();
+                String verdict = finding.passed() ? "ok" : decisive ? "FAILED" : "no";
                 terminal.print("%-10s %-6s  %s".formatted(finding.step(), verdict, finding.detail()));
                 if (finding.remedy() != null) {
                     terminal.print(" ".repeat(19) + finding.remedy());

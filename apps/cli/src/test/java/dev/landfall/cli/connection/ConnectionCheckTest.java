@@ -78,7 +78,9 @@ class ConnectionCheckTest {
 
         assertThat(failsAt("privilege", 2, url, "--as", "source")).contains("0 of 2 tables");
         database.execute("grant select on shown to " + user);
-        assertThat(test(url).exits(0).out()).contains("1 of 2 tables, but not public.closed");
+        assertThat(test(url).exits(0).out())
+                .contains("1 of 2 tables, but not public.closed")
+                .doesNotContain("CREATE");
         database.execute(failsAt("privilege", 2, url, "--as", "target").replaceFirst(".*?GRANT", "GRANT"));
         test(url, "--as", "target").exits(0);
         Outcome.of("sync", url, url, "--table", "shown").exits(0);
@@ -100,7 +102,9 @@ class ConnectionCheckTest {
 
         assertThat(failsAt("privilege", 2, url)).contains("GRANT SELECT");
         database.execute("grant select on shown to " + user, "grant insert on closed to " + user);
-        assertThat(test(url).exits(0).out()).contains("1 of 2 tables, but not closed");
+        assertThat(test(url).exits(0).out())
+                .contains("1 of 2 tables, but not closed")
+                .doesNotContain("DROP");
         database.execute(failsAt("privilege", 2, url, "--as", "target").replaceFirst(".*?GRANT", "GRANT"));
         test(url, "--as", "target").exits(0);
     }

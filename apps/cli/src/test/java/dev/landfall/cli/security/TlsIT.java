@@ -2,17 +2,21 @@ package dev.landfall.cli.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
 import dev.landfall.testkit.Certificates;
+import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.TestServer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TlsIT {
@@ -97,13 +101,46 @@ class TlsIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"postgresql,true", "mysql,true", "mariadb,false"})
-    void aUrlThatSaysNothingOfTlsGetsItsDriversDefault(String scheme, boolean encrypted) {
-        String said = Outcome.of("connection", "test", new Site(scheme).source())
-                .exits(0)
-                .out();
+    @ValueSource(strings = {"postgresql", "mysql", "mariadb"})
+    void aTestTellsWhetherTheConnectionIsEncryptedAndChecked(String scheme) {
+        String url = new Site(scheme).source();
+        String plain = (Servers.isPostgres(scheme) ? TestServer.postgres() : TestServer.mariadb())
+                .newDatabase("plain")
+                .url(scheme);
+        assertThat(tested(url)).containsPattern("tls +ok +The connection is encrypted, but .* no check");
+        assertThat(tested(url + "?" + Servers.AUTHORITY.trustedIn(scheme))).containsPattern("tls +ok .*is trusted for");
+        assertThat(tested(url + "?" + mode(scheme, "disable"))).containsPattern("tls +no .*the URL turns TLS off");
+        assertThat(tested(plain)).containsPattern("tls +no .*does not offer TLS");
+    }
 
-        assertThat(said).contains(encrypted ? "is encrypted" : "Not in use");
+    private static String tested(String url) {
+        return Outcome.of("connection", "test", url).exits(0).out();
+    }
+
+    @Test
+    void mariadbsDriverAndTheChangeLogUseTlsThatTheUrlDoesNotAskFor(@TempDir Path folder) throws Exception {
+        Site site = new Site("mariadb");
+        site.allowCapture();
+        site.shop.execute("alter user %s, %s require ssl".formatted(site.reader, site.loader));
+        sync(site.source() + "?sslMode=disable", site.target()).exits(2);
+
+        Path hosts = Files.writeString(folder.resolve("hosts"), site.shop.host() + " shop_db\n");
+        LandfallProcess.run(
+                        Map.of("LANDFALL_JAVA_OPTS", "-Djdk.net.hosts.file=" + hosts, "MYSQL_PWD", Leaks.PASSWORD),
+                        "sync",
+                        "jdbc:mariadb://shop_db:%s/%s?user=%s"
+                                .formatted(site.shop.port(), site.shop.name(), site.reader),
+                        site.warehouse.url("mariadb", site.loader, ""),
+                        "--name=s")
+                .exits(0);
+        assertThat(site.isEqual()).isTrue();
+
+        site.warehouse.execute("drop table " + site.landed);
+        try (Relayed capture = site.capture("")) {
+            capture.await("the copy lands", site::isEqual);
+            site.shop.execute("update orders set note = 'sealed'");
+            capture.await("the change lands", site::isEqual);
+        }
     }
 
     private static void assertRefused(Site site, UnaryOperator<String> spoilt, String reason) {

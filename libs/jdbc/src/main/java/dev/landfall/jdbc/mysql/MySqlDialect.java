@@ -29,6 +29,8 @@ public final class MySqlDialect implements Dialect {
     public static final String SERVER_TIME = "set time_zone = @@global.time_zone";
 
     static final int IDLE_SECONDS = 2_147_483;
+    private static final int UNKNOWN_VARIABLE = 1193;
+    private static final int NOT_SUPPORTED = 1235;
 
     public static final List<String> SCHEMES = List.of("mysql", "mariadb");
 
@@ -84,7 +86,8 @@ public final class MySqlDialect implements Dialect {
     /** The database goes in a property, where no character of its name can be taken for a parameter. */
     @Override
     public String jdbcUrl(ServerAddress address) {
-        return "jdbc:" + address.scheme() + "://" + address.hostAndPort() + "/";
+        return "jdbc:" + address.scheme() + "://"
+                + MySqlDriver.of(address.scheme()).host(address) + ":" + address.port() + "/";
     }
 
     @Override
@@ -123,10 +126,28 @@ public final class MySqlDialect implements Dialect {
                 statement.execute(TARGET_SETTINGS);
             }
             // A target's sessions must see each other's commits, and lock no gaps between rows.
-            statement.execute("set session transaction isolation level "
-                    + (source ? "repeatable read, read only" : "read committed"));
+            statement.execute(
+                    "set session transaction isolation level " + (source ? "repeatable read" : "read committed"));
+            if (source) {
+                // TiDB has no read-only transactions.
+                executeIfSupported(statement, "set session transaction read only");
+            }
+            if (!isMariadb(connection)) {
+                // Since 8.0.30, MySQL can be set to leave the primary keys that it generates out of its catalog.
+                executeIfSupported(statement, "set show_gipk_in_create_table_and_information_schema = 1");
+            }
         }
         connection.setNetworkTimeout(Runnable::run, 0);
+    }
+
+    private static void executeIfSupported(Statement statement, String sql) throws SQLException {
+        try {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            if (e.getErrorCode() != NOT_SUPPORTED && e.getErrorCode() != UNKNOWN_VARIABLE) {
+                throw e;
+            }
+        }
     }
 
     static boolean isMariadb(Connection connection) throws SQLException {

@@ -3,6 +3,8 @@ package dev.landfall.jdbc.mysql;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.connection.TlsMode;
 import dev.landfall.jdbc.connection.TlsParameters;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -41,17 +43,18 @@ enum MySqlDriver {
                     TlsMode.VERIFY_AUTHORITY, "VERIFY_CA",
                     TlsMode.VERIFY_HOST, "VERIFY_IDENTITY"),
             TlsMode.PREFERRED);
-    /** Its mode "allow" is not a preference like the others': it fails on a certificate that it cannot verify. */
+    /** It has no mode "prefer" of its own: see {@link UnverifiedTls}. */
     private static final TlsParameters MARIADB_TLS = new TlsParameters(
             "sslMode",
             "serverSslCert",
             "keyStore",
             Map.of(
                     TlsMode.OFF, "disable",
+                    TlsMode.PREFERRED, "prefer",
                     TlsMode.REQUIRED, "trust",
                     TlsMode.VERIFY_AUTHORITY, "verify-ca",
                     TlsMode.VERIFY_HOST, "verify-full"),
-            TlsMode.OFF);
+            TlsMode.PREFERRED);
 
     private final String className;
 
@@ -69,6 +72,24 @@ enum MySqlDriver {
 
     TlsParameters tls() {
         return this == CONNECTOR_J ? CONNECTOR_J_TLS : MARIADB_TLS;
+    }
+
+    /**
+     * The host to give the driver. MariaDB's fails to start TLS with a name that has an underscore, as a container's may,
+     * so it gets the address of such a host unless the name is to be checked.
+     */
+    String host(ServerAddress address) {
+        String host = address.host();
+        if (this == CONNECTOR_J || !host.contains("_") || tls().modeOf(address) == TlsMode.VERIFY_HOST) {
+            return host;
+        }
+        try {
+            String numeric = InetAddress.getByName(host).getHostAddress();
+            return numeric.contains(":") ? "[" + numeric + "]" : numeric;
+        } catch (UnknownHostException e) {
+            // The driver meets the same error, and the login explains it.
+            return host;
+        }
     }
 
     /** @param loading whether the sessions will use {@link LocalInfile} */
@@ -116,6 +137,12 @@ enum MySqlDriver {
 
     private static void setUpMariadb(Properties properties, ServerAddress address, boolean loading) {
         properties.setProperty("database", address.database());
+        if (MARIADB_TLS.modeOf(address) == TlsMode.PREFERRED) {
+            properties.setProperty("sslMode", "allow");
+            properties.setProperty("tlsSocketType", UnverifiedTls.TYPE);
+            // In this mode the driver would take the server for verified, and follow it to another host.
+            properties.setProperty("permitRedirect", "false");
+        }
         properties.setProperty("allowLocalInfile", Boolean.toString(loading));
         // A batch in one packet could pass max_allowed_packet.
         properties.setProperty("useBulkStmtsForInserts", "false");
