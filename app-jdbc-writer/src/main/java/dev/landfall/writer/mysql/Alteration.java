@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
@@ -20,6 +21,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Changes to a table's model as one ALTER TABLE, which happens whole or not at all and copies the table at most once. */
 final class Alteration {
@@ -34,10 +36,13 @@ final class Alteration {
     private final Map<String, String> modified = new LinkedHashMap<>();
     private final Map<String, Column> columns = new LinkedHashMap<>();
     private final List<String> others = new ArrayList<>();
+    private final boolean needsPrimaryKey;
+    private boolean changesKey;
     private List<String> newKey = List.of();
 
     Alteration(ExistingTable table, List<SchemaChange> changes, MySqlServer server) {
         this.table = table;
+        this.needsPrimaryKey = server.needsPrimaryKeys();
         this.exactCollation = " CHARACTER SET utf8mb4 COLLATE " + server.exactCollation();
         table.schema().columns().forEach(column -> columns.put(column.name(), column));
         this.keyLengths = keyLengths(table, changes);
@@ -82,9 +87,7 @@ final class Alteration {
         } else if (change instanceof SchemaChange.ChangeKey key) {
 
             newKey = key.to();
-            if (!table.schema().key().isEmpty()) {
-                others.add("DROP PRIMARY KEY");
-            }
+            changesKey = true;
             key.from().stream()
                     .filter(column -> !key.to().contains(column))
                     .forEach(column -> modify(column, definition -> replace(definition, " NOT NULL", " NULL")));
@@ -148,16 +151,56 @@ final class Alteration {
 
     /** The statement that makes every change to a table like this one, if there are any. */
     Optional<String> whole(TablePath path) {
-        return statement(path, Stream.concat(clauses(), keyClause()));
+        return newKey.isEmpty()
+                ? beforeRows(path)
+                : statement(
+                        path,
+                        Stream.of(clauses(), dropKey(!table.lacksPrimaryKey(), table.rowId()), addNewKey())
+                                .flatMap(part -> part));
     }
 
     /** All but a new key, which the old rows may not fit. */
     Optional<String> beforeRows(TablePath path) {
-        return statement(path, clauses());
+        return statement(
+                path,
+                Stream.of(
+                                clauses(),
+                                dropKey(dropsKey(), table.rowId()),
+                                addsRowId() ? Stream.of("ADD COLUMN " + RowId.DEFINITION) : Stream.<String>empty())
+                        .flatMap(part -> part));
     }
 
     Optional<String> afterRows(TablePath path) {
-        return statement(path, keyClause());
+        String rowId = addsRowId() ? RowId.NAME : dropsKey() ? null : table.rowId();
+        return newKey.isEmpty()
+                ? Optional.empty()
+                : statement(path, Stream.concat(dropKey(rowId != null, rowId), addNewKey()));
+    }
+
+    /** Whether the primary key goes before the rows come. A row id stays until then, unless a new column wants its name. */
+    private boolean dropsKey() {
+        String rowId = table.rowId();
+        return rowId == null
+                ? changesKey && !table.lacksPrimaryKey()
+                : added.keySet().stream().anyMatch(rowId::equalsIgnoreCase);
+    }
+
+    /** Such a server also refuses to alter a table that had no key before the setting was made. */
+    private boolean addsRowId() {
+        return needsPrimaryKey
+                && (dropsKey()
+                        || (table.lacksPrimaryKey()
+                                && ControlColumns.presentIn(table.schema())
+                                && clauses().findAny().isPresent()));
+    }
+
+    private static Stream<String> dropKey(boolean drops, @Nullable String rowId) {
+        if (!drops) {
+            return Stream.empty();
+        }
+        return rowId == null
+                ? Stream.of("DROP PRIMARY KEY")
+                : Stream.of("DROP PRIMARY KEY", "DROP COLUMN " + SQL.quote(rowId));
     }
 
     private Stream<String> clauses() {
@@ -167,9 +210,9 @@ final class Alteration {
         return Stream.concat(clauses.stream(), others.stream());
     }
 
-    private Stream<String> keyClause() {
+    private Stream<String> addNewKey() {
         TableSchema altered = table.schema().withColumns(List.copyOf(columns.values()));
-        return newKey.isEmpty() ? Stream.empty() : Stream.of("ADD PRIMARY KEY " + MySqlDdl.index(altered, newKey));
+        return Stream.of("ADD PRIMARY KEY " + MySqlDdl.index(altered, newKey));
     }
 
     private static Optional<String> statement(TablePath path, Stream<String> clauses) {

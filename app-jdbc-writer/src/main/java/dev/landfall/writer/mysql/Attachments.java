@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.schema.TableSchema;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlServer;
 import dev.landfall.jdbc.mysql.TableDefinition;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +54,12 @@ record Attachments(Session session, TablePath table) {
                                 + " where event_object_schema = ? and event_object_table = ?",
                         table.schema(),
                         table.name())
-                && countReferences(server).equals(Optional.of(0L));
+                && !mayBeReferredTo(server);
+    }
+
+    /** False if it is certain that no foreign key refers to the table. */
+    boolean mayBeReferredTo(MySqlServer server) {
+        return !countReferences(server).equals(Optional.of(0L));
     }
 
     /** A foreign key that refers to the table. */
@@ -84,20 +91,39 @@ record Attachments(Session session, TablePath table) {
         return key.isEmpty() || (referenced.size() == 1 && isUnique(referenced.get(0))) ? referenced.get(0) : key;
     }
 
+    /**
+     * The columns that a foreign key which the login cannot see most likely refers to: the primary key, or else another
+     * index that the load fills. Empty if it fills none.
+     */
+    List<String> likelyReferenced(TableSchema written) {
+        return written.key().isEmpty()
+                ? indexes("index_type = 'BTREE' and sub_part is null").stream()
+                        .filter(written.columnNames()::containsAll)
+                        .findFirst()
+                        .orElse(List.of())
+                : written.key();
+    }
+
     private boolean isUnique(List<String> columns) {
+        return indexes("non_unique = 0").stream().anyMatch(columns::containsAll);
+    }
+
+    /** The columns of each index, as far as they meet a condition. Unique indexes come first. */
+    private Collection<List<String>> indexes(String condition) {
         return session
                 .query(
                         "select index_name, column_name from information_schema.statistics"
-                                + " where table_schema = ? and table_name = ? and non_unique = 0",
+                                + " where table_schema = ? and table_name = ? and " + condition
+                                + " order by non_unique, index_name, seq_in_index",
                         row -> Map.entry(row.getString(1), String.valueOf(row.getString(2))),
                         table.schema(),
                         table.name())
                 .stream()
                 .collect(Collectors.groupingBy(
-                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())))
-                .values()
-                .stream()
-                .anyMatch(columns::containsAll);
+                        Map.Entry::getKey,
+                        LinkedHashMap::new,
+                        Collectors.mapping(Map.Entry::getValue, Collectors.toList())))
+                .values();
     }
 
     /** Whether a table that the login cannot see refers to it; empty if the login cannot tell. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
@@ -23,12 +24,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param collations of the columns that hold text
  * @param generated the columns that the server computes
+ * @param invisible the columns that {@code SELECT *} leaves out
+ * @param rowId the name of its {@link RowId}, which the schema leaves out; null if it has none
  */
 record ExistingTable(
-        TableSchema schema, TableDefinition definition, Map<String, String> collations, List<String> generated) {
+        TableSchema schema,
+        TableDefinition definition,
+        Map<String, String> collations,
+        List<String> generated,
+        List<String> invisible,
+        @Nullable String rowId) {
     private static final String OF_TABLE = " where table_schema = ? and table_name = ?";
 
-    private record Described(Column column, @Nullable String collation, boolean generated) {}
+    private record Described(Column column, @Nullable String collation, boolean generated, String extra) {
+        boolean has(String attribute) {
+            return extra.contains(attribute);
+        }
+    }
 
     static Optional<ExistingTable> find(Session session, TablePath path, StoredTypes types) {
         record Head(String kind, @Nullable String engine, String comment) {}
@@ -54,7 +66,7 @@ record ExistingTable(
         TableDefinition definition = TableDefinition.of(session, path);
         List<Described> columns = session.query(
                 "select column_name, column_type, is_nullable, column_default, column_comment, collation_name,"
-                        + " generation_expression <> '' from information_schema.columns" + OF_TABLE
+                        + " generation_expression <> '', lower(extra) from information_schema.columns" + OF_TABLE
                         + " order by ordinal_position",
                 row -> {
                     String name = row.getString(1);
@@ -70,7 +82,8 @@ record ExistingTable(
                     return new Described(
                             types.typed(column, SqlType.of(json ? "json" : row.getString(2))),
                             row.getString(6),
-                            row.getBoolean(7));
+                            row.getBoolean(7),
+                            requireNonNullElse(row.getString(8), ""));
                 },
                 path.schema(),
                 path.name());
@@ -93,7 +106,37 @@ record ExistingTable(
                 .toList();
         TableSchema schema = new TableSchema(
                 path, columns.stream().map(Described::column).toList(), key, comment.isEmpty() ? null : comment);
-        return new ExistingTable(schema, definition, collations, generated);
+        List<String> invisible = columns.stream()
+                .filter(each -> each.has("invisible"))
+                .map(each -> each.column().name())
+                .toList();
+        String rowId = columns.stream()
+                .filter(each -> isRowId(each, schema))
+                .map(each -> each.column().name())
+                .findFirst()
+                .orElse(null);
+        TableSchema modelled = rowId == null
+                ? schema
+                : schema.withKey(List.of())
+                        .withColumns(schema.columns().stream()
+                                .filter(column -> !column.name().equals(rowId))
+                                .toList());
+        return new ExistingTable(modelled, definition, collations, generated, invisible, rowId);
+    }
+
+    /** In a table that a user made, a generated key is a column like any other, which a source may fill. */
+    private static boolean isRowId(Described described, TableSchema table) {
+        String name = described.column().name();
+        return (name.equals(RowId.NAME) || name.equals(RowId.GENERATED_NAME))
+                && described.has("invisible")
+                && described.has("auto_increment")
+                && table.key().equals(List.of(name))
+                && ControlColumns.presentIn(table);
+    }
+
+    /** Whether it has no primary key of any kind. */
+    boolean lacksPrimaryKey() {
+        return schema.key().isEmpty() && rowId == null;
     }
 
     /** MariaDB's JSON is a LONGTEXT with this check. */

@@ -23,6 +23,7 @@ import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loads rows into a staging table, each attempt under a savepoint: with LOAD DATA LOCAL, or with INSERTs where the server
- * has that turned off. Both can change a value with only a warning, so any warning refuses the attempt.
+ * has that turned off or a JSON value needs an expression. Both can change a value with only a warning, so any warning refuses the attempt.
  */
 final class LineLoad implements BulkLoad {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
@@ -46,8 +47,11 @@ final class LineLoad implements BulkLoad {
     private final List<String> key;
     private final long firstPosition;
     private final TabSeparated lines = new TabSeparated(8 * 1024);
+    private final Map<Cell, String> jsonReplacements = new HashMap<>();
     private int rows;
     private @Nullable Refusal unfit;
+
+    private record Cell(int row, int column) {}
 
     LineLoad(Session session, MySqlServer server, Stage stage, TableDesign design, Load load, int split) {
         this.session = session;
@@ -82,6 +86,7 @@ final class LineLoad implements BulkLoad {
     @Override
     public void begin() {
         lines.clear();
+        jsonReplacements.clear();
         rows = 0;
         unfit = null;
     }
@@ -104,6 +109,9 @@ final class LineLoad implements BulkLoad {
                     unfit = new Refusal(rows, i, fault);
                     return;
                 }
+                if (!writer.jsonReplacements().isEmpty()) {
+                    jsonReplacements.put(new Cell(rows, i), writer.jsonReplacements());
+                }
                 if (fields.length() > server.maxPacket()) {
                     server.checkPacket("A value of " + staged.path(), fields.length());
                 }
@@ -121,7 +129,7 @@ final class LineLoad implements BulkLoad {
             return unfit;
         }
         session.execute("savepoint attempt");
-        Refusal refusal = server.localInfile() ? check(0, rows, this::load) : insert();
+        Refusal refusal = server.localInfile() && jsonReplacements.isEmpty() ? check(0, rows, this::load) : insert();
         if (refusal != null) {
             session.execute("rollback to attempt");
         }
@@ -167,9 +175,11 @@ final class LineLoad implements BulkLoad {
             }
             String tuple;
             try {
-                tuple = tuple(UTF_8.newDecoder()
-                        .decode(ByteBuffer.wrap(lines.data(), at, end - at))
-                        .toString());
+                tuple = tuple(
+                        row,
+                        UTF_8.newDecoder()
+                                .decode(ByteBuffer.wrap(lines.data(), at, end - at))
+                                .toString());
             } catch (CharacterCodingException e) {
                 return new Refusal(row, -1, "The row has text that is not UTF-8.");
             }
@@ -195,11 +205,15 @@ final class LineLoad implements BulkLoad {
     }
 
     /** A line's escapes mean the same in a string constant. */
-    private String tuple(String line) {
+    private String tuple(int row, String line) {
         StringJoiner tuple = new StringJoiner(",", "(", ")");
         String[] fields = line.split("\t", -1);
         for (int i = 0; i < fields.length; i++) {
             String constant = fields[i].equals("\\N") ? "null" : "'" + fields[i].replace("'", "''") + "'";
+            String replacements = jsonReplacements.get(new Cell(row, i));
+            if (replacements != null) {
+                constant = "json_replace(" + constant + replacements + ")";
+            }
             tuple.add(i < writers.size() ? writers.get(i).decode(constant) : constant);
         }
         stamps.values().forEach(tuple::add);

@@ -65,6 +65,39 @@ record LostRows(
         }
     }
 
+    /**
+     * Lets the foreign keys of tables that the login cannot see have their say on these rows, before all rows are deleted
+     * without them. Where there are rejects, such a key may stop the load but must not cascade.
+     */
+    void applyHiddenForeignKeys() {
+        try {
+            if (rows.hasRejects()) {
+                failIfBlocked(() -> session.execute("delete " + lost()));
+            } else {
+                session.execute("delete " + lost());
+            }
+        } catch (LandfallException e) {
+            throw RowErrors.isForeignKey(e) ? blocked(e) : e;
+        }
+    }
+
+    /** Tries a delete, and undoes it with all that it cascaded into. */
+    private void failIfBlocked(Runnable delete) {
+        session.execute("savepoint trial");
+        try {
+            delete.run();
+        } catch (LandfallException e) {
+            throw RowErrors.isForeignKey(e) ? rejectsAreReferredTo() : e;
+        }
+        session.execute("rollback to trial");
+    }
+
+    private LandfallException rejectsAreReferredTo() {
+        return LandfallException.failed(
+                "%s has rejects, and deleting their old rows could reach a table that refers to it but that this login cannot see. Mend the rejects, grant the login SELECT on that table, or use --mode upsert."
+                        .formatted(design.path()));
+    }
+
     /** A row that was rejected is not gone from the source, so what refers to it must stay. */
     private void deleteUnreferenced() {
         String unreferenced = lost()
@@ -72,14 +105,13 @@ record LostRows(
         Optional<Boolean> hidden = attachments.hasHiddenReferences(server);
         if (hidden.orElse(false)
                 && !session.texts("select 1 " + unreferenced + " limit 1").isEmpty()) {
-            throw LandfallException.failed(
-                    "%s has rejects, and deleting their old rows could reach a table that refers to it but that this login cannot see. Mend the rejects, grant the login SELECT on that table, or use --mode upsert."
-                            .formatted(design.path()));
+            throw rejectsAreReferredTo();
         }
         Runnable delete = () -> repeat("delete " + unreferenced);
         if (hidden.isPresent()) {
             delete.run();
         } else {
+            failIfBlocked(delete);
             withoutCascading(session, delete);
         }
     }

@@ -31,6 +31,8 @@ record MySqlDdl(StoredTypes types) {
         ControlColumns.ALL.forEach(control -> parts.add(define(types.typed(control, types.nearest(control.type())))));
         if (!model.key().isEmpty()) {
             parts.add("PRIMARY KEY " + index(model, model.key()));
+        } else if (types.server().needsPrimaryKeys()) {
+            parts.add(RowId.DEFINITION);
         }
         String comment = model.comment();
         return "CREATE TABLE " + SQL.quote(path) + " (\n  " + String.join(",\n  ", parts) + "\n) "

@@ -84,8 +84,7 @@ record Refill(
         Attachments attachments = new Attachments(session, into);
         List<String> key = attachments.identifyingColumns(design.written().key(), server);
         if (key.isEmpty()) {
-            String delete = "delete from " + SQL.quote(into) + " where " + design.inSlice();
-            ServerTime.during(session, design, () -> LostRows.withoutCascading(session, () -> session.execute(delete)));
+            ServerTime.during(session, design, () -> clear(attachments));
             add();
             return;
         }
@@ -111,6 +110,19 @@ record Refill(
             throw LandfallException.failed(
                     "Deleting the rows that the source of %s has lost would cascade into rows that it still has, so the table was left as it is. Load their parents too, or use --mode upsert."
                             .formatted(into));
+        }
+    }
+
+    /** Deletes all rows that are being replaced, where no foreign key is known to refer to them. */
+    private void clear(Attachments attachments) {
+        Runnable delete = () -> session.execute("delete from " + SQL.quote(into) + " where " + design.inSlice());
+        List<String> key =
+                attachments.mayBeReferredTo(server) ? attachments.likelyReferenced(design.written()) : List.of();
+        if (key.isEmpty()) {
+            delete.run();
+        } else {
+            new LostRows(session, server, design, attachments, rows, key).applyHiddenForeignKeys();
+            LostRows.withoutCascading(session, delete);
         }
     }
 

@@ -19,8 +19,12 @@ final class RowErrors {
     /** Bad data, a broken constraint, or a trigger's refusal. */
     private static final Pattern STATES = Pattern.compile("2[23]...|45...");
 
-    /** Under other states: a row too large, a value cut, bad text, no partition, a trigger's SIGNAL, a failed check. */
-    private static final Set<Integer> CODES = Set.of(1118, 1265, 1300, 1366, 1526, 1644, 3819, 4025);
+    /**
+     * Under other states: a row too large, a value cut, bad text, no partition, a trigger's SIGNAL, another SRID, a value
+     * unfit for a functional or multi-valued index, a failed check.
+     */
+    private static final Set<Integer> CODES =
+            Set.of(1118, 1265, 1300, 1366, 1526, 1644, 3643, 3751, 3819, 3905, 3906, 4025);
 
     private static final Set<Integer> FOREIGN_KEY = Set.of(1216, 1217, 1451, 1452);
     private static final Pattern ROW = Pattern.compile(" at row (\\d{1,9})\\.?$");

@@ -9,6 +9,7 @@ import dev.landfall.core.target.OnDuplicate;
 import dev.landfall.core.target.Write;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.mysql.MySqlServer;
 import dev.landfall.jdbc.mysql.TableDefinition;
 import dev.landfall.writer.TableDesign;
 import java.util.ArrayList;
@@ -66,6 +67,7 @@ record StageMaker(
         }
         return design.plan().replacesAll()
                 && !design.model().usersOwn()
+                && !(existing.lacksPrimaryKey() && warehouse.types().server().needsPrimaryKeys())
                 && new Attachments(session, design.path())
                         .surviveSwap(existing.definition(), warehouse.types().server());
     }
@@ -92,9 +94,14 @@ record StageMaker(
         if (existing == null || !(design.write() instanceof Write.Replace)) {
             return design.write().key();
         }
-        List<String> referenced = new Attachments(session, design.path())
-                .identifyingColumns(design.written().key(), warehouse.types().server());
-        return referenced.isEmpty() && design.changesKey() ? design.written().key() : referenced;
+        Attachments attachments = new Attachments(session, design.path());
+        MySqlServer server = warehouse.types().server();
+        if (!attachments.mayBeReferredTo(server)) {
+            return design.changesKey() ? design.written().key() : List.of();
+        }
+        List<String> referenced =
+                attachments.identifyingColumns(design.written().key(), server);
+        return referenced.isEmpty() ? attachments.likelyReferenced(design.written()) : referenced;
     }
 
     /** The server checks privileges before it finds that a statement has nothing to do. */

@@ -20,8 +20,8 @@ record StoredTypes(MySqlServer server) {
     static final int MAX_VARCHAR = 16_383;
     static final int MAX_VARBINARY = 65_000;
 
-    private static final int MAX_PRECISION = 65;
-    private static final int MAX_SCALE = 30;
+    static final int MAX_PRECISION = 65;
+    static final int MAX_SCALE = 30;
     private static final int MICROSECOND_DIGITS = 6;
 
     /**

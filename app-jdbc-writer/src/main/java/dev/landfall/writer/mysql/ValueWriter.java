@@ -33,6 +33,7 @@ final class ValueWriter {
     private final int fixedBytes;
     private final int decimals;
     private final Digits digits = new Digits();
+    private String jsonReplacements = "";
 
     ValueWriter(Column column, boolean required) {
         this.kind = column.type().kind();
@@ -58,6 +59,7 @@ final class ValueWriter {
     @Nullable
     String writeNull(TabSeparated out, boolean excused) {
         out.addNull();
+        jsonReplacements = "";
         return required && !excused ? "The value is NULL, which the column does not allow." : null;
     }
 
@@ -75,7 +77,7 @@ final class ValueWriter {
             case FLOAT32 -> real(Float.intBitsToFloat(Packed.getInt(data, at)), out);
             case FLOAT64 -> real(Double.longBitsToDouble(Packed.getLong(data, at)), out);
             case CHAR, VARCHAR, TEXT, JSON, NATIVE -> text(data, at, field.length(), out);
-            case JSONB -> text(data, at + 1, field.length() - 1, out);
+            case JSONB -> json(data, at + 1, field.length() - 1, out);
             case UUID, TIME -> plain(field.text(kind), out);
             case BITS -> plain(new BigInteger(field.text(kind), 2).toString(), out);
             case DATE -> moment(Packed.getInt(data, at), 0, out);
@@ -129,6 +131,21 @@ final class ValueWriter {
         return kind == TypeKind.FLOAT32
                 ? (float) byServer == value || (float) exactly == value
                 : byServer == value || exactly == value;
+    }
+
+    /** The {@link JsonNumbers#replacements} that the last value needs. */
+    String jsonReplacements() {
+        return jsonReplacements;
+    }
+
+    /** Only MySQL's own JSON type is of this kind. */
+    private @Nullable String json(byte[] data, int at, int length, TabSeparated out) {
+        try {
+            jsonReplacements = JsonNumbers.replacements(data, at, length);
+        } catch (IllegalArgumentException e) {
+            return unfit(String.valueOf(e.getMessage()));
+        }
+        return text(data, at, length, out);
     }
 
     private @Nullable String text(byte[] data, int at, int length, TabSeparated out) {

@@ -79,6 +79,25 @@ class MariadbDdlTest {
     }
 
     @Test
+    void aServerThatForcesPrimaryKeysTakesATableThatHasNoneAndThenGainsOne() {
+        try (TestServer server = TestServer.newMariadb("--innodb-force-primary-key")) {
+            Pair pair =
+                    Pair.of(TestServer.postgres(), server, "create table t (a int)", "insert into t values (1), (1)");
+            pair.sync().exits(0);
+            assertThat(pair.target().column("select a from s_t")).containsExactly("1", "1");
+
+            pair.source().execute("truncate t", "insert into t values (2)", "alter table t add primary key (a)");
+            pair.sync("--post-sql", "delete from absent").exits(2);
+            pair.sync().exits(0);
+
+            assertThat(pair.target().column("select a from s_t")).containsExactly("2");
+            assertThat(Mariadb.definition(pair.target(), "s_t"))
+                    .contains("PRIMARY KEY (`a`)")
+                    .doesNotContain("row_id");
+        }
+    }
+
+    @Test
     void aKeyThatAFailedLoadTurnedIntoTextStillNeedsAWholeReplace() {
         Pair pair = Mariadb.fromPostgres("create table t (k boolean primary key)", "insert into t values (true)");
         pair.sync("--mode", "upsert").exits(0);

@@ -81,6 +81,42 @@ class MariadbForeignKeysTest {
         assertThat(hidden.count("notes")).isOne();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"primary key", "unique"})
+    void aReplaceLeavesNoRowOfAHiddenTableWithoutItsParent(String index) {
+        Pair pair =
+                Mariadb.fromPostgres("create table t (id int, n int)", "insert into t values (1, 0), (2, 0), (3, 0)");
+        TestDatabase target = pair.target();
+        target.execute(
+                "create table s_t (id int " + index + ", n tinyint)",
+                "insert into s_t values (1, 0), (2, 0), (3, 0)",
+                "grant all on %1$s.* to %1$s identified by 'secret'".formatted(target.name()));
+        TestDatabase hidden = TestServer.mariadb().newDatabase("hidden");
+        String parent = "id int references " + target.name() + ".s_t (id)";
+        hidden.execute(
+                "create table notes (" + parent + " on delete cascade)",
+                "create table bills (" + parent + ")",
+                "insert into notes values (1), (3)",
+                "insert into bills values (2)");
+        String[] replace = {
+            "sync",
+            pair.source().url(),
+            target.url("mariadb", target.name(), "secret"),
+            "--name=s",
+            "--mode=replace",
+            "--max-rejects=1"
+        };
+        pair.source().execute("delete from t where id = 3");
+        Outcome.of(replace).exits(0);
+        assertThat(hidden.column("select id from notes")).containsExactly("1");
+
+        pair.source().execute("update t set n = 999 where id = 2");
+        assertThat(Outcome.of(replace).exits(1).err()).contains("cannot see");
+        pair.source().execute("delete from t where id = 2");
+        assertThat(Outcome.of(replace).exits(1).err()).contains("still refers");
+        assertThat(target.column("select id from s_t order by 1")).containsExactly("1", "2");
+    }
+
     @Test
     void aForeignKeyToPartOfTheKeyRejectsNothingAndNamesTheRemediesWhenItBlocks() {
         Pair pair = Mariadb.fromPostgres(

@@ -3,6 +3,7 @@ package dev.landfall.cli.mysql84;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.testkit.TestServer;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -15,4 +16,16 @@ class MySql84Test {
         assertThat(TestServer.mysql().newDatabase("version").value("select version()"))
                 .startsWith("8.4.");
     }
+
+    @Nested
+    class Grants extends GrantsChecks {}
+
+    @Nested
+    class Types extends TypesChecks {}
+
+    @Nested
+    class Modes extends ModesChecks {}
+
+    @Nested
+    class PrimaryKeys extends PrimaryKeyChecks {}
 }

@@ -1,22 +1,14 @@
 package dev.landfall.cli.security;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.landfall.cli.support.DocumentedGrants;
 import dev.landfall.cli.support.Relayed;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.TestDatabase;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A shop and a warehouse on one server, whose logins are made by the very statements of docs/security.md. */
 final class Site {
@@ -101,22 +93,9 @@ final class Site {
                 loader,
                 "'its password'",
                 password);
-        Pattern name = Pattern.compile(String.join("|", names.keySet()));
-        database.execute(statements(heading.formatted(isPostgres() ? "PostgreSQL" : "MySQL or MariaDB"))
-                .filter(obeyed)
-                .map(statement ->
-                        name.matcher(statement).replaceAll(found -> Matcher.quoteReplacement(names.get(found.group()))))
-                .toArray(String[]::new));
-    }
-
-    private static Stream<String> statements(String heading) {
-        try {
-            Matcher block = Pattern.compile("(?s)\n" + Pattern.quote(heading) + "\n[^#]*?```sql\n(.*?)```")
-                    .matcher(Files.readString(Path.of(System.getProperty("landfall.root"), "docs/security.md")));
-            assertThat(block.find()).as(heading).isTrue();
-            return block.group(1).lines();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        database.execute(
+                DocumentedGrants.under(heading.formatted(isPostgres() ? "PostgreSQL" : "MySQL or MariaDB"), names)
+                        .filter(obeyed)
+                        .toArray(String[]::new));
     }
 }

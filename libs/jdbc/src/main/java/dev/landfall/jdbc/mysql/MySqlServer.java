@@ -1,15 +1,33 @@
 package dev.landfall.jdbc.mysql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.connection.Session;
+import java.util.List;
+import java.util.Map;
 
-/** What differs from one MySQL or MariaDB server to the next. */
-public record MySqlServer(boolean mariadb, long maxPacket, boolean localInfile) {
+/**
+ * What differs from one MySQL or MariaDB server to the next.
+ *
+ * @param needsPrimaryKeys whether it refuses to create a table without a primary key, or to leave one without
+ */
+public record MySqlServer(boolean mariadb, long maxPacket, boolean localInfile, boolean needsPrimaryKeys) {
+    /** No server has all of these. */
+    private static final List<String> KEY_SETTINGS =
+            List.of("sql_require_primary_key", "sql_generate_invisible_primary_key", "innodb_force_primary_key");
+
     public static MySqlServer of(Session session) {
-        return session.query(
-                        "select version() like '%MariaDB%', @@max_allowed_packet, @@local_infile",
-                        row -> new MySqlServer(row.getBoolean(1), row.getLong(2), row.getBoolean(3)))
-                .get(0);
+        Map<String, String> settings = session.map(
+                "show variables where variable_name in ('version', 'max_allowed_packet', 'local_infile', '%s')"
+                        .formatted(String.join("', '", KEY_SETTINGS)),
+                row -> row.getString(1),
+                row -> row.getString(2));
+        return new MySqlServer(
+                requireNonNull(settings.get("version")).contains("MariaDB"),
+                Long.parseLong(requireNonNull(settings.get("max_allowed_packet"))),
+                "ON".equals(settings.get("local_infile")),
+                KEY_SETTINGS.stream().map(settings::get).anyMatch("ON"::equals));
     }
 
     /** The collation under which text is equal only if its bytes are, trailing spaces included. */
