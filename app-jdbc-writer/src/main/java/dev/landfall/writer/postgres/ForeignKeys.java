@@ -9,6 +9,7 @@ import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.writer.TableDesign;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.postgresql.util.ServerErrorMessage;
 
 /** The foreign keys that refer to a table. */
@@ -20,16 +21,20 @@ record ForeignKeys(TablePath table, List<Reference> references) {
                            join pg_attribute on attrelid = conrelid and attnum = number order by place),
                    array(select attname::text from unnest(confkey) with ordinality k (number, place)
                            join pg_attribute on attrelid = confrelid and attnum = number order by place)
-              from pg_constraint where contype = 'f' and confrelid = ?::regclass and oid = any (array(
+              from pg_constraint where contype = 'f' and confrelid = any (?::text[]::regclass[]) and oid = any (array(
               select objid from pg_depend
-              where refclassid = 'pg_class'::regclass and refobjid = ?::regclass and classid = 'pg_constraint'::regclass))
+              where refclassid = 'pg_class'::regclass and refobjid = any (?::text[]::regclass[]) and classid = 'pg_constraint'::regclass))
             order by oid
             """;
 
     /** The child is as SQL names it. */
     record Reference(String child, List<String> columns, List<String> referenced) {}
 
-    static ForeignKeys to(Session session, TablePath table) {
+    /** Those that refer to the table, or to the descendants that hold its rows. */
+    static ForeignKeys to(Session session, TablePath table, List<TablePath> descendants) {
+        String[] names = Stream.concat(Stream.of(table), descendants.stream())
+                .map(PostgresDialect.INSTANCE::quote)
+                .toArray(String[]::new);
         return new ForeignKeys(
                 table,
                 session.query(
@@ -38,8 +43,8 @@ record ForeignKeys(TablePath table, List<Reference> references) {
                                 row.getString(1),
                                 List.of((String[]) row.getArray(2).getArray()),
                                 List.of((String[]) row.getArray(3).getArray())),
-                        PostgresDialect.INSTANCE.quote(table),
-                        PostgresDialect.INSTANCE.quote(table)));
+                        names,
+                        names));
     }
 
     /** Columns that identify a row of the table; empty if nothing refers to it. */

@@ -33,8 +33,11 @@ final class Refill {
     private final Alteration alteration;
     private final String target;
 
-    /** The table's own rows, without those of tables that inherit from it. */
+    private final Routing routing;
     private final String ownRows;
+
+    /** Whether policies may hide some of the table's rows, as the user has allowed. */
+    private final boolean partlyHidden;
 
     private final List<String> columns;
 
@@ -46,16 +49,14 @@ final class Refill {
         this.sift = new Sift(session, stage, design, rows);
         this.alteration = new Alteration(session, design);
         this.target = SQL.quote(design.path());
-        this.ownRows = ownRows(session, design);
+        this.routing = design.current() == null ? Routing.none(design.path()) : Routing.of(session, design.path());
+        this.ownRows = routing.ownRows();
+        this.partlyHidden = RowSecurity.check(session, design);
         this.columns = design.filled().columnNames();
     }
 
     static String ownRows(Session session, TableDesign design) {
-        String table = SQL.quote(design.path());
-        return design.current() != null
-                        && session.test("select relkind = 'p' from pg_class where oid = ?::regclass", table)
-                ? table
-                : "only " + table;
+        return Routing.of(session, design.path()).ownRows();
     }
 
     /** Publishes within the session's transaction. */
@@ -79,7 +80,7 @@ final class Refill {
                 analyze(write.key());
                 rows.apply(some -> upsert(write.key(), some));
             } else {
-                rows.insert(this::insert);
+                insertAll();
             }
         }
         session.execute("drop table " + stage.name());
@@ -87,11 +88,9 @@ final class Refill {
 
     private void replace(Write.Replace replace, boolean rewritten) {
         Locks.againstWriters(session, design.path());
-        // Rows that a policy hides would stay behind in silence.
-        session.execute("set local row_security = off");
         String delete = "delete from " + ownRows + " where " + design.inSlice();
         identifyRows();
-        ForeignKeys incoming = ForeignKeys.to(session, design.path());
+        ForeignKeys incoming = ForeignKeys.to(session, design.path(), routing.descendants());
         List<String> referenced = incoming.referencedColumns();
         if (referenced.isEmpty()) {
             if (rewritten && replace.slice() == null && FrozenCopy.tryReplace(session, stage, design, alteration)) {
@@ -99,10 +98,11 @@ final class Refill {
             }
             session.execute(delete);
             alteration.addKey();
-            rows.insert(this::insert);
+            insertAll();
             return;
         }
         design.checkFills(referenced);
+        RowSecurity.checkUpdate(session, design);
         // Deleting a row that is about to come back would fail on other tables' foreign keys, or cascade into them.
         sift.rejectRepeated(referenced);
         analyze(referenced);
@@ -173,13 +173,19 @@ final class Refill {
         session.execute("analyze " + stage.name() + " (" + SQL.quoteAll(key) + ")");
     }
 
-    private String insert(String condition) {
-        return insertInto() + stage.name() + " where " + condition;
+    private void insertAll() {
+        rows.insert(this::insert, routing.intercepted() || partlyHidden ? () -> routing.rowsGained(session) : () -> 0);
     }
 
-    private String insertInto() {
+    private String insert(String condition) {
+        return insertFrom(stage.name() + " where " + condition);
+    }
+
+    private String insertFrom(String source) {
         String names = SQL.quoteAll(columns);
-        return "insert into " + target + " (" + names + ") overriding system value select " + names + " from ";
+        String insert = "insert into " + target + " (" + names + ") overriding system value select " + names + " from "
+                + source;
+        return partlyHidden ? RowSecurity.ofVisibleRows(insert) : insert;
     }
 
     /** Unlike ON CONFLICT, this needs no unique index and spends no sequence values on rows that are there already. */
@@ -187,9 +193,9 @@ final class Refill {
         String staged = "(select * from " + stage.name() + " where " + condition + ") s";
         // Counting finds all new rows before one is written. An empty table is scanned for each, and must not grow
         // meanwhile.
-        String insert = insertInto() + "(select *, count(*) over () as _landfall_new from " + staged
+        String insert = insertFrom("(select *, count(*) over () as _landfall_new from " + staged
                 + " where not exists (select from " + ownRows + " t where " + Sift.sameKey(key)
-                + ")) s where _landfall_new > 0";
+                + ")) s where _landfall_new > 0");
         List<String> values = design.written().columnNames().stream()
                 .filter(column -> !key.contains(column))
                 .map(SQL::quote)

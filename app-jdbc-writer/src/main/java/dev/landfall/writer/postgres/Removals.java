@@ -15,8 +15,6 @@ record Removals(Session session, Stage stage, TableDesign design, String ownRows
     /** Removes the rows whose keys are not staged. */
     void lost(Write.Changes changes) {
         String lost = "not exists (select from " + stage.name() + " s where " + Sift.sameKey(changes.key()) + ")";
-        // Rows that a policy hides would stay behind in silence.
-        session.execute("set local row_security = off");
         session.execute(
                 changes.soft()
                         ? mark("now()") + " where t." + DELETED_AT + " is null and " + lost

@@ -33,6 +33,14 @@ record Stage(long loadId, boolean keepsPositions) {
                and (attnotnull or atthasdef)
             """;
 
+    /** From version 18, NOT NULL is a constraint, which the server names after the table that it was made for. */
+    private static final String NOT_NULL_RENAMES = """
+            select format('alter table %s rename constraint %I to %I', conrelid::regclass, conname, wanted)
+              from pg_constraint join pg_attribute on attrelid = conrelid and attnum = conkey[1],
+                   concat(?::text, '_', attname, '_not_null') wanted
+             where conrelid = ?::regclass and contype = 'n' and starts_with(conname, ?) and octet_length(wanted) < 64
+            """;
+
     static String name(long loadId) {
         return SQL.quote(new Stage(loadId, false).path());
     }
@@ -96,6 +104,7 @@ record Stage(long loadId, boolean keepsPositions) {
             }
             return;
         }
+        RowSecurity.check(session, design);
         String table = SQL.quote(design.path());
         Write write = design.write();
         String needed = write instanceof Write.Append
@@ -137,6 +146,13 @@ record Stage(long loadId, boolean keepsPositions) {
                         ? " including all excluding indexes"
                                 + " excluding defaults excluding identity excluding generated excluding statistics)"
                         : ")"));
+        if (constrained) {
+            // These do not hold for rows that the table passes on to its descendants. Its own meet them when published.
+            session.texts(
+                            "select conname from pg_constraint where conrelid = ?::regclass and contype = 'c' and connoinherit",
+                            target)
+                    .forEach(check -> statements.add("alter table " + name() + " drop constraint " + SQL.quote(check)));
+        }
         statements.addAll(PostgresDdl.alter(path(), design.changes()));
         // Columns that the load does not fill get their values from the target's own defaults, when it is published.
         TableSchema filled = design.filled();
@@ -165,6 +181,8 @@ record Stage(long loadId, boolean keepsPositions) {
 
     /** Removes what only staging needed. */
     void finish(Session session, TableDesign design) {
+        session.texts(NOT_NULL_RENAMES, design.path().name(), name(), path().name())
+                .forEach(session::execute);
         session.execute("alter table " + name() + " reset (autovacuum_enabled)"
                 + (design.stamped()
                         ? ControlColumns.ALL.stream()

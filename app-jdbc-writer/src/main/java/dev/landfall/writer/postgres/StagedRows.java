@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.ServerErrorMessage;
@@ -39,6 +40,7 @@ final class StagedRows {
     private boolean refersToItself;
     private boolean valuesMove;
     private long changed;
+    private LongSupplier gained = () -> 0;
 
     StagedRows(Session session, Stage stage, TableSchema written, PublishRejects rejects) {
         this.session = session;
@@ -47,12 +49,17 @@ final class StagedRows {
         this.rejects = rejects;
     }
 
-    /** Applies an INSERT of every row, and counts the rows that the table's triggers drop as filtered. */
-    void insert(UnaryOperator<String> statement) {
+    /**
+     * Applies an INSERT of every row, and counts the rows that the table's triggers drop as filtered.
+     *
+     * @param rowsGained a running count of the rows that have landed, for statements whose own count may leave some out
+     */
+    void insert(UnaryOperator<String> statement, LongSupplier rowsGained) {
         changed = 0;
+        gained = rowsGained;
         apply(statement);
         if (!rejects.gatheredEnough()) {
-            rejects.countFiltered(rejects.counts().written() - changed);
+            rejects.countFiltered(Math.max(0, rejects.counts().written() - changed));
         }
     }
 
@@ -116,13 +123,15 @@ final class StagedRows {
     private @Nullable ServerErrorMessage attempt(String statement) {
         try {
             session.execute("savepoint attempt");
-            changed += session.execute(statement);
+            long before = gained.getAsLong();
+            long counted = session.execute(statement);
+            changed += Math.max(counted, gained.getAsLong() - before);
             session.execute("release attempt");
             return null;
         } catch (LandfallException e) {
             ServerErrorMessage error = RowErrors.of(e);
             if (error == null) {
-                throw e;
+                throw RowSecurity.explain(e, written.path());
             }
             session.execute("rollback to attempt; release attempt");
             return error;

@@ -338,7 +338,7 @@ class IncrementalTest {
                         "alter table ods.s_t enable row level security, force row level security",
                         "create policy loading on ods.s_t for insert with check (true)");
 
-        Outcome.of(sync).exits(0);
+        assertThat(Outcome.of(sync).exits(2).err()).contains("policy loading");
 
         assertThat(pair.target().count("ods.s_t where id = 1")).isOne();
     }

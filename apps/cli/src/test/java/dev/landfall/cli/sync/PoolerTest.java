@@ -28,6 +28,7 @@ class PoolerTest {
     /** PgBouncer itself sets these three for each client, as the client asked at its login. */
     private static final String LEFT_BEHIND = """
             select name from pg_settings where source = 'session' and name not in ('TimeZone', 'application_name', 'DateStyle')
+            union all select 'name' from pg_stat_activity where datname = current_database() and application_name = 'landfall'
             union all select 'statement ' || statement from pg_prepared_statements
             union all select 'cursor ' || name from pg_cursors where name <> ''
             union all select 'lock ' || objid from pg_locks where locktype = 'advisory' and pid = pg_backend_pid()
@@ -212,7 +213,7 @@ class PoolerTest {
         List<String> found = new ArrayList<>();
         if (sessions > 0) {
             try (Connection connection = DriverManager.getConnection(
-                    "jdbc:postgresql://%s:%s/%s?prepareThreshold=0"
+                    "jdbc:postgresql://%s:%s/%s?prepareThreshold=0&assumeMinServerVersion=12&ApplicationName="
                             .formatted(pooled.host(), pooled.port(), pooled.name()),
                     pooled.user(),
                     pooled.password())) {

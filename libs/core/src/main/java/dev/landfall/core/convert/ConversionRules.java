@@ -1,8 +1,10 @@
 package dev.landfall.core.convert;
 
 import static dev.landfall.core.convert.Conversion.rewrite;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.landfall.core.row.Packed;
+import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.row.ValueText;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.DataType;
@@ -10,11 +12,15 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.schema.TypeKind.Family;
 import java.nio.ByteBuffer;
+import java.util.HexFormat;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** The table of conversions: chooses the one for a column, or refuses its pair of types. */
 final class ConversionRules {
     private static final int UUID_BYTES = 16;
+    private static final int EWKB_FLAGS = 0xE0;
+    private static final Pattern POSTGIS = Pattern.compile("(.*\\.)?(geometry|geography)(\\(.*\\))?");
 
     private final TypePair pair;
     private final DataType target;
@@ -113,7 +119,22 @@ final class ConversionRules {
                 }
             });
         }
+        if (to == TypeKind.NATIVE && POSTGIS.matcher(target.nativeName()).matches()) {
+            return rewrite(ConversionRules::putEwkbAsText);
+        }
         pair.require(to == TypeKind.BYTES);
         return pair.unlessHeld((data, at, length) -> ValueParser.checkByteCount(target, length));
+    }
+
+    /**
+     * PostGIS reads EWKB in hexadecimal. A 1 for little-endian comes first, then a type whose last byte has only flags.
+     * MySQL's geometries start with an SRID instead, and PostGIS would take some of them for other shapes.
+     */
+    private static void putEwkbAsText(byte[] data, int at, int length, RowBatchBuilder out) {
+        if (length <= Integer.BYTES || data[at] != 1 || (data[at + Integer.BYTES] & ~EWKB_FLAGS & 0xFF) != 0) {
+            throw new Unfit("is not WKB or EWKB in little-endian order");
+        }
+        out.putBytes(
+                HexFormat.of().withUpperCase().formatHex(data, at, at + length).getBytes(US_ASCII));
     }
 }

@@ -14,12 +14,35 @@ import org.jspecify.annotations.Nullable;
  * @param key columns, as the user typed them, that stand in for the table's own key; or empty
  * @param columns names, in any letter case, outside which no column is needed; empty for all. A source may give more
  * @param expressions further columns after the table's own, each as {@code expression as name} in that language
+ * @param allowRowSecurity whether to read the rows that the source's policies show, instead of failing if they hide any
  */
-public record Selection(@Nullable String where, List<String> key, List<String> columns, List<String> expressions) {
+public record Selection(
+        @Nullable String where,
+        List<String> key,
+        List<String> columns,
+        List<String> expressions,
+        boolean allowRowSecurity) {
     public static final Selection ALL = new Selection(null, List.of());
 
     public Selection(@Nullable String where, List<String> key) {
-        this(where, key, List.of(), List.of());
+        this(where, key, List.of(), List.of(), false);
+    }
+
+    public Selection(@Nullable String where, List<String> key, List<String> columns, List<String> expressions) {
+        this(where, key, columns, expressions, false);
+    }
+
+    /** This selection, of only some columns and with further expressions. */
+    public Selection of(List<String> someColumns, List<String> further) {
+        return new Selection(where, key, someColumns, further, allowRowSecurity);
+    }
+
+    public Selection withKey(List<String> other) {
+        return new Selection(where, other, columns, expressions, allowRowSecurity);
+    }
+
+    public Selection allowingRowSecurity(boolean allowed) {
+        return new Selection(where, key, columns, expressions, allowed);
     }
 
     /** Whether a column has to be read. With expressions the condition is put to their query, which must have its columns. */

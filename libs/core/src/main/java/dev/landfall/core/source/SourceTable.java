@@ -1,9 +1,45 @@
 package dev.landfall.core.source;
 
-import dev.landfall.core.schema.TablePath;
+import static java.util.Objects.requireNonNullElse;
 
-/** A table as its source lists it. */
-public record SourceTable(TablePath path, Kind kind) {
+import dev.landfall.core.schema.TablePath;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * A table as its source lists it.
+ *
+ * @param descendants the tables that inherit from it, at any depth; their rows are read as its own
+ * @param apart those among them whose rows, and whose own descendants' rows, are left out
+ */
+public record SourceTable(TablePath path, Kind kind, List<TablePath> descendants, List<TablePath> apart) {
+    /** The lists are missing from what version 0.1 has stored for its workers. */
+    public SourceTable {
+        descendants = requireNonNullElse(descendants, List.of());
+        apart = requireNonNullElse(apart, List.of());
+    }
+
+    /** A table that is read with no rows but its own. */
+    public SourceTable(TablePath path, Kind kind) {
+        this(path, kind, List.of(), List.of());
+    }
+
+    /** This table with the rows of further descendants left out. */
+    public SourceTable without(Predicate<TablePath> leftOut) {
+        return new SourceTable(
+                path,
+                kind,
+                descendants,
+                descendants.stream()
+                        .filter(leftOut.or(Set.copyOf(apart)::contains))
+                        .toList());
+    }
+
+    public boolean readsDescendants() {
+        return apart.size() < descendants.size();
+    }
+
     /** Only a {@link #TABLE} is read without being named. */
     public enum Kind {
         TABLE,

@@ -26,6 +26,11 @@ public interface TargetTable {
     /** The other tables that this one's foreign keys refer to. */
     List<TablePath> parents();
 
+    /** The tables that inherit from this one, if it passes the rows that it is given on to them. Their rows count as its own. */
+    default List<TablePath> routedTo() {
+        return List.of();
+    }
+
     /** How many rows a {@link Write.Replace} would remove now. */
     long rowsToReplace();
 

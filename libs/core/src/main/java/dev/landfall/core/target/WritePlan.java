@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param after statements to run after its rows have changed, in the same transaction
  * @param within a condition in the target's SQL; a replayed row that does not meet it is a reject
  * @param superseded the files whose earlier rows and rejects go first, as {@link ControlColumns#SOURCE_FILE} names them
+ * @param allowRowSecurity whether to work with the rows that the table's policies show, instead of failing if they hide any
  */
 public record WritePlan(
         Write write,
@@ -22,7 +23,8 @@ public record WritePlan(
         @Nullable String within,
         List<String> superseded,
         OnDuplicate onDuplicate,
-        @Nullable ZoneId localZone) {
+        @Nullable ZoneId localZone,
+        boolean allowRowSecurity) {
     /** Why a row that is not {@link #within} is a reject. */
     public static final String OUTSIDE =
             "The row lies outside its load's slice, or in one that has been replaced since.";
@@ -37,20 +39,24 @@ public record WritePlan(
     }
 
     public WritePlan(Write write, List<String> before, List<String> after, @Nullable String within) {
-        this(write, before, after, within, List.of(), OnDuplicate.REJECT, null);
+        this(write, before, after, within, List.of(), OnDuplicate.REJECT, null, false);
     }
 
     public WritePlan superseding(List<String> files) {
-        return new WritePlan(write, before, after, within, files, onDuplicate, localZone);
+        return new WritePlan(write, before, after, within, files, onDuplicate, localZone, allowRowSecurity);
     }
 
     public WritePlan settling(OnDuplicate rule) {
-        return new WritePlan(write, before, after, within, superseded, rule, localZone);
+        return new WritePlan(write, before, after, within, superseded, rule, localZone, allowRowSecurity);
     }
 
     /** This plan, with its statements and the table's defaults in local time: this zone's, or the server's if it goes by its own. */
     public WritePlan inZone(@Nullable ZoneId zone) {
-        return new WritePlan(write, before, after, within, superseded, onDuplicate, zone);
+        return new WritePlan(write, before, after, within, superseded, onDuplicate, zone, allowRowSecurity);
+    }
+
+    public WritePlan allowingRowSecurity(boolean allowed) {
+        return new WritePlan(write, before, after, within, superseded, onDuplicate, localZone, allowed);
     }
 
     public static WritePlan of(Write write) {

@@ -25,6 +25,7 @@ public final class PollOptions {
                             SyncOptions.TABLE,
                             SyncOptions.EXCLUDE_TABLE,
                             SyncOptions.WHERE,
+                            SyncOptions.ALLOW_ROW_SECURITY,
                             SyncOptions.NAME,
                             SyncOptions.KEY,
                             MODE,

@@ -19,6 +19,9 @@ public final class SyncOptions {
             Option.list("exclude-table", "NAME", "Tables to leave out, written like --table.");
     public static final Option<String> WHERE =
             Option.text("where", "SQL", "Read only the rows that meet this condition, in the source's SQL.");
+    public static final Option<Boolean> ALLOW_ROW_SECURITY = Option.flag(
+            "allow-row-security",
+            "Work with the rows that PostgreSQL's row security shows the login, in the source and the target. Default: stop if a policy may hide rows.");
     public static final Option<String> NAME =
             Option.text("name", "NAME", "The source's prefix in the ODS. Default: the database's name.");
     public static final Option<TablePath> TARGET_TABLE = Option.one(
@@ -83,6 +86,7 @@ public final class SyncOptions {
                             TABLE,
                             EXCLUDE_TABLE,
                             WHERE,
+                            ALLOW_ROW_SECURITY,
                             NAME,
                             TARGET_TABLE,
                             KEY,
@@ -117,7 +121,7 @@ public final class SyncOptions {
     /** Those that say nothing about how a source is read, and so go with any. */
     public static final List<Option<?>> COMMON = Stream.of(
                     List.<Option<?>>of(NAME, TARGET_TABLE, KEY, TAKE_OVER, MAX_REJECTS, CursorOptions.FOLLOW),
-                    List.<Option<?>>of(WriteOptions.MODE, WriteOptions.ON_SCHEMA_CHANGE),
+                    List.<Option<?>>of(ALLOW_ROW_SECURITY, WriteOptions.MODE, WriteOptions.ON_SCHEMA_CHANGE),
                     MappingOptions.ALL,
                     TransformOptions.ALL,
                     RateOptions.ALL,

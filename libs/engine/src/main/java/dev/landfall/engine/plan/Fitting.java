@@ -35,7 +35,8 @@ record Fitting(Options options, Target target, TablePath path, Ownership table) 
     }
 
     /** @param superseded the files that these rows come from again, and whose earlier rows are to go */
-    Ready ready(TableSchema source, ModelFit fit, WritePlan writing, List<String> superseded) {
+    Ready ready(TableSchema source, ModelFit fit, WritePlan plan, List<String> superseded) {
+        WritePlan writing = plan.allowingRowSecurity(options.isOn(SyncOptions.ALLOW_ROW_SECURITY));
         TargetTable loaded = target.table(fit.model(), table.current(), fit.changes(), writing);
         if (removesRowsOf(superseded, loaded.staged(), writing.write())) {
             loaded = target.table(fit.model(), table.current(), fit.changes(), writing.superseding(superseded));

@@ -12,9 +12,11 @@ import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.core.target.Target;
+import dev.landfall.core.target.TargetTable;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.transform.Transforms;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A loaded table's own job, laid over its source and the table as they are now, with no change to either.
  *
+ * @param loaded the table in the target
  * @param model the wanted model, less the columns that the table lacks and that no load has tried to fill
  * @param key the staged columns that identify a row; empty if none do
  * @param cursor the source's column by which the job reads, if it does
@@ -32,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record RecordedJob(
         TableRead read,
+        TargetTable loaded,
+        boolean allowsRowSecurity,
         TableModel model,
         RowMapping mapping,
         Write write,
@@ -79,14 +84,16 @@ public record RecordedJob(
             }
         }
         TableModel model = wanted.withSchema(wanted.schema().withColumns(columns));
-        TableSchema staged = target.table(model, current, List.of(), WritePlan.of(Write.Replace.ALL))
-                .staged();
+        TargetTable loaded = target.table(model, current, List.of(), WritePlan.of(Write.Replace.ALL));
+        TableSchema staged = loaded.staged();
         RowMapping mapping = RowMapping.of(options, read.schema(), model, current, staged);
         List<String> key = choice.write().key().isEmpty()
                 ? wanted.schema().key()
                 : choice.write().key();
         return new RecordedJob(
                 read,
+                loaded,
+                options.isOn(SyncOptions.ALLOW_ROW_SECURITY),
                 model,
                 mapping,
                 choice.write(),

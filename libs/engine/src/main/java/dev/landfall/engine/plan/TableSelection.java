@@ -1,6 +1,7 @@
 package dev.landfall.engine.plan;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.name.Glob;
@@ -13,6 +14,7 @@ import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -66,8 +68,12 @@ public final class TableSelection {
                 missing.accept(e);
             }
         }
+        Set<TablePath> apart = chosen.stream().map(SourceTable::path).collect(toCollection(HashSet::new));
         for (String name : excluded) {
-            exclude(name).forEach(chosen::remove);
+            for (SourceTable table : exclude(name)) {
+                chosen.remove(table);
+                apart.add(table.path());
+            }
         }
         if (chosen.isEmpty()) {
             throw LandfallException.usage(
@@ -75,7 +81,8 @@ public final class TableSelection {
                             ? "The source has no tables that this user can see."
                             : SyncOptions.EXCLUDE_TABLE + " leaves no table to read.");
         }
-        return List.copyOf(chosen);
+        // A row of an inheriting table lands once: with that table if it is selected, or else with its ancestor.
+        return chosen.stream().map(table -> table.without(apart::contains)).toList();
     }
 
     private List<SourceTable> include(String name) {

@@ -12,6 +12,7 @@ import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.plan.Jobs;
 import java.util.List;
@@ -43,7 +44,9 @@ record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later
     }
 
     WritePlan plan() {
-        return new WritePlan(write(), List.of(), List.of(), within()).inZone(MappingOptions.localZone(settings()));
+        return new WritePlan(write(), List.of(), List.of(), within())
+                .inZone(MappingOptions.localZone(settings()))
+                .allowingRowSecurity(settings().isOn(SyncOptions.ALLOW_ROW_SECURITY));
     }
 
     private Write write() {

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,7 +37,12 @@ record Scope(List<Table> tables, List<TableVerdict> others) {
     static final String GONE = "The source no longer has this table, or hides it from this login.";
 
     /** @param listed the source's table, unless a query or a merge makes it */
-    record Table(TablePath target, Job owner, @Nullable SourceTable listed) {}
+    record Table(TablePath target, Job owner, @Nullable SourceTable listed) {
+        /** A table that inherits from this one, and has landed by itself, is taken to be no part of it. */
+        Table without(Set<TablePath> landed) {
+            return listed == null ? this : new Table(target, owner, listed.without(landed::contains));
+        }
+    }
 
     static Scope of(Options options, Source source, Ledger ledger) {
         if (source instanceof RecordSource) {
@@ -68,7 +74,7 @@ record Scope(List<Table> tables, List<TableVerdict> others) {
         for (TablePath path : selected.stream().map(SourceTable::path).toList()) {
             for (Table table : loaded.getOrDefault(path, List.of())) {
                 if (table.listed() != null || Sources.isDerived(Jobs.settings(table.owner()))) {
-                    tables.add(table);
+                    tables.add(table.without(loaded.keySet()));
                 } else {
                     others.add(oneSided(named, path, table.target(), GONE));
                 }

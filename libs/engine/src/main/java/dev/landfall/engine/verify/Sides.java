@@ -52,8 +52,12 @@ final class Sides {
         this.source = job.read();
         this.target = readers.warehouse()
                 .read(
-                        new SourceTable(mapping.staged().path(), SourceTable.Kind.TABLE),
-                        new Selection(terms.slice(), List.of()));
+                        new SourceTable(
+                                mapping.staged().path(),
+                                SourceTable.Kind.TABLE,
+                                job.loaded().routedTo(),
+                                List.of()),
+                        new Selection(terms.slice(), List.of()).allowingRowSecurity(job.allowsRowSecurity()));
         this.channels = channels;
         this.meter = meter;
         this.layout = Layout.of(mapping, terms.key(), target.schema());

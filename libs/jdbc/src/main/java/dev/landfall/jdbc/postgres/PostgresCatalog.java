@@ -10,27 +10,40 @@ import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a PostgreSQL source says of itself. Needs no privilege but SELECT on the tables described. */
 public final class PostgresCatalog {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
 
+    /** TimescaleDB keeps a hypertable's rows in tables of this schema that inherit from it. */
+    public static final String CHUNKS = "_timescaledb_internal";
+
     private static final String TABLES = """
             select n.nspname, c.relname,
-              case when c.relispartition then 'PARTITION' when c.relkind in ('r', 'p') then 'TABLE' else 'VIEW' end
+              case when c.relispartition or n.nspname = '%s' then 'PARTITION'
+                when c.relkind in ('r', 'p') then 'TABLE' else 'VIEW' end,
+              case when c.relhassubclass and c.relkind <> 'p' then (
+                with recursive tree (oid) as (
+                  select inhrelid from pg_inherits where inhparent = c.oid
+                  union select inhrelid from tree join pg_inherits on inhparent = tree.oid)
+                select array_agg(array[s.nspname, d.relname]::text[] order by s.nspname, d.relname)
+                from tree join pg_class d using (oid) join pg_namespace s on s.oid = d.relnamespace
+                where d.relpersistence <> 't') end
             from pg_class c join pg_namespace n on n.oid = c.relnamespace
             where c.relkind in ('r', 'p', 'v', 'm', 'f') and c.relpersistence <> 't'
               and n.nspname !~ '^pg_' and n.nspname not in ('information_schema', '_landfall')
               and not exists (
                 select from pg_depend d where d.classid = 'pg_class'::regclass and d.objid = c.oid and d.deptype = 'e')
-            """;
+            """.formatted(CHUNKS);
 
     private static final String ACCESS = """
             select has_schema_privilege(n.oid, 'usage'),
@@ -42,10 +55,15 @@ public final class PostgresCatalog {
 
     private static final String RELATION = """
             select c.oid, case when c.relkind in ('r', 'm') then 'OWN' when c.relkind = 'p' then 'PARTITIONS' else 'NONE' end,
-              obj_description(c.oid, 'pg_class'),
+              %s,
               c.relkind <> 'p' and exists (select from pg_inherits where inhparent = c.oid), row_security_active(c.oid)
             from pg_class c where c.oid = ?::regclass
-            """;
+            """.formatted(SqlAscii.sendable("obj_description(c.oid, 'pg_class')"));
+
+    /** Of the attribute {@code a}. From version 18, NOT NULL can be added as NOT VALID, and older rows may then break it. */
+    private static final String HAS_NO_NULL = """
+            (a.attnotnull and not exists (select from pg_constraint
+              where conrelid = a.attrelid and contype = 'n' and not convalidated and conkey = array[a.attnum]))""";
 
     /**
      * Follows each column's type through domains and arrays, down to the type that its values are made of. Each LIMIT
@@ -60,10 +78,10 @@ public final class PostgresCatalog {
                 case t.typtype when 'd' then t.typtypmod else w.typmod end, w.arrays + (t.typtype <> 'd')::int, w.depth + 1
               from walk w, lateral (select * from pg_type where oid = w.type limit 1) t
               where t.typtype = 'd' or t.typoutput = 'array_out'::regproc)
-            select distinct on (a.attnum) a.attname, format_type(a.atttypid, a.atttypmod) as declared, a.attnotnull,
-              case when a.attgenerated = '' then (select pg_get_expr(adbin, adrelid) from pg_attrdef
+            select distinct on (a.attnum) a.attname, format_type(a.atttypid, a.atttypmod) as declared, %s as attnotnull,
+              case when a.attgenerated = '' then (select %s from pg_attrdef
                 where adrelid = a.attrelid and adnum = a.attnum) end as default_value,
-              col_description(a.attrelid, a.attnum) as comment, a.atttypid,
+              %s as comment, a.atttypid,
               (select concat(case when not pg_collation_is_visible(oid) then collnamespace::regnamespace::text || '.' end,
                 quote_ident(collname)) from pg_collation where oid = a.attcollation) as collation_name,
               %s as signature,
@@ -71,7 +89,11 @@ public final class PostgresCatalog {
             from walk w, lateral (select * from pg_attribute where (attrelid, attnum) = (w.attrelid, w.attnum) limit 1) a,
               lateral (select * from pg_type where oid = w.type limit 1) t
             order by a.attnum, w.depth desc
-            """.formatted(signature("a"));
+            """.formatted(
+                    HAS_NO_NULL,
+                    SqlAscii.sendable("pg_get_expr(adbin, adrelid)"),
+                    SqlAscii.sendable("col_description(a.attrelid, a.attnum)"),
+                    signature("a"));
 
     /** Stands in for the catalog's table of that name, so that a query's columns are typed just as a table's are. */
     private static final String ATTRIBUTES = """
@@ -86,9 +108,9 @@ public final class PostgresCatalog {
             from pg_index i, unnest(i.indkey::int2[]) with ordinality k (attnum, place), pg_attribute a
             where i.indrelid = ?::regclass and i.indisunique and i.indisvalid and i.indpred is null and i.indexprs is null
               and k.place <= i.indnkeyatts and a.attrelid = i.indrelid and a.attnum = k.attnum
-            group by i.indexrelid, i.indisprimary having bool_and(a.attnotnull)
+            group by i.indexrelid, i.indisprimary having bool_and(%s)
             order by i.indisprimary desc, count(*), 2 limit 1
-            """;
+            """.formatted(HAS_NO_NULL);
 
     /** Built-in types whose values name objects of their own server, or that no server takes as input. */
     private static final Pattern LOCAL_TYPES =
@@ -130,10 +152,20 @@ public final class PostgresCatalog {
                         TABLES,
                         row -> new SourceTable(
                                 new TablePath(row.getString(1), row.getString(2)),
-                                SourceTable.Kind.valueOf(row.getString(3))))
+                                SourceTable.Kind.valueOf(row.getString(3)),
+                                descendants(row.getArray(4)),
+                                List.of()))
                 .stream()
                 .sorted(Comparator.comparing(SourceTable::path))
                 .toList();
+    }
+
+    private static List<TablePath> descendants(@Nullable Array names) throws SQLException {
+        return names == null
+                ? List.of()
+                : Stream.of((String[][]) names.getArray())
+                        .map(name -> new TablePath(name[0], name[1]))
+                        .toList();
     }
 
     /** Describes a table. In a transaction, the table then stays as it is until that ends. */

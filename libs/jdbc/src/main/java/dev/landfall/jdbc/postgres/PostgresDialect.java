@@ -64,6 +64,7 @@ public final class PostgresDialect implements Dialect {
 
     /** Text forms must not depend on the server's settings, and a long copy must not be cut short by them. */
     private static final Map<String, String> SETTINGS = Map.ofEntries(
+            Map.entry("application_name", "landfall"),
             Map.entry("TimeZone", "UTC"),
             Map.entry("DateStyle", "ISO, YMD"),
             Map.entry("IntervalStyle", "postgres"),
@@ -136,7 +137,8 @@ public final class PostgresDialect implements Dialect {
         TLS.settle(address, properties);
         properties.putIfAbsent("connectTimeout", "5");
         properties.putIfAbsent("loginTimeout", "8");
-        properties.setProperty("ApplicationName", "landfall");
+        // The name is set later. PgBouncer before 1.22 would leave a name given at the login on the pool's sessions.
+        properties.setProperty("ApplicationName", "");
         properties.setProperty("assumeMinServerVersion", "12");
         properties.setProperty("tcpKeepAlive", "true");
         properties.setProperty("gssEncMode", "disable");
@@ -238,6 +240,9 @@ public final class PostgresDialect implements Dialect {
         }
         ServerErrorMessage server = serverMessage(failure);
         String said = Dialect.sentence(String.valueOf(server == null ? failure.getMessage() : server.getMessage()));
+        if (Policies.isRefusal(failure)) {
+            return said + " " + Policies.REMEDY;
+        }
         // The detail of these names the object that is in the way; that of others can quote a row.
         boolean dependent = server != null
                 && server.getDetail() != null
