@@ -71,6 +71,7 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
 
     @Override
     public void check(Consumer<String> notices) {
+        WalStream.checkPooler(endpoint, database);
         database.transact(session -> ServerCheck.run(session, options));
         if (!options.has(CaptureOptions.PUBLICATION)
                 && !options.isOn(CaptureOptions.UNGUARDED)

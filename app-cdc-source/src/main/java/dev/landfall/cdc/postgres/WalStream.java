@@ -7,6 +7,7 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.jdbc.postgres.PostgresPooler;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -37,16 +38,8 @@ final class WalStream implements AutoCloseable {
     WalStream(Endpoint endpoint, Database database, Place place, Backlog backlog) {
         this.database = database;
         this.backlog = backlog;
-        ServerAddress address = database.address();
-        Properties properties = SQL.properties(address);
-        properties.setProperty("user", address.user());
-        Optional.ofNullable(endpoint.password())
-                .or(() -> Optional.ofNullable(System.getenv(SQL.passwordVariable())))
-                .ifPresent(password -> properties.setProperty("password", password));
-        properties.setProperty("replication", "database");
-        properties.setProperty("preferQueryMode", "simple");
         try {
-            this.connection = DriverManager.getConnection(SQL.jdbcUrl(address), properties);
+            this.connection = connect(endpoint, database);
         } catch (SQLException e) {
             throw database.failure(e);
         }
@@ -75,6 +68,34 @@ final class WalStream implements AutoCloseable {
             throw SLOT_IN_USE.equals(e.getSQLState())
                     ? LandfallException.retryable("The slot " + place.slot() + " is in use.")
                     : database.failure(e);
+        }
+    }
+
+    private static Connection connect(Endpoint endpoint, Database database) throws SQLException {
+        ServerAddress address = database.address();
+        Properties properties = SQL.properties(address);
+        properties.setProperty("user", address.user());
+        Optional.ofNullable(endpoint.password())
+                .or(() -> Optional.ofNullable(System.getenv(SQL.passwordVariable())))
+                .ifPresent(password -> properties.setProperty("password", password));
+        properties.setProperty("replication", "database");
+        properties.setProperty("preferQueryMode", "simple");
+        return DriverManager.getConnection(SQL.jdbcUrl(address), properties);
+    }
+
+    /** Fails behind a pooler that takes no replication connection, before a slot is made that nothing could read. */
+    static void checkPooler(Endpoint endpoint, Database database) {
+        try {
+            if (database.call(PostgresPooler::serves)) {
+                connect(endpoint, database).close();
+            }
+        } catch (SQLException e) {
+            LandfallException failure = database.failure(e);
+            throw failure.kind() == LandfallException.Kind.TRANSIENT
+                    ? failure
+                    : LandfallException.usage(
+                            "The source is behind a pooler that does not pass on the replication connection which change capture needs. %s %s"
+                                    .formatted(failure.getMessage(), PostgresPooler.remedy(Endpoint.Role.SOURCE)));
         }
     }
 

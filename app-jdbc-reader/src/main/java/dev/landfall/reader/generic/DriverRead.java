@@ -52,6 +52,9 @@ sealed class DriverRead implements TableRead permits DriverCursorRead {
             rows = rows.where(UserSql.STANDARD.condition(where));
             check(login, rows.where("1 = 0"));
         }
+        if (!selection.allowRowSecurity()) {
+            login.product().refuseRowSecurity(login, rows.where("1 = 0").select("1"));
+        }
         return new DriverRead(login, rows, selection.keyed(table.schema()));
     }
 

@@ -7,6 +7,7 @@ import dev.landfall.cli.support.Landed;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.testkit.TestDatabase;
+import dev.landfall.testkit.TestPgBouncer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -50,6 +51,35 @@ class BuiltInDriverTest {
         assertThat(outcome.exits(0).counts()).containsExactly(2L, 1L, 1L);
         assertThat(new Landed(pair.target()).rows("select id, b from ods.s_t"))
                 .containsExactly("4294967295|18446744073709551615");
+    }
+
+    @Test
+    void aGivenPostgresDriverReadsThroughAPoolerAndStopsAtRowSecurity() throws Exception {
+        Pair pair = Pair.fromPostgres("create table t as select generate_series(1, 5) id");
+        String reader = pair.source().name() + "_reader";
+        pair.source()
+                .execute(
+                        "create role %s login password '%s'"
+                                .formatted(reader, pair.source().password()),
+                        "grant select on t to " + reader);
+        Path jar = Path.of(Class.forName("org.postgresql.Driver")
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+        try (TestPgBouncer pooler = new TestPgBouncer(pair.source(), "default_pool_size = 1")) {
+            FileDatabase source = new FileDatabase(jdbc("postgresql", pooler.database()), jar.toString());
+            assertThat(source.sync(pair.target(), "--source-user", reader)
+                            .exits(0)
+                            .counts())
+                    .containsExactly(5L, 5L, 0L);
+            pair.source().execute("alter table t enable row level security; create policy few on t using (id < 3)");
+
+            assertThat(source.sync(pair.target(), "--source-user", reader)
+                            .exits(2)
+                            .err())
+                    .contains("row-level security", "--allow-row-security");
+        }
     }
 
     @Test

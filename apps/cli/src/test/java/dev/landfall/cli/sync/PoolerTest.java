@@ -185,12 +185,14 @@ class PoolerTest {
         }
     }
 
-    @Test
-    void aCaptureIsRefused() throws Exception {
-        try (TestPgBouncer pooler = new TestPgBouncer(direct.source(), "default_pool_size = 1")) {
+    /** PgBouncer passes no replication connection on before its version 1.23. */
+    @ParameterizedTest
+    @ValueSource(strings = {"default_pool_size = 1", "pool_mode = session"})
+    void aCaptureIsRefused(String settings) throws Exception {
+        try (TestPgBouncer pooler = new TestPgBouncer(direct.source(), settings)) {
             Outcome outcome = new Pair(pooler.database(), direct.target()).sync("--follow");
 
-            assertThat(outcome.exits(2).err()).contains("pooler in transaction mode", "PostgreSQL itself");
+            assertThat(outcome.exits(2).err()).contains("behind a pooler", "PostgreSQL itself");
             assertThat(leftBehind(pooler.database(), 1)).isEmpty();
         }
     }

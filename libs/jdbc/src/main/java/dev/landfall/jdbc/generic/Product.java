@@ -41,6 +41,9 @@ public interface Product {
         }
     }
 
+    /** Fails if the server would hide rows from a query in silence. The query gives no row. */
+    default void refuseRowSecurity(DriverLogin login, String select) {}
+
     default String loginAdvice() {
         return "Check the URL, --source-user and the password.";
     }

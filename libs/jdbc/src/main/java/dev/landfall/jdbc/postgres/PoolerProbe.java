@@ -27,7 +27,7 @@ final class PoolerProbe {
      */
     static boolean poolsByTransaction(Connection first, DataSource driver) throws SQLException {
         int own = processId(first);
-        if (own == first.unwrap(PGConnection.class).getBackendPID()) {
+        if (!isPooled(first, own)) {
             return false;
         }
         Connection second = driver.getConnection();
@@ -52,6 +52,10 @@ final class PoolerProbe {
                 second.abort(Runnable::run);
             }
         }
+    }
+
+    static boolean isPooled(Connection connection, int processId) throws SQLException {
+        return processId != connection.unwrap(PGConnection.class).getBackendPID();
     }
 
     private static boolean eitherMoves(Connection first, int own, Connection second, int other) throws SQLException {

@@ -3,6 +3,7 @@ package dev.landfall.jdbc.postgres;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.connector.Endpoint;
+import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.connection.TransactionPooler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -49,6 +50,15 @@ public record PostgresPooler(List<String> afterBegin, List<String> beforeStateme
     public static String remedy(Endpoint.Role role) {
         return "Give the host and port of PostgreSQL itself"
                 + (role == Endpoint.Role.SOURCE ? "." : ", or of a pool with pool_mode = session.");
+    }
+
+    /** Whether a session goes through a pooler, in whichever mode. */
+    public static boolean serves(Session session) {
+        try {
+            return PoolerProbe.isPooled(session.connection(), (int) session.number("select pg_backend_pid()"));
+        } catch (SQLException e) {
+            throw session.database().failure(e);
+        }
     }
 
     /** Whether the pooler has given up waiting for a session to become free. */
