@@ -11,6 +11,7 @@ import dev.landfall.core.source.Cursor;
 import dev.landfall.core.source.CursorRead;
 import dev.landfall.jdbc.generic.DriverCursor;
 import dev.landfall.jdbc.generic.DriverLogin;
+import dev.landfall.jdbc.generic.OptionalFeature;
 import dev.landfall.jdbc.generic.Quotes;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -20,11 +21,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans a read of the rows at or past a position. The next position is the newest value, held back at the first row
- * that is not yet committed where the database shows those. A time is read again from a little earlier, for what it
- * does not show.
+ * that is not yet committed where the database shows those. For the rows that it does not show, a time is read again
+ * from a little earlier, and a number is held before a {@link NumberGap} for as long.
  */
 final class DriverCursorPlanner {
     /** Marks a position that the user chose, and that the cursor has not left behind yet. */
@@ -33,6 +35,10 @@ final class DriverCursorPlanner {
     private static final Duration LOOK_BACK = Duration.ofMinutes(1);
     private static final Duration FURTHEST_WEST = Duration.ofHours(12);
 
+    /** How far below the newest number a first read looks for gaps. */
+    private static final BigDecimal FIRST_RANGE = BigDecimal.valueOf(10_000);
+
+    private final Instant now = Instant.now();
     private final DriverLogin login;
     private final DriverRows all;
     private final TableSchema schema;
@@ -62,8 +68,10 @@ final class DriverCursorPlanner {
             return typed == null ? fromFirst() : fromChosen(column.parse(typed).orElseThrow(this::wrongStart));
         }
         // One that does not parse is of a table that was empty, or of a column that had another type.
-        return column.parse(position.replace(CHOSEN, ""))
-                .map(start -> position.startsWith(CHOSEN) ? fromChosen(start) : fromReached(start))
+        return column.parse(NumberGap.without(position).replace(CHOSEN, ""))
+                .map(start -> position.startsWith(CHOSEN)
+                        ? fromChosen(start)
+                        : fromReached(start, NumberGap.in(position).orElse(null)))
                 .orElseGet(this::fromFirst);
     }
 
@@ -76,7 +84,11 @@ final class DriverCursorPlanner {
     }
 
     private CursorRead fromFirst() {
-        return read(all, next(all).map(column::text).orElse(""));
+        return read(
+                all,
+                next(all)
+                        .map(next -> advance(next.subtract(FIRST_RANGE), null, next))
+                        .orElse(""));
     }
 
     /** The user has left out the earlier rows, so the start holds for as long as the next read would begin before it. */
@@ -86,20 +98,66 @@ final class DriverCursorPlanner {
                 rows,
                 next(rows)
                         .filter(next -> lookedBack(next).compareTo(start) >= 0)
-                        .map(column::text)
+                        .map(next -> advance(start, null, next))
                         .orElse(CHOSEN + column.text(start)));
     }
 
-    private CursorRead fromReached(BigDecimal start) {
+    private CursorRead fromReached(BigDecimal start, @Nullable NumberGap gap) {
         DriverRows rows = all.from(column, lookedBack(start));
         Optional<BigDecimal> next = next(rows);
         // Once the greatest number has fallen, new rows may have lower ones.
-        return next.isEmpty() && column.isNumber() ? fromFirst() : read(rows, column.text(next.orElse(start)));
+        if (column.isNumber()
+                && (next.isEmpty()
+                        || (gap != null
+                                && next.get().compareTo(gap.newest()) < 0
+                                && next(all.from(column, gap.newest())).isEmpty()))) {
+            return fromFirst();
+        }
+        BigDecimal newest = next.orElse(start);
+        return read(
+                rows,
+                gap == null || now.isBefore(gap.due())
+                        ? advance(start, gap, newest)
+                        : advance(gap.newest().min(newest), null, newest));
+    }
+
+    /**
+     * The position after a read.
+     *
+     * @param settled the number before which no row is awaited
+     * @param waiting a gap that is not due yet, and keeps its time so that frequent reads do not put it off
+     */
+    private String advance(BigDecimal settled, @Nullable NumberGap waiting, BigDecimal next) {
+        if (column.isTime()
+                || login.product().commitsInOrder()
+                || lookBack().isZero()
+                || next.compareTo(settled) <= 0
+                || login.call(connection -> isUnbroken(connection, settled))) {
+            return column.text(next);
+        }
+        NumberGap gap = requireNonNullElse(
+                waiting, new NumberGap(next, now.plus(lookBack()).plusSeconds(1)));
+        return column.text(settled) + gap.text();
+    }
+
+    /** Whether each whole number from this one, or from 1, up to the newest is there. */
+    private boolean isUnbroken(Connection connection, BigDecimal from) throws SQLException {
+        DriverRows rows = all.from(column, from);
+        String sql = rows.select("min(%1$s), max(%1$s), count(distinct %1$s)".formatted(column.compared()));
+        try (ResultSet row = rows.run(connection, sql, 0)) {
+            BigDecimal least = row.next() ? row.getBigDecimal(1) : null;
+            return least != null
+                    && least.compareTo(from.max(BigDecimal.ONE)) <= 0
+                    && row.getBigDecimal(2).subtract(least).add(BigDecimal.ONE).compareTo(row.getBigDecimal(3)) == 0;
+        }
+    }
+
+    private Duration lookBack() {
+        return requireNonNullElse(cursor.lookBack(), LOOK_BACK);
     }
 
     private BigDecimal lookedBack(BigDecimal position) {
-        Duration lookBack = requireNonNullElse(cursor.lookBack(), LOOK_BACK);
-        return column.isTime() ? position.subtract(BigDecimal.valueOf(lookBack.toMillis(), 3)) : position;
+        return column.isTime() ? position.subtract(BigDecimal.valueOf(lookBack().toMillis(), 3)) : position;
     }
 
     private CursorRead read(DriverRows rows, String position) {
@@ -115,7 +173,6 @@ final class DriverCursorPlanner {
 
     /** The position after these rows; empty if none of them has a value. */
     private Optional<BigDecimal> next(DriverRows rows) {
-        Instant now = Instant.now();
         // A row dated in the future must not take the position with it. A wall clock may be that of any zone.
         BigDecimal latest = DriverCursor.seconds(column.kind() == TypeKind.INSTANT ? now : now.minus(FURTHEST_WEST));
         return login.call(connection -> newestSettled(connection, rows))
@@ -127,10 +184,12 @@ final class DriverCursorPlanner {
         try (ResultSet row = rows.run(connection, rows.select("max(" + column.candidate() + ")"), 0)) {
             newest = row.next() ? column.read(row) : null;
         }
-        if (newest == null || !login.product().showsUncommitted(connection.getMetaData())) {
+        if (newest == null
+                || login.product().commitsInOrder()
+                || !login.product().showsUncommitted(connection.getMetaData())) {
             return Optional.ofNullable(newest);
         }
-        connection.rollback();
+        OptionalFeature.attempt(connection::rollback);
         return Optional.of(newest.min(
                 login.call(dirty -> firstUnsettled(connection, dirty, rows)).orElse(newest)));
     }
@@ -138,7 +197,9 @@ final class DriverCursorPlanner {
     /** The lowest value at which a read of uncommitted rows and one of committed rows differ. */
     private Optional<BigDecimal> firstUnsettled(Connection committed, Connection dirty, DriverRows rows)
             throws SQLException {
-        dirty.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+        if (!OptionalFeature.attempt(() -> dirty.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED))) {
+            return Optional.empty();
+        }
         String sql =
                 rows.where(column.compared() + " is not null").orderedBy("1").select(column.compared());
         try (ResultSet written = rows.run(dirty, sql, 0);

@@ -107,7 +107,7 @@ sealed class DriverRead implements TableRead permits DriverCursorRead {
     private int countSome(Connection connection) throws SQLException {
         ResultSet some = rows.run(connection, rows.orderedBy("").select("1"), SMALL_ROWS);
         int count = 0;
-        while (some.next()) {
+        while (count < SMALL_ROWS && some.next()) {
             count++;
         }
         return count;

@@ -3,6 +3,7 @@ package dev.landfall.reader.generic;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.jdbc.generic.DriverCursor;
 import dev.landfall.jdbc.generic.DriverTable;
+import dev.landfall.jdbc.generic.OptionalFeature;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -59,13 +60,13 @@ record DriverRows(
     /**
      * Runs SQL made of these rows. Closing the connection closes the result.
      *
-     * @param limit the most rows wanted, or 0 for all
+     * @param limit the most rows wanted, or 0 for all; a driver may give more
      */
     ResultSet run(Connection connection, String sql, int limit) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
-        statement.setMaxRows(limit);
+        OptionalFeature.attempt(() -> statement.setMaxRows(limit));
         int fetched = fetchSize(connection);
-        statement.setFetchSize(limit > 0 ? Math.min(limit, fetched) : fetched);
+        OptionalFeature.attempt(() -> statement.setFetchSize(limit > 0 ? Math.min(limit, fetched) : fetched));
         if (bound != null) {
             bound.column().bind(statement, bound.value());
         }

@@ -12,6 +12,7 @@ import dev.landfall.core.source.TableRead;
 import dev.landfall.jdbc.generic.DriverLogin;
 import dev.landfall.jdbc.generic.DriverTable;
 import dev.landfall.jdbc.generic.Location;
+import dev.landfall.jdbc.generic.OptionalFeature;
 import dev.landfall.jdbc.generic.Quotes;
 import dev.landfall.jdbc.generic.StandardCatalog;
 import dev.landfall.jdbc.query.QueryColumns;
@@ -91,8 +92,9 @@ public final class DriverSource implements Source {
         // Oracle takes no AS here.
         String from = "(" + select + ") " + Quotes.of(connection).name(name.name());
         try (PreparedStatement statement = connection.prepareStatement(select)) {
-            statement.setMaxRows(1);
-            ResultSetMetaData result = statement.getMetaData();
+            OptionalFeature.attempt(() -> statement.setMaxRows(1));
+            // An error in the query comes again when it is run.
+            ResultSetMetaData result = OptionalFeature.attempt(statement::getMetaData) ? statement.getMetaData() : null;
             if (result == null) {
                 result = statement.executeQuery().getMetaData();
             }

@@ -96,10 +96,12 @@ class BuiltInDriverTest {
                 Statement statement = slow.createStatement()) {
             slow.setAutoCommit(false);
             statement.execute("insert into t values (2)");
-            source.sync(pair.target(), "--cursor", "id").exits(0);
+            source.sync(pair.target(), "--cursor", "id", "--look-back", "0s").exits(0);
             slow.commit();
         }
-        assertThat(source.sync(pair.target(), "--cursor", "id").exits(0).counts())
+        assertThat(source.sync(pair.target(), "--cursor", "id", "--look-back", "0s")
+                        .exits(0)
+                        .counts())
                 .startsWith(2L);
         pair.assertEqual("t", "id");
     }

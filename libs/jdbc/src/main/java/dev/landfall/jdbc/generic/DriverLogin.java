@@ -69,7 +69,7 @@ public final class DriverLogin {
         return product;
     }
 
-    /** A connection in a transaction that nothing commits. */
+    /** A connection in a transaction that nothing commits, if the database has transactions. */
     public Connection connect() {
         Connection connection = null;
         try {
@@ -77,8 +77,7 @@ public final class DriverLogin {
             if (connection == null) {
                 throw new SQLException("The driver does not take this URL");
             }
-            product.prepare(connection);
-            connection.setAutoCommit(false);
+            prepare(connection);
             return connection;
         } catch (SQLException | RuntimeException e) {
             if (connection != null) {
@@ -91,6 +90,11 @@ public final class DriverLogin {
         } catch (LinkageError e) {
             throw Drivers.unloadable(e);
         }
+    }
+
+    private void prepare(Connection connection) throws SQLException {
+        product.prepare(connection);
+        OptionalFeature.attempt(() -> connection.setAutoCommit(false));
     }
 
     /** Does some work on a connection of its own. */
@@ -108,7 +112,7 @@ public final class DriverLogin {
     /** Rolls back first, since some drivers commit on closing. */
     public static void close(Connection connection) {
         try (connection) {
-            connection.rollback();
+            OptionalFeature.attempt(connection::rollback);
         } catch (SQLException e) {
             // The connection is broken, so its server rolls back. The error that broke it is the one to show.
         }

@@ -8,7 +8,6 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,12 +19,13 @@ import org.jspecify.annotations.Nullable;
 public interface Product {
     static Product of(String url) {
         String lower = url.toLowerCase(Locale.ROOT);
-        if (lower.startsWith("jdbc:postgresql:")) {
-            return new Pgjdbc();
-        }
-        return lower.startsWith("jdbc:sqlite:")
-                ? new Sqlite()
-                : lower.startsWith("jdbc:h2:") ? new H2() : new Product() {};
+        return switch (lower.replaceFirst("(?s)^jdbc:([^:]*).*", "$1")) {
+            case "postgresql" -> new Pgjdbc();
+            case "sqlite" -> new Sqlite();
+            case "h2" -> new H2();
+            case "clickhouse", "ch" -> new ClickHouse();
+            default -> new Product() {};
+        };
     }
 
     /** The driver's properties, apart from the login. */
@@ -34,11 +34,7 @@ public interface Product {
     }
 
     default void prepare(Connection connection) throws SQLException {
-        try {
-            connection.setReadOnly(true);
-        } catch (SQLFeatureNotSupportedException e) {
-            // It is a hint only, and nothing is ever committed.
-        }
+        OptionalFeature.attempt(() -> connection.setReadOnly(true));
     }
 
     /** Fails if the server would hide rows from a query in silence. The query gives no row. */
@@ -84,6 +80,11 @@ public interface Product {
 
     default DriverCursor cursor(Column column, String quoted) {
         return new DriverCursor(quoted, quoted, column.type().kind(), false);
+    }
+
+    /** Whether rows commit in the order in which they were written, so that none can turn up behind a cursor. */
+    default boolean commitsInOrder() {
+        return false;
     }
 
     /** Whether a second connection can see rows that are written but not yet committed. */

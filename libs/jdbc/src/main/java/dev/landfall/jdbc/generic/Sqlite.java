@@ -11,7 +11,6 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -152,9 +151,9 @@ final class Sqlite implements Product {
                 quoted, "case when typeof(%1$s) in ('integer', 'real') then %1$s end".formatted(quoted), kind, true);
     }
 
-    /** It has one writer at a time, so rows commit in the order in which they were written. */
+    /** It has one writer at a time. */
     @Override
-    public boolean showsUncommitted(DatabaseMetaData database) {
-        return false;
+    public boolean commitsInOrder() {
+        return true;
     }
 }

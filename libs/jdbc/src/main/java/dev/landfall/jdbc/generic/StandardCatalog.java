@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,8 +48,8 @@ public final class StandardCatalog {
                 String schema = row.getString("TABLE_SCHEM");
                 TablePath path = new TablePath(requireNonNullElse(schema, ""), row.getString("TABLE_NAME"));
                 String type = String.valueOf(row.getString("TABLE_TYPE")).toUpperCase(Locale.ROOT);
-                boolean table = type.matches("(BASE )?TABLE");
-                if ((table || type.matches("(MATERIALIZED )?VIEW|(FOREIGN|PARTITIONED|EXTERNAL)[ _]TABLE"))
+                boolean table = type.matches("((BASE|LOG|MEMORY) )?TABLE");
+                if ((table || type.matches("(MATERIALIZED )?VIEW|(FOREIGN|PARTITIONED|EXTERNAL|REMOTE)[ _]TABLE"))
                         && !SYSTEM_SCHEMAS.matcher(path.schema()).matches()
                         && !path.name().startsWith("_landfall_")) {
                     found.add(new Listed(
@@ -106,6 +107,8 @@ public final class StandardCatalog {
                 String name = row.getString("COLUMN_NAME");
                 key.put(row.getInt("KEY_SEQ"), name);
             }
+        } catch (SQLFeatureNotSupportedException | UnsupportedOperationException e) {
+            // Its database has no keys.
         }
         Quotes quotes = Quotes.of(connection);
         DriverTable untyped = DriverTable.ofTable(
