@@ -48,7 +48,7 @@ final class BinlogReader implements Progress {
         this.resumed = place;
         this.serverId = place.serverId();
         this.gtids = new Gtids(place.gtids(), server.mariadb());
-        this.transaction = new Transaction(server, source, tables, this, place.steps());
+        this.transaction = new Transaction(server, source, tables, this, place);
         this.file = place.file();
         moveTo(place.offset());
     }
@@ -56,7 +56,14 @@ final class BinlogReader implements Progress {
     Place place() {
         return resumed != null
                 ? resumed
-                : new Place(file, created, offset, gtids.text(), transaction.steps(), serverId);
+                : new Place(
+                        file,
+                        created,
+                        offset,
+                        gtids.text(),
+                        transaction.steps(),
+                        serverId,
+                        transaction.writes().excusedUntil());
     }
 
     @Override
@@ -76,6 +83,10 @@ final class BinlogReader implements Progress {
 
     Cascades cascades() {
         return transaction.cascades();
+    }
+
+    UnloggedDdl unloggedDdl() {
+        return transaction.unloggedDdl();
     }
 
     boolean betweenTransactions() {

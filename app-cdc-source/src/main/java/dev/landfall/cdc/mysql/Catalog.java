@@ -38,7 +38,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
     private static final Pattern CHARSET = Pattern.compile("\\n\\).*? DEFAULT CHARSET=(\\w+)");
 
     private static final int NO_LOCK_PRIVILEGE = 1044;
-    private static final int LOCK_WAIT_TIMEOUT = 1205;
+    static final int LOCK_WAIT_TIMEOUT = 1205;
 
     private record Described(MySqlTable table, MySqlShape shape, boolean transactional) {}
 
@@ -189,6 +189,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
                         new ForeignKeys(server, session, column -> excluded.has(path, column))
                                 .cascadesInto(server.name(path), definition),
                         storage.of(path).orElse(""),
+                        CatalogEntry.created(session, path).orElse(null),
                         MySqlShape.Trust.EXACT),
                 transactional);
     }

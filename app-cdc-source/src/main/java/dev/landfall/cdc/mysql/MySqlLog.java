@@ -77,7 +77,7 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
         long serverId = earlier == null
                 ? ThreadLocalRandom.current().nextLong(LEAST_SERVER_ID, 2 * LEAST_SERVER_ID)
                 : Place.parse(earlier).serverId();
-        return new Place(place.file(), 0, place.offset(), place.gtids(), 0, serverId).toJson();
+        return new Place(place.file(), 0, place.offset(), place.gtids(), 0, serverId, null).toJson();
     }
 
     @Override
@@ -112,10 +112,14 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
         return () -> reader().order() >= end;
     }
 
-    /** A log with no filters tells all. */
     @Override
     public Runnable survey() {
-        return lookout == null ? () -> {} : lookout.survey();
+        Runnable filtered = lookout == null ? () -> {} : lookout.survey();
+        Runnable unlogged = reader().unloggedDdl().survey();
+        return () -> {
+            filtered.run();
+            unlogged.run();
+        };
     }
 
     @Override
@@ -139,7 +143,9 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
                         .isPresent()) {
             lookout.checkAllStayConcealed();
         }
-        return isPlain(table, found.schema());
+        int attempt = table.copy().attempt();
+        reader().unloggedDdl().beforeCopy(table);
+        return attempt == table.copy().attempt() && isPlain(table, found.schema());
     }
 
     /** Holds a table that has both lost and gained columns with no word in the log, since one may be the other renamed. */

@@ -5,6 +5,7 @@ import dev.landfall.core.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A MySQL or MariaDB table. The log has its values by position alone, so DDL must keep this up to date.
@@ -15,6 +16,7 @@ import java.util.stream.Collectors;
  * @param hiddenColumns whether the log has more values than it has columns
  * @param cascades its own, and those into its parents, however far up
  * @param storage as {@link Storage} had it at its last copy
+ * @param created as its {@link CatalogEntry} has it; null from logged DDL until the next look, and in a checkpoint of format 1
  */
 public record MySqlShape(
         TableSchema schema,
@@ -24,6 +26,7 @@ public record MySqlShape(
         boolean hiddenColumns,
         List<Cascade> cascades,
         String storage,
+        @Nullable String created,
         Trust trust)
         implements Shape {
 
@@ -71,15 +74,20 @@ public record MySqlShape(
     }
 
     MySqlShape with(TableSchema newSchema, List<String> newCharsets, String newCharset) {
-        return new MySqlShape(newSchema, newCharsets, newCharset, primary, hiddenColumns, cascades, storage, trust);
+        return new MySqlShape(
+                newSchema, newCharsets, newCharset, primary, hiddenColumns, cascades, storage, created, trust);
     }
 
     MySqlShape with(List<Cascade> newCascades) {
-        return new MySqlShape(schema, charsets, charset, primary, hiddenColumns, newCascades, storage, trust);
+        return new MySqlShape(schema, charsets, charset, primary, hiddenColumns, newCascades, storage, created, trust);
     }
 
     MySqlShape with(Trust newTrust) {
-        return new MySqlShape(schema, charsets, charset, primary, hiddenColumns, cascades, storage, newTrust);
+        return new MySqlShape(schema, charsets, charset, primary, hiddenColumns, cascades, storage, created, newTrust);
+    }
+
+    MySqlShape withCreated(@Nullable String newCreated) {
+        return new MySqlShape(schema, charsets, charset, primary, hiddenColumns, cascades, storage, newCreated, trust);
     }
 
     /** For each column its own name. */

@@ -76,7 +76,10 @@ final class Past implements AutoCloseable {
         Trail trail = trails.get(name);
         if (trail != null
                 && (trail.attempt() != trail.table().copy().attempt()
-                        || !trail.table().shape().equals(Optional.of(trail.shape())))) {
+                        || !trail.table()
+                                .shape()
+                                .map(shape -> shape.withCreated(trail.shape().created()))
+                                .equals(Optional.of(trail.shape())))) {
             lose(name);
         }
         return Optional.ofNullable(trails.get(name));

@@ -16,16 +16,23 @@ import tools.jackson.databind.json.JsonMapper;
  * @param created when the file was begun, in seconds; 0 if that is not known
  * @param gtids the transactions before it, where the server numbers them; they outlast a change of server
  * @param steps how many events of the next transaction are behind too
+ * @param excusedUntil as {@link Writes#excusedUntil} has it
  */
 record Place(
-        String file, long created, long offset, @Nullable String gtids, long steps, long serverId) {
+        String file,
+        long created,
+        long offset,
+        @Nullable String gtids,
+        long steps,
+        long serverId,
+        @Nullable Long excusedUntil) {
     private static final Pattern FILE = Pattern.compile("([\\w.-]+\\.\\d{1,9}):(\\d{1,10})");
     private static final String MARIADB_GTID = "\\d{1,10}-\\d{1,10}-\\d{1,19}";
     private static final String MYSQL_GTIDS =
             "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}((:[A-Za-z_]\\w{0,31})?:\\d{1,19}(-\\d{1,19})?)++";
 
     Place(String file, long offset, @Nullable String gtids) {
-        this(file, 0, offset, gtids, 0, 0);
+        this(file, 0, offset, gtids, 0, 0, null);
     }
 
     static Place parse(String json) {

@@ -45,13 +45,15 @@ final class Statements {
     private final Captives captives;
     private final Renames renames;
     private final Writes writes;
+    private final UnloggedDdl unloggedDdl;
 
-    Statements(Server server, Tables<MySqlShape> tables, Captives captives, Progress progress) {
+    Statements(Server server, Tables<MySqlShape> tables, Captives captives, Writes writes, UnloggedDdl unloggedDdl) {
         this.server = server;
         this.tables = tables;
         this.captives = captives;
         this.renames = new Renames(server, tables, captives);
-        this.writes = new Writes(server, tables, progress);
+        this.writes = writes;
+        this.unloggedDdl = unloggedDdl;
     }
 
     void apply(Statement statement) {
@@ -60,6 +62,7 @@ final class Statements {
             words.skipPast("FOR");
         }
         writes.review(statement);
+        unloggedDdl.beforeStatement(statement);
         if (words.take("TRUNCATE")) {
             words.take("TABLE");
             truncate(table(statement), statement);

@@ -87,8 +87,13 @@ final class TableMap {
 
     private boolean fits(MySqlShape shape) {
         List<Column> columns = shape.schema().columns();
+        return (shape.hiddenColumns() || width == columns.size()) && holds(columns);
+    }
+
+    /** Whether its rows begin with values of these columns' types. */
+    boolean holds(List<Column> columns) {
         return cells.size() == width
-                && (shape.hiddenColumns() ? width >= columns.size() : width == columns.size())
+                && width >= columns.size()
                 && IntStream.range(0, columns.size()).allMatch(i -> cells.get(i).holds(columns.get(i)));
     }
 

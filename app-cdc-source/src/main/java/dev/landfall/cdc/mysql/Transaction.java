@@ -21,8 +21,10 @@ final class Transaction {
     private final Server server;
     private final Tables<MySqlShape> tables;
     private final Captives captives;
+    private final Writes writes;
     private final Statements statements;
     private final Cascades cascades;
+    private final UnloggedDdl unloggedDdl;
     private final Steps steps;
     private final Map<Long, ByteBuffer> announced = new HashMap<>();
     private final Map<ByteBuffer, TableMap> maps = new HashMap<>();
@@ -31,13 +33,15 @@ final class Transaction {
     private long mappedVersion;
     private boolean distributed;
 
-    Transaction(Server server, MySqlSource source, Tables<MySqlShape> tables, Progress progress, long committedSteps) {
+    Transaction(Server server, MySqlSource source, Tables<MySqlShape> tables, Progress progress, Place place) {
         this.server = server;
         this.tables = tables;
         this.captives = new Captives(server, tables);
-        this.statements = new Statements(server, tables, captives, progress);
+        this.unloggedDdl = new UnloggedDdl(server, tables, captives);
+        this.writes = new Writes(server, tables, progress, place.excusedUntil());
+        this.statements = new Statements(server, tables, captives, writes, unloggedDdl);
         this.cascades = new Cascades(server, source, tables, captives, progress);
-        this.steps = new Steps(committedSteps);
+        this.steps = new Steps(place.steps());
     }
 
     long steps() {
@@ -46,6 +50,14 @@ final class Transaction {
 
     Cascades cascades() {
         return cascades;
+    }
+
+    UnloggedDdl unloggedDdl() {
+        return unloggedDdl;
+    }
+
+    Writes writes() {
+        return writes;
     }
 
     boolean isDistributed() {
@@ -57,7 +69,8 @@ final class Transaction {
     }
 
     void rows(RowsType type, ByteBuffer event, Instant at) {
-        ByteBuffer announcement = announced.get(Numbers.take(event, 6));
+        long number = Numbers.take(event, 6);
+        ByteBuffer announcement = announced.get(number);
         boolean checksKeys = (event.getShort() & NO_FOREIGN_KEY_CHECKS) == 0;
         type.skipExtras(event);
         if (announcement == null) {
@@ -68,10 +81,17 @@ final class Transaction {
             mappedVersion = tables.version();
             maps.clear();
         }
-        TableMap map = maps.computeIfAbsent(
-                announcement,
-                key -> new TableMap(
-                        key.duplicate().order(ByteOrder.LITTLE_ENDIAN), server, captives, cascades, tables.history()));
+        TableMap map = maps.get(announcement);
+        if (map == null) {
+            map = new TableMap(
+                    announcement.duplicate().order(ByteOrder.LITTLE_ENDIAN),
+                    server,
+                    captives,
+                    cascades,
+                    tables.history());
+            maps.put(announcement, map);
+            unloggedDdl.beforeRows(map, number);
+        }
         touched.add(map.name());
         if (steps.next() && !distributed) {
             map.rows(type, event, checksKeys, at);

@@ -156,6 +156,11 @@ final class Words {
         return words.stream().anyMatch(word -> names.contains(word.text().toLowerCase(Locale.ROOT)));
     }
 
+    /** All words, read or not. */
+    Stream<String> texts() {
+        return words.stream().map(Word::text);
+    }
+
     boolean hasUnreadName() {
         return words.stream()
                 .anyMatch(word -> word.kind() != Kind.TEXT && word.text().contains(Queries.UNREAD));

@@ -1,7 +1,5 @@
 package dev.landfall.cdc.mysql;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.landfall.cdc.flow.Tables;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +14,19 @@ final class Writes {
     private final Tables<MySqlShape> tables;
     private final Progress progress;
     private @Nullable Routes routes;
-    private boolean excused;
+    private @Nullable Long excusedUntil;
 
-    Writes(Server server, Tables<MySqlShape> tables, Progress progress) {
+    Writes(Server server, Tables<MySqlShape> tables, Progress progress, @Nullable Long excusedUntil) {
         this.server = server;
         this.tables = tables;
         this.progress = progress;
+        this.excusedUntil = excusedUntil;
+    }
+
+    /** If a statement was taken to be harmless by the catalog of a later place than the log has reached, that place. */
+    @Nullable
+    Long excusedUntil() {
+        return excusedUntil != null && progress.order() < excusedUntil ? excusedUntil : null;
     }
 
     void apply(Statements.Statement statement) {
@@ -39,7 +44,6 @@ final class Writes {
         }
         if (routes == null || progress.order() >= routes.asOf()) {
             routes = Routes.find(server, tables);
-            excused = false;
         }
         if (!routes.complete()) {
             refreshAll(WHY + ", and this login cannot see where other databases' triggers lead" + REMEDY
@@ -47,7 +51,7 @@ final class Writes {
         } else if (routes.mayLeadIn(words)) {
             refreshAll(WHY + ", which may reach it from another database" + REMEDY);
         } else {
-            excused = true;
+            excusedUntil = routes.asOf();
         }
     }
 
@@ -56,13 +60,12 @@ final class Writes {
         Words words = statement.words().ahead();
         boolean removes = (words.takeAny("DROP", "RENAME", "ALTER") || words.take("CREATE", "OR", "REPLACE"))
                 && !words.takeAny("USER", "ROLE", "INDEX", "TEMPORARY");
-        if (excused
+        String ours = server.database().address().database();
+        if (excusedUntil() != null
                 && removes
-                && progress.order() < requireNonNull(routes).asOf()
-                && !statement
-                        .database()
-                        .equalsIgnoreCase(server.database().address().database())) {
-            excused = false;
+                && !Stream.concat(Stream.of(statement.database()), words.qualifiers())
+                        .allMatch(ours::equalsIgnoreCase)) {
+            excusedUntil = null;
             refreshAll(WHY + ", and another database's triggers may have changed since" + REMEDY);
         }
     }

@@ -34,6 +34,8 @@ class StoredBinlogTest {
                 .map(column -> column.name() + " " + column.type())
                 .containsExactly("id int32", "note varchar(9)");
         assertThat(orders.charsets()).last().isEqualTo("utf8mb4");
+        assertThat(place.excusedUntil()).isNull();
+        assertThat(orders.created()).isNull();
         assertThat(orders.primary()).isTrue();
         assertThat(orders.trust()).isEqualTo(MySqlShape.Trust.EXACT);
         assertThat(stored.shape(MySqlShape.class, "items").cascades())

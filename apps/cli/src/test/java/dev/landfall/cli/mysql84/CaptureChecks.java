@@ -114,6 +114,31 @@ class CaptureChecks {
     }
 
     @Test
+    void ddlThatIsNotLoggedIsFoundInTheCatalog() {
+        CaptureSource source = CaptureSource.of(
+                "create table customers (id int primary key, phone varchar(20))",
+                // The catalog tells these two apart by the second in which each was created.
+                "do sleep(1)",
+                "create table shops like customers",
+                "create table filled (id int primary key)",
+                "insert into filled values (1)");
+        try (Mirror mirror = source.intoPostgres()) {
+            mirror.startAs(source.url(), "exclude-column=customers.phone")
+                    .await("select count(*) from @customers, @shops, @filled", "0");
+            source.database()
+                    .execute(
+                            "set sql_log_bin = 0",
+                            "rename table customers to t, shops to customers, t to shops",
+                            "alter table filled add c int default 4",
+                            "set sql_log_bin = 1",
+                            "insert into shops values (1, '555-0100')");
+
+            mirror.awaitNotice("shops is held. It may be customers under a new name");
+            mirror.await("select c, (select count(*) from @shops) from @filled", "4|0");
+        }
+    }
+
+    @Test
     void aGeneratedInvisibleKeyIsTheKeyEvenWhereTheCatalogHidesIt() {
         CaptureSource source = CaptureSource.of(
                 "set sql_generate_invisible_primary_key = on",

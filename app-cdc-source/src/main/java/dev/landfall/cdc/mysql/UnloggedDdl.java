@@ -1,0 +1,202 @@
+package dev.landfall.cdc.mysql;
+
+import dev.landfall.cdc.flow.CapturedTable;
+import dev.landfall.cdc.flow.Tables;
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.schema.TablePath;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Finds the DDL that a session has kept out of the log, as with {@code sql_log_bin = 0}, by comparing tables with the catalog.
+ *
+ * <p>The catalog is ahead of the log, so a difference counts only once the log has been read up to the moment at which it was
+ * seen, and has not explained it. Until then a table's rows flow, unless they might land in the wrong column or escape a mask.
+ */
+final class UnloggedDdl {
+    private static final int TABLES_PER_SURVEY = 5;
+    private static final String CAUSE = "by DDL that the log does not have";
+
+    private final Server server;
+    private final Tables<MySqlShape> tables;
+    private final Captives captives;
+
+    /** The log has each table by a number, which is another after any DDL on it. */
+    private final Map<Name, Long> numbers = new HashMap<>();
+
+    /** These differ from the catalog, and do not wait for their turn. */
+    private final Set<CapturedTable<MySqlShape>> differing = new LinkedHashSet<>();
+
+    private final Set<CapturedTable<MySqlShape>> namedSinceSurvey = new HashSet<>();
+    private int next;
+
+    UnloggedDdl(Server server, Tables<MySqlShape> tables, Captives captives) {
+        this.server = server;
+        this.tables = tables;
+        this.captives = captives;
+    }
+
+    /** Hears of a statement before it is applied. Logged DDL explains a new time of creation for each table that it names. */
+    void beforeStatement(Statements.Statement statement) {
+        String ours = server.database().address().database();
+        Words words = statement.words();
+        if (words.ahead().takeAny("ALTER", "CREATE", "DROP", "OPTIMIZE", "RENAME", "REPAIR", "TRUNCATE")
+                && (statement.database().equalsIgnoreCase(ours) || words.mentions(ours))) {
+            words.texts()
+                    .flatMap(name -> captives.find(server.name(ours, name)).stream())
+                    .forEach(table -> {
+                        namedSinceSurvey.add(table);
+                        table.shape()
+                                .filter(shape -> shape.created() != null)
+                                .ifPresent(shape -> table.alter(shape.withCreated(null), shape.sameColumns()));
+                    });
+        }
+    }
+
+    /** Hears of a table that the log has announced, before its rows are read. */
+    void beforeRows(TableMap map, long number) {
+        CapturedTable<MySqlShape> table =
+                captives.find(map.name()).filter(UnloggedDdl::isFollowed).orElse(null);
+        if (table == null || Long.valueOf(number).equals(numbers.put(map.name(), number))) {
+            return;
+        }
+        Entries catalog = new Entries();
+        if (catalog.differs(table)) {
+            differing.add(table);
+            CatalogEntry entry = catalog.of(table).orElseThrow();
+            MySqlShape shape = table.shape().orElseThrow();
+            boolean misread = entry.columns().size() == shape.charsets().size()
+                    && map.holds(
+                            entry.columns().stream().map(Definition::column).toList())
+                    && entry.isMisreadBy(shape);
+            if (misread || catalog.formerName(table).isPresent()) {
+                captives.distrust(
+                        map.name(), "it has changed at the source, and the log's rows may be from after that change");
+            }
+        }
+    }
+
+    /** Holds the table, or another, if the two may have traded places. Once copied, it would no longer show that. */
+    void beforeCopy(CapturedTable<MySqlShape> table) {
+        Entries catalog = new Entries();
+        if (isKnown(table) && catalog.differs(table)) {
+            catalog.holdIfRenamed(table);
+            lookalikes(table).forEach(catalog::holdIfRenamed);
+        }
+    }
+
+    /** Compares a few tables. The result is to be run once the log has been read up to a later moment. */
+    Runnable survey() {
+        List<CapturedTable<MySqlShape>> all =
+                tables.all().stream().filter(UnloggedDdl::isFollowed).toList();
+        Set<CapturedTable<MySqlShape>> due = new LinkedHashSet<>(differing);
+        differing.clear();
+        for (int i = 0; i < Math.min(TABLES_PER_SURVEY, all.size()); i++) {
+            next = (next + 1) % all.size();
+            due.add(all.get(next));
+        }
+        namedSinceSurvey.clear();
+        Entries catalog = new Entries();
+        List.copyOf(due).stream()
+                .filter(table -> isKnown(table) && catalog.differs(table))
+                .forEach(table -> due.addAll(lookalikes(table)));
+        Map<CapturedTable<MySqlShape>, Optional<MySqlShape>> before = new HashMap<>();
+        for (CapturedTable<MySqlShape> table : due) {
+            catalog.of(table);
+            before.put(table, table.shape());
+        }
+        return () -> {
+            due.removeIf(
+                    table -> namedSinceSurvey.contains(table) || !table.shape().equals(before.get(table)));
+            due.forEach(catalog::holdIfRenamed);
+            due.stream()
+                    .filter(UnloggedDdl::isFollowed)
+                    .forEach(table -> catalog.of(table).ifPresent(entry -> follow(table, entry)));
+        };
+    }
+
+    private void follow(CapturedTable<MySqlShape> table, CatalogEntry entry) {
+        MySqlShape shape = table.shape().orElseThrow();
+        if (entry.isGone()) {
+            Captives.disown(table);
+            table.drop();
+        } else if (!entry.hasColumnsOf(shape)) {
+            table.copyAgain("it has been altered " + CAUSE);
+        } else if (entry.isOtherTableThan(shape)) {
+            table.refresh("it has been rebuilt or replaced " + CAUSE);
+        } else if (shape.created() == null) {
+            table.alter(shape.withCreated(entry.created()), shape.sameColumns());
+        }
+    }
+
+    /** The tables that have this one's columns, but not its masks or exclusions. */
+    private List<CapturedTable<MySqlShape>> lookalikes(CapturedTable<MySqlShape> table) {
+        List<String> columns = columnNames(table);
+        return tables.all().stream()
+                .filter(other -> isKnown(other) && columnNames(other).equals(columns) && wouldEscape(table, other))
+                .toList();
+    }
+
+    private boolean wouldEscape(CapturedTable<MySqlShape> table, CapturedTable<MySqlShape> underThisName) {
+        try {
+            tables.checkStaysConcealed(table, underThisName.path());
+            return false;
+        } catch (LandfallException escapes) {
+            return true;
+        }
+    }
+
+    private static List<String> columnNames(CapturedTable<MySqlShape> table) {
+        return table.shape().map(shape -> shape.schema().columnNames()).orElse(List.of());
+    }
+
+    private static boolean isKnown(CapturedTable<MySqlShape> table) {
+        return table.shape().filter(shape -> shape.trust().readsRows()).isPresent();
+    }
+
+    private static boolean isFollowed(CapturedTable<MySqlShape> table) {
+        return table.flows() && isKnown(table);
+    }
+
+    /** The catalog's entries, each read once. */
+    private final class Entries {
+        private final Map<TablePath, Optional<CatalogEntry>> read = new HashMap<>();
+
+        Optional<CatalogEntry> of(CapturedTable<MySqlShape> table) {
+            return read.computeIfAbsent(
+                    table.path(), path -> server.database().call(session -> CatalogEntry.read(session, path)));
+        }
+
+        boolean differs(CapturedTable<MySqlShape> table) {
+            MySqlShape shape = table.shape().orElseThrow();
+            return of(table)
+                    .filter(entry -> !entry.hasColumnsOf(shape) || entry.isOtherTableThan(shape))
+                    .isPresent();
+        }
+
+        /** A table with concealed columns that has left its name, and whose columns this name has now. */
+        Optional<TablePath> formerName(CapturedTable<MySqlShape> table) {
+            List<String> columns = of(table).orElseThrow().columnNames();
+            return tables.all().stream()
+                    .filter(other -> isKnown(other) && columnNames(other).equals(columns))
+                    .filter(other -> wouldEscape(other, table) && differs(other))
+                    .map(CapturedTable::path)
+                    .findFirst();
+        }
+
+        void holdIfRenamed(CapturedTable<MySqlShape> table) {
+            if (isKnown(table) && differs(table)) {
+                formerName(table)
+                        .ifPresent(name -> Captives.hold(
+                                table,
+                                "It may be %s under a new name, %s, and that table has a column that is masked or left out. If it is, add the same rule for this name."
+                                        .formatted(name, CAUSE)));
+            }
+        }
+    }
+}
