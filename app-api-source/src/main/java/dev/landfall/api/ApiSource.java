@@ -41,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An API's one list. Each increment is a pull of its pages, and can be read until the next is made. */
 final class ApiSource implements RecordSource {
+    private static final int MOST_ATTEMPTS = 3;
+
     private final HttpUrl url;
     private final Request request;
     private final Client client;
@@ -117,21 +119,17 @@ final class ApiSource implements RecordSource {
                 && cursor.equals(before.cursor())
                 && (from.isEmpty() || (following && from.equals(before.startedFrom())));
         Mark mark = goesOn ? before.mark() : Mark.NONE;
-        String field = since == null ? "" : since.field();
-        Progress progress = new Progress(field, options.all(SyncOptions.KEY).equals(List.of(field)), mark);
+        Reading reading = read(before, mark);
+        PageReader reader = reading.reader();
+        Pages pages = reading.pages();
 
-        PageReader reader = new PageReader(options, settings, before.habits(), client, progress);
-        Pull pull =
-                new Pull(client, freshSpool(), reader, since == null ? request : since.narrow(request, mark), options);
-        Pages pages = new Pages(request.toString());
-        pull.run(pages::add);
-
-        List<String> notes = new ArrayList<>(pull.notes());
-        if (pull.hasShifted()) {
-            notes.add("The list changed while it was being paged, which may have hidden a record until the next pull."
-                    + (since == null ? "" : " The cursor stays where it was."));
+        List<String> notes = new ArrayList<>(reading.pull().notes());
+        if (reading.pull().hasShifted()) {
+            notes.add(
+                    "The list changed while it was being paged. A record that was added or changed meanwhile comes with the next pull."
+                            + (since == null ? "" : " The cursor stays where it was."));
         } else if (since != null && pages.records() > 0) {
-            mark = progress.reached();
+            mark = reading.progress().reached();
         }
         boolean unchanged =
                 following && stored != null && pages.digest() == before.digest() && cursor.equals(before.cursor());
@@ -162,6 +160,34 @@ final class ApiSource implements RecordSource {
                         table.path(),
                         before.toJson(),
                         List.of("The API has no records yet, so there is no table to make."));
+    }
+
+    private record Reading(Pull pull, PageReader reader, Progress progress, Pages pages) {}
+
+    /** Pulls every page, and starts again if a record has slipped between two of them. */
+    private Reading read(Position before, Mark mark) {
+        String field = since == null ? "" : since.field();
+        for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+            Progress progress = new Progress(field, options.all(SyncOptions.KEY).equals(List.of(field)), mark);
+            PageReader reader = new PageReader(options, settings, before.habits(), client, progress);
+            Pull pull = new Pull(
+                    client, freshSpool(), reader, since == null ? request : since.narrow(request, mark), options);
+            Pages pages = new Pages(request.toString());
+            pull.run(pages::add);
+            if (!pull.hasMissedARecord()) {
+                return new Reading(pull, reader, progress, pages);
+            }
+        }
+        throw client.giveUp(
+                "%s changed while it was being paged, %s times in a row, so that records slipped between its pages. None have landed. Page by its links or cursors if it has any, or else ask for a fixed order and a larger %s.%s"
+                        .formatted(
+                                request,
+                                MOST_ATTEMPTS,
+                                ApiOptions.PAGE_SIZE,
+                                options.has(SyncOptions.KEY)
+                                        ? ""
+                                        : " With " + SyncOptions.KEY
+                                                + ", a record that only changes is not taken for another."));
     }
 
     private Spool freshSpool() {

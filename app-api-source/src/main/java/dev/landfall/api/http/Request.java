@@ -8,12 +8,17 @@ import dev.landfall.engine.options.Options;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.DecimalNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * What is asked of the API, less its headers and credentials.
@@ -22,7 +27,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param paramsInBody whether the parameters that Landfall sets go into the body, unless the query has them already
  */
 public record Request(Address address, boolean post, String body, boolean paramsInBody) {
-    private static final JsonMapper EXACT = JsonMapper.builder()
+    /** Keeps every digit of a number. */
+    public static final JsonMapper EXACT = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
@@ -37,6 +43,11 @@ public record Request(Address address, boolean post, String body, boolean params
                         .map(file -> EndpointOptions.readFile(ApiOptions.BODY_FILE, file)))
                 .orElse("")
                 .strip();
+        if (body.isEmpty()
+                && options.get(ApiOptions.METHOD).equals(Optional.of(ApiOptions.Method.POST))
+                && options.get(ApiOptions.PAGE_PARAM).orElse("").startsWith("$.")) {
+            body = "{}";
+        }
         boolean inBody = options.get(ApiOptions.PARAMS_IN)
                 .map(place -> place == ApiOptions.ParamsIn.BODY)
                 .orElse(takesParameters(body));
@@ -120,12 +131,25 @@ public record Request(Address address, boolean post, String body, boolean params
         return node.isValueNode() && !node.isNull() ? Optional.of(node.asString()) : Optional.empty();
     }
 
-    /**
-     * This request with a parameter set.
-     *
-     * @param number whether JSON has it without quotes, unless the user's body has it with them
-     */
+    /** The values in the path, the query and the body, as far as they can be told apart without knowing the API. */
+    public Set<String> values() {
+        return Stream.concat(
+                        address.parameters().stream().map(Address::valueOf),
+                        Stream.of((address.uri().getPath() + "/" + body).split("[/&=\"{}\\[\\],:<>\\s]+", -1)))
+                .collect(Collectors.toSet());
+    }
+
+    /** This request with a parameter set, which JSON has without quotes if it is a number. */
     public Request with(String name, String value, boolean number) {
+        return with(name, number ? DecimalNode.valueOf(new BigDecimal(value)) : StringNode.valueOf(value));
+    }
+
+    /**
+     * This request with a parameter set. A number is quoted if the user's body has it so. A query or a form has an object
+     * or a list as the text of its JSON.
+     */
+    public Request with(String name, JsonNode json) {
+        String value = json.isContainer() ? EXACT.writeValueAsString(json) : json.asString();
         if (inQuery(name)) {
             return at(address.with(name, value));
         }
@@ -139,11 +163,7 @@ public record Request(Address address, boolean post, String body, boolean params
             parent = parent.get(step) instanceof ObjectNode inner ? inner : parent.putObject(step);
         }
         String last = steps.get(steps.size() - 1);
-        if (number && !parent.path(last).isString()) {
-            parent.put(last, new BigDecimal(value));
-        } else {
-            parent.put(last, value);
-        }
+        parent.set(last, json.isNumber() && parent.path(last).isString() ? StringNode.valueOf(value) : json);
         return withBody(EXACT.writeValueAsString(root));
     }
 

@@ -17,7 +17,11 @@ import java.util.stream.Stream;
 /** Says how each page is asked for. It keeps no state. */
 public sealed interface Pager {
     static Pager of(Request request, Options options) {
-        Paging paging = options.get(ApiOptions.PAGING).orElse(Paging.LINK);
+        Paging paging = options.get(ApiOptions.PAGING)
+                .orElse(
+                        options.has(ApiOptions.NEXT_PATH) && options.has(ApiOptions.PAGE_PARAM)
+                                ? Paging.CURSOR
+                                : Paging.LINK);
         only(options, ApiOptions.PAGE_PARAM, paging, Paging.CURSOR, Paging.PAGE, Paging.OFFSET);
         only(options, ApiOptions.FIRST_PAGE, paging, Paging.PAGE, Paging.OFFSET);
         only(options, ApiOptions.NEXT_PATH, paging, Paging.NEXT_URL, Paging.CURSOR);
@@ -84,9 +88,7 @@ public sealed interface Pager {
     record ByCursor(String parameter) implements Pager {
         @Override
         public Optional<Request> next(Request request, Page page) {
-            return page.signs()
-                    .nextCursor()
-                    .map(cursor -> request.with(parameter, cursor.asString(), cursor.isNumber()));
+            return page.signs().nextCursor().map(cursor -> request.with(parameter, cursor));
         }
     }
 
@@ -105,9 +107,13 @@ public sealed interface Pager {
             return request.with(parameter, Long.toString(number), true);
         }
 
+        long numberOf(Request request) {
+            return Long.parseLong(request.parameter(parameter).orElseThrow());
+        }
+
         @Override
         public Optional<Request> next(Request request, Page page) {
-            long number = Long.parseLong(request.parameter(parameter).orElseThrow());
+            long number = numberOf(request);
             boolean goesOn = page.records() > 0
                     || (pages && (page.signs().saysMore() || page.signs().countsPagesBeyond(number)));
             return goesOn ? Optional.of(at(request, number + (pages ? 1 : page.records()))) : Optional.empty();

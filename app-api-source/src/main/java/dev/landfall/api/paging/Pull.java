@@ -33,6 +33,7 @@ public final class Pull {
     private final Request base;
     private final int limit;
     private final Tally tally = new Tally();
+    private final Boundaries boundaries = new Boundaries();
     private final List<String> notes = new ArrayList<>();
     private long lastDigest;
     private boolean morePromised;
@@ -63,6 +64,10 @@ public final class Pull {
         return options.has(SyncOptions.KEY);
     }
 
+    private boolean isPagingSet() {
+        return options.has(ApiOptions.PAGING) || options.has(ApiOptions.NEXT_PATH);
+    }
+
     /** Hands over each page that has records. */
     public void run(Consumer<Page> taker) {
         int empty = 0;
@@ -76,7 +81,7 @@ public final class Pull {
                 checkRepeat(page);
                 break;
             }
-            take(page, taker);
+            take(request, page, taker);
             Optional<Request> next = page.signs().saysLast() ? Optional.empty() : pager.next(request, page);
             if (next.isEmpty()) {
                 checkLast(page);
@@ -113,8 +118,9 @@ public final class Pull {
                                     base,
                                     tally.total(),
                                     tally.distinct(),
-                                    pages == 1 && !options.has(ApiOptions.PAGING)
-                                            ? "Say how it pages, such as " + ApiOptions.PAGING + " page or offset."
+                                    pages == 1 && !isPagingSet()
+                                            ? "Say how it pages, such as %1$s page or offset, or give %1$s none for this page alone."
+                                                    .formatted(ApiOptions.PAGING)
                                             : "Check the paging; if the API caps a list, ask for less at a time.",
                                     ApiOptions.TOTAL_PATH));
         }
@@ -141,7 +147,7 @@ public final class Pull {
         }
     }
 
-    private void take(Page page, Consumer<Page> taker) {
+    private void take(Request request, Page page, Consumer<Page> taker) {
         int most = options.get(ApiOptions.MAX_PAGES).orElse(100_000);
         if (++pages > most && page.records() > 0) {
             throw failure("goes on after %s pages. Raise %s or %s."
@@ -153,6 +159,9 @@ public final class Pull {
         }
         morePromised = page.signs().saysMore() || page.signs().countsPagesBeyond(pages);
         if (page.records() > 0) {
+            if (pager instanceof Pager.ByNumber counted) {
+                boundaries.add(counted.numberOf(request), page);
+            }
             lastDigest = page.digest();
             taker.accept(page);
         }
@@ -169,14 +178,21 @@ public final class Pull {
         }
         long size = page.records();
         boolean onlyPage = size == tally.records();
-        boolean looksFull = size == limit || (!options.has(ApiOptions.PAGE_PARAM) && (size % 10 == 0 || size == 25));
-        boolean pointsOn = !isCounted() || page.signs().hint(true).isPresent();
+        boolean looksFull =
+                size == limit || (Signs.isUsualPageSize(size) && !page.signs().areIgnored());
+        boolean pointsOn = !isCounted()
+                || page.signs().hint(true).isPresent()
+                || page.signs().unexplained(size, base.values(), true).isPresent();
         if (page.signs().saysMore()
                 || (morePromised && isCounted())
                 || (onlyPage && (looksFull || pointsOn) && !tally.hasReachedTotal())) {
             throw failure(
-                    "gave the same page twice, and seems to have more. Name the parameter that it pages by with %s. If %s records are all that it has, give a larger %s too."
-                            .formatted(ApiOptions.PAGE_PARAM, tally.records(), ApiOptions.PAGE_SIZE));
+                    "gave the same page twice, and seems to have more. Name the parameter that it pages by with %s. If %s records are all that it has, give a larger %s and %s none."
+                            .formatted(
+                                    ApiOptions.PAGE_PARAM,
+                                    tally.records(),
+                                    ApiOptions.PAGE_SIZE,
+                                    ApiOptions.MORE_PATH));
         }
         if (!isCounted() && page.digest() != lastDigest && !tally.hasReachedTotal()) {
             throw failure("pages in a circle: page %s is an earlier one again. Check %s."
@@ -195,7 +211,7 @@ public final class Pull {
         }
         Optional<Signs.Hint> hint = page.signs()
                 .hint(pages == 1)
-                .or(() -> pages == 1 && !options.has(ApiOptions.PAGING) && !tally.hasReachedTotal()
+                .or(() -> pages == 1 && !isPagingSet() && !tally.hasReachedTotal()
                         ? page.signs().faintHint(page.records())
                         : Optional.empty())
                 .filter(found ->
@@ -205,13 +221,29 @@ public final class Pull {
                     "has more pages, as its %s shows, but %s, so none have landed. Try %s; or %s none, for this page alone."
                             .formatted(
                                     hint.get().field(),
-                                    options.has(ApiOptions.PAGING)
-                                            ? "this paging finds no way to the next"
-                                            : "no paging is set",
+                                    isPagingSet() ? "this paging finds no way to the next" : "no paging is set",
                                     hint.get().advice(),
                                     ApiOptions.PAGING));
         }
-        if (pages == 1 && page.records() > 0 && options.has(ApiOptions.PAGING) && !tally.hasReachedTotal()) {
+        if (pages == 1 && page.records() > 0 && !tally.hasReachedTotal()) {
+            checkOnly(page);
+        }
+    }
+
+    /** No list of names covers every API, so the only page must have nothing that could lead to a second. */
+    private void checkOnly(Page page) {
+        Optional<Signs.Hint> value = page.signs().unexplained(page.records(), base.values(), !isPagingSet());
+        if (value.isPresent()) {
+            throw failure(
+                    "may have more pages, so none have landed: beside its %s it has %s, which could lead to the next. If it pages, try %s. If %s, give %s none."
+                            .formatted(
+                                    SyncReport.counted(page.records(), "record"),
+                                    value.get().field(),
+                                    value.get().advice(),
+                                    isPagingSet() ? "the paging is right as it is" : "it has only one page",
+                                    isPagingSet() ? ApiOptions.MORE_PATH : ApiOptions.PAGING));
+        }
+        if (isPagingSet()) {
             notes.add("The first reply points to no other, and is taken for the only one. If it is not, give "
                     + ApiOptions.NEXT_PATH + ".");
         }
@@ -237,14 +269,39 @@ public final class Pull {
             throw failure("has other records on page 0 than on page 1. Say where its pages start: %s 0, or 1."
                     .formatted(ApiOptions.FIRST_PAGE));
         }
-        take(page, taker);
+        take(counted.at(base, 0), page, taker);
+    }
+
+    /** Whether a second reading of numbered pages shows a record that slipped between two of them during the first. */
+    public boolean hasMissedARecord() {
+        if (!(pager instanceof Pager.ByNumber counted)) {
+            return false;
+        } else if (options.isOn(ApiOptions.NO_RECHECK)) {
+            return tally.hasShrunk();
+        }
+        return boundaries.hideARecord(limit, number -> reread(counted.at(base, number)));
+    }
+
+    /** Null if the list has become too short to have this page. */
+    private @Nullable Page reread(Request request) {
+        try (Spool scratch = new Spool()) {
+            Reply reply = client.fetch(request, scratch);
+            if (PAST_THE_END.contains(reply.status())) {
+                return null;
+            } else if (!reply.isGood()) {
+                throw client.refusal(reply);
+            }
+            return reader.reread(reply);
+        } catch (PageReader.Complaint e) {
+            throw e.failure();
+        }
     }
 
     private LandfallException failure(String what) {
         return LandfallException.failed(base + " " + what);
     }
 
-    /** Whether the list changed under its page numbers or offsets in a way that may have hidden a record. */
+    /** Whether a record may have moved to a page that had been read already, as one does when it is changed. */
     public boolean hasShifted() {
         return isCounted() && tally.hasShifted();
     }

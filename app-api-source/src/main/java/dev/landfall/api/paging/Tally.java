@@ -104,9 +104,13 @@ final class Tally {
         return records > 0 && lastSize < (contents.size() > 1 ? largestSize : limit);
     }
 
+    boolean hasShrunk() {
+        return hasTrueTotal() && lastTotal < firstTotal;
+    }
+
     /** Whether records have moved between pages, so that one may have slipped into a page that was read already. */
     boolean hasShifted() {
         boolean grew = hasTrueTotal() && lastTotal - firstTotal >= repeats();
-        return (hasTrueTotal() && lastTotal < firstTotal) || (repeats() > 0 && !grew);
+        return repeats() > 0 && !grew;
     }
 }

@@ -14,7 +14,7 @@ import dev.landfall.formats.record.RecordReader;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -72,7 +72,7 @@ final class Census {
     Count take(Input input, ReadSettings settings) throws IOException {
         long records = 0;
         long digest = 0;
-        Set<Long> keys = new HashSet<>();
+        Set<Long> keys = new LinkedHashSet<>();
         BitSet filled = new BitSet();
         try (RecordReader reader = Readers.open(input, settings, names)) {
             for (Cells cells = reader.next(); cells != null; cells = reader.next()) {

@@ -14,24 +14,57 @@ final class Envelope {
                     + "|(response|search|page|result)meta(data)?|pagecontext|paginator|additionaldata|collection");
 
     private final List<Field> fields = new ArrayList<>();
+    private final List<Field> neighbours = new ArrayList<>();
+    private final JsonNode list;
 
-    /** @param name in lower case, and of letters alone */
+    /** @param name in lower case, and of letters alone, except in a neighbour */
     record Field(String path, String name, JsonNode value) {}
 
     /** @param list the names that lead to the records; with none, the reply is the list or the record itself */
     Envelope(JsonNode outline, List<String> list) {
+        this.list = new Place(list).in(outline);
         if (!list.isEmpty()) {
             descend("$", outline, list);
         }
     }
 
     private void descend(String path, JsonNode holder, List<String> rest) {
+        String step = rest.get(0);
         if (rest.size() > 1) {
-            descend(path(path, rest.get(0)), holder.path(rest.get(0)), rest.subList(1, rest.size()));
+            descend(
+                    holder.isArray() ? path + "[" + step + "]" : path(path, step),
+                    new Place(List.of(step)).in(holder),
+                    rest.subList(1, rest.size()));
+        } else if (holder.isArray() && !list.isObject()) {
+            // As in [{"page": 1, "total": 5}, [...]].
+            for (int index = 0; index < holder.size(); index++) {
+                String place = path + "[" + index + "]";
+                JsonNode item = holder.path(index);
+                item.properties()
+                        .forEach(field -> addNeighbour(path(place, field.getKey()), field.getKey(), field.getValue()));
+                if (item.isValueNode()) {
+                    addNeighbour(place, "", item);
+                }
+            }
         }
         holder.properties().stream()
-                .filter(field -> !field.getKey().equals(rest.get(0)))
-                .forEach(field -> add(path(path, field.getKey()), field.getKey(), field.getValue()));
+                .filter(field -> !field.getKey().equals(step))
+                .forEach(field -> addNeighbour(path(path, field.getKey()), field.getKey(), field.getValue()));
+    }
+
+    private void addNeighbour(String path, String key, JsonNode value) {
+        neighbours.add(new Field(path, key, value));
+        add(path, key, value);
+    }
+
+    /** The outline of the records. */
+    JsonNode list() {
+        return list;
+    }
+
+    /** Everything beside the list and beside what holds it, under the names that the reply gives. */
+    List<Field> neighbours() {
+        return neighbours;
     }
 
     private void add(String path, String key, JsonNode value) {

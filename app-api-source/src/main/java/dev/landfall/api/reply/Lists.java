@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -20,13 +21,14 @@ final class Lists {
     private static final Pattern USUAL =
             Pattern.compile("data|items|results?|records|rows|values?|list|content|entries|hits");
     private static final Pattern ASIDE = Pattern.compile("links?|errors?|warnings?|included|meta");
+    private static final int MOST_WRAPPING_ITEMS = 4;
 
     private Lists() {}
 
     /** The path to JSON's one list of objects, if it has any. */
     static Optional<String> find(JsonNode tree, Reply reply) {
         if (tree.isArray()) {
-            return Optional.of("$");
+            return Optional.of(wrapped(tree).orElse("$"));
         }
         Map<String, Boolean> lists = new LinkedHashMap<>();
         gather(tree, "$", lists);
@@ -39,6 +41,25 @@ final class Lists {
                             .formatted(reply, likely.stream().limit(10).collect(joining(", ")), FormatOptions.RECORDS));
         }
         return likely.stream().findFirst();
+    }
+
+    /** The path to the list in a reply such as {@code [{"page": 1}, [...]]}, whose other items describe it. */
+    static Optional<String> wrapped(JsonNode tree) {
+        if (!tree.isArray() || tree.size() < 2 || tree.size() > MOST_WRAPPING_ITEMS) {
+            return Optional.empty();
+        }
+        // With no records, the list may be null.
+        boolean none = tree.path(0).path("total").asString("").equals("0");
+        List<Integer> lists = IntStream.range(0, tree.size())
+                .filter(index ->
+                        tree.path(index).isArray() || (none && tree.path(index).isNull()))
+                .boxed()
+                .toList();
+        if (lists.size() != 1) {
+            return Optional.empty();
+        }
+        JsonNode list = tree.path(lists.get(0));
+        return list.isEmpty() || list.path(0).isContainer() ? Optional.of("$[" + lists.get(0) + "]") : Optional.empty();
     }
 
     private static void gather(JsonNode holder, String path, Map<String, Boolean> lists) {

@@ -8,6 +8,6 @@ import java.util.Set;
  * A good reply, and what paging needs to know of it.
  *
  * @param digest of its records alone
- * @param keys hashes of its records' keys, or of the whole records if the job has none
+ * @param keys hashes of its records' keys, or of the whole records if the job has none, in the order of the page
  */
 public record Page(Reply reply, Input input, Signs signs, long records, long digest, Set<Long> keys) {}

@@ -3,6 +3,7 @@ package dev.landfall.api.reply;
 import dev.landfall.api.cursor.Progress;
 import dev.landfall.api.http.Client;
 import dev.landfall.api.http.Reply;
+import dev.landfall.api.http.Request;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.engine.options.ApiOptions;
 import dev.landfall.engine.options.CursorOptions;
@@ -17,6 +18,7 @@ import dev.landfall.formats.record.Input;
 import dev.landfall.formats.record.ReadSettings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Collections;
 import java.util.List;
@@ -40,6 +42,7 @@ public final class PageReader {
     private Habits habits;
     private @Nullable String header;
     private int pages;
+    private boolean rereading;
 
     /** A reply with a good status that is no page. Past the end of its list, an API may answer so. */
     public static final class Complaint extends RuntimeException {
@@ -65,7 +68,11 @@ public final class PageReader {
         this.options = options;
         this.told = told;
         this.client = client;
-        this.census = new Census(told, options, progress::value);
+        this.census = new Census(told, options, value -> {
+            if (!rereading) {
+                progress.value(value);
+            }
+        });
         this.success =
                 options.get(ApiOptions.SUCCESS).map(Verdict.Success::parse).orElse(null);
         boolean afresh = options.isOn(SyncOptions.TAKE_OVER) && !options.isOn(CursorOptions.FOLLOW);
@@ -94,6 +101,16 @@ public final class PageReader {
             throw new BadInput(Readers.wrongBytes(told.charset(input(reply, name, Format.JSON)))).in(name);
         } catch (IOException e) {
             throw new BadInput("it is damaged or cut short").in(name);
+        }
+    }
+
+    /** Reads a page that will not land, and so must not move the cursor. */
+    public Page reread(Reply reply) {
+        rereading = true;
+        try {
+            return read(reply);
+        } finally {
+            rereading = false;
         }
     }
 
@@ -182,7 +199,11 @@ public final class PageReader {
         boolean xml = input.format() == Format.XML;
         JsonNode top = xml ? tree.values().iterator().next() : tree;
         String path = settings().records();
-        if (path == null) {
+        // A stored position may have the path "$" for a reply that only wraps its list.
+        if (path == null
+                || (told.records() == null
+                        && path.equals("$")
+                        && Lists.wrapped(tree).isPresent())) {
             judge(reply, tree, Verdict.isError(tree, "", false) || Verdict.isError(top, "", false));
             path = xml
                     ? Optional.of(outline.records().get())
@@ -256,7 +277,25 @@ public final class PageReader {
         }
         habits = habits.withColumns(count.columns());
         return new Page(
-                reply, input, new Signs(reply, tree, list, options), count.records(), count.digest(), count.keys());
+                reply,
+                input,
+                new Signs(reply, tree, () -> whole(input, tree), list, options),
+                count.records(),
+                count.digest(),
+                count.keys());
+    }
+
+    /** An outline shortens lists and texts, and has fractions as text. */
+    private JsonNode whole(Input input, JsonNode outline) {
+        if (input.format() != Format.JSON) {
+            return outline;
+        }
+        try (InputStream body = input.opener().open()) {
+            return Request.EXACT.readTree(
+                    new String(body.readAllBytes(), told.charset(input)).replaceFirst("^\\uFEFF", ""));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private Complaint complaint(Reply reply, String what, String remedy) {

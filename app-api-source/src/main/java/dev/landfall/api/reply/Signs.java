@@ -5,8 +5,11 @@ import dev.landfall.api.reply.Envelope.Field;
 import dev.landfall.engine.options.ApiOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -15,7 +18,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 /** What a reply says of the pages beyond it: where the user's options point, or else in fields with the usual names. */
 public final class Signs {
     private static final String NONE = "none";
-    private static final String HEADER = "header:";
+    static final String HEADER = "header:";
     private static final Pattern TOTAL = Pattern.compile(
             "total(count|size|records?|items?|elements|results|rows?|entries|num|number|hits|recordcount|itemcount)?"
                     + "|odatacount|recordstotal|numfound");
@@ -32,17 +35,22 @@ public final class Signs {
             Pattern.compile("endcursor|continuation(token)?|after|cursor|pagetoken|scrollid");
     private static final Pattern OFFSET = Pattern.compile("offset");
 
+    private static final String ANY_PAGING = "%s page, offset, or cursor with %s and %s"
+            .formatted(ApiOptions.PAGING, ApiOptions.PAGE_PARAM, ApiOptions.NEXT_PATH);
+
     private final Reply reply;
     private final JsonNode outline;
+    private final Supplier<JsonNode> whole;
     private final Envelope envelope;
     private final Options options;
 
     /** A field that shows that there are more pages, and the options that would probably fetch them. */
     public record Hint(String field, String advice) {}
 
-    Signs(Reply reply, JsonNode outline, List<String> list, Options options) {
+    Signs(Reply reply, JsonNode outline, Supplier<JsonNode> whole, List<String> list, Options options) {
         this.reply = reply;
         this.outline = outline;
+        this.whole = whole;
         this.envelope = new Envelope(outline, list);
         this.options = options;
     }
@@ -179,9 +187,15 @@ public final class Signs {
                 // Where a "next" is there and empty, any other cursor is that of this page.
                 hasEmptyNext() ? Stream.empty() : envelope.named(CURSOR));
         return chosen(ApiOptions.NEXT_PATH, found)
-                .filter(this::pointsOn)
-                .map(Field::value)
+                .filter(field -> pointsOn(field) || (options.has(ApiOptions.NEXT_PATH) && hasContent(field.value())))
+                .map(field -> field.value().isContainer()
+                        ? Place.parse(ApiOptions.NEXT_PATH, field.path()).in(whole.get())
+                        : field.value())
                 .findFirst();
+    }
+
+    private static boolean hasContent(JsonNode cursor) {
+        return cursor.values().stream().anyMatch(part -> !text(part).isEmpty() || hasContent(part));
     }
 
     private boolean hasEmptyNext() {
@@ -212,13 +226,11 @@ public final class Signs {
 
     /** Any plain sign of a further page, whatever paging the user has set. */
     public Optional<Hint> hint(boolean firstPage) {
-        String unknown = "%s page, offset, or cursor with %s and %s"
-                .formatted(ApiOptions.PAGING, ApiOptions.PAGE_PARAM, ApiOptions.NEXT_PATH);
         return Stream.of(
                         reply.nextLink().stream().map(link -> new Hint("Link header", ApiOptions.PAGING + " link")),
                         urls().map(field -> new Hint(field.path(), ApiOptions.PAGING + " next-url")),
                         nextValues().map(Signs::cursorHint),
-                        flag().filter(Signs::meansMore).stream().map(field -> new Hint(field.path(), unknown)),
+                        flag().filter(Signs::meansMore).stream().map(field -> new Hint(field.path(), ANY_PAGING)),
                         pageCounts()
                                 .filter(field -> firstPage && number(field).anyMatch(pages -> pages > 1))
                                 .map(field -> new Hint(field.path(), ApiOptions.PAGING + " page")))
@@ -228,7 +240,7 @@ public final class Signs {
 
     /** What a last page may have too, and so counts only if the user has not said how the API pages. */
     public Optional<Hint> faintHint(long records) {
-        if (hasEmptyNext() || pageCounts().flatMap(Signs::number).findAny().isPresent()) {
+        if (showsEnd()) {
             return Optional.empty();
         }
         return Stream.concat(
@@ -239,10 +251,73 @@ public final class Signs {
                 .findFirst();
     }
 
+    /** Whether a first page has a place for the way on and nothing in it, or counts the pages. */
+    private boolean showsEnd() {
+        return hasEmptyNext()
+                || pageCounts().flatMap(Signs::number).findAny().isPresent()
+                || chosen(ApiOptions.NEXT_PATH, Stream.empty())
+                        .anyMatch(field ->
+                                !field.value().isMissingNode() && !pointsOn(field) && !hasContent(field.value()));
+    }
+
+    /** Whether the user has said that no field tells of more pages, so that only the paging decides. */
+    public boolean areIgnored() {
+        return options.get(ApiOptions.MORE_PATH).equals(Optional.of(NONE));
+    }
+
+    /**
+     * A value of any name that a first page has and that nothing explains, if the page looks full.
+     *
+     * @param asked the values in the request
+     * @param anySize whether a value that is named or shaped like a cursor counts beside a short page too
+     */
+    public Optional<Hint> unexplained(long records, Set<String> asked, boolean anySize) {
+        if (showsEnd() || areIgnored()) {
+            return Optional.empty();
+        }
+        List<UnexplainedValues.Value> values = new UnexplainedValues(reply, envelope, records, asked)
+                .find().stream()
+                        .filter(value -> !options.has(ApiOptions.TOTAL_PATH)
+                                || !FieldName.of(value.path()).suggestsCount())
+                        .toList();
+        String count = Long.toString(records);
+        boolean stated = records > 1
+                && (asked.contains(count)
+                        || values.stream().anyMatch(value -> value.text().equals(count)));
+        boolean full = (stated || isUsualPageSize(records))
+                && envelope.named(SIZE)
+                        .flatMap(Signs::number)
+                        .noneMatch(size -> size > records && !asked.contains(size.toString()));
+        return values.stream()
+                .filter(value -> full || (anySize && value.likelyCursor()))
+                .min(Comparator.comparing(value -> !value.likelyCursor()))
+                .map(value -> new Hint(
+                        value.path(),
+                        value.text().matches("(?i)true|false")
+                                ? ANY_PAGING
+                                : cursorAdvice(value.path())
+                                        + (value.likelyCursor()
+                                                ? ""
+                                                : ", or " + ApiOptions.PAGING + " page, offset or next-url")));
+    }
+
+    /** Whether servers commonly cut their lists at this many records. */
+    public static boolean isUsualPageSize(long records) {
+        return records >= 10
+                && (records % 10 == 0 || records % 25 == 0 || records == 15 || Long.bitCount(records) == 1);
+    }
+
     private static Hint cursorHint(Field field) {
-        return new Hint(
-                field.path(),
-                "%s cursor %s \"%s\" %s NAME"
-                        .formatted(ApiOptions.PAGING, ApiOptions.NEXT_PATH, field.path(), ApiOptions.PAGE_PARAM));
+        return new Hint(field.path(), cursorAdvice(field.path()));
+    }
+
+    /** A shell would read the {@code $[} of a path inside double quotes. */
+    private static String cursorAdvice(String path) {
+        return "%s cursor %s %s %s NAME"
+                .formatted(
+                        ApiOptions.PAGING,
+                        ApiOptions.NEXT_PATH,
+                        "'" + path.replace('\'', '"') + "'",
+                        ApiOptions.PAGE_PARAM);
     }
 }

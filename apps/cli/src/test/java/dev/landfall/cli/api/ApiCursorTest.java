@@ -109,17 +109,15 @@ class ApiCursorTest extends ApiFixture {
     }
 
     @Test
-    void aListThatShrinksUnderItsOffsetsHoldsTheCursor() {
+    void aListThatShrinksUnderItsOffsetsIsPulledAgain() {
         api.answers(call -> {
             if (call.number("offset", 0) == 2) {
                 updated.remove(1);
             }
             list(call.with("X-Total-Count", "" + updated.size()));
         });
-        assertThat(pull().exits(0).out()).contains("changed while");
-        assertThat(WAREHOUSE.count(table + " where id = 3")).isZero();
         pull().exits(0);
-        assertLanded(5);
+        assertThat(WAREHOUSE.column("select id from " + table + " order by id")).containsExactly("2", "3", "4", "5");
     }
 
     @Test

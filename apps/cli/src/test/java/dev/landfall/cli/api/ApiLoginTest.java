@@ -108,7 +108,7 @@ class ApiLoginTest extends ApiFixture {
         assertThat(api.calls)
                 .filteredOn(call -> !call.path().equals("/token"))
                 .extracting(call -> call.header("Authorization").replace("Bearer ", ""))
-                .containsExactly("t1", "t1", "t1", "t2", "t3", "t3");
+                .containsExactly("t1", "t1", "t1", "t2", "t3", "t3", "t3", "t3", "t3", "t3");
         oauth[oauth.length - 1] = "other";
         Outcome refused = withSecret(oauth).exits(2);
         assertThat(refused.out() + refused.err()).contains("invalid_client").doesNotContain("s3cr3t");

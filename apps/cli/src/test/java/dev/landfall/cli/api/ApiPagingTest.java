@@ -120,7 +120,8 @@ class ApiPagingTest extends ApiFixture {
                         "--limit-param",
                         "$.query.size",
                         "--page-size",
-                        "10")
+                        "10",
+                        "--no-recheck")
                 .exits(0);
         assertLanded(25);
         assertThat(api.calls).hasSize(3).allSatisfy(call -> {

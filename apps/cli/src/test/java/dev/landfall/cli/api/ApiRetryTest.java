@@ -28,7 +28,8 @@ class ApiRetryTest extends ApiFixture {
                 default -> call.reply("{'total':45,'items':%s}", records(call.number("page", 1) * 10 - 10, 10, 45));
             }
         });
-        assertThat(sync("--paging", "page").exits(0).err()).contains("HTTP 429", "Trying again in 200 ms.");
+        assertThat(sync("--paging", "page", "--no-recheck").exits(0).err())
+                .contains("HTTP 429", "Trying again in 200 ms.");
         assertLanded(45);
         assertThat(api.parameters("page")).containsExactly("1", "2", "3", "3", "3", "4", "5");
         assertThat(List.of(millisBefore(3), millisBefore(4))).allMatch(millis -> millis >= 200);

@@ -113,6 +113,8 @@ public final class ApiOptions {
             "more-path", "PATH", "Where a reply says whether there are more pages, or none. Default: by its name.");
     public static final Option<Integer> MAX_PAGES = Option.one(
             "max-pages", "N", Parsers.between(1, 999_999_999), "Fail a pull that has more pages. Default: 100000.");
+    public static final Option<Boolean> NO_RECHECK = Option.flag(
+            "no-recheck", "Read numbered pages only once. A deletion during the pull may then hide another record.");
     public static final Option<String> SUCCESS = Option.text(
             "success",
             "PATH=VALUE",
@@ -162,6 +164,7 @@ public final class ApiOptions {
             TOTAL_PATH,
             MORE_PATH,
             MAX_PAGES,
+            NO_RECHECK,
             SUCCESS,
             CURSOR_PARAM,
             CURSOR_START,
