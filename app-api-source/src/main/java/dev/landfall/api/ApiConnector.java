@@ -15,6 +15,7 @@ import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.source.RecordConnector;
 import dev.landfall.formats.model.Model;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class ApiConnector implements RecordConnector {
                     FormatOptions.ALL,
                     MessageOptions.TLS,
                     List.<Option<?>>of(
+                            WriteOptions.ALLOW_EMPTY,
                             SourceOptions.USER,
                             CursorOptions.CURSOR,
                             CursorOptions.START_FROM,

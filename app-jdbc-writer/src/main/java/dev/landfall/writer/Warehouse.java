@@ -17,6 +17,7 @@ import dev.landfall.writer.mysql.MySqlWarehouse;
 import dev.landfall.writer.postgres.PostgresWarehouse;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** One kind of database as a target. Thread-safe. {@link Target} says what the methods of the same names do. */
@@ -43,6 +44,10 @@ public interface Warehouse extends AutoCloseable {
     Optional<TableSchema> describe(TablePath path);
 
     boolean mayHaveRows(TablePath path);
+
+    boolean exists(TablePath path);
+
+    OptionalLong countRows(TablePath path, long limit);
 
     /** The columns of an existing table that the server computes. */
     List<String> generatedColumns(TablePath path);

@@ -15,6 +15,7 @@ import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.Warehouse;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A warehouse with model sync in front of it. */
@@ -42,6 +43,16 @@ record OdsTarget(Warehouse warehouse) implements Target {
     @Override
     public boolean mayHaveRows(TablePath path) {
         return warehouse.mayHaveRows(path);
+    }
+
+    @Override
+    public boolean exists(TablePath path) {
+        return warehouse.exists(path);
+    }
+
+    @Override
+    public OptionalLong countRows(TablePath path, long limit) {
+        return warehouse.countRows(path, limit);
     }
 
     @Override

@@ -193,11 +193,11 @@ public final class CapturedTable<S extends Shape> {
     public void leave(TablePath renamed) {
         flush();
         news.left(renamed);
-        leaveOut();
+        forget();
     }
 
     void leaveOut() {
-        if (isAwaited()) {
+        if (isAwaited() || shape().isPresent()) {
             news.leftOut();
         }
         forget();

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's worth of capture. This thread alone sends and commits, so each checkpoint fits what was sent. */
@@ -189,6 +190,17 @@ final class Following<S extends Shape> implements AutoCloseable {
         if (committedAt - measuredAt >= HEARTBEAT) {
             measuredAt = committedAt;
             log.retained().ifPresent(listener::retained);
+            refillEmptied();
+        }
+    }
+
+    /** Only just after a commit, when the target knows of every copy that has been sent. */
+    private void refillEmptied() {
+        Stream<TablePath> copied = tables.all().stream()
+                .filter(table -> table.flows() && !table.wantsCopy())
+                .map(CapturedTable::path);
+        for (TablePath emptied : sender.findEmptied(copied)) {
+            tables.find(emptied).ifPresent(table -> table.refresh("its table in the target has been emptied"));
         }
     }
 

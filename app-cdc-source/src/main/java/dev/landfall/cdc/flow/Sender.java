@@ -1,11 +1,14 @@
 package dev.landfall.cdc.flow;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.engine.feed.Outlet;
 import dev.landfall.engine.message.Arrival;
@@ -13,6 +16,7 @@ import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.message.Heading;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Makes messages of what a log tells, and knows how much awaits its commit. */
 final class Sender {
@@ -86,6 +90,15 @@ final class Sender {
 
     boolean mayStoreKeys(TableSchema table) {
         return outlet.mayStoreKeys(table);
+    }
+
+    /** See {@link Outlet#findEmptied}. */
+    List<TablePath> findEmptied(Stream<TablePath> tables) {
+        return outlet
+                .findEmptied(tables.map(table -> new SourceName(name, table)).collect(toSet()))
+                .stream()
+                .map(SourceName::table)
+                .toList();
     }
 
     long uncommitted() {

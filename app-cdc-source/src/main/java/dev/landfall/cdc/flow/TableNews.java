@@ -31,6 +31,7 @@ final class TableNews {
 
     void left(TablePath renamed) {
         tell("has been renamed to " + renamed + ", which is not captured.");
+        mark(Captured.Step.LEAVE_OUT, renamed.toString());
     }
 
     void held(String reason) {
@@ -44,7 +45,7 @@ final class TableNews {
         told = told.startsWith("is held") ? "" : told;
     }
 
-    /** The sink would wait for ever for the rest of a copy, or show the table as held. */
+    /** The sink would wait for ever for the rest of a copy, or show the table as held or as current. */
     void leftOut() {
         mark(Captured.Step.LEAVE_OUT);
     }

@@ -5,12 +5,19 @@ import dev.landfall.core.name.Digest;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.engine.connection.Home;
 import dev.landfall.engine.export.Destination;
+import dev.landfall.engine.options.ExportOptions;
+import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.files.store.Entry;
 import dev.landfall.files.store.Store;
 import dev.landfall.files.store.Upload;
+import java.io.BufferedReader;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,6 +25,8 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.Checksum;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 
 /**
  * One table's file, which is replaced only if it is what the last export of that table left.
@@ -63,6 +72,31 @@ record ExportedFile(Store store, String path, String name, FileFormat format, St
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Counts the rows of the file that is there, up to a limit. A line break between quotes ends none. */
+    long countRows(long limit) {
+        if (store.stat(path).isEmpty()) {
+            return 0;
+        }
+        Options options = format.options();
+        boolean separated = format.kind() != ExportOptions.Format.JSONL;
+        boolean quotes = separated && !options.is(ExportOptions.TEXT, ExportOptions.Text.PLAIN);
+        long rows = separated && !options.isOn(ExportOptions.NO_HEADER) ? -1 : 0;
+        try (InputStream bytes = store.open(path, 0);
+                Reader text = new BufferedReader(
+                        new InputStreamReader(format.gzip() ? new GZIPInputStream(bytes) : bytes, format.charset()))) {
+            boolean quoted = false;
+            for (int next = text.read(); next >= 0 && rows < limit; next = text.read()) {
+                quoted ^= quotes && next == '"';
+                rows += next == '\n' && !quoted ? 1 : 0;
+            }
+        } catch (ZipException | EOFException notAnExport) {
+            return 0;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Math.max(0, rows);
     }
 
     static String checksum(long size, Checksum sum) {

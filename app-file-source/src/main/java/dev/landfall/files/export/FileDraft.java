@@ -175,6 +175,11 @@ final class FileDraft implements Destination.Draft {
     }
 
     @Override
+    public long rowsToReplace(long limit) {
+        return file.countRows(limit);
+    }
+
+    @Override
     public void publish() {
         try {
             out.append(text).close();

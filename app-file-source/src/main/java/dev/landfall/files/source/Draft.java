@@ -10,8 +10,8 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.source.Increment;
 import dev.landfall.core.source.TargetType;
-import dev.landfall.engine.options.FormatOptions;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.source.TextColumns;
 import dev.landfall.engine.transform.Transforms;
 import dev.landfall.formats.record.BadInput;
@@ -65,7 +65,7 @@ final class Draft {
         this.before = FilePosition.parse(position);
         this.first = position == null;
         // A table that is made of a header alone would have only text columns, for good.
-        this.waitsForRecords = existing == null && settings.model() == null && !options.isOn(FormatOptions.ALLOW_EMPTY);
+        this.waitsForRecords = existing == null && settings.model() == null && !options.isOn(WriteOptions.ALLOW_EMPTY);
         this.asText = TextColumns.of(options, table, before.shape(), existing);
         this.rewrittenAsText = new Transforms(options).makesTextOf(table);
     }

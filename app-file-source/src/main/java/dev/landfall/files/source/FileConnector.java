@@ -8,6 +8,7 @@ import dev.landfall.engine.options.FormatOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.source.RecordConnector;
 import dev.landfall.files.store.Store;
 import dev.landfall.files.store.Stores;
@@ -22,6 +23,7 @@ public final class FileConnector implements RecordConnector {
                     List.<Option<?>>of(SyncOptions.TABLE, SyncOptions.EXCLUDE_TABLE),
                     FileOptions.ALL,
                     FormatOptions.ALL,
+                    List.<Option<?>>of(WriteOptions.ALLOW_EMPTY),
                     Stores.OPTIONS)
             .flatMap(List::stream)
             .toList();

@@ -108,7 +108,7 @@ public final class FileSource implements RecordSource {
             increment = look(table.path(), position, existing);
         }
         boolean come = hasRecords(increment)
-                || (options.isOn(FormatOptions.ALLOW_EMPTY) && increment.scope() != Increment.Scope.NOTHING);
+                || (options.isOn(WriteOptions.ALLOW_EMPTY) && increment.scope() != Increment.Scope.NOTHING);
         if (options.isOn(FileOptions.EXPECT_NEW) && !come) {
             throw LandfallException.failed("No new file with records has come for %s, though %s was given. %s"
                     .formatted(table.path(), FileOptions.EXPECT_NEW, String.join(" ", increment.notes()))

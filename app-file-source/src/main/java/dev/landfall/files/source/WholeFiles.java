@@ -4,9 +4,9 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.source.Increment;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.FileOptions;
-import dev.landfall.engine.options.FormatOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.files.store.Store;
 import dev.landfall.formats.record.ReadSettings;
@@ -205,10 +205,10 @@ final class WholeFiles {
                         ("%s has no column in common with the other files of its table. If it lacks a header, add one."
                                         + " If it is another table, rename it; if not, name the table with %s.")
                                 .formatted(file.name(), SyncOptions.TARGET_TABLE));
-            } else if (empty && loaded.hasRows(file.name()) && !options.isOn(FormatOptions.ALLOW_EMPTY)) {
+            } else if (empty && loaded.hasRows(file.name()) && !options.isOn(WriteOptions.ALLOW_EMPTY)) {
                 throw LandfallException.failed(
                         "%s has no records now, so its earlier rows were left as they are. To remove them, give %s."
-                                .formatted(file.name(), FormatOptions.ALLOW_EMPTY));
+                                .formatted(file.name(), WriteOptions.ALLOW_EMPTY));
             } else if (empty) {
                 draft.note(file.name() + " has no records.");
             }

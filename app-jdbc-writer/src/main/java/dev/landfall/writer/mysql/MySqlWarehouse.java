@@ -15,11 +15,13 @@ import dev.landfall.jdbc.mysql.Intents;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlLedger;
 import dev.landfall.jdbc.mysql.MySqlServer;
+import dev.landfall.jdbc.mysql.TableDefinition;
 import dev.landfall.jdbc.mysql.WorkTables;
 import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.Warehouse;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 
 /** A MySQL or MariaDB database as a target. Its schemas are the server's databases. */
@@ -100,6 +102,26 @@ public final class MySqlWarehouse implements Warehouse {
     public boolean mayHaveRows(TablePath path) {
         return database.call(
                 session -> session.test("select exists (select 1 from " + MySqlDialect.INSTANCE.quote(path) + ")"));
+    }
+
+    @Override
+    public boolean exists(TablePath path) {
+        return database.call(session -> TableDefinition.exists(session, path));
+    }
+
+    @Override
+    public OptionalLong countRows(TablePath path, long limit) {
+        try (Session session = database.session()) {
+            session.execute("set lock_wait_timeout = 1");
+            try {
+                return OptionalLong.of(session.number("select count(*) from (select 1 from "
+                        + MySqlDialect.INSTANCE.quote(path) + " limit " + limit + ") counted"));
+            } catch (LandfallException missingLockedOrDenied) {
+                return OptionalLong.empty();
+            } finally {
+                session.execute("set lock_wait_timeout = " + MySqlDialect.LOCK_WAIT_SECONDS);
+            }
+        }
     }
 
     @Override

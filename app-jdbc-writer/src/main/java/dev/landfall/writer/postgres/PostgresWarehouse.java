@@ -13,6 +13,7 @@ import dev.landfall.core.schema.Widening;
 import dev.landfall.core.target.OnDuplicate;
 import dev.landfall.core.target.TargetTable;
 import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.ledger.JdbcLedger;
 import dev.landfall.jdbc.postgres.PostgresDdl;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -25,6 +26,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +55,9 @@ public final class PostgresWarehouse implements Warehouse {
               join pg_attribute a on attrelid = conrelid and a.attnum = key.attnum
              where conrelid = ? and contype = 'p' order by place
             """;
+
+    private static final String NAMED_TABLE =
+            " from pg_class c join pg_namespace n on n.oid = relnamespace where nspname = ?::name and relname = ?::name and relkind in ('r', 'p')";
 
     private final Database database;
     private final JdbcLedger ledger;
@@ -117,6 +122,35 @@ public final class PostgresWarehouse implements Warehouse {
         String table = PostgresDialect.INSTANCE.quote(path);
         return database.call(session -> session.test("select row_security_active(?::regclass)", table)
                 || session.test("select exists (select from " + table + ")"));
+    }
+
+    @Override
+    public boolean exists(TablePath path) {
+        return database.call(
+                session -> session.test("select exists (select" + NAMED_TABLE + ")", path.schema(), path.name()));
+    }
+
+    @Override
+    public OptionalLong countRows(TablePath path, long limit) {
+        try (Session session = database.session()) {
+            session.begin();
+            // Asking first keeps a refusal out of the server's log.
+            boolean visible = session.first(
+                            "select has_schema_privilege(n.oid, 'usage') and has_table_privilege(c.oid, 'select') and not row_security_active(c.oid),"
+                                    + " set_config('lock_timeout', '1s', true)" + NAMED_TABLE,
+                            row -> row.getBoolean(1),
+                            path.schema(),
+                            path.name())
+                    .orElse(false);
+            try {
+                return visible
+                        ? OptionalLong.of(session.number("select count(*) from (select from "
+                                + PostgresDialect.INSTANCE.quote(path) + " limit " + limit + ") counted"))
+                        : OptionalLong.empty();
+            } catch (LandfallException lockedOrDropped) {
+                return OptionalLong.empty();
+            }
+        }
     }
 
     @Override

@@ -19,6 +19,7 @@ import dev.landfall.cli.command.ModelCommand;
 import dev.landfall.cli.command.PruneCommand;
 import dev.landfall.cli.command.QueryCommand;
 import dev.landfall.cli.command.ReplayRejectsCommand;
+import dev.landfall.cli.command.RetireCommand;
 import dev.landfall.cli.command.RunCommand;
 import dev.landfall.cli.command.StatusCommand;
 import dev.landfall.cli.command.SyncCommand;
@@ -61,6 +62,7 @@ public final class Landfall {
             new JobSchemaCommand(),
             new VerifyCommand(),
             new StatusCommand(),
+            new RetireCommand(),
             new QueryCommand(),
             new AddConnectionCommand(),
             new ListConnectionsCommand(),

@@ -3,34 +3,36 @@ package dev.landfall.cli.command;
 import dev.landfall.cli.output.StatusText;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.cli.warehouse.EmbeddedWarehouse;
-import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.TableStatus;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.target.Target;
 import dev.landfall.engine.alert.Health;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.OptionRules;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.Parsers;
 import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.report.SyncReport;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Predicate;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** {@code landfall status}. */
 public final class StatusCommand implements Command {
 
     private static final Option<Boolean> CHECK = Option.flag(
             "check",
-            "Name each table that is failed, held, interrupted, missing, stale or only rejects, and exit 5 if there is one.");
+            "Name each table that is not current or not complete, with the cause, and exit 5 if there is one.");
     private static final Option<Duration> MAX_AGE = Option.one(
             "max-age",
             "TIME",
             Parsers::duration,
             "With --check: a table not synced for this long, such as 26h, is stale. Default: no limit.");
+
+    private static final Option<Integer> MAX_REJECTS = Option.one(
+            "max-rejects",
+            "N",
+            Parsers.between(0, 999_999_999),
+            "With --check: how many rows of a table may be missing as rejects that its job had no limit on. Default: 0.");
 
     @Override
     public String name() {
@@ -44,49 +46,51 @@ public final class StatusCommand implements Command {
 
     @Override
     public List<Option<?>> options() {
-        return Targets.optionsAfter(LedgerTables.TABLE, LedgerTables.EXCLUDE_TABLE, CHECK, MAX_AGE);
+        return Targets.optionsAfter(LedgerTables.TABLE, LedgerTables.EXCLUDE_TABLE, CHECK, MAX_AGE, MAX_REJECTS);
     }
 
     @Override
     public int run(Options options, Terminal terminal) {
-        if (options.has(MAX_AGE) && !options.isOn(CHECK)) {
-            throw LandfallException.usage(MAX_AGE + " needs " + CHECK + ".");
-        }
+        OptionRules.needs(options, MAX_AGE, CHECK);
+        OptionRules.needs(options, MAX_REJECTS, CHECK);
         if (options.isOn(CHECK) && !options.has(EndpointOptions.TARGET.url()) && !EmbeddedWarehouse.exists()) {
-            return check(List.of(), table -> true, options, terminal);
+            return show(new StatusText(List.of(), List.of(Health.NOTHING_SYNCED)), options, terminal);
         }
-        return Targets.withTarget(options, target -> {
-            List<TableStatus> known = target.ledger().status();
-            List<TableStatus> tables = known.isEmpty() ? known : LedgerTables.select(known, options);
-            if (options.isOn(CHECK)) {
-                return check(tables, table -> target.describe(table).isPresent(), options, terminal);
-            }
-            if (options.isOn(SyncOptions.JSON)) {
-                terminal.print(StatusText.json(tables));
-            } else {
-                StatusText.print(tables, terminal);
-            }
-            return 0;
-        });
+        return Targets.withTarget(options, target -> show(look(target, options), options, terminal));
     }
 
-    private static int check(
-            List<TableStatus> tables, Predicate<TablePath> exists, Options options, Terminal terminal) {
-        List<Health.Problem> problems =
-                Health.check(tables, exists, options.get(MAX_AGE).orElse(null));
-        if (options.isOn(SyncOptions.JSON)) {
-            ObjectNode json = StatusText.json(tables).put("status", problems.isEmpty() ? "healthy" : "unhealthy");
-            ArrayNode list = json.putArray("problems");
-            problems.forEach(problem -> list.addObject()
-                    .put("target", Objects.toString(problem.target(), null))
-                    .put("cause", problem.cause())
-                    .put("message", problem.message()));
-            terminal.print(json);
-        } else if (problems.isEmpty()) {
-            terminal.print(SyncReport.counted(tables.size(), "table") + " checked: all is well.");
-        } else {
-            problems.forEach(problem -> terminal.print(problem.message()));
+    private static StatusText look(Target target, Options options) {
+        List<TableStatus> known = target.ledger().status();
+        Health health = new Health(
+                target,
+                new Health.Limits(
+                        options.get(MAX_AGE).orElse(null),
+                        options.get(MAX_REJECTS).orElse(0)));
+        List<StatusText.Table> tables = new ArrayList<>();
+        List<Health.Problem> problems = new ArrayList<>(known.isEmpty() ? List.of(Health.NOTHING_SYNCED) : List.of());
+        for (TableStatus table : known.isEmpty() ? known : LedgerTables.select(known, options)) {
+            tables.add(new StatusText.Table(table, health.isRetired(table), health.firstRejects(table)));
+            problems.addAll(health.inLedger(table));
+            if (options.isOn(CHECK)) {
+                health.inTable(table).ifPresent(problems::add);
+            }
         }
-        return problems.isEmpty() ? 0 : FOUND_SOMETHING;
+        if (!options.has(LedgerTables.TABLE)) {
+            problems.addAll(health.beyond(known));
+        }
+        return new StatusText(tables, problems);
+    }
+
+    private static int show(StatusText status, Options options, Terminal terminal) {
+        boolean check = options.isOn(CHECK);
+        boolean healthy = status.problems().isEmpty();
+        if (options.isOn(SyncOptions.JSON)) {
+            terminal.print(check ? status.json().put("status", healthy ? "healthy" : "unhealthy") : status.json());
+        } else if (check) {
+            status.printCheck(terminal);
+        } else {
+            status.print(terminal);
+        }
+        return check && !healthy ? FOUND_SOMETHING : 0;
     }
 }

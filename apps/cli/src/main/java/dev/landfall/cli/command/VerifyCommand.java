@@ -9,6 +9,7 @@ import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.verify.Verification;
 import dev.landfall.engine.verify.VerifyReport;
 import java.util.List;
@@ -37,6 +38,9 @@ public final class VerifyCommand implements Command {
                                 reworded(SyncOptions.NAME, "Only the tables that were synced under this prefix."),
                                 reworded(SyncOptions.TARGET_TABLE, "Only this table of the target."),
                                 Verification.REPAIR,
+                                reworded(
+                                        WriteOptions.ALLOW_EMPTY,
+                                        "With --repair: let a source with no rows empty a table of 1,000 rows or more."),
                                 reworded(
                                         SyncOptions.CHANNELS,
                                         "Splits read at once. Default: one a core, from 2 to 8.")),

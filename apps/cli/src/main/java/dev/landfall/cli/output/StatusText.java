@@ -1,39 +1,52 @@
 package dev.landfall.cli.output;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.ledger.Flow;
 import dev.landfall.core.ledger.TableStatus;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.alert.Health;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.plan.Jobs;
+import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.ReportJson;
 import dev.landfall.engine.report.SyncReport;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** How each table's latest load stands, for a person or as JSON. */
-public final class StatusText {
-    private StatusText() {}
+/** How each table's latest load stands, and what is wrong, for a person or as JSON. */
+public record StatusText(List<Table> tables, List<Health.Problem> problems) {
+    /** The list of tables shows these problems already. */
+    private static final Set<String> LISTED = Set.of("failed", "held", "interrupted");
 
-    public static ObjectNode json(List<TableStatus> tables) {
+    private static final Set<String> OF_REJECTS = Set.of("rejects", "only-rejects");
+
+    public record Table(TableStatus status, boolean retired, List<RejectSummary> firstRejects) {}
+
+    public ObjectNode json() {
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         ArrayNode list = json.putArray("tables");
-        for (TableStatus table : tables) {
+        for (Table shown : tables) {
+            TableStatus table = shown.status();
             ObjectNode entry = list.addObject()
                     .put("source", table.source())
                     .put("target", table.target().toString())
-                    .put("status", state(table))
+                    .put("status", state(shown))
                     .put("run", table.runId())
                     .put("syncedAt", Objects.toString(table.syncedAt(), null))
                     .put("mode", mode(table).orElse(null))
@@ -41,6 +54,7 @@ public final class StatusText {
                     .put("openRejects", table.openRejects())
                     .put("error", table.message());
             ReportJson.put(entry, table.counts());
+            RejectSummary.put(entry, shown.firstRejects());
             Flow flow = table.flow();
             if (flow != null) {
                 entry.put("rowsPerSecond", flow.rowsPerSecond())
@@ -53,16 +67,35 @@ public final class StatusText {
                         .put("retainedBytes", flow.retained());
             }
         }
+        ArrayNode found = json.putArray("problems");
+        problems.forEach(problem -> found.addObject()
+                .put("target", Objects.toString(problem.target(), null))
+                .put("cause", problem.cause())
+                .put("message", problem.message()));
         return json;
     }
 
-    public static void print(List<TableStatus> tables, Terminal terminal) {
+    /** Only what is wrong. */
+    public void printCheck(Terminal terminal) {
+        problems.forEach(problem -> terminal.print(problem.message()));
+        if (problems.isEmpty()) {
+            List<TableStatus> checked = tables.stream()
+                    .filter(table -> !table.retired())
+                    .map(Table::status)
+                    .toList();
+            long rejects = checked.stream().mapToLong(TableStatus::openRejects).sum();
+            terminal.print(SyncReport.counted(checked.size(), "table") + " checked: all is well."
+                    + (rejects == 0 ? "" : " " + RejectSummary.missing(rejects) + ", within the limit."));
+        }
+    }
+
+    public void print(Terminal terminal) {
         if (tables.isEmpty()) {
-            terminal.print("Nothing has been synced into this target yet.");
+            printCheck(terminal);
             return;
         }
         List<String> flowHeads =
-                tables.stream().anyMatch(table -> table.flow() != null) ? List.of("ROWS/S", "LAG") : List.of();
+                tables.stream().anyMatch(table -> table.status().flow() != null) ? List.of("ROWS/S", "LAG") : List.of();
         TextTable text = new TextTable(Stream.concat(
                         Stream.of(
                                 "TARGET",
@@ -76,7 +109,8 @@ public final class StatusText {
                                 "SYNCED"),
                         flowHeads.stream())
                 .toList());
-        for (TableStatus table : tables) {
+        for (Table shown : tables) {
+            TableStatus table = shown.status();
             Instant published = table.syncedAt();
             text.add(Stream.concat(
                             Stream.of(
@@ -86,7 +120,7 @@ public final class StatusText {
                                             + cursor(table)
                                                     .map(column -> " by " + column)
                                                     .orElse(""),
-                                    state(table),
+                                    state(shown),
                                     Long.toString(table.runId()),
                                     TextTable.number(table.counts().written()),
                                     TextTable.number(table.counts().rejected()),
@@ -100,9 +134,30 @@ public final class StatusText {
                     .toList());
         }
         text.print(terminal);
-        tables.stream()
-                .filter(table -> table.message() != null)
-                .forEach(table -> terminal.print(table.target() + ": " + table.message()));
+        Map<Optional<TablePath>, List<Health.Problem>> byTable =
+                problems.stream().collect(Collectors.groupingBy(problem -> Optional.ofNullable(problem.target())));
+        for (Table table : tables) {
+            printDetails(
+                    table,
+                    requireNonNullElse(byTable.remove(Optional.of(table.status().target())), List.of()),
+                    terminal);
+        }
+        byTable.values().forEach(others -> others.forEach(problem -> terminal.print(problem.message())));
+    }
+
+    private static void printDetails(Table shown, List<Health.Problem> problems, Terminal terminal) {
+        TableStatus table = shown.status();
+        if (table.message() != null) {
+            terminal.print(table.target() + ": " + table.message());
+        }
+        problems.stream()
+                .filter(problem -> table.state() == TableStatus.State.RUNNING || !LISTED.contains(problem.cause()))
+                .forEach(problem -> terminal.print(problem.message()));
+        String rejects = RejectSummary.sentences(shown.firstRejects());
+        if (!String.valueOf(table.message()).contains(rejects)
+                && problems.stream().noneMatch(problem -> OF_REJECTS.contains(problem.cause()))) {
+            terminal.print(table.target() + ": " + RejectSummary.missing(table.openRejects()) + "." + rejects);
+        }
     }
 
     private static Stream<String> flow(@Nullable Flow flow) {
@@ -122,8 +177,8 @@ public final class StatusText {
                 lag);
     }
 
-    private static String state(TableStatus table) {
-        return table.state().name().toLowerCase(Locale.ROOT);
+    private static String state(Table table) {
+        return table.retired() ? "retired" : table.status().state().name().toLowerCase(Locale.ROOT);
     }
 
     private static Optional<String> mode(TableStatus table) {

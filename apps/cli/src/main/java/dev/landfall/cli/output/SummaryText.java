@@ -37,6 +37,7 @@ public record SummaryText(Terminal terminal, NextCommands next) {
                             .add(table));
         }
         byNote.forEach((note, tables) -> terminal.print(names(tables) + ": " + note));
+        report.sourceGone().forEach(table -> terminal.print(table.message()));
         terminal.print(report.headline());
         printFailures(report);
         // An export has no ledger, and its notes say where its rejects are.
@@ -55,6 +56,7 @@ public record SummaryText(Terminal terminal, NextCommands next) {
 
     private static List<String> notes(TableReport table) {
         List<String> notes = new ArrayList<>(table.notes());
+        table.rejectsNote().ifPresent(notes::add);
         if (table.counts().filtered() > 0) {
             notes.add(SyncReport.counted(table.counts().filtered(), "row")
                     + " filtered: by a transform, by a trigger, or as being in the table already.");

@@ -1,6 +1,7 @@
 package dev.landfall.cli.output;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.report.Printable;
 import java.io.PrintStream;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,17 +44,6 @@ public record Terminal(PrintStream out, PrintStream err, int columns, String com
     }
 
     static String printable(String text) {
-        StringBuilder shown = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char character = text.charAt(i);
-            switch (character) {
-                case '\n' -> shown.append("\\n");
-                case '\r' -> shown.append("\\r");
-                case '\t' -> shown.append("\\t");
-                default ->
-                    shown.append(Character.isISOControl(character) ? "\\x%02x".formatted((int) character) : character);
-            }
-        }
-        return shown.toString();
+        return Printable.escaped(text);
     }
 }

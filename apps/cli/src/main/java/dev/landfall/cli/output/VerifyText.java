@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.verify.Finding;
 import dev.landfall.engine.verify.Findings;
@@ -86,7 +87,11 @@ public final class VerifyText {
         List<String> cells = new ArrayList<>(
                 List.of(name(table), TextTable.number(findings.sourceRows()), TextTable.number(findings.targetRows())));
         COLUMNS.forEach(finding -> cells.add(TextTable.number(findings.count(finding))));
-        cells.add(table.status().toString());
+        long rejected = findings.count(Finding.REJECTED);
+        cells.add(table.status()
+                + (table.status() == TableVerdict.Status.CLEAN && rejected > 0
+                        ? " but for " + SyncReport.counted(rejected, "reject")
+                        : ""));
         return cells;
     }
 
@@ -140,6 +145,10 @@ public final class VerifyText {
             }
         }
         return String.format(
-                Locale.ROOT, "%s, in %.1f s.", parts, report.elapsed().toMillis() / 1000.0);
+                Locale.ROOT,
+                "%s%s, in %.1f s.",
+                parts,
+                report.rejected() == 0 ? "" : ", but " + RejectSummary.missing(report.rejected()),
+                report.elapsed().toMillis() / 1000.0);
     }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Following;
-import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
@@ -14,7 +13,6 @@ import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetConnector;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class StatusCheckTest {
@@ -23,23 +21,10 @@ class StatusCheckTest {
             "create table b (id int primary key, n text)",
             "insert into a values (1, '1')");
 
-    private List<String> causes(String... options) {
-        Outcome outcome = pair.onTarget(Stream.concat(Stream.of("status", "--check", "--json"), Stream.of(options))
-                .toArray(String[]::new));
-        List<String> causes = outcome.json()
-                .get("problems")
-                .valueStream()
-                .map(problem -> problem.get("target").asString("") + " "
-                        + problem.get("cause").asString())
-                .toList();
-        outcome.exits(causes.isEmpty() ? 0 : 5);
-        return causes;
-    }
-
     @Test
     void anEmptyLedgerFailsTheCheck() {
-        assertThat(causes()).containsExactly(" empty");
-        assertThat(causes("--table", "a")).containsExactly(" empty");
+        assertThat(pair.causes()).containsExactly(" empty");
+        assertThat(pair.causes("--table", "a")).containsExactly(" empty");
     }
 
     @Test
@@ -48,9 +33,9 @@ class StatusCheckTest {
         pair.target()
                 .execute("update _landfall.tables set synced_at = now() - interval '27 h' where target_table = 's_b'");
 
-        assertThat(causes()).isEmpty();
-        assertThat(causes("--max-age", "28h")).isEmpty();
-        assertThat(causes("--max-age", "26h", "--table", "a")).isEmpty();
+        assertThat(pair.causes()).isEmpty();
+        assertThat(pair.causes("--max-age", "28h")).isEmpty();
+        assertThat(pair.causes("--max-age", "26h", "--table", "a")).isEmpty();
         assertThat(pair.onTarget("status", "--check", "--max-age", "26h")
                         .exits(5)
                         .out()
@@ -65,22 +50,22 @@ class StatusCheckTest {
         pair.source().execute("insert into a values (2, 'bad')", "alter table b add more int");
         pair.sync("--type-map", "n=int", "--on-schema-change", "approve").exits(1);
 
-        assertThat(causes()).containsExactly("ods.s_a failed", "ods.s_b held");
+        assertThat(pair.causes()).containsExactly("ods.s_a failed", "ods.s_b held");
     }
 
     @Test
     void aFollowedTableThatOnlyRejectsIsNamedUntilARowLands() throws InterruptedException {
         try (Following following = new Following(pair, Map.of("table", "b", "cursor", "id", "type-map", "n=int"))) {
             following.poll();
-            assertThat(causes()).isEmpty();
+            assertThat(pair.causes()).isEmpty();
             pair.source().execute("insert into b values (1, 'bad'), (2, 'bad')");
             following.poll();
-            assertThat(causes()).containsExactly("ods.s_b only-rejects");
+            assertThat(pair.causes()).containsExactly("ods.s_b only-rejects");
             assertThat(pair.onTarget("status").out()).containsPattern("upsert by id +published +1 +0 +2 +2 ");
 
             pair.source().execute("insert into b values (3, '3')");
             following.poll();
-            assertThat(causes()).isEmpty();
+            assertThat(pair.causes()).containsExactly("ods.s_b rejects");
         }
     }
 
@@ -88,7 +73,7 @@ class StatusCheckTest {
     void aTableThatIsFoundUpToDateAfterAFailureIsHealthy() {
         pair.sync("--table", "b").exits(0);
         pair.sync("--table", "b", "--post-sql", "select 1 / 0").exits(1);
-        assertThat(causes()).containsExactly("ods.s_b failed");
+        assertThat(pair.causes()).containsExactly("ods.s_b failed");
 
         try (Target target = Connector.find(TargetConnector.class, endpoint()).open(endpoint(), 1);
                 Run run = target.ledger().startRun("s")) {
@@ -100,7 +85,7 @@ class StatusCheckTest {
                     null);
         }
 
-        assertThat(causes()).isEmpty();
+        assertThat(pair.causes()).isEmpty();
     }
 
     private Endpoint endpoint() {

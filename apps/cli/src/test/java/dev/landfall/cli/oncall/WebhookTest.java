@@ -1,5 +1,6 @@
 package dev.landfall.cli.oncall;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,11 +26,12 @@ import tools.jackson.databind.json.JsonMapper;
 class WebhookTest {
     private static final String TOKEN = "s3cr3t-t0ken";
 
-    private final Pair pair =
-            Pair.fromPostgres("create table t (id int primary key, n text)", "insert into t values (1, 'private')");
+    private final Pair pair = Pair.fromPostgres(
+            "create table t (id int primary key, n text, note text)", "insert into t values (1, 'many', 'private')");
     private final List<JsonNode> posts = new CopyOnWriteArrayList<>();
     private final Queue<Integer> answers = new ConcurrentLinkedQueue<>();
     private final HttpServer server;
+    private volatile String reply = "";
     private final String url;
 
     WebhookTest() throws IOException {
@@ -38,7 +40,9 @@ class WebhookTest {
         server.createContext("/", exchange -> {
             posts.add(JsonMapper.shared().readTree(exchange.getRequestBody().readAllBytes()));
             exchange.getResponseHeaders().add("Location", url + "/moved");
-            exchange.sendResponseHeaders(requireNonNullElse(answers.poll(), 204), -1);
+            byte[] body = reply.getBytes(UTF_8);
+            exchange.sendResponseHeaders(requireNonNullElse(answers.poll(), 200), body.length == 0 ? -1 : body.length);
+            exchange.getResponseBody().write(body);
             exchange.close();
         });
         server.start();
@@ -56,7 +60,7 @@ class WebhookTest {
     }
 
     @Test
-    void aFailureIsPostedOnceWithNoSecretAndNoRow() {
+    void aFailureIsPostedOnceWithTheValueAtFaultAndNoSecretOrOtherValue() {
         failing();
 
         assertThat(posts).hasSize(1);
@@ -64,7 +68,12 @@ class WebhookTest {
         assertThat(post.get("status").asString()).isEqualTo("reject-limit");
         assertThat(post.get("exitCode").asInt()).isEqualTo(3);
         assertThat(post.get("text").asString())
-                .contains(post.get("host").asString(), "ods.s_t: More rows were rejected", "landfall rejects list");
+                .contains(
+                        post.get("host").asString(),
+                        "ods.s_t: 1 row was rejected",
+                        "id=1, column `n`, value `many`",
+                        "--type-map");
+        assertThat(post.findValuesAsString("value")).containsExactly("many");
         assertThat(post.get("tables").get(0).get("target").asString()).isEqualTo("ods.s_t");
         assertThat(post.toString())
                 .doesNotContain(
@@ -121,6 +130,36 @@ class WebhookTest {
 
         server.stop(0);
         assertThat(failing().err()).containsOnlyOnce("it could not be reached");
+    }
+
+    @Test
+    void aRefusalInAReplyOfSuccessIsAWarningThatQuotesNoPartOfTheUrl() {
+        Map.of(
+                        "{\"errcode\":300001,\"errmsg\":\"token " + TOKEN + " does not exist\"}",
+                        "300001",
+                        "{\"code\":19024,\"msg\":\"Key Words Not Found\"}",
+                        "Key Words Not Found",
+                        "{\"ok\":false,\"error\":\"channel_not_found\"}",
+                        "channel_not_found",
+                        "{\"status\":\"error\",\"message\":\"no\\u001b\"}",
+                        "no\\x1b",
+                        "Webhook message delivery failed with error: HTTP error 413",
+                        "413")
+                .forEach((refusal, cause) -> {
+                    reply = refusal;
+                    assertThat(failing().err()).contains("The webhook was not told of this failure", cause);
+                });
+        assertThat(posts).as("a refusal is not tried again").hasSize(5);
+
+        for (String accepted : List.of(
+                "ok",
+                "1",
+                "{\"errcode\":0,\"errmsg\":\"ok\"}",
+                "{\"code\":200,\"error\":null,\"errors\":[]}",
+                "<p>" + "x".repeat(100_000))) {
+            reply = accepted;
+            assertThat(failing().err()).doesNotContain("webhook");
+        }
     }
 
     @Test

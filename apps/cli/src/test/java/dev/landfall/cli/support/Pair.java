@@ -43,6 +43,20 @@ public record Pair(TestDatabase source, TestDatabase target) {
                 .toArray(String[]::new));
     }
 
+    /** The table and the cause of each problem that {@code status --check} finds. */
+    public List<String> causes(String... options) {
+        Outcome outcome = onTarget(Stream.concat(Stream.of("status", "--check", "--json"), Stream.of(options))
+                .toArray(String[]::new));
+        List<String> causes = outcome.json()
+                .get("problems")
+                .valueStream()
+                .map(problem -> problem.get("target").asString("") + " "
+                        + problem.get("cause").asString())
+                .toList();
+        outcome.exits(causes.isEmpty() ? 0 : 5);
+        return causes;
+    }
+
     public JsonNode rejects() {
         return onTarget("rejects", "list", "--json").exits(0).json().get("rejects");
     }

@@ -2,6 +2,7 @@ package dev.landfall.tablesync.job;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.run.SplitTask;
 import dev.landfall.engine.run.SyncRun;
@@ -135,12 +136,17 @@ public final class TableSyncJob {
 
     /** The job's exit message. */
     public static String describe(SyncReport report) {
-        return Stream.concat(
+        return Stream.of(
                         Stream.concat(
                                         Stream.of(report.headline()),
                                         Stream.ofNullable(report.failure()).map(Throwable::getMessage))
                                 .distinct(),
-                        report.failedTables().stream().map(table -> table.target() + ": " + table.error()))
+                        report.failedTables().stream().map(table -> table.target() + ": " + table.error()),
+                        report.sourceGone().stream().map(GoneTable::message),
+                        report.tables().stream()
+                                .flatMap(table ->
+                                        table.rejectsNote().map(note -> table.target() + ": " + note).stream()))
+                .flatMap(lines -> lines)
                 .collect(joining("\n"));
     }
 }

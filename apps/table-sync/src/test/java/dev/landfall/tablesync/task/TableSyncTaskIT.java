@@ -69,7 +69,7 @@ class TableSyncTaskIT {
         definition.put("splits", "2");
 
         Launch first = dataFlow.launch(definition);
-        assertThat(first.exits(3)).contains("--max-rejects 0").doesNotContain("\tat ");
+        assertThat(first.exits(3)).contains("the limit is 0", "First: ").doesNotContain("\tat ");
         Launch second = dataFlow.launch(definition, "--max-rejects=3");
         second.exits(0);
 

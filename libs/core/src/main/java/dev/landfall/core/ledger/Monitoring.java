@@ -36,10 +36,8 @@ public interface Monitoring {
 
     void unmark(TableMark.Kind kind, Collection<TablePath> tables);
 
+    /** {@link KnownRows#NONE} if a load that is no stream's has changed the table since its rows were counted. */
     KnownRows knownRows(TablePath table);
-
-    /** Leaves out the tables whose rows have not been counted since a load that ends by itself changed them. */
-    Map<TablePath, KnownRows> knownRows();
 
     void keepKnownRows(Map<TablePath, KnownRows> tables);
 

@@ -10,6 +10,7 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** An open warehouse. Thread-safe. */
@@ -27,6 +28,12 @@ public interface Target extends AutoCloseable {
 
     /** Whether a table that exists has any row, or a policy that would hide one. */
     boolean mayHaveRows(TablePath path);
+
+    /** Whether there is such a table. It waits for no lock. */
+    boolean exists(TablePath path);
+
+    /** Counts a table's rows, but no further than a limit. Nothing if the table is missing or locked, or the login cannot see all its rows. */
+    OptionalLong countRows(TablePath path, long limit);
 
     /** Whether a column of a table that exists is other than NULL in any row. */
     boolean hasValues(TablePath path, String column);

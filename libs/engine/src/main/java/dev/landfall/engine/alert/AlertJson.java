@@ -1,6 +1,7 @@
 package dev.landfall.engine.alert;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableReport;
 import java.net.InetAddress;
@@ -32,11 +33,12 @@ final class AlertJson {
                 .put("error", failure == null ? null : failure.getMessage());
         ArrayNode tables = json.putArray("tables");
         for (TableReport table : report.failedTables()) {
-            tables.addObject()
+            ObjectNode entry = tables.addObject()
                     .put("source", table.source().toString())
                     .put("target", table.target().toString())
                     .put("status", table.status())
                     .put("error", table.error());
+            RejectSummary.put(entry, table.firstRejects());
         }
         return json;
     }

@@ -111,11 +111,15 @@ public final class Webhook {
 
     private static @Nullable Refusal attempt(HttpClient client, HttpRequest request) throws InterruptedException {
         // A request's own time-out would end with the answer's headers, and a body can be endless.
-        Future<HttpResponse<Void>> answer = client.sendAsync(request, HttpResponse.BodyHandlers.discarding());
+        WebhookReply reply = new WebhookReply();
+        Future<HttpResponse<Void>> answer =
+                client.sendAsync(request, HttpResponse.BodyHandlers.ofByteArrayConsumer(reply));
         try {
             int status = answer.get(TIME_OUT.toMillis(), TimeUnit.MILLISECONDS).statusCode();
             return status / 100 == 2
-                    ? null
+                    ? reply.refusal(request.uri())
+                            .map(said -> new Refusal("it refused the alert (" + said + ")", false))
+                            .orElse(null)
                     : new Refusal("it answered HTTP " + status, status >= 500 || status == TOO_MANY_REQUESTS);
         } catch (TimeoutException e) {
             answer.cancel(true);

@@ -3,6 +3,7 @@ package dev.landfall.engine.datax;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.RateOptions;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.variable.Draft;
 import java.math.BigDecimal;
 import java.util.Map;
@@ -62,7 +63,10 @@ final class Settings {
                     .differs(
                             "common.column.timeZone is ignored: local times are in the job's zone. Give it with --zone.");
         }
-        Draft draft = Draft.EMPTY.with(SyncOptions.CHANNELS, Long.toString(Math.min(MOST_CHANNELS, channels())));
+        // DataX clears its target whatever the reader has.
+        Draft draft = Draft.EMPTY
+                .with(SyncOptions.CHANNELS, Long.toString(Math.min(MOST_CHANNELS, channels())))
+                .with(WriteOptions.ALLOW_EMPTY, "true");
         draft = ceiling(ceiling(draft, "byte", RateOptions.MAX_RATE), "record", RateOptions.MAX_ROWS_PER_SECOND);
         return errorLimit(setting.get("dryRun").truth(false) ? draft.with(SyncOptions.DRY_RUN, "true") : draft);
     }

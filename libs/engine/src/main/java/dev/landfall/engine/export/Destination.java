@@ -34,6 +34,11 @@ public interface Destination extends AutoCloseable {
         /** Keeps a rejected row for the user, whether or not the file is published. */
         void store(Reject reject);
 
+        /** How many rows the file has now, counted no further than the limit. */
+        default long rowsToReplace(long limit) {
+            return 0;
+        }
+
         void publish();
 
         /** What the user should know, each a sentence for the summary. */

@@ -35,7 +35,8 @@ public final class ExportRules {
                             SyncOptions.TIMEOUT,
                             SyncOptions.DRY_RUN,
                             SyncOptions.JSON,
-                            WriteOptions.MODE),
+                            WriteOptions.MODE,
+                            WriteOptions.ALLOW_EMPTY),
                     List.<Option<?>>of(
                             MappingOptions.MAP_TABLE,
                             MappingOptions.MAP_COLUMN,

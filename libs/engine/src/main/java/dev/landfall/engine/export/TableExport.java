@@ -16,14 +16,16 @@ import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.plan.EmptyReplacement;
 import dev.landfall.engine.plan.ExportPlanner;
 import dev.landfall.engine.plan.RowMapping;
 import dev.landfall.engine.plan.RowProcessor;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.TablePreview;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.report.TableReport;
 import dev.landfall.engine.throttle.Throttle;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -45,6 +47,7 @@ final class TableExport {
     private volatile TableProgress.Phase phase = TableProgress.Phase.WAITING;
     private volatile RowCounts counts = RowCounts.NONE;
     private volatile List<String> notes = List.of();
+    private volatile List<RejectSummary> firstRejects = List.of();
     private volatile @Nullable LandfallException failure;
 
     TableExport(SourceTable table, SourceName name, Destination.File file, Options options) {
@@ -117,7 +120,7 @@ final class TableExport {
     private void copy(Plan planned, Destination.Draft draft, Throttle throttle, Runnable checkNotStopped) {
         phase = TableProgress.Phase.COPYING;
         RowLimit limit = SyncOptions.rejectLimit(options);
-        Reject first = null;
+        List<Reject> first = new ArrayList<>();
         for (Split split : planned.splits().splits()) {
             RowProcessor processor = planned.mapping().processor();
             try (SplitReader reader = throttle.pace(planned.read().open(split), () -> {
@@ -134,26 +137,19 @@ final class TableExport {
                             .flatMap(List::stream)
                             .toList();
                     rejects.forEach(draft::store);
-                    first = first == null && !rejects.isEmpty() ? rejects.get(0) : first;
+                    rejects.stream().limit(RejectSummary.SHOWN - first.size()).forEach(first::add);
                     counts = counts.plus(RowCounts.of(
                             batch.read(), rejects.size(), batch.filtered().total(), batch.zeroDates()));
                 }
             }
         }
         checkNotStopped.run();
-        if (first != null && limit.passedBy(counts.rejected(), counts.read())) {
-            throw new LandfallException(
-                    LandfallException.Kind.REJECT_LIMIT,
-                    "%s rejected, which is more than %s %s, so the file was not written. Row %s%s: %s"
-                            .formatted(
-                                    SyncReport.counted(counts.rejected(), "row"),
-                                    SyncOptions.MAX_REJECTS,
-                                    limit,
-                                    first.position(),
-                                    first.column() == null ? "" : ", column " + first.column(),
-                                    first.reason()),
-                    null);
+        firstRejects = RejectSummary.of(first);
+        if (limit.passedBy(counts.rejected(), counts.read())) {
+            throw RejectSummary.limitPassed(counts.rejected(), limit, "the file was not written", firstRejects);
         }
+        EmptyReplacement.check(
+                options, file.name(), counts.written(), () -> draft.rowsToReplace(EmptyReplacement.LEAST_ROWS));
     }
 
     void fail(Throwable cause) {
@@ -185,6 +181,7 @@ final class TableExport {
                 1,
                 List.of(),
                 notes,
-                failure);
+                failure,
+                firstRejects);
     }
 }

@@ -3,7 +3,9 @@ package dev.landfall.engine.feed;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.TableSchema;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** An outlet that does something to the rows on their way, and leaves all else to the next. */
 interface ForwardingOutlet extends Outlet {
@@ -38,5 +40,10 @@ interface ForwardingOutlet extends Outlet {
     @Override
     default boolean hasLandedAll(SourceName table) {
         return next().hasLandedAll(table);
+    }
+
+    @Override
+    default List<SourceName> findEmptied(Set<SourceName> tables) {
+        return next().findEmptied(tables);
     }
 }

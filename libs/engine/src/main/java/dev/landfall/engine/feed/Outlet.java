@@ -4,8 +4,10 @@ import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.engine.message.Arrival;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -56,5 +58,13 @@ public interface Outlet {
      */
     default boolean hasLandedAll(SourceName table) {
         return false;
+    }
+
+    /**
+     * Looks at some of these captured tables in the target, and returns those that someone has emptied and that have no copy
+     * on its way. Each gets its turn over several calls. It finds none if they land in another process.
+     */
+    default List<SourceName> findEmptied(Set<SourceName> tables) {
+        return List.of();
     }
 }

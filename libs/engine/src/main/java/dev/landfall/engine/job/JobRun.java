@@ -101,7 +101,11 @@ public final class JobRun {
                                 stopped && reports.size() < steps.size()
                                         ? LandfallException.failed("The job was stopped.")
                                         : null),
-                Duration.ofNanos(System.nanoTime() - started));
+                Duration.ofNanos(System.nanoTime() - started),
+                reports.stream()
+                        .flatMap(report -> report.sourceGone().stream())
+                        .distinct()
+                        .toList());
     }
 
     private void end(Options options, long runId, boolean succeeded) {

@@ -4,6 +4,7 @@ import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Inbox;
+import dev.landfall.core.ledger.Monitoring;
 import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.Run;
 import dev.landfall.core.ledger.SourceName;
@@ -24,6 +25,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A landing's connection to its target, and the run that lasts as long.
@@ -39,6 +41,7 @@ record Berth(Target target, Run run, Inbox inbox, LandingPlanner planner, String
         Target target = Connector.find(TargetConnector.class, endpoint).open(endpoint, channels + besides + 1);
         try {
             Run run = target.ledger().startRun("stream " + stream);
+            run.beat(options.has(SyncOptions.MAX_REJECTS), null);
             return new Berth(
                     target,
                     run,
@@ -67,6 +70,14 @@ record Berth(Target target, Run run, Inbox inbox, LandingPlanner planner, String
     /** Does work that may take the session of the run's lock. */
     synchronized void inTurn(Consumer<Inbox> work) {
         work.accept(inbox);
+    }
+
+    synchronized void beat(boolean limitsRejects, @Nullable String trouble) {
+        run.beat(limitsRejects, trouble);
+    }
+
+    Monitoring monitoring() {
+        return target.ledger().monitoring();
     }
 
     /** Runs work that chooses and claims names of its own, in its turn. */

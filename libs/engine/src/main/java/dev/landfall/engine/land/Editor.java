@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Receipt;
+import dev.landfall.core.ledger.TableMark;
+import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.message.Captured;
@@ -14,6 +16,7 @@ import dev.landfall.engine.plan.ExcludedColumns;
 import dev.landfall.engine.report.TableReport;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** Makes the edits that a change log sends for one table. */
 final class Editor {
@@ -69,6 +72,7 @@ final class Editor {
                 if (step.step() == Captured.Step.LEAVE_OUT || step.step() == Captured.Step.DROP_TABLE) {
                     // No later load will say that its trouble is over.
                     berth.inbox().forgetHold(table);
+                    markLeft(berth, heading, table, step);
                     listener.tried(new TableReport(
                             heading.source(), table, "", RowCounts.NONE, 0, List.of(), List.of(), null));
                 }
@@ -84,6 +88,30 @@ final class Editor {
             if (claimed != null) {
                 berth.release(claimed);
             }
+        }
+    }
+
+    /** Keeps the job's heartbeats from vouching for a table that it no longer feeds. */
+    private static void markLeft(Berth berth, Heading heading, TablePath table, Captured step) {
+        TableRecord.Published last = berth.target().ledger().table(table).published();
+        if (last == null
+                || !last.owner()
+                        .fingerprint()
+                        .equals(berth.planner().job(heading).fingerprint())) {
+            return;
+        }
+        boolean dropped = step.step() == Captured.Step.DROP_TABLE;
+        if (dropped || !step.names().isEmpty()) {
+            String fate = dropped
+                    ? "renamed or dropped."
+                    : "renamed to " + step.names().get(0) + ", which is not captured.";
+            berth.monitoring()
+                    .mark(
+                            TableMark.Kind.SOURCE_GONE,
+                            berth.run().id(),
+                            Map.of(table, "its source table " + heading.source() + " has been " + fate));
+        } else {
+            berth.monitoring().mark(TableMark.Kind.LEFT_OUT, berth.run().id(), Map.of(table, ""));
         }
     }
 

@@ -8,8 +8,10 @@ import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.message.Heading;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.plan.Jobs;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -37,11 +40,15 @@ public final class FeedLanding implements AutoCloseable {
 
     private static final String COMMITS = "commits";
 
+    /** How long one search for emptied tables may hold the rows up. */
+    private static final Duration SEARCH_TURN = Duration.ofMillis(100);
+
     /** Fair, or a feed that commits without pause would keep {@code status} from hearing of it. */
     private final Lock lock = new ReentrantLock(true);
 
     private final Landing landing;
     private final Set<Long> ownRuns = new HashSet<>();
+    private final Queue<Map.Entry<TablePath, SourceName>> unexamined = new ArrayDeque<>();
     private @Nullable Berth claimed;
     private long next;
     private final AtomicLong commits = new AtomicLong();
@@ -78,6 +85,42 @@ public final class FeedLanding implements AutoCloseable {
         connected(berth -> all.set(landing.lane(Lane.of(source)).isClear()
                 && berth.rejectedSinceWhole(berth.target(source)).equals(OptionalLong.of(0))));
         return all.get();
+    }
+
+    /** See {@link Outlet#findEmptied}. */
+    public List<SourceName> findEmptied(Set<SourceName> tables) {
+        List<SourceName> emptied = new ArrayList<>();
+        connected(berth -> {
+            if (unexamined.isEmpty()) {
+                berth.monitoring().owners().forEach((table, job) -> {
+                    if (Jobs.stream(job).equals(Optional.of(berth.stream()))) {
+                        unexamined.add(Map.entry(table, job.source()));
+                    }
+                });
+            }
+            long end = System.nanoTime() + SEARCH_TURN.toNanos();
+            while (!unexamined.isEmpty() && System.nanoTime() - end < 0) {
+                Map.Entry<TablePath, SourceName> table = unexamined.remove();
+                if (tables.contains(table.getValue())
+                        && !landing.lane(Lane.of(table.getValue())).hasWholeTable(berth)
+                        && new RowWatch(berth, table.getKey()).examine()) {
+                    emptied.add(table.getValue());
+                }
+            }
+        });
+        return emptied;
+    }
+
+    /** Tells {@code status} why the feed moves no rows, or with null that it does again. An outage of the target is left for others to find. */
+    public void setTrouble(@Nullable String why) {
+        lock.lock();
+        try {
+            landing.setTrouble(why);
+        } catch (LandfallException e) {
+            // It is told with the first heartbeat on the next connection.
+        } finally {
+            lock.unlock();
+        }
     }
 
     public void commit(Uncommitted sent, Receipt.@Nullable Checkpoint checkpoint) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Flow;
 import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.Reject;
@@ -26,6 +27,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -48,7 +50,9 @@ public final class Landing implements AutoCloseable {
     private final Map<String, Map<String, Long>> partitions = new HashMap<>();
     private final Map<String, Lane> lanes = new HashMap<>();
     private final Cadence confirmations = new Cadence(Duration.ofSeconds(15));
+    private final Cadence heartbeats = new Cadence(Flow.BEAT);
     private @Nullable Berth berth;
+    private @Nullable String trouble;
     private volatile long parked;
 
     /**
@@ -140,7 +144,7 @@ public final class Landing implements AutoCloseable {
                             table.getKey().accept(open, unsettled(table.getKey().name(), table.getValue())));
             reject(open, unsettled(UNREADABLE_LANE, unreadable));
             if (!alive.isEmpty()) {
-                open.inbox().confirm(table -> Optional.ofNullable(alive.get(Heartbeat.mark(table))));
+                open.inbox().confirmHeard(table -> Optional.ofNullable(alive.get(Heartbeat.mark(table))));
             }
             next.forEach((partition, offset) -> {
                 if (!offset.equals(offsets(partition).put(Inbox.ALL_LANES, offset))) {
@@ -171,12 +175,30 @@ public final class Landing implements AutoCloseable {
 
     /** Lands some of the parked messages of the tables that can take them now. A large table is only started on. */
     public void drain() {
+        if (berth != null && heartbeats.isDue()) {
+            beat();
+        }
         List<Lane> due = lanes.values().stream().filter(Lane::isDue).toList();
         if (!due.isEmpty()) {
             connected(open ->
                     Channels.each(SyncOptions.channels(options), due, lane -> lane.drain(open, partitions.keySet())));
         }
         parked = lanes.values().stream().mapToLong(Lane::parked).sum();
+    }
+
+    /** Tells {@code status} why the source sends nothing, or with null that it does again. It may be called at any rate. */
+    void setTrouble(@Nullable String why) {
+        if (!Objects.equals(why, trouble)) {
+            trouble = why;
+            if (berth != null) {
+                beat();
+            }
+        }
+    }
+
+    private void beat() {
+        connected(open -> open.beat(options.has(SyncOptions.MAX_REJECTS), trouble));
+        heartbeats.done();
     }
 
     /** Tells {@code status} how the stream is doing. It may be called at any rate. */

@@ -68,6 +68,14 @@ final class Lane {
         return parked == 0 && background == null;
     }
 
+    /** Whether all of the table, or the start of it, waits to land or is landing. */
+    boolean hasWholeTable(Berth berth) {
+        return background != null
+                || (parked > 0
+                        && berth.inbox().parked(name).stream()
+                                .anyMatch(message -> Parcels.is(message, Arrival.Piece.FIRST)));
+    }
+
     /** See {@link Trouble#misuse}. */
     @Nullable
     LandfallException misuse() {

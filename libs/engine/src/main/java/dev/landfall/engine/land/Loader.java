@@ -17,25 +17,30 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.LandingPlanner;
 import dev.landfall.engine.plan.RowProcessor;
+import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.TableReport;
 import dev.landfall.engine.run.Mending;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Lands one source table's loads, one at a time. */
 final class Loader {
     private final LandingListener listener;
+    private final Options options;
     private final RowLimit limit;
     private final Trouble trouble;
     private final OpenRejects openRejects;
     private RowCounts total = RowCounts.NONE;
+    private List<RejectSummary> firstRejects = List.of();
     private boolean takeOver;
 
     Loader(Options options, LandingListener listener, Trouble trouble, OpenRejects openRejects) {
         this.takeOver = options.isOn(SyncOptions.TAKE_OVER);
         this.limit = options.get(SyncOptions.MAX_REJECTS).orElse(RowLimit.ANY);
+        this.options = options;
         this.listener = listener;
         this.trouble = trouble;
         this.openRejects = openRejects;
@@ -88,6 +93,7 @@ final class Loader {
             List<RowBatch> changes = new ArrayList<>();
             RowCounts counts = copy(
                     berth,
+                    heading,
                     plan,
                     receipt,
                     plan.retyped(heading, OpenRejects.canSettle(heading) ? rows.peek(changes::add) : rows));
@@ -102,7 +108,8 @@ final class Loader {
                     1,
                     plan.table().ddl(),
                     List.of(),
-                    null));
+                    null,
+                    firstRejects));
             if (!plan.table().ddl().isEmpty()) {
                 listener.notice(table + " has been created or altered; 'landfall changes list' has the statements.");
             }
@@ -141,7 +148,7 @@ final class Loader {
         String first = rejects.isEmpty() ? reason : rejects.get(0).reason();
         RowCounts counts = new RowCounts(rejects.size(), 0, rejects.size(), 0, 0);
         if (counts.rejected() > limit.left(total, counts.read())) {
-            throw limitPassed("The first: " + first);
+            throw limitPassed(counts, RejectSummary.of(rejects));
         }
         berth.reject(receipt, rejects);
         total = total.plus(counts);
@@ -151,38 +158,55 @@ final class Loader {
         listener.notice(first + " See 'landfall rejects list --table unreadable'.");
     }
 
-    private LandfallException limitPassed(String where) {
-        return new LandfallException(
-                LandfallException.Kind.REJECT_LIMIT,
-                "More rows were rejected than %s %s allows, so the last batch has not landed. Raise the limit. %s"
-                        .formatted(SyncOptions.MAX_REJECTS, limit, where),
-                null);
+    private LandfallException limitPassed(RowCounts batch, List<RejectSummary> first) {
+        return RejectSummary.limitPassed(
+                total.rejected() + batch.rejected(), limit, "the last batch has not landed", first);
     }
 
-    private RowCounts copy(Berth berth, LandingPlanner.Plan plan, Receipt receipt, Stream<RowBatch> rows) {
+    private RowCounts copy(
+            Berth berth, Heading heading, LandingPlanner.Plan plan, Receipt receipt, Stream<RowBatch> rows) {
         RowProcessor processor = plan.mapping().processor();
+        TablePath table = plan.table().staged().path();
         try (Mending load = new Mending(berth.target(), berth.run(), plan.table(), plan.purpose(receipt))) {
             Repacking.repack(plan.mapping().source(), rows, batch -> load.write(batch, processor));
             RowCounts counts = load.staged();
             Shrinkage shrinkage = Shrinkage.of(berth, plan);
+            Optional<LandfallException> emptying = shrinkage.ofEmptying(options, berth, plan, counts);
             long tolerated = limit.left(total, counts.read());
             long allowed = Math.min(tolerated, shrinkage.rejectsAllowed(counts.read() - counts.filtered()));
-            if (counts.rejected() <= allowed) {
+            if (emptying.isEmpty() && counts.rejected() <= allowed) {
+                Runnable recount =
+                        new RowWatch(berth, table).around(heading, plan, counts.written(), load.deletes(), takeOver);
                 Publication publication =
                         load.publish(plan.mapping().rows(), counts, new RowLimit(BigDecimal.valueOf(allowed), false));
                 counts = publication.counts();
                 if (publication.published()) {
+                    afterPublishing(table, load, counts, recount);
                     return counts;
                 }
             }
-            LandfallException refusal = counts.rejected() <= tolerated
-                    ? shrinkage.refusal(counts)
-                    : limitPassed("'landfall rejects list' shows the rows.");
+            LandfallException refusal = counts.rejected() > tolerated
+                    ? limitPassed(counts, load.firstRejects())
+                    : emptying.orElse(shrinkage.refusal(counts));
             if (!trouble.is(refusal)) {
                 load.fail(counts, refusal);
             }
             trouble.setShrinks(true);
             throw refusal;
+        }
+    }
+
+    /** The load has landed, whatever becomes of this. */
+    private void afterPublishing(TablePath table, Mending load, RowCounts counts, Runnable recount) {
+        try {
+            recount.run();
+            if (counts.rejected() > 0 && firstRejects.isEmpty()) {
+                firstRejects = load.firstRejects();
+                listener.notice(table + ": " + RejectSummary.counted(counts.rejected()) + "."
+                        + RejectSummary.sentences(firstRejects));
+            }
+        } catch (LandfallException e) {
+            // The next load meets the same outage, and counts the rows again once it is over.
         }
     }
 }

@@ -1,16 +1,20 @@
 package dev.landfall.engine.land;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.target.TargetTable;
+import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.engine.plan.EmptyReplacement;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.LandingPlanner;
 import dev.landfall.engine.report.SyncReport;
 import java.math.BigDecimal;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +52,22 @@ record Shrinkage(
                 ? limit.amount().multiply(BigDecimal.valueOf(before)).movePointLeft(2)
                 : limit.amount();
         return read - before + loss.longValue();
+    }
+
+    /** See {@link EmptyReplacement}. Once a table is a capture's own, a copy of nothing stands for changes that were really made. */
+    Optional<LandfallException> ofEmptying(Options options, Berth berth, LandingPlanner.Plan plan, RowCounts counts) {
+        Job job = plan.sync().job();
+        if (!Jobs.isCapture(job) || plan.sync().replaced() == null) {
+            return EmptyReplacement.refusal(options, table, counts.written(), () -> before);
+        }
+        return EmptyReplacement.refusal(options, table, counts.written(), () -> {
+            TableRecord.Published last = berth.target().ledger().table(table).published();
+            return last != null && last.job().equals(job.fingerprint())
+                    ? 0
+                    : berth.target()
+                            .countRows(table, EmptyReplacement.LEAST_ROWS)
+                            .orElse(0);
+        });
     }
 
     LandfallException refusal(RowCounts counts) {

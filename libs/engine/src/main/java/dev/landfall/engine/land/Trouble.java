@@ -6,6 +6,7 @@ import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.message.Heading;
+import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.report.TableReport;
 import java.time.Duration;
 import java.util.List;
@@ -100,11 +101,15 @@ final class Trouble {
         listener.notice("The messages of %s are parked. %s".formatted(heading.source(), reason));
     }
 
-    /** Has the ledger show a table as held, unless it is another job's. */
+    /** Has the ledger show a table as held, unless it is another job's that this one could not take over. */
     static void record(Berth berth, Heading heading, TablePath table, String reason) {
         Job job = berth.planner().job(heading);
         TableRecord.Published published = berth.target().ledger().table(table).published();
-        if (published == null || published.job().equals(job.fingerprint())) {
+        if (published == null
+                || published.job().equals(job.fingerprint())
+                || (Jobs.isCapture(job)
+                        && !Jobs.isStream(published.owner())
+                        && Jobs.readsSameTable(job, published.owner()))) {
             berth.inbox().hold(table, job, reason);
         }
     }

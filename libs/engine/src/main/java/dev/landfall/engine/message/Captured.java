@@ -33,7 +33,7 @@ public record Captured(Step step, List<String> names) {
         RENAME_TABLE,
         /** The same under the new name, with the same token and the old schema and name. Neither lands before the other is due. */
         TAKE_NAME,
-        /** The table is no longer captured, and its unfinished copy is called off. */
+        /** The table is no longer captured, and its unfinished copy is called off. If it was renamed, the name is its new one. */
         LEAVE_OUT,
         /** The source cannot capture the table, for the reason given. */
         HOLD
@@ -44,6 +44,7 @@ public record Captured(Step step, List<String> names) {
         boolean complete = switch (step) {
             case CASCADE -> !names.isEmpty();
             case ADD_COLUMN, DROP_COLUMN, HOLD -> names.size() == 1;
+            case LEAVE_OUT -> names.size() <= 1;
             case RENAME_COLUMN -> names.size() == 2;
             case RENAME_TABLE, TAKE_NAME -> names.size() == 3;
             default -> names.isEmpty();

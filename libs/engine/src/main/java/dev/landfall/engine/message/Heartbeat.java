@@ -3,6 +3,7 @@ package dev.landfall.engine.message;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.name.Digest;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -16,6 +17,9 @@ import java.util.Set;
  * @param tables their {@link #mark}s, since a topic keeps every heartbeat
  */
 public record Heartbeat(Instant asOf, Set<Long> tables) {
+    /** How often a source that is well sends one. */
+    public static final Duration PERIOD = Duration.ofSeconds(30);
+
     private static final byte KIND = 3;
 
     /** Stands for a table, which is named as {@link SourceName} prints it. */

@@ -73,8 +73,6 @@ public final class FormatOptions {
             "The first line of data. Default: the one after the header.");
     public static final Option<Integer> FOOTER_ROWS = Option.one(
             "footer-rows", "N", Parsers.between(0, 1000), "How many rows at the end are no data, such as a total.");
-    public static final Option<Boolean> ALLOW_EMPTY =
-            Option.flag("allow-empty", "Let a file or reply with no records replace rows that were loaded before.");
 
     /** Those that {@link #settings} reads for messages. */
     public static final List<Option<?>> OF_MESSAGES = List.of(
@@ -92,7 +90,7 @@ public final class FormatOptions {
             MAX_COLUMNS);
 
     public static final List<Option<?>> ALL = Stream.concat(
-                    OF_MESSAGES.stream(), Stream.of(SHEET, HEADER_ROW, DATA_ROW, FOOTER_ROWS, ALLOW_EMPTY))
+                    OF_MESSAGES.stream(), Stream.of(SHEET, HEADER_ROW, DATA_ROW, FOOTER_ROWS))
             .toList();
 
     private FormatOptions() {}

@@ -53,6 +53,9 @@ public final class WriteOptions {
             RowLimit::parse,
             "Refuse a replace that leaves a table smaller by more than this many rows (1000) or per cent (10%). Default: no limit.");
 
+    public static final Option<Boolean> ALLOW_EMPTY = Option.flag(
+            "allow-empty",
+            "Let a source with no rows empty its table. Without it, a database empties no table of 1,000 rows or more, and a file or a reply none at all.");
     public static final Option<Boolean> NO_CREATE =
             Option.flag("no-create", "Fail if a target table does not exist, rather than create it.");
 
@@ -78,7 +81,8 @@ public final class WriteOptions {
             ON_SCHEMA_CHANGE,
             PRE_SQL,
             POST_SQL,
-            MAX_SHRINK);
+            MAX_SHRINK,
+            ALLOW_EMPTY);
 
     private WriteOptions() {}
 

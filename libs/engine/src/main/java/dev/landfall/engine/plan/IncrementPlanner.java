@@ -43,8 +43,13 @@ record IncrementPlanner(
                 last == null ? null : record.positions().get(assignment.job().fingerprint());
         Emptied emptied = last != null
                         && stored != null
-                        && last.counts().written() > 0
                         && !target.mayHaveRows(assignment.target())
+                        && (last.counts().written() > 0
+                                || target.ledger()
+                                                .monitoring()
+                                                .knownRows(assignment.target())
+                                                .atLeast()
+                                        > 0)
                 ? Emptied.of(table, options)
                 : Emptied.NO;
         String before = emptied == Emptied.STARTS_OVER ? null : stored;

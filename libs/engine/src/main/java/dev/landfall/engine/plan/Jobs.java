@@ -164,6 +164,11 @@ public final class Jobs {
         return job.traits().containsKey(STREAM);
     }
 
+    /** The name of the stream, or of the job without end, that the job is a part of. */
+    public static Optional<String> stream(Job job) {
+        return Optional.ofNullable(job.traits().get(STREAM));
+    }
+
     static Job withCursor(Job job, String column) {
         return with(job, CURSOR, column.toLowerCase(Locale.ROOT));
     }

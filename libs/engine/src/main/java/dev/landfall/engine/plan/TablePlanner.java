@@ -25,6 +25,7 @@ import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.transform.TransformedRead;
 import java.util.ArrayList;
@@ -111,6 +112,8 @@ public final class TablePlanner {
                 : Emptied.NO;
         if (emptied == Emptied.STARTS_OVER) {
             before = null;
+        } else if (before != null && !hasRows && choice.write() instanceof Write.Changes) {
+            checkNotEmptied(table, assignment.target());
         }
         List<String> stale = fit.staleColumns(table, before);
         // A row that has stopped meeting a filter leaves a table that is the job's own.
@@ -144,6 +147,18 @@ public final class TablePlanner {
                 emptied == Emptied.STARTS_OVER,
                 fingerprint,
                 notes);
+    }
+
+    /** A change table need not go back to the first row, so reading it from its start may not fill the table again. */
+    private void checkNotEmptied(Ownership table, TablePath path) {
+        if (!options.has(CursorOptions.START_FROM)
+                && !options.isOn(SyncOptions.TAKE_OVER)
+                && Emptied.of(table, options) == Emptied.STARTS_OVER
+                && target.ledger().monitoring().knownRows(path).atLeast() > 0) {
+            throw LandfallException.failed(
+                    "%s has been emptied, and would have only the rows that change from now on. Read the changes again with %s, if the source has them all; or go on without the rows with %s."
+                            .formatted(path, CursorOptions.START_FROM, SyncOptions.TAKE_OVER));
+        }
     }
 
     /** Whether the table is to keep every row before its cursor. A change table's deletes can empty it. */

@@ -17,6 +17,7 @@ import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.transform.Transforms;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A source without end, as a command names it.
@@ -54,7 +55,10 @@ public record FeedJob(String name, Feed feed) {
             }
             OptionRules.refuseOthers(
                     options,
-                    connector.options(),
+                    Stream.concat(
+                                    connector.options().stream(),
+                                    hasTables(source) ? Stream.of(WriteOptions.ALLOW_EMPTY) : Stream.empty())
+                            .toList(),
                     source.scheme() + "://"
                             + (options.isOn(CursorOptions.FOLLOW) ? " with " + CursorOptions.FOLLOW : ""));
             if (!hasTables(source) && options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {

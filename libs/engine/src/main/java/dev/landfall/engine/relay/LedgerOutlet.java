@@ -8,7 +8,9 @@ import dev.landfall.engine.feed.Outlet;
 import dev.landfall.engine.land.FeedLanding;
 import dev.landfall.engine.land.Uncommitted;
 import dev.landfall.engine.message.Arrival;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,11 @@ final class LedgerOutlet implements Outlet, AutoCloseable {
     @Override
     public boolean hasLandedAll(SourceName table) {
         return guarded(() -> landing.hasLandedAll(table));
+    }
+
+    @Override
+    public List<SourceName> findEmptied(Set<SourceName> tables) {
+        return guarded(() -> landing.findEmptied(tables));
     }
 
     @Override

@@ -117,11 +117,16 @@ public final class Relay {
                 }
                 if (landing.refusal() == null) {
                     watch.tell(landing.runId());
+                    landing.setTrouble(watch.sourceTrouble());
                 }
             }
         } finally {
             stop();
             thread.stop(landing.refusal() == null, landing::commits);
+            Stream.of(landing.refusal(), thread.failure())
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .ifPresent(failure -> landing.setTrouble(failure.getMessage()));
         }
         // What is left after that stays parked for the next start.
         landing.awaitDue();

@@ -85,6 +85,12 @@ final class Watch implements Feed.Listener, LandingListener {
         refusalEndsAt = Long.MAX_VALUE;
     }
 
+    /** Why the source gives nothing for now, if it does not. */
+    synchronized @Nullable String sourceTrouble() {
+        forgetPastRefusal();
+        return sourceTrouble == null ? null : sourceTrouble.getMessage();
+    }
+
     private void forgetPastRefusal() {
         if (elapsed().toNanos() > refusalEndsAt) {
             sourceTrouble = null;
@@ -166,7 +172,12 @@ final class Watch implements Feed.Listener, LandingListener {
                                 earlier.counts().plus(later.counts()),
                                 Stream.concat(earlier.ddl().stream(), later.ddl().stream())
                                         .toList(),
-                                later.failure()));
+                                later.failure())
+                        .withFirstRejects(
+                                earlier.firstRejects().isEmpty()
+                                                || !later.firstRejects().isEmpty()
+                                        ? later.firstRejects()
+                                        : earlier.firstRejects()));
     }
 
     synchronized boolean hasLoadedSinceRetry() {

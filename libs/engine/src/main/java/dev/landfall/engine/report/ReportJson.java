@@ -21,6 +21,14 @@ public final class ReportJson {
         }
         ArrayNode tables = json.putArray("tables");
         report.tables().forEach(table -> put(tables.addObject(), table));
+        if (!report.sourceGone().isEmpty()) {
+            ArrayNode gone = json.putArray("sourceGone");
+            report.sourceGone()
+                    .forEach(table -> gone.addObject()
+                            .put("source", table.source().toString())
+                            .put("target", table.target().toString())
+                            .put("message", table.message()));
+        }
         return json;
     }
 
@@ -52,6 +60,7 @@ public final class ReportJson {
         json.put("splits", table.splits());
         table.ddl().forEach(json.putArray("ddl")::add);
         table.notes().forEach(json.putArray("notes")::add);
+        RejectSummary.put(json, table.firstRejects());
         if (table.failure() != null) {
             json.put("error", table.error());
         }

@@ -13,12 +13,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runId null if it never reached the ledger
  * @param failure what went wrong that is no one table's fault
+ * @param sourceGone the tables that it would have synced, had its source still had them
  */
 public record SyncReport(
         @Nullable Long runId,
         List<TableReport> tables,
         @Nullable LandfallException failure,
-        Duration elapsed) {
+        Duration elapsed,
+        List<GoneTable> sourceGone) {
+    public SyncReport(
+            @Nullable Long runId, List<TableReport> tables, @Nullable LandfallException failure, Duration elapsed) {
+        this(runId, tables, failure, elapsed, List.of());
+    }
 
     public static SyncReport failed(LandfallException failure) {
         return new SyncReport(null, List.of(), failure, Duration.ZERO);

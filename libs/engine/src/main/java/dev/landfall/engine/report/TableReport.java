@@ -9,6 +9,7 @@ import dev.landfall.core.target.Write;
 import dev.landfall.engine.plan.Assignment;
 import dev.landfall.engine.plan.TablePlan;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param mode how it is written, in a word; empty if planning did not get that far
  * @param ddl the statements that created or altered it
  * @param failure why it was not published
+ * @param firstRejects a few of the rows that it counts as rejected
  */
 public record TableReport(
         SourceName source,
@@ -27,7 +29,19 @@ public record TableReport(
         int splits,
         List<String> ddl,
         List<String> notes,
-        @Nullable LandfallException failure) {
+        @Nullable LandfallException failure,
+        List<RejectSummary> firstRejects) {
+    public TableReport(
+            SourceName source,
+            TablePath target,
+            String mode,
+            RowCounts counts,
+            int splits,
+            List<String> ddl,
+            List<String> notes,
+            @Nullable LandfallException failure) {
+        this(source, target, mode, counts, splits, ddl, notes, failure, List.of());
+    }
 
     public static TableReport unplanned(Assignment assignment, String mode, List<String> notes) {
         return new TableReport(
@@ -63,7 +77,19 @@ public record TableReport(
     }
 
     public TableReport with(RowCounts newCounts, List<String> newDdl, @Nullable LandfallException newFailure) {
-        return new TableReport(source, target, mode, newCounts, splits, newDdl, notes, newFailure);
+        return new TableReport(source, target, mode, newCounts, splits, newDdl, notes, newFailure, firstRejects);
+    }
+
+    public TableReport withFirstRejects(List<RejectSummary> rejects) {
+        return new TableReport(source, target, mode, counts, splits, ddl, notes, failure, rejects);
+    }
+
+    /** What was rejected, unless nothing was or the failure tells of it. */
+    public Optional<String> rejectsNote() {
+        String sentences = RejectSummary.sentences(firstRejects);
+        return String.valueOf(error()).contains(sentences)
+                ? Optional.empty()
+                : Optional.of(RejectSummary.counted(counts.rejected()) + "." + sentences);
     }
 
     public String status() {

@@ -5,6 +5,8 @@ import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.report.GoneTable;
+import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableReport;
 import java.time.Duration;
@@ -19,6 +21,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Polls until it is stopped. A lost connection is tried again without limit, and a failing table stops no other. */
 public final class Follow {
@@ -31,6 +34,7 @@ public final class Follow {
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final Map<TablePath, TableReport> totals = new TreeMap<>();
     private Set<String> troubles = Set.of();
+    private List<GoneTable> gone = List.of();
 
     /** The alarm is given each poll in which a trouble begins. */
     public Follow(SyncRun run, Options options, Consumer<String> notices, Consumer<SyncReport> alarm) {
@@ -53,12 +57,19 @@ public final class Follow {
      * @param poll takes the run once through planning, copying and publishing
      */
     public SyncReport run(Consumer<SyncRun> poll) throws InterruptedException {
+        try (FollowHeartbeat heartbeat = run.startHeartbeat()) {
+            return run(poll, heartbeat);
+        }
+    }
+
+    private SyncReport run(Consumer<SyncRun> poll, FollowHeartbeat heartbeat) throws InterruptedException {
         int outages = 0;
         while (true) {
             poll.accept(run);
             boolean first = run.isFirstPoll() && !run.wasCutBeforeItsTables();
             SyncReport report = run.report();
             boolean fatal = isFatal(report, first);
+            heartbeat.setTrouble(unrecordedFailure(report));
             report.tables().forEach(table -> totals.merge(table.target(), counted(table, fatal), Follow::sum));
             boolean outage = kinds(report).contains(LandfallException.Kind.TRANSIENT);
             outages = outage ? outages + 1 : 0;
@@ -71,10 +82,21 @@ public final class Follow {
                 if (!fatal && (failure == null || failure.kind() == LandfallException.Kind.TRANSIENT)) {
                     failure = stopping.getCount() > 0 ? run.stopReason() : null;
                 }
-                return new SyncReport(report.runId(), List.copyOf(totals.values()), failure, report.elapsed());
+                return new SyncReport(
+                        report.runId(), List.copyOf(totals.values()), failure, report.elapsed(), report.sourceGone());
             }
             run.nextPoll(outage);
         }
+    }
+
+    /** A failure that the ledger has under no table: one that kept the poll from its tables, or one that is tried again. */
+    private @Nullable String unrecordedFailure(SyncReport poll) {
+        return poll.failures().stream()
+                .filter(failure ->
+                        !run.isStopped() && (!run.isPlanned() || failure.kind() == LandfallException.Kind.TRANSIENT))
+                .map(LandfallException::getMessage)
+                .findFirst()
+                .orElse(null);
     }
 
     /** Whether polling on is of no use. A first poll in which nothing at all works is taken for a slip in the command. */
@@ -110,13 +132,22 @@ public final class Follow {
 
     private static TableReport sum(TableReport earlier, TableReport later) {
         return later.with(
-                earlier.counts().plus(later.counts()),
-                Stream.concat(earlier.ddl().stream(), later.ddl().stream()).toList(),
-                later.failure());
+                        earlier.counts().plus(later.counts()),
+                        Stream.concat(earlier.ddl().stream(), later.ddl().stream())
+                                .toList(),
+                        later.failure())
+                .withFirstRejects(
+                        earlier.firstRejects().isEmpty() || later.failure() != null
+                                ? later.firstRejects()
+                                : earlier.firstRejects());
     }
 
     /** Tells what each poll landed, and each trouble once, when it begins. */
     private void tell(SyncReport report, boolean first) {
+        report.sourceGone().stream()
+                .filter(table -> !gone.contains(table))
+                .forEach(table -> notices.accept(table.message()));
+        gone = report.sourceGone();
         Set<String> now = new LinkedHashSet<>();
         if (report.failure() != null) {
             now.add(report.failure().getMessage());
@@ -126,8 +157,12 @@ public final class Follow {
             if (table.failure() != null) {
                 now.add(table.target() + ": " + table.error());
             } else if (first || counts.read() > 0) {
-                notices.accept("%s: %s written, %s rejected."
-                        .formatted(table.target(), SyncReport.counted(counts.written(), "row"), counts.rejected()));
+                notices.accept("%s: %s written, %s rejected.%s"
+                        .formatted(
+                                table.target(),
+                                SyncReport.counted(counts.written(), "row"),
+                                counts.rejected(),
+                                RejectSummary.sentences(table.firstRejects())));
                 (first ? table.notes() : table.ddl())
                         .forEach(line -> notices.accept(table.target() + ": " + line.replaceAll("\\s*\n\\s*", " ")));
             }

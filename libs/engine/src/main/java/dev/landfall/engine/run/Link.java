@@ -1,19 +1,25 @@
 package dev.landfall.engine.run;
 
+import dev.landfall.core.connector.Connector;
+import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Ledger;
 import dev.landfall.core.ledger.Run;
 import dev.landfall.core.source.RecordSource;
+import dev.landfall.core.target.Target;
+import dev.landfall.core.target.TargetConnector;
+import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
 import org.jspecify.annotations.Nullable;
 
 /** A run's connections and its hold on the ledger, which can be cut and made again. */
 final class Link {
     private final Options options;
     private volatile @Nullable Ends ends;
-    private @Nullable Run run;
-    private @Nullable Long runId;
+    private volatile @Nullable Run run;
+    private volatile @Nullable Long runId;
     private @Nullable String server;
     private boolean reached;
     private boolean wasCut;
@@ -42,14 +48,35 @@ final class Link {
 
     /** The run, started or taken up again if need be. */
     Run run() {
-        if (run == null) {
+        Run held = run;
+        if (held == null) {
             Ledger ledger = ends().target().ledger();
-            run = runId == null
+            Long id = runId;
+            held = id == null
                     ? ledger.startRun(EndpointOptions.SOURCE.resolve(options).recorded())
-                    : ledger.continueRun(runId);
-            runId = run.id();
+                    : ledger.continueRun(id);
+            run = held;
+            runId = held.id();
+            if (id == null && options.isOn(CursorOptions.FOLLOW)) {
+                beat(null);
+            }
         }
-        return run;
+        return held;
+    }
+
+    /** Gives the run's heartbeat, on a connection of its own while the link is cut. Any thread may call this. */
+    void beat(@Nullable String trouble) {
+        boolean limitsRejects = options.has(SyncOptions.MAX_REJECTS);
+        Run held = run;
+        Long id = runId;
+        if (held != null) {
+            held.beat(limitsRejects, trouble);
+        } else if (id != null) {
+            Endpoint to = EndpointOptions.TARGET.resolve(options);
+            try (Target target = Connector.find(TargetConnector.class, to).open(to, 1)) {
+                target.ledger().monitoring().beat(id, limitsRejects, trouble);
+            }
+        }
     }
 
     /** Whether both ends have answered, after which a failure to reach one is an outage and no slip in its address. */
@@ -80,9 +107,10 @@ final class Link {
 
     void cut() {
         wasCut = true;
-        if (run != null) {
-            run.close();
-            run = null;
+        Run held = run;
+        run = null;
+        if (held != null) {
+            held.close();
         }
         interrupt();
         ends = null;

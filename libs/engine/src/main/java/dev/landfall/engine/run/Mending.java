@@ -9,6 +9,7 @@ import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.row.RowLimit;
+import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Split;
@@ -18,6 +19,7 @@ import dev.landfall.core.target.SplitWriter;
 import dev.landfall.core.target.Target;
 import dev.landfall.core.target.TargetTable;
 import dev.landfall.engine.plan.RowProcessor;
+import dev.landfall.engine.report.RejectSummary;
 import java.util.List;
 
 /**
@@ -36,6 +38,7 @@ public final class Mending implements AutoCloseable {
     private long rejected;
     private long filtered;
     private long zeroDates;
+    private long deletes;
     private boolean published;
 
     /**
@@ -83,7 +86,27 @@ public final class Mending implements AutoCloseable {
         zeroDates += batch.zeroDates();
         processor.rejectsOf(batch).forEach(this::store);
         processed.rejects().forEach(this::store);
+        countDeletes(processed.rows());
         writer.write(processed.rows()).forEach(refused -> store(refused.byTarget()));
+    }
+
+    /** A change's last value is a boolean, of one byte, that tells a delete. */
+    private void countDeletes(RowBatch rows) {
+        if (table.staged().column(ControlColumns.DELETE.name()).isPresent()) {
+            for (int row = 0; row < rows.size(); row++) {
+                deletes += rows.data()[rows.offset(row + 1) - 1] == 0 ? 0 : 1;
+            }
+        }
+    }
+
+    /** How many of the source's rows so far are deletes. */
+    public long deletes() {
+        return deletes;
+    }
+
+    /** A few of its rejects, once it has been {@link #staged}. */
+    public List<RejectSummary> firstRejects() {
+        return RejectSummary.of(target.ledger().monitoring().firstRejects(load.id(), RejectSummary.SHOWN));
     }
 
     /** Takes a row that could not be made ready. */

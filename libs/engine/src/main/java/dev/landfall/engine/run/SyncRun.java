@@ -14,6 +14,7 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.TablePlanner;
 import dev.landfall.engine.plan.Workload;
+import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.source.Sources;
@@ -24,6 +25,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -45,7 +47,10 @@ public final class SyncRun implements AutoCloseable {
     private final long started = System.nanoTime();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Map<TablePath, PollMemory> polls = new HashMap<>();
+    private final Upkeep upkeep;
     private Options options;
+    private @Nullable Set<TablePath> surveyed;
+    private volatile List<GoneTable> gone = List.of();
     private volatile List<TableRun> tables = List.of();
     private volatile @Nullable LandfallException failure;
     private volatile @Nullable LandfallException stopReason;
@@ -61,6 +66,7 @@ public final class SyncRun implements AutoCloseable {
         this.options = Sources.settle(typed);
         this.notices = notices;
         this.link = new Link(options);
+        this.upkeep = new Upkeep(options);
         this.throttle = new Throttle(Ceiling.of(options));
         options.get(SyncOptions.TIMEOUT)
                 .ifPresent(limit -> CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS)
@@ -147,13 +153,23 @@ public final class SyncRun implements AutoCloseable {
     }
 
     private List<TableRun> assign(Ends ends) {
-        Workload workload = Workload.of(options, ends.source(), ends.target(), missing -> {
-            // A table that goes away under a run that follows stops no other.
-            if (firstPoll) {
-                throw missing;
+        Workload workload;
+        try {
+            workload = Workload.of(options, ends.source(), ends.target(), missing -> {
+                // A table that goes away under a run that follows stops no other.
+                if (firstPoll) {
+                    throw missing;
+                }
+                fail(missing);
+            });
+        } catch (LandfallException e) {
+            if (e.kind() == LandfallException.Kind.USAGE) {
+                // The run may be refused for naming a table that is gone.
+                findGone(ends, Set.of());
             }
-            fail(missing);
-        });
+            throw e;
+        }
+        findGone(ends, Set.copyOf(workload.targets()));
         link.run().claim(workload.targets(), workload.chosenNames());
         workload.targets().stream().map(TablePath::schema).distinct().forEach(ends.target()::createSchema);
         boolean following = options.isOn(CursorOptions.FOLLOW);
@@ -164,6 +180,14 @@ public final class SyncRun implements AutoCloseable {
                         throttle,
                         following ? polls.computeIfAbsent(assignment.target(), table -> new PollMemory()) : null))
                 .toList();
+    }
+
+    /** A run that follows looks again only when its tables are other ones. */
+    private void findGone(Ends ends, Set<TablePath> assigned) {
+        if (!assigned.equals(surveyed)) {
+            gone = new GoneTables(options, ends.source(), ends.target().ledger().monitoring()).mark(assigned);
+            surveyed = assigned;
+        }
     }
 
     /** The splits to copy now, the largest first so that the channels finish together. */
@@ -192,6 +216,14 @@ public final class SyncRun implements AutoCloseable {
         publishing.conclude(run, channels()).ifPresent(this::fail);
         if (report().exitCode() == 0) {
             publishing.runAfterAll(planner.statementsAfterAll()).ifPresent(this::fail);
+        }
+        try {
+            upkeep.record(tables, ends.target(), run.id());
+        } catch (LandfallException e) {
+            // The tables are published all the same, and an outage has been told of already.
+            if (report().exitCode() == 0) {
+                notices.accept("What status needs to know of the tables could not be recorded. " + e.getMessage());
+            }
         }
     }
 
@@ -271,6 +303,10 @@ public final class SyncRun implements AutoCloseable {
         beforeStop = action;
     }
 
+    FollowHeartbeat startHeartbeat() {
+        return new FollowHeartbeat(link);
+    }
+
     boolean isFirstPoll() {
         return firstPoll;
     }
@@ -308,7 +344,8 @@ public final class SyncRun implements AutoCloseable {
                 link.runId(),
                 tables.stream().map(TableRun::report).toList(),
                 failure,
-                Duration.ofNanos(System.nanoTime() - started));
+                Duration.ofNanos(System.nanoTime() - started),
+                gone);
     }
 
     @Override

@@ -20,10 +20,12 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.plan.Assignment;
+import dev.landfall.engine.plan.EmptyReplacement;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.Planned;
 import dev.landfall.engine.plan.TablePlan;
 import dev.landfall.engine.plan.TablePlanner;
+import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.report.TableProgress.Phase;
@@ -168,6 +170,7 @@ final class TableRun {
         } else {
             state.fail(LandfallException.retryable("The copy was stopped before its end."));
         }
+        findFirstRejects(target);
         LandfallException error = state.failure();
         if (state.phase() == Phase.DONE) {
             purge();
@@ -177,12 +180,31 @@ final class TableRun {
         }
     }
 
+    /** They are read from the ledger, since they may have been found in other processes, or by the target itself. */
+    private void findFirstRejects(Target target) {
+        Load begun = load;
+        if (begun != null && state.counts().rejected() > 0 && state.phase() != Phase.FAILED && !state.isInterrupted()) {
+            try {
+                state.explain(
+                        RejectSummary.of(target.ledger().monitoring().firstRejects(begun.id(), RejectSummary.SHOWN)));
+            } catch (LandfallException e) {
+                // The table's outcome stands without them, and 'rejects list' has them all.
+            }
+        }
+    }
+
+    /** The plan of the load that this attempt has published, if it has. */
+    Optional<TablePlan> published() {
+        return state.phase() == Phase.DONE && load != null ? Optional.ofNullable(plan) : Optional.empty();
+    }
+
     private void publish(TablePlan planned, Load begun) {
         state.enter(Phase.PUBLISHING);
         try {
             RowCounts staged = state.counts();
             options.get(WriteOptions.MAX_SHRINK)
                     .ifPresent(shrink -> planned.checkShrink(begun, shrink, staged.written()));
+            EmptyReplacement.check(options, target(), staged.written(), planned.table()::rowsToReplace);
             Publication publication =
                     planned.table().publish(begun, planned.mapping().rows(), staged, state.limit());
             if (!publication.published()) {

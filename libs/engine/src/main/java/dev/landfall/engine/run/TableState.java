@@ -5,8 +5,8 @@ import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.source.SplitReader;
-import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.Assignment;
+import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.report.TableProgress.Phase;
 import dev.landfall.engine.report.TableReport;
@@ -28,6 +28,8 @@ public final class TableState {
     private volatile RowCounts counts = RowCounts.NONE;
     private volatile @Nullable LandfallException failure;
     private int splitsLeft;
+    private boolean passedLimit;
+    private List<RejectSummary> firstRejects = List.of();
 
     TableState(Assignment assignment, RowLimit limit, Throttle throttle, Consumer<RowBatch> onRead) {
         this.assignment = assignment;
@@ -67,6 +69,8 @@ public final class TableState {
         phase = Phase.WAITING;
         failure = null;
         counts = RowCounts.NONE;
+        passedLimit = false;
+        firstRejects = List.of();
     }
 
     /** Starts from the counts of the splits that are staged already, with so many still to copy. */
@@ -133,12 +137,23 @@ public final class TableState {
     }
 
     /** Gives the table up for having too many rejects. */
-    public void passLimit() {
-        fail(new LandfallException(
-                LandfallException.Kind.REJECT_LIMIT,
-                "More rows were rejected than %s %s allows, so nothing was published. Mend them, or raise the limit. %s"
-                        .formatted(SyncOptions.MAX_REJECTS, limit, "'landfall rejects list' shows the rows."),
-                null));
+    public synchronized void passLimit() {
+        if (failure == null) {
+            fail(limitPassed(rowsRejected.get(), List.of()));
+            passedLimit = true;
+        }
+    }
+
+    /** Takes the first of its rejects, once all of its splits have ended. If it had too many, its failure then names them. */
+    synchronized void explain(List<RejectSummary> first) {
+        firstRejects = first;
+        if (passedLimit && failure != null) {
+            failure = limitPassed(counts.rejected(), first);
+        }
+    }
+
+    private LandfallException limitPassed(long rejected, List<RejectSummary> first) {
+        return RejectSummary.limitPassed(rejected, limit, "nothing was published", first);
     }
 
     /** Gives the table up, unless it is done. Its first failure is the one kept: those of its other splits follow from it. */
@@ -170,11 +185,12 @@ public final class TableState {
     /** What was planned, with what came of it. */
     synchronized TableReport report(TableReport planned) {
         if (phase == Phase.DONE) {
-            return planned.with(counts, planned.ddl(), failure);
+            return planned.with(counts, planned.ddl(), failure).withFirstRejects(firstRejects);
         }
         return planned.with(
-                counts.unpublished(),
-                List.of(),
-                failure != null ? failure : LandfallException.failed("The run was stopped."));
+                        counts.unpublished(),
+                        List.of(),
+                        failure != null ? failure : LandfallException.failed("The run was stopped."))
+                .withFirstRejects(firstRejects);
     }
 }

@@ -29,6 +29,7 @@ public interface FieldConnector extends OptionTaker {
                                         WriteOptions.PRE_SQL,
                                         WriteOptions.POST_SQL,
                                         WriteOptions.MAX_SHRINK,
+                                        WriteOptions.ALLOW_EMPTY,
                                         WriteOptions.NO_CREATE,
                                         WriteOptions.NO_OWNER,
                                         MappingOptions.LOOSE_TEXT,

@@ -51,11 +51,11 @@ public final class RecordRules {
             Increment increment, SplitPlan splits, Options options, BooleanSupplier loaded) {
         if (increment.scope() == Increment.Scope.WHOLE
                 && splits.estimatedRows() == 0
-                && !options.isOn(FormatOptions.ALLOW_EMPTY)
+                && !options.isOn(WriteOptions.ALLOW_EMPTY)
                 && loaded.getAsBoolean()) {
             throw LandfallException.failed(
                     "The source has no records for %s, so its table was left as it is. To empty the table, give %s."
-                            .formatted(increment.schema().path(), FormatOptions.ALLOW_EMPTY));
+                            .formatted(increment.schema().path(), WriteOptions.ALLOW_EMPTY));
         }
     }
 

@@ -18,9 +18,11 @@ import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.plan.EmptyReplacement;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.Position;
 import dev.landfall.engine.plan.RecordedJob;
+import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.run.Mending;
 import java.util.ArrayList;
 import java.util.List;
@@ -158,6 +160,8 @@ final class TableCheck {
                             target.table(job.model(), current, List.of(), plan),
                             new Purpose.Mend(owner, settled)))) {
                 findings = new Comparison(sides, terms, cursor, readNothing, repair).run(rowsAtOnce);
+                long extra = findings.count(Finding.EXTRA);
+                EmptyReplacement.check(options, path, findings.sourceRows(), () -> extra);
                 repaired = repair.publish();
             }
         }
@@ -179,6 +183,9 @@ final class TableCheck {
 
     private static List<String> notes(RecordedJob job, Terms terms, Findings findings) {
         List<String> notes = new ArrayList<>();
+        if (findings.count(Finding.REJECTED) > 0) {
+            notes.add(RejectSummary.missing(findings.count(Finding.REJECTED)) + ". See 'landfall rejects list'.");
+        }
         if (terms.slice() != null) {
             notes.add("Only the slice that was loaded last is compared: " + terms.slice());
         }

@@ -29,6 +29,14 @@ public record VerifyReport(List<TableVerdict> tables, Duration elapsed) {
         return tables.stream().filter(table -> table.status() == status).count();
     }
 
+    /** The rows of all tables that are missing as rejects. */
+    public long rejected() {
+        return tables.stream()
+                .flatMap(table -> Stream.ofNullable(table.findings()))
+                .mapToLong(findings -> findings.count(Finding.REJECTED))
+                .sum();
+    }
+
     public ObjectNode toJson() {
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         json.put(
@@ -39,6 +47,7 @@ public record VerifyReport(List<TableVerdict> tables, Duration elapsed) {
                     case DIFFERS -> "differs";
                     default -> "failed";
                 });
+        json.put("rejected", rejected());
         json.put("seconds", elapsed.toMillis() / 1000.0);
         ArrayNode list = json.putArray("tables");
         tables.forEach(table -> put(list.addObject(), table));

@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The ledger's heartbeats, marks and row counts, and the questions that {@code status --check} asks of its other tables. */
 record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
+    /** Whether the load {@code l} is a stream's. */
+    private static final String IN_STREAM =
+            "exists (select 1 from @runs where id = l.run_id and source like 'stream %')";
+
     static void beat(Session session, LedgerSql sql, long runId, boolean limitsRejects, @Nullable String trouble) {
         session.execute(
                 sql.of("insert into @heartbeats (run_id, limits_rejects, trouble, seen_at) values (?, ?, ?, "
@@ -97,30 +101,20 @@ record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
         }
     }
 
+    /** A stream keeps its tables' bounds true before each load. Any other load is counted only afterwards, if at all. */
     @Override
     public KnownRows knownRows(TablePath table) {
         return ledger.readCurrent(
                 KnownRows.NONE,
                 session -> session.first(
-                                sql.of("select at_least, emptied from @row_counts where " + LedgerSql.TARGET_IS),
+                                sql.of("select at_least, emptied from @row_counts c where " + LedgerSql.TARGET_IS
+                                        + " and not exists (select 1 from @loads l"
+                                        + " where l.target_schema = c.target_schema and l.target_table = c.target_table and l.state = 'published' and l.ended_at > c.counted_at and not "
+                                        + IN_STREAM + ")"),
                                 JdbcMonitoring::knownRows,
                                 table.schema(),
                                 table.name())
                         .orElse(KnownRows.NONE));
-    }
-
-    /** A stream keeps its tables' bounds true before each load. Any other load is counted only afterwards. */
-    @Override
-    public Map<TablePath, KnownRows> knownRows() {
-        return ledger.readCurrent(
-                Map.of(),
-                session -> session.map(
-                        sql.of(
-                                "select * from @row_counts c where not exists (select 1 from @loads l join @runs r on r.id = l.run_id"
-                                        + " where l.target_schema = c.target_schema and l.target_table = c.target_table and l.state = 'published'"
-                                        + " and l.ended_at > c.counted_at and r.source not like 'stream %')"),
-                        LedgerSql::target,
-                        JdbcMonitoring::knownRows));
     }
 
     private static KnownRows knownRows(ResultSet row) throws SQLException {
@@ -193,10 +187,10 @@ record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
     /** A sync that ends by itself always has a limit. Format 1 does not say whether a stream had one, or whether a sync followed. */
     @Override
     public Map<TablePath, Long> unlimitedRejects() {
-        String inStream = "exists (select 1 from @runs where id = l.run_id and source like 'stream %')";
+
         String unlimited = ledger.readCurrent(
-                inStream,
-                session -> "coalesce((select not limits_rejects from @heartbeats where run_id = l.run_id), " + inStream
+                IN_STREAM,
+                session -> "coalesce((select not limits_rejects from @heartbeats where run_id = l.run_id), " + IN_STREAM
                         + ")");
         return ledger.read(
                 Map.of(),

@@ -39,6 +39,7 @@ public final class SinkOptions {
                     List.<Option<?>>of(
                             TransformOptions.TARGET_COLUMNS,
                             MAX_SHRINK,
+                            WriteOptions.ALLOW_EMPTY,
                             SyncOptions.CHANNELS,
                             SyncOptions.TAKE_OVER,
                             MessageOptions.ACCEPT_GAP))

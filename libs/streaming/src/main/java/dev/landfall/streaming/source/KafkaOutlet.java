@@ -51,7 +51,7 @@ final class KafkaOutlet implements Outlet, AutoCloseable {
     private final Map<String, String> committed = new HashMap<>();
     private final Map<String, @Nullable String> uncommitted = new HashMap<>();
     private final Map<SourceName, RowCounts> sent = new HashMap<>();
-    private final Cadence heartbeats = new Cadence(Duration.ofSeconds(30));
+    private final Cadence heartbeats = new Cadence(Heartbeat.PERIOD);
     private String scope = "";
     private int partitions = 1;
     private final OpenTransaction open = new OpenTransaction(System::nanoTime);

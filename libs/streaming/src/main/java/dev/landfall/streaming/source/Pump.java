@@ -1,6 +1,7 @@
 package dev.landfall.streaming.source;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.Flow;
 import dev.landfall.engine.feed.Feed;
 import dev.landfall.engine.feed.FeedThread;
 import dev.landfall.engine.feed.Outlet;
@@ -8,6 +9,9 @@ import dev.landfall.streaming.app.Broker;
 import dev.landfall.streaming.app.StreamApp;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.KafkaException;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.NestedExceptionUtils;
@@ -19,6 +23,11 @@ final class Pump implements SmartLifecycle {
     private final Destination destination;
     private final SourceMeters meters;
     private final FeedThread thread;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread heartbeat = new Thread(task, "heartbeat");
+        heartbeat.setDaemon(true);
+        return heartbeat;
+    });
     private volatile boolean running;
 
     Pump(Feed feed, Broker broker, Destination destination, SourceMeters meters) {
@@ -51,15 +60,27 @@ final class Pump implements SmartLifecycle {
         }
     }
 
+    private void beatAgain() {
+        try {
+            meters.beatAgain();
+        } catch (Outlet.Lost e) {
+            // The feed meets the same failure when it next sends, and gets a new outlet.
+        }
+    }
+
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer is shut down as a whole.
     public void start() {
         running = true;
         thread.start();
+        timer.scheduleWithFixedDelay(
+                this::beatAgain, Flow.BEAT.toMillis(), Flow.BEAT.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     @Override
     public void stop() {
         running = false;
+        timer.shutdown();
         try {
             thread.stop(true, () -> 0);
             Optional.ofNullable(thread.loss()).ifPresent(loss -> meters.notice(loss.getMessage()));

@@ -28,6 +28,11 @@ final class SourceMeters implements Feed.Listener {
     private volatile Instant caughtUp = Instant.now();
     private volatile BiConsumer<Instant, Predicate<String>> heartbeats = (asOf, tables) -> {};
 
+    /** Until the feed has caught up, a heartbeat says only that the source is alive. */
+    private volatile Runnable lastBeat = () -> heartbeats.accept(Instant.EPOCH, table -> true);
+
+    private volatile boolean well;
+
     SourceMeters(MeterRegistry registry, Condition flow) {
         this.registry = registry;
         this.flow = flow;
@@ -39,6 +44,18 @@ final class SourceMeters implements Feed.Listener {
 
     void beatThrough(BiConsumer<Instant, Predicate<String>> outlet) {
         heartbeats = outlet;
+    }
+
+    /** Repeats the last heartbeat unless there is trouble, so that a sink can tell a long wait between two polls from a dead source. */
+    void beatAgain() {
+        if (well) {
+            lastBeat.run();
+        }
+    }
+
+    private void beat(Instant asOf, Predicate<String> tables) {
+        lastBeat = () -> heartbeats.accept(asOf, tables);
+        lastBeat.run();
     }
 
     void committed(SourceName table, RowCounts counts) {
@@ -55,7 +72,7 @@ final class SourceMeters implements Feed.Listener {
     @Override
     public void caughtUp(Instant asOf) {
         caughtUp = asOf;
-        heartbeats.accept(asOf, table -> true);
+        beat(asOf, table -> true);
     }
 
     @Override
@@ -63,7 +80,7 @@ final class SourceMeters implements Feed.Listener {
         if (all) {
             caughtUp = asOf;
         }
-        heartbeats.accept(asOf, tables.stream().map(SourceName::toString).collect(Collectors.toSet())::contains);
+        beat(asOf, tables.stream().map(SourceName::toString).collect(Collectors.toSet())::contains);
     }
 
     @Override
@@ -74,6 +91,7 @@ final class SourceMeters implements Feed.Listener {
 
     @Override
     public void trouble(@Nullable String why) {
+        well = why == null;
         if (why == null) {
             flow.well();
         } else {

@@ -1,0 +1,103 @@
+package dev.landfall.engine.land;
+
+import dev.landfall.core.ledger.KnownRows;
+import dev.landfall.core.ledger.LoggedChange;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.message.Captured;
+import dev.landfall.engine.message.Heading;
+import dev.landfall.engine.plan.LandingPlanner;
+import java.util.Map;
+
+/**
+ * Notices that someone has emptied a stream's table, even if more rows have landed in it since. The ledger keeps a lower
+ * bound on the table's rows, which only the stream's own deletes lower. A table that has under a quarter of those was
+ * emptied. Rows are counted only as far as it takes to tell, so the cost does not grow with the table.
+ */
+final class RowWatch {
+    private static final long COUNTED = 1000;
+    private static final long SHORTFALL = 4;
+
+    private final Berth berth;
+    private final TablePath table;
+    private KnownRows known;
+    private long expected;
+    private boolean emptied;
+
+    /** The caller keeps other loads from the table for as long as it uses this. */
+    RowWatch(Berth berth, TablePath table) {
+        this.berth = berth;
+        this.table = table;
+        this.known = berth.monitoring().knownRows(table);
+        this.expected = known.atLeast();
+        this.emptied = known.emptied();
+    }
+
+    /** Whether a table that has lost its rows stays wrong as more come, since they are changes to a table that is kept elsewhere. */
+    private static boolean mirrors(Heading heading) {
+        Captured captured = heading.captured();
+        return captured != null
+                ? captured.step() != Captured.Step.HISTORY
+                : heading.operation() != null || (heading.cursor() != null && heading.effect() == Heading.Effect.ROWS);
+    }
+
+    /** Counts the rows, and tells whether the table has been emptied since it was last loaded whole. */
+    boolean examine() {
+        count(Math.max(expected, COUNTED));
+        long rows = Math.min(expected, COUNTED);
+        // A table that grows is written of only when it has doubled.
+        if (emptied != known.emptied() || rows < known.atLeast() || rows > 2 * known.atLeast()) {
+            keep(rows);
+        }
+        return emptied;
+    }
+
+    /**
+     * Makes ready for a load that is about to be published, and returns what is to be run once it has been.
+     *
+     * @param anew whether the user has said that the table is to be taken as it is
+     */
+    Runnable around(Heading heading, LandingPlanner.Plan plan, long changes, long deletes, boolean anew) {
+        Captured captured = heading.captured();
+        boolean whole =
+                plan.sync().replaced() != null || plan.table().ddl().stream().anyMatch(LoggedChange::creates);
+        if (whole || !heading.superseded().isEmpty() || (anew && captured == null)) {
+            expect(0);
+            return this::startOver;
+        } else if (!mirrors(heading)) {
+            return known.atLeast() > 0 ? () -> {} : this::startOver;
+        }
+        boolean cascades = captured != null && captured.step() == Captured.Step.CASCADE;
+        // Alone in the table, so many rows could pass for those that it is known to have.
+        if (cascades || SHORTFALL * changes >= expected) {
+            count(SHORTFALL * changes + COUNTED);
+        }
+        expect(cascades ? 0 : Math.max(0, expected - deletes));
+        return this::examine;
+    }
+
+    private void startOver() {
+        emptied = false;
+        expected = 0;
+        examine();
+    }
+
+    /** The ledger's bound must hold at any time, for {@code status} and for the load that comes after a crash. */
+    private void expect(long rows) {
+        expected = rows;
+        if (emptied != known.emptied() || 2 * rows < known.atLeast()) {
+            keep(Math.min(rows, COUNTED));
+        }
+    }
+
+    private void count(long limit) {
+        berth.target().countRows(table, limit).ifPresent(found -> {
+            emptied |= SHORTFALL * found < expected;
+            expected = found;
+        });
+    }
+
+    private void keep(long rows) {
+        known = new KnownRows(rows, emptied);
+        berth.monitoring().keepKnownRows(Map.of(table, known));
+    }
+}

@@ -1,0 +1,46 @@
+package dev.landfall.engine.run;
+
+import dev.landfall.core.ledger.Flow;
+import java.util.Objects;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the ledger, from a thread of its own, that a run which follows is alive, and why it cannot poll if it cannot. */
+final class FollowHeartbeat implements AutoCloseable {
+    private final Link link;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "heartbeat");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private volatile @Nullable String trouble;
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer is shut down as a whole.
+    FollowHeartbeat(Link link) {
+        this.link = link;
+        timer.scheduleWithFixedDelay(this::beat, Flow.BEAT.toMillis(), Flow.BEAT.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** A change is told at once. */
+    void setTrouble(@Nullable String now) {
+        if (!Objects.equals(now, trouble)) {
+            trouble = now;
+            beat();
+        }
+    }
+
+    private synchronized void beat() {
+        try {
+            link.beat(trouble);
+        } catch (RuntimeException e) {
+            // The next poll meets the same outage and tells of it. Meanwhile status finds the run silent.
+        }
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.landfall.engine.run;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.landfall.core.ledger.Job;
+import dev.landfall.core.ledger.Monitoring;
+import dev.landfall.core.ledger.TableMark;
+import dev.landfall.core.name.Glob;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.RecordSource;
+import dev.landfall.core.source.Source;
+import dev.landfall.core.source.SourceTable;
+import dev.landfall.engine.options.EndpointOptions;
+import dev.landfall.engine.options.Option;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SourceOptions;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.plan.Jobs;
+import dev.landfall.engine.report.GoneTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** Finds the tables that a run would have synced, as runs before it did, had its source still had them. */
+record GoneTables(Options options, Source source, Monitoring ledger) {
+    private static final Pattern LOGIN = Pattern.compile("(?<=//)[^/@]*(?=@)|(?<=[?&;]user=)[^&;]*");
+
+    /**
+     * Marks them in the ledger, and returns those that the user has not retired.
+     *
+     * @param assigned the tables that the run does sync
+     */
+    List<GoneTable> mark(Set<TablePath> assigned) {
+        // A query is no table, and files come and go.
+        if (source instanceof RecordSource || options.has(SourceOptions.QUERY)) {
+            return List.of();
+        }
+        Map<TablePath, Job> others = new TreeMap<>(ledger.owners());
+        others.keySet().removeAll(assigned);
+        others.values()
+                .removeIf(job -> Jobs.isStream(job) || !isSelected(job.source().table()));
+        if (others.isEmpty()) {
+            return List.of();
+        }
+        String server = source.identity();
+        others.values().removeIf(job -> !Jobs.readsSameTable(Jobs.of(job.source(), server, options), job));
+        Set<TablePath> listed = others.isEmpty()
+                ? Set.of()
+                : source.tables().stream().map(SourceTable::path).collect(toSet());
+        List<GoneTable> gone = others.entrySet().stream()
+                .filter(table ->
+                        !listed.contains(table.getValue().source().table()) && wasReadByThisLogin(table.getKey()))
+                .map(table -> new GoneTable(table.getValue().source(), table.getKey()))
+                .toList();
+        if (gone.isEmpty()) {
+            return gone;
+        }
+        ledger.mark(TableMark.Kind.SOURCE_GONE, 0, gone.stream().collect(toMap(GoneTable::target, GoneTable::reason)));
+        Set<TablePath> retired = ledger.marks().stream()
+                .filter(mark -> mark.kind() == TableMark.Kind.RETIRED)
+                .map(TableMark::target)
+                .collect(toSet());
+        return gone.stream().filter(table -> !retired.contains(table.target())).toList();
+    }
+
+    private boolean isSelected(TablePath table) {
+        return (!options.has(SyncOptions.TABLE) || isNamed(table, SyncOptions.TABLE))
+                && !isNamed(table, SyncOptions.EXCLUDE_TABLE);
+    }
+
+    private boolean isNamed(TablePath table, Option<String> option) {
+        String qualified = (table.schema().isEmpty() ? source.name() : table.schema()) + "." + table.name();
+        return options.all(option).stream()
+                .map(Glob::of)
+                .anyMatch(name -> name.matches(table.name()) || name.matches(qualified));
+    }
+
+    /** Another login may see tables that are hidden from this one. */
+    private boolean wasReadByThisLogin(TablePath table) {
+        Optional<String> own = login(EndpointOptions.SOURCE.resolve(options).recorded());
+        return ledger.lastSource(table)
+                .flatMap(GoneTables::login)
+                .map(last -> own.orElse(last).equals(last))
+                .orElse(true);
+    }
+
+    private static Optional<String> login(String url) {
+        return LOGIN.matcher(url).results().map(MatchResult::group).findFirst();
+    }
+}
