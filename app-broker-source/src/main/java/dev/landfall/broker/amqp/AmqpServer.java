@@ -105,6 +105,8 @@ final class AmqpServer {
             return refusal(close.getReplyCode(), close.getReplyText());
         } else if (reason instanceof AMQP.Connection.Close close) {
             return refusal(close.getReplyCode(), close.getReplyText());
+        } else if (error instanceof Consumers.Cancelled) {
+            return LandfallException.retryable("The broker %s %s.".formatted(url, error.getMessage()));
         } else if (error instanceof AuthenticationFailureException) {
             return LandfallException.usage("The broker %s refuses the login of %s. Check the user and the password."
                     .formatted(url, factory.getUsername()));

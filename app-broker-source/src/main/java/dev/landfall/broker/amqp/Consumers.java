@@ -2,16 +2,18 @@ package dev.landfall.broker.amqp;
 
 import static java.util.Objects.requireNonNull;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ShutdownSignalException;
+import com.rabbitmq.client.impl.AMQConnection;
+import com.rabbitmq.client.impl.Frame;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.engine.feed.Backlog;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +31,19 @@ final class Consumers implements AutoCloseable {
     private static final int PREFETCH = 20_000;
 
     private static final int CLOSE_MILLIS = 3000;
+    private static final Duration ROUND_TRIP = Duration.ofMillis(10);
     private static final String STREAM_OFFSET = "x-stream-offset";
+
+    /** The broker has cancelled the consumer of a queue that exists. */
+    static final class Cancelled extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        Cancelled(String queue) {
+            super(
+                    "has cancelled the consumer of the queue %s, which exists. RabbitMQ does so when messages stay unacknowledged for its consumer_timeout, or when the queue has moved or been made again"
+                            .formatted(queue));
+        }
+    }
 
     private final Backlog<Received> backlog = new Backlog<>();
     private final List<Connection> connections = new ArrayList<>();
@@ -38,6 +52,7 @@ final class Consumers implements AutoCloseable {
     private @Nullable Channel questions;
     private volatile @Nullable String cancelled;
     private volatile boolean deaf;
+    private volatile boolean waited;
 
     void open(AmqpServer server, List<String> queues) throws IOException {
         questions = channel(server);
@@ -67,6 +82,7 @@ final class Consumers implements AutoCloseable {
                 + message.headers().toString().length()
                 + 400;
         while (!deaf && !backlog.offer(message, size)) {
+            waited = true;
             LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
         }
     }
@@ -77,11 +93,17 @@ final class Consumers implements AutoCloseable {
     }
 
     List<Received> take(Duration patience) throws InterruptedException {
+        waited = false;
         return backlog.take(patience, Duration.ofMillis(20));
     }
 
-    /** Fails unless what has been received can still be acknowledged. */
-    void checkOpen() throws IOException {
+    /** Whether a connection has had to stop reading since the last {@link #take}, and so may be behind the broker's news. */
+    boolean hasWaited() {
+        return waited;
+    }
+
+    /** Fails if a channel has been closed. */
+    void checkOpen() {
         for (Channel channel : channels.values()) {
             ShutdownSignalException end = channel.getCloseReason();
             if (end != null) {
@@ -90,22 +112,32 @@ final class Consumers implements AutoCloseable {
         }
     }
 
-    /** Fails if a queue sends no more. */
+    /** Fails if a queue sends no more, or if what it has sent can no longer be acknowledged. */
     void checkConsuming() throws IOException {
         checkOpen();
-        if (cancelled != null) {
-            throw new IOException("the queue " + cancelled + " has been deleted, or its node is down");
+        String queue = cancelled;
+        if (queue != null) {
+            // A cancellation gives no reason. If the queue has been deleted, this fails and says so.
+            requireNonNull(questions).queueDeclarePassive(queue);
+            throw new Cancelled(queue);
         }
     }
 
-    /** The messages are the oldest unacknowledged ones of their queues. */
-    void acknowledge(List<Received> messages) throws IOException {
-        Map<String, Long> last = new HashMap<>();
-        messages.forEach(message ->
-                last.put(message.queue(), message.delivery().getEnvelope().getDeliveryTag()));
-        for (Map.Entry<String, Long> queue : last.entrySet()) {
-            requireNonNull(channels.get(queue.getKey())).basicAck(queue.getValue(), true);
+    /** Acknowledges a queue's messages up to this one. If this throws, the broker has not taken the acknowledgement. */
+    void acknowledge(String queue, long deliveryTag) throws IOException {
+        checkConsuming();
+        Channel channel = requireNonNull(channels.get(queue));
+        if (waited) {
+            probe((AMQConnection) channel.getConnection());
         }
+        channel.basicAck(deliveryTag, true);
+    }
+
+    /** A connection that does not read learns of its end only by writing, and it is the write after that which fails. */
+    private static void probe(AMQConnection connection) throws IOException {
+        connection.writeFrame(new Frame(AMQP.FRAME_HEARTBEAT, 0));
+        connection.flush();
+        LockSupport.parkNanos(ROUND_TRIP.toNanos());
     }
 
     /** A stream's messages have a header of its own, which one that was copied from a stream to a queue may have too. */

@@ -7,11 +7,14 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.LongString;
 import dev.landfall.broker.Labels;
+import dev.landfall.core.name.Digest;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.engine.feed.MessageRows;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Date;
@@ -55,6 +58,16 @@ record Received(String queue, Delivery delivery, Instant at) {
                         ? null
                         : Labels.time(properties.getTimestamp().toInstant().toEpochMilli()),
                 Labels.json(table(headers())));
+    }
+
+    /** Stays the same when the message is delivered again, as its headers may not. */
+    long digest() {
+        AMQP.BasicProperties properties = delivery.getProperties();
+        MessageDigest digest = Digest.sha256();
+        digest.update((delivery.getEnvelope().getRoutingKey() + "\0" + properties.getMessageId() + "\0"
+                        + properties.getCorrelationId() + "\0")
+                .getBytes(UTF_8));
+        return ByteBuffer.wrap(digest.digest(delivery.getBody())).getLong();
     }
 
     /** The reason of its reject, if it is too large. */

@@ -44,6 +44,7 @@ class StoredQueueTest {
         QueueTable table = table(outlet);
 
         assertThat(table.has("first")).isTrue();
+        assertThat(table.unacknowledged()).isEmpty();
         assertThat(QueueTable.queuesOf(TABLE, outlet)).containsExactly("eu");
         table.commit("second", message("{\"note\":\"late\"}"));
         assertThat(outlet.checkpoints().values()).singleElement().asString().contains("total", "note");

@@ -28,7 +28,7 @@ public final class TestRabbit implements AutoCloseable {
     private final Process portMapper;
     private final Process server;
 
-    /** The settings are further lines of rabbitmq.conf. */
+    /** The settings are further lines of rabbitmq.conf. Those that it lacks can be in the folder's advanced.config. */
     public TestRabbit(Path folder, String... settings) throws IOException {
         Path definitions = Files.writeString(folder.resolve("definitions.json"), """
                 {"users": [{"name": "%1$s", "password": "%2$s", "tags": ""}],
@@ -60,7 +60,7 @@ public final class TestRabbit implements AutoCloseable {
                 Map.entry("RABBITMQ_CONFIG_FILE", configuration.toString()),
                 Map.entry(
                         "RABBITMQ_ADVANCED_CONFIG_FILE",
-                        folder.resolve("none.config").toString()),
+                        folder.resolve("advanced.config").toString()),
                 Map.entry(
                         "RABBITMQ_ENABLED_PLUGINS_FILE",
                         Files.writeString(folder.resolve("plugins"), "[].\n").toString()),

@@ -165,7 +165,7 @@ class AmqpIT {
             sync.await("the next has landed", () -> warehouse.count("id = 50") > 0);
             assertThat(warehouse.count("_redelivered")).isZero();
 
-            // The one batch that is being committed when the broker is lost comes again.
+            // The batch that is being committed when the broker is lost comes again, and is known.
             try (java.sql.Connection held = warehouse.block()) {
                 publish("outage", "{\"id\":-1}");
                 warehouse.awaitBlocked();
@@ -178,7 +178,7 @@ class AmqpIT {
         assertThat(warehouse.database().rows("select count(*), count(distinct id) from ods.m where id >= 0"))
                 .containsExactly(List.of("60", "60"));
         assertThat(warehouse.database().column("select _redelivered from ods.m where id < 0 order by 1"))
-                .containsExactly("f", "t");
+                .containsExactly("f");
     }
 
     @Test
