@@ -119,6 +119,10 @@ final class Alteration {
         SqlType to = length == null ? wide : SqlType.of(wide.isBytes() ? "varbinary" : "varchar", length);
         boolean becomesText = to.isText() && table.collation(widen.column()).isEmpty();
         String attributes = SqlType.SPELLING.matcher(definition).replaceFirst("");
+        if (widen.from().kind().isText() && !widen.to().kind().isText()) {
+            // A column that has no values can leave text, and then has no character set.
+            attributes = attributes.replaceFirst("^( CHARACTER SET \\w+)?( COLLATE \\w+)?", "");
+        }
         return to
                 + (becomesText ? exactCollation : "")
                 + attributes.replace(ExistingTable.jsonCheck(widen.column()), "");

@@ -27,5 +27,8 @@ class MySql84Test {
     class Modes extends ModesChecks {}
 
     @Nested
+    class InferredTypes extends InferredTypesChecks {}
+
+    @Nested
     class PrimaryKeys extends PrimaryKeyChecks {}
 }

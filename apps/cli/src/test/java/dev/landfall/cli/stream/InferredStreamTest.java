@@ -2,16 +2,29 @@ package dev.landfall.cli.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.cli.support.Relayed;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.feed.Feed;
+import dev.landfall.engine.feed.IncrementFeed;
 import dev.landfall.engine.feed.MessageRows;
+import dev.landfall.engine.feed.Outlet;
+import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.ArrivalFormat;
 import dev.landfall.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -31,6 +44,46 @@ class InferredStreamTest {
         source.drain(arrival -> sink.send(ArrivalFormat.read(ArrivalFormat.write(arrival))));
         sink.awaitNoneParked();
         return source.state();
+    }
+
+    /** Starts a source of files from its checkpoints, and lets it poll once. */
+    private static void poll(Sink sink, Path folder, Map<String, String> checkpoints) {
+        Feed source = new IncrementFeed(Relayed.options("unused", "source=" + folder + "/items_*.csv", "settle=0"));
+        Outlet topic = new Outlet() {
+            @Override
+            public Optional<String> checkpoint(String name) {
+                return Optional.ofNullable(checkpoints.get(name));
+            }
+
+            @Override
+            public void send(Arrival arrival) {
+                sink.send(ArrivalFormat.read(ArrivalFormat.write(arrival)));
+            }
+
+            @Override
+            public void commit(String name, String checkpoint) {
+                checkpoints.put(name, checkpoint);
+            }
+
+            @Override
+            public void abort() {}
+        };
+        Feed.Listener once = new Feed.Listener() {
+            @Override
+            public void notice(String text) {}
+
+            @Override
+            public void caughtUp(Instant asOf) {
+                Thread.currentThread().interrupt();
+            }
+
+            @Override
+            public void trouble(@Nullable String why) {
+                assertThat(why).isNull();
+            }
+        };
+        assertThatThrownBy(() -> source.run(topic, once)).isInstanceOf(InterruptedException.class);
+        sink.awaitNoneParked();
     }
 
     private static List<String> rejects(Sink sink) {
@@ -68,6 +121,24 @@ class InferredStreamTest {
 
             assertThat(sink.landed()).containsExactly("1 9", "2 n/a", "3 20");
             assertThat(rejects(sink)).singleElement().asString().contains("007");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"postgres", "mariadb"})
+    void aFilesEmptyColumnTakesTheTypeOfItsFirstValuesAndKeepsIt(String product, @TempDir Path folder)
+            throws IOException {
+        TestDatabase target = Sink.newTarget(product);
+        Map<String, String> checkpoints = new HashMap<>();
+        try (Sink sink = new Sink(target)) {
+            for (String rows : List.of("1;", "2;9,50\n3;100,00", "4;-\n5;2,50")) {
+                Files.writeString(folder.resolve("items_" + rows.charAt(0) + ".csv"), "id;note\n" + rows + "\n");
+                poll(sink, folder, checkpoints);
+            }
+
+            assertThat(target.rows("select round(min(note), 2), round(max(note), 2) from items"))
+                    .containsExactly(List.of("2.50", "100.00"));
+            assertThat(rejects(sink)).singleElement().asString().contains("--null-text");
         }
     }
 
