@@ -9,6 +9,7 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.Parsers;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.transform.WithheldRecords;
 import java.time.Duration;
 import java.util.List;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -46,6 +47,7 @@ public final class PruneCommand implements Command {
                 options.isOn(REJECTS),
                 options.isOn(DRY_RUN));
         return Targets.withTarget(options, target -> {
+            long withheld = WithheldRecords.prune(target.ledger(), request);
             Pruned pruned = target.ledger().prune(request, target::discard);
             if (options.isOn(SyncOptions.JSON)) {
                 terminal.print(JsonNodeFactory.instance
@@ -54,7 +56,8 @@ public final class PruneCommand implements Command {
                         .put("runs", pruned.runs())
                         .put("loads", pruned.loads())
                         .put("rejects", pruned.rejects())
-                        .put("stagingTables", pruned.stagingTables()));
+                        .put("stagingTables", pruned.stagingTables())
+                        .put("withheldRecords", withheld));
             } else {
                 terminal.print("%s %s, %s, %s and %s."
                         .formatted(
@@ -63,6 +66,12 @@ public final class PruneCommand implements Command {
                                 SyncReport.counted(pruned.loads(), "load"),
                                 SyncReport.counted(pruned.rejects(), "reject"),
                                 SyncReport.counted(pruned.stagingTables(), "staging table")));
+                if (withheld > 0) {
+                    terminal.print("%s %s from Landfall's home."
+                            .formatted(
+                                    request.dryRun() ? "Would remove" : "Removed",
+                                    SyncReport.counted(withheld, "withheld record")));
+                }
             }
             return 0;
         });

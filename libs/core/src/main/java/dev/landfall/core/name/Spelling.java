@@ -21,6 +21,23 @@ public final class Spelling {
                 .orElse("");
     }
 
+    /**
+     * Whether two names differ only in their separators, by one character, or by two that have changed places. Names of a
+     * few letters are all near each other, so among those only the separators count.
+     */
+    public static boolean isTypo(String typed, String name) {
+        String a = typed.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
+        String b = name.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
+        return a.equals(b)
+                || (Math.max(a.length(), b.length()) > 4
+                        && (distance(a, b) == 1
+                                || IntStream.range(1, a.length())
+                                        .anyMatch(at -> b.equals(a.substring(0, at - 1)
+                                                + a.charAt(at)
+                                                + a.charAt(at - 1)
+                                                + a.substring(at + 1)))));
+    }
+
     private static int distance(String a, String b) {
         int[] row = IntStream.rangeClosed(0, b.length()).toArray();
         for (int i = 1; i <= a.length(); i++) {

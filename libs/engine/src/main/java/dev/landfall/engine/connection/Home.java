@@ -1,5 +1,6 @@
 package dev.landfall.engine.connection;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -47,6 +48,11 @@ public final class Home {
 
     /** Replaces a file in one step. No one else can read it at any moment. */
     public static void write(Path file, String text) throws IOException {
+        write(file, text.getBytes(UTF_8));
+    }
+
+    /** Likewise for bytes. */
+    public static void write(Path file, byte[] bytes) throws IOException {
         Path folder = makeFolderOf(file);
         Path draft = Files.createTempFile(
                 folder,
@@ -54,7 +60,7 @@ public final class Home {
                 ".draft",
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         try {
-            Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.write(draft, bytes, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);

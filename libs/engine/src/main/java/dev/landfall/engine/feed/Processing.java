@@ -21,6 +21,7 @@ public final class Processing {
     private final @Nullable Throttle throttle;
     private final ExcludedColumns excluded;
     private final boolean throughBroker;
+    private final boolean hasCatalog;
 
     /** Checks the options. */
     public Processing(Feed feed, Options options, boolean throughBroker) {
@@ -30,11 +31,12 @@ public final class Processing {
         this.throttle = ceiling.isNone() ? null : new Throttle(ceiling);
         this.excluded = ExcludedColumns.of(options);
         this.throughBroker = throughBroker;
+        this.hasCatalog = feed.transformsAsItReads();
     }
 
     /** The outlet itself, if there is nothing to do. */
     public Outlet before(Outlet outlet) {
-        Outlet shaped = excluded.patterns().isEmpty() ? outlet : new ShapingOutlet(outlet, excluded);
+        Outlet shaped = excluded.patterns().isEmpty() ? outlet : new ShapingOutlet(outlet, excluded, hasCatalog);
         Outlet transformed = transforms == null ? shaped : new TransformingOutlet(shaped, transforms, throughBroker);
         return throttle == null ? transformed : new ThrottledOutlet(transformed, throttle);
     }

@@ -23,9 +23,13 @@ final class ShapingOutlet implements ForwardingOutlet {
 
     private final Outlet next;
     private final ExcludedColumns excluded;
+    private final boolean namesAreChecked;
+    private final Map<SourceName, Heading> checked = new ConcurrentHashMap<>();
     private final Map<SourceName, Shape> latest = new ConcurrentHashMap<>();
 
-    ShapingOutlet(Outlet next, ExcludedColumns excluded) {
+    /** @param namesAreChecked whether the feed has looked the columns up in a catalog, as a capture always has */
+    ShapingOutlet(Outlet next, ExcludedColumns excluded, boolean namesAreChecked) {
+        this.namesAreChecked = namesAreChecked;
         this.next = next;
         this.excluded = excluded;
     }
@@ -36,7 +40,12 @@ final class ShapingOutlet implements ForwardingOutlet {
         if (UnreadableMessage.isSource(heading.source())) {
             next.send(UnreadableMessage.withheld(arrival));
             return;
-        } else if (!excluded.mayBeIn(heading.schema().path())) {
+        }
+        if (!namesAreChecked && heading.captured() == null && !heading.equals(checked.get(heading.source()))) {
+            excluded.checkNoneIsMissed(heading.schema(), arrival.leftOut());
+            checked.put(heading.source(), heading);
+        }
+        if (!excluded.mayBeIn(heading.schema().path())) {
             next.send(arrival);
             return;
         }
@@ -72,9 +81,7 @@ final class ShapingOutlet implements ForwardingOutlet {
         return PackedRows.read(
                         shape.sent().schema(),
                         Arrays.copyOf(out.array(), out.position()),
-                        rows.rejects().stream()
-                                .map(reject -> excluded.from(reject, given.path()))
-                                .toList(),
+                        excluded.from(rows.rejects(), given.path()),
                         0)
                 .withCounts(rows.zeroDates(), rows.filtered());
     }

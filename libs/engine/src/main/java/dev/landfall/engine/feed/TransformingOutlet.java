@@ -80,7 +80,7 @@ final class TransformingOutlet implements ForwardingOutlet {
                 throw doubt;
             });
         }
-        next.send(new Arrival(shape.sent(), arrival.piece(), rows));
+        next.send(new Arrival(shape.sent(), arrival.piece(), rows, arrival.leftOut()));
     }
 
     private Shape shape(Heading given, Set<String> leftOut) {

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.engine.transform.RejectRows;
+import dev.landfall.engine.transform.WithheldRecords;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -56,18 +56,14 @@ public final class UnreadableMessage {
         return new Arrival(HEADING, Arrival.Piece.WHOLE, rows.buildSmall());
     }
 
-    /** The arrival of such rejects, with none of their messages' bytes. */
+    /** The arrival of such rejects, with their messages' bytes in files instead. */
     public static Arrival withheld(Arrival arrival) {
-        RowBatch rows = arrival.rows();
-        return new Arrival(
-                HEADING,
-                arrival.piece(),
-                rows.slice(
-                        0,
-                        0,
-                        rows.rejects().stream()
-                                .map(reject -> RejectRows.withheld(reject, List.of("key", "value")))
-                                .toList()));
+        WithheldRecords kept = new WithheldRecords(false);
+        List<Reject> rejects = arrival.rows().rejects().stream()
+                .map(reject -> RejectRows.withheld(reject, List.of("key", "value"), kept))
+                .toList();
+        kept.flush();
+        return new Arrival(HEADING, arrival.piece(), arrival.rows().slice(0, 0, rejects));
     }
 
     public static boolean isSource(SourceName source) {

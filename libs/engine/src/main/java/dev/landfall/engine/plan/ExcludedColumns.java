@@ -1,11 +1,14 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.name.Glob;
+import dev.landfall.core.name.Spelling;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
 import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.message.Heading;
 import dev.landfall.engine.options.ColumnPattern;
@@ -13,16 +16,21 @@ import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.transform.RejectRows;
+import dev.landfall.engine.transform.WithheldRecords;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The columns that {@code --exclude-column} keeps from leaving a source. */
-public record ExcludedColumns(List<ColumnPattern> patterns) {
+public record ExcludedColumns(List<ColumnPattern> patterns, boolean dryRun) {
     public static ExcludedColumns of(Options options) {
-        return new ExcludedColumns(options.all(MappingOptions.EXCLUDE_COLUMN).stream()
-                .map(ColumnPattern::of)
-                .toList());
+        return new ExcludedColumns(
+                options.all(MappingOptions.EXCLUDE_COLUMN).stream()
+                        .map(ColumnPattern::of)
+                        .toList(),
+                options.isOn(SyncOptions.DRY_RUN));
     }
 
     public boolean has(TablePath table, String column) {
@@ -34,18 +42,26 @@ public record ExcludedColumns(List<ColumnPattern> patterns) {
         return patterns.stream().anyMatch(pattern -> pattern.isFor(table));
     }
 
-    /** A reject without their values. A record that has not been taken apart may hold them anywhere, so it is withheld. */
-    public Reject from(Reject reject, TablePath table) {
-        if (!mayBeIn(table)) {
-            return reject;
+    /** Rejects without their values. A record that has not been taken apart may hold them anywhere, so it is withheld. */
+    public List<Reject> from(List<Reject> rejects, TablePath table) {
+        if (rejects.isEmpty() || !mayBeIn(table)) {
+            return rejects;
         }
+        WithheldRecords kept = new WithheldRecords(dryRun);
+        List<Reject> without =
+                rejects.stream().map(reject -> from(reject, table, kept)).toList();
+        kept.flush();
+        return without;
+    }
+
+    private Reject from(Reject reject, TablePath table, WithheldRecords kept) {
         Reject rest = RejectRows.without(
                 reject,
                 column -> !column.equals(Reject.RECORD)
                         && !column.equals(ControlColumns.DELETE.name())
                         && has(table, column));
         if (RejectRows.isUnparsed(rest)) {
-            return RejectRows.withheld(rest, List.of(Reject.RECORD));
+            return RejectRows.withheld(rest, List.of(Reject.RECORD), kept);
         }
         // A reason may quote the value at fault.
         return rest.column() != null && has(table, rest.column())
@@ -56,6 +72,55 @@ public record ExcludedColumns(List<ColumnPattern> patterns) {
                         "A value that is left out could not be read.",
                         rest.row())
                 : rest;
+    }
+
+    /**
+     * For a table that shows its columns only as its rows come: fails if a name seems to have missed its column.
+     *
+     * @param valueless the columns that the table is known to have, beside those of the schema
+     */
+    public void checkNoneIsMissed(TableSchema table, Set<String> valueless) {
+        for (ColumnPattern pattern : patterns) {
+            boolean found = Stream.concat(table.columnNames().stream(), valueless.stream())
+                    .anyMatch(name -> pattern.matches(table.path(), name));
+            table.columns().stream()
+                    .filter(column -> !found && !ControlColumns.isOrigin(column) && !has(table.path(), column.name()))
+                    .flatMap(column -> miss(pattern, table.path(), column).stream())
+                    .findFirst()
+                    .ifPresent(why -> {
+                        throw LandfallException.usage("%s %s%s leaves nothing out of %s. %s"
+                                .formatted(
+                                        MappingOptions.EXCLUDE_COLUMN,
+                                        pattern.table() == null ? "" : pattern.table() + ".",
+                                        pattern.column(),
+                                        table.path(),
+                                        why));
+                    });
+        }
+    }
+
+    /** Why a pattern may have been meant for a column that it does not match. */
+    private static Optional<String> miss(ColumnPattern pattern, TablePath table, Column column) {
+        String prefix = pattern.table();
+        if (pattern.isFor(table)) {
+            return Spelling.isTypo(pattern.column(), column.name()) && !Glob.hasWildcard(pattern.column())
+                    ? Optional.of("Did you mean %s? If the column may come later, write %s*."
+                            .formatted(column.name(), pattern.column()))
+                    : Optional.empty();
+        } else if (prefix == null || Glob.hasWildcard(prefix)) {
+            return Optional.empty();
+        }
+        String why = null;
+        if (Glob.of(pattern.column()).matches(column.name())) {
+            why = "That is the table's name here, and it has the column " + column.name() + ".";
+        } else if (column.name().equalsIgnoreCase(prefix + "." + pattern.column())) {
+            why = "For a dot in a column's name, write ?.";
+        } else if (column.name().equalsIgnoreCase(prefix.replaceFirst("\\..*", ""))
+                && Set.of(TypeKind.JSON, TypeKind.JSONB).contains(column.type().kind())) {
+            why = "Only a whole column can be left out, such as " + column.name() + ".";
+        }
+        return Optional.ofNullable(why)
+                .map(text -> text + " If the rule is for another table, write that as " + prefix + "*.");
     }
 
     /** Fails if a table's new name would let one of them in. */

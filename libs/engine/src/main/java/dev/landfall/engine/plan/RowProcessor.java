@@ -69,9 +69,7 @@ public final class RowProcessor {
 
     /** The rejects that come with a batch of the source's rows, without the values that are left out. */
     public List<Reject> rejectsOf(RowBatch batch) {
-        return batch.rejects().stream()
-                .map(reject -> mapping.excluded().from(reject, mapping.source().path()))
-                .toList();
+        return mapping.excluded().from(batch.rejects(), mapping.source().path());
     }
 
     private RowBatch pick(RowBatch batch) {

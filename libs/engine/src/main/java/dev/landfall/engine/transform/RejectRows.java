@@ -11,6 +11,7 @@ import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -97,30 +98,46 @@ public final class RejectRows {
     }
 
     /** The reject that could not be {@link #load loaded}, as a record that has not been taken apart. */
-    Reject unparsed(Reject reject) {
+    Reject unparsed(Reject reject, WithheldRecords kept) {
         ObjectNode row = JSON.createObjectNode();
         row.set(
                 Reject.RECORD,
-                secretive
-                        ? row.stringNode(WITHHELD)
-                        : loaded.hasNonNull(Reject.RECORD) ? loaded.get(Reject.RECORD) : row.stringNode(reject.row()));
+                loaded.hasNonNull(Reject.RECORD) ? loaded.get(Reject.RECORD) : row.stringNode(reject.row()));
         for (Slot slot : pipeline.outputs()) {
             row.set(slot.name(), slot.isControl() && slot.is(slot.name()) ? loaded.get(slot.name()) : null);
         }
-        return new Reject(
-                reject.position(),
-                "",
-                null,
-                secretive ? withoutValues(reject.reason(), loaded.path(Reject.RECORD)) : reject.reason(),
-                row.toString());
+        Reject whole = new Reject(reject.position(), "", null, reject.reason(), row.toString());
+        return secretive && !isWithheld(whole) ? withheld(whole, List.of(Reject.RECORD), kept) : whole;
     }
 
-    /** A reject without the values that hold its record, the last of which is the record's body. */
-    public static Reject withheld(Reject reject, List<String> contents) {
+    /**
+     * A reject without the values that hold its record, the last of which is the record's body. Its reason names the files
+     * that keep them.
+     */
+    public static Reject withheld(Reject reject, List<String> contents, WithheldRecords kept) {
         ObjectNode row = (ObjectNode) JSON.readTree(reject.row());
-        String reason = withoutValues(reject.reason(), row.path(contents.get(contents.size() - 1)));
+        JsonNode body = row.path(contents.get(contents.size() - 1));
+        List<String> files = contents.stream()
+                .map(name -> bytes(row.path(name)))
+                .filter(bytes -> bytes.length > 0)
+                .flatMap(bytes -> kept.add(bytes).stream())
+                .map(Path::toString)
+                .toList();
+        // A parser's reason may quote the record. That of an oversized message, which has no body here, says where it
+        // is.
+        String cause = body.isString() && body.asString().isEmpty() ? reject.reason() : placeOf(reject.reason());
+        String where = files.isEmpty()
+                ? ""
+                : " It may hold a value that is to be masked or left out, so it is kept in "
+                        + String.join(" and ", files) + ".";
         contents.forEach(name -> row.put(name, WITHHELD));
-        return new Reject(reject.position(), reject.key(), null, reason, row.toString());
+        return new Reject(reject.position(), reject.key(), null, cause + where, row.toString());
+    }
+
+    private static byte[] bytes(JsonNode value) {
+        return value.isObject()
+                ? HexFormat.of().parseHex(value.path("hex").asString())
+                : (value.isString() ? value.asString() : "").getBytes(UTF_8);
     }
 
     /** A reject whose row lacks some columns. */
@@ -154,16 +171,11 @@ public final class RejectRows {
                 .equals(JSON.getNodeFactory().stringNode(WITHHELD));
     }
 
-    /** A parser's reason may quote the record, so only the place at its start is kept. */
-    private static String withoutValues(String reason, JsonNode record) {
-        if (record.isString() && record.asString().isEmpty()) {
-            // Such as an oversized message, whose reason says where it is kept.
-            return reason;
-        }
+    private static String placeOf(String reason) {
         Matcher place = Pattern.compile("(?i)\\b(line|row|record|offset) \\d+").matcher(reason);
         return "The record could not be taken apart"
                 + (place.find() ? ", at " + place.group().toLowerCase(Locale.ROOT) : "")
-                + ". To see it and the cause, look at the source.";
+                + ".";
     }
 
     /** @param rejected the source's reject that the row was loaded from, if it was */

@@ -14,6 +14,8 @@ public record Situation(Columns columns, @Nullable String operation, boolean ret
     /** How far the rows' columns are their table's. */
     public enum Columns {
         ALL,
+        /** All that some records have, but a record that cannot be parsed may have others. */
+        OF_RECORDS,
         /** All, but a change log may move them. */
         MOVING,
         /** Those that are missing have kept their values. */
@@ -23,7 +25,7 @@ public record Situation(Columns columns, @Nullable String operation, boolean ret
 
         /** Whether a column that the rows lack is none of their table's. */
         boolean areAll() {
-            return this == ALL || this == MOVING;
+            return this == ALL || this == OF_RECORDS || this == MOVING;
         }
     }
 }

@@ -28,6 +28,7 @@ public final class Transformer {
     private final boolean addsMark;
     private final TableSchema schema;
     private final RejectRows rejects;
+    private final WithheldRecords withheld;
     private final Doubts doubts;
     private final RowBatchBuilder out;
     private final Row row;
@@ -41,7 +42,9 @@ public final class Transformer {
             List<Slot> key,
             Situation situation,
             boolean secretive,
+            WithheldRecords withheld,
             Doubts doubts) {
+        this.withheld = withheld;
         this.doubts = doubts;
         this.source = source;
         this.pipeline = pipeline;
@@ -139,6 +142,7 @@ public final class Transformer {
             settle(batch.position(at), null);
         }
         batch.rejects().subList(next, batch.rejects().size()).forEach(this::take);
+        withheld.flush();
         return out.build().withCounts(batch.zeroDates(), batch.filtered().plus(new Filtered(dropped, deleting)));
     }
 
@@ -146,7 +150,7 @@ public final class Transformer {
         if (rejects.load(reject, row)) {
             settle(reject.position(), reject);
         } else {
-            out.rejectRow(rejects.unparsed(reject));
+            out.rejectRow(rejects.unparsed(reject, withheld));
         }
     }
 

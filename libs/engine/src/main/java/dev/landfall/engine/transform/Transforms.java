@@ -195,7 +195,8 @@ public final class Transforms {
     public Increment apply(Increment increment) {
         return isNone()
                 ? increment
-                : TransformedRead.of(increment, this, new Situation(Situation.Columns.ALL, null, false, List.of()));
+                : TransformedRead.of(
+                        increment, this, new Situation(Situation.Columns.OF_RECORDS, null, false, List.of()));
     }
 
     /** A transformer for rows of this model. */
@@ -224,6 +225,7 @@ public final class Transforms {
                 Keys.of(pipeline, source, options.all(SyncOptions.KEY)),
                 situation,
                 secretive,
+                new WithheldRecords(options.isOn(SyncOptions.DRY_RUN)),
                 new Doubts(source, pipeline, steps));
     }
 }

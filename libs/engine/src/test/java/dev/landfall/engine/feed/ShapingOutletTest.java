@@ -39,7 +39,8 @@ class ShapingOutletTest {
     private final List<Arrival> sent = new ArrayList<>();
 
     private Outlet excluding(String pattern) {
-        return new ShapingOutlet(new RecordingOutlet(sent), new ExcludedColumns(List.of(ColumnPattern.of(pattern))));
+        return new ShapingOutlet(
+                new RecordingOutlet(sent), new ExcludedColumns(List.of(ColumnPattern.of(pattern)), false), true);
     }
 
     @Test
