@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.connector.HttpUrl;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.connection.Connections;
 import dev.landfall.engine.options.AlertOptions;
 import dev.landfall.engine.options.CursorOptions;
@@ -40,22 +41,32 @@ public record NextCommands(String command, Options typed) {
     public String rerun(SyncReport report) {
         List<String> words = new ArrayList<>(List.of(command, "sync"));
         ENDS.forEach(end -> shown(end).ifPresent(words::add));
-        // A comma would part a name in two, and a wildcard matches it as well.
-        String failed = report.failedTables().stream()
-                .map(table -> table.source().table().toString().replace(',', '?'))
-                .collect(joining(","));
+        List<TablePath> failed = report.failedTables().stream()
+                .map(table -> table.source().table())
+                .toList();
         Options options = typed.with(
                 SourceOptions.SHARD,
                 typed.all(SourceOptions.SHARD).stream()
                         .map(shard -> Connections.shown(Endpoint.Role.SOURCE, shard))
                         .toList());
         if (!typed.has(SourceOptions.QUERY)) {
-            options = options.with(SyncOptions.TABLE, List.of(failed));
+            options = options.with(
+                    SyncOptions.TABLE,
+                    failed.stream().map(NextCommands::pattern).toList());
         }
-        // An exclusion also keeps a table out of a merge.
-        if (!typed.has(SourceOptions.MERGE)) {
-            options = options.with(SyncOptions.EXCLUDE_TABLE, List.of());
-        }
+        // An exclusion also keeps a table out of a merge, and its rows out of a table that it inherits from.
+        options = options.with(
+                SyncOptions.EXCLUDE_TABLE,
+                Stream.concat(
+                                typed.has(SourceOptions.MERGE)
+                                        ? typed.typed(SyncOptions.EXCLUDE_TABLE).stream()
+                                        : Stream.empty(),
+                                report.failedTables().stream()
+                                        .flatMap(table -> table.apart().stream())
+                                        .filter(table -> !failed.contains(table))
+                                        .map(NextCommands::pattern))
+                        .distinct()
+                        .toList());
         if (typed.has(CursorOptions.CURSOR)
                 && report.failedTables().stream().allMatch(table -> table.mode().equals("replace"))
                 && !typed.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
@@ -72,6 +83,11 @@ public record NextCommands(String command, Options typed) {
             }
         }
         return quoted(words);
+    }
+
+    /** A comma would part a name in two, and a wildcard matches it as well. */
+    private static String pattern(TablePath table) {
+        return table.toString().replace(',', '?');
     }
 
     public String listRejects() {

@@ -27,6 +27,7 @@ public final class ExportRules {
                             SyncOptions.TABLE,
                             SyncOptions.EXCLUDE_TABLE,
                             SyncOptions.WHERE,
+                            SyncOptions.ALLOW_ROW_SECURITY,
                             SyncOptions.NAME,
                             SyncOptions.MAX_REJECTS,
                             SyncOptions.CHANNELS,

@@ -182,6 +182,7 @@ final class TableExport {
                 List.of(),
                 notes,
                 failure,
-                firstRejects);
+                firstRejects,
+                table.apart());
     }
 }

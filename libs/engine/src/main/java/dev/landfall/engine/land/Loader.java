@@ -109,7 +109,8 @@ final class Loader {
                     plan.table().ddl(),
                     List.of(),
                     null,
-                    firstRejects));
+                    firstRejects,
+                    List.of()));
             if (!plan.table().ddl().isEmpty()) {
                 listener.notice(table + " has been created or altered; 'landfall changes list' has the statements.");
             }

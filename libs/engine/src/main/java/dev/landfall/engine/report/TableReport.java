@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param ddl the statements that created or altered it
  * @param failure why it was not published
  * @param firstRejects a few of the rows that it counts as rejected
+ * @param apart the tables that inherit from its source, and whose rows it is read without
  */
 public record TableReport(
         SourceName source,
@@ -30,7 +31,8 @@ public record TableReport(
         List<String> ddl,
         List<String> notes,
         @Nullable LandfallException failure,
-        List<RejectSummary> firstRejects) {
+        List<RejectSummary> firstRejects,
+        List<TablePath> apart) {
     public TableReport(
             SourceName source,
             TablePath target,
@@ -40,7 +42,7 @@ public record TableReport(
             List<String> ddl,
             List<String> notes,
             @Nullable LandfallException failure) {
-        this(source, target, mode, counts, splits, ddl, notes, failure, List.of());
+        this(source, target, mode, counts, splits, ddl, notes, failure, List.of(), List.of());
     }
 
     public static TableReport unplanned(Assignment assignment, String mode, List<String> notes) {
@@ -52,7 +54,9 @@ public record TableReport(
                 0,
                 List.of(),
                 List.copyOf(notes),
-                null);
+                null,
+                List.of(),
+                assignment.table().apart());
     }
 
     public static TableReport of(Assignment assignment, TablePlan plan, List<String> moreNotes) {
@@ -66,7 +70,9 @@ public record TableReport(
                 plan.splits().splits().size(),
                 plan.table().ddl(),
                 Stream.concat(plan.notes().stream(), moreNotes.stream()).toList(),
-                null);
+                null,
+                List.of(),
+                assignment.table().apart());
     }
 
     public static String mode(Write write) {
@@ -77,11 +83,11 @@ public record TableReport(
     }
 
     public TableReport with(RowCounts newCounts, List<String> newDdl, @Nullable LandfallException newFailure) {
-        return new TableReport(source, target, mode, newCounts, splits, newDdl, notes, newFailure, firstRejects);
+        return new TableReport(source, target, mode, newCounts, splits, newDdl, notes, newFailure, firstRejects, apart);
     }
 
     public TableReport withFirstRejects(List<RejectSummary> rejects) {
-        return new TableReport(source, target, mode, counts, splits, ddl, notes, failure, rejects);
+        return new TableReport(source, target, mode, counts, splits, ddl, notes, failure, rejects, apart);
     }
 
     /** What was rejected, unless nothing was or the failure tells of it. */

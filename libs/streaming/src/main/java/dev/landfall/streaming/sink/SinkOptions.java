@@ -42,6 +42,7 @@ public final class SinkOptions {
                             WriteOptions.ALLOW_EMPTY,
                             SyncOptions.CHANNELS,
                             SyncOptions.TAKE_OVER,
+                            SyncOptions.ALLOW_ROW_SECURITY,
                             MessageOptions.ACCEPT_GAP))
             .flatMap(List::stream)
             .toList();
