@@ -15,7 +15,15 @@ import org.jspecify.annotations.Nullable;
 /** CSV as in RFC 4180, with any separator. As in PostgreSQL, a value in quotes is never NULL. */
 final class SeparatedLines implements Lines {
     private static final String FORMULA_STARTS = "=+-@\t\r\n";
-    private static final Pattern NUMBER = Pattern.compile("[+-][\\d.]*");
+
+    /**
+     * A number, a phone number, a handle, and a dash before plain words. None has the brackets after a name that call a
+     * function, or the bar and the exclamation mark that reach another program or file.
+     */
+    private static final Pattern HARMLESS = Pattern.compile("[+-][\\d.]*+"
+            + "|\\+(?=(?:[ ().-]*+\\d){6})\\d[\\d ().-]*+"
+            + "|@(?![A-Za-z]{1,2}\\d+$)[\\p{L}_][\\p{L}\\p{M}\\d_.]*+"
+            + "|-(?!.*[A-Za-z]\\d) *+\\p{L}[\\p{L}\\p{M}\\d .,]*+");
 
     private final List<String> names;
     private final Options options;
@@ -92,7 +100,7 @@ final class SeparatedLines implements Lines {
         if (!guards
                 || at == text.length()
                 || FORMULA_STARTS.indexOf(text.charAt(at)) < 0
-                || NUMBER.matcher(text).matches()) {
+                || HARMLESS.matcher(text).matches()) {
             return text;
         }
         guarded++;

@@ -22,7 +22,7 @@ class SeparatedLinesTest {
     void noTextStartsAFormulaAndTheDocumentedRuleGivesItBack() {
         Lines lines = FileFormat.of("/t.csv", Options.of(List.of(), Map.of())).lines(TABLE);
         Random random = new Random(1);
-        String alphabet = "'=+-@ \t\r\n\",;1.a";
+        String alphabet = "'=+-@ \t\r\n\",;1.a(|!";
         for (int i = 0; i < 50_000; i++) {
             String text = random.ints(random.nextInt(5), 0, alphabet.length())
                     .mapToObj(at -> alphabet.substring(at, at + 1))
@@ -35,7 +35,7 @@ class SeparatedLinesTest {
                     ? field.substring(1, field.length() - 1).replace("\"\"", "\"")
                     : field;
 
-            assertThat(cell).doesNotMatch("(?s) *([=@\t\r]|[+-].*[^\\d.]).*");
+            assertThat(cell).doesNotMatch("(?s) *([=\t\r]|[-+@].*[-=+@(|!\"';\t\r\n]).*");
             assertThat(cell.replaceFirst("^'(?=[' ]*[=+\\-@\t\r\n])", "")).isEqualTo(text);
         }
     }

@@ -1,5 +1,6 @@
 package dev.landfall.cli.export;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
@@ -101,11 +102,40 @@ class ExportTest {
 
     @Test
     void aFormulaIsGuardedUnlessToldOtherwiseAndTheSummarySaysSo() {
-        Outcome outcome = export(out.resolve("q.csv"), "--query", "select '=1+1' as \"@a\", -5 as b, '-5' as c")
+        Outcome outcome = export(out.resolve("q.csv"), "--query", "select '=1+1' as \"=a\", -5 as b, '-5' as c")
                 .exits(0);
 
-        assertThat(out.resolve("q.csv")).hasContent("'@a,b,c\n'=1+1,-5,-5\n");
+        assertThat(out.resolve("q.csv")).hasContent("'=a,b,c\n'=1+1,-5,-5\n");
         assertThat(outcome.out()).contains("2 values", "--target-text exact");
+    }
+
+    @Test
+    void textThatCanRunNothingIsNotGuarded() throws IOException {
+        List<String> harmless =
+                List.of("+49 30 123", "+1 (555) 010-9999", "@ann", "@ann_lee99", "- item", "- buy 2 more", "-Köln");
+        List<String> formulas = List.of(
+                "+1+1",
+                "+1-1",
+                "-2+3",
+                "@SUM(A1)",
+                "+SUM(123456)",
+                "- cmd|x!A0",
+                "-A1",
+                "@A1",
+                "- a=b",
+                "@ann+1",
+                " @ann",
+                "+49 30 123&A1",
+                "=49");
+        String values = Stream.concat(harmless.stream(), formulas.stream()).collect(joining("'), ('", "('", "')"));
+
+        export(out.resolve("q.csv"), "--query", "select * from (values " + values + ") as t(v)", "--target-no-header")
+                .exits(0);
+
+        assertThat(Files.readAllLines(out.resolve("q.csv")))
+                .containsExactlyElementsOf(
+                        Stream.concat(harmless.stream(), formulas.stream().map(text -> "'" + text))
+                                .toList());
     }
 
     @Test
