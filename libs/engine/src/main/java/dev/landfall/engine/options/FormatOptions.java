@@ -71,6 +71,16 @@ public final class FormatOptions {
             "LINE",
             Parsers.between(1, 1_000_000),
             "The first line of data. Default: the one after the header.");
+    public static final Option<ReadSettings.TotalRows> TOTALS = Option.one(
+            "totals",
+            "RULE",
+            Parsers.choice(ReadSettings.TotalRows.class),
+            "What to do with rows of totals and subtotals: skip or keep. Default: they stop the file.");
+    public static final Option<Character> ESCAPE = Option.one(
+            "escape",
+            "CHAR",
+            FormatOptions::escape,
+            "What escapes a quote, a separator or a line break in CSV, such as a backslash. Default: quotes are doubled.");
     public static final Option<Integer> FOOTER_ROWS = Option.one(
             "footer-rows", "N", Parsers.between(0, 1000), "How many rows at the end are no data, such as a total.");
 
@@ -90,7 +100,7 @@ public final class FormatOptions {
             MAX_COLUMNS);
 
     public static final List<Option<?>> ALL = Stream.concat(
-                    OF_MESSAGES.stream(), Stream.of(SHEET, HEADER_ROW, DATA_ROW, FOOTER_ROWS))
+                    OF_MESSAGES.stream(), Stream.of(SHEET, HEADER_ROW, DATA_ROW, FOOTER_ROWS, TOTALS, ESCAPE))
             .toList();
 
     private FormatOptions() {}
@@ -102,12 +112,16 @@ public final class FormatOptions {
                 options.get(FORMAT).orElse(null),
                 options.get(ENCODING).orElse(null),
                 options.get(SEPARATOR).orElse(null),
-                options.get(QUOTE).orElse('"'),
+                new ReadSettings.Quoting(
+                        options.get(QUOTE).orElse('"'),
+                        options.has(QUOTE),
+                        options.get(ESCAPE).orElse(null)),
                 new ReadSettings.Rows(
                         options.get(HEADER_ROW).orElse(null),
                         options.get(DATA_ROW).orElse(null),
                         options.get(FOOTER_ROWS).orElse(null),
                         options.all(COLUMNS)),
+                options.get(TOTALS).orElse(null),
                 options.get(SHEET).orElse(null),
                 options.get(RECORDS).or(() -> model.map(Model::records)).orElse(null),
                 options.get(PATTERN).or(() -> model.map(Model::pattern)).orElse(null),
@@ -144,6 +158,13 @@ public final class FormatOptions {
             throw new IllegalArgumentException("one character, or none");
         }
         return typed.length() == 1 ? typed.charAt(0) : '\0';
+    }
+
+    private static Character escape(String typed) {
+        if (!typed.matches("[^\\s,;\"']")) {
+            throw new IllegalArgumentException("one character that is no quote");
+        }
+        return typed.charAt(0);
     }
 
     private static Character mark(String typed) {

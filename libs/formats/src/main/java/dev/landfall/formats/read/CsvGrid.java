@@ -4,18 +4,19 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.Format;
+import dev.landfall.formats.record.Input;
 import dev.landfall.formats.record.ReadSettings;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
-import java.nio.charset.Charset;
 import java.util.Iterator;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.SequenceReader;
@@ -25,53 +26,97 @@ import org.jspecify.annotations.Nullable;
 final class CsvGrid implements Grid {
 
     private static final int SAMPLE = 1 << 16;
+    private static final int LONGEST_SAMPLE = 1 << 22;
     private static final Pattern MARKUP = Pattern.compile("(?i)\\s*<(!doctype html|html[ >]|\\?xml )");
 
-    private final Metered bytes;
+    private final Input input;
+    private final ReadSettings settings;
+    private final int skipped;
     private final String separator;
-    private final CsvReader<Cells> parser;
-    private final Iterator<Cells> rows;
+    private final boolean padded;
+    private final @Nullable StrayQuotes strayQuotes;
+    private Metered bytes;
+    private Iterator<Cells> rows;
+    private boolean trims;
     private long line;
 
-    private CsvGrid(Metered bytes, String separator, CsvReader<Cells> parser) {
+    CsvGrid(Input input, Metered bytes, ReadSettings settings) throws IOException {
+        this.input = input;
         this.bytes = bytes;
-        this.separator = separator;
-        this.parser = parser;
-        this.rows = parser.iterator();
-    }
-
-    static CsvGrid open(Metered bytes, Charset charset, Format format, ReadSettings settings) throws IOException {
-        Reader text = Readers.text(bytes, charset);
-        char[] buffer = new char[SAMPLE];
-        String start = new String(buffer, 0, IOUtils.read(text, buffer));
+        this.settings = settings;
+        this.skipped = settings.rows().linesAbove();
+        this.line = skipped;
+        BufferedReader text = new BufferedReader(Readers.text(bytes, settings.charset(input)));
+        String firstLine = skipLines(text);
+        String start = sample(text);
         if (start.length() > 3 && start.charAt(1) == 0 && start.charAt(3) == 0) {
-            throw new BadInput(Readers.wrongBytes(charset));
+            throw new BadInput(Readers.wrongBytes(settings.charset(input)));
         }
         if (MARKUP.matcher(start).lookingAt()) {
             throw new BadInput(
                     "it is a web page or XML, not CSV. If it was downloaded, look for an error in it; if it is XML, give --format xml");
         }
-        String separator = settings.separator() != null
-                ? settings.separator()
-                : format == Format.TSV ? "\t" : Separators.of(start, settings.quote());
-        boolean padded = Separators.padded(start, separator, settings.quote());
-        return new CsvGrid(
-                bytes,
-                separator,
-                CsvRow.parser(separator, settings.quote())
-                        .trimWhitespacesAroundQuotes(padded)
-                        .skipEmptyLines(false)
-                        .build(
-                                new CsvRow(settings.nullTexts(), padded),
-                                new SequenceReader(new StringReader(start), text)));
+        // The sample may end in the middle of a line.
+        String lines =
+                start.length() < SAMPLE || !start.contains("\n") ? start : start.substring(0, start.lastIndexOf('\n'));
+        this.separator = Optional.ofNullable(settings.separator())
+                .or(() -> Separators.told(skipped > 0 ? firstLine : start))
+                .orElseGet(() -> Separators.of(lines, settings.quote(), input.format() == Format.TSV ? "\t" : ","));
+        this.padded = Separators.padded(lines, separator, settings.quote());
+        this.trims = padded;
+        this.strayQuotes = settings.quoting().told() ? null : new StrayQuotes(separator, settings.quote(), padded);
+        this.rows = parse(new SequenceReader(new StringReader(start), text));
+    }
+
+    /** What stands above the table need not be CSV. Returns the first of those lines. */
+    private String skipLines(BufferedReader text) throws IOException {
+        String first = skipped == 0 ? "" : requireNonNullElse(text.readLine(), "");
+        for (int i = 1; i < skipped && text.readLine() != null; i++) {
+            bytes.passed();
+        }
+        return first;
+    }
+
+    /** Long enough to have some lines that are no comments. */
+    private static String sample(Reader text) throws IOException {
+        char[] buffer = new char[SAMPLE];
+        String start = "";
+        int count;
+        do {
+            count = IOUtils.read(text, buffer);
+            start += new String(buffer, 0, count);
+        } while (count == SAMPLE
+                && start.length() < LONGEST_SAMPLE
+                && start.startsWith("#")
+                && start.lines().filter(line -> !line.startsWith("#")).count() < 3);
+        return start;
+    }
+
+    private Iterator<Cells> parse(Reader text) {
+        Character escape = settings.quoting().escape();
+        return CsvRow.parser(separator, escape == null ? settings.quote() : Unescaping.quoteFor(settings.quote()))
+                .trimWhitespacesAroundQuotes(trims)
+                .skipEmptyLines(false)
+                .build(
+                        new CsvRow(settings.nullTexts(), padded).after(skipped),
+                        escape == null ? text : new Unescaping(text, separator, settings.quote(), escape))
+                .iterator();
     }
 
     @Override
     public @Nullable Cells next() throws IOException {
         try {
-            bytes.passed();
-            Cells row = rows.hasNext() ? rows.next() : null;
-            line = row == null ? line : row.line();
+            Cells row;
+            do {
+                bytes.passed();
+                row = rows.hasNext() ? rows.next() : null;
+            } while (row != null && row.line() <= line);
+            if (row != null) {
+                line = row.line();
+                if (strayQuotes != null) {
+                    strayQuotes.check(row);
+                }
+            }
             return row;
         } catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
@@ -79,11 +124,28 @@ final class CsvGrid implements Grid {
             Throwable cause = requireNonNullElse(e.getCause(), e);
             if (cause instanceof BadInput || cause instanceof LandfallException) {
                 throw (RuntimeException) cause;
+            } else if (trims) {
+                throw new BadInput("the row after line " + line
+                        + " has a quote that is never closed, or text after a closing one. If quotes are plain text here,"
+                        + " give --quote none. If a backslash escapes them, give --escape '\\'."
+                        + (line < Header.SAMPLE_ROWS
+                                ? " If the line is a title, give the header's line with --header-row."
+                                : "")
+                        + " Otherwise double the quotes in a quoted field");
             }
-            throw new BadInput(
-                    "the row after line " + line + " has a quote that is never closed, or text after a closing one."
-                            + " Double the quotes in a quoted field; or, if quotes are plain text here, give --quote none");
+            startAgainTrimming();
+            return next();
         }
+    }
+
+    /** The parser that allows spaces and tabs around quotes is slower, so it takes over only when the other has failed. */
+    private void startAgainTrimming() throws IOException {
+        bytes.close();
+        bytes = new Metered(input.opener().open());
+        BufferedReader text = new BufferedReader(Readers.text(bytes, settings.charset(input)));
+        skipLines(text);
+        trims = true;
+        rows = parse(text);
     }
 
     @Override
@@ -93,6 +155,6 @@ final class CsvGrid implements Grid {
 
     @Override
     public void close() throws IOException {
-        parser.close();
+        bytes.close();
     }
 }

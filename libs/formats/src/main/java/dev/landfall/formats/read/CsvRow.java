@@ -16,11 +16,18 @@ public final class CsvRow extends CsvCallbackHandler<Cells> {
     private final Cells cells = new Cells();
     private final List<String> nullTexts;
     private final boolean padded;
+    private int linesBefore;
 
     /** @param padded whether a space follows each separator */
     CsvRow(List<String> nullTexts, boolean padded) {
         this.nullTexts = nullTexts;
         this.padded = padded;
+    }
+
+    /** For a parser that starts after so many lines. */
+    CsvRow after(int lines) {
+        linesBefore = lines;
+        return this;
     }
 
     public static CsvReader.CsvReaderBuilder parser(String separator, char quote) {
@@ -36,7 +43,7 @@ public final class CsvRow extends CsvCallbackHandler<Cells> {
 
     @Override
     protected void beginRecord(long line) {
-        cells.begin(line);
+        cells.begin(linesBefore + line);
     }
 
     @Override

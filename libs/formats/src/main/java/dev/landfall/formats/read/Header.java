@@ -1,20 +1,28 @@
 package dev.landfall.formats.read;
 
+import static dev.landfall.formats.read.RowLooks.filled;
+import static dev.landfall.formats.read.RowLooks.isMarked;
+import static dev.landfall.formats.read.RowLooks.isProse;
+import static dev.landfall.formats.read.RowLooks.span;
+import static dev.landfall.formats.read.RowLooks.texts;
+
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.Names;
-import dev.landfall.formats.spelling.Dates;
-import dev.landfall.formats.spelling.Numbers;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a table's header among the first rows of a sheet, and refuses to guess where two readings are likely. */
 final class Header {
+
+    static final int SAMPLE_ROWS = 50;
+
+    /** Comments do not count. */
+    private static final int MOST_TITLE_ROWS = 40;
 
     private static final String REMEDY =
             " Give the header's line with --header-row, or name the fields of a file that has none with --columns";
@@ -22,7 +30,8 @@ final class Header {
     private final List<Cells> rows;
     private final Set<Long> afterGap;
     private final @Nullable String separator;
-    private final Dates dates = new Dates();
+    private final RowLooks looks = new RowLooks();
+    private final Titles titles;
 
     /**
      * @param rows those that are not empty
@@ -33,6 +42,7 @@ final class Header {
         this.separator = separator;
         this.rows = rows;
         this.afterGap = afterGap;
+        this.titles = new Titles(rows);
     }
 
     /** The header's index among the rows. */
@@ -48,7 +58,7 @@ final class Header {
                                 * 2
                         > names.size())
                 .findFirst()
-                .orElseGet(this::byItsLooks);
+                .orElseGet(this::belowComments);
         if (hasUnits(header)) {
             throw new BadInput(
                     rows.get(header + 1).line(),
@@ -61,14 +71,50 @@ final class Header {
         return header;
     }
 
-    private int byItsLooks() {
-        int usual = rows.stream()
-                .skip(rows.size() / 2)
-                .mapToInt(Header::filled)
-                .sorted()
-                .skip(rows.size() / 4)
+    private int belowComments() {
+        int plain = (int) rows.stream().takeWhile(RowLooks::isMarked).count();
+        if (plain == rows.size()
+                && plain >= SAMPLE_ROWS
+                && rows.get(plain - 1).stripped(0).matches("(?s)#[# ].*")) {
+            throw new BadInput("it starts with more comments than are searched for a header." + REMEDY);
+        }
+        int first = 0;
+        while (plain < rows.size() && titles.isComment(first, plain)) {
+            first++;
+        }
+        return first + new Header(rows.subList(first, rows.size()), afterGap, separator).byItsLooks();
+    }
+
+    /** How many values a row of data has. In a short table, the lines above and below it can outnumber its rows. */
+    private int usualWidth() {
+        List<Integer> pairs = IntStream.range(1, rows.size())
+                .filter(i -> filled(rows.get(i - 1)) > 1 && filled(rows.get(i)) > 1)
+                .boxed()
+                .toList();
+        int belowNames = pairs.stream()
+                .filter(i -> titles.couldBeHeader(i - 1) && typed(rows.get(i)) > 0)
                 .findFirst()
+                .map(i -> Math.min(filled(rows.get(i - 1)), filled(rows.get(i))))
                 .orElse(0);
+        boolean severalColumns = rows.stream().anyMatch(RowLooks::isMarked)
+                || pairs.stream().anyMatch(i -> filled(rows.get(i - 1)) > 2 && filled(rows.get(i)) > 2);
+        List<Cells> body = rows.stream()
+                .filter(row -> filled(row) > 1 && !isMarked(row) && !RowLooks.hasColon(row.stripped(0)))
+                .toList();
+        List<Cells> counted = severalColumns && !body.isEmpty() ? body : rows;
+        return Math.max(
+                belowNames,
+                counted.stream()
+                        .skip(counted.size() / 2)
+                        .mapToInt(RowLooks::filled)
+                        .sorted()
+                        .skip(counted.size() / 4)
+                        .findFirst()
+                        .orElse(0));
+    }
+
+    private int byItsLooks() {
+        int usual = usualWidth();
         int header = 0;
         while (header + 1 < rows.size() && isAbove(header, usual)) {
             header++;
@@ -88,10 +134,36 @@ final class Header {
         if (header == 1 && mayBeTooShort()) {
             throw bothLikely(rows.get(0), rows.get(1));
         }
+        if (header > 0 && (mayDropText(header) || mayDropColumn(header))) {
+            throw bothLikely(rows.get(0), rows.get(header));
+        }
         if (looksLikeData(header)) {
             throw new BadInput(rows.get(header).line(), "it looks like data, not like a header." + REMEDY);
         }
-        return header;
+        return titles.settle(header);
+    }
+
+    /** In a table of text, a short header and some short rows look like a title, unless they read as one. */
+    private boolean mayDropText(int header) {
+        Cells row = rows.get(header);
+        List<Cells> above = rows.subList(0, header);
+        return !afterGap.contains(row.line())
+                && rows.stream().allMatch(any -> typed(any) == 0)
+                && (isProse(row)
+                        || above.stream()
+                                .flatMap(RowLooks::texts)
+                                .allMatch(text -> text.matches(header > 1 ? "\\w*" : "[a-z_]*")));
+    }
+
+    /** A single column with a few remarks beside it looks like a long title above a table. */
+    private boolean mayDropColumn(int header) {
+        long above = rows.stream().limit(header).filter(row -> !isMarked(row)).count();
+        List<Cells> below =
+                rows.stream().skip(header + 1L).takeWhile(row -> !isMarked(row)).toList();
+        return above > MOST_TITLE_ROWS
+                || (above > 1
+                        && !afterGap.contains(rows.get(header).line())
+                        && below.stream().filter(row -> filled(row) == 1).count() * 2 > below.size());
     }
 
     /** Whether a row is a title, a note or a band of group names, rather than the header. */
@@ -116,7 +188,7 @@ final class Header {
             }
         }
         return (filled(row) < filled(next) || (isProse(row) && !isProse(next)))
-                && typed(next) == 0
+                && titles.couldBeHeader(index + 1)
                 && index + 2 < rows.size()
                 && typed(rows.get(index + 2)) > 0;
     }
@@ -143,14 +215,7 @@ final class Header {
                 && rows.stream().allMatch(row -> typed(row) == 0);
     }
 
-    /** Such as "Orders, March", which its comma has cut in two. */
-    private static boolean isProse(Cells row) {
-        return span(row) > 1
-                && IntStream.range(1, span(row))
-                        .allMatch(i -> row.slot(i) >= 0 && row.text(i).startsWith(" "));
-    }
-
-    private static BadInput bothLikely(Cells one, Cells other) {
+    static BadInput bothLikely(Cells one, Cells other) {
         return new BadInput(
                 "line %s and line %s both look like its header.".formatted(one.line(), other.line()) + REMEDY);
     }
@@ -194,33 +259,14 @@ final class Header {
         return typed.size() > 1
                 && (separator == null || first.width() >= span(rows.get(header)))
                 && typed.stream()
-                        .anyMatch(i -> first.stripped(i).matches("\\D+")
-                                && !first.stripped(i).matches("(?i)n/?a|null|none|\\\\N|-+"));
+                        .anyMatch(i -> first.stripped(i).matches("\\D+") && !RowLooks.isPlaceholder(first.stripped(i)));
     }
 
     private long typed(Cells row) {
-        return IntStream.range(0, row.width()).filter(i -> isTyped(row, i)).count();
+        return looks.typed(row);
     }
 
     private boolean isTyped(Cells row, int column) {
-        char[] text = row.stripped(column).toCharArray();
-        return Numbers.readings(text, 0, text.length) != 0 || dates.read(text, 0, text.length) != Dates.Kind.NONE;
-    }
-
-    private static Stream<String> texts(Cells row) {
-        return IntStream.range(0, row.width()).mapToObj(row::stripped);
-    }
-
-    private static int filled(Cells row) {
-        return (int) texts(row).filter(text -> !text.isEmpty()).count();
-    }
-
-    /** How many cells a row has up to its last value. */
-    static int span(Cells row) {
-        int span = row.width();
-        while (span > 0 && (row.slot(span - 1) < 0 || row.trimmedStart(span - 1) == row.end(span - 1))) {
-            span--;
-        }
-        return span;
+        return looks.isTyped(row, column);
     }
 }

@@ -44,7 +44,7 @@ final class JsonDocument implements RecordReader {
         }
         JsonWrapper wrapper;
         try (JsonParser parser = parser(bytes, charset)) {
-            wrapper = JsonWrapper.of(parser, bytes::passed);
+            wrapper = JsonWrapper.of(parser, bytes::passed, settings.declared());
         } catch (JacksonException e) {
             throw failure(e);
         }

@@ -47,7 +47,7 @@ public record Outline(JsonNode tree, boolean several, Supplier<String> records) 
                 return new Outline(
                         JsonNodeFactory.instance.objectNode().set(root.name(), Element.json(List.of(root))),
                         false,
-                        () -> XmlDocument.recordsIn(root, ""));
+                        () -> XmlRecords.in(root, List.of()));
             }
             try (JsonParser json = JsonDocument.parser(bytes, settings.charset(input))) {
                 JsonNode tree = json.nextToken() == null ? JsonNodeFactory.instance.missingNode() : value(json, bytes);

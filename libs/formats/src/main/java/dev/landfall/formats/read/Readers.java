@@ -12,6 +12,7 @@ import java.io.PushbackReader;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.BitSet;
 
 /** Opens the reader of an input's format. */
 public final class Readers {
@@ -27,9 +28,7 @@ public final class Readers {
             }
             Charset charset = settings.charset(input);
             return switch (input.format()) {
-                case CSV, TSV ->
-                    new SheetReader(CsvGrid.open(bytes, charset, input.format(), settings), settings, names);
-                case XLSX -> new SheetReader(XlsxGrid.open(bytes, settings.sheet()), settings, names);
+                case CSV, TSV, XLSX -> sheet(input, bytes, settings, names);
                 case JSON -> JsonDocument.open(input, bytes, settings, names);
                 case JSONL -> new JsonLines(new Lines(bytes, charset), settings, names);
                 case XML -> XmlDocument.open(input, bytes, settings, names);
@@ -39,6 +38,23 @@ public final class Readers {
             bytes.close();
             throw e;
         }
+    }
+
+    private static RecordReader sheet(Input input, Metered bytes, ReadSettings settings, Names names)
+            throws IOException {
+        BitSet totals = null;
+        if (settings.totals() == ReadSettings.TotalRows.SKIP) {
+            try (Metered once = new Metered(input.opener().open())) {
+                totals = SheetReader.totalsIn(grid(input, once, settings), settings, names);
+            }
+        }
+        return new SheetReader(grid(input, bytes, settings), settings, names, totals);
+    }
+
+    private static Grid grid(Input input, Metered bytes, ReadSettings settings) throws IOException {
+        return input.format() == Format.XLSX
+                ? XlsxGrid.open(bytes, settings.sheet())
+                : new CsvGrid(input, bytes, settings);
     }
 
     /** Text that throws {@link CharacterCodingException} rather than be garbled, without its byte order mark. */

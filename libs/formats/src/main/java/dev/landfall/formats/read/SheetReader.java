@@ -4,21 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.formats.model.Model;
 import dev.landfall.formats.record.Arrangement;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.Names;
 import dev.landfall.formats.record.ReadSettings;
+import dev.landfall.formats.record.ReadSettings.TotalRows;
 import dev.landfall.formats.record.RecordReader;
 import dev.landfall.formats.record.Token;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,39 +24,64 @@ import org.jspecify.annotations.Nullable;
 /** The table in a grid: without what stands above and below it, or its empty rows. */
 final class SheetReader implements RecordReader {
 
-    private static final int SAMPLE_ROWS = 50;
-
     private final Grid grid;
+    private final FilledRows rows;
     private final Names names;
-    private final Deque<Cells> ahead = new ArrayDeque<>();
     private final List<String> notes = new ArrayList<>();
     private final ReadSettings.Rows told;
-    private final List<String> header = new ArrayList<>();
+    private final TableHead head;
     private final int named;
-    private final Totals totals;
+    private final Footer footer;
+    private final @Nullable Totals totals;
+    private final BitSet skipped;
     private Arrangement arrangement;
     private int arranged;
 
-    private boolean passedEmpty;
-    private boolean anyBlankLine;
-    private boolean anyEmptyRow;
+    /** How many rows below the header have been read, and how many more were left out at the end. */
+    private long read;
 
-    SheetReader(Grid grid, ReadSettings settings, Names names) throws IOException {
+    private int leftOutBelow;
+    private long likelyFootersLine;
+    private int likelyFooter;
+    private int shortFooter;
+    private boolean ended;
+
+    /** @param skipped the places of the rows to leave out, once {@link #totalsIn} has found them; null to look for totals */
+    SheetReader(Grid grid, ReadSettings settings, Names names, @Nullable BitSet skipped) throws IOException {
         this.grid = grid;
+        this.rows = new FilledRows(grid);
         this.names = names;
         this.told = settings.rows();
+        this.skipped = requireNonNullElse(skipped, new BitSet());
         notes.addAll(grid.notes());
         try {
-            readHeader(settings.declared());
+            head = TableHead.read(rows, grid.separator(), settings, notes::add);
+            named = head.names().size();
+            arrangement = arrange(named);
+            head.requireDeclared(arrangement, settings.declared());
         } catch (IOException | RuntimeException e) {
             grid.close();
             throw e;
         }
-        named = header.size();
-        totals = new Totals(told.footer() == null ? named : 0);
-        arrangement = arrange(named);
+        footer = new Footer(rows, named, grid.separator() != null, head.sample());
+        boolean kept =
+                settings.totals() == null ? Objects.equals(told.footer(), 0) : settings.totals() == TotalRows.KEEP;
+        totals = kept || skipped != null ? null : new Totals(named);
         if (named > 0 && settings.model() == null) {
             noteLacking();
+        }
+        if (!this.skipped.isEmpty()) {
+            notes.add("Rows of totals were left out, as --totals says: " + this.skipped.cardinality() + ".");
+        }
+    }
+
+    /** Goes through a grid to find its totals, since only the rows after a row may show that it is one. */
+    static BitSet totalsIn(Grid grid, ReadSettings settings, Names names) throws IOException {
+        try (SheetReader reader = new SheetReader(grid, settings, names, null)) {
+            while (reader.nextRow() != null) {
+                reader.read++;
+            }
+            return Objects.requireNonNull(reader.totals).finish().rows();
         }
     }
 
@@ -76,76 +99,96 @@ final class SheetReader implements RecordReader {
         }
     }
 
-    private void readHeader(List<Model.Field> declared) throws IOException {
-        int line = requireNonNullElse(told.header(), told.columns().isEmpty() ? -1 : 0);
-        Set<Long> afterGap = new HashSet<>();
-        long last = 0;
-        for (Cells row; ahead.size() < SAMPLE_ROWS && (row = nextFilled()) != null; last = row.line()) {
-            // A workbook leaves its empty rows out, while a row of CSV can take several lines.
-            if (passedEmpty || (grid.separator() == null && row.line() > last + 1)) {
-                afterGap.add(row.line());
-            }
-            if (row.line() >= line && !(row.line() == 1 && row.stripped(0).matches("(?i)sep=.?"))) {
-                ahead.add(row.copy());
-            }
-        }
-        if (ahead.isEmpty()) {
-            return;
-        }
-        int above = line < 0 ? new Header(List.copyOf(ahead), afterGap, grid.separator()).find(declared) : 0;
-        for (int i = 0; i < above; i++) {
-            ahead.remove();
-        }
-        Cells first = line == 0 ? ahead.element() : ahead.remove();
-        if (above > 0) {
-            notes.add("The header is line " + first.line() + "; what stands above it was left out.");
-        }
-        if (!told.columns().isEmpty()) {
-            header.addAll(told.columns());
-        } else if (line == 0 && !declared.isEmpty()) {
-            declared.forEach(field -> header.add(field.field()));
-        } else {
-            for (int i = 0; i < (line == 0 ? first.width() : Header.span(first)); i++) {
-                header.add(line == 0 ? "" : first.stripped(i));
-            }
-        }
-        Arrangement found = arrange(header.size());
-        for (int i = 0; i < declared.size(); i++) {
-            if (!found.fills(i) && !declared.get(i).optional()) {
-                throw new BadInput(
-                        "its header has no column %s, only: %s. In the model, name its header with from, or mark it optional"
-                                .formatted(declared.get(i).from(), String.join(", ", header)));
-            }
-        }
-    }
-
     private Arrangement arrange(int width) {
         arranged = width;
-        return names.arrange(IntStream.range(0, width)
-                .mapToObj(i -> i < header.size() && !header.get(i).isEmpty() ? header.get(i) : Names.unnamed(i))
-                .toList());
+        return names.arrange(IntStream.range(0, width).mapToObj(head::name).toList());
     }
 
     @Override
     public @Nullable Cells next() throws IOException {
-        for (Cells row = nextAboveFooter(); row != null; row = nextAboveFooter()) {
-            if (row.line() >= requireNonNullElse(told.firstData(), 0) && !repeatsHeader(row)) {
-                totals.see(row);
+        for (Cells row = nextRow(); row != null; row = nextRow()) {
+            if (!isSkipped(read++)) {
                 return fit(row);
             }
         }
-        totals.refuse();
-        if (!ahead.isEmpty()) {
-            notes.add("What stands from line " + ahead.element().line() + " on was left out, as --footer-rows says.");
-            ahead.clear();
+        refuseTotalsAndRemarks();
+        return null;
+    }
+
+    private boolean isSkipped(long place) {
+        return place < skipped.length() && skipped.get((int) place);
+    }
+
+    /** The next row between the header and the footer. */
+    private @Nullable Cells nextRow() throws IOException {
+        while (!ended) {
+            int toldFooter = requireNonNullElse(told.footer(), 0);
+            if (toldFooter > 0 && rows.peek(toldFooter) == null) {
+                leaveOutTheRest(rows.next(), toldFooter, ", as --footer-rows says.");
+                break;
+            }
+            Cells row = rows.next();
+            if (row == null) {
+                break;
+            } else if (row.line() < requireNonNullElse(told.firstData(), 0) || repeatsHeader(row)) {
+                continue;
+            }
+            if (told.footer() == null && footer.mayStartWith(row)) {
+                row = row.copy();
+                Footer.Kind kind = footer.of(row);
+                if (kind == Footer.Kind.CERTAIN) {
+                    leaveOutTheRest(row, footer.length(), ", as a footer.");
+                    break;
+                } else if (kind == Footer.Kind.SHORT) {
+                    shortFooter = Math.max(shortFooter, footer.length());
+                } else if (kind == Footer.Kind.LIKELY && likelyFooter == 0 && !isSkipped(read)) {
+                    likelyFooter = footer.length();
+                    likelyFootersLine = row.line();
+                }
+            }
+            if (totals != null) {
+                totals.see(row, grid.separator() != null && row.width() < named);
+            }
+            return row;
         }
         return null;
     }
 
+    private void leaveOutTheRest(@Nullable Cells first, int count, String why) {
+        ended = true;
+        leftOutBelow = count;
+        if (first != null) {
+            notes.add("What stands from line " + first.line() + " on was left out" + why);
+        }
+    }
+
+    /** Names the options that give the table without them. */
+    private void refuseTotalsAndRemarks() {
+        Totals.Found found = totals == null ? null : totals.finish();
+        if (found != null && !found.rows().isEmpty()) {
+            BitSet places = found.rows();
+            int count = places.cardinality();
+            boolean atTheEnd = places.length() == read;
+            throw new BadInput(
+                    found.firstLine(),
+                    "it looks like a total, not like data. "
+                            + (atTheEnd && places.nextSetBit(0) == read - count
+                                    ? "Leave it out with --footer-rows " + (count + leftOutBelow)
+                                    : "Leave out all totals with --totals skip"
+                                            + (likelyFooter > 0 && !atTheEnd ? " --footer-rows " + likelyFooter : ""))
+                            + ", or load it with --totals keep");
+        } else if (likelyFooter > 0) {
+            throw new BadInput(
+                    likelyFootersLine,
+                    "it looks like a remark below the table, not like data. Leave it out with --footer-rows "
+                            + likelyFooter + ", or load it with --footer-rows 0");
+        }
+    }
+
     private Cells fit(Cells row) {
         String separator = grid.separator();
-        int span = Header.span(row);
-        if (separator != null && (span > named || row.width() < named)) {
+        int span = RowLooks.span(row);
+        if (separator != null && !head.holds(row.width(), span)) {
             String text = IntStream.range(0, row.width())
                     .mapToObj(i -> row.slot(i) < 0
                             ? ""
@@ -154,10 +197,14 @@ final class SheetReader implements RecordReader {
                                     : row.text(i))
                     .collect(joining(separator));
             return row.fail(
-                    "The row has %s fields, and the header %s.".formatted(row.width(), named), text.getBytes(UTF_8));
+                    "The row has %s fields, and the header %s.".formatted(row.width(), named)
+                            + (shortFooter > 0
+                                    ? " If it belongs to a footer, give --footer-rows " + shortFooter + "."
+                                    : ""),
+                    text.getBytes(UTF_8));
         }
         if (span > arranged) {
-            // A workbook's cells are where they are, with a name above them or not.
+            // Cells are where they are, with a name above them or not.
             arrangement = arrange(span);
         }
         row.resize(arranged);
@@ -166,16 +213,7 @@ final class SheetReader implements RecordReader {
 
     /** Files that were joined end to end have it several times. */
     private boolean repeatsHeader(Cells row) {
-        int last = named - 1;
-        if (named < 2
-                || row.slot(last) < 0
-                || header.get(last).isEmpty()
-                || row.end(last) - row.start(last) != header.get(last).length()
-                || row.chars()[row.start(last)] != header.get(last).charAt(0)
-                || Header.span(row) != named
-                || !IntStream.range(1, named).allMatch(i -> row.stripped(i).equals(header.get(i)))
-                // A byte order mark comes along, and hides the quotes after it from the parser.
-                || !row.stripped(0).replaceFirst("^\uFEFF\"?(.*?)\"?$", "$1").equals(header.get(0))) {
+        if (!head.isRepeatedBy(row)) {
             return false;
         }
         if (notes.size() < 3) {
@@ -184,38 +222,9 @@ final class SheetReader implements RecordReader {
         return true;
     }
 
-    private @Nullable Cells nextAboveFooter() throws IOException {
-        int footer = requireNonNullElse(told.footer(), 0);
-        while (ahead.size() <= footer) {
-            Cells row = nextFilled();
-            if (row == null || footer == 0) {
-                return row;
-            }
-            ahead.add(row.copy());
-        }
-        return ahead.remove();
-    }
-
-    private @Nullable Cells nextFilled() throws IOException {
-        Cells row = grid.next();
-        passedEmpty = false;
-        // A pair of quotes alone on its line is an empty text.
-        while (row != null
-                && Header.span(row) == 0
-                && !(row.width() == 1 && row.slot(0) == 0 && row.token(0) == Token.QUOTED)) {
-            anyBlankLine = true;
-            anyEmptyRow |= row.width() > 1;
-            row = grid.next();
-            passedEmpty = true;
-        }
-        return row;
-    }
-
     @Override
     public List<String> notes() {
-        // These may have been meant as rows of NULLs.
-        boolean any = grid.separator() != null && (named == 1 ? anyBlankLine : anyEmptyRow);
-        return any
+        return rows.passedNulls(named)
                 ? Stream.concat(notes.stream(), Stream.of("Rows with no values were left out."))
                         .toList()
                 : notes;

@@ -1,118 +1,284 @@
 package dev.landfall.formats.read;
 
-import dev.landfall.formats.record.BadInput;
+import dev.landfall.formats.read.ColumnSums.Match;
+import dev.landfall.formats.read.ColumnSums.Prefix;
 import dev.landfall.formats.record.Cells;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Notices a total below a table's rows: by its label, or by its being their sum. */
+/**
+ * Finds the totals and subtotals among a table's rows, in one pass.
+ *
+ * <p>One sign is seldom enough, since a customer can be called Total and a row can equal a sum by chance. A total has two
+ * of these: a label, the sum of the rows before or after it, and empty cells where data has values. A row with weak signs
+ * is a candidate, and counts as data until a later total starts from it or the table ends with it.
+ */
 final class Totals {
-    private static final Pattern LABEL = Pattern.compile(
-            "(?iu)((grand |sub)?totals?|sum|total général|totale|totaal|(gesamt)?summe|gesamt(ergebnis)?|итого|всего"
-                    + "|合计|总计|合計|總計) ?[:：]?");
-    private static final int LONGEST_LABEL = 16;
 
-    /** A sum with no label is a person's doing, in a table that a person can scroll through. */
-    private static final int SUMMED_ROWS = 2000;
+    /** Totals nest only a few levels deep, and candidates that nothing confirms are forgotten. */
+    private static final int MOST_CANDIDATES = 16;
 
-    private static final String DECIMAL_MARKS = ".,";
+    private static final int LONGEST_CHAIN = 100;
 
-    /** Each column's sum under each decimal mark. It is NaN once the column has had anything but a number. */
-    private final double[][] sums;
+    /** @param rows the places of the totals among the rows that were seen, from 0, with any remarks below the last */
+    record Found(BitSet rows, long firstLine) {}
+
+    /** A row that is or may be a total, and so a place from which a sum can start. */
+    private static final class Candidate {
+        final int place;
+        final long line;
+        final TotalSigns signs;
+        final double[] values;
+
+        /** Null for the table's start and for a row that matches no sum. */
+        @Nullable
+        Match match;
+
+        /** The unconfirmed candidate from which its sum starts. */
+        @Nullable
+        Candidate doubtful;
+
+        int chain;
+        int level = 1;
+        boolean confirmed;
+        Prefix after;
+
+        Candidate(int place, long line, TotalSigns signs, ColumnSums sums) {
+            this.place = place;
+            this.line = line;
+            this.signs = signs;
+            this.values = sums.values();
+            this.after = sums.prefix();
+        }
+    }
 
     private final int columns;
-    private long rows;
-    private long line;
-    private int footer;
+    private final ColumnSums sums;
+    private final Candidate start;
+    private final List<Candidate> candidates = new ArrayList<>();
+    private final TotalTally tally = new TotalTally();
+    private int place = -1;
+    private int lastRow = -1;
+    private long lastRowsLine;
+    private int lastRowsTexts;
 
     Totals(int columns) {
         this.columns = columns;
-        this.sums = new double[DECIMAL_MARKS.length()][columns];
+        this.sums = new ColumnSums(columns);
+        this.start = new Candidate(-1, 0, new TotalSigns(TotalLabel.NONE, false, new BitSet(), 0), sums);
+        candidates.add(start);
     }
 
-    void see(Cells row) {
-        if (columns < 2) {
+    /** @param tooShort whether the row lacks fields, so that it is no data in any case */
+    void see(Cells row, boolean tooShort) {
+        if (place == Integer.MAX_VALUE - 1) {
             return;
         }
-        int first = 0;
-        while (first < row.width() && isEmpty(row, first)) {
-            first++;
+        place++;
+        sums.read(row);
+        Candidate candidate = columns > 1 && deservesALook() ? examine(row, tooShort) : null;
+        boolean remark = tooShort || (sums.filled() < 2 && sums.numbers() == 0);
+        if (!remark) {
+            lastRow = place;
+            lastRowsLine = row.line();
+            lastRowsTexts = sums.filled() - sums.numbers();
         }
-        if (first < row.width() && (isLabel(row, first) || (first > 0 && isSum(row)))) {
-            line = row.line();
-            footer = 1;
-        } else if (footer > 0) {
-            // A line such as "Printed on Monday" may follow it.
-            footer = Header.span(row) == 1 ? footer + 1 : 0;
+        if (candidate != null || !remark) {
+            sums.add(row, candidate == null);
         }
-        if (rows++ < SUMMED_ROWS) {
-            add(row);
-        }
-    }
-
-    /** Refuses a table whose last rows are a total. */
-    void refuse() {
-        if (footer > 0) {
-            throw new BadInput(
-                    line,
-                    "it looks like a total, not like data. Leave it out with --footer-rows " + footer
-                            + ", or load it with --footer-rows 0");
+        if (candidate != null) {
+            candidate.after = sums.prefix();
+            if (candidate.confirmed) {
+                confirm(candidate);
+            }
+            if (candidates.size() == MOST_CANDIDATES) {
+                candidates.remove(2);
+            }
+            candidates.add(candidate);
         }
     }
 
-    private static boolean isEmpty(Cells row, int column) {
-        return row.slot(column) < 0 || row.start(column) == row.end(column);
+    private boolean deservesALook() {
+        if (sums.mayBeLabelled() || sums.numbers() == 0 || sums.filled() == columns) {
+            return sums.mayBeLabelled();
+        }
+        for (int i = 0; i < candidates.size(); i++) {
+            if (sums.hasSum(candidates.get(i).after)) {
+                return true;
+            }
+        }
+        return place == 0 || latest().confirmed;
     }
 
-    private static boolean isLabel(Cells row, int column) {
-        return "TtGgSsИиВв合总總".indexOf(row.chars()[row.start(column)]) >= 0
-                && row.end(column) - row.start(column) <= LONGEST_LABEL
-                && LABEL.matcher(row.stripped(column)).matches();
+    private Candidate latest() {
+        return candidates.get(candidates.size() - 1);
     }
 
-    private boolean isSum(Cells row) {
-        return rows > 1
-                && rows <= SUMMED_ROWS
-                && row.width() <= columns
-                && IntStream.range(0, sums.length)
-                        .anyMatch(mark -> IntStream.range(0, row.width())
-                                .filter(column -> !isEmpty(row, column))
-                                .allMatch(column -> isSum(row, column, mark)));
+    private boolean isBelowTotal() {
+        return latest().confirmed && latest().place == place - 1;
     }
 
-    private boolean isSum(Cells row, int column, int mark) {
-        double sum = sums[mark][column];
-        return Math.abs(number(row, column, DECIMAL_MARKS.charAt(mark)) - sum) < Math.abs(sum) * 1e-9;
+    /** Null if the row is data. */
+    private @Nullable Candidate examine(Cells row, boolean tooShort) {
+        TotalSigns signs = TotalSigns.of(row, columns, sums, isBelowTotal());
+        if (signs.isLabelled()) {
+            tally.see(signs);
+            confirmTotalsAboveTheirRows();
+        } else if (!signs.hasGaps() || signs.ownTexts() > 1) {
+            return null;
+        }
+        Candidate candidate = new Candidate(place, row.line(), signs, sums);
+        Candidate from = startOfSum(signs);
+        if (from != null) {
+            Match match = sums.match(from.after, signs.isLabelled());
+            candidate.confirmed = isSure(signs, match, from);
+            if (candidate.confirmed || (match.isWhole() && from.chain < LONGEST_CHAIN)) {
+                candidate.match = match;
+                candidate.doubtful = from.confirmed || from.match == null ? null : from;
+                candidate.chain = candidate.doubtful == null ? 0 : from.chain + 1;
+            }
+            if (candidate.confirmed) {
+                closeGroup(from, candidate);
+                return candidate;
+            }
+        }
+        candidate.confirmed = isSureWithoutSum(signs, tooShort);
+        boolean mayHeadItsRows = signs.isLabelled() ? signs.isBare() || signs.isExact() : place == 0 && signs.isBare();
+        return candidate.confirmed || candidate.match != null || mayHeadItsRows ? candidate : null;
     }
 
-    private void add(Cells row) {
-        for (int mark = 0; mark < sums.length; mark++) {
-            for (int column = Math.min(columns, row.width()) - 1; column >= 0; column--) {
-                if (!Double.isNaN(sums[mark][column]) && !isEmpty(row, column)) {
-                    sums[mark][column] += number(row, column, DECIMAL_MARKS.charAt(mark));
+    /** The latest candidate from which all of the row's numbers are sums, or else any of them. */
+    private @Nullable Candidate startOfSum(TotalSigns signs) {
+        Candidate partly = null;
+        for (int i = candidates.size() - 1; i >= 0; i--) {
+            Match match = sums.match(candidates.get(i).after, signs.isLabelled());
+            if (match.rows() > 0 && match.isWhole()) {
+                return candidates.get(i);
+            } else if (match.rows() > 1 && match.equal() > 0 && partly == null) {
+                partly = candidates.get(i);
+            }
+        }
+        return partly;
+    }
+
+    /** Sums of two small numbers come by chance, and the more that a row looks like data, the more rows it must sum. */
+    private static boolean isSure(TotalSigns signs, Match match, Candidate from) {
+        long rows = match.rows();
+        boolean continues = from.confirmed || (from.match != null && Math.max(rows, from.match.rows()) > 1);
+        boolean severalSums = match.equal() > 1 && (signs.isBare() || rows > 2);
+        if (match.isWhole()
+                && (continues || (rows > 1 && signs.hasGaps() && (signs.labelAmongNumbers() || severalSums)))) {
+            return true;
+        } else if (!signs.isLabelled()) {
+            // Beside its sums, a total may have an average or a ratio.
+            return rows >= (signs.isBare() && match.isWhole() ? 3 : 5) && (match.isWhole() || signs.isBare());
+        } else if (signs.isBare()) {
+            return rows > 2 || (rows == 2 && (signs.hasGaps() || (signs.isExact() && match.isWhole())));
+        }
+        return signs.hasGaps()
+                ? rows > 1 && (match.isWhole() || rows > 2)
+                : rows > 2 && (signs.isExact() || match.isWhole());
+    }
+
+    private boolean isSureWithoutSum(TotalSigns signs, boolean tooShort) {
+        boolean zeroSum = latest().confirmed
+                && sums.numbers() > 0
+                && sums.match(latest().after, false).unequal() == 0;
+        return signs.isBare()
+                ? (signs.label() == TotalLabel.CERTAIN && (sums.numbers() > 0 || signs.hasGaps()))
+                        || (signs.isLabelled() && signs.labelAmongNumbers() && (signs.isExact() || signs.hasGaps()))
+                        || (isBelowTotal()
+                                && (signs.label() == TotalLabel.STATISTIC || (signs.isLabelled() && signs.hasGaps())))
+                        || zeroSum
+                : signs.isExact() && (tooShort || (signs.labelAmongNumbers() && signs.hasGaps()));
+    }
+
+    /** No later sum starts inside the rows that a total covers, nor between two totals of one level. */
+    private void closeGroup(Candidate from, Candidate total) {
+        while (!latest().equals(from)) {
+            Candidate inner = candidates.remove(candidates.size() - 1);
+            total.level = Math.max(total.level, inner.confirmed ? inner.level + 1 : 1);
+        }
+        if (from.confirmed && from.match != null && from.level == total.level) {
+            candidates.remove(from);
+        }
+    }
+
+    private void confirmTotalsAboveTheirRows() {
+        for (int i = candidates.size() - 1; i > 0; i--) {
+            Candidate above = candidates.get(i);
+            Match match = sums.match(above.values, above.after);
+            boolean bare = above.signs.isBare();
+            if (!above.confirmed
+                    && above.match == null
+                    && (bare
+                            ? match.isWhole() && match.rows() > (above.signs.isExact() || above.signs.hasGaps() ? 1 : 2)
+                            : match.equal() > 0 && match.rows() > 2)) {
+                above.match = match;
+                confirm(above);
+            }
+        }
+    }
+
+    private void confirm(Candidate last) {
+        for (Candidate total = last; total != null; total = total.doubtful) {
+            if (!tally.add(total.signs, total.place, total.line, total.match == null ? 0 : total.match.rows())) {
+                return;
+            }
+            total.confirmed = true;
+            for (Candidate earlier : candidates) {
+                if (earlier.place < total.place) {
+                    earlier.after.leaveOut(total.values);
                 }
             }
         }
     }
 
-    /** Near enough to compare sums by; NaN if it is no number. */
-    private static double number(Cells row, int column, char decimalMark) {
-        double digits = 0;
-        double scale = 1;
-        boolean fraction = false;
-        for (int i = row.start(column); i < row.end(column); i++) {
-            char next = row.chars()[i];
-            if (next >= '0' && next <= '9') {
-                digits = digits * 10 + (next - '0');
-                scale *= fraction ? 10 : 1;
-            } else if (next == decimalMark) {
-                fraction = true;
-            } else if (next == '-' && digits == 0) {
-                scale = -scale;
-            } else if (".,' \u00a0\u202f$€£¥".indexOf(next) < 0) {
-                return Double.NaN;
-            }
+    /** Call this after the last row. */
+    Found finish() {
+        confirmTotalsAboveTheirRows();
+        confirmLastRows();
+        Found found = tally.found(sums);
+        BitSet rows = found.rows();
+        long firstLine = found.firstLine();
+        if (lastRow >= 0 && rows.isEmpty() && lastRowSumsAll()) {
+            rows.set(lastRow);
+            firstLine = lastRowsLine;
         }
-        return digits / scale;
+        if (!rows.isEmpty() && rows.length() > lastRow) {
+            rows.set(rows.length(), place + 1);
+        }
+        return new Found(rows, firstLine);
+    }
+
+    /** The end of the table is where totals belong, so weaker signs are enough there. */
+    private void confirmLastRows() {
+        int last = lastRow;
+        for (int i = candidates.size() - 1; i > 0 && candidates.get(i).place >= last; i--) {
+            Candidate candidate = candidates.get(i);
+            TotalSigns signs = candidate.signs;
+            boolean belowAnother = i > 1 && candidates.get(i - 1).place == candidate.place - 1;
+            boolean sure = candidate.match != null
+                    ? candidate.match.rows() > 1 ? signs.isExact() || signs.hasGaps() : signs.isExact()
+                    : signs.isLabelled()
+                            && signs.hasGaps()
+                            && (signs.label() != TotalLabel.PARTIAL || belowAnother || last < lastRow);
+            if (!candidate.confirmed && !(sure && signs.isBare() && candidate.place > 0)) {
+                return;
+            }
+            confirm(candidate);
+            last = Math.min(last, candidate.place - 1);
+        }
+    }
+
+    /** Such a total may have any label and no gaps. Amounts that cancel each other can make a row equal a sum by chance. */
+    private boolean lastRowSumsAll() {
+        Match match = sums.matchOfLastRow();
+        return match.isWhole()
+                && lastRowsTexts < 2
+                && !sums.anyNegative()
+                && match.rows() >= (match.equal() > 1 ? 3 : 10);
     }
 }

@@ -1,7 +1,6 @@
 package dev.landfall.formats.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Cells;
@@ -13,21 +12,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.dhatim.fastexcel.reader.ExcelReaderException;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
-import org.dhatim.fastexcel.reader.Sheet;
-import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one sheet of a workbook. */
@@ -37,6 +31,9 @@ final class XlsxGrid implements Grid {
     private static final long MOST_TEXT_BYTES = 256 << 20;
 
     private static final Pattern CALCULATE_ON_LOAD = Pattern.compile("fullCalcOnLoad=\"(1|true)\"");
+
+    private static final Pattern STYLES =
+            Pattern.compile("<(?=[^<>]*spreadsheetml\\.styles\\+xml)[^<>]*PartName=[\"']/?([^\"']+)");
 
     private final ReadableWorkbook workbook;
     private final Iterator<Row> rows;
@@ -48,7 +45,7 @@ final class XlsxGrid implements Grid {
     private XlsxGrid(ReadableWorkbook workbook, @Nullable String sheet, boolean uncalculated) throws IOException {
         this.uncalculated = uncalculated;
         this.workbook = workbook;
-        this.rows = choose(workbook, sheet).openStream().iterator();
+        this.rows = Sheets.choose(workbook, sheet, notes::add).openStream().iterator();
         this.values = new XlsxValues(workbook.isDate1904());
     }
 
@@ -72,13 +69,17 @@ final class XlsxGrid implements Grid {
         ReadableWorkbook workbook;
         try {
             checkSizes(file);
-            workbook = new ReadableWorkbook(file.toFile(), new ReadingOptions(true, true));
+            workbook = new ReadableWorkbook(file.toFile(), new ReadingOptions(hasStyles(file), true));
         } catch (IOException | ExcelReaderException | NullPointerException e) {
             throw new BadInput(
                     "it is no whole xlsx workbook. Save an .xls file, or one that has a password, as a plain .xlsx");
         }
         try {
             return new XlsxGrid(workbook, sheet, asksToBeCalculated(file));
+        } catch (ExcelReaderException e) {
+            workbook.close();
+            throw new BadInput("its sheets cannot be read (" + e.getMessage()
+                    + "). Open it in a spreadsheet, and save it as a plain .xlsx");
         } catch (IOException | RuntimeException e) {
             workbook.close();
             throw e;
@@ -86,12 +87,24 @@ final class XlsxGrid implements Grid {
     }
 
     private static boolean asksToBeCalculated(Path file) throws IOException {
+        return CALCULATE_ON_LOAD.matcher(start(file, "xl/workbook.xml")).find();
+    }
+
+    /** The part is optional, but the parser fails if it is asked for the formats of a workbook that has none. */
+    private static boolean hasStyles(Path file) throws IOException {
+        Matcher listed = STYLES.matcher(start(file, "[Content_Types].xml"));
+        return !start(file, listed.find() ? listed.group(1) : "xl/styles.xml").isEmpty();
+    }
+
+    /** Empty if the workbook has no such part. */
+    private static String start(Path file, String part) throws IOException {
         try (ZipFile zip = ZipFile.builder().setPath(file).get()) {
-            ZipArchiveEntry part = zip.getEntry("xl/workbook.xml");
-            return part != null
-                    && CALCULATE_ON_LOAD
-                            .matcher(new String(zip.getInputStream(part).readNBytes(1 << 20), UTF_8))
-                            .find();
+            for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
+                if (entry.getName().equalsIgnoreCase(part)) {
+                    return new String(zip.getInputStream(entry).readNBytes(1 << 20), UTF_8);
+                }
+            }
+            return "";
         }
     }
 
@@ -116,52 +129,6 @@ final class XlsxGrid implements Grid {
                 }
             }
         }
-    }
-
-    private Sheet choose(ReadableWorkbook workbook, @Nullable String wanted) throws IOException {
-        List<Sheet> sheets = workbook.getSheets().toList();
-        if (wanted != null) {
-            return sheets.stream()
-                    .filter(sheet -> sheet.getName().equalsIgnoreCase(wanted))
-                    .findFirst()
-                    .or(() -> sheets.stream()
-                            .filter(sheet -> wanted.equals(Integer.toString(sheet.getIndex() + 1)))
-                            .findFirst())
-                    .orElseThrow(() -> new BadInput("--sheet " + wanted + " is none of its sheets: " + names(sheets)));
-        }
-        Map<Integer, List<Sheet>> byLooks = new TreeMap<>(Comparator.reverseOrder());
-        for (Sheet sheet : sheets) {
-            if (sheet.getVisibility() == SheetVisibility.VISIBLE) {
-                byLooks.computeIfAbsent(tableLikeness(sheet), alike -> new ArrayList<>())
-                        .add(sheet);
-            }
-        }
-        byLooks.remove(0);
-        List<Sheet> best = byLooks.values().stream().findFirst().orElse(List.of(workbook.getFirstSheet()));
-        if (best.size() > 1) {
-            throw new BadInput("several of its sheets have rows: " + names(best) + ". Choose one with --sheet");
-        }
-        if (byLooks.size() > 1) {
-            notes.add("Only the sheet " + names(best) + " was read; --sheet names another.");
-        }
-        return best.get(0);
-    }
-
-    /** 0 for an empty sheet, 1 for a single column or row, which may be notes, and 2 for more. */
-    private static int tableLikeness(Sheet sheet) throws IOException {
-        try (Stream<Row> rows = sheet.openStream()) {
-            List<Long> filled = rows.map(row -> row.stream()
-                            .filter(cell -> cell != null && !cell.getText().isEmpty())
-                            .count())
-                    .filter(cells -> cells > 0)
-                    .limit(50)
-                    .toList();
-            return filled.isEmpty() ? 0 : filled.size() > 1 && Collections.max(filled) > 1 ? 2 : 1;
-        }
-    }
-
-    private static String names(List<Sheet> sheets) {
-        return sheets.stream().map(Sheet::getName).collect(joining(", "));
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.landfall.formats.read;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import dev.landfall.core.error.LandfallException;
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 final class XmlDocument implements RecordReader {
 
     private static final XMLInputFactory PARSERS = new InputFactoryImpl();
-    private static final int SAMPLE_ELEMENTS = 5000;
     private static final int MOST_ELEMENTS = 1_000_000;
     private static final Pattern DECLARED = Pattern.compile("<\\?xml[^>]*encoding\\s*=\\s*[\"']([A-Za-z][\\w.-]*)");
 
@@ -47,6 +45,7 @@ final class XmlDocument implements RecordReader {
     private final @Nullable String told;
     private final Deque<String> open = new ArrayDeque<>(List.of(""));
     private final Set<String> leftOut = new TreeSet<>();
+    private boolean anyValueOutside;
     private boolean found;
 
     private XmlDocument(Metered bytes, XMLStreamReader xml, String records, ReadSettings settings, XmlFields fields) {
@@ -74,11 +73,7 @@ final class XmlDocument implements RecordReader {
                 return new XmlDocument(bytes, parser(bytes, charset), records, settings, fields);
             }
             try (bytes) {
-                XMLStreamReader xml = parser(bytes, charset);
-                while (!xml.isStartElement()) {
-                    xml.next();
-                }
-                records = recordsIn(Element.read(xml, 0, new int[] {SAMPLE_ELEMENTS}), "");
+                records = XmlRecords.in(XmlRecords.skim(parser(bytes, charset), bytes), settings.declared());
             }
             Metered again = new Metered(input.opener().open());
             return new XmlDocument(again, parser(again, charset), records, settings, fields);
@@ -105,37 +100,6 @@ final class XmlDocument implements RecordReader {
         return PARSERS.createXMLStreamReader(Readers.text(bytes, charset));
     }
 
-    /** The elements that repeat, inside whatever only holds them. */
-    static String recordsIn(Element parent, String above) {
-        String here = above + "/" + parent.name();
-        List<List<Element>> complex = parent.byName().values().stream()
-                .filter(alike -> alike.size() > 1 || !alike.get(0).isSimple())
-                .toList();
-        List<List<Element>> repeated =
-                complex.stream().filter(alike -> alike.size() > 1).toList();
-        List<List<Element>> holders = complex.stream()
-                .filter(alike -> alike.size() == 1 && onlyHolds(alike.get(0)))
-                .toList();
-        List<List<Element>> likely = !repeated.isEmpty() ? repeated : !holders.isEmpty() ? holders : complex;
-        if (likely.isEmpty()) {
-            return parent.children().isEmpty() ? here + "/*" : here;
-        }
-        if (likely.size() > 1) {
-            throw new BadInput("any of %s could be its records. Choose with --records"
-                    .formatted(likely.stream()
-                            .map(alike -> here + "/" + alike.get(0).name())
-                            .collect(joining(", "))));
-        }
-        Element chosen = likely.get(0).get(0);
-        return repeated.isEmpty() && !holders.isEmpty() ? recordsIn(chosen, here) : here + "/" + chosen.name();
-    }
-
-    private static boolean onlyHolds(Element element) {
-        return element.attributes().isEmpty()
-                && element.byName().size() == 1
-                && !element.children().get(0).isSimple();
-    }
-
     private static Pattern path(String typed) {
         if (!typed.matches("(/{0,2}([\\p{L}_][\\p{L}\\d_.:-]*+|\\*))++")) {
             throw LandfallException.usage(
@@ -160,12 +124,18 @@ final class XmlDocument implements RecordReader {
                 xml.next();
                 if (xml.isEndElement()) {
                     open.pop();
-                } else if (xml.isCharacters() && !xml.isWhiteSpace() && leftOut.size() < 5) {
-                    leftOut.add(open.element());
+                } else if (xml.isCharacters() && !xml.isWhiteSpace()) {
+                    anyValueOutside = true;
+                    leaveOut(open.element());
                 } else if (xml.isStartElement()) {
                     String here = open.element() + "/" + xml.getLocalName();
                     if (path.matcher(here).matches()) {
                         return record();
+                    }
+                    if (xml.getAttributeCount() > 0 && open.size() > 1) {
+                        // A day with no records still has its header, but no list of other elements.
+                        anyValueOutside |= leftOut.contains(here);
+                        leaveOut(here);
                     }
                     open.push(here);
                     if (open.size() > Limits.NESTING) {
@@ -176,10 +146,16 @@ final class XmlDocument implements RecordReader {
         } catch (XMLStreamException e) {
             throw failure(e);
         }
-        if (!found && told != null && !leftOut.isEmpty()) {
+        if (!found && told != null && anyValueOutside) {
             throw new BadInput("it has nothing at --records " + told + ", but values at " + String.join(", ", leftOut));
         }
         return null;
+    }
+
+    private void leaveOut(String place) {
+        if (leftOut.size() < 5) {
+            leftOut.add(place);
+        }
     }
 
     private Cells record() throws XMLStreamException {

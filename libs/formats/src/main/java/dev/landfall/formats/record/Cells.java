@@ -193,6 +193,20 @@ public final class Cells {
         return copy;
     }
 
+    /** Takes another record's cells as they were added, into its own buffers. */
+    public void copyFrom(Cells other) {
+        if (chars.length < other.end || starts.length < other.size) {
+            takeOver(new Cells(other));
+        }
+        begin(other.line);
+        end = other.end;
+        size = other.size;
+        System.arraycopy(other.chars, 0, chars, 0, end);
+        System.arraycopy(other.starts, 0, starts, 0, size);
+        System.arraycopy(other.lengths, 0, lengths, 0, size);
+        System.arraycopy(other.tokens, 0, tokens, 0, size);
+    }
+
     public Cells() {}
 
     private Cells(Cells original) {

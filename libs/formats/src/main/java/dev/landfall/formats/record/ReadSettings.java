@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the user has said about how records are read. Whatever is null is found out from the input.
  *
- * @param quote the character that quotes CSV's fields, or NUL for none
  * @param records a path to the records in JSON or XML
  * @param pattern a regular expression whose groups are a line's fields
  * @param nullTexts what stands for NULL where it is not quoted
@@ -22,8 +21,9 @@ public record ReadSettings(
         @Nullable Format format,
         @Nullable Charset encoding,
         @Nullable String separator,
-        char quote,
+        Quoting quoting,
         Rows rows,
+        @Nullable TotalRows totals,
         @Nullable String sheet,
         @Nullable String records,
         @Nullable String pattern,
@@ -40,6 +40,21 @@ public record ReadSettings(
         MDY
     }
 
+    /** What becomes of a sheet's totals and subtotals, which otherwise stop it. */
+    public enum TotalRows {
+        SKIP,
+        KEEP
+    }
+
+    /**
+     * How CSV's fields are quoted.
+     *
+     * @param quote NUL for none
+     * @param told whether the user has named the quote, so that none is taken for a stray one
+     */
+    public record Quoting(
+            char quote, boolean told, @Nullable Character escape) {}
+
     /**
      * Where the table is in a sheet.
      *
@@ -52,15 +67,29 @@ public record ReadSettings(
             @Nullable Integer header,
             @Nullable Integer firstData,
             @Nullable Integer footer,
-            List<String> columns) {}
+            List<String> columns) {
+
+        /** How many lines are known to come before the table. */
+        public int linesAbove() {
+            if (header != null && header > 0) {
+                return header - 1;
+            }
+            return firstData != null && (header != null || !columns.isEmpty()) ? firstData - 1 : 0;
+        }
+    }
+
+    public char quote() {
+        return quoting.quote();
+    }
 
     public ReadSettings withRecords(String path) {
         return new ReadSettings(
                 format,
                 encoding,
                 separator,
-                quote,
+                quoting,
                 rows,
+                totals,
                 sheet,
                 path,
                 pattern,

@@ -36,6 +36,8 @@ final class Reading {
     Character decimalMark;
     ReadSettings.DateOrder dateOrder;
     ReadSettings.Rows rows = new ReadSettings.Rows(null, null, null, List.of());
+    ReadSettings.Quoting quoting = new ReadSettings.Quoting('"', false, null);
+    ReadSettings.TotalRows totals;
     Charset encoding;
     String records;
     String pattern;
@@ -77,8 +79,9 @@ final class Reading {
                 format,
                 encoding,
                 null,
-                '"',
+                quoting,
                 rows,
+                totals,
                 sheet,
                 records,
                 pattern,
