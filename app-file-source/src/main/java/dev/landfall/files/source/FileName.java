@@ -61,9 +61,9 @@ record FileName(
         Format format = Format.ofExtension(extension(name)).orElse(null);
         String bare = PART.matcher(extension(name).matches("[a-z][a-z0-9]{0,6}") ? bare(name) : name)
                 .replaceFirst("");
-        String stem = YearLast.removedFrom(DATE.matcher(bare).replaceAll("_"))
+        String stem = YearLast.replacedIn(DATE.matcher(bare).replaceAll("_"), "_")
                 .replaceAll("(?i)(?<!\\d)20\\d\\d[-_ ]?(q[1-4]|w\\d\\d?)(?![a-z0-9])", "_")
-                .replaceFirst("(?i)(^|[-_. ]+)((part[-_]?)?\\d+[-_. ]*| ?\\(\\d+\\))+$", "")
+                .replaceFirst("(?i)(^|[-_. ]+)((part[-_]?)?\\d+([-_ ]?of[-_ ]?\\d+)?[-_. ]*| ?\\(\\d+\\))+$", "")
                 .replaceAll("^[-_. ]+|[-_. ]+$", "")
                 .replaceAll("[-_. ]*_[-_. ]*", "_");
         MatchResult last = DATE.matcher(path)

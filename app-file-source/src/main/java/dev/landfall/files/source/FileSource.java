@@ -19,17 +19,24 @@ import dev.landfall.files.store.Store;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.ReadSettings;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Files as tables: those whose names differ only in a date or a number make one. */
 public final class FileSource implements RecordSource {
 
     private static final Duration LOOK_AGAIN = Duration.ofMillis(500);
+
+    private static final Pattern DATA =
+            Pattern.compile("(?i)\\.(xls|xlsb|ods|parquet|orc|avro|txt|dat|7z|rar|xz|zst)$");
 
     private final Store store;
     private final Options options;
@@ -39,6 +46,7 @@ public final class FileSource implements RecordSource {
     private final long deadline;
     private volatile Map<TablePath, List<Found>> tables = Map.of();
     private volatile List<String> unknown = List.of();
+    private volatile List<Found> unreadableData = List.of();
 
     FileSource(Store store, Options options, ReadSettings settings) {
         this.store = store;
@@ -86,6 +94,9 @@ public final class FileSource implements RecordSource {
                 .map(Found::name)
                 .sorted()
                 .toList();
+        unreadableData = requireNonNull(readable.get(false)).stream()
+                .filter(file -> DATA.matcher(file.name()).find())
+                .toList();
         tables = requireNonNull(readable.get(true)).stream()
                 .collect(Collectors.groupingBy(
                         file -> TableName.of(file, listing, options),
@@ -129,6 +140,7 @@ public final class FileSource implements RecordSource {
             draft.note("Left out, since %s would be needed: %s.".formatted(FormatOptions.FORMAT, Draft.some(unknown)));
         }
         boolean replacing = options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE));
+        refuseUnreadableDays(files, draft.before(), replacing);
         boolean usual = !draft.before().tails().isEmpty()
                 || (draft.before().files().isEmpty() && files.stream().allMatch(this::isLog));
         boolean logs = options.isOn(FileOptions.TAIL) || (usual && !replacing && !options.isOn(FileOptions.NO_TAIL));
@@ -155,6 +167,27 @@ public final class FileSource implements RecordSource {
         }
         WholeFiles whole = new WholeFiles(store, listing, readiness, options, settings, draft, files);
         return replacing ? whole.newest() : whole.added(isKeyed());
+    }
+
+    /** A dated file that is named as a table's others are belongs to the table, unless it is there in another format too. */
+    private void refuseUnreadableDays(List<Found> files, FilePosition before, boolean replacing) {
+        for (Found file : unreadableData) {
+            FileName name = FileName.of(DATA.matcher(file.name()).replaceFirst(""));
+            LocalDate day = name.date();
+            List<LocalDate> days = Stream.concat(files.stream().map(Found::name), before.files().keySet().stream())
+                    .map(FileName::of)
+                    .filter(other -> other.stem().equals(name.stem()))
+                    .flatMap(other -> Stream.ofNullable(other.date()))
+                    .toList();
+            if (day != null
+                    && !days.isEmpty()
+                    && !days.contains(day)
+                    && !(replacing && Collections.max(days).isAfter(day))) {
+                throw LandfallException.failed(
+                        "%s is named as the table's other files are, but its format cannot be read. Save it as CSV, or give a pattern that leaves it out."
+                                .formatted(file.name()));
+            }
+        }
     }
 
     /** Whether rows take the place of those with their keys. A table of the user's has its own key. */

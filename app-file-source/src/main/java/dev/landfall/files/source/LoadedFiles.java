@@ -41,6 +41,12 @@ final class LoadedFiles {
         return files.containsKey(name);
     }
 
+    /** Whether a replace has seen a file, and taken others. */
+    boolean wasPassedOver(String name) {
+        FilePosition.Loaded known = files.get(name);
+        return known != null && known.digest().isEmpty();
+    }
+
     boolean isUnchanged(Found file) {
         FilePosition.Loaded known = files.get(file.name());
         return known != null && known.version().equals(file.entry().version());
@@ -101,7 +107,7 @@ final class LoadedFiles {
                         .map(FilePosition.Loaded::digest));
     }
 
-    /** Forgets all, and notes these as passed over for the one that replaces the table. */
+    /** Forgets all, and notes these as passed over for those that replace the table. */
     void passOver(List<Found> found) {
         files.clear();
         found.forEach(file -> put(file, "", true));

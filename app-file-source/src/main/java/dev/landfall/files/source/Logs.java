@@ -39,6 +39,9 @@ final class Logs {
     /** The tails that no file has been seen to continue. */
     private final Set<FilePosition.Tail> unseen;
 
+    /** The logs of which a rotated file has been recognized. Files are read oldest first, so later ones are new. */
+    private final Set<String> rotated = new HashSet<>();
+
     Logs(Store store, Listing listing, ReadSettings settings, Draft draft) {
         this.store = store;
         this.listing = listing;
@@ -73,7 +76,13 @@ final class Logs {
                         .thenComparing(found -> FileName.counted(found.name()), Comparator.reverseOrder()))
                 .toList()) {
             try {
-                read(new LogFile(store, file), asked.contains(file.name()), files);
+                Optional<String> log =
+                        asked.stream().filter(name -> isRotationOf(name, file)).findFirst();
+                boolean wanted = asked.contains(file.name())
+                        || log.filter(rotated::contains).isPresent();
+                if (read(new LogFile(store, file), wanted, files)) {
+                    log.ifPresent(rotated::add);
+                }
             } catch (IOException | BadInput e) {
                 // A rotated file may be half packed.
                 if (asked.contains(file.name())) {
@@ -88,14 +97,20 @@ final class Logs {
         return draft.finish(Increment.Scope.ADDED, List.of(), shape -> new FilePosition(shape, Map.of(), null, tails));
     }
 
-    private void read(LogFile log, boolean asked, Map<String, Found> files) throws IOException {
+    private static boolean isRotationOf(String log, Found file) {
+        return file.name().startsWith(log)
+                && file.name().substring(log.length()).matches("[-_.][\\d_.-]+(gz|bz2)?");
+    }
+
+    /** Tells whether the file is one that was read before, under any name. */
+    private boolean read(LogFile log, boolean asked, Map<String, Found> files) throws IOException {
         Entry entry = log.found().entry();
         Optional<FilePosition.Tail> unchanged = tails.stream()
                 .filter(tail -> tail.name().equals(log.name()) && tail.version().equals(entry.version()))
                 .findFirst();
         if (unchanged.isPresent() || entry.size() == 0) {
             unchanged.ifPresent(unseen::remove);
-            return;
+            return unchanged.isPresent();
         }
         FilePosition.Tail earlier = null;
         for (FilePosition.Tail tail : List.copyOf(tails)) {
@@ -104,12 +119,12 @@ final class Logs {
                     earlier = earlier == null || tail.offset() > earlier.offset() ? tail : earlier;
                 } else if (!tail.name().equals(log.name()) && log.isShorterThan(tail)) {
                     // It is a copy, taken before the lines that have been read since.
-                    return;
+                    return true;
                 }
             }
         }
         if (earlier == null && !asked) {
-            return;
+            return false;
         }
         long from = earlier == null ? 0 : earlier.offset();
         long lines = earlier == null ? 0 : earlier.lines();
@@ -145,6 +160,7 @@ final class Logs {
                     lines);
             draft.add(log.found(), stretch.length(), () -> () -> List.of(input));
         }
+        return earlier != null;
     }
 
     /** Two logs can start alike, so one takes another's place only as its rotated file, or once that one is no longer it. */

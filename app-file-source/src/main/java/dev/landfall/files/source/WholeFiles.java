@@ -10,8 +10,6 @@ import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.files.store.Store;
 import dev.landfall.formats.record.ReadSettings;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -90,26 +88,12 @@ final class WholeFiles {
                         shape, loaded.all(), chosen.isEmpty() ? draft.before().newest() : null, List.of()));
     }
 
-    /** The newest file, unless it has replaced the table already. */
+    /** The newest snapshot, unless it has replaced the table already. */
     Increment newest() {
         inOrder.requireCertain();
         String current = draft.before().newest();
-        Optional<Found> newest = files.stream()
-                .max(Comparator.<Found, LocalDate>comparing(file -> inOrder.date(file.name()))
-                        .thenComparing(file -> inOrder.isDated(file.name())
-                                ? Instant.MIN
-                                : file.entry().modified())
-                        .thenComparing(Found::name, inOrder));
-        List<Found> due = List.of();
-        if (newest.isPresent()
-                && (current == null
-                        || (listing.isSingle() && !newest.get().name().equals(current)))) {
-            due = readiness.ready(List.of(newest.get()), draft::note);
-        } else if (newest.isPresent()
-                && current != null
-                && (!inOrder.isDated(current) || inOrder.compare(newest.get().name(), current) >= 0)) {
-            due = due(List.of(newest.get()));
-        }
+        List<Found> due =
+                new Snapshot(files, inOrder, loaded, options, current).due(listing.isSingle(), readiness, draft::note);
         if (due.isEmpty()) {
             if (current != null && !options.isOn(CursorOptions.FOLLOW)) {
                 draft.note(current + " has been loaded, and no newer file is ready." + AGAIN);
@@ -120,9 +104,10 @@ final class WholeFiles {
                     shape -> new FilePosition(
                             shape, loaded.all(), current, draft.before().tails()));
         }
-        String name = due.get(0).name();
-        if (files.size() > 1) {
-            draft.note("Loaded only the newest of " + files.size() + " files: " + name + ".");
+        String name = due.get(due.size() - 1).name();
+        if (files.size() > due.size()) {
+            draft.note("Loaded only the newest of " + files.size() + " files: "
+                    + Draft.some(due.stream().map(Found::name).toList()) + ".");
         }
         loaded.passOver(files);
         load(due);

@@ -45,9 +45,9 @@ record YearLast(int first, int second, int year, boolean dayFirst) {
                         false));
     }
 
-    /** With an underscore in its place, unless it may be a serial number. */
-    static String removedFrom(String name) {
-        return SEPARATED.matcher(NAMED.matcher(name).replaceAll("_")).replaceAll("_");
+    /** With another text in its place, unless it may be a serial number. */
+    static String replacedIn(String name, String text) {
+        return SEPARATED.matcher(NAMED.matcher(name).replaceAll(text)).replaceAll(text);
     }
 
     Optional<LocalDate> date(DateOrder order) {

@@ -6,6 +6,12 @@ import java.util.List;
 /** The options that say which files are loaded, and when. */
 public final class FileOptions {
 
+    /** Which of the newest day's files replace a table. */
+    public enum SameDay {
+        ALL,
+        LAST
+    }
+
     public static final Option<Duration> SETTLE = Option.one(
             "settle",
             "TIME",
@@ -35,8 +41,14 @@ public final class FileOptions {
     public static final Option<Boolean> RELOAD =
             Option.flag("reload", "Load unchanged files again, each in place of its earlier rows.");
 
+    public static final Option<SameDay> SAME_DAY = Option.one(
+            "same-day",
+            "WHICH",
+            Parsers.choice(SameDay.class),
+            "Which of the newest day's files replace the table: all, or the last. Default: its parts, as the names show.");
+
     public static final List<Option<?>> ALL =
-            List.of(ENTRY, SETTLE, DONE_MARKER, WAIT, EXPECT_NEW, RELOAD, TAIL, NO_TAIL);
+            List.of(ENTRY, SETTLE, DONE_MARKER, WAIT, EXPECT_NEW, RELOAD, SAME_DAY, TAIL, NO_TAIL);
 
     private FileOptions() {}
 }

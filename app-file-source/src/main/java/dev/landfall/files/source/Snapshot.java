@@ -1,0 +1,130 @@
+package dev.landfall.files.source;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.FileOptions;
+import dev.landfall.engine.options.Options;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the files that replace a table: all parts of its newest snapshot, or none of them. */
+final class Snapshot {
+
+    private final Map<String, Found> files;
+    private final FileOrder inOrder;
+    private final LoadedFiles loaded;
+    private final Options options;
+    private final @Nullable String current;
+
+    /** @param current the last of the files that the table has now, if a replace gave it them */
+    Snapshot(List<Found> files, FileOrder inOrder, LoadedFiles loaded, Options options, @Nullable String current) {
+        this.files = files.stream().collect(toMap(Found::name, file -> file, (one, same) -> one));
+        this.inOrder = inOrder;
+        this.loaded = loaded;
+        this.options = options;
+        this.current = current;
+    }
+
+    /**
+     * The files to load, in their order; none if the table has them already, or if any of them has to wait.
+     *
+     * @param single whether the user has named one file, which is then loaded even if it is older
+     */
+    List<Found> due(boolean single, Readiness readiness, Consumer<String> notes) {
+        Optional<Found> newest = files.values().stream()
+                .max(Comparator.<Found, LocalDate>comparing(file -> inOrder.date(file.name()))
+                        .thenComparing(file -> inOrder.isDated(file.name())
+                                ? Instant.MIN
+                                : file.entry().modified())
+                        .thenComparing(Found::name, inOrder));
+        if (newest.isEmpty()
+                || (!single
+                        && current != null
+                        && inOrder.date(newest.get().name()).isBefore(inOrder.date(current)))) {
+            return List.of();
+        }
+        DayParts parts = single
+                ? new DayParts(List.of(newest.get().name()), null)
+                : partsBeside(newest.get().name());
+        List<Found> here = parts.names().stream()
+                .filter(files::containsKey)
+                .map(files::get)
+                .toList();
+        boolean anyway = current == null
+                || options.isOn(FileOptions.RELOAD)
+                || (single && !newest.get().name().equals(current));
+        List<Found> news = here.stream()
+                .filter(file -> anyway
+                        || !loaded.isUnchanged(file)
+                        || (loaded.wasPassedOver(file.name())
+                                && (inOrder.isDated(file.name())
+                                        || parts.names().contains(current))))
+                .toList();
+        if (news.isEmpty()
+                || readiness.ready(here, notes).size() < here.size()
+                || (!anyway && news.stream().allMatch(loaded::isOnlyTouched))) {
+            return List.of();
+        }
+        return isWhole(parts, notes) ? here : List.of();
+    }
+
+    /** Parts that have been loaded count even if they have been taken away since, or the table would lose their rows. */
+    private DayParts partsBeside(String newest) {
+        FileOptions.SameDay told = options.get(FileOptions.SAME_DAY).orElse(null);
+        boolean dated = inOrder.isDated(newest);
+        List<String> day = Stream.concat(
+                        files.keySet().stream(),
+                        dated && current != null
+                                ? Stream.concat(loaded.withRows(), Stream.of(current))
+                                : Stream.empty())
+                .distinct()
+                .filter(name -> inOrder.date(name).equals(inOrder.date(newest)))
+                .filter(name -> dated
+                        || told == FileOptions.SameDay.ALL
+                        || PartName.of(name).isCalledAPart())
+                .sorted(inOrder)
+                .toList();
+        if (!day.contains(newest) || told == FileOptions.SameDay.LAST) {
+            return new DayParts(List.of(dated ? day.get(day.size() - 1) : newest), null);
+        } else if (told == FileOptions.SameDay.ALL) {
+            return new DayParts(
+                    day.stream()
+                            .filter(name -> FileName.otherPackings(name).stream()
+                                    .noneMatch(other -> other.compareTo(name) > 0 && files.containsKey(other)))
+                            .toList(),
+                    null);
+        }
+        return DayParts.of(
+                day,
+                files.values().stream()
+                        .collect(toMap(Found::name, file -> file.entry().modified())));
+    }
+
+    private boolean isWhole(DayParts parts, Consumer<String> notes) {
+        List<String> gone =
+                parts.names().stream().filter(name -> !files.containsKey(name)).toList();
+        if (!gone.isEmpty()) {
+            throw LandfallException.failed(
+                    "The snapshot has a new or changed part, but %s is no longer here, so the table would lose its rows. Put it back."
+                            .formatted(Draft.some(gone)));
+        }
+        String missing = parts.missing();
+        if (missing == null) {
+            return true;
+        } else if (options.isOn(CursorOptions.FOLLOW) || options.has(FileOptions.WAIT)) {
+            notes.accept(missing + " The other parts wait for it.");
+            return false;
+        }
+        throw LandfallException.failed("%s To load the files that are there, give %s all; for only the last, %s last."
+                .formatted(missing, FileOptions.SAME_DAY, FileOptions.SAME_DAY));
+    }
+}
