@@ -31,6 +31,7 @@ public final class Capture implements Feed {
     private final Supplier<SourceLog<?>> logs;
     private final Concealment concealment;
     private final Set<String> told = new HashSet<>();
+    private final RepeatedFailure failures = new RepeatedFailure();
     private List<String> recopy;
     private boolean begun;
 
@@ -44,31 +45,45 @@ public final class Capture implements Feed {
     @Override
     public void run(Outlet outlet, Listener listener) throws InterruptedException {
         boolean afresh = false;
+        boolean skippedFailure = false;
         while (true) {
             try (SourceLog<?> log = logs.get()) {
                 follow(log, outlet, listener, afresh);
             } catch (SourceLog.Gap gap) {
                 outlet.abort();
-                if (afresh || !options.all(CaptureOptions.RECOPY).contains(EVERY_TABLE)) {
-                    throw LandfallException.failed("%s Start once with %s '%s' to copy every table afresh."
-                            .formatted(gap.getMessage(), CaptureOptions.RECOPY, EVERY_TABLE));
-                }
-                listener.notice(gap.getMessage() + " Every table is copied afresh.");
+                checkMayCopyAfresh(String.valueOf(gap.getMessage()), afresh, listener);
                 afresh = true;
             } catch (LandfallException e) {
                 if (Outlet.Lost.caused(e) || (!begun && e.kind() != LandfallException.Kind.TRANSIENT)) {
                     throw e;
                 }
                 outlet.abort();
-                if (e.kind() == LandfallException.Kind.USAGE) {
+                afresh = failures.hasRunOutOfTries();
+                if (afresh) {
+                    checkMayCopyAfresh(
+                            "The capture has failed %s times at the same place in the source's log. %s Unless that is mended, the log cannot be read past that place."
+                                    .formatted(RepeatedFailure.MOST_TRIES, e.getMessage()),
+                            skippedFailure,
+                            listener);
+                    skippedFailure = true;
+                    failures.forget();
+                } else if (e.kind() == LandfallException.Kind.USAGE) {
                     listener.refused(e);
                 } else {
                     listener.trouble(e.getMessage());
                 }
-                afresh = false;
                 Thread.sleep(PAUSE.toMillis());
             }
         }
+    }
+
+    /** Stops the capture, unless the options ask for every table to be copied and that has not been tried. */
+    private void checkMayCopyAfresh(String why, boolean tried, Listener listener) {
+        if (tried || !options.all(CaptureOptions.RECOPY).contains(EVERY_TABLE)) {
+            throw LandfallException.failed("%s Start once with %s '%s' to copy every table afresh."
+                    .formatted(why, CaptureOptions.RECOPY, EVERY_TABLE));
+        }
+        listener.notice(why + " Every table is copied afresh.");
     }
 
     private <S extends Shape> void follow(SourceLog<S> log, Outlet outlet, Listener listener, boolean afresh)
@@ -111,11 +126,10 @@ public final class Capture implements Feed {
                                     CursorOptions.START_FROM,
                                     SyncOptions.TAKE_OVER));
         }
-        try (Following<S> following = new Following<>(options, concealment, log, sender, listener, last)) {
+        try (Following<S> following = new Following<>(options, concealment, log, sender, listener, failures, last)) {
             following.start(recopy);
             recopy = List.of();
             begun = true;
-            listener.trouble(null);
             following.run();
         }
     }

@@ -1,9 +1,11 @@
 package dev.landfall.cdc.flow;
 
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.name.Glob;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.SplitHints;
 import dev.landfall.engine.feed.Feed;
+import dev.landfall.engine.feed.Outlet;
 import dev.landfall.engine.options.CaptureOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
@@ -37,6 +39,7 @@ final class Following<S extends Shape> implements AutoCloseable {
     private final SourceLog<S> log;
     private final Sender sender;
     private final Feed.Listener listener;
+    private final RepeatedFailure failures;
     private final Tables<S> tables;
     private final Copies<S> copies;
     private final Map<Choice, Choice> lastChoice = new HashMap<>();
@@ -48,6 +51,8 @@ final class Following<S extends Shape> implements AutoCloseable {
     private long measuredAt = committedAt - HEARTBEAT;
     private @Nullable Survey survey;
     private @Nullable Instant caughtUp;
+    private boolean reading;
+    private boolean stillTroubled;
 
     Following(
             Options options,
@@ -55,11 +60,13 @@ final class Following<S extends Shape> implements AutoCloseable {
             SourceLog<S> log,
             Sender sender,
             Feed.Listener listener,
+            RepeatedFailure failures,
             Checkpoint last) {
         this.options = options;
         this.log = log;
         this.sender = sender;
         this.listener = listener;
+        this.failures = failures;
         this.last = last;
         History history = new History(sender, options.isOn(CaptureOptions.HISTORY), last.lastChange());
         this.tables = new Tables<>(
@@ -124,9 +131,24 @@ final class Following<S extends Shape> implements AutoCloseable {
     }
 
     void run() throws InterruptedException {
+        stillTroubled = true;
+        tellRecovery();
+        try {
+            follow();
+        } catch (LandfallException e) {
+            if (!Outlet.Lost.caused(e)) {
+                failures.note(e, last.position(), reading);
+            }
+            throw e;
+        }
+    }
+
+    private void follow() throws InterruptedException {
         boolean busy = true;
         while (!Thread.interrupted()) {
+            reading = true;
             busy = log.read(busy ? Duration.ZERO : IDLE_WAIT);
+            reading = false;
             busy |= copies.collect();
             long now = System.nanoTime();
             boolean between = log.betweenTransactions();
@@ -204,7 +226,19 @@ final class Following<S extends Shape> implements AutoCloseable {
         }
     }
 
+    /** Rows do not flow again until the capture is past the place of its last failure, or has caught up there. */
+    private void tellRecovery() {
+        if (stillTroubled && !failures.isAt(last.position())) {
+            stillTroubled = false;
+            listener.trouble(null);
+        }
+    }
+
     private void tellProgress() {
+        if (caughtUp != null) {
+            failures.forget();
+        }
+        tellRecovery();
         if (caughtUp != null && copies.isIdle()) {
             listener.caughtUp(caughtUp);
         }

@@ -3,9 +3,12 @@ package dev.landfall.cli.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.capture.Mirror.Kind;
+import dev.landfall.testkit.TcpProxy;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Servers that compress their binary log, purge it early, or cannot deliver it. */
 class BinlogSourceTest {
@@ -30,6 +33,25 @@ class BinlogSourceTest {
             mirror.await("select id, length(remark) from @t order by id", "3|27000", "4|64001", "5|125001");
             mirror.await("select length(note) from @bag order by 1", "20", "300");
             assertThat(mirror.running().notices()).doesNotContain("copied again");
+        }
+    }
+
+    /** The proxy passes no row of this size, on either kind of log. */
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void aFailureThatRepeatsAtOnePlaceStopsTheCaptureAndACopyGetsPastIt(Kind kind) {
+        String text = kind == Kind.POSTGRES ? "text" : "longtext";
+        try (TcpProxy proxy = new TcpProxy(kind.logging());
+                Mirror mirror = new Mirror(kind, "create table t (id int primary key, note " + text + ")")) {
+            String url = mirror.source.through(proxy).url();
+            proxy.cutEachConnectionAfter(1_000_000);
+            mirror.startAs(url).await("select count(*) from @t", "0");
+            mirror.source.execute(
+                    "insert into t values (1, repeat('x', 2000000))", "update t set note = 'short' where id = 1");
+
+            assertThat(mirror.failure()).contains("10 times at the same place", "connection", "--recopy '*'");
+            assertThat(mirror.running().notices()).doesNotContain("Rows flow again");
+            mirror.startAs(url, "recopy=*").await("select note from @t", "short");
         }
     }
 
