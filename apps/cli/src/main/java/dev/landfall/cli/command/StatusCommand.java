@@ -67,13 +67,16 @@ public final class StatusCommand implements Command {
                         options.get(MAX_AGE).orElse(null),
                         options.get(MAX_REJECTS).orElse(0)));
         List<StatusText.Table> tables = new ArrayList<>();
-        List<Health.Problem> problems = new ArrayList<>(known.isEmpty() ? List.of(Health.NOTHING_SYNCED) : List.of());
+        List<Health.Problem> problems = new ArrayList<>();
         for (TableStatus table : known.isEmpty() ? known : LedgerTables.select(known, options)) {
             tables.add(new StatusText.Table(table, health.isRetired(table), health.firstRejects(table)));
             problems.addAll(health.inLedger(table));
             if (options.isOn(CHECK)) {
                 health.inTable(table).ifPresent(problems::add);
             }
+        }
+        if (tables.isEmpty()) {
+            problems.add(Health.NOTHING_SYNCED);
         }
         if (!options.has(LedgerTables.TABLE)) {
             problems.addAll(health.beyond(known));

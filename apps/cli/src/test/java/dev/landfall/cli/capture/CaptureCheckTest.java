@@ -22,6 +22,14 @@ class CaptureCheckTest {
         mirror.eventually(() -> assertThat(causes(mirror)).containsExactly(causes));
     }
 
+    private static void awaitCopied(Mirror mirror) {
+        mirror.await(
+                "select count(*), (select count(*) from "
+                        + (mirror.table("").contains(".") ? "_landfall." : "_landfall_") + "parked) from @t",
+                "1000|0");
+        await(mirror);
+    }
+
     private static List<String> causes(Mirror mirror) {
         return new Pair(mirror.source, mirror.target).causes();
     }
@@ -29,7 +37,7 @@ class CaptureCheckTest {
     @Test
     void aCaptureThatHasStoppedOrDiedIsNamedUntilItsTablesAreRetired() {
         try (Mirror mirror = new Mirror(Kind.POSTGRES, TABLE, ROWS)) {
-            await(mirror.start());
+            awaitCopied(mirror.start());
             mirror.stop();
             assertThat(mirror.onTarget("status", "--check").exits(5).out())
                     .contains("ods.s_t is not kept current", "has stopped", "landfall retire --table ods.s_t");
@@ -55,7 +63,7 @@ class CaptureCheckTest {
         String user = "capturer_" + Long.toHexString(System.nanoTime());
         try (Mirror mirror = new Mirror(
                 Kind.POSTGRES, TABLE, ROWS, "create role " + user + " login superuser password 'captures'")) {
-            await(mirror.startAs(mirror.source.url("postgresql", user, "captures")));
+            awaitCopied(mirror.startAs(mirror.source.url("postgresql", user, "captures")));
 
             mirror.source.execute(
                     "alter role " + user + " nologin",
@@ -81,7 +89,7 @@ class CaptureCheckTest {
     @Test
     void aTableIsHeldAllTheWhileThatItsChangesWaitBehindALock() throws SQLException {
         try (Mirror mirror = new Mirror(Kind.POSTGRES, TABLE, ROWS)) {
-            await(mirror.start());
+            awaitCopied(mirror.start());
             try (Connection reader = mirror.target.connect();
                     Statement statement = reader.createStatement()) {
                 reader.setAutoCommit(false);
@@ -108,7 +116,7 @@ class CaptureCheckTest {
                 ROWS,
                 "create table idle as select * from t",
                 "alter table idle add primary key (id)")) {
-            await(mirror.start());
+            awaitCopied(mirror.start());
             mirror.awaitEqual("t", "idle");
 
             // What a load leaves behind that has raced with the TRUNCATE.

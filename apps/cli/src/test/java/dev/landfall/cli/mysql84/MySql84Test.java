@@ -31,4 +31,7 @@ class MySql84Test {
 
     @Nested
     class PrimaryKeys extends PrimaryKeyChecks {}
+
+    @Nested
+    class Status extends StatusChecks {}
 }

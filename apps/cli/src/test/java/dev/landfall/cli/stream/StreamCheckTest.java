@@ -3,6 +3,7 @@ package dev.landfall.cli.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
+import dev.landfall.cli.support.Pair;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Heading;
 import dev.landfall.testkit.TestDatabase;
@@ -53,6 +54,17 @@ class StreamCheckTest {
             target.execute("update " + ledger(product) + "heartbeats set seen_at = '2020-01-01'");
             assertThat(causes(sink)).as("a frozen sink").containsExactly("stalled");
         }
+    }
+
+    @Test
+    void aTableWhoseFirstRowsHaveYetToLandIsNamed() {
+        TestDatabase target = Sink.newTarget("postgres");
+        try (Sink sink = new Sink(target)) {
+            sink.send(Arrival.mark(Sink.rows(Heading.Effect.SNAPSHOT, true).heading(), Arrival.Piece.FIRST));
+            target.execute("update _landfall.parked set parked_at = '2020-01-01'");
+            assertThat(causes(sink)).containsExactly("empty", "parked");
+        }
+        assertThat(new Pair(target, target).causes()).contains("public.items stopped");
     }
 
     @Test

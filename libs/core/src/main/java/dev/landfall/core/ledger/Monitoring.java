@@ -50,8 +50,12 @@ public interface Monitoring {
     /** Like {@link Ledger#status}, but of each table's latest sync that has ended. */
     List<TableStatus> lastEnded();
 
-    /** For each table, how long its oldest parked change has waited. The pieces of a whole table do not count. */
-    Map<TablePath, Duration> parkedFor();
+    /**
+     * For each table, how long its oldest parked message has waited.
+     *
+     * @param piecesToo whether the pieces of a whole table count, which are parked until the last has come
+     */
+    Map<TablePath, Duration> parkedFor(boolean piecesToo);
 
     /** For each table, the open rejects of published loads that had no limit on them. */
     Map<TablePath, Long> unlimitedRejects();

@@ -1,7 +1,6 @@
 package dev.landfall.engine.alert;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.core.ledger.ContinuousRun;
 import dev.landfall.core.ledger.Flow;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** Tells whether the jobs that are meant to go on until they are stopped are at work: captures, follows, syncs of messages and sinks. */
 final class ContinuousJobs {
@@ -34,7 +32,7 @@ final class ContinuousJobs {
 
     private final Monitoring ledger;
     private final Map<String, List<Long>> streamRuns;
-    private final Map<TablePath, String> parkingStreams = new TreeMap<>();
+    private final Map<TablePath, String> parkingStreams = new HashMap<>();
     private final Map<List<Long>, Optional<Fault>> faults = new HashMap<>();
 
     ContinuousJobs(Ledger ledger) {
@@ -51,16 +49,17 @@ final class ContinuousJobs {
                         .map(fault -> problem(table.target(), "the sync that follows it", fault)));
     }
 
-    List<Health.Problem> beyond(List<TableStatus> known) {
-        Set<TablePath> tables = known.stream().map(TableStatus::target).collect(toSet());
+    /** For a table that has had no load, and whose first rows are parked. */
+    Optional<Health.Problem> ofParked(TablePath table) {
+        return Optional.ofNullable(parkingStreams.get(table)).flatMap(stream -> ofStream(table, stream));
+    }
+
+    /** The problems of jobs that run, and have yet to send any rows. */
+    List<Health.Problem> withoutTables(List<TableStatus> known) {
         Set<String> landing = new HashSet<>(parkingStreams.values());
         known.forEach(table -> stream(table).ifPresent(landing::add));
         List<Health.Problem> problems = new ArrayList<>();
-        parkingStreams.forEach((table, stream) -> {
-            if (!tables.contains(table)) {
-                ofStream(table, stream).ifPresent(problems::add);
-            }
-        });
+
         // A job that has ended with no table to its name leaves nothing out of date.
         streamRuns.forEach((stream, runs) -> fault(runs)
                 .filter(fault -> !landing.contains(stream) && !fault.cause().equals(STOPPED))

@@ -25,6 +25,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +68,8 @@ public final class Health {
     private final Limits limits;
     private final ContinuousJobs jobs;
     private final Map<TablePath, List<TableMark>> marks;
-    private final Map<TablePath, Duration> parkedFor;
+    private final Map<TablePath, Duration> changesParkedFor;
+    private final Map<TablePath, Duration> anythingParkedFor;
     private final Map<TablePath, Long> unlimitedRejects;
     private @Nullable Map<TablePath, TableStatus> lastEnded;
 
@@ -76,7 +79,8 @@ public final class Health {
         this.limits = limits;
         this.jobs = new ContinuousJobs(target.ledger());
         this.marks = ledger.marks().stream().collect(Collectors.groupingBy(TableMark::target));
-        this.parkedFor = ledger.parkedFor();
+        this.changesParkedFor = ledger.parkedFor(false);
+        this.anythingParkedFor = ledger.parkedFor(true);
         this.unlimitedRejects = ledger.unlimitedRejects();
     }
 
@@ -100,7 +104,12 @@ public final class Health {
 
     /** The problems of jobs that have yet to land a table, or of tables that a job has yet to land. */
     public List<Problem> beyond(List<TableStatus> known) {
-        return jobs.beyond(known);
+        List<Problem> problems = new ArrayList<>(jobs.withoutTables(known));
+        Set<TablePath> awaited = new TreeSet<>(anythingParkedFor.keySet());
+        known.forEach(table -> awaited.remove(table.target()));
+        awaited.forEach(table ->
+                jobs.ofParked(table).or(() -> parked(table, anythingParkedFor)).ifPresent(problems::add));
+        return problems;
     }
 
     /** The problems that the ledger shows. */
@@ -190,14 +199,23 @@ public final class Health {
         return lastEnded;
     }
 
+    /** A table that its stream always sends whole is as current as it gets while the next reading is on its way. */
     private Optional<Problem> parked(TableStatus table) {
-        return Optional.ofNullable(parkedFor.get(table.target()))
+        Job owner = table.owner();
+        return parked(
+                table.target(),
+                owner != null && Jobs.isStream(owner) && !Jobs.isCapture(owner) ? changesParkedFor : anythingParkedFor);
+    }
+
+    private static Optional<Problem> parked(TablePath table, Map<TablePath, Duration> parkedFor) {
+        return Optional.ofNullable(parkedFor.get(table))
                 .filter(time -> time.compareTo(LONGEST_PARKED) > 0)
-                .map(time -> Problem.of(
-                        table.target(),
-                        "parked",
-                        "is behind: its changes have been parked for " + spoken(time)
-                                + ", waiting for a lock or for a copy of the table. See 'landfall parked list'."));
+                .map(
+                        time -> Problem.of(
+                                table,
+                                "parked",
+                                "is behind: its rows have been parked for " + spoken(time)
+                                        + ", waiting for a lock or for a copy of the table to end. See 'landfall parked list'."));
     }
 
     private Optional<Problem> unheard(TableStatus table) {

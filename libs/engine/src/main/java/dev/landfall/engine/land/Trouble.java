@@ -101,7 +101,7 @@ final class Trouble {
         listener.notice("The messages of %s are parked. %s".formatted(heading.source(), reason));
     }
 
-    /** Has the ledger show a table as held, unless it is another job's that this one could not take over. */
+    /** Has the ledger show a table as held, unless it is another job's. A capture goes on from a sync of its source table. */
     static void record(Berth berth, Heading heading, TablePath table, String reason) {
         Job job = berth.planner().job(heading);
         TableRecord.Published published = berth.target().ledger().table(table).published();
@@ -109,7 +109,9 @@ final class Trouble {
                 || published.job().equals(job.fingerprint())
                 || (Jobs.isCapture(job)
                         && !Jobs.isStream(published.owner())
-                        && Jobs.readsSameTable(job, published.owner()))) {
+                        && job.source()
+                                .table()
+                                .equals(published.owner().source().table()))) {
             berth.inbox().hold(table, job, reason);
         }
     }

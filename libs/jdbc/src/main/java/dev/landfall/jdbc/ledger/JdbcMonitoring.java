@@ -173,13 +173,13 @@ record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
     }
 
     @Override
-    public Map<TablePath, Duration> parkedFor() {
+    public Map<TablePath, Duration> parkedFor(boolean piecesToo) {
         return ledger.readCurrent(
                 Map.of(),
                 session -> session.map(
-                        sql.of(
-                                "select target_schema, target_table, " + sql.age("min(parked_at)")
-                                        + " from @parked where piece in ('WHOLE', 'EDIT') group by target_schema, target_table"),
+                        sql.of("select target_schema, target_table, " + sql.age("min(parked_at)") + " from @parked"
+                                + (piecesToo ? "" : " where piece in ('WHOLE', 'EDIT')")
+                                + " group by target_schema, target_table"),
                         LedgerSql::target,
                         row -> Duration.ofMillis(row.getLong(3))));
     }

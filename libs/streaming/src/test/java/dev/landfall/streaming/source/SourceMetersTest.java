@@ -1,0 +1,36 @@
+package dev.landfall.streaming.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.schema.TablePath;
+import dev.landfall.streaming.app.Condition;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SourceMetersTest {
+    @Test
+    void theLastHeartbeatIsRepeatedForTheSameTablesUnlessThereIsTrouble() {
+        SourceMeters meters = new SourceMeters(new SimpleMeterRegistry(), new Condition());
+        List<String> beats = new ArrayList<>();
+        meters.beatThrough((asOf, tables) -> beats.add(asOf.getEpochSecond() + " "
+                + Stream.of("shop.a", "shop.b").filter(tables).toList()));
+
+        meters.beatAgain();
+        assertThat(beats).as("before the source has answered").isEmpty();
+
+        meters.trouble(null);
+        meters.beatAgain();
+        meters.polled(Set.of(new SourceName("shop", new TablePath("", "a"))), Instant.ofEpochSecond(7), false);
+        meters.beatAgain();
+        meters.trouble("The source is down.");
+        meters.beatAgain();
+
+        assertThat(beats).containsExactly("0 [shop.a, shop.b]", "7 [shop.a]", "7 [shop.a]");
+    }
+}
