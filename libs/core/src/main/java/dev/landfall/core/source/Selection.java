@@ -28,10 +28,6 @@ public record Selection(
         this(where, key, List.of(), List.of(), false);
     }
 
-    public Selection(@Nullable String where, List<String> key, List<String> columns, List<String> expressions) {
-        this(where, key, columns, expressions, false);
-    }
-
     /** This selection, of only some columns and with further expressions. */
     public Selection of(List<String> someColumns, List<String> further) {
         return new Selection(where, key, someColumns, further, allowRowSecurity);

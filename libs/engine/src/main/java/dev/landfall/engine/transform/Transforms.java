@@ -131,14 +131,16 @@ public final class Transforms {
 
     /** Reads a table as the options select and transform it. */
     public TableRead read(Source source, SourceTable table) {
-        String where = options.get(SyncOptions.WHERE).orElse(null);
         List<String> key = options.all(SyncOptions.KEY);
+        Selection rows = new Selection(options.get(SyncOptions.WHERE).orElse(null), key)
+                .allowingRowSecurity(options.isOn(SyncOptions.ALLOW_ROW_SECURITY));
         if (selected.isEmpty() && stepsFor(table.path()).findAny().isEmpty()) {
             slips.see(table.path(), List.of());
-            return source.read(table, new Selection(where, key));
+            return source.read(table, rows);
         }
         boolean keyIsNew = key.stream().anyMatch(name -> introduces(table.path(), name));
-        TableRead read = source.read(table, new Selection(where, keyIsNew ? List.of() : key, needed(), List.of()));
+        TableRead read =
+                source.read(table, rows.withKey(keyIsNew ? List.of() : key).of(needed(), List.of()));
         TableSchema own = read.schema();
         List<String> expressions = selected.stream()
                 .filter(entry -> entry.needsSql(own))
@@ -146,7 +148,7 @@ public final class Transforms {
                 .toList();
         if (!expressions.isEmpty()) {
             try {
-                read = source.read(table, new Selection(where, own.key(), needed(), expressions));
+                read = source.read(table, rows.withKey(own.key()).of(needed(), expressions));
             } catch (LandfallException e) {
                 throw new LandfallException(
                         e.kind(),
