@@ -77,8 +77,7 @@ final class Gtids {
         if (read == null || read instanceof MariadbGtidSet) {
             return read == null ? null : read.toString();
         }
-        // The library's own text would put a server's plain numbers behind a tag that came before them, as if they had
-        // it.
+        // The library's text would put a server's untagged numbers behind an earlier tag, as if they had that tag.
         return read.getUUIDSets().stream().map(Gtids::text).collect(joining(","));
     }
 

@@ -18,6 +18,12 @@ class MySql84Test {
     }
 
     @Nested
+    class Capture extends CaptureChecks {}
+
+    @Nested
+    class BinlogFormats extends BinlogFormatChecks {}
+
+    @Nested
     class Grants extends GrantsChecks {}
 
     @Nested
