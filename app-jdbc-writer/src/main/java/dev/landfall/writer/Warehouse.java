@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One kind of database as a target. Thread-safe. {@link Target} says what the methods of the same names do. */
 public interface Warehouse extends AutoCloseable {
@@ -48,6 +49,10 @@ public interface Warehouse extends AutoCloseable {
     boolean exists(TablePath path);
 
     OptionalLong countRows(TablePath path, long limit);
+
+    default List<String> boundViews(TablePath path, @Nullable String column) {
+        return List.of();
+    }
 
     /** The columns of an existing table that the server computes. */
     List<String> generatedColumns(TablePath path);

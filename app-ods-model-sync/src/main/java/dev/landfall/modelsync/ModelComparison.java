@@ -13,14 +13,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Works out the changes that make a table fit a model: it adds and widens, and never narrows or drops. A pure function.
  *
  * @param commonType a type that holds the values of the current column and of the incoming one
+ * @param boundViews for a column, the views that would follow it if it were renamed
  */
-record ModelComparison(BiFunction<Column, Column, Optional<DataType>> commonType) {
+record ModelComparison(
+        BiFunction<Column, Column, Optional<DataType>> commonType, Function<String, List<String>> boundViews) {
 
     /** A key or comment that the user gave the table stands until the source's own differs from the recorded one. */
     List<SchemaChange> changes(TableSchema wanted, TableSchema current, @Nullable TableSchema recorded) {
@@ -48,8 +51,13 @@ record ModelComparison(BiFunction<Column, Column, Optional<DataType>> commonType
                         ("The column %s of %s is %s, but the source's is now %s, and neither holds the other's values."
                                         + " Rename or drop that column in the target, so that a new one is added; or"
                                         + " convert the new values with --type-map or --on-schema-change keep; or load"
-                                        + " into another table with --target-table.")
-                                .formatted(incoming.name(), current.path(), existing.declaredType(), incoming.type())));
+                                        + " into another table with --target-table.%s")
+                                .formatted(
+                                        incoming.name(),
+                                        current.path(),
+                                        existing.declaredType(),
+                                        incoming.type(),
+                                        viewAdvice(incoming.name()))));
         if (!type.equals(existing.type())) {
             changes.add(new SchemaChange.WidenColumn(incoming.name(), existing.type(), type));
         }
@@ -59,6 +67,14 @@ record ModelComparison(BiFunction<Column, Column, Optional<DataType>> commonType
                         before.column(incoming.name()).map(Column::comment).orElse(null))) {
             changes.add(new SchemaChange.SetComment(incoming.name(), comment));
         }
+    }
+
+    private String viewAdvice(String column) {
+        List<String> views = boundViews.apply(column);
+        return views.isEmpty()
+                ? ""
+                : " Before you rename it, drop the views that read it, and create them again after the sync; they would otherwise go on reading the old column: %s."
+                        .formatted(String.join(", ", views));
     }
 
     /** The columns and key that a table has after some changes. */

@@ -71,6 +71,11 @@ record OdsTarget(Warehouse warehouse) implements Target {
     }
 
     @Override
+    public List<String> boundViews(TablePath path, @Nullable String column) {
+        return warehouse.boundViews(path, column);
+    }
+
+    @Override
     public Column withType(Column column, String spelling) {
         return warehouse.withType(column, spelling);
     }
@@ -78,7 +83,7 @@ record OdsTarget(Warehouse warehouse) implements Target {
     @Override
     public List<SchemaChange> compare(TableModel wanted, TableSchema current, @Nullable TableModel recorded) {
         List<String> generated = warehouse.generatedColumns(current.path());
-        return new ModelComparison(warehouse::commonType)
+        return new ModelComparison(warehouse::commonType, column -> boundViews(current.path(), column))
                 .changes(
                         without(generated, warehouse.stored(wanted.schema())),
                         current,

@@ -1,10 +1,10 @@
 package dev.landfall.writer.postgres;
 
-import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.name.OdsNames;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.ledger.DdlScope;
 import dev.landfall.jdbc.postgres.PostgresDdl;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.writer.TableDesign;
@@ -58,16 +58,26 @@ final class Alteration {
                 .toList();
         Views.using(session, path, widened).checkRebuildable();
         Locks.againstWriters(session, path);
-        if (!Locks.againstReaders(session, path, Views.using(session, path, widened), PATIENCE)) {
-            throw LandfallException.retryable(path + " must be altered, but a long transaction is reading it.");
-        }
+        Views inTheWay = Rebinding.isPending(session, path)
+                ? Views.lockable(session, path)
+                : Views.using(session, path, widened);
+        Locks.forAlteration(session, path, inTheWay, PATIENCE);
         long before = file();
         if (design.changesKey()) {
             dropKey(session, path).ifPresent(session::execute);
         }
         // While this waited for its locks, another table's load may have made the same views again.
         Views.using(session, path, widened).rebuildAround(() -> statements.forEach(session::execute));
+        rebindViews();
         return file() != before;
+    }
+
+    /** Gives the table, or its new columns, the views that were written for their names. */
+    void rebindViews() {
+        if (design.current() == null
+                || !design.changes(SchemaChange.AddColumn.class).isEmpty()) {
+            new Rebinding(session, DdlScope.of(path, design.model())).apply();
+        }
     }
 
     /** Adds the key of a new table, or a changed key, once no row that is about to go stands in its way. */

@@ -39,6 +39,23 @@ record Grants(String relation, List<String> statements) {
                 .forEach(session::execute);
     }
 
+    /** The statements that add a column's privileges to another's, or a table's and its columns' to another table's. */
+    static List<String> copying(Session session, ViewBindings.Part from, ViewBindings.Name to) {
+        String table = PostgresDialect.INSTANCE.quote(to.table());
+        return session.texts(
+                GRANT + "(select '' as columns, relacl as acl from pg_class where oid = ?::oid and ?::int = 0"
+                        + " union all select format(' (%I)', new.attname), old.attacl from pg_attribute old"
+                        + " join pg_attribute new on new.attrelid = ?::regclass and new.attname = coalesce(?::name, old.attname)"
+                        + " where old.attrelid = ?::oid and ?::int in (0, old.attnum) and not old.attisdropped) acls, aclexplode(acl)",
+                table,
+                from.table(),
+                from.number(),
+                table,
+                to.column(),
+                from.table(),
+                from.number());
+    }
+
     /** Makes these the only privileges on whatever has the name now. */
     void restore(Session session) {
         List<String> grantees = session.texts(

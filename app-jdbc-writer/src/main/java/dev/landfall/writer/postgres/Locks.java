@@ -22,6 +22,13 @@ final class Locks {
         session.execute("lock table " + PostgresDialect.INSTANCE.quote(table) + " in exclusive mode");
     }
 
+    /** Keeps everyone out of a table and its views, or fails for now. */
+    static void forAlteration(Session session, TablePath table, Views views, Duration patience) {
+        if (!againstReaders(session, table, views, patience)) {
+            throw LandfallException.retryable(table + " must be altered, but a long transaction is reading it.");
+        }
+    }
+
     /** Keeps readers out too, if a moment comes in which there are none. */
     static boolean againstReaders(Session session, TablePath table, Views views, Duration patience) {
         List<String> locks = new ArrayList<>(views.locks());

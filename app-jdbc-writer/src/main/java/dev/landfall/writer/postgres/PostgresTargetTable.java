@@ -151,6 +151,9 @@ final class PostgresTargetTable implements TargetTable {
             if (rejects.passLimit()) {
                 return new Publication(false, rejects.counts());
             }
+            if (design.current() == null) {
+                new Alteration(session, design).rebindViews();
+            }
             UserStatements.run(
                     session, "--post-sql", design.path(), design.plan().after());
             entries.retireRejectsOf(session, design.plan().superseded());

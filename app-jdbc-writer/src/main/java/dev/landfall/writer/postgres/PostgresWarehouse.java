@@ -67,7 +67,7 @@ public final class PostgresWarehouse implements Warehouse {
         // Publishing takes two sessions a channel, and the run's lock has its own.
         this.database = Database.open(
                 endpoint, PostgresDialect.INSTANCE, 2 * channels + 2, "set application_name = '" + tag + "'");
-        this.ledger = new JdbcLedger(database, new PostgresLedger(), tag);
+        this.ledger = new JdbcLedger(database, new PostgresLedger(Rebinding::run), tag);
     }
 
     @Override
@@ -151,6 +151,12 @@ public final class PostgresWarehouse implements Warehouse {
                 return OptionalLong.empty();
             }
         }
+    }
+
+    @Override
+    public List<String> boundViews(TablePath path, @Nullable String column) {
+        return database.call(session ->
+                Views.namesReading(session, path, Stream.ofNullable(column).toList()));
     }
 
     @Override

@@ -100,7 +100,9 @@ final class Rename {
                 && !design.changesKey()
                 && session.number(
                                 "select pg_table_size(?::regclass) + pg_table_size(?::regclass)", stage.name(), target)
-                        >= WORTHWHILE_BYTES;
+                        >= WORTHWHILE_BYTES
+                // The ledger knows the columns that views have followed by this very table.
+                && !Rebinding.isPending(session, path);
     }
 
     private boolean moveIn(int splits) {

@@ -41,6 +41,14 @@ public interface Target extends AutoCloseable {
     /** The change that gives a column with no values the type that it has in a model. */
     SchemaChange retype(TableModel wanted, Column empty);
 
+    /**
+     * The views that would follow a column if it were renamed, and keep it from being dropped. With no column, those of
+     * the table. There are none in a database whose views go by names.
+     */
+    default List<String> boundViews(TablePath path, @Nullable String column) {
+        return List.of();
+    }
+
     /** The column, with a type that the user has spelt in this database's SQL. */
     Column withType(Column column, String spelling);
 

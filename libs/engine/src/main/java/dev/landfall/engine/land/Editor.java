@@ -78,6 +78,7 @@ final class Editor {
                 }
                 berth.inbox().alter(receipt, table, edit.statements(), edit.model());
                 edit.statements().forEach(statement -> listener.notice(statement + " has been run."));
+                edit.notes().forEach(listener::notice);
             }
             trouble.end();
             return true;

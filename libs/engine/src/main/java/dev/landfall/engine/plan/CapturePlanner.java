@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans how a change log's messages are applied to their table. Thread-safe. */
 public final class CapturePlanner {
-    /** The statements to run, and the model that the ledger is to record if that changes. */
-    public record Edit(List<String> statements, @Nullable TableModel model) {}
+    /** The statements to run, the model that the ledger is to record if that changes, and what the user should know. */
+    public record Edit(List<String> statements, @Nullable TableModel model, List<String> notes) {}
 
     private final Options options;
     private final Target target;
@@ -135,7 +135,7 @@ public final class CapturePlanner {
         TableRecord.Published last = table.published();
         // A table that this job has yet to fill gets its columns from the copy.
         if (last == null || !last.owner().fingerprint().equals(job(heading).fingerprint())) {
-            return new Edit(List.of(), null);
+            return new Edit(List.of(), null, List.of());
         }
         return new Editing(options, target, table, proposals)
                 .apply(heading.schema(), requireNonNull(heading.captured()));

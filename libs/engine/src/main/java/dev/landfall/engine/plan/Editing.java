@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.name.OdsNames;
+import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.TableEdit;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Target;
@@ -33,6 +34,7 @@ final class Editing {
     private final TableModel recorded;
     private final Consent consent;
     private final Map<String, String> names;
+    private final List<String> notes = new ArrayList<>();
 
     Editing(Options options, Target target, Ownership table, Consumer<List<String>> proposals) {
         this.options = options;
@@ -52,8 +54,9 @@ final class Editing {
                 rename(source, step.names().get(0), step.names().get(1));
             case DROP_COLUMN -> drop(names.get(step.names().get(0)));
             case DROP_TABLE ->
-                new CapturePlanner.Edit(allowed(dropsApply() ? List.of(new TableEdit.DropTable()) : List.of()), null);
-            case LEAVE_OUT -> new CapturePlanner.Edit(List.of(), null);
+                new CapturePlanner.Edit(
+                        allowed(mayDrop(null) ? List.of(new TableEdit.DropTable()) : List.of()), null, notes);
+            case LEAVE_OUT -> new CapturePlanner.Edit(List.of(), null, notes);
             default -> throw LandfallException.failed("A message of " + source.path() + " is no edit.");
         };
     }
@@ -92,10 +95,16 @@ final class Editing {
         names.values().remove(kept);
         names.put(newName, kept);
         UnaryOperator<String> renamed = name -> name.equals(from) ? kept : name;
-        TableSchema schema = kept.equals(from) ? recorded.schema() : without(kept);
+        TableSchema schema = recorded.schema();
+        // The last load may have had only some of the columns, as where the log leaves out large values.
+        Stream<Column> omitted = current.columns().stream()
+                .filter(each -> schema.column(each.name()).isEmpty()
+                        && source.columnNames().stream().map(names::get).anyMatch(renamed.apply(each.name())::equals));
         return edit(
                 statements,
-                schema.withColumns(schema.columns().stream()
+                schema.withColumns(Stream.concat(schema.columns().stream(), omitted)
+                                .filter(each ->
+                                        kept.equals(from) || !each.name().equals(kept))
                                 .map(each -> each.withName(renamed.apply(each.name())))
                                 .toList())
                         .withKey(schema.key().stream().map(renamed).toList()));
@@ -105,7 +114,7 @@ final class Editing {
     private CapturePlanner.Edit drop(@Nullable String column) {
         boolean present = column != null && current.column(column).isPresent();
         consent.refuseUnderFail(present, column + " is gone");
-        boolean drops = present && dropsApply() && !current.key().contains(column);
+        boolean drops = present && !current.key().contains(column) && mayDrop(column);
         List<String> statements =
                 allowed(drops ? List.of(new TableEdit.DropColumn(requireNonNull(column))) : List.of());
         // A key on a new column of that name is another key.
@@ -115,8 +124,20 @@ final class Editing {
         return edit(statements, without(column).withKey(key));
     }
 
-    private boolean dropsApply() {
-        return options.is(CaptureOptions.DROPS, CaptureOptions.Drops.APPLY) && !recorded.usersOwn();
+    /** A column, or with none the table, stays for the views that read it, since the source may be about to replace it. */
+    private boolean mayDrop(@Nullable String column) {
+        if (!options.is(CaptureOptions.DROPS, CaptureOptions.Drops.APPLY) || recorded.usersOwn()) {
+            return false;
+        }
+        List<String> views = target.boundViews(current.path(), column);
+        if (!views.isEmpty()) {
+            notes.add("%s%s is gone from the source, but is not dropped, since these views read it: %s."
+                    .formatted(
+                            column == null ? "" : "The column " + column + " of ",
+                            current.path(),
+                            String.join(", ", views)));
+        }
+        return views.isEmpty();
     }
 
     /** Gives another name to a column that the source has dropped, and whose own is wanted again. */
@@ -161,6 +182,6 @@ final class Editing {
     }
 
     private CapturePlanner.Edit edit(List<String> statements, TableSchema schema) {
-        return new CapturePlanner.Edit(statements, new TableModel(schema, names, recorded.usersOwn()));
+        return new CapturePlanner.Edit(statements, new TableModel(schema, names, recorded.usersOwn()), notes);
     }
 }

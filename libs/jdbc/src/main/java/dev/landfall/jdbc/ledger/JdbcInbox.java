@@ -202,7 +202,7 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
     public void alter(Receipt receipt, TablePath target, List<String> ddl, @Nullable TableModel model) {
         database.transact(session -> {
             new TableLocks(session, sql).check(run.id(), target);
-            execute(session, ddl);
+            sql.dialect().runDdl(session, ddl, DdlScope.of(target, model));
             new Publishing(session, sql, target).edited(run.id(), ddl, model);
             offsets(session).settle(receipt);
         });
@@ -215,15 +215,10 @@ record JdbcInbox(Database database, LedgerSql sql, Run run, Session guard, Strin
             moves.stream()
                     .flatMap(move -> Stream.of(move.from(), move.to()))
                     .forEach(table -> locks.check(run.id(), table));
-            execute(session, ddl);
+            sql.dialect().runDdl(session, ddl, DdlScope.of(moves));
             moves.forEach(new Moves(session, sql, run.id())::record);
             offsets(session).settle(receipt);
         });
-    }
-
-    private void execute(Session session, List<String> ddl) {
-        sql.dialect().limitLockWaits(session);
-        ddl.forEach(session::execute);
     }
 
     @Override

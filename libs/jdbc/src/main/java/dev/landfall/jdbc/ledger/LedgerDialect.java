@@ -35,8 +35,10 @@ public interface LedgerDialect {
     /** An expression for a time in milliseconds since 1970. */
     String epochMillis(String time);
 
-    /** Keeps DDL in the session's transaction from waiting long, since readers queue behind it; unless sessions have a limit already. */
-    default void limitLockWaits(Session session) {}
+    /** See {@link DdlRunner}. */
+    default void runDdl(Session session, List<String> statements, DdlScope scope) {
+        statements.forEach(session::execute);
+    }
 
     /** Takes a run's lock, which the server releases when this session ends. */
     void lockRun(Session session, long runId);

@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.ledger.DdlRunner;
+import dev.landfall.jdbc.ledger.DdlScope;
 import dev.landfall.jdbc.ledger.LedgerDialect;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,6 +34,12 @@ public final class PostgresLedger implements LedgerDialect {
                     from aclexplode(model.relacl) where grantee <> model.relowner) as needed (statement)
             where model.oid = '_landfall.format'::regclass
             """;
+
+    private final DdlRunner ddlRunner;
+
+    public PostgresLedger(DdlRunner ddlRunner) {
+        this.ddlRunner = ddlRunner;
+    }
 
     @Override
     public String prefix() {
@@ -138,8 +146,10 @@ public final class PostgresLedger implements LedgerDialect {
     }
 
     @Override
-    public void limitLockWaits(Session session) {
+    public void runDdl(Session session, List<String> statements, DdlScope scope) {
+        // Readers queue behind DDL that waits.
         session.execute("set local lock_timeout = '2s'");
+        ddlRunner.run(session, statements, scope);
     }
 
     @Override

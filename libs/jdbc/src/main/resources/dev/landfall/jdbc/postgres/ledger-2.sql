@@ -30,3 +30,15 @@ create table _landfall.row_counts (
 );
 
 alter table _landfall.parked add parked_at timestamptz not null default now();
+
+-- The name by which a user's view was written to read a column, or with the number 0 a table, that has been renamed
+-- since. A row holds only for that version of the view's rule. MySQL needs none of this: its views go by names.
+create table _landfall.view_bindings (
+    view_rule     oid,
+    rule_version  text,
+    table_oid     oid,
+    column_number smallint,
+    written_name  text not null,
+    dropped_name  text,
+    primary key (view_rule, rule_version, table_oid, column_number)
+);
