@@ -36,6 +36,15 @@ record Choice(Set<TablePath> listed, Set<TablePath> chosen) {
                 .contains(to);
     }
 
+    /** Whether {@code --exclude-table} names a table. */
+    static boolean excludes(Options options, String database, TablePath table) {
+        TableSelection selection =
+                new TableSelection(database, List.of(new SourceTable(table, SourceTable.Kind.TABLE), NONE));
+        return options.all(SyncOptions.EXCLUDE_TABLE).stream()
+                .map(name -> select(selection, List.of(), List.of(name)))
+                .anyMatch(Set.of(NONE.path())::equals);
+    }
+
     /** @param vacated names that can have shadows, though no table has them for the moment */
     private static Choice of(Options options, String database, List<SourceTable> tables, Set<TablePath> vacated) {
         Set<TablePath> listed = tables.stream().map(SourceTable::path).collect(Collectors.toSet());

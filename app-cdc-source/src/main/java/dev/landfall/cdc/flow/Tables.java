@@ -56,6 +56,14 @@ public final class Tables<S extends Shape> {
         return Choice.follows(options, log.source().name(), from, to);
     }
 
+    /** Whether a table is captured or excluded by itself, so that its rows are no part of a table that it inherits from. */
+    public boolean standsAlone(TablePath table) {
+        return find(table).isPresent()
+                || Choice.excludes(options, log.source().name(), table)
+                // It may have been created a moment ago.
+                || Choice.of(options, log.source()).chosen().contains(table);
+    }
+
     /** Fails if a table would be captured under a name that takes a column out of reach of its mask or its exclusion. */
     public void checkStaysConcealed(CapturedTable<S> table, TablePath name) {
         if (table.shape().isPresent() && wouldChoose(table.path(), name)) {

@@ -44,8 +44,7 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
             renames().checkStaysConcealed(table, facts.get(table.path()));
             if (!facts.containsKey(table.path())) {
                 found.accept(renames().find(table));
-            } else if (table.flows()
-                    && uncapturedDescendant(facts.get(table.path())).isPresent()) {
+            } else if (table.flows() && uncapturedChild(facts.get(table.path())).isPresent()) {
                 found.accept(() -> table.copyAgain("a table that is not captured inherits from it"));
             } else if (table.flows() && !before.orElseThrow().facts().equals(facts.get(table.path()))) {
                 try {
@@ -212,17 +211,16 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
 
     private Optional<String> refusal(PostgresShape shape) {
         return shape.refusal()
-                .or(() -> uncapturedDescendant(shape.facts())
+                .or(() -> uncapturedChild(shape.facts())
                         .map(
-                                "%s inherits from it and is not captured, so its rows would be missing. Capture that too: each table then lands with its own rows."
+                                "%s inherits from it and is not captured, so its rows would be missing. Capture that too, so that each table lands with its own rows, or do without its rows by naming it in --exclude-table."
                                         ::formatted));
     }
 
     /** The log has an inheriting table's rows under that table's name alone. */
-    private Optional<TablePath> uncapturedDescendant(Facts table) {
-        return table.descendants().stream()
-                .filter(descendant ->
-                        tables.find(descendant).isEmpty() && !tables.wouldChoose(table.path(), descendant))
+    private Optional<TablePath> uncapturedChild(Facts table) {
+        return table.children().stream()
+                .filter(child -> !tables.standsAlone(child))
                 .findFirst();
     }
 

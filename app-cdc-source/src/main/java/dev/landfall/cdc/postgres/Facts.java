@@ -23,7 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
  * @param obstacle why the log does not have its changes; null if it has
  * @param unpublished the generated columns that the log leaves out
  * @param partitionKeys null unless it is partitioned, and its replica identity is not a primary key of its own
- * @param descendants the tables that inherit from it at any depth, other than as partitions
+ * @param children the tables that inherit from it directly, other than as partitions
  */
 record Facts(
         long oid,
@@ -39,11 +39,11 @@ record Facts(
         @Nullable String obstacle,
         List<String> unpublished,
         @Nullable PartitionKeys partitionKeys,
-        List<TablePath> descendants) {
+        List<TablePath> children) {
     Facts {
         // Format 1 has neither.
         unpublished = requireNonNullElse(unpublished, List.of());
-        descendants = requireNonNullElse(descendants, List.of());
+        children = requireNonNullElse(children, List.of());
     }
 
     /**
@@ -105,9 +105,10 @@ record Facts(
                 select attname from pg_attribute where attrelid = c.oid and attgenerated <> '' and not attisdropped
                   and (attgenerated <> 's' or to_jsonb(p) ->> 'pubgencols' is distinct from 's') order by attnum),
               'partitionKeys', %s,
-              'descendants', array(
+              'children', array(
                 select json_build_object('schema', s.nspname, 'name', d.relname)
-                from pg_class d join pg_namespace s on s.oid = d.relnamespace where d.oid = any (descendants) order by d.oid))
+                from pg_inherits join pg_class d on d.oid = inhrelid join pg_namespace s on s.oid = d.relnamespace
+                where inhparent = c.oid and c.relkind = 'r' and d.relpersistence <> 't' order by d.oid))
             from pg_class c join pg_namespace n on n.oid = relnamespace
             join unnest(?::text[], ?::text[]) wanted (schema, name) on (nspname, c.relname) = (schema::name, name::name)
             left join pg_publication p on pubname = ?::name
@@ -119,12 +120,7 @@ record Facts(
                 select coalesce(array_agg(oid) filter (where kind <> 'p'), '{}') as leaves,
                   array_agg(oid) filter (where kind = 'p') as parents,
                   json_object_agg(oid, file::text || attached) filter (where kind <> 'p') as files
-                from tree) tree,
-            lateral (with recursive family (oid) as (
-                  select c.oid where c.relkind = 'r' union
-                  select inhrelid from family join pg_inherits on inhparent = family.oid
-                    join pg_class child on child.oid = inhrelid and child.relpersistence <> 't')
-                select array(select oid from family where oid <> c.oid) as descendants) family
+                from tree) tree
             """;
 
     /** From PostgreSQL 15 on, a publication can have whole schemas. */
@@ -202,7 +198,7 @@ record Facts(
                 obstacle,
                 unpublished,
                 partitionKeys,
-                descendants);
+                children);
     }
 
     /** The columns whose old values the log has for a row that is deleted. */

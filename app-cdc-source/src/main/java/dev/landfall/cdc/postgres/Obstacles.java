@@ -4,8 +4,7 @@ import java.util.Set;
 
 /**
  * The part of the query for {@link Facts} that tells why the log lacks a table's changes. It sees the table as
- * {@code c}, its publication as {@code p} and {@code r}, the tables that hold its rows as {@code leaves}, and those that
- * inherit from it as {@code descendants}.
+ * {@code c}, its publication as {@code p} and {@code r}, and the tables that hold its rows as {@code leaves}.
  */
 final class Obstacles {
     /** Every table in this catalog of Citus has its rows in shards, even a reference table or a local one. */
@@ -27,10 +26,10 @@ final class Obstacles {
     private static final String ANY_SERVER = """
             when c.relkind not in ('r', 'p') or c.relispartition then
               'Only a table has changes of its own. Leave it out with --exclude-table.'
-            when exists (select from pg_class where oid = any (leaves || descendants) and relkind = 'f') then (
+            when exists (select from pg_class where oid = any (leaves) and relkind = 'f') then (
               select format('Some of its rows are in the foreign table %s.%I, whose changes the log does not have. Leave it out with --exclude-table.',
                             relnamespace::regnamespace, relname)
-              from pg_class where oid = any (leaves || descendants) and relkind = 'f' order by oid limit 1)
+              from pg_class where oid = any (leaves) and relkind = 'f' order by oid limit 1)
             when exists (select from pg_class where oid = any (leaves) and relpersistence <> 'p') then (
               select 'It is not logged. Run on the source:'
                 || string_agg(format(' ALTER TABLE %s.%I SET LOGGED;', relnamespace::regnamespace, relname), '' order by oid)

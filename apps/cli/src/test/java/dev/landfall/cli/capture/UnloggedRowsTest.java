@@ -53,6 +53,11 @@ class UnloggedRowsTest {
             mirror.awaitNotice("public.parent is held. public.child inherits from it");
             mirror.running().stop();
 
+            mirror.source.execute("insert into parent values (3, 0)");
+            mirror.start("exclude-table=child").await("select id from @parent order by id", "1", "3");
+            mirror.stop();
+
+            mirror.source.execute("delete from parent where id = 3");
             mirror.start().await("select id from @child", "2");
             mirror.source.execute("update parent set n = 1");
             mirror.await(
