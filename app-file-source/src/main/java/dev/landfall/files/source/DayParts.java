@@ -34,7 +34,14 @@ record DayParts(List<String> names, @Nullable String missing) {
      */
     static DayParts of(List<String> day, Map<String, Instant> modified) {
         List<PartName> files = day.stream().map(PartName::of).toList();
-        if (hasTimes(files, modified)) {
+        if (files.stream()
+                        .map(file -> List.of(file.words(), file.job()))
+                        .distinct()
+                        .count()
+                > lastOfEach(files).size()) {
+            // Two jobs have written the same part. The second may have added to the first, or have been its rerun.
+            throw ambiguous(day);
+        } else if (hasTimes(files, modified)) {
             files = files.stream().map(PartName::timed).toList();
         }
         List<PartName> parts = lastOfEach(latest(files));
@@ -42,6 +49,9 @@ record DayParts(List<String> names, @Nullable String missing) {
         List<Integer> differing = differingWords(parts);
         if (parts.size() > 1
                 && (differing.isEmpty() || !differing.stream().allMatch(place -> isPartKey(parts, place)))) {
+            throw ambiguous(names);
+        }
+        if (differing.size() > 1 && differing.stream().anyMatch(place -> isRunningNumber(parts, place))) {
             throw ambiguous(names);
         }
         return new DayParts(names, missing(parts, differing));
@@ -61,13 +71,20 @@ record DayParts(List<String> names, @Nullable String missing) {
         boolean counts = second == null
                 ? numbers.first() <= 1 && files.size() > 1
                 : (hours ? numbers.first() <= 1 : numbers.first() < 10) && second - numbers.first() <= 2;
-        if (counts && hours && second != null && cameHourly(files, modified)) {
+        boolean hourly = hours && cameHourly(files, modified);
+        if (second != null && (counts ? hourly : second - numbers.first() == 1 && !hourly && !hasParts(files))) {
             throw ambiguous(files.stream().map(PartName::name).toList());
         }
         // Among parts, a number such as 24 is no time.
         return !counts
                 && (second == null
                         || files.stream().noneMatch(file -> file.bareTime().isEmpty() && hasSameWords(file, files)));
+    }
+
+    /** Whether any two files have the same number, so that something else tells the parts apart. */
+    private static boolean hasParts(List<PartName> files) {
+        return files.stream().map(PartName::bareTime).distinct().count()
+                < lastOfEach(files).size();
     }
 
     private static boolean hasSameWords(PartName file, List<PartName> files) {
@@ -136,6 +153,14 @@ record DayParts(List<String> names, @Nullable String missing) {
                 || (words.stream().anyMatch(word -> word.matches("(part|x)?a{1,3}"))
                         && words.stream().allMatch(word -> word.matches("(part|x)?[a-z]{1,3}")))
                 || (place > 0 && wordsAt(parts, place - 1).equals(List.of("=")));
+    }
+
+    /** A number that is not counted from the start, such as an export's own, may tell snapshots apart. */
+    private static boolean isRunningNumber(List<PartName> parts, int place) {
+        List<String> words = wordsAt(parts, place);
+        return isNumber(words)
+                && !parts.get(0).maySkipNumbers()
+                && words.stream().allMatch(word -> Long.parseLong(word) > 1);
     }
 
     private static boolean isNumber(List<String> words) {

@@ -81,6 +81,7 @@ final class Snapshot {
     private DayParts partsBeside(String newest) {
         FileOptions.SameDay told = options.get(FileOptions.SAME_DAY).orElse(null);
         boolean dated = inOrder.isDated(newest);
+        Optional<String> whole = PartName.whole(newest);
         List<String> day = Stream.concat(
                         files.keySet().stream(),
                         dated && current != null
@@ -90,7 +91,7 @@ final class Snapshot {
                 .filter(name -> inOrder.date(name).equals(inOrder.date(newest)))
                 .filter(name -> dated
                         || told == FileOptions.SameDay.ALL
-                        || PartName.of(name).isCalledAPart())
+                        || (whole.isPresent() && PartName.whole(name).equals(whole)))
                 .sorted(inOrder)
                 .toList();
         if (!day.contains(newest) || told == FileOptions.SameDay.LAST) {

@@ -64,7 +64,9 @@ class DayPartsTest {
                 "!s_D_0600.csv|s_D_1800.csv",
                 "!s_D_06.csv|s_D_18.csv",
                 "!s_D_0000.csv|!s_D_0015.csv|s_D_0030.csv",
-                "!s_D060000.csv|s_D060001.csv",
+                "!s_D060000.csv|s_D063000.csv",
+                "!s_D_run1_1.csv|!s_D_run1_2.csv|s_D_run2_1.csv|s_D_run2_2.csv",
+                "D/part-00000-3f2a-c000.csv|D/part-00001-9b1c-c000.csv|D/part-00001-9b1c-c001.csv",
                 "!s_DT01.csv|s_DT02.csv",
                 "!s_D_01-00-00.csv|s_D_02-00-00.csv",
                 "!s_D_1798416000.csv|s_D_1798419600.csv",
@@ -93,6 +95,9 @@ class DayPartsTest {
             strings = {
                 "s_D.csv|s_D_2.csv",
                 "s_D_draft.csv|s_D_final.csv",
+                "s_D_1001.csv|s_D_1002.csv",
+                "s_D_4711_1.csv|s_D_4711_2.csv|s_D_4712_1.csv",
+                "D/part-00000-3f2a-c000.csv|D/part-00000-9b1c-c000.csv",
                 "s_D_0600_1.csv|s_D_0600_2.csv|s_D_1800_1.csv"
             })
     void otherNamesNeedAChoice(String day) {

@@ -47,6 +47,16 @@ class MissedFilesTest {
     }
 
     @Test
+    void partsWithNoDateAreLoadedWithThoseOfTheirOwnName() throws IOException {
+        written("snap_202611_part1.csv", "id\n0\n", 300);
+        written("snap_202612_part1.csv", "id\n1\n", 200);
+        written("snap_202612_part2.csv", "id\n2\n", 100);
+
+        assertThat(afterReplace()).containsExactly("1", "2");
+        assertThat(drop.sync("", "--mode", "replace").exits(0).out()).contains("no newer file");
+    }
+
+    @Test
     void aDayThatLacksAPartReplacesNothing() throws IOException {
         drop.write("snap_20261227.csv", "id\n0\n");
         assertThat(afterReplace()).containsExactly("0");

@@ -3,6 +3,7 @@ package dev.landfall.formats.read;
 import dev.landfall.formats.record.Cells;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Tells the remarks below a table from its last rows. */
 final class Footer {
@@ -23,6 +24,7 @@ final class Footer {
     private final FilledRows rows;
     private final int columns;
     private final boolean separated;
+    private final List<Integer> typedColumns;
     private final boolean startsWithValues;
     private final RowLooks looks = new RowLooks();
     private boolean anyMarked;
@@ -34,34 +36,48 @@ final class Footer {
         this.rows = rows;
         this.columns = columns;
         this.separated = separated;
-        List<Cells> full = sample.stream().filter(row -> RowLooks.span(row) > 1).toList();
         this.anyMarked = !sample.isEmpty() && RowLooks.isMarked(sample.get(0)) && !isNarrow(sample.get(0));
-        this.startsWithValues = !full.isEmpty()
-                && full.stream().filter(row -> looks.isTyped(row, 0)).count() * 2 > full.size();
+        List<Cells> full = sample.stream().filter(row -> RowLooks.span(row) > 1).toList();
+        this.typedColumns = IntStream.range(0, columns)
+                .filter(column -> full.stream()
+                                        .filter(row -> startsWithDigit(row, column) && looks.isTyped(row, column))
+                                        .count()
+                                * 2
+                        > full.size())
+                .boxed()
+                .toList();
+        this.startsWithValues = typedColumns.contains(0);
     }
 
     /** Whether a footer could start with this row. Most rows need no further look. */
     boolean mayStartWith(Cells row) {
-        return (columns > 1 && (isShort(row) || RowLooks.span(row) == 1)) || (!anyMarked && RowLooks.isMarked(row));
+        return (columns > 1 && (isShort(row) || RowLooks.span(row) == 1))
+                || (!anyMarked && RowLooks.isMarked(row))
+                || ((rows.wasAfterGap() || (startsWithValues && !startsWithDigit(row, 0))) && hasWordsForValues(row));
     }
 
     /** @param row a copy of the row that was read last, since this looks at the rows after it */
     Kind of(Cells row) throws IOException {
         boolean marked = RowLooks.isMarked(row) && !anyMarked;
         boolean afterGap = rows.wasAfterGap();
+        // An empty row and then words where the table has numbers start another block, such as a summary with its own
+        // header.
+        boolean block = afterGap && RowLooks.span(row) > 1 && hasWordsForValues(row);
         boolean narrow = isNarrow(row);
         boolean ends = true;
         length = 1;
         for (FilledRows.Row below = rows.peek(0); ends && below != null; below = rows.peek(length++)) {
-            narrow &= isNarrow(below.cells());
-            ends = length < LONGEST && (isNarrow(below.cells()) || RowLooks.isMarked(below.cells()));
+            Cells cells = below.cells();
+            narrow &= isNarrow(cells);
+            ends = length < LONGEST
+                    && (block || isNarrow(cells) || RowLooks.isMarked(cells) || hasWordsForValues(cells));
         }
         Kind kind = Kind.NONE;
         if (ends && marked && !isValue(row, narrow)) {
             kind = narrow ? Kind.CERTAIN : Kind.LIKELY;
         } else if (ends && isShort(row)) {
             kind = Kind.SHORT;
-        } else if (ends && RowLooks.span(row) == 1 && isRemark(row, afterGap)) {
+        } else if (ends && (block || isRemark(row, afterGap))) {
             kind = Kind.LIKELY;
         }
         // Once data has looked like this, it may do so again.
@@ -83,10 +99,34 @@ final class Footer {
 
     private boolean isRemark(Cells row, boolean afterGap) {
         String text = row.stripped(0);
-        return columns > 1
-                && !looks.isTyped(text)
-                && !text.matches("[\\w.-]+")
-                && (startsWithValues || (!anySingleCell && (afterGap || RowLooks.hasColon(text))));
+        int span = RowLooks.span(row);
+        if (span >= columns || looks.isTyped(text) || text.matches("[\\w.-]*")) {
+            return false;
+        }
+        return startsWithValues
+                ? hasWordsForValues(row)
+                : span == 1 && !anySingleCell && (afterGap || RowLooks.hasColon(text));
+    }
+
+    /** Whether a row has words, and no value, in the columns of numbers and dates. */
+    private boolean hasWordsForValues(Cells row) {
+        boolean anyWord = false;
+        for (int column : typedColumns) {
+            String text = row.stripped(column);
+            if (looks.isTyped(text)) {
+                return false;
+            }
+            anyWord |= text.codePoints().anyMatch(Character::isLetter) && !RowLooks.isPlaceholder(text);
+        }
+        return anyWord;
+    }
+
+    private static boolean startsWithDigit(Cells row, int column) {
+        if (RowLooks.isBlank(row, column)) {
+            return false;
+        }
+        char first = row.chars()[row.trimmedStart(column)];
+        return first == '-' || (first >= '0' && first <= '9');
     }
 
     private boolean isShort(Cells row) {

@@ -56,43 +56,46 @@ final class StrayQuotes {
 
     private boolean holdsRows(Cells row, int column) {
         String value = row.text(column);
-        if (!value.contains(separator)) {
+        if (!value.contains(separator) || isProse(value)) {
             return false;
         }
         List<String> lines = Arrays.asList(value.split("\r\n?|\n", -1));
-        List<String> before = RowLooks.texts(row).limit(column).toList();
-        List<String> after = RowLooks.texts(row).skip(column + 1L).toList();
-        List<String> first = new ArrayList<>(before);
+        List<String> first = new ArrayList<>(RowLooks.texts(row).limit(column).toList());
         first.addAll(fields(lines.get(0)));
         List<String> last = new ArrayList<>(fields(lines.get(lines.size() - 1)));
-        last.addAll(after);
+        last.addAll(RowLooks.texts(row).skip(column + 1L).toList());
         List<Integer> between = lines.subList(1, lines.size() - 1).stream()
                 .filter(line -> !line.isBlank())
                 .map(line -> fields(line).size())
                 .toList();
-        int width = first.size();
-        if (width < 2
-                || last.size() != width
-                || between.stream().filter(size -> size == width).count() * 2 < between.size()) {
-            return false;
-        }
+        boolean even = first.size() > 1
+                && last.size() == first.size()
+                && between.stream().filter(size -> size == first.size()).count() * 2 >= between.size();
         int agreeing = 0;
         int differing = 0;
-        for (int i = 0; i < width; i++) {
-            // Only the cells outside the quotes are sure to be what their column holds.
-            boolean known = (i < column && looks.isTyped(first.get(i)))
-                    || (i >= width - after.size() && looks.isTyped(last.get(i)));
-            String other = (looks.isTyped(first.get(i)) ? last : first).get(i).strip();
-            if (known && looks.isTyped(other)) {
+        // The cells outside the quotes show what their columns hold. Those before them are the first line's, and the
+        // others the last's.
+        for (int i = 0; i < row.width(); i++) {
+            if (i == column || !looks.isTyped(row, i)) {
+                continue;
+            }
+            List<String> line = i < column ? last : first;
+            int place = i < column ? i : first.size() - (row.width() - i);
+            String other = place >= 0 && place < line.size() ? line.get(place).strip() : "";
+            if (looks.isTyped(other)) {
                 agreeing++;
-            } else if (known && !other.isEmpty() && !RowLooks.isPlaceholder(other)) {
+            } else if (!other.isEmpty() && !RowLooks.isPlaceholder(other)) {
                 differing++;
             }
         }
-        if (agreeing + differing > 0) {
+        if (!even) {
+            // A file with stray quotes may have stray separators too, and then needs more to agree.
+            boolean wide = first.size() >= row.width() && last.size() >= row.width();
+            return wide && differing == 0 && agreeing > (between.contains(row.width()) ? 0 : 1);
+        } else if (agreeing + differing > 0) {
             return agreeing >= differing;
         }
-        return !isProse(value) && !last.get(0).isBlank() && !isQuotedWithCare(row, column);
+        return !last.get(0).isBlank() && !isQuotedWithCare(row, column);
     }
 
     /** A doubled quote, or a second quoted value, shows a writer that knows the rules. */

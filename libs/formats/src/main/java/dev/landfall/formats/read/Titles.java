@@ -24,6 +24,9 @@ final class Titles {
 
     private static final int LONGEST_TITLE = 20;
 
+    /** The only word among so many numbers is seldom in the first row by chance. */
+    private static final int MANY_ROWS = 5;
+
     private final List<Cells> rows;
     private final RowLooks looks = new RowLooks();
 
@@ -91,7 +94,7 @@ final class Titles {
                 || RowLooks.isProse(first)
                 || (adjacent && first.stripped(0).contains(" "));
         return namesColumns(rows.get(index))
-                || (titled && headsValues(index))
+                || ((titled || (adjacent && rows.size() - index > MANY_ROWS)) && headsValues(index))
                 || (isSentence(first)
                         && above.stream().allMatch(RowLooks::isProse)
                         && !RowLooks.isProse(rows.get(index)));

@@ -39,21 +39,25 @@ enum TotalLabel {
             "(sub|sous|grand|gran) totals?|total (général|general|geral)|totale (generale|complessivo)|(genel|ara) toplam"
                     + "|общий итог|tổng cộng|i alt|总\\p{IsHan}{1,5}[数额]");
     private static final Pattern NO_WORD = Pattern.compile("[^\\p{L}\\p{M}\\p{N}״]+");
+    private static final Pattern SPREAD_OUT = Pattern.compile("^(\\p{IsHan}) (\\p{IsHan})$");
+    private static final int FEW_LETTERS = 3;
     private static final int LONGEST = 80;
 
     /** More words than this may be a sentence about a total. */
     private static final int LONGEST_CERTAIN = 3;
 
-    /** The first and the last letters of every word above, hashed. */
+    /** The hashes of every word above from either end: of its first few letters, and of all. */
     private static final BitSet ENDS = new BitSet();
 
     static {
-        Stream.of(CERTAIN_WORDS, WORDS, STATISTICS, CERTAIN_HAN, HAN, words("sous grand genel ara общий alt 总交 总金"))
+        Stream.of(CERTAIN_WORDS, WORDS, STATISTICS, CERTAIN_HAN, HAN, words("alt 总交 总金"))
                 .flatMap(Set::stream)
                 .map(String::toCharArray)
                 .forEach(word -> {
-                    ENDS.set(hash(word, 0, word.length, 1));
-                    ENDS.set(hash(word, word.length - 1, word.length, -1));
+                    for (int letters : List.of(FEW_LETTERS, LONGEST)) {
+                        ENDS.set(hash(word, 0, Math.min(word.length, letters), 1));
+                        ENDS.set(hash(word, word.length - 1, Math.min(word.length, letters), -1));
+                    }
                 });
     }
 
@@ -65,11 +69,10 @@ enum TotalLabel {
         if (text.length() > LONGEST) {
             return NONE;
         }
-        String plain = NO_WORD.matcher(text.toLowerCase(Locale.ROOT))
-                .replaceAll(" ")
-                .strip()
-                // A label is often spread out, as in 合 计.
-                .replaceFirst("^(\\p{IsHan}) (\\p{IsHan})$", "$1$2");
+        String spaced =
+                NO_WORD.matcher(text.toLowerCase(Locale.ROOT)).replaceAll(" ").strip();
+        // A label is often spread out, as in 合 计.
+        String plain = SPREAD_OUT.matcher(spaced).replaceFirst("$1$2");
         List<String> words = List.of(plain.split(" "));
         if ((words.size() <= LONGEST_CERTAIN && words.stream().anyMatch(CERTAIN_WORDS::contains))
                 || CERTAIN_HAN.stream().anyMatch(word -> words.stream().anyMatch(part -> part.endsWith(word)))
@@ -86,7 +89,7 @@ enum TotalLabel {
                 : NONE;
     }
 
-    /** Whether a text starts or ends as a label does. This is cheap enough to ask of every cell. */
+    /** Whether a text starts or ends with the word of a label. This is cheap enough to ask of every cell. */
     static boolean isPossible(char[] text, int from, int to) {
         if (to - from > LONGEST) {
             return false;
@@ -100,15 +103,21 @@ enum TotalLabel {
             last--;
         }
         int length = last - first + 1;
-        return ENDS.get(hash(text, first, length, 1))
-                || ENDS.get(hash(text, last, length, -1))
+        return hasWord(text, first, length, 1)
+                || hasWord(text, last, length, -1)
                 || (length > 2 && Character.isIdeographic(text[first]) && Character.isSpaceChar(text[first + 1]));
     }
 
-    /** Of three letters from one end of a text, or two in the scripts of East Asia. */
+    private static boolean hasWord(char[] text, int start, int length, int step) {
+        return ENDS.get(hash(text, start, Math.min(length, FEW_LETTERS), step))
+                && ENDS.get(hash(text, start, length, step));
+    }
+
+    /** Of the word at one end of a text. In the scripts of East Asia, two characters stand for it. */
     private static int hash(char[] text, int start, int length, int step) {
         int hash = step;
-        for (int i = 0; i < Math.min(length, text[start] < 0x2E80 ? 3 : 2); i++) {
+        int letters = text[start] < 0x2E80 ? length : Math.min(length, 2);
+        for (int i = 0; i < letters && Character.isLetter(text[start + i * step]); i++) {
             hash = hash * 41 + Character.toLowerCase(text[start + i * step]);
         }
         return hash & 0x3FFFF;

@@ -28,7 +28,9 @@ record TotalSigns(TotalLabel label, boolean labelAmongNumbers, BitSet gaps, int 
                 ownNumbers += sums.repeatsPreviousRow(row, column) ? 0 : 1;
             } else if (!sums.repeatsPreviousRow(row, column)
                     || (belowTotal && TotalLabel.of(text).compareTo(TotalLabel.EXACT) >= 0)) {
-                TotalLabel own = TotalLabel.of(text);
+                boolean passedOver =
+                        sums.mayBeLabelled() && !TotalLabel.isPossible(row.chars(), row.start(column), row.end(column));
+                TotalLabel own = passedOver ? TotalLabel.NONE : TotalLabel.of(text);
                 amongNumbers |= !Character.isDigit(text.charAt(0))
                         && sums.holdsNumbersOrDates(column)
                         && own.compareTo(label) >= 0;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.core.row.Reject;
 import dev.landfall.formats.record.Format;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Choosing a document's records drops no others. */
+/** Choosing a document's records drops no others, and nothing is guessed from a sample. */
 class OtherListsTest {
     private static final String TWO = "<i id='1' n='5'/><i id='2' n='6'/>";
 
@@ -69,6 +70,16 @@ class OtherListsTest {
         assertThatThrownBy(() -> read(reading, "<r><batch id='9'>" + TWO + "</batch></r>"))
                 .hasMessageContaining("/r/batch/i");
         assertThat(read(reading, "{'id':1,'n':5,'lines':[{'k':1}]}").rows()).hasSize(1);
+    }
+
+    @Test
+    void aSpellingThatComesAfterAModelsSampleIsNotGuessed(@TempDir Path folder) throws IOException {
+        Reading reading = new Reading().withModel(folder, "columns: {id: text, n: decimal, day: date}");
+
+        Reading.Table table =
+                reading.csv("id;n;day\n" + "a;1;\n".repeat(10_001) + "b;1.234;\nc;1,5;\nd;1;03/04/2026\n");
+
+        assertThat(table.rejects()).extracting(Reject::column).containsExactly("n", "day");
     }
 
     @Test

@@ -43,6 +43,7 @@ class QuotesTest {
             strings = {
                 "id,address,qty\n1,\"12 Main St, Apt 4\nRome, Italy\",3\n",
                 "id,address\n1,\"12 Main St\nRome,Italy\"\n",
+                "id,address\n1,\"Chez Ann\n12, rue Haute\"\n",
                 "who,address\nAnn,\"12 Main St\nRome, Italy\"\n",
                 "who,note,city\nAnn,\"Dear Bob,\nthanks, and bye\",Rome\n",
                 "id\tnote\n1\t\"first\n\tindented\"\n",
@@ -52,6 +53,12 @@ class QuotesTest {
             })
     void aValueMayHaveLineBreaks(String file) {
         assertThat(new Reading().csv(file).rows()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1,\"kit,2\n2,bolt\n3,pipe 5\",4\n", "1,\"kit, big,2\n2,bolt,3\n3,pipe 5\",4\n"})
+    void strayQuotesAreFoundAmongRowsOfTheWrongLength(String rows) {
+        assertThatThrownBy(() -> new Reading().csv("id,item,qty\n" + rows)).hasMessageContaining("--quote none");
     }
 
     @Test

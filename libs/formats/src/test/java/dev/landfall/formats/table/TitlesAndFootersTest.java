@@ -122,6 +122,10 @@ class TitlesAndFootersTest {
                 "`e mail,, / a@x,, / b@x,old,gone / c@x,new,here / d@x,, / e@x,,` ! --header-row",
                 "`\"Orders\" of March / who,kg / Ann,3` ! --header-row",
                 "`id,who,kg / 1,Ann,3 / Printed on Monday,, / By Finance,,` ! --footer-rows 2",
+                "`report,v2 / who,kg / a,1 / b,5 / c,2 / d,9 / e,4` ! --header-row",
+                "`id,who,kg / 1,Ann,3 / 2,Bob,4 / 共2笔,计7元,` ! --footer-rows 1",
+                "`id,who,kg / 1,Ann,5 / 2,Bob,6 /  / count,least,most / 2,5,6` ! --footer-rows 2",
+                "`day;text;eur / 13.01.2026;a;-5,00 / 14.01.2026;b;9,00 /  / Old balance;1,00 EUR;` ! --footer-rows 1",
                 "`who,town / Ann,Rome / # end of the export, 1 row` ! --footer-rows 1"
             })
     void aDoubtfulLineStopsTheFile(String file, String option) {
