@@ -73,6 +73,9 @@ record Evolution(Database database, PostgresShape before, PostgresShape now) {
             return Optional.of("a generated column may have another expression");
         } else if (facts.partitioned() && moved) {
             return Optional.of("a partition was detached or emptied");
+        } else if (moved && Boolean.FALSE.equals(facts.publishedByName())) {
+            // PostgreSQL refuses SET UNLOGGED only to a table that is published by name.
+            return Optional.of("it was rewritten, and may have been unlogged for a while");
         }
         return Optional.empty();
     }

@@ -24,6 +24,7 @@ import tools.jackson.databind.json.JsonMapper;
  * @param unpublished the generated columns that the log leaves out
  * @param partitionKeys null unless it is partitioned, and its replica identity is not a primary key of its own
  * @param children the tables that inherit from it directly, other than as partitions
+ * @param publishedByName false if the publication has it only among all tables, or those of its schema; null in format 1
  */
 record Facts(
         long oid,
@@ -39,7 +40,8 @@ record Facts(
         @Nullable String obstacle,
         List<String> unpublished,
         @Nullable PartitionKeys partitionKeys,
-        List<TablePath> children) {
+        List<TablePath> children,
+        @Nullable Boolean publishedByName) {
     Facts {
         // Format 1 has neither.
         unpublished = requireNonNullElse(unpublished, List.of());
@@ -100,6 +102,7 @@ record Facts(
               'membership', p.xmin::text || ' ' || case when r.oid is not null then r.oid::text when puballtables then p.oid::text
                 when exists (select from pg_publication_tables t
                              where (t.pubname, schemaname, tablename) = (p.pubname, nspname, c.relname)) then %s::text end,
+              'publishedByName', r.oid is not null,
               'obstacle', %s,
               'unpublished', array(
                 select attname from pg_attribute where attrelid = c.oid and attgenerated <> '' and not attisdropped
@@ -198,7 +201,8 @@ record Facts(
                 obstacle,
                 unpublished,
                 partitionKeys,
-                children);
+                children,
+                publishedByName);
     }
 
     /** The columns whose old values the log has for a row that is deleted. */

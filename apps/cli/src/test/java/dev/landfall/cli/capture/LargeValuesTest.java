@@ -41,6 +41,26 @@ class LargeValuesTest {
     }
 
     @Test
+    void aRejectedOneIsStillReadAfterOtherBatchesARenameAndARestart() {
+        try (Mirror mirror = new Mirror(Kind.POSTGRES, TABLE)) {
+            mirror.start().awaitEqual("t");
+            mirror.target.execute("alter table ods.s_t add check (n >= 0)");
+            mirror.source.execute("update t set n = -1, body = repeat('b', 9000) where id = 1");
+            mirror.await("select count(*) from _landfall.rejects", "1");
+            mirror.source.execute("alter table t rename to u", "delete from u where id > 2");
+            mirror.await("select count(*) from @u", "2");
+            mirror.running().stop();
+
+            mirror.start();
+            mirror.source.execute("delete from u where id = 2");
+            mirror.await("select count(*) from @u", "1");
+            mirror.source.execute("update u set n = 1");
+
+            mirror.await("select n, left(body, 1) from @u", "1|b");
+        }
+    }
+
+    @Test
     void rowsWithOneComeAndGoWithAFilterAndANewColumnCostsNoCopy() {
         try (Mirror mirror = new Mirror(Kind.POSTGRES, TABLE)) {
             mirror.source.execute("update t set n = 1 where id < 3");

@@ -96,6 +96,9 @@ class UnloggedRowsTest {
                     "insert into t values (1)",
                     "alter publication theirs add tables in schema public");
             mirror.start("publication=theirs").await("select id from @t", "1");
+
+            mirror.source.execute("alter table t set unlogged; insert into t values (2); alter table t set logged");
+            mirror.await("select id from @t order by id", "1", "2");
         }
     }
 }
