@@ -121,10 +121,17 @@ class CaptureChecks {
                 "do sleep(1)",
                 "create table shops like customers",
                 "create table filled (id int primary key)",
+                "create table logged (id int primary key)",
                 "insert into filled values (1)");
         try (Mirror mirror = source.intoPostgres()) {
             mirror.startAs(source.url(), "exclude-column=customers.phone")
-                    .await("select count(*) from @customers, @shops, @filled", "0");
+                    .await("select count(*) from @customers, @shops, @filled, @logged", "0");
+            // The catalog spells many of these types otherwise than the statement does.
+            source.database().execute("""
+                            alter table logged add (a bool, b tinyint(1) unsigned, c integer(11), d bigint(20) unsigned,
+                              e numeric, f dec(7), g float, h double unsigned, i year, j datetime(0), k timestamp(3) null, l bit,
+                              m char, n binary(2), o varchar(9) charset utf8, p text collate latin1_bin, q blob, r json,
+                              s enum('it''s', 'é', 'a '), t set('a', 'b\\\\c'))""", "optimize table logged");
             source.database()
                     .execute(
                             "set sql_log_bin = 0",
@@ -135,6 +142,8 @@ class CaptureChecks {
 
             mirror.awaitNotice("shops is held. It may be customers under a new name");
             mirror.await("select c, (select count(*) from @shops) from @filled", "4|0");
+            mirror.await("select count(t) from @logged", "0");
+            assertThat(mirror.running().notices()).doesNotContain("logged is copied again");
         }
     }
 
