@@ -57,6 +57,11 @@ public interface Warehouse extends AutoCloseable {
     /** The columns of an existing table that the server computes. */
     List<String> generatedColumns(TablePath path);
 
+    /** The columns of an existing table that {@code SELECT *} leaves out. */
+    default List<String> invisibleColumns(TablePath path) {
+        return List.of();
+    }
+
     Column withType(Column column, String spelling);
 
     /** The model with the types that {@link #describe} would give, had the table been created from it. */

@@ -41,6 +41,11 @@ record OdsTarget(Warehouse warehouse) implements Target {
     }
 
     @Override
+    public List<String> invisibleColumns(TablePath path) {
+        return warehouse.invisibleColumns(path);
+    }
+
+    @Override
     public boolean mayHaveRows(TablePath path) {
         return warehouse.mayHaveRows(path);
     }

@@ -130,6 +130,11 @@ public final class MySqlWarehouse implements Warehouse {
     }
 
     @Override
+    public List<String> invisibleColumns(TablePath path) {
+        return require(path).invisible();
+    }
+
+    @Override
     public Column withType(Column column, String spelling) {
         return column.withType(types.parse(spelling));
     }

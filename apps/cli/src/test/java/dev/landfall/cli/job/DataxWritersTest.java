@@ -13,6 +13,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DataxWritersTest extends DataxFixture {
+    @Test
+    void aWritersStarLeavesOutInvisibleColumns() {
+        TestDatabase target = target(
+                "mysql",
+                "create table d (my_row_id bigint unsigned auto_increment invisible primary key, a int, b varchar(9), c int)");
+
+        jobs.run(
+                        "",
+                        reader(source, "`table`: [`t`]", "`column`: [`id`, `name`, `n`]"),
+                        writer(target, "d", "`column`: [`*`]"))
+                .exits(0);
+
+        assertThat(rows(target, "select * from d")).containsExactly("1 one 10", "2 two 20", "3 null 30");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"mysql", "postgresql"})
     void columnsGoByPositionAndASecondRunAppendsAgain(String product) {

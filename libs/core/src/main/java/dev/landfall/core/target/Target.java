@@ -26,6 +26,9 @@ public interface Target extends AutoCloseable {
     /** The table as it is now. */
     Optional<TableSchema> describe(TablePath path);
 
+    /** The columns of an existing table that {@code SELECT *} leaves out. */
+    List<String> invisibleColumns(TablePath path);
+
     /** Whether a table that exists has any row, or a policy that would hide one. */
     boolean mayHaveRows(TablePath path);
 

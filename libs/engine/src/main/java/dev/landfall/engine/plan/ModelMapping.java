@@ -50,7 +50,7 @@ final class ModelMapping {
     TableModel map(Target target, TablePath path, Map<String, String> recorded, @Nullable TableSchema usersTable) {
         List<Column> kept = keptColumns();
         Map<String, String> wanted = new LinkedHashMap<>();
-        TargetColumns placed = TargetColumns.of(options, source.path(), kept, usersTable);
+        TargetColumns placed = TargetColumns.of(options, target, source.path(), kept, usersTable);
         kept.forEach(column ->
                 wanted.put(column.name(), placed.names().getOrDefault(column.name(), wish(column.name()))));
         Map<String, String> known =

@@ -7,6 +7,7 @@ import dev.landfall.core.schema.DataType;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
+import dev.landfall.core.target.Target;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.TransformOptions;
@@ -19,14 +20,15 @@ import org.jspecify.annotations.Nullable;
 /** Matches a source's columns to those of {@code --target-columns}, by position. */
 record TargetColumns(Map<String, String> names, List<Column> padding) {
     /** @param usersTable the table, if it is one that a user made */
-    static TargetColumns of(Options options, TablePath source, List<Column> kept, @Nullable TableSchema usersTable) {
+    static TargetColumns of(
+            Options options, Target target, TablePath source, List<Column> kept, @Nullable TableSchema usersTable) {
         if (!options.has(TransformOptions.TARGET_COLUMNS)) {
             return new TargetColumns(Map.of(), List.of());
         } else if (options.has(MappingOptions.MAP_COLUMN)) {
             throw LandfallException.usage("%s names every column, so it cannot go with %s."
                     .formatted(TransformOptions.TARGET_COLUMNS, MappingOptions.MAP_COLUMN));
         }
-        List<Column> listed = listed(options.all(TransformOptions.TARGET_COLUMNS), usersTable);
+        List<Column> listed = listed(options.all(TransformOptions.TARGET_COLUMNS), target, usersTable);
         List<String> own = kept.stream()
                 .filter(column -> !ControlColumns.isOrigin(column))
                 .map(Column::name)
@@ -59,7 +61,7 @@ record TargetColumns(Map<String, String> names, List<Column> padding) {
                         .toList());
     }
 
-    private static List<Column> listed(List<String> typed, @Nullable TableSchema usersTable) {
+    private static List<Column> listed(List<String> typed, Target target, @Nullable TableSchema usersTable) {
         if (!typed.equals(List.of("*"))) {
             return typed.stream()
                     .map(name -> usersTable == null
@@ -70,7 +72,9 @@ record TargetColumns(Map<String, String> names, List<Column> padding) {
             throw LandfallException.usage(TransformOptions.TARGET_COLUMNS
                     + " * is for a table that you have made. Create it, or list the columns.");
         }
+        List<String> invisible = target.invisibleColumns(usersTable.path());
         return usersTable.columns().stream()
+                .filter(column -> !invisible.contains(column.name()))
                 .filter(column -> ControlColumns.ALL.stream().map(Column::name).noneMatch(column.name()::equals))
                 .toList();
     }
