@@ -6,8 +6,8 @@
       <pattern>%replace(%message){'^Command failed [\w.$]+:', 'Command failed:'}%n%nopex</pattern>
     </encoder>
   </appender>
-  <logger name="org.springframework.cloud.dataflow.shell.DataflowJLineShellComponent" level="INFO"/>
-  <logger name="org.springframework.cloud.dataflow.shell.DataflowJLineShellComponent.exceptions" level="OFF"/>
+  <logger name="org.springframework.cloud.dataflow.shell.DataflowJLineShellComponentSubclass" level="INFO"/>
+  <logger name="org.springframework.cloud.dataflow.shell.DataflowJLineShellComponentSubclass.exceptions" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="out"/>
   </root>

@@ -42,6 +42,7 @@ record Shell(PlatformFolder folder, Ports ports, String user) {
                         "-Dfile.encoding=UTF-8",
                         "-Dloader.path=jars/" + Installation.ADDITIONS,
                         "-Dcontext.listener.classes=dev.landfall.shell.ExitOnFailure",
+                        "-Dcontext.initializer.classes=dev.landfall.shell.QuotedValues",
                         "-cp",
                         "jars/" + Installation.SHELL,
                         Installation.ADDING_LAUNCHER,

@@ -24,6 +24,10 @@ class InputGuard extends RequestBodyAdviceAdapter implements HandlerInterceptor,
     /** These choose the program that is run, and its JVM's options. */
     private static final Pattern LOCAL_DEPLOYER = Pattern.compile("(?i)deployer\\.(?:[^\\s=]*\\.)?local[.\\[]");
 
+    /** What is copied from a masked option, as in a file that an earlier version exported. */
+    private static final Pattern MASKED = Pattern.compile(
+            "(?i)(?:username|password|secret|key|token|url|credentials[\\w.-]*)=['\"]?\\*{6}(?![^\\s,'\"])");
+
     @Override
     public void addInterceptors(InterceptorRegistry registry) {
         registry.addInterceptor(this).excludePathPatterns("/error");
@@ -57,9 +61,11 @@ class InputGuard extends RequestBodyAdviceAdapter implements HandlerInterceptor,
     }
 
     private static void check(String text) {
-        if (TypedPasswords.isIn(text)) {
-            throw new Refusal(TypedPasswords.REFUSAL);
+        if (MASKED.matcher(text).find()) {
+            throw new Refusal("A value is ******, which Data Flow shows in the place of a value that it takes for a"
+                    + " secret. Give the real value, or ${VARIABLE} for a secret.");
         }
+        TypedPasswords.refuseIn(text);
         if (LOCAL_DEPLOYER.matcher(text).find() && !isAdmin()) {
             throw new Refusal("Only the admin may set the local deployer's properties.");
         }

@@ -9,7 +9,7 @@ import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses what another site's page asks for, because the browser would add the user's password to it. */
+/** Refuses what another site's page asks for, because the browser would add the user's login to it. */
 final class SameSiteFilter extends HttpFilter {
     /** Any port, for tunnels. Another name is a site whose DNS record points here. */
     private static final Pattern LOOPBACK = Pattern.compile("(?i)(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d+)?");

@@ -4,10 +4,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds a password in a definition, in arguments or in properties, all of which Data Flow stores and shows. */
-final class TypedPasswords {
-    static final String REFUSAL = "A password cannot be typed here, because Data Flow stores and shows this text."
-            + " Use --source-password-file or --source-password-env (likewise --target-password-file or"
-            + " --target-password-env, --header-env and --webhook-env), or name a connection made with: landfall connection add.";
+public final class TypedPasswords {
+    private static final String REFUSAL =
+            "A password cannot be typed here, because Data Flow stores and shows this text."
+                    + " Use --source-password-file or --source-password-env (likewise --target-password-file or"
+                    + " --target-password-env, --header-env and --webhook-env), or name a connection made with: landfall connection add.";
 
     /** A reference to the environment, which the app resolves, is no password. */
     private static final String NOT_A_REFERENCE = "(?!['\"]?\\$\\{[\\w.-]+})";
@@ -37,6 +38,12 @@ final class TypedPasswords {
                     + "\\s*[=:]\\s*+(?:Bearer\\s+)?+)" + NOT_A_REFERENCE + "[^\\s&;,]");
 
     private TypedPasswords() {}
+
+    public static void refuseIn(String text) {
+        if (isIn(text)) {
+            throw new Refusal(REFUSAL);
+        }
+    }
 
     static boolean isIn(String text) {
         return Stream.of(IN_USER_INFO, IN_ORACLE_URL, AS_A_SETTING, AS_A_KEY)

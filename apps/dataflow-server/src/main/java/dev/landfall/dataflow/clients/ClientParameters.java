@@ -1,5 +1,6 @@
 package dev.landfall.dataflow.clients;
 
+import dev.landfall.dataflow.access.Refusal;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -12,18 +13,37 @@ import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletRequestWrapper;
 import javax.servlet.http.HttpServletResponse;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.stereotype.Component;
+import org.springframework.web.servlet.HandlerExceptionResolver;
 
 /** Supplies the parameters that the dashboard and the shell leave out. */
 @Component
 class ClientParameters extends HttpFilter {
+    private final ExecutionIds executions;
+    private final HandlerExceptionResolver errors;
+
+    ClientParameters(
+            @Lazy ExecutionIds executions,
+            @Lazy @Qualifier("handlerExceptionResolver") HandlerExceptionResolver errors) {
+        this.executions = executions;
+        this.errors = errors;
+    }
+
     @Override
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         String path = request.getServletPath();
         Map<String, String[]> parameters = new LinkedHashMap<>(request.getParameterMap());
         if (path.startsWith("/tasks/") || path.startsWith("/jobs/")) {
-            parameters.putIfAbsent("schemaTarget", new String[] {"boot3"});
+            try {
+                parameters.computeIfAbsent(
+                        "schemaTarget", name -> new String[] {executions.schemaFor(request.getMethod(), path)});
+            } catch (Refusal refusal) {
+                errors.resolveException(request, response, null, refusal);
+                return;
+            }
         }
         if (path.startsWith("/apps/") && request.getMethod().equals("POST")) {
             parameters.putIfAbsent("bootVersion", new String[] {"3"});

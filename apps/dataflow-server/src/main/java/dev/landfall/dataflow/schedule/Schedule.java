@@ -2,6 +2,8 @@ package dev.landfall.dataflow.schedule;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.landfall.dataflow.definitions.OneOffOptions;
+import dev.landfall.dataflow.launch.LaunchArguments;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,10 @@ record Schedule(String name, String task, Timing timing, Map<String, String> pro
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    void refuseOneOffArguments() {
+        arguments.forEach(argument -> OneOffOptions.refuseIn("a schedule", LaunchArguments.asOption(argument)));
     }
 
     String toJson() {

@@ -54,13 +54,24 @@ class ScheduledLaunches {
             Timing timing = entry.schedule().timing();
             // Advancing comes first, so that a crash cannot launch one due time twice.
             if (!entry.nextDue().isAfter(now) && store.advance(entry, timing.nextAfter(now))) {
-                launchOrSkip(entry.schedule(), timing.latest(entry.nextDue(), now), now);
+                Instant latest = timing.latest(entry.nextDue(), now);
+                if (latest.isAfter(entry.nextDue())) {
+                    skip(
+                            entry.schedule(),
+                            shown(entry.nextDue(), timing),
+                            "the server was down, so nothing due before " + shown(latest, timing) + " was launched");
+                }
+                launchOrSkip(entry.schedule(), latest, now);
             }
         }
     }
 
+    private static String shown(Instant due, Timing timing) {
+        return ISO_OFFSET_DATE_TIME.format(due.atZone(timing.zone()));
+    }
+
     private void launchOrSkip(Schedule schedule, Instant dueAt, Instant now) {
-        String due = ISO_OFFSET_DATE_TIME.format(dueAt.atZone(schedule.timing().zone()));
+        String due = shown(dueAt, schedule.timing());
         if (!schedule.timing().catchesUp() && dueAt.plus(GRACE).isBefore(now)) {
             skip(schedule, due, "the server was down");
         } else if (processes.isRunning(schedule.task())) {
@@ -75,6 +86,7 @@ class ScheduledLaunches {
         arguments.add("--landfall.schedule.name=" + schedule.name());
         arguments.add("--landfall.schedule.due=" + due);
         try {
+            schedule.refuseOneOffArguments();
             long execution = executions
                     .executeTask(schedule.task(), new HashMap<>(schedule.properties()), arguments)
                     .getExecutionId();

@@ -2,6 +2,7 @@ package dev.landfall.dataflow.schedule;
 
 import dev.landfall.dataflow.access.Refusal;
 import dev.landfall.dataflow.definitions.OneOffOptions;
+import dev.landfall.dataflow.launch.LaunchRules;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.dataflow.audit.service.AuditRecordService;
 import org.springframework.cloud.dataflow.core.AuditActionType;
 import org.springframework.cloud.dataflow.core.AuditOperationType;
-import org.springframework.cloud.dataflow.server.repository.NoSuchTaskDefinitionException;
-import org.springframework.cloud.dataflow.server.repository.TaskDefinitionRepository;
 import org.springframework.cloud.dataflow.server.service.SchedulerService;
 import org.springframework.cloud.deployer.spi.scheduler.ScheduleInfo;
 import org.springframework.data.domain.Page;
@@ -26,12 +25,12 @@ import org.springframework.stereotype.Service;
 @Service
 class Schedules implements SchedulerService {
     private final ScheduleStore store;
-    private final TaskDefinitionRepository definitions;
+    private final LaunchRules launches;
     private final AuditRecordService audit;
 
-    Schedules(ScheduleStore store, TaskDefinitionRepository definitions, AuditRecordService audit) {
+    Schedules(ScheduleStore store, LaunchRules launches, AuditRecordService audit) {
         this.store = store;
-        this.definitions = definitions;
+        this.launches = launches;
         this.audit = audit;
     }
 
@@ -40,16 +39,14 @@ class Schedules implements SchedulerService {
         if (!name.matches("\\w[\\w-]{0,99}")) {
             throw new Refusal("A schedule's name is up to 100 letters, digits, hyphens and underscores.");
         }
-        if (!definitions.existsById(task)) {
-            throw new NoSuchTaskDefinitionException(task);
-        }
+        launches.checked(task, properties);
         Timing timing = Timing.of(properties);
         Map<String, String> forLaunches = new TreeMap<>(properties);
         forLaunches.keySet().removeAll(timing.properties().keySet());
         forLaunches.forEach(Schedules::checkProperty);
-        arguments.forEach(argument -> OneOffOptions.refuseIn("a schedule", argument));
 
         Schedule schedule = new Schedule(name, task, timing, forLaunches, List.copyOf(arguments));
+        schedule.refuseOneOffArguments();
         if (store.add(schedule, timing.nextAfter(Instant.now()))) {
             audit(
                     AuditActionType.CREATE,

@@ -61,6 +61,23 @@ final class Browser implements AutoCloseable {
         send("POST", session + "/url", Map.of("url", url));
     }
 
+    void reload() {
+        send("POST", session + "/refresh", Map.of());
+    }
+
+    /** Sets the size of the window, whose own bars leave less for the page. */
+    void resize(int width, int height) {
+        send("POST", session + "/window/rect", Map.of("width", width, "height", height));
+    }
+
+    /** Whether all of the element can be seen without scrolling. */
+    boolean isInView(String xpath) {
+        JsonNode box = send("GET", element(xpath) + "/rect", null);
+        JsonNode height =
+                send("POST", session + "/execute/sync", Map.of("script", "return innerHeight", "args", List.of()));
+        return box.get("y").asDouble() + box.get("height").asDouble() <= height.asDouble();
+    }
+
     void click(String xpath) {
         // A dialog that is fading away takes the click for a moment.
         String element = element(xpath);

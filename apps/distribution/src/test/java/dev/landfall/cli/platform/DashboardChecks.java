@@ -43,14 +43,19 @@ interface DashboardChecks {
     default void theDashboardLaunchesATaskShowsItsStepsAndSchedulesIt(@TempDir Path profile) throws Exception {
         String page = platform().address() + "/dashboard/index.html#/tasks-jobs/";
         try (Browser browser = new Browser(profile)) {
-            browser.open(platform()
-                            .address()
-                            .replace("//", "//operator:" + platform().password("operator") + "@") + "/about");
             browser.open(page + "tasks/shop-full/launch");
+            logIn(browser, "wrong");
+            assertThat(browser.text("//*[@role='alert' and text()]")).contains("wrong");
+            logIn(browser, platform().password("operator"));
             browser.click("(//button[normalize-space() = 'Edit'])[2]");
             assertThat(browser.text("//*[contains(@class, 'modal-body') and contains(., 'source-password-file')]"))
                     .containsSubsequence("source", "What to read", "target", "channels", "splits");
             browser.screenshot("launch");
+            for (int height : List.of(800, 720)) {
+                browser.resize(1280, height);
+                await("Update is in view", () -> browser.isInView("//button[normalize-space() = 'Update']"));
+            }
+            browser.resize(1400, 1350);
             browser.click("//*[contains(@class, 'modal-footer')]//button[normalize-space() = 'Cancel']");
             browser.click("//button[@id='btn-deploy-builder']");
             browser.text("//h1[contains(., 'xecution')]");
@@ -71,12 +76,26 @@ interface DashboardChecks {
                     .containsPattern("Writes\\s+[1-9]\\d{3}");
             browser.screenshot("step");
 
+            browser.open(page + "tasks/orders/launch");
+            String rows = "((//*[@formarrayname='argumentsControls'])[last()]//input)";
+            browser.type(rows + "[1]", "--name=form");
+            browser.type(rows + "[2]", "--where=\"id<= 5000 - 200 + 100\"");
+            browser.click("//button[@id='btn-deploy-builder']");
+            platform().awaitInWarehouse("select count(*) from ods.form_orders", "4900");
+
             browser.open(page + "schedules/shop-changes/create");
             browser.type("//*[@formarrayname='names']//input", "often");
             browser.type("//form/clr-input-container//input", "*/2 * * * * *");
+            browser.type("(//app-key-value//textarea)[1]", "max-rejects=3\nchannels=2");
             browser.click("//button[contains(., 'Create schedule')]");
             assertThat(browser.text("//clr-dg-row[contains(., 'often')]")).contains("*/2 * * * * *");
             browser.screenshot("schedules");
+
+            browser.click("//app-user//button");
+            browser.click("//a[. = 'Log out']");
+            browser.text("//a[contains(., 'Log In')]");
+            browser.reload();
+            assertThat(browser.text("//h1")).isEqualTo("Log in to Data Flow");
         }
         await(
                 "a launch is skipped",
@@ -88,10 +107,17 @@ interface DashboardChecks {
         platform().call("DELETE", "/tasks/schedules/often");
         JsonNode scheduled = platform().awaitEnd(platform().latestExecution("shop-changes"));
         assertThat(scheduled.get("exitCode").asInt()).isZero();
-        assertThat(scheduled.get("arguments").toString()).contains("--landfall.schedule.due=20");
+        assertThat(scheduled.get("arguments").toString())
+                .contains("--max-rejects=3", "--channels=2", "--landfall.schedule.due=20");
         await(
                 "the schedule's launches end",
                 () -> platform().processes("platform/bin/task").isEmpty());
+    }
+
+    private static void logIn(Browser browser, String password) {
+        browser.type("//input[@name='username']", "operator");
+        browser.type("//input[@name='password']", password);
+        browser.click("//button[. = 'Log in']");
     }
 
     @Test
@@ -124,6 +150,8 @@ interface DashboardChecks {
                         .asString()
                         .endsWith("skipped: the server was down"));
         assertThat(platform().latestExecution("shop-full")).isEqualTo(latest);
+        assertThat(platform().call("GET", "/audit-records", "size", "1000").toString())
+                .contains("so nothing due before");
         platform().call("DELETE", "/tasks/schedules/late");
     }
 }

@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 
 /** One platform's life from {@code up} to {@code down}, in order, since it is slow to start. Each interface has the tests of one subject. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class PlatformIT implements AccessChecks, DashboardChecks, TaskChecks, StreamChecks, SecretChecks {
+class PlatformIT implements AccessChecks, DashboardChecks, LaunchChecks, TaskChecks, StreamChecks, SecretChecks {
     private static LocalPlatform platform;
     private static JsonNode up;
 

@@ -17,8 +17,16 @@ interface StreamChecks {
     default void aStreamCreatesATableAndFollowsAnAddedColumn() throws Exception {
         Orders.connect(platform());
         platform()
-                .shell("stream deploy --name orders-live", "stream deploy --name shop-prices")
+                .shell(
+                        "stream deploy --name orders-live",
+                        "stream deploy --name shop-prices --properties \"app.jdbc-reader.key=id,app.jdbc-reader.where=id>0 and 'a'<>'b|c'\"")
                 .exits(0);
+        assertThat(platform()
+                        .call("GET", "/streams/definitions/shop-prices")
+                        .get("dslText")
+                        .asString())
+                .contains("--key=id", "--where='id>0 and ''a''<>''b|c'''")
+                .doesNotContain("******");
         platform().awaitInWarehouse("select count(price) from examples.prices", "200");
         platform().call("DELETE", "/streams/deployments/shop-prices");
         platform().awaitInWarehouse("select count(*) from " + Orders.LANDED, "2000");

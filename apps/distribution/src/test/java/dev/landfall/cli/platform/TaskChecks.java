@@ -19,13 +19,23 @@ interface TaskChecks {
 
     @Test
     @Order(70)
-    default void aKilledOrStoppedJobRestartsWithItsOwnPropertiesAndTheNextLaunchHasNone() throws Exception {
+    default void aKilledOrStoppedJobRestartsWithItsOwnPropertiesAndArgumentsAndTheNextLaunchHasNone() throws Exception {
         try (Connection shop = platform().connect("shop");
                 Statement lock = shop.createStatement();
                 Connection warehouse = platform().connect("warehouse")) {
             shop.setAutoCommit(false);
             lock.execute("lock table products");
-            long killed = platform().launch("shop-full", "app.table-sync.table=products,app.table-sync.name=again");
+            long killed = platform()
+                    .call(
+                            "POST",
+                            "/tasks/executions",
+                            "name",
+                            "shop-full",
+                            "properties",
+                            "app.table-sync.table=products,app.table-sync.name=again",
+                            "arguments",
+                            "channels=2 --where=\"id <= 200 - 50\"")
+                    .asLong();
             String job = awaitJob(killed);
             platform().assertNoProcessShowsASecret();
             platform().kill(Part.TASK);
@@ -47,7 +57,7 @@ interface TaskChecks {
             platform().call("PUT", job, "restart", "true");
             assertThat(platform().awaitEnd(killed + 3).get("exitCode").asInt()).isZero();
             assertThat(value(warehouse, "select count(*) from ods.again_products"))
-                    .isEqualTo("200");
+                    .isEqualTo("150");
             assertThat(platform()
                             .awaitEnd(platform().launch("shop-full", ""))
                             .get("exitMessage")

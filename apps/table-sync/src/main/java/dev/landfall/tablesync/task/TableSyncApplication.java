@@ -37,7 +37,7 @@ public class TableSyncApplication {
         AppArguments given = AppArguments.of(arguments);
         Webhook webhook = Webhook.NONE;
         // The task repository stores whatever arguments Spring is given.
-        List<String> storable = List.of(arguments);
+        List<String> storable = given.arguments();
         try {
             List<Launch.Step> steps = TaskArguments.parse(given);
             webhook = Webhook.of(steps.get(0).options(), System.err::println);

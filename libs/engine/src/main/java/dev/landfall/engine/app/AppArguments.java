@@ -40,8 +40,12 @@ public final class AppArguments {
     private static final Pattern PLATFORM_SETTING = Pattern.compile(".*\\..*|[A-Z0-9]+(_[A-Z0-9]+)+");
     /** Data Flow adds these to the arguments when it restarts a job. */
     private static final Pattern JOB_PARAMETER = Pattern.compile("(?s)(\\w[\\w.-]*)=(.*),java\\.\\w+\\.\\w+");
-    /** Data Flow leaves an argument's quotes on, and no shell comes after it. */
-    private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
+    /** The dashboard's form for a schedule says that an argument's dashes are optional. */
+    private static final Pattern WITHOUT_DASHES = Pattern.compile("(?s)[A-Za-z][\\w.\\[\\]*-]*=.*");
+    /** A stock Data Flow server joins a flag to the value before it. */
+    private static final Pattern JOINED_FLAG = Pattern.compile("\\s--[a-z][a-z-]*+$");
+    /** It also cuts an unquoted value before each word with an equals sign. A word after this may be such a piece. */
+    private static final Pattern UNQUOTED_WORDS = Pattern.compile("(?s)[^=]*=(?:|(?=.*\\s)(?!([\"']).*\\1$).*)");
 
     private static final Pattern URL = Pattern.compile("(?s)(?:[\\w-]+=)?((?:jdbc:|[A-Za-z][A-Za-z0-9+.-]*://).*)");
 
@@ -49,11 +53,28 @@ public final class AppArguments {
     private final @Nullable String json;
 
     public AppArguments(List<String> arguments, Map<String, String> environment) {
-        // The dashboard numbers arguments, and only a direct launch takes the numbers off again.
-        this.arguments = arguments.stream()
-                .map(argument -> argument.replaceFirst("^app\\.[^.=]+\\.\\d+=", ""))
-                .toList();
+        this.arguments = normalized(arguments);
         this.json = environment.get("SPRING_APPLICATION_JSON");
+    }
+
+    private static List<String> normalized(List<String> typed) {
+        List<String> arguments = new ArrayList<>();
+        String previous = "";
+        for (String numbered : typed) {
+            // The dashboard numbers arguments, and only a direct launch takes the numbers off again.
+            String argument = numbered.replaceFirst("^app\\.[^.=]+\\.\\d+=", "");
+            boolean lacksDashes = WITHOUT_DASHES.matcher(argument).matches()
+                    && !JOB_PARAMETER.matcher(argument).matches()
+                    && !UNQUOTED_WORDS.matcher(previous).matches();
+            arguments.add(lacksDashes ? "--" + argument : argument);
+            previous = argument;
+        }
+        return List.copyOf(arguments);
+    }
+
+    /** All the arguments, each option with its dashes. */
+    public List<String> arguments() {
+        return arguments;
     }
 
     /** This process's. */
@@ -140,18 +161,31 @@ public final class AppArguments {
         List<Map.Entry<String, String>> named = new ArrayList<>();
         for (String argument : arguments) {
             Matcher parts = ARGUMENT.matcher(argument);
-            if (parts.matches()) {
+            if (parts.matches() && !JOINED_FLAG.matcher(argument).find()) {
                 named.add(Map.entry(parts.group(1), unquoted(requireNonNullElse(parts.group(2), "true"))));
             } else if (!JOB_PARAMETER.matcher(argument).matches()) {
                 throw LandfallException.usage(
-                        "Write each argument as --name=value, with double quotes round a value" + " that has spaces.");
+                        "Write each argument as --name=value and a flag as --name=true, with double quotes round a value that has spaces.");
             }
         }
         return named;
     }
 
+    /**
+     * Data Flow leaves an argument's quotes on, and no shell comes after it. Quotes of the same kind inside them are all
+     * doubled or all after a backslash. Any other value, such as {@code "a" = "b"}, is not a quoted one.
+     */
     private static String unquoted(String value) {
-        return QUOTED.matcher(value).matches() ? value.substring(1, value.length() - 1) : value;
+        String quote = value.startsWith("'") ? "'" : "\"";
+        if (value.length() < 2 || !value.startsWith(quote) || !value.endsWith(quote)) {
+            return value;
+        }
+        String inside = value.substring(1, value.length() - 1);
+        return Stream.of(quote + quote, "\\" + quote)
+                .filter(escaped -> !inside.replace(escaped, "").contains(quote))
+                .map(escaped -> inside.replace(escaped, quote))
+                .findFirst()
+                .orElse(value);
     }
 
     private static Optional<String> ownName(String name) {

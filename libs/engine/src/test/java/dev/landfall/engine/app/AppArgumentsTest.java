@@ -58,6 +58,30 @@ class AppArgumentsTest {
     }
 
     @Test
+    void quotesInsideQuotesAreDoubledOrFollowABackslash() {
+        assertThat(options("{}", "--where='a = ''b'''").get(SyncOptions.WHERE)).contains("a = 'b'");
+        assertThat(options("{}", "--where=\"\\\"a\\\" <> \\\"\\\"\"").get(SyncOptions.WHERE))
+                .contains("\"a\" <> \"\"");
+        assertThat(options("{}", "--where=\"a like 'b\\_'\"").get(SyncOptions.WHERE))
+                .contains("a like 'b\\_'");
+    }
+
+    @Test
+    void anArgumentsDashesAreOptional() {
+        Options options = options("{}", "where=\"a > 1\"", "app.*.1=channels=3", "spring.main.banner-mode=off");
+
+        assertThat(options.get(SyncOptions.WHERE)).contains("a > 1");
+        assertThat(options.typed(SyncOptions.CHANNELS)).containsExactly("3");
+    }
+
+    @Test
+    void whatAStockServerHasCutOrJoinedIsRefused() {
+        assertThatThrownBy(() -> options("{}", "--where=a > 1 and", "channels=3"))
+                .hasMessageContaining("double quotes");
+        assertThatThrownBy(() -> options("{}", "--where=a>1 --dry-run")).hasMessageContaining("--name=true");
+    }
+
+    @Test
     void aMisspeltOptionIsRefused() {
         assertThatThrownBy(() -> options("{\"tabel\": \"a\"}"))
                 .hasMessage("There is no option --tabel. Did you mean --table?");
@@ -71,6 +95,7 @@ class AppArgumentsTest {
                 "--source=mysql://me:hunter2@db/shop",
                 "--target=jdbc:postgresql://dw/ods?user=me&password=hunter2",
                 "--source-password=hunter2",
+                "source-password=hunter2",
                 "--channels=mysql://me:hunter2@db/shop"
             })
     void aPasswordIsRefusedAndNotShown(String argument) {
