@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -159,7 +160,7 @@ final class Alteration {
                 ? beforeRows(path)
                 : statement(
                         path,
-                        Stream.of(clauses(), dropKey(!table.lacksPrimaryKey(), table.rowId()), addNewKey())
+                        Stream.of(clauses(newKey), dropKey(!table.lacksPrimaryKey(), table.rowId()), addNewKey())
                                 .flatMap(part -> part));
     }
 
@@ -168,7 +169,7 @@ final class Alteration {
         return statement(
                 path,
                 Stream.of(
-                                clauses(),
+                                clauses(List.of()),
                                 dropKey(dropsKey(), table.rowId()),
                                 addsRowId() ? Stream.of("ADD COLUMN " + RowId.DEFINITION) : Stream.<String>empty())
                         .flatMap(part -> part));
@@ -195,7 +196,7 @@ final class Alteration {
                 && (dropsKey()
                         || (table.lacksPrimaryKey()
                                 && ControlColumns.presentIn(table.schema())
-                                && clauses().findAny().isPresent()));
+                                && clauses(List.of()).findAny().isPresent()));
     }
 
     private static Stream<String> dropKey(boolean drops, @Nullable String rowId) {
@@ -207,10 +208,15 @@ final class Alteration {
                 : Stream.of("DROP PRIMARY KEY", "DROP COLUMN " + SQL.quote(rowId));
     }
 
-    private Stream<String> clauses() {
+    /** @param key the columns that the same statement makes the primary key, which MySQL forbids to be declared NULL */
+    private Stream<String> clauses(List<String> key) {
+        BinaryOperator<String> fitting = (column, definition) -> key.contains(column)
+                ? replace(replace(definition, " DEFAULT NULL", ""), "(?<! NOT) NULL", "")
+                : definition;
         List<String> clauses = new ArrayList<>();
-        added.values().forEach(definition -> clauses.add("ADD COLUMN " + definition));
-        modified.forEach((column, definition) -> clauses.add("MODIFY " + SQL.quote(column) + " " + definition));
+        added.forEach((column, definition) -> clauses.add("ADD COLUMN " + fitting.apply(column, definition)));
+        modified.forEach((column, definition) ->
+                clauses.add("MODIFY " + SQL.quote(column) + " " + fitting.apply(column, definition)));
         return Stream.concat(clauses.stream(), others.stream());
     }
 

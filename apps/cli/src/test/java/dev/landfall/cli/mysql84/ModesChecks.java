@@ -36,7 +36,7 @@ class ModesChecks {
     }
 
     @Test
-    void withTriggerAndProcessALargeTableIsSwapped() {
+    void withTriggerAndProcessATableIsSwappedAlsoForOneWithANewKey() {
         Logins logins = Logins.fromPostgres(
                         "create table t as select g as id, 'old' as v from generate_series(1, 5100) g",
                         "alter table t add primary key (id)")
@@ -54,6 +54,16 @@ class ModesChecks {
 
         assertThat(target.count("s_t where v = 'new'")).isEqualTo(5100);
         assertThat(target.value(identity)).isNotEqualTo(before);
+
+        logins.source()
+                .execute(
+                        "delete from t where id > 2", "alter table t drop constraint t_pkey, add n smallint default 1");
+        logins.source().execute("alter table t add code serial primary key");
+        logins.sync().exits(0);
+        logins.source().execute("alter table t drop constraint t_pkey, alter n type int using id, add primary key (n)");
+        logins.sync().exits(0);
+        assertThat(logins.landed("select n from s_t order by 1")).containsExactly("1", "2");
+        assertThat(target.rows("show create table s_t").toString()).contains("PRIMARY KEY (`n`)");
     }
 
     @Test
