@@ -153,9 +153,9 @@ public final class StagingWriter implements SplitWriter {
     }
 
     @Override
-    public void commit(RowCounts counts) {
+    public void commit(RowCounts counts, long checksum) {
         storeRejects();
-        ledger.checkpoint(session, split, counts);
+        ledger.checkpoint(session, split, counts, checksum);
         session.commit();
         committed = true;
     }

@@ -16,7 +16,7 @@ final class MySqlOrder {
 
     private MySqlOrder() {}
 
-    static Optional<SplitColumn> of(MySqlColumn column) {
+    static Optional<SplitColumn> of(MySqlColumn column, SessionZone zone) {
         String name = column.name();
         String quoted = SQL.quote(name);
         UnaryOperator<String> text = value -> "concat(" + value + ")";
@@ -46,7 +46,8 @@ final class MySqlOrder {
                                 false,
                                 value -> "hex(" + value + ")",
                                 value -> "x'" + checked(HEX, value) + "'");
-                    case "date", "datetime", "timestamp" ->
+                    case "timestamp" -> ofTimestamp(name, quoted, zone);
+                    case "date", "datetime" ->
                         new SplitColumn(name, quoted, true, false, MySqlOrder::realDate, SQL::literal);
                     case "time" ->
                         new SplitColumn(
@@ -59,6 +60,23 @@ final class MySqlOrder {
                     case "uuid", "inet4", "inet6" -> new SplitColumn(name, quoted, true, false, text, SQL::literal);
                     default -> null;
                 });
+    }
+
+    /** Bounds and positions are in UTC, whatever zone the session compares in. */
+    private static SplitColumn ofTimestamp(String name, String quoted, SessionZone zone) {
+        return switch (zone) {
+            case UTC -> new SplitColumn(name, quoted, true, false, MySqlOrder::realDate, SQL::literal);
+            case FIXED ->
+                new SplitColumn(
+                        name,
+                        quoted,
+                        true,
+                        false,
+                        value -> realDate("convert_tz(" + value + ", @@time_zone, '+00:00')"),
+                        value -> "convert_tz(" + SQL.literal(value) + ", '+00:00', @@time_zone)");
+            case SHIFTING ->
+                new SplitColumn(name, MySqlDialect.inUtc(quoted), false, false, MySqlOrder::realDate, SQL::literal);
+        };
     }
 
     /** An index holds a CHAR padded with spaces, which a NO PAD collation orders differently from the value itself. */

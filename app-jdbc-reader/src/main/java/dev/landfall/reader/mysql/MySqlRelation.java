@@ -2,6 +2,7 @@ package dev.landfall.reader.mysql;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.source.SplitReader;
@@ -36,13 +37,16 @@ final class MySqlRelation implements ReadableTable {
     private final MySqlTable table;
     private final List<String> notes;
     private final @Nullable MySqlQuery query;
-    private final boolean utc;
+    private final SessionZone zone;
+    private final @Nullable SplitReads splits;
 
     /** @param query what the table is the result of, if it is one */
-    MySqlRelation(Database database, MySqlTable table, List<String> notes, @Nullable MySqlQuery query, boolean utc) {
-        this.utc = utc;
+    MySqlRelation(Sessions sessions, MySqlTable table, List<String> notes, @Nullable MySqlQuery query) {
+        Snapshots snapshots = sessions.snapshots();
+        this.zone = sessions.zone();
         this.query = query;
-        this.database = database;
+        this.database = sessions.database();
+        this.splits = snapshots == null ? null : new SplitReads(database, table, snapshots);
         this.table = table;
         this.notes = notes;
     }
@@ -73,8 +77,8 @@ final class MySqlRelation implements ReadableTable {
     }
 
     @Override
-    public boolean splitsShareSnapshot() {
-        return false;
+    public boolean splitsShareSnapshot(boolean apart) {
+        return splits == null || (!apart && splits.canBeParallel());
     }
 
     @Override
@@ -87,7 +91,7 @@ final class MySqlRelation implements ReadableTable {
         return table.columns().stream()
                 .filter(column -> column.name().equals(name))
                 .findFirst()
-                .flatMap(MySqlOrder::of);
+                .flatMap(column -> MySqlOrder.of(column, zone));
     }
 
     /** IS NULL can be true of a zero date, which a range has too. */
@@ -141,19 +145,34 @@ final class MySqlRelation implements ReadableTable {
 
     @Override
     public SplitReader stream(Rows rows, TableSchema model) {
-        return read(rows, model, "");
+        return SessionReader.open(database, model, select(rows, ""));
+    }
+
+    @Override
+    public SplitReader streamPart(Rows part, TableSchema model) {
+        return splits != null && splits.hasSnapshots() ? splits.open(model, select(part, "")) : stream(part, model);
+    }
+
+    /** One query would keep the table locked against DDL until its last row. */
+    @Override
+    public SplitReader streamInTurn(Rows rows, List<Rows> parts, TableSchema model) {
+        return splits != null && splits.hasSnapshots()
+                ? splits.inTurn(
+                        model, parts.stream().map(part -> select(part, "")).toList())
+                : stream(rows, model);
     }
 
     @Override
     public SplitReader peek(Rows rows, TableSchema model, int limit) {
-        return read(rows, model, " limit " + limit);
+        return SessionReader.open(database, model, select(rows, " limit " + limit));
     }
 
-    private SplitReader read(Rows rows, TableSchema model, String limit) {
-        return SessionReader.open(database, model, session -> {
+    private SessionReader.Query select(Rows rows, String limit) {
+        return session -> {
             requireUnchanged(session);
-            return new ResultCursor(session, table.columns(), utc, values -> rows.select(values) + limit);
-        });
+            return new ResultCursor(
+                    session, table.columns(), zone == SessionZone.UTC, values -> rows.select(values) + limit);
+        };
     }
 
     private void requireUnchanged(Session session) {
@@ -166,19 +185,19 @@ final class MySqlRelation implements ReadableTable {
             for (MySqlColumn described : table.columns()) {
                 MySqlColumn now = present.get(described.name());
                 if (now == null || !described.readsLike(now)) {
-                    throw changed(null);
+                    throw changed(schema().path(), null);
                 }
             }
         } catch (LandfallException e) {
             // A table that is gone: describing it afresh says so.
-            throw e.kind() == LandfallException.Kind.USAGE ? changed(e) : e;
+            throw e.kind() == LandfallException.Kind.USAGE ? changed(schema().path(), e) : e;
         }
     }
 
-    private LandfallException changed(@Nullable LandfallException cause) {
+    static LandfallException changed(TablePath path, @Nullable LandfallException cause) {
         return new LandfallException(
                 LandfallException.Kind.TRANSIENT,
-                "%s was altered after the read began, so it must be read again.".formatted(schema().path()),
+                "%s was altered after the read began, so it must be read again.".formatted(path),
                 cause);
     }
 }

@@ -1,12 +1,17 @@
 package dev.landfall.reader.mysql;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.ServerStamp;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.core.source.SplitReader;
+import dev.landfall.core.source.SqlZone;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
@@ -19,24 +24,42 @@ import dev.landfall.jdbc.query.QueryColumns;
 import dev.landfall.reader.table.JdbcTableRead;
 import dev.landfall.reader.table.SessionReader;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A MySQL or MariaDB database. Each split is read as of its own moment. */
+/** A MySQL or MariaDB database. Each table is read as of one moment. */
 public final class MySqlSource implements Source {
+    /** A channel may have a session in the shared snapshot and one outside it. Two more serve the catalog. */
+    private static final int SPARE_SESSIONS = 2;
+
+    private final SessionChoice sessions;
     private final Database database;
     private final boolean utc;
+    private final MariadbStamp stamps = new MariadbStamp();
     private @Nullable List<String> notes;
 
+    /** For change capture, which reads in UTC. Its splits need share no moment, since the log's changes follow them. */
     public MySqlSource(Database database) {
-        this(database, true);
+        this(new SessionChoice(new Sessions(database, SessionZone.UTC, null), null, null, 1));
     }
 
-    /** @param utc whether the sessions are in UTC */
-    public MySqlSource(Database database, boolean utc) {
-        this.utc = utc;
-        this.database = database;
+    private MySqlSource(SessionChoice sessions) {
+        this.sessions = sessions;
+        this.database = sessions.plain().database();
+        this.utc = sessions.plain().zone() == SessionZone.UTC;
+    }
+
+    public static MySqlSource open(Endpoint endpoint, int channels, SqlZone zone) {
+        Function<@Nullable String, Database> pools =
+                statement -> Database.open(endpoint, MySqlDialect.INSTANCE, 2 * channels + SPARE_SESSIONS, statement);
+        Database database = pools.apply(zone.local() ? MySqlDialect.SERVER_TIME : null);
+        Sessions plain = new Sessions(
+                database, zone.local() ? SessionZone.FIXED : SessionZone.UTC, new Snapshots(database, channels));
+        return new MySqlSource(new SessionChoice(plain, zone.named(), zone.local() ? null : pools, channels));
     }
 
     @Override
@@ -47,6 +70,11 @@ public final class MySqlSource implements Source {
     @Override
     public String identity() {
         return database.call(session -> new MySqlCatalog(session).identity());
+    }
+
+    @Override
+    public Optional<ServerStamp> stamp() {
+        return database.call(stamps::take);
     }
 
     @Override
@@ -64,22 +92,26 @@ public final class MySqlSource implements Source {
                     selection.query(sql.quoteAll(own.schema().columnNames()), sql.quote(table.path())),
                     selection);
         }
-        return database.call(session -> {
-            MySqlCatalog catalog = new MySqlCatalog(session);
-            MySqlRelation relation =
-                    new MySqlRelation(database, catalog.describe(table.path(), selection), notes(catalog), null, utc);
-            return new JdbcTableRead(session, relation, selection);
-        });
+        MySqlTable described = database.call(session -> new MySqlCatalog(session).describe(table.path(), selection));
+        Sessions chosen = sessions.forTable(described, selection.where());
+        MySqlRelation relation = new MySqlRelation(chosen, described, notes(), null);
+        return chosen.database().call(session -> new JdbcTableRead(session, relation, selection));
     }
 
     @Override
     public TableRead query(TablePath name, String typed, Selection selection) {
         MySqlQuery query = MySqlQuery.of(name, typed);
-        return database.call(session -> {
+        Sessions chosen = sessions.forSql(typed + "\n" + requireNonNullElse(selection.where(), ""));
+        return chosen.database().call(session -> {
             session.begin();
             MySqlTable result = QueryColumns.describing(() -> query.describe(session));
-            return new JdbcTableRead(session, new MySqlRelation(database, result, List.of(), query, utc), selection);
+            return new JdbcTableRead(session, new MySqlRelation(chosen, result, List.of(), query), selection);
         });
+    }
+
+    @Override
+    public Optional<ZoneId> sqlZone() {
+        return sessions.zone();
     }
 
     /** Streams a whole table in a session of its own, whose transaction the caller starts as it sees fit. */
@@ -110,19 +142,27 @@ public final class MySqlSource implements Source {
         }
     }
 
-    private synchronized List<String> notes(MySqlCatalog catalog) {
+    private synchronized List<String> notes() {
         if (notes == null) {
-            notes = catalog.mayHideTables()
-                    ? List.of(
-                            "The source shows this login only the tables that were granted to it. To read all of them, run: %s;"
-                                    .formatted(catalog.grant("SELECT", "*")))
-                    : List.of();
+            notes = database.call(session -> {
+                MySqlCatalog catalog = new MySqlCatalog(session);
+                return catalog.mayHideTables()
+                        ? List.of(
+                                "The source shows this login only the tables that were granted to it. To read all of them, run: %s;"
+                                        .formatted(catalog.grant("SELECT", "*")))
+                        : List.of();
+            });
         }
         return notes;
     }
 
     @Override
+    public void release() {
+        sessions.release();
+    }
+
+    @Override
     public void close() {
-        database.close();
+        sessions.close();
     }
 }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.reader.cursor.LateCommits;
 import dev.landfall.reader.split.Rows;
 import dev.landfall.reader.split.SplitColumn;
@@ -37,9 +36,9 @@ final class UncommittedRows implements LateCommits {
     @Override
     public Optional<String> earliestUncommitted(Session session, Rows rows, SplitColumn cursor, long committed) {
         if (committed < LISTED) {
-            return firstDifference(session, rows, cursor, hash(schema.columnNames().stream()));
+            return firstDifference(session, rows, cursor, RowHash.of(schema.columnNames().stream()));
         }
-        String hash = hash(Stream.concat(Stream.of(cursor.name()), schema.key().stream()));
+        String hash = RowHash.of(Stream.concat(Stream.of(cursor.name()), schema.key().stream()));
         String bucket = hash + " % " + BUCKETS;
         String sums = rows.select("%s, count(*), sum(%s)".formatted(bucket, hash)) + " group by 1";
         Session.RowMapper<Bucket> mapper = row -> new Bucket(row.getInt(1), row.getLong(2), row.getString(3));
@@ -80,12 +79,5 @@ final class UncommittedRows implements LateCommits {
         List<T> rows = session.query(sql, mapper);
         session.commit();
         return rows;
-    }
-
-    /** Each column is hashed by itself, since their collations may not mix. */
-    private static String hash(Stream<String> columns) {
-        return columns.distinct()
-                .map(name -> "coalesce(crc32(" + MySqlDialect.INSTANCE.quote(name) + "), -1)")
-                .collect(joining(", ", "crc32(concat_ws(',', ", "))"));
     }
 }

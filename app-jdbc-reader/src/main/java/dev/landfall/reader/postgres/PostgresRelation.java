@@ -25,6 +25,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** A PostgreSQL table, view or query, read by binary COPY. */
 final class PostgresRelation implements ReadableTable {
@@ -32,6 +33,13 @@ final class PostgresRelation implements ReadableTable {
     private static final SplitColumn CTID =
             new SplitColumn("ctid", "ctid", true, false, PostgresRelation::outputText, SQL::literal);
     private static final Set<TypeKind> INTEGERS = EnumSet.of(TypeKind.INT16, TypeKind.INT32, TypeKind.INT64);
+
+    private static final Pattern TIME_WITHOUT_OFFSET = Pattern.compile("\\d{4}-\\d\\d-\\d\\d [\\d:.]+");
+
+    /** The text of a value that may have instants inside, as it is in UTC. The session then gets its own zone back. */
+    private static final String TEXT_IN_UTC = """
+            case when set_config('TimeZone', 'UTC', true) <> ''
+              then (%s) || left(set_config('TimeZone', landfall_zone, true), 0) end""";
 
     /** Sizes are those of the files, and so never stale. */
     private static final String STATISTICS = """
@@ -106,11 +114,6 @@ final class PostgresRelation implements ReadableTable {
     }
 
     @Override
-    public boolean splitsShareSnapshot() {
-        return true;
-    }
-
-    @Override
     public Optional<String> whyUnsplit() {
         return snapshot.canBeShared()
                 ? Optional.empty()
@@ -159,7 +162,12 @@ final class PostgresRelation implements ReadableTable {
                         column.origin() == PostgresColumn.Origin.BUILT_IN,
                         INTEGERS.contains(column.model().type().kind()),
                         PostgresRelation::outputText,
-                        SQL::literal));
+                        column.model().type().kind() == TypeKind.INSTANT ? PostgresRelation::instant : SQL::literal));
+    }
+
+    /** A cursor's time that names no offset is in UTC, whatever zone the session is in. */
+    private static String instant(String value) {
+        return SQL.literal(TIME_WITHOUT_OFFSET.matcher(value).matches() ? value + "+00" : value);
     }
 
     @Override
@@ -245,10 +253,28 @@ final class PostgresRelation implements ReadableTable {
     }
 
     private CopyCursor copy(Session session, Rows rows, String limit) throws SQLException {
-        String values = table.columns().stream()
-                .map(column -> column.readAsText() ? outputText(SQL.quote(column.name())) : SQL.quote(column.name()))
-                .collect(joining(", "));
-        return new CopyCursor(session, rows.select(values) + limit);
+        String values = table.columns().stream().map(this::value).collect(joining(", "));
+        if (table.columns().stream().noneMatch(this::needsUtc)) {
+            return new CopyCursor(session, rows.select(values) + limit);
+        }
+        // OFFSET keeps the user's SQL in a query of its own, which is evaluated before the zone is changed.
+        String inner =
+                rows.select(SQL.quoteAll(schema().columnNames()) + ", current_setting('TimeZone') as landfall_zone");
+        return new CopyCursor(session, "select %s from (%s%s offset 0) evaluated".formatted(values, inner, limit));
+    }
+
+    private String value(PostgresColumn column) {
+        String name = SQL.quote(column.name());
+        String value = column.readAsText() ? outputText(name) : name;
+        return needsUtc(column) ? TEXT_IN_UTC.formatted(value) : value;
+    }
+
+    /** Arrays, ranges and composites travel as text, which must not depend on the zone that a filter needs. */
+    private boolean needsUtc(PostgresColumn column) {
+        return snapshot.isJoined()
+                && column.readAsText()
+                && (column.origin() != PostgresColumn.Origin.BUILT_IN
+                        || column.model().declaredType().matches("tstz.*|timestamp.* with time zone.*"));
     }
 
     /** A cast to text is not always the output function, and IS NULL is true of a composite of NULLs. */

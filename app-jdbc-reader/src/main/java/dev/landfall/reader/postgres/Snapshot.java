@@ -21,18 +21,38 @@ final class Snapshot implements AutoCloseable {
 
     private final Database database;
     private final PooledReads reads;
+    private final @Nullable Snapshot original;
     private @Nullable Session keeper;
     private String name = "";
     private boolean borrowed;
 
     Snapshot(Database database) {
+        this(database, null);
+    }
+
+    private Snapshot(Database database, @Nullable Snapshot original) {
+        this.original = original;
         this.database = database;
         this.reads = new PooledReads(database);
     }
 
+    /** The same moment, for the sessions of another pool on the same database. */
+    Snapshot joinedFrom(Database other) {
+        return new Snapshot(other, this);
+    }
+
+    Database database() {
+        return database;
+    }
+
+    /** Whether the sessions are not the source's usual ones, and so may be in another zone than UTC. */
+    boolean isJoined() {
+        return original != null;
+    }
+
     /** False behind a pooler that has only one connection free, since keeping the snapshot would take that one. */
     synchronized boolean canBeShared() {
-        return borrowed || reads.allowTwoAtOnce();
+        return borrowed || (original == null ? reads.allowTwoAtOnce() : original.canBeShared());
     }
 
     /**
@@ -62,6 +82,9 @@ final class Snapshot implements AutoCloseable {
 
     /** Takes the snapshot, if this is the first call. */
     synchronized String name() {
+        if (original != null && !borrowed) {
+            return original.name();
+        }
         if (keeper == null && !borrowed) {
             Session session = database.session();
             try {

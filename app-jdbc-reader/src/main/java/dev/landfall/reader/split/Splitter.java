@@ -72,7 +72,7 @@ public final class Splitter {
                         relation,
                         List.of(relation.schema().resolve(typed, "--split-key").name()));
         if (relation.isView() && chosen == null) {
-            return shares(0);
+            return shares(hints, 0);
         }
         Census census = Census.take(session, rows, SMALL_ROWS);
         long seen = census.seen();
@@ -93,7 +93,7 @@ public final class Splitter {
         }
         return relation.pages(session)
                 .map(pages -> pageRanges(pages, estimate(seen)))
-                .orElseGet(() -> own.columns().isEmpty() ? shares(estimate(seen)) : ranges(own, seen));
+                .orElseGet(() -> own.columns().isEmpty() ? shares(hints, estimate(seen)) : ranges(own, seen));
     }
 
     /** For plans whose balance does not depend on the count. Statistics below the rows already seen are stale. */
@@ -177,7 +177,8 @@ public final class Splitter {
         return ranges;
     }
 
-    private SplitPlan shares(long estimate) {
+    /** Splits that take their rows from one stream. */
+    public static SplitPlan shares(SplitHints hints, long estimate) {
         int shares = hints.apart() ? 1 : requireNonNullElse(hints.splits(), hints.channels());
         return plan(
                 Collections.nCopies(shares, new Bounds.Share(UUID.randomUUID().toString())), false, estimate);

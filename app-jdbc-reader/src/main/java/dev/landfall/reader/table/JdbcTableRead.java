@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 
 /** The selected rows of one table in any database. */
 public sealed class JdbcTableRead implements TableRead permits JdbcCursorRead {
@@ -94,14 +95,27 @@ public sealed class JdbcTableRead implements TableRead permits JdbcCursorRead {
         Optional<String> unsplit = table.whyUnsplit();
         unsplit.ifPresent(notes::addIfAbsent);
         SplitHints hints = unsplit.isPresent() ? new SplitHints(1, 1, wanted.splitKey(), wanted.apart()) : wanted;
+        if (table.isView() && hints.splitKey() != null && !table.splitsShareSnapshot(hints.apart())) {
+            // Finding its bounds would run the view several times in vain.
+            table.schema().resolve(hints.splitKey(), "--split-key");
+            return offer(Splitter.shares(hints, 0), () -> table.stream(rows, schema));
+        }
         SplitPlan plan = database.call(session -> Splitter.plan(session, rows, hints));
-        Bounds first = Bounds.of(plan.splits().get(0));
-        if (first instanceof Bounds.Share) {
-            shares.offer(first, () -> table.stream(rows, schema));
-        } else if (hints.splitKey() != null && !plan.resumable() && !table.splitsShareSnapshot()) {
-            notes.addIfAbsent(
-                    "The splits of %s are read at different moments, so a row whose %s changes during the copy can be missed or doubled."
-                            .formatted(schema.path(), hints.splitKey()));
+        List<Bounds> bounds = plan.splits().stream().map(Bounds::of).toList();
+        if (bounds.size() == 1 || bounds.get(0) instanceof Bounds.Share || table.splitsShareSnapshot(hints.apart())) {
+            return offer(plan, () -> table.stream(rows, schema));
+        }
+        // Only a range of the primary key is sure to cost no more than its own rows.
+        List<Rows> parts = plan.resumable()
+                ? bounds.stream().map(range -> Splitter.within(rows, range)).toList()
+                : List.of(rows);
+        return offer(Splitter.shares(hints, plan.estimatedRows()), () -> table.streamInTurn(rows, parts, schema));
+    }
+
+    /** Gives a plan of shares the one stream that they take their rows from. */
+    private SplitPlan offer(SplitPlan plan, Supplier<SplitReader> stream) {
+        if (Bounds.of(plan.splits().get(0)) instanceof Bounds.Share share) {
+            shares.offer(share, stream);
         }
         return plan;
     }
@@ -109,9 +123,12 @@ public sealed class JdbcTableRead implements TableRead permits JdbcCursorRead {
     @Override
     public SplitReader open(Split split) {
         Bounds bounds = Bounds.of(split);
-        return bounds instanceof Bounds.Share
-                ? shares.open(split)
-                : table.stream(Splitter.within(rows, bounds), schema);
+        if (bounds instanceof Bounds.Share) {
+            return shares.open(split);
+        }
+        return bounds instanceof Bounds.Whole
+                ? table.stream(rows, schema)
+                : table.streamPart(Splitter.within(rows, bounds), schema);
     }
 
     @Override

@@ -12,8 +12,14 @@ public interface ReadableTable extends CursorTable {
     /** What the user should know about any read of it. */
     List<String> notes();
 
-    /** Whether all splits see the table as of one moment. */
-    boolean splitsShareSnapshot();
+    /**
+     * Whether several sessions can each {@link #streamPart read a part} and together give one state of the table.
+     *
+     * @param apart whether the sessions would be in different processes
+     */
+    default boolean splitsShareSnapshot(boolean apart) {
+        return true;
+    }
 
     /** Why the table must be read as a single split, if it must. */
     default Optional<String> whyUnsplit() {
@@ -34,6 +40,16 @@ public interface ReadableTable extends CursorTable {
      * @param model what the batches are to carry: the table's columns, with the key that the user chose
      */
     SplitReader stream(Rows rows, TableSchema model);
+
+    /** Streams likewise one of several parts of the rows, all of which are read as of one moment. */
+    default SplitReader streamPart(Rows part, TableSchema model) {
+        return stream(part, model);
+    }
+
+    /** Streams likewise rows that the parts divide between them, in one session, which may take the parts in turn. */
+    default SplitReader streamInTurn(Rows rows, List<Rows> parts, TableSchema model) {
+        return stream(rows, model);
+    }
 
     /** Streams at most that many rows, as they are now. */
     SplitReader peek(Rows rows, TableSchema model, int limit);

@@ -8,6 +8,7 @@ import dev.landfall.core.source.SplitReader;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import java.sql.SQLException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Batches the rows that one session streams, and gives the session up as soon as they end or fail. */
@@ -34,24 +35,36 @@ public final class SessionReader implements SplitReader {
     private final Session session;
     private final Cursor cursor;
     private final RowBatchBuilder batch;
+    private final Consumer<Session> done;
     private State state = State.READING;
 
-    private SessionReader(Session session, Cursor cursor, TableSchema model) {
+    private SessionReader(Session session, Cursor cursor, TableSchema model, Consumer<Session> done) {
+        this.done = done;
         this.session = session;
         this.cursor = cursor;
         this.batch = new RowBatchBuilder(model);
     }
 
     public static SplitReader open(Database database, TableSchema model, Query query) {
-        Session session = database.session();
+        return lent(database.session(), model, query, session -> {
+            if (!session.isClosed()) {
+                session.endReading();
+            }
+        });
+    }
+
+    /** Reads in a session that is lent, and hands it back at the end. It is closed by then unless all rows were read. */
+    public static SplitReader lent(Session session, TableSchema model, Query query, Consumer<Session> done) {
         try {
             session.begin();
-            return new SessionReader(session, query.start(session), model);
+            return new SessionReader(session, query.start(session), model, done);
         } catch (SQLException e) {
             session.discard();
-            throw database.failure(e);
+            done.accept(session);
+            throw session.database().failure(e);
         } catch (RuntimeException | Error e) {
             session.discard();
+            done.accept(session);
             throw e;
         }
     }
@@ -67,7 +80,7 @@ public final class SessionReader implements SplitReader {
         try {
             if (!cursor.fill(batch)) {
                 state = State.ENDED;
-                session.endReading();
+                done.accept(session);
             }
             return batch.isEmpty() ? null : batch.build();
         } catch (SQLException e) {
@@ -84,6 +97,7 @@ public final class SessionReader implements SplitReader {
         if (state == State.READING) {
             state = State.ABANDONED;
             session.discard();
+            done.accept(session);
         }
     }
 }

@@ -1,11 +1,13 @@
 package dev.landfall.writer.mysql;
 
+import dev.landfall.core.source.SqlZone;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.mysql.ZoneOffsets;
 import dev.landfall.writer.TableDesign;
 import java.util.function.Supplier;
 
-/** Runs the user's statements and conditions, and a table's defaults and triggers, in the server's own zone if the load asks for that. */
+/** Runs the user's statements and conditions, and a table's defaults and triggers, in the zone that the load asks for. */
 final class ServerTime {
     private ServerTime() {}
 
@@ -18,11 +20,19 @@ final class ServerTime {
 
     /** The ledger is written in UTC, so the session gets its zone back whatever happens. */
     static <T> T get(Session session, TableDesign design, Supplier<T> work) {
-        if (design.plan().localZone() == null) {
+        SqlZone zone = design.plan().zone();
+        if (zone == null || zone.named() == null) {
             return work.get();
         }
         String before = session.texts("select @@time_zone").get(0);
-        session.execute(MySqlDialect.SERVER_TIME);
+        // In a zone that the server does not know, the slice's check rejects whatever rows the difference would
+        // misplace.
+        session.execute(
+                zone.local()
+                        ? MySqlDialect.SERVER_TIME
+                        : "set time_zone = "
+                                + MySqlDialect.INSTANCE.literal(ZoneOffsets.setting(session, zone.named())
+                                        .orElse(before)));
         try {
             return work.get();
         } finally {

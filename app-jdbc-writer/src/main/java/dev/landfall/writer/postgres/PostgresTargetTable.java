@@ -8,6 +8,7 @@ import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.source.Split;
+import dev.landfall.core.source.SqlZone;
 import dev.landfall.core.target.Publication;
 import dev.landfall.core.target.SplitWriter;
 import dev.landfall.core.target.TargetTable;
@@ -22,7 +23,6 @@ import dev.landfall.writer.PublishRejects;
 import dev.landfall.writer.StagingWriter;
 import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.UserStatements;
-import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +72,7 @@ final class PostgresTargetTable implements TargetTable {
         }
         return database.call(session -> {
             session.begin();
-            useLocalZone(session);
+            useJobsZone(session);
             long rows = session.number(
                     "select count(*) from " + Refill.ownRows(session, design) + " where " + design.inSlice());
             session.commit();
@@ -81,10 +81,10 @@ final class PostgresTargetTable implements TargetTable {
     }
 
     /** Holds until the transaction ends. */
-    private void useLocalZone(Session session) {
-        ZoneId zone = design.plan().localZone();
-        if (zone != null) {
-            session.execute("set local TimeZone = " + SQL.literal(PostgresDialect.timeZone(zone)));
+    private void useJobsZone(Session session) {
+        SqlZone zone = design.plan().zone();
+        if (zone != null && zone.named() != null) {
+            session.execute("set local TimeZone = " + SQL.literal(PostgresDialect.timeZone(zone.named())));
         }
     }
 
@@ -138,7 +138,7 @@ final class PostgresTargetTable implements TargetTable {
             session.begin();
             // A process that freezes in here must not hold its locks against readers for ever.
             session.execute("set local idle_in_transaction_session_timeout = '60s'; set local lock_timeout = '30s'");
-            useLocalZone(session);
+            useJobsZone(session);
             entries.fence(session);
             StagedRows stagedRows = new StagedRows(session, full, design.staged(), rejects);
             Rename rename = new Rename(session, full, design);

@@ -24,10 +24,13 @@ public final class TestServer implements AutoCloseable {
     private static final Map<Product, TestServer> SHARED = new EnumMap<>(Product.class);
     private static final AtomicInteger DATABASES = new AtomicInteger();
 
+    /** A data folder keeps its password, and another server may be started on it later. */
+    private static final String PASSWORD_OF_FOLDERS = newPassword();
+
     private final Product product;
     private final boolean shared;
     private final int port = freePort();
-    private final String password = Leaks.MARK + UUID.randomUUID().toString().replace("-", "");
+    private final String password;
     private final ServerHost host;
     private boolean running;
     private boolean destroyed;
@@ -46,6 +49,7 @@ public final class TestServer implements AutoCloseable {
             String... extraArgs) {
         this.product = product;
         this.shared = shared;
+        this.password = data == null ? newPassword() : PASSWORD_OF_FOLDERS;
         var args = new ArrayList<>(product.serverArgs());
         args.addAll(List.of(extraArgs));
         host = inDocker
@@ -113,6 +117,10 @@ public final class TestServer implements AutoCloseable {
     /** A MariaDB likewise. */
     public static TestServer newMariadbIn(Path data, String... serverArgs) {
         return new TestServer(Product.MARIADB, false, data, null, serverArgs);
+    }
+
+    private static String newPassword() {
+        return Leaks.MARK + UUID.randomUUID().toString().replace("-", "");
     }
 
     private static synchronized TestServer shared(Product product) {

@@ -2,6 +2,8 @@ package dev.landfall.cli.mysql84;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.cli.sync.OneSnapshotChecks;
+import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -40,4 +42,24 @@ class MySql84Test {
 
     @Nested
     class Status extends StatusChecks {}
+
+    @Nested
+    class OneSnapshot extends OneSnapshotChecks {
+        @Override
+        protected TestServer server() {
+            return TestServer.mysql();
+        }
+
+        @Test
+        void theCounterThatShowsSnapshotsToBeEqualGrowsWithEveryCommit() {
+            TestDatabase database = server().newDatabase("counter");
+            database.execute("create table t (id int primary key)");
+            String counter = "show global status like 'innodb_log_write_requests'";
+            for (int id = 0; id < 20; id++) {
+                var before = database.rows(counter);
+                database.execute("insert into t values (" + id + ")");
+                assertThat(database.rows(counter)).isNotEqualTo(before);
+            }
+        }
+    }
 }

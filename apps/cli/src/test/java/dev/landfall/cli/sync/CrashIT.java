@@ -121,6 +121,23 @@ class CrashIT {
         pair.assertEqual("t", "id, v");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            update t set id = 1000 where id = 1                      | may have changed
+            update t set id = -1 where id = 100                      | may have changed
+            update t set v = 'newer' where id in (1, 100)            | may have changed
+            update t set v = 'newer' where id = 100; delete from t where id = 99 | 2 of 4 splits were kept
+            """)
+    void finishedSplitsAreKeptOnlyIfTheSourceStillHasTheirRows(String change, String note) throws Exception {
+        Pair pair = loaded("primary key", 100);
+        killAt(Gate.atSplit(pair.target(), 3), pair);
+        pair.source().execute(change);
+
+        assertThat(Outcome.of(command(pair)).exits(0).out()).contains(note);
+
+        pair.assertEqual("t", "id, v");
+    }
+
     @Test
     void aSecondRunIsRefusedAndToldWhoHoldsTheTable() throws Exception {
         Pair pair = loaded("primary key", 100);

@@ -22,6 +22,9 @@ public interface Ledger {
 
     TableRecord table(TablePath target);
 
+    /** The job that each published table belongs to. */
+    Map<TablePath, Job> owners();
+
     /** One job's latest sync of a table, unless all of the table has been replaced since. */
     Optional<TableRecord.Published> lastPublished(TablePath target, Job job);
 

@@ -19,8 +19,8 @@ public interface SplitWriter extends AutoCloseable {
     /** Keeps a reject, whoever found it. */
     void store(Reject reject);
 
-    /** Commits, after a {@link #flush}. */
-    void commit(RowCounts counts);
+    /** Commits, after a {@link #flush}. The checksum is that of the rows read, by which a resumed load knows them again. */
+    void commit(RowCounts counts, long checksum);
 
     /** Commits the rejects of a split that was not read to its end, and bars its load from being resumed. */
     void giveUp();

@@ -1,7 +1,7 @@
 package dev.landfall.core.target;
 
 import dev.landfall.core.schema.ControlColumns;
-import java.time.ZoneId;
+import dev.landfall.core.source.SqlZone;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +23,7 @@ public record WritePlan(
         @Nullable String within,
         List<String> superseded,
         OnDuplicate onDuplicate,
-        @Nullable ZoneId localZone,
+        @Nullable SqlZone zone,
         boolean allowRowSecurity) {
     /** Why a row that is not {@link #within} is a reject. */
     public static final String OUTSIDE =
@@ -43,20 +43,20 @@ public record WritePlan(
     }
 
     public WritePlan superseding(List<String> files) {
-        return new WritePlan(write, before, after, within, files, onDuplicate, localZone, allowRowSecurity);
+        return new WritePlan(write, before, after, within, files, onDuplicate, zone, allowRowSecurity);
     }
 
     public WritePlan settling(OnDuplicate rule) {
-        return new WritePlan(write, before, after, within, superseded, rule, localZone, allowRowSecurity);
+        return new WritePlan(write, before, after, within, superseded, rule, zone, allowRowSecurity);
     }
 
-    /** This plan, with its statements and the table's defaults in local time: this zone's, or the server's if it goes by its own. */
-    public WritePlan inZone(@Nullable ZoneId zone) {
-        return new WritePlan(write, before, after, within, superseded, onDuplicate, zone, allowRowSecurity);
+    /** This plan, with its statements and the table's defaults in a zone that has a name. Null stands for UTC. */
+    public WritePlan inZone(@Nullable SqlZone other) {
+        return new WritePlan(write, before, after, within, superseded, onDuplicate, other, allowRowSecurity);
     }
 
     public WritePlan allowingRowSecurity(boolean allowed) {
-        return new WritePlan(write, before, after, within, superseded, onDuplicate, localZone, allowed);
+        return new WritePlan(write, before, after, within, superseded, onDuplicate, zone, allowed);
     }
 
     public static WritePlan of(Write write) {

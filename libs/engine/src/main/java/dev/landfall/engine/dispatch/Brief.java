@@ -1,7 +1,7 @@
 package dev.landfall.engine.dispatch;
 
 import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.ledger.Job;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Handover;
 import dev.landfall.core.source.SourceTable;
@@ -33,8 +33,7 @@ import tools.jackson.databind.json.JsonMapper;
 record Brief(Map<String, List<String>> options, int tablesInRun, Map<Long, Table> tables) {
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    /** @param job the fingerprint of its job */
-    record Table(SourceTable source, SourceName name, TablePath target, String job, Handover read) {}
+    record Table(SourceTable source, TablePath target, Job job, Handover read) {}
 
     record Sealed(String key, String text) {}
 

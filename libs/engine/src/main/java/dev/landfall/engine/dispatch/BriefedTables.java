@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Dispatch;
+import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Load;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.ledger.UnfinishedLoad;
@@ -52,8 +53,10 @@ final class BriefedTables {
 
     private Replanned plan(long loadId) {
         Brief.Table table = requireNonNull(brief.tables().get(loadId));
-        Assignment assignment = new Assignment(table.source(), table.target(), Jobs.of(table.name(), server, options));
-        if (!assignment.job().fingerprint().equals(table.job())) {
+        Assignment assignment = new Assignment(table.source(), table.target(), table.job());
+        Job here = Jobs.of(table.job().source(), Jobs.server(table.job()), options);
+        if (!Jobs.readsFrom(table.job(), server)
+                || !here.fingerprint().equals(table.job().fingerprint())) {
             throw LandfallException.usage(
                     "On a worker, the source's address leads to another server, or a hash has another key. Make them the same on every machine.");
         }

@@ -58,9 +58,8 @@ public final class Dispatcher {
         Assignment assignment = task.table().assignment();
         return new Brief.Table(
                 assignment.table(),
-                assignment.job().source(),
                 assignment.target(),
-                assignment.job().fingerprint(),
+                assignment.job(),
                 task.plan().read().handOver());
     }
 

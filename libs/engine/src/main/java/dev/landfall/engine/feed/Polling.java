@@ -81,6 +81,9 @@ public final class Polling implements Feed {
             UnusedRules.checkExclusions(options, source, selected).forEach(listener::notice);
         }
         String identity = source.identity();
+        if (options.has(CursorOptions.CURSOR)) {
+            source.stamp().ifPresent(stamp -> ServerCheck.requireSame(options, outlet, stamp));
+        }
         List<LandfallException> failures = new ArrayList<>();
         Set<SourceName> polled = new HashSet<>();
         for (SourceTable table : selected) {

@@ -220,8 +220,10 @@ public final class Launch {
     }
 
     private List<Options> fill(Variables with) {
-        List<Options> syncs =
-                drafts(with).stream().map(draft -> draft.fill(with)).toList();
+        List<Options> syncs = drafts(with).stream()
+                .map(draft -> draft.fill(with))
+                .map(sync -> zone == null ? sync : sync.with(JobOptions.ZONE, List.of(zone.getId())))
+                .toList();
         if (own.has(JobOptions.JOB) && !syncs.stream().allMatch(sync -> sync.has(EndpointOptions.SOURCE.url()))) {
             throw LandfallException.usage(
                     "The job names no source. Add one, such as source: mysql://user@host/database.");

@@ -1,7 +1,11 @@
 package dev.landfall.engine.options;
 
+import dev.landfall.core.source.SqlZone;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The options that say which job a launch runs, and for which days. They belong to no one sync. */
 public final class JobOptions {
@@ -18,7 +22,7 @@ public final class JobOptions {
             "zone",
             "ZONE",
             Parsers::zone,
-            "The zone whose yesterday is the variable bizdate. Default: the schedule's, or this machine's.");
+            "The zone in which views and the job's SQL are evaluated, and whose yesterday is the variable bizdate. Default: the source's own for SQL; the schedule's or this machine's for bizdate.");
     public static final Option<String> BACKFILL = Option.text(
             "backfill",
             "FROM..TO",
@@ -31,5 +35,25 @@ public final class JobOptions {
     /** No one types this. The run's end is recorded when the whole of its job ends, so that a crash before that counts. */
     public static final Option<Boolean> ENDS_WITH_JOB = Option.flag("ends-with-job", "");
 
+    /** No one types this either. A recorded job keeps its source's {@code ServerStamp} under it. */
+    public static final Option<String> SOURCE_STAMP = Option.many("source-stamp", "", Parsers::text, "");
+
     private JobOptions() {}
+
+    /** The zone that a sync's source is to evaluate SQL in. */
+    public static SqlZone sqlZone(Options options) {
+        ZoneId local = MappingOptions.localZone(options);
+        return local != null
+                ? new SqlZone(local, true)
+                : new SqlZone(options.get(ZONE).orElse(null), false);
+    }
+
+    /** The zone that its target is to evaluate the job's SQL in; null for UTC. A slice must mean the same at both ends. */
+    public static @Nullable SqlZone targetZone(Options options) {
+        SqlZone zone = sqlZone(options);
+        boolean hasSql = Stream.of(WriteOptions.REPLACE_WHERE, WriteOptions.PRE_SQL, WriteOptions.POST_SQL)
+                .anyMatch(options::has);
+        ZoneId named = zone.named();
+        return zone.local() || (hasSql && named != null && !named.normalized().equals(ZoneOffset.UTC)) ? zone : null;
+    }
 }

@@ -6,7 +6,9 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.ServerStamp;
 import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
@@ -58,6 +60,7 @@ public final class Jobs {
             WriteOptions.ON_DUPLICATE,
             MappingOptions.LOOSE_TEXT,
             MappingOptions.LOCAL_ZONE,
+            JobOptions.ZONE,
             WriteOptions.EMPTY_NUMBER_IS_NULL,
             CursorOptions.CURSOR,
             CursorOptions.PURGE_CHANGES,
@@ -65,6 +68,10 @@ public final class Jobs {
             MappingOptions.TYPE_MAP,
             MappingOptions.DATE_FORMAT,
             MappingOptions.CHARSET);
+
+    private static final List<Option<?>> RECORDED = Stream.concat(
+                    SyncOptions.ALL.stream(), Stream.of(JobOptions.ZONE, JobOptions.SOURCE_STAMP))
+            .toList();
 
     private Jobs() {}
 
@@ -186,7 +193,7 @@ public final class Jobs {
 
     /** The options that shaped a recorded job's rows. */
     public static Options settings(Job job) {
-        return Options.of(SyncOptions.ALL, job.settings());
+        return Options.of(RECORDED, job.settings());
     }
 
     /** The column by which a job reads its table, in lower case, if it does. */
@@ -196,6 +203,29 @@ public final class Jobs {
 
     public static String server(Job job) {
         return requireNonNull(job.traits().get(SERVER));
+    }
+
+    /** The job on a server that has no lasting id, under the name that has been settled for that server. */
+    static Job onServer(Job job, String server, ServerStamp stamp) {
+        Map<String, List<String>> settings = new HashMap<>(job.settings());
+        settings.put(JobOptions.SOURCE_STAMP.name(), stamp.stored());
+        return with(new Job(job.source(), job.traits(), settings), SERVER, server);
+    }
+
+    static Optional<ServerStamp> stamp(Job job) {
+        return ServerStamp.of(job.settings().getOrDefault(JobOptions.SOURCE_STAMP.name(), List.of()));
+    }
+
+    /** The job as it stays over a restart of its source. */
+    static Job withoutStamp(Job job) {
+        Map<String, List<String>> settings = new HashMap<>(job.settings());
+        settings.remove(JobOptions.SOURCE_STAMP.name());
+        return new Job(job.source(), job.traits(), settings);
+    }
+
+    /** Whether the job last read a source of this identity. */
+    public static boolean readsFrom(Job job, String identity) {
+        return stamp(job).map(ServerStamp::identity).orElse(server(job)).equals(identity);
     }
 
     /** Whether two jobs are the same, but perhaps for their cursors. */

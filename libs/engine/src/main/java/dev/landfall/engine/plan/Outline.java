@@ -38,17 +38,19 @@ record Outline(
         List<String> notes) {
 
     /** Finds the cursor's position and the splits, unless an interrupted load goes on with its own. */
-    TablePlan plan(Options options, @Nullable UnfinishedLoad unfinished) {
+    Planned plan(Options options, @Nullable UnfinishedLoad unfinished) {
         Resumption resumption = Resumption.of(options, unfinished, fingerprint, ready.table());
         UnfinishedLoad resumed = resumption.resumed();
         CursorRead narrowed = cursor == null ? null : rows.since(cursor);
         TableRead read = narrowed == null ? rows : narrowed;
-        if (resumed != null) {
-            // Rows staged before an interruption vouch only for the position that was found then.
-            return plan(read, resumed.position(), resumed.plan(), resumption);
-        }
         String position = narrowed == null ? null : new Position(narrowed.position(), vouched, hadRows).stored();
-        return plan(read, position, split(read, options), resumption);
+        if (resumed == null) {
+            return plan(read, position, split(read, options), resumption);
+        }
+        // Rows staged before an interruption vouch only for the position that was found then.
+        TablePlan resuming = plan(read, resumed.position(), resumed.plan(), resumption);
+        Resumption changed = Resumption.startingOver(resumed, "the source's rows may have changed since");
+        return new Planned.Resuming(resuming, () -> plan(read, position, split(read, options), changed));
     }
 
     /** The plan by which another process copies the splits of a load that has begun. */

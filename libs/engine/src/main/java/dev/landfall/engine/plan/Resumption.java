@@ -46,6 +46,10 @@ public record Resumption(
                             .formatted(
                                     load.finished().size(), load.plan().splits().size())));
         }
+        return startingOver(load, obstacle);
+    }
+
+    static Resumption startingOver(UnfinishedLoad load, String obstacle) {
         return new Resumption(null, load, List.of("Started over after an interruption: " + obstacle + "."));
     }
 

@@ -8,6 +8,7 @@ import dev.landfall.core.ledger.UnfinishedLoad;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.row.RowLimit;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.Increment;
 import dev.landfall.core.source.Split;
 import dev.landfall.core.source.SplitPlan;
 import dev.landfall.core.source.TableRead;
@@ -41,6 +42,11 @@ public record TablePlan(
         return splits.splits().stream()
                 .filter(split -> resumed == null || !resumed.finished().containsKey(split.number()))
                 .toList();
+    }
+
+    /** Whether a resumed load must show its finished splits to be unchanged. Files and replies have their own checks. */
+    public boolean checksKeptSplits() {
+        return splits.resumable() && !(read instanceof Increment);
     }
 
     /** Begins a load, or adopts the one that is resumed. It has no staging table until {@link #stage}. */

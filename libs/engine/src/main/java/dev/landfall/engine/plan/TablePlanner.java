@@ -23,7 +23,7 @@ import dev.landfall.core.target.Target;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
@@ -120,7 +120,8 @@ public final class TablePlanner {
         TableRead rows = choice.write() instanceof Write.Upsert && table.current() != null && !table.usersOwn()
                 ? TransformedRead.retracting(whole)
                 : whole;
-        WritePlan writing = writing(choice.write(), rows.schema(), stale);
+        WritePlan writing =
+                writing(choice.write(), rows.schema(), stale).inZone(JobOptions.targetZone(Jobs.settings(job)));
         Fitting.Ready ready = fitting.ready(rows.schema(), fit, writing);
 
         List<String> notes = new ArrayList<>(choice.notes());
@@ -131,8 +132,9 @@ public final class TablePlanner {
         if (cursor != null && before != null && !stale.isEmpty() && !partial) {
             notes.add("Read from the start, so that earlier rows get their values for the changed columns.");
         }
-        String fingerprint = Digest.of(Arrays.asList(job, whole.schema(), fit, table.current(), choice.write(), cursor)
-                .toString());
+        String fingerprint = Digest.of(
+                Arrays.asList(Jobs.withoutStamp(job), whole.schema(), fit, table.current(), choice.write(), cursor)
+                        .toString());
         RowOrigin origin =
                 new RowOrigin(job, whole.schema(), fit.model(), choice.write().key());
         return new Outline(
@@ -180,8 +182,7 @@ public final class TablePlanner {
             throw LandfallException.usage(WriteOptions.ON_DUPLICATE + " goes only with --mode append or replace.");
         }
         return new WritePlan(write, options.all(WriteOptions.PRE_SQL), statementsAfter(true))
-                .settling(WriteOptions.onDuplicate(options))
-                .inZone(MappingOptions.localZone(options));
+                .settling(WriteOptions.onDuplicate(options));
     }
 
     private @Nullable Cursor cursor(WriteChoice choice, @Nullable String stored) {

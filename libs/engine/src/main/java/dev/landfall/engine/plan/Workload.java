@@ -8,8 +8,11 @@ import dev.landfall.core.source.RecordSource;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.core.target.Target;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,17 +40,31 @@ public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> 
         }
         Map<ChosenName, TablePath> chosen = naming.isFixed() ? Map.of() : TableNaming.choose(wishes, recorded);
         String server = source.identity();
+        Options recordedOptions = withSlicesZone(options, source);
         List<Assignment> assignments = new ArrayList<>();
         for (int i = 0; i < tables.size(); i++) {
             ChosenName wish = wishes.get(i);
-            Job job = Jobs.of(wish.source(), server, options);
+            Job job = Jobs.of(wish.source(), server, recordedOptions);
             assignments.add(new Assignment(
                     tables.get(i),
                     chosen.getOrDefault(wish, wish.wish()),
                     source instanceof RecordSource ? Jobs.ofRecords(job) : job));
         }
         own.checkNoneIsWritten(assignments);
+        source.stamp()
+                .ifPresent(
+                        stamp -> assignments.replaceAll(new ServerRecognition(options, source, target, stamp)::settle));
         return new Workload(assignments, chosen);
+    }
+
+    /** The target must cut a slice where the source does, so a job that names no zone is recorded with the source's. */
+    private static Options withSlicesZone(Options options, Source source) {
+        if (!options.has(WriteOptions.REPLACE_WHERE)
+                || JobOptions.sqlZone(options).named() != null) {
+            return options;
+        }
+        return options.with(
+                JobOptions.ZONE, source.sqlZone().map(ZoneId::getId).stream().toList());
     }
 
     public List<TablePath> targets() {

@@ -10,7 +10,7 @@ import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.WriteOptions;
@@ -45,7 +45,7 @@ record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later
 
     WritePlan plan() {
         return new WritePlan(write(), List.of(), List.of(), within())
-                .inZone(MappingOptions.localZone(settings()))
+                .inZone(JobOptions.targetZone(settings()))
                 .allowingRowSecurity(settings().isOn(SyncOptions.ALLOW_ROW_SECURITY));
     }
 

@@ -47,7 +47,9 @@ public final class DryRun {
                                     List.of(),
                                     List.of(),
                                     List.of())
-                            : preview(assignment, (TablePlan) next);
+                            : preview(
+                                    assignment,
+                                    next instanceof Planned.Resuming resuming ? resuming.plan() : (TablePlan) next);
                 } catch (LandfallException e) {
                     TableReport report =
                             TableReport.unplanned(assignment, "", List.of()).with(RowCounts.NONE, List.of(), e);

@@ -133,7 +133,7 @@ public final class Mending implements AutoCloseable {
     public RowCounts staged() {
         writer.flush().forEach(refused -> store(refused.byTarget()));
         RowCounts staged = RowCounts.of(read, rejected, filtered, zeroDates);
-        writer.commit(staged);
+        writer.commit(staged, 0);
         writer.close();
         return staged;
     }

@@ -2,6 +2,7 @@ package dev.landfall.engine.run;
 
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
+import dev.landfall.core.row.RowChecksum;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.source.TableRead;
@@ -25,6 +26,7 @@ public final class SplitCopy implements AutoCloseable {
     private final SplitWriter writer;
     private final SplitReader reader;
     private final @Nullable Transformer transformer;
+    private final @Nullable RowChecksum checksum;
     private long read;
     private long rejected;
     private long filtered;
@@ -35,6 +37,7 @@ public final class SplitCopy implements AutoCloseable {
         this.processor = task.plan().mapping().processor();
         TableRead rows = task.plan().read();
         this.transformer = rows instanceof TransformedRead transformed ? transformed.transformer() : null;
+        this.checksum = task.plan().checksKeptSplits() ? new RowChecksum() : null;
         this.writer = task.plan().table().write(task.load(), task.split());
         try {
             this.reader = table.pace(
@@ -65,17 +68,24 @@ public final class SplitCopy implements AutoCloseable {
 
     public RowProcessor.Processed process(RowBatch batch) {
         if (transformer == null) {
-            table.countRead(batch);
+            countRead(batch);
             return processor.process(batch);
         }
         RowBatch transformed = transformer.apply(batch);
         filtered += transformed.filtered().total();
-        table.countRead(transformed);
+        countRead(transformed);
         RowProcessor.Processed processed = processor.process(transformed);
         return new RowProcessor.Processed(
                 processed.rows(),
                 Stream.concat(processor.rejectsOf(transformed).stream(), processed.rejects().stream())
                         .toList());
+    }
+
+    private void countRead(RowBatch batch) {
+        table.countRead(batch);
+        if (checksum != null) {
+            checksum.add(batch);
+        }
     }
 
     /** Returns the rows that the target has refused meanwhile. */
@@ -97,7 +107,7 @@ public final class SplitCopy implements AutoCloseable {
     }
 
     public void commit() {
-        writer.commit(counts());
+        writer.commit(counts(), checksum == null ? 0 : checksum.value());
         table.splitEnded(counts(), true);
     }
 

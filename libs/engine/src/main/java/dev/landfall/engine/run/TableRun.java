@@ -34,6 +34,7 @@ import dev.landfall.engine.throttle.Throttle;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one table through a run: plans it, stages it, and when its splits have been copied, publishes it. */
@@ -47,6 +48,9 @@ final class TableRun {
     private volatile @Nullable TablePlan plan;
     /** This attempt's, once it has begun. */
     private volatile @Nullable Load load;
+
+    /** Makes the plan to use instead, if this attempt's resumes a load whose finished splits prove out of date. */
+    private volatile @Nullable Supplier<TablePlan> startOver;
 
     private volatile @Nullable LandfallException failureAfterPublishing;
     private volatile List<TablePath> parents = List.of();
@@ -77,6 +81,7 @@ final class TableRun {
     void plan(TablePlanner planner, Target target, Run run) {
         state.reset();
         load = null;
+        startOver = null;
         try {
             TableRecord record = target.ledger().table(target());
             TableRecord.Published published = record.published();
@@ -88,6 +93,10 @@ final class TableRun {
                 return;
             }
             Planned next = planner.plan(assignment, record, ddl -> run.propose(target(), ddl));
+            if (next instanceof Planned.Resuming resuming) {
+                startOver = resuming.startOver();
+                next = resuming.plan();
+            }
             if (next instanceof TablePlan planned) {
                 parents = planned.table().parents();
                 plan = planned;
@@ -123,6 +132,11 @@ final class TableRun {
             return;
         }
         try {
+            Supplier<TablePlan> afresh = startOver;
+            if (afresh != null && !KeptSplits.areUnchanged(planned, SyncOptions.channels(options), state::pace)) {
+                planned = afresh.get();
+                plan = planned;
+            }
             UnfinishedLoad abandoned = planned.resumption().abandoned();
             if (abandoned != null) {
                 Mending.abandon(target, run, target(), abandoned.id());

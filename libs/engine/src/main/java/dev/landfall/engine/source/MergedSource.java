@@ -6,9 +6,11 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.name.Glob;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.ServerStamp;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.core.source.TableRead;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -152,6 +155,16 @@ final class MergedSource implements Source {
                 .toList();
         return new MergedRead(
                 parts, MergedModel.of(table.path(), parts, !selection.key().isEmpty()), notes);
+    }
+
+    @Override
+    public Optional<ServerStamp> stamp() {
+        return shards.size() == 1 ? shards.get(0).source().stamp() : Optional.empty();
+    }
+
+    @Override
+    public Optional<ZoneId> sqlZone() {
+        return shards.get(0).source().sqlZone();
     }
 
     @Override

@@ -2,10 +2,13 @@ package dev.landfall.engine.source;
 
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Selection;
+import dev.landfall.core.source.ServerStamp;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.core.source.TableRead;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 
 /** A source whose only table is a query's result. */
 record QuerySource(Source source, TablePath path, String select) implements Source {
@@ -27,6 +30,16 @@ record QuerySource(Source source, TablePath path, String select) implements Sour
     @Override
     public TableRead read(SourceTable table, Selection selection) {
         return source.query(path, select, selection);
+    }
+
+    @Override
+    public Optional<ServerStamp> stamp() {
+        return source.stamp();
+    }
+
+    @Override
+    public Optional<ZoneId> sqlZone() {
+        return source.sqlZone();
     }
 
     @Override

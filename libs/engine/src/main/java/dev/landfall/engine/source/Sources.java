@@ -1,14 +1,18 @@
 package dev.landfall.engine.source;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceConnector;
+import dev.landfall.core.source.SqlZone;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.FlinkOptions;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.MappingOptions;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.OptionRules;
@@ -20,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Opens a job's source. */
 public final class Sources {
@@ -76,6 +81,13 @@ public final class Sources {
         }
     }
 
+    /** Opens a job's target as a source, which evaluates conditions in that zone or else in UTC. */
+    public static Source openTarget(Options options, @Nullable SqlZone zone) {
+        Endpoint target = EndpointOptions.TARGET.resolve(options);
+        return Connector.find(SourceConnector.class, target)
+                .open(target, SyncOptions.channels(options), List.of(), requireNonNullElse(zone, SqlZone.UTC));
+    }
+
     /** Whether a job's table is made by a query or a merge, and so is not among those that its source lists. */
     public static boolean isDerived(Options settings) {
         return SourceOptions.SELECTING.stream().anyMatch(settings::has);
@@ -89,7 +101,8 @@ public final class Sources {
                 SourceOptions.UNION,
                 SourceOptions.MERGE,
                 SyncOptions.EXCLUDE_TABLE,
-                MappingOptions.LOCAL_ZONE)) {
+                MappingOptions.LOCAL_ZONE,
+                JobOptions.ZONE)) {
             recorded = recorded.with(option, settings.typed(option));
         }
         return open(recorded, settings.has(SourceOptions.QUERY) ? Optional.of(table) : Optional.empty());
@@ -125,7 +138,7 @@ public final class Sources {
     private static Source connect(Endpoint endpoint, Options options, List<Path> drivers, boolean further) {
         try {
             return Connector.find(SourceConnector.class, endpoint)
-                    .open(endpoint, SyncOptions.mostChannels(options), drivers, MappingOptions.localZone(options));
+                    .open(endpoint, SyncOptions.mostChannels(options), drivers, JobOptions.sqlZone(options));
         } catch (LandfallException e) {
             throw further
                     ? new LandfallException(

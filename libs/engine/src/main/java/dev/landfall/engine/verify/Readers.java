@@ -1,18 +1,10 @@
 package dev.landfall.engine.verify;
 
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceConnector;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.source.Sources;
-import java.time.ZoneId;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a check reads its two sides through.
@@ -24,17 +16,11 @@ record Readers(Source source, Source warehouse) implements AutoCloseable {
     static Readers openAs(Options options, Options settings, TablePath table) {
         Source source = Sources.openAs(options, settings, table);
         try {
-            return new Readers(source, warehouse(options, MappingOptions.localZone(settings)));
+            return new Readers(source, Sources.openTarget(options, JobOptions.targetZone(settings)));
         } catch (RuntimeException e) {
             source.close();
             throw e;
         }
-    }
-
-    static Source warehouse(Options options, @Nullable ZoneId localZone) {
-        Endpoint target = EndpointOptions.TARGET.resolve(options);
-        return Connector.find(SourceConnector.class, target)
-                .open(target, SyncOptions.channels(options), List.of(), localZone);
     }
 
     /** Makes the reads that follow see what has been committed by now. */

@@ -104,7 +104,7 @@ record Scope(List<Table> tables, List<TableVerdict> others) {
                     wanted.map(path -> names(path, target)).orElse(true)
                             ? ledger.table(target).published()
                             : null;
-            if (published != null && Jobs.server(published.owner()).equals(server)) {
+            if (published != null && Jobs.readsFrom(published.owner(), server)) {
                 SourceName name = published.owner().source();
                 if (options.get(SyncOptions.NAME).map(name.source()::equals).orElse(true)) {
                     loaded.computeIfAbsent(name.table(), table -> new ArrayList<>())

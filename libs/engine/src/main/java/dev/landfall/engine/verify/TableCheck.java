@@ -15,7 +15,7 @@ import dev.landfall.core.target.Target;
 import dev.landfall.core.target.Write;
 import dev.landfall.core.target.WritePlan;
 import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.EmptyReplacement;
@@ -61,7 +61,7 @@ final class TableCheck {
     TableVerdict check(@Nullable Run run) {
         try {
             Options settings = Jobs.settings(table.owner());
-            if (table.listed() != null && !settings.has(MappingOptions.LOCAL_ZONE)) {
+            if (table.listed() != null && JobOptions.sqlZone(settings).named() == null) {
                 return check(shared, table.listed(), run);
             }
             try (Readers own = Readers.openAs(options, settings, origin)) {
@@ -150,7 +150,7 @@ final class TableCheck {
         Findings findings = null;
         if (run != null && terms.unrepairable() == null) {
             WritePlan plan =
-                    WritePlan.of(new Write.Changes(terms.key())).inZone(MappingOptions.localZone(Jobs.settings(owner)));
+                    WritePlan.of(new Write.Changes(terms.key())).inZone(JobOptions.targetZone(Jobs.settings(owner)));
             try (Repair repair = new Repair(
                     sides.layout(),
                     sides.storedRejectsByKey(),

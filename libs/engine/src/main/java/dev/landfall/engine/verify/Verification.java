@@ -8,6 +8,7 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.run.Ends;
 import dev.landfall.engine.run.Errand;
+import dev.landfall.engine.source.Sources;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +45,7 @@ public final class Verification {
     public VerifyReport run() {
         long start = System.nanoTime();
         try (Ends ends = Ends.open(options);
-                Source warehouse = Readers.warehouse(options, null)) {
+                Source warehouse = Sources.openTarget(options, null)) {
             Readers shared = new Readers(ends.source(), warehouse);
             Scope scope = Scope.of(options, ends.source(), ends.target().ledger());
             scope.tables().forEach(table -> meters.add(new Meter(table.target())));

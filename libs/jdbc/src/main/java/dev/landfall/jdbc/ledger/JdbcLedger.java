@@ -139,6 +139,16 @@ public final class JdbcLedger implements Ledger {
     }
 
     @Override
+    public Map<TablePath, Job> owners() {
+        return read(
+                Map.of(),
+                session -> session.map(
+                        sql.of("select target_schema, target_table, job from @tables where published_load is not null"),
+                        LedgerSql::target,
+                        row -> LedgerSql.JSON.readValue(row.getString("job"), Job.class)));
+    }
+
+    @Override
     public Set<String> writers(TablePath target) {
         String published = " from @loads where state = 'published' and purpose = 'sync' and " + LedgerSql.TARGET_IS;
         return read(
@@ -285,11 +295,16 @@ public final class JdbcLedger implements Ledger {
             return null;
         }
         Map<Integer, RowCounts> finished = new HashMap<>();
+        boolean hasChecksums = LedgerFormat.stored(session, sql) >= 2;
+        Map<Integer, Long> checksums = new HashMap<>();
         List<Split> splits = session.query(
                 sql.of("select * from @splits where load_id = ? order by split"),
                 row -> {
                     if (row.getObject("finished_at") != null) {
                         finished.put(row.getInt("split"), LedgerSql.counts(row));
+                        if (hasChecksums && row.getObject("checksum") != null) {
+                            checksums.put(row.getInt("split"), row.getLong("checksum"));
+                        }
                     }
                     return new Split(
                             row.getInt("split"),
@@ -302,6 +317,7 @@ public final class JdbcLedger implements Ledger {
                 head.fingerprint(),
                 new SplitPlan(splits, head.resumable(), head.estimatedRows()),
                 finished,
+                checksums,
                 head.position(),
                 Duration.ofMillis(head.idleMillis()));
     }

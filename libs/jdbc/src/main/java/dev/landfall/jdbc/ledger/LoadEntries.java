@@ -72,11 +72,12 @@ public final class LoadEntries {
         session.execute(sql.of("delete from @rejects where load_id = ? and at_publish"), load.id());
     }
 
-    public void checkpoint(Session session, int split, RowCounts counts) {
+    public void checkpoint(Session session, int split, RowCounts counts, long checksum) {
         fence(session);
         long updated = session.execute(
                 sql.of("update @splits set finished_at = " + sql.dialect().now() + ", " + LedgerSql.setCounts(counts)
-                        + " where load_id = ? and split = ? and finished_at is null"),
+                        + ", checksum = ? where load_id = ? and split = ? and finished_at is null"),
+                checksum,
                 load.id(),
                 split);
         if (updated != 1) {

@@ -31,3 +31,6 @@ create table if not exists _landfall_row_counts (
 );
 
 alter table _landfall_parked add parked_at datetime(6) not null default now(6);
+
+-- The checksum of the rows that a finished split read. A resumed load keeps the split only if the source still has them.
+alter table _landfall_splits add checksum bigint;

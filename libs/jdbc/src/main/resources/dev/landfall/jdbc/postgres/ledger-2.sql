@@ -42,3 +42,6 @@ create table _landfall.view_bindings (
     dropped_name  text,
     primary key (view_rule, rule_version, table_oid, column_number)
 );
+
+-- The checksum of the rows that a finished split read. A resumed load keeps the split only if the source still has them.
+alter table _landfall.splits add checksum bigint;

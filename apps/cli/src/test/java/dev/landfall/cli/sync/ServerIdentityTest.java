@@ -1,0 +1,106 @@
+package dev.landfall.cli.sync;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.cli.support.Outcome;
+import dev.landfall.cli.support.Pair;
+import dev.landfall.testkit.Await;
+import dev.landfall.testkit.Programs;
+import dev.landfall.testkit.TestDatabase;
+import dev.landfall.testkit.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** MariaDB has no lasting id, so its data must tell whether it is the server that has loaded a table. */
+class ServerIdentityTest {
+    private final TestDatabase target = TestServer.postgres().newDatabase("warehouse");
+
+    private Pair on(TestServer server) {
+        return new Pair(server.database("shop"), target);
+    }
+
+    private Pair newShop(TestServer server, String customer, int orders) {
+        server.database("mysql").execute("create database shop");
+        server.database("shop")
+                .execute(
+                        "create table orders (id int primary key, customer text)",
+                        "insert into orders select seq, concat('%s', seq) from seq_1_to_%s".formatted(customer, orders),
+                        "create table notes (line text)",
+                        "insert into notes values ('%s')".formatted(customer),
+                        "create table unused (id int primary key)");
+        return on(server);
+    }
+
+    private static Outcome syncOrders(Pair pair) {
+        return pair.sync("--table", "orders", "--cursor", "id");
+    }
+
+    @Test
+    void anotherServerInTheSamePlaceIsRefusedAndMovedDataGoesOn(@TempDir Path folder) throws IOException {
+        Path home = folder.resolve("data");
+        try (TestServer first = TestServer.newMariadbIn(home)) {
+            Pair pair = newShop(first, "first", 10);
+            syncOrders(pair).exits(0);
+            pair.sync("--exclude-table", "orders").exits(0);
+
+            // Neither a restart nor new definitions of all tables make it another server.
+            awaitNextSecond();
+            first.stop();
+            first.start();
+            pair.source().execute("alter table orders force", "alter table notes force", "alter table unused force");
+            syncOrders(pair).exits(0);
+        }
+        Path moved = Files.move(home, folder.resolve("moved"));
+        awaitNextSecond();
+
+        try (TestServer second = TestServer.newMariadbIn(home)) {
+            Outcome refused = syncOrders(newShop(second, "second", 15)).exits(2);
+
+            assertThat(refused.out()).contains("belongs to another job", "with other rows", "--take-over");
+            assertThat(target.count("ods.s_orders where customer like 'first%'"))
+                    .isEqualTo(10);
+            assertThat(target.count("ods.s_orders")).isEqualTo(10);
+        }
+
+        goesOnFrom(moved, 11);
+        Path copied = folder.resolve("copied");
+        Programs.run("cp", new byte[0], List.of("-a", moved.toString(), copied.toString()));
+        goesOnFrom(copied, 12);
+
+        try (TestServer second = TestServer.newMariadbIn(home)) {
+            Pair pair = on(second);
+            syncOrders(pair).exits(2);
+
+            assertThat(pair.sync("--table", "orders", "--cursor", "id", "--take-over")
+                            .exits(0)
+                            .counts())
+                    .as("it inherits no cursor")
+                    .containsExactly(15L, 15L, 0L);
+            pair.assertEqual("orders", "id, customer");
+            syncOrders(pair).exits(0);
+        }
+    }
+
+    private void goesOnFrom(Path data, int nextOrder) {
+        try (TestServer server = TestServer.newMariadbIn(data)) {
+            Pair pair = on(server);
+            pair.source().execute("insert into orders values (%s, 'later')".formatted(nextOrder));
+
+            assertThat(syncOrders(pair).exits(0).counts()).containsExactly(1L, 1L, 0L);
+            pair.sync("--exclude-table", "orders").exits(0);
+
+            pair.assertEqual("orders", "id, customer");
+            Outcome.of(pair.arguments("verify")).exits(0);
+        }
+    }
+
+    /** The server tells when it started, and when a table was created, only to the second. */
+    private static void awaitNextSecond() {
+        long now = System.currentTimeMillis() / 1000;
+        Await.until("the next second", () -> System.currentTimeMillis() / 1000 > now);
+    }
+}
