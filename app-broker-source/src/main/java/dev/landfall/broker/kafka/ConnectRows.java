@@ -9,6 +9,7 @@ import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.ConnectRecords;
 import dev.landfall.engine.message.Heading;
 import dev.landfall.engine.message.UnreadableMessage;
+import dev.landfall.formats.connect.ConnectDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +65,11 @@ final class ConnectRows {
     boolean add(ConsumerRecord<byte[], byte[]> record, List<@Nullable String> labels) {
         Optional<Arrival> row;
         try {
-            row = records.read(record.topic(), record.key(), record.value());
+            row = records.read(
+                    record.topic(),
+                    record.key(),
+                    record.value(),
+                    record.headers().lastHeader(ConnectDecoder.OLD_KEY_HEADER) != null);
         } catch (IllegalArgumentException e) {
             reject(record, record.value(), String.valueOf(e.getMessage()));
             return true;

@@ -13,6 +13,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.junit.jupiter.api.Test;
 
 class ForeignTopicsIT {
@@ -104,6 +105,16 @@ class ForeignTopicsIT {
                             rig.target.value(
                                     "select rows_rejected from _landfall.loads where target_table = 'unreadable' order by id desc limit 1"))
                     .isEqualTo("1");
+
+            // An unwrapped change of a key, whose large value Debezium has left out.
+            String unwrapped = """
+        {"schema":%s,"payload":{"id":9,"note":"__debezium_unavailable_value"}}""".formatted(ROW.formatted("row"));
+            rig.produce(
+                    1,
+                    key(9),
+                    unwrapped.getBytes(UTF_8),
+                    new RecordHeader("__debezium.oldkey", key(7).getBytes(UTF_8)));
+            rig.await("select count(*) from _landfall.rejects where reason like '%REPLICA IDENTITY%'", "1");
         }
     }
 

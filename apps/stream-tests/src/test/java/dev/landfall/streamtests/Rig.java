@@ -156,10 +156,11 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    void produce(int partition, String key, byte[] value) throws Exception {
+    void produce(int partition, String key, byte[] value, Header... headers) throws Exception {
         try (KafkaProducer<String, byte[]> producer =
                 new KafkaProducer<>(broker.settings(), new StringSerializer(), new ByteArraySerializer())) {
-            producer.send(new ProducerRecord<>(topic, partition, key, value)).get();
+            producer.send(new ProducerRecord<>(topic, partition, key, value, List.of(headers)))
+                    .get();
         }
     }
 

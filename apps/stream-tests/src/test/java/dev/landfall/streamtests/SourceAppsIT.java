@@ -143,12 +143,15 @@ class SourceAppsIT {
             producer.send(new ProducerRecord<>("web.clicks", "{oops")).get();
             producer.send(new ProducerRecord<>("web.clicks", "{\"id\":2,\"page\":\"cart\"}"))
                     .get();
+            // The column keeps the type that the first instance inferred.
+            producer.send(new ProducerRecord<>("web.clicks", "{\"id\":\"n/a\"}"))
+                    .get();
             App second = RIG.source("broker-source", options);
 
             RIG.await("select concat(id, page, _offset) from ods.kafka_web_clicks order by id", "10", "2cart2");
             RIG.await("select backlog from _landfall.flows where target_table = 'kafka_web_clicks'", "0");
             assertThat(RIG.landfall("status")).contains("ROWS/S", "0 messages");
-            awaitOpenRejects("kafka_web_clicks", 1);
+            awaitOpenRejects("kafka_web_clicks", 2);
             stop(second);
         }
     }

@@ -3,11 +3,14 @@ package dev.landfall.cli.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.api.FakeApi;
+import dev.landfall.cli.support.Following;
 import dev.landfall.cli.support.Outcome;
+import dev.landfall.cli.support.Pair;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,6 +63,35 @@ class InferredTypesTest {
                 .containsExactly(3L, 3L, 0L);
         assertThat(drop.rows("select id, round(amount, 2) from sales where id > 2 order by id"))
                 .containsExactly("3,null", "4,2.50", "5,1234.00");
+    }
+
+    @Test
+    void aFollowedFolderGoesOnPastAnOddValue() throws IOException, InterruptedException {
+        Drop drop = drop("postgres");
+        Map<String, String> options =
+                Map.of("source", folder + "/sales_*.csv", "target-table", "ods.sales", "settle", "0");
+        drop.write("sales_1.csv", "id,amount\n1,9.50\n");
+        try (Following following = new Following(new Pair(drop.target(), drop.target()), options)) {
+            following.poll();
+            drop.write("sales_2.csv", "id,amount\n2,-\n3,100.00\n");
+            following.poll();
+        }
+
+        assertThat(drop.rows("select max(amount) from sales")).containsExactly("100.00");
+        assertThat(rejects(drop)).hasSize(1);
+    }
+
+    @Test
+    void aColumnOfTextThatTheUserConvertsKeepsItsNewType() throws IOException {
+        Drop drop = drop("postgres");
+        drop.write("sales_1.csv", "id;amount\n1;-\n");
+        drop.sync("sales_*.csv").exits(0);
+        drop.target().execute("alter table sales alter amount type numeric using nullif(amount, '-')::numeric");
+        drop.write("sales_2.csv", "id;amount\n2;-\n3;2,50\n");
+
+        drop.sync("sales_*.csv", "--max-rejects", "1").exits(0);
+
+        assertThat(drop.rows("select count(*), sum(amount) from sales")).containsExactly("2,2.50");
     }
 
     @Test

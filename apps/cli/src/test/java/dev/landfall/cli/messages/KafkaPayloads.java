@@ -135,6 +135,25 @@ abstract class KafkaPayloads extends KafkaFixture {
     }
 
     @Test
+    void anUnwrappedChangeOfAKeyThatLacksALargeValueIsARejectAndNotANull() throws Exception {
+        String topic = kafka.topic("unwrapped", 1);
+        String key =
+                "{\"schema\":{\"type\":\"struct\",\"fields\":[{\"type\":\"int32\",\"field\":\"id\"}]},\"payload\":%s}";
+        String row = """
+        {"schema":{"type":"struct","fields":[{"type":"int32","field":"id"},{"type":"string","field":"note"}]},
+         "payload":{"id":%s,"note":"%s"}}""";
+        ProducerRecord<String, byte[]> moved =
+                record(topic, 0, key.formatted(id(1)), row.formatted(1, "__debezium_unavailable_value"));
+        moved.headers().add("__debezium.oldkey", key.formatted(id(0)).getBytes(UTF_8));
+        kafka.send(Stream.of(moved, record(topic, 0, key.formatted(id(2)), row.formatted(2, "two"))));
+
+        land(1, "topic=" + topic);
+
+        assertThat(warehouse.rows("id, note")).containsExactly("2|two");
+        assertThat(warehouse.rejects()).singleElement().asString().contains("REPLICA IDENTITY");
+    }
+
+    @Test
     void debeziumsChangesApplyAndWhatIsNoChangeIsKeptApart() throws Exception {
         String topic = kafka.topic("shop.public.orders", 1);
         kafka.send(topic, "{oops");

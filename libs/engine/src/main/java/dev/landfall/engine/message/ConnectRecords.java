@@ -24,10 +24,11 @@ public final class ConnectRecords {
     /**
      * Gives nothing for a record that changes no row.
      *
+     * @param hasOldKey whether it has the {@link ConnectDecoder#OLD_KEY_HEADER}
      * @throws IllegalArgumentException with what is wrong with it
      */
-    public Optional<Arrival> read(String topic, byte @Nullable [] key, byte @Nullable [] value) {
-        Message message = decoder.decode(topic, key, value);
+    public Optional<Arrival> read(String topic, byte @Nullable [] key, byte @Nullable [] value, boolean hasOldKey) {
+        Message message = decoder.decode(topic, key, value, hasOldKey);
         if (message instanceof Message.Unreadable unreadable) {
             throw new IllegalArgumentException(unreadable.reason().replaceFirst("^.*? cannot be read: ", ""));
         } else if (message instanceof Message.Truncate truncate) {

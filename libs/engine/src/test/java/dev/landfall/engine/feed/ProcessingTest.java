@@ -232,7 +232,8 @@ class ProcessingTest {
                 .read(
                         "hr.people",
                         KEY.replace('\'', '"').getBytes(UTF_8),
-                        value == null ? null : value.replace('\'', '"').getBytes(UTF_8))
+                        value == null ? null : value.replace('\'', '"').getBytes(UTF_8),
+                        false)
                 .orElseThrow();
     }
 

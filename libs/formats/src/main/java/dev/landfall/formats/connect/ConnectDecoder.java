@@ -40,6 +40,9 @@ public final class ConnectDecoder {
     /** The default of Debezium's {@code unavailable.value.placeholder}. */
     public static final String DEFAULT_PLACEHOLDER = "__debezium_unavailable_value";
 
+    /** The header that Debezium gives the new row of an update that has changed its key. Unwrapping leaves it in place. */
+    public static final String OLD_KEY_HEADER = "__debezium.oldkey";
+
     private static final int CACHED = 4096;
     private static final Document NO_KEY = new Document(null, Json.Literal.NULL);
     private static final String KEY_REMEDY =
@@ -56,9 +59,14 @@ public final class ConnectDecoder {
 
     /** Reads one record. Give each partition's records in their order. */
     public Message decode(String topic, byte @Nullable [] key, byte @Nullable [] value) {
+        return decode(topic, key, value, false);
+    }
+
+    /** Likewise, knowing whether the record has the {@link #OLD_KEY_HEADER}. */
+    public Message decode(String topic, byte @Nullable [] key, byte @Nullable [] value, boolean hasOldKey) {
         try {
             Topic known = topics.computeIfAbsent(topic, Topic::new);
-            Message message = read(known, key, value);
+            Message message = read(known, key, value, hasOldKey);
             known.noteDeleted(message instanceof RowMessage row && row.isDelete() ? key : null);
             return message;
         } catch (Malformed e) {
@@ -66,7 +74,7 @@ public final class ConnectDecoder {
         }
     }
 
-    private Message read(Topic topic, byte @Nullable [] key, byte @Nullable [] value) {
+    private Message read(Topic topic, byte @Nullable [] key, byte @Nullable [] value, boolean hasOldKey) {
         if (Math.max(key == null ? 0 : key.length, value == null ? 0 : value.length) > MAX_BYTES) {
             throw new Malformed("it is larger than " + (MAX_BYTES >> 20) + " MiB");
         }
@@ -102,7 +110,7 @@ public final class ConnectDecoder {
         }
         boolean delete = Layout.marksDeletes(schema)
                 && payload.get(Layout.DELETED).unquoted().equals("true");
-        boolean create = !Layout.isOwn(schema) && "c".equals(payload.string("__op"));
+        boolean create = !Layout.isOwn(schema) && (hasOldKey || "c".equals(payload.string("__op")));
         String operation = delete ? "d" : create ? "c" : "";
         SourceName name = Origins.ofStruct(schema, topic.name());
         return row(topic, name, schema, payload, key(key), operation, false);

@@ -66,6 +66,7 @@ final class Intake implements KafkaBindingRebalanceListener {
         List<?> partitions = header(batch, KafkaHeaders.RECEIVED_PARTITION);
         List<?> offsets = header(batch, KafkaHeaders.OFFSET);
         List<?> keys = header(batch, KafkaHeaders.RECEIVED_KEY);
+        List<?> headers = header(batch, KafkaHeaders.BATCH_CONVERTED_HEADERS);
         if (values.size() != offsets.size()) {
             throw new IllegalStateException("The binder has left messages out of a batch");
         }
@@ -74,7 +75,8 @@ final class Intake implements KafkaBindingRebalanceListener {
                 PartitionReader reader = requireNonNull(
                         readers.get(new TopicPartition((String) topics.get(i), (Integer) partitions.get(i))));
                 byte[] value = values.get(i) instanceof byte[] bytes ? bytes : null;
-                if (!reader.read((Long) offsets.get(i), (byte[]) keys.get(i), value, conveyor::add)) {
+                Set<?> names = ((Map<?, ?>) headers.get(i)).keySet();
+                if (!reader.read((Long) offsets.get(i), (byte[]) keys.get(i), value, names, conveyor::add)) {
                     meters.ignored();
                 }
             }

@@ -6,12 +6,14 @@ import dev.landfall.engine.message.ArrivalFormat;
 import dev.landfall.engine.message.ConnectRecords;
 import dev.landfall.engine.message.Heartbeat;
 import dev.landfall.engine.message.UnreadableMessage;
+import dev.landfall.formats.connect.ConnectDecoder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +55,12 @@ public final class PartitionReader {
 
     /** Hands over the message that this record is or completes. Returns false for a record that changes no row. */
     public boolean read(long offset, byte @Nullable [] key, byte @Nullable [] value, Consumer<Delivery> each) {
+        return read(offset, key, value, Set.of(), each);
+    }
+
+    /** Likewise, with the names of the record's headers. */
+    public boolean read(
+            long offset, byte @Nullable [] key, byte @Nullable [] value, Set<?> headers, Consumer<Delivery> each) {
         if (value != null && ArrivalFormat.marks(value)) {
             Heartbeat.of(value)
                     .ifPresentOrElse(
@@ -61,7 +69,8 @@ public final class PartitionReader {
             return true;
         }
         try {
-            Optional<Arrival> arrival = connect.read(topic, key, value);
+            Optional<Arrival> arrival =
+                    connect.read(topic, key, value, headers.contains(ConnectDecoder.OLD_KEY_HEADER));
             arrival.ifPresent(row -> each.accept(new Delivery.Rows(name, offset, row)));
             return arrival.isPresent();
         } catch (IllegalArgumentException e) {
