@@ -169,6 +169,18 @@ class InferredTypesTest {
     }
 
     @Test
+    void anEmptyColumnGetsItsTypeFromAnotherJobToo() throws IOException {
+        Drop drop = drop("postgres");
+        drop.write("old/sales.csv", "id,amount,code\n1,,A9\n");
+        drop.sync("old/sales.csv").exits(0);
+        drop.write("new/sales.csv", "id,amount,code\n2,9.50,1.50e3\n3,100.00,\n");
+
+        drop.sync("new/sales.csv", "--take-over").exits(0);
+
+        assertThat(drop.rows("select max(amount), min(code) from sales")).containsExactly("100.00,1.50e3");
+    }
+
+    @Test
     void aColumnThatAStepMakesTextOfTakesAnyValue() throws IOException {
         Drop drop = drop("postgres");
         String[] options = {"--select", "phone as number", "--transform", "mask(number, 0, 2)"};

@@ -53,7 +53,9 @@ record IncrementPlanner(
                 ? Emptied.of(table, options)
                 : Emptied.NO;
         String before = emptied == Emptied.STARTS_OVER ? null : stored;
-        Increment increment = source.next(assignment.table(), before, table.current());
+        // A position remembers which columns have had no values.
+        TableSchema existing = before == null ? InferredTypes.typedColumns(target, table) : table.current();
+        Increment increment = source.next(assignment.table(), before, existing);
         if (increment.scope() == Increment.Scope.NOTHING) {
             return new Planned.NothingNew(
                     assignment.job(),

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fits inferred columns to the types that their table has. A source remembers the types that it has inferred, but a job
@@ -28,6 +29,22 @@ record InferredTypes(Options options, Target target, Ownership table, TableModel
     private static final TargetType TEXT = new TargetType(DataType.of(TypeKind.TEXT), false);
     private static final Set<TypeKind> NUMBERS = Set.of(TypeKind.INT64, TypeKind.DECIMAL);
     private static final Set<TypeKind> LOCAL_DATES = Set.of(TypeKind.DATE, TypeKind.LOCAL_DATETIME);
+
+    /** The table without the inferred columns that are text only for want of values, which a source would take for text. */
+    static @Nullable TableSchema typedColumns(Target target, Ownership table) {
+        TableSchema current = table.current();
+        TableModel recorded = table.recordedModel();
+        return current == null || recorded == null || table.usersOwn()
+                ? current
+                : current.withColumns(current.columns().stream()
+                        .filter(column -> !column.type().kind().isText()
+                                || recorded.schema()
+                                        .column(column.name())
+                                        .filter(InferredColumns::isInferred)
+                                        .isEmpty()
+                                || target.hasValues(current.path(), column.name()))
+                        .toList());
+    }
 
     /** The types that the source must allow for, by its own names for the columns. */
     Map<String, TargetType> of(TableSchema source) {
