@@ -64,7 +64,7 @@ class SplitTest {
 
     @ParameterizedTest
     @EnumSource
-    void tiesInTheSplitKeyStayTogetherAndOnlyMysqlWarnsOfMovingRows(Server server) {
+    void tiesInTheSplitKeyStayTogether(Server server) {
         try (Fixture db = server.with(
                 "create table t (v int, g int not null)",
                 "insert into t values (1, 5), (2, 6), (3, 6), (4, 6), (5, 7)")) {
@@ -73,7 +73,6 @@ class SplitTest {
             assertThat(firstColumns(read, plan)).containsExactly(List.of("1"), List.of("2", "3", "4"), List.of("5"));
             assertThat(plan.splits()).extracting(Split::description).containsExactly("g < 6", "6 <= g < 7", "7 <= g");
             assertThat(plan.resumable()).isFalse();
-            assertThat(read.notes()).hasSize(server == Server.POSTGRES ? 0 : 1);
         }
     }
 

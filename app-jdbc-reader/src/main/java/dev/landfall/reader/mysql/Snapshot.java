@@ -20,6 +20,9 @@ import java.util.concurrent.locks.LockSupport;
 final class Snapshot implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(5);
 
+    /** With a distant or slow server, a single try can use up all the time that is allowed. */
+    private static final int LEAST_TRIES = 3;
+
     private final Deque<Session> idle;
     private int alive;
     private boolean closed;
@@ -57,7 +60,7 @@ final class Snapshot implements AutoCloseable {
     private static boolean startTogether(List<Session> sessions, Duration patience) {
         CommitWatch watch = new CommitWatch(sessions.get(0));
         long deadline = System.nanoTime() + patience.toNanos();
-        while (watch.hasEvidence() && deadline - System.nanoTime() > 0) {
+        for (int tries = 0; watch.hasEvidence() && (tries < LEAST_TRIES || deadline - System.nanoTime() > 0); tries++) {
             if (watch.start(sessions)) {
                 return true;
             }
