@@ -3,10 +3,13 @@ package dev.landfall.cli.oncall;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Following;
+import dev.landfall.cli.support.Gate;
+import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +80,22 @@ class FollowCheckTest {
         pair.source().execute("truncate t");
         pair.sync().exits(0);
         assertThat(pair.causes()).isEmpty();
+    }
+
+    @Test
+    void aTableThatIsEmptiedWhileItsNewRowsAreReadIsFilledAgain() throws Exception {
+        pair.sync("--cursor", "id", "--look-back", "0").exits(0);
+        pair.source().execute("insert into t values (3, '3')");
+
+        CompletableFuture<Outcome> sync;
+        try (Gate gate = Gate.atSplit(pair.target(), 1)) {
+            sync = CompletableFuture.supplyAsync(() -> pair.sync("--cursor", "id", "--look-back", "0"));
+            gate.awaitArrival();
+            pair.target().execute("truncate ods.s_t");
+        }
+
+        assertThat(sync.get().exits(0).err()).contains("was emptied while");
+        pair.assertEqual("t", "id, n");
     }
 
     @Test

@@ -68,6 +68,20 @@ class StreamCheckTest {
     }
 
     @Test
+    void discardedRowsAreMissingUntilTheirRejectsArePruned() {
+        TestDatabase target = Sink.newTarget("postgres");
+        try (Sink sink = new Sink(target)) {
+            sink.send(Sink.changes("1 a"));
+            sink.sendWhole("2 refused");
+            sink.command("parked", "discard", "--table", "items").exits(0);
+            assertThat(causes(sink)).containsExactly("rejects");
+
+            sink.command("prune", "--older-than", "0", "--rejects").exits(0);
+            assertThat(causes(sink)).isEmpty();
+        }
+    }
+
+    @Test
     void changesThatStayParkedAreNamed() {
         TestDatabase target = Sink.newTarget("postgres");
         try (Sink sink = new Sink(target)) {

@@ -48,7 +48,9 @@ record GoneTables(Options options, Source source, Monitoring ledger) {
             return List.of();
         }
         String server = source.identity();
-        others.values().removeIf(job -> !Jobs.readsSameTable(Jobs.of(job.source(), server, options), job));
+        others.values()
+                .removeIf(job -> !Jobs.readsFrom(job, server)
+                        || !Jobs.readsSameTable(Jobs.of(job.source(), Jobs.server(job), options), job));
         Set<TablePath> listed = others.isEmpty()
                 ? Set.of()
                 : source.tables().stream().map(SourceTable::path).collect(toSet());

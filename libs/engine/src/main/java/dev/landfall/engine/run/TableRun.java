@@ -15,6 +15,7 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.CursorRead;
 import dev.landfall.core.target.Publication;
 import dev.landfall.core.target.Target;
+import dev.landfall.core.target.Write;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
@@ -57,6 +58,9 @@ final class TableRun {
     private volatile boolean anothersTable;
     private volatile String refusedMode = "";
     private volatile boolean idle;
+
+    /** Whether the load goes on from a position, and so counts on rows that the table had when it began. */
+    private volatile boolean addsToRows;
 
     /** The memory of earlier polls is there only when following. */
     TableRun(Assignment assignment, Options options, Throttle throttle, @Nullable PollMemory polls) {
@@ -145,6 +149,9 @@ final class TableRun {
                 run.confirm(target(), planned.purpose().job(), planned.purpose().position());
                 state.done(RowCounts.NONE);
             } else {
+                addsToRows = planned.purpose().position() != null
+                        && !(planned.write() instanceof Write.Replace)
+                        && target.countRows(target(), 1).orElse(0) > 0;
                 Load begun = planned.begin(run, target());
                 load = begun;
                 state.begin(planned.stage(begun), planned.splitsLeft().size());
@@ -178,7 +185,7 @@ final class TableRun {
     void conclude(Target target, Run run) {
         RowCounts counts = state.counts();
         if (state.isSound(Phase.STAGED) && !state.limit().passedBy(counts.rejected(), counts.read())) {
-            publish(requireNonNull(plan), requireNonNull(load));
+            publish(target, requireNonNull(plan), requireNonNull(load));
         } else if (state.phase() == Phase.STAGED) {
             state.passLimit();
         } else {
@@ -212,9 +219,13 @@ final class TableRun {
         return state.phase() == Phase.DONE && load != null ? Optional.ofNullable(plan) : Optional.empty();
     }
 
-    private void publish(TablePlan planned, Load begun) {
+    private void publish(Target target, TablePlan planned, Load begun) {
         state.enter(Phase.PUBLISHING);
         try {
+            if (addsToRows && target.countRows(target(), 1).orElse(1) == 0) {
+                // With these rows in it, no later run could tell. The next plan decides what becomes of the position.
+                throw LandfallException.retryable(target() + " was emptied while its new rows were being read.");
+            }
             RowCounts staged = state.counts();
             options.get(WriteOptions.MAX_SHRINK)
                     .ifPresent(shrink -> planned.checkShrink(begun, shrink, staged.written()));
