@@ -29,6 +29,13 @@ class FirstRejectsTest {
                 .get("firstRejects");
         assertThat(rejects.findValuesAsString("value")).containsExactly("-", "?");
         assertThat(rejects.get(1).get("place").asString()).endsWith("line 5");
+
+        assertThat(rejects.findValuesAsString("remedy"))
+                .containsExactly("If it means NULL, add `--null-text -`.", "If it means NULL, add `--null-text '?'`.");
+        Outcome.of(Stream.concat(Stream.of(command), Stream.of("--null-text", "-", "--null-text", "?"))
+                        .toArray(String[]::new))
+                .exits(0);
+        assertThat(pair.causes()).isEmpty();
     }
 
     @Test
