@@ -172,12 +172,10 @@ class CatalogTest {
                 assertThat(sorted(firstColumns(read, split(read, 2)))).containsExactly("1", "9");
             }
             TableRead parent = db.read("parent");
-            assertThat(rows(parent)).containsExactly(List.of("1"));
-            assertThat(parent.notes()).singleElement().asString().contains("inherit");
+            assertThat(rows(parent)).containsExactlyInAnyOrder(List.of("1"), List.of("2"));
             assertThat(parent.schema().comment()).isEqualTo("Up");
             assertThat(parent.schema().columns().get(0).comment()).isEqualTo("Né");
-            assertThat(rows(db.read("guarded"))).containsExactly(List.of("9"));
-            assertThat(db.read("guarded").notes()).singleElement().asString().contains("Row security");
+            assertThat(failure(USAGE, () -> db.read("guarded"))).hasMessageContaining("policy few");
 
             String message = failure(USAGE, () -> db.read("O'r\"der")).getMessage();
             db.database.execute(message.substring(message.indexOf("GRANT")));

@@ -44,7 +44,7 @@ final class CursorPlanner {
         this.notes = new CursorNotes(column);
         this.late = table.lateCommits(session);
         this.now = table.clock(session);
-        this.incarnation = column.isTime() ? "" : table.incarnation(session);
+        this.incarnation = (column.isTime() ? "" : table.incarnation(session)) + table.extent();
     }
 
     CursorPlan plan() {
@@ -123,7 +123,13 @@ final class CursorPlanner {
             return afresh(
                     "its position was taken from %s of the type %s".formatted(position.column(), position.type()));
         }
-        return position.incarnation().equals(incarnation) ? position : afresh("the table was truncated or rebuilt");
+        if (position.incarnation().equals(incarnation)) {
+            return position;
+        }
+        return afresh(
+                (position.incarnation() + incarnation).contains(" ")
+                        ? "the table was rebuilt, or is read with other inheriting tables than before"
+                        : "the table was truncated or rebuilt");
     }
 
     private Position afresh(String reason) {

@@ -27,6 +27,11 @@ public interface CursorTable extends Relation {
         return "";
     }
 
+    /** A text that changes when the table is read with the rows of other tables than before. It starts with a space, or is empty. */
+    default String extent() {
+        return "";
+    }
+
     /** Begins a transaction that may write, and leaves the session's later ones as they were. */
     default void beginWriting(Session session) {
         session.begin();

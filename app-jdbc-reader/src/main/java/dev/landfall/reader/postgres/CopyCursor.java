@@ -16,9 +16,17 @@ final class CopyCursor implements SessionReader.Cursor {
     private static final short TRAILER = -1;
 
     private final CopyOut copy;
+    private final Rows rows;
     private int skip = HEADER_BYTES;
 
-    CopyCursor(Session session, String query) throws SQLException {
+    /** Adds a packed row to a batch. */
+    @FunctionalInterface
+    interface Rows {
+        void add(RowBatchBuilder batch, byte[] packed, int from, int length);
+    }
+
+    CopyCursor(Session session, String query, Rows rows) throws SQLException {
+        this.rows = rows;
         this.copy = session.connection()
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
@@ -33,7 +41,7 @@ final class CopyCursor implements SessionReader.Cursor {
                 return false;
             }
             if (Packed.getShort(message, skip) != TRAILER) {
-                batch.addRow(message, skip, message.length - skip);
+                rows.add(batch, message, skip, message.length - skip);
             }
             skip = 0;
         }

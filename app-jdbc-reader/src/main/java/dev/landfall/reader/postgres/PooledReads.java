@@ -61,12 +61,13 @@ final class PooledReads {
     /**
      * Starts a read. If the pooler ends its wait while another of these reads has a connection, it queues again.
      *
+     * @param sessions any of Landfall's pools on this source
      * @param first sends the transaction's first round trip, which is the one that waits
      */
-    SplitReader open(TableSchema model, Consumer<Session> first, SessionReader.Query query) {
+    SplitReader open(Database sessions, TableSchema model, Consumer<Session> first, SessionReader.Query query) {
         while (true) {
             try {
-                return SessionReader.open(database, model, session -> {
+                return SessionReader.open(sessions, model, session -> {
                     first.accept(session);
                     reading.removeIf(Session::isClosed);
                     reading.add(session);

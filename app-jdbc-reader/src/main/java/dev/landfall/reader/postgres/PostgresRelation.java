@@ -2,6 +2,7 @@ package dev.landfall.reader.postgres;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.core.row.RowBatchBuilder;
 import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.schema.TypeKind;
@@ -12,6 +13,7 @@ import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresColumn;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.jdbc.postgres.PostgresTable;
+import dev.landfall.jdbc.postgres.SqlAscii;
 import dev.landfall.reader.cursor.LateCommits;
 import dev.landfall.reader.split.Rows;
 import dev.landfall.reader.split.SplitColumn;
@@ -20,7 +22,6 @@ import dev.landfall.reader.table.SessionReader;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +47,7 @@ final class PostgresRelation implements ReadableTable {
             select coalesce(sum(greatest(reltuples, 0) / greatest(relpages, 1) * pg_relation_size(oid)
                 / current_setting('block_size')::int), 0)::bigint as stated_rows, coalesce(sum(pg_table_size(oid)), 0)::bigint as stated_bytes
             from pg_class where relkind <> 'p'
-              and oid = any (array(select relid::oid from pg_partition_tree(%1$s::oid)) || %1$s::oid)
+              and oid = any (array(select relid::oid from pg_partition_tree(%1$s::oid)) || %1$s::oid || %2$s)
             """;
 
     /** Scans of a ctid range came with version 14. They need a grant on the table, not just on its columns. */
@@ -61,17 +62,12 @@ final class PostgresRelation implements ReadableTable {
     private final OpenTransactions transactions;
     private final String from;
     private final TableGuard guard;
+    private final Inheritance inheritance;
 
-    PostgresRelation(Session session, PostgresTable table, Snapshot snapshot, OpenTransactions transactions) {
-        this(
-                session,
-                table,
-                snapshot,
-                transactions,
-                (table.storage() == PostgresTable.Storage.PARTITIONS ? "" : "only ")
-                        + SQL.quote(table.schema().path()),
-                TableGuard.of(table));
-    }
+    /** Whether policies may apply to the read. Otherwise the server is to fail it if one does. */
+    private final boolean underPolicies;
+
+    private final boolean sqlAscii;
 
     PostgresRelation(
             Session session,
@@ -79,13 +75,18 @@ final class PostgresRelation implements ReadableTable {
             Snapshot snapshot,
             OpenTransactions transactions,
             String from,
-            TableGuard guard) {
+            TableGuard guard,
+            Inheritance inheritance,
+            boolean underPolicies) {
         this.database = session.database();
         this.table = table;
         this.snapshot = snapshot;
         this.transactions = transactions;
         this.from = from;
         this.guard = guard;
+        this.inheritance = inheritance;
+        this.underPolicies = underPolicies;
+        this.sqlAscii = SqlAscii.isEncodingOf(session);
     }
 
     @Override
@@ -96,6 +97,17 @@ final class PostgresRelation implements ReadableTable {
     @Override
     public String from() {
         return from;
+    }
+
+    /** A query, which has no OID, has them in its own text. */
+    @Override
+    public List<String> conditions() {
+        return table.oid() == 0 ? List.of() : inheritance.conditions();
+    }
+
+    @Override
+    public String extent() {
+        return inheritance.extent();
     }
 
     @Override
@@ -133,16 +145,7 @@ final class PostgresRelation implements ReadableTable {
 
     @Override
     public List<String> notes() {
-        List<String> notes = new ArrayList<>();
-        if (table.inherited()) {
-            notes.add("Only the rows of %s itself are read; the tables that inherit from it are tables of their own."
-                    .formatted(schema().path()));
-        }
-        if (table.rowSecurity()) {
-            notes.add("Row security may hide rows of %s from this login. A role with BYPASSRLS reads them all."
-                    .formatted(schema().path()));
-        }
-        return notes;
+        return inheritance.notes(schema().path());
     }
 
     /** A composite can be neither NULL nor NOT NULL. Other types' operators may lie outside the search path. */
@@ -161,7 +164,7 @@ final class PostgresRelation implements ReadableTable {
                         SQL.quote(name),
                         column.origin() == PostgresColumn.Origin.BUILT_IN,
                         INTEGERS.contains(column.model().type().kind()),
-                        PostgresRelation::outputText,
+                        value -> isUnchecked(column) ? SqlAscii.sendable(outputText(value)) : outputText(value),
                         column.model().type().kind() == TypeKind.INSTANT ? PostgresRelation::instant : SQL::literal));
     }
 
@@ -177,7 +180,7 @@ final class PostgresRelation implements ReadableTable {
 
     @Override
     public String statisticsQuery() {
-        return STATISTICS.formatted(table.oid());
+        return STATISTICS.formatted(table.oid(), inheritance.readOids());
     }
 
     @Override
@@ -245,6 +248,7 @@ final class PostgresRelation implements ReadableTable {
     }
 
     private void prepare(Session session, RoundTrip trip, Rows rows) {
+        trip.execute("set local row_security = " + underPolicies);
         if (!isView()) {
             // The channels are the parallelism; workers and compiling would only add to a plain scan's cost.
             trip.execute("set local max_parallel_workers_per_gather = 0; set local jit = off");
@@ -254,19 +258,26 @@ final class PostgresRelation implements ReadableTable {
 
     private CopyCursor copy(Session session, Rows rows, String limit) throws SQLException {
         String values = table.columns().stream().map(this::value).collect(joining(", "));
+        CopyCursor.Rows adding = sqlAscii ? new UncheckedText(table.columns()) : RowBatchBuilder::addRow;
         if (table.columns().stream().noneMatch(this::needsUtc)) {
-            return new CopyCursor(session, rows.select(values) + limit);
+            return new CopyCursor(session, rows.select(values) + limit, adding);
         }
         // OFFSET keeps the user's SQL in a query of its own, which is evaluated before the zone is changed.
         String inner =
                 rows.select(SQL.quoteAll(schema().columnNames()) + ", current_setting('TimeZone') as landfall_zone");
-        return new CopyCursor(session, "select %s from (%s%s offset 0) evaluated".formatted(values, inner, limit));
+        return new CopyCursor(
+                session, "select %s from (%s%s offset 0) evaluated".formatted(values, inner, limit), adding);
     }
 
     private String value(PostgresColumn column) {
         String name = SQL.quote(column.name());
-        String value = column.readAsText() ? outputText(name) : name;
-        return needsUtc(column) ? TEXT_IN_UTC.formatted(value) : value;
+        String value = column.readAsText() || isUnchecked(column) ? outputText(name) : name;
+        String inUtc = needsUtc(column) ? TEXT_IN_UTC.formatted(value) : value;
+        return isUnchecked(column) ? UncheckedText.bytesOf(inUtc) : inUtc;
+    }
+
+    private boolean isUnchecked(PostgresColumn column) {
+        return sqlAscii && UncheckedText.isText(column);
     }
 
     /** Arrays, ranges and composites travel as text, which must not depend on the zone that a filter needs. */

@@ -8,6 +8,7 @@ import dev.landfall.core.source.SourceTable;
 import dev.landfall.core.source.SqlZone;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresCatalog;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.jdbc.postgres.PostgresQuery;
@@ -67,28 +68,57 @@ public final class PostgresSource implements Source {
 
     @Override
     public TableRead read(SourceTable table, Selection selection) {
+        // Behind a pooler, this is found out before the planning of tables competes for its connections.
+        snapshot.canBeShared();
         if (!selection.expressions().isEmpty()) {
-            String select = database.call(session -> {
-                PostgresTable own = new PostgresCatalog(session).describe(table.path(), selection);
-                return selection.query(
-                        PostgresDialect.INSTANCE.quoteAll(own.schema().columnNames()),
-                        new PostgresRelation(session, own, snapshot, transactions).from());
-            });
-            return query(table.path(), select, selection);
+            return readWithExpressions(table, selection);
         }
         Snapshot moment = selection.where() != null || table.kind() == SourceTable.Kind.VIEW ? forUsersSql() : snapshot;
         return moment.database().call(session -> {
-            PostgresTable described = new PostgresCatalog(session).describe(table.path(), selection);
-            return new JdbcTableRead(
-                    session, new PostgresRelation(session, described, moment, transactions), selection);
+            PostgresTable own = new PostgresCatalog(session).describe(table.path(), selection);
+            Inheritance found = Inheritance.of(session, table, own);
+            boolean mayMeetPolicies =
+                    own.rowSecurity() || own.storage() == PostgresTable.Storage.NONE || selection.where() != null;
+            boolean underPolicies = selection.allowRowSecurity()
+                    || (mayMeetPolicies
+                            && RowSecurity.check(session, table.path(), found.from(own), selection.where()));
+            Inheritance inheritance = selection.key().isEmpty() ? found.withKeyChecked(session, own) : found;
+            PostgresRelation relation = new PostgresRelation(
+                    session,
+                    inheritance.describe(own),
+                    moment,
+                    transactions,
+                    inheritance.from(own),
+                    TableGuard.of(own),
+                    inheritance,
+                    underPolicies);
+            return new JdbcTableRead(session, relation, selection);
         });
+    }
+
+    private TableRead readWithExpressions(SourceTable table, Selection selection) {
+        PostgresTable own;
+        Inheritance inheritance;
+        try (Session session = database.session()) {
+            own = new PostgresCatalog(session).describe(table.path(), selection);
+            inheritance = Inheritance.of(session, table, own);
+        }
+        String select = selection.query(
+                PostgresDialect.INSTANCE.quoteAll(own.schema().columnNames()), inheritance.fromWhere(own));
+        return query(table.path(), select, selection, inheritance);
     }
 
     @Override
     public TableRead query(TablePath name, String typed, Selection selection) {
+        return query(name, typed, selection, Inheritance.NONE);
+    }
+
+    private TableRead query(TablePath name, String typed, Selection selection, Inheritance inheritance) {
         PostgresQuery query = PostgresQuery.of(name, typed);
         Snapshot moment = forUsersSql();
         return moment.database().call(session -> {
+            boolean underPolicies =
+                    selection.allowRowSecurity() || RowSecurity.check(session, name, query.from(), selection.where());
             session.begin();
             List<PostgresQuery.Attribute> attributes = QueryColumns.describing(() -> query.attributes(session));
             PostgresRelation relation = new PostgresRelation(
@@ -97,7 +127,9 @@ public final class PostgresSource implements Source {
                     moment,
                     transactions,
                     query.from(),
-                    TableGuard.ofQuery(query, attributes));
+                    TableGuard.ofQuery(query, attributes),
+                    inheritance,
+                    underPolicies);
             return new JdbcTableRead(session, relation, selection);
         });
     }

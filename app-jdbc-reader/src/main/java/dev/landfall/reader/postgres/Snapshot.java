@@ -33,7 +33,7 @@ final class Snapshot implements AutoCloseable {
     private Snapshot(Database database, @Nullable Snapshot original) {
         this.original = original;
         this.database = database;
-        this.reads = new PooledReads(database);
+        this.reads = original == null ? new PooledReads(database) : original.reads;
     }
 
     /** The same moment, for the sessions of another pool on the same database. */
@@ -65,6 +65,7 @@ final class Snapshot implements AutoCloseable {
                 ? REPEATABLE_READ + "; set transaction snapshot " + PostgresDialect.INSTANCE.literal(name())
                 : REPEATABLE_READ;
         return reads.open(
+                database,
                 model,
                 session -> {
                     try {

@@ -3,6 +3,7 @@ package dev.landfall.reader.postgres;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.postgres.Policies;
 import dev.landfall.jdbc.postgres.PostgresCatalog;
 import dev.landfall.jdbc.postgres.PostgresColumn;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -38,7 +39,9 @@ interface TableGuard {
               select from pg_locks l left join lateral (select * from pg_class where oid = l.relation limit 1) c on true
               where l.pid = pg_backend_pid() and l.locktype = 'relation' and l.relation >= 16384 and case
                 when c.oid is null then (pg_identify_object('pg_class'::regclass, l.relation, 0)).type not like '%index'
-                when c.relkind in ('r', 'm') then c.relfilenode <> pg_relation_filenode(c.oid)
+                when c.relkind in ('r', 'm') then c.relfilenode <> pg_relation_filenode(c.oid) or (c.relhassubclass and exists (
+                  select from pg_inherits join pg_class child on child.oid = inhrelid where inhparent = c.oid
+                    and child.relkind = 'r' and child.relpersistence <> 't' and pg_relation_filenode(child.oid) is null))
                 when c.relkind = 'p' then array(select inhrelid from pg_inherits where inhparent = c.oid order by 1)
                   <> array(select relid::oid from pg_partition_tree(c.oid) where level = 1 order by 1)
                 else false end)
@@ -58,7 +61,7 @@ interface TableGuard {
             } catch (LandfallException e) {
                 // A table or column that is gone: describing it afresh says which. Before version 14, the catalog's
                 // functions fail on one too.
-                boolean gone = e.kind() == LandfallException.Kind.USAGE
+                boolean gone = (e.kind() == LandfallException.Kind.USAGE && !Policies.isRefusal(e))
                         || (e.getCause() instanceof SQLException cause && "XX000".equals(cause.getSQLState()));
                 throw gone ? changed(table, e) : e;
             }

@@ -41,6 +41,11 @@ public interface Relation {
     /** The SQL that follows FROM. */
     String from();
 
+    /** Conditions that the rows of {@link #from} must meet to be this relation's. */
+    default List<String> conditions() {
+        return List.of();
+    }
+
     /** Whether rows are computed or fetched from elsewhere, so that even counting them may cost a whole read. */
     boolean isView();
 

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /** The rows of a relation that meet some conditions, each of which is SQL that can stand beside an AND. */
 public record Rows(Relation relation, List<String> conditions, List<SplitColumn> order) {
     public static Rows all(Relation relation) {
-        return new Rows(relation, List.of(), List.of());
+        return new Rows(relation, relation.conditions(), List.of());
     }
 
     public Rows where(String condition) {

@@ -66,6 +66,14 @@ final class PostgresTargetTable implements TargetTable {
     }
 
     @Override
+    public List<TablePath> routedTo() {
+        return database.call(session -> {
+            session.begin();
+            return Routing.of(session, design.path()).descendants();
+        });
+    }
+
+    @Override
     public long rowsToReplace() {
         if (design.current() == null || !(design.write() instanceof Write.Replace)) {
             return 0;
@@ -73,8 +81,8 @@ final class PostgresTargetTable implements TargetTable {
         return database.call(session -> {
             session.begin();
             useJobsZone(session);
-            long rows = session.number(
-                    "select count(*) from " + Refill.ownRows(session, design) + " where " + design.inSlice());
+            long rows = session.number("select count(*) from "
+                    + Routing.of(session, design.path()).ownRows() + " where " + design.inSlice());
             session.commit();
             return rows;
         });

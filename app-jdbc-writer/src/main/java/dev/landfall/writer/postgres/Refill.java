@@ -55,10 +55,6 @@ final class Refill {
         this.columns = design.filled().columnNames();
     }
 
-    static String ownRows(Session session, TableDesign design) {
-        return Routing.of(session, design.path()).ownRows();
-    }
-
     /** Publishes within the session's transaction. */
     void publish() {
         boolean exists = design.current() != null;

@@ -314,7 +314,7 @@ class IncrementalTest {
     }
 
     @Test
-    void aTableWhoseRowsAPolicyHidesKeepsItsPosition() {
+    void aTableWhoseRowsAPolicyHidesIsNotAppendedToAgain() {
         Pair pair = Pair.fromPostgres("create table t (id int not null)", "insert into t values (1), (2), (3)");
         String loader = pair.target().name() + "_loader";
         pair.target()

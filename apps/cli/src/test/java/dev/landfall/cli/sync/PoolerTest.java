@@ -139,9 +139,9 @@ class PoolerTest {
 
     @Test
     void aPoolOfOneConnectionServesTablesThatOutlastItsPatience() throws Exception {
-        direct.source().execute("create view slow as select id, pg_sleep(0.01)::text as pause from t");
+        direct.source().execute("create view slow as select id, pg_sleep(0.015)::text as pause from t");
         try (TestPgBouncer pooler =
-                new TestPgBouncer(direct.source(), "default_pool_size = 1", "query_wait_timeout = 1")) {
+                new TestPgBouncer(direct.source(), "default_pool_size = 1", "query_wait_timeout = 2")) {
             direct.source().execute("create view slower as select * from slow");
 
             Outcome outcome = new Pair(pooler.database(), direct.target())

@@ -7,6 +7,7 @@ import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.ServerStamp;
+import dev.landfall.core.source.SourceTable;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.MappingOptions;
@@ -33,6 +34,10 @@ public final class Jobs {
     private static final String DELETES = "rule for captured deletes";
     private static final String KIND = "kind";
     private static final String HASH_KEY = "hash key";
+
+    /** A setting that is no option. A table that was read with its descendants has it, and it lists those left out. */
+    private static final String APART = "descendants left out";
+
     static final String CURSOR = CursorOptions.CURSOR.toString();
     static final String WHERE = SyncOptions.WHERE.toString();
 
@@ -51,6 +56,7 @@ public final class Jobs {
 
     private static final List<Option<?>> OTHER_SETTINGS = List.of(
             SyncOptions.KEY,
+            SyncOptions.ALLOW_ROW_SECURITY,
             SyncOptions.SERIES,
             SyncOptions.ONCE,
             WriteOptions.MODE,
@@ -100,6 +106,25 @@ public final class Jobs {
             settings.put(SyncOptions.EXCLUDE_TABLE.name(), options.typed(SyncOptions.EXCLUDE_TABLE));
         }
         return new Job(source, traits, settings);
+    }
+
+    /** The job with a record of which inheriting tables it reads, since that depends on what else its run selects. */
+    static Job reading(Job job, SourceTable table) {
+        if (!table.readsDescendants()) {
+            return job;
+        }
+        Map<String, List<String>> settings = new HashMap<>(job.settings());
+        settings.put(APART, table.apart().stream().map(TablePath::toString).toList());
+        return new Job(job.source(), job.traits(), settings);
+    }
+
+    /** A listed table as a recorded job has read it. A polling stream's sink cannot record that, so the listing stands. */
+    static SourceTable asRead(Job job, SourceTable listed) {
+        List<String> apart = job.settings().get(APART);
+        return isStream(job) && !isCapture(job)
+                ? listed
+                : new SourceTable(listed.path(), listed.kind(), listed.descendants(), List.of())
+                        .without(table -> apart == null || apart.contains(table.toString()));
     }
 
     /** Fails unless the keys at hand are those that the job's table was hashed with. */
@@ -193,7 +218,9 @@ public final class Jobs {
 
     /** The options that shaped a recorded job's rows. */
     public static Options settings(Job job) {
-        return Options.of(RECORDED, job.settings());
+        Map<String, List<String>> options = new HashMap<>(job.settings());
+        options.remove(APART);
+        return Options.of(RECORDED, options);
     }
 
     /** The column by which a job reads its table, in lower case, if it does. */

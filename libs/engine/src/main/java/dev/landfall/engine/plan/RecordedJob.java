@@ -58,7 +58,7 @@ public record RecordedJob(
         Options options = Jobs.settings(owner);
         Transforms transforms = new Transforms(options);
         Jobs.checkHashKeys(owner, transforms);
-        TableRead read = transforms.read(source, from);
+        TableRead read = transforms.read(source, Jobs.asRead(owner, from));
         TableModel wanted = new ModelMapping(options, read.schema())
                 .map(target, current.path(), recorded.columnNames(), table.usersTable());
         WriteChoice choice = Jobs.replacedInstead(owner)

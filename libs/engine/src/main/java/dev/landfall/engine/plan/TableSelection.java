@@ -13,6 +13,7 @@ import dev.landfall.core.source.SourceTable;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -82,7 +83,21 @@ public final class TableSelection {
                             : SyncOptions.EXCLUDE_TABLE + " leaves no table to read.");
         }
         // A row of an inheriting table lands once: with that table if it is selected, or else with its ancestor.
-        return chosen.stream().map(table -> table.without(apart::contains)).toList();
+        List<SourceTable> tables =
+                chosen.stream().map(table -> table.without(apart::contains)).toList();
+        return included.isEmpty() ? withOneAncestorEach(tables) : tables;
+    }
+
+    /** A descendant of several tables goes to the one with the fewest descendants, so never past a nearer ancestor. */
+    private static List<SourceTable> withOneAncestorEach(List<SourceTable> tables) {
+        Set<TablePath> taken = new HashSet<>();
+        List<SourceTable> settled = new ArrayList<>(tables);
+        settled.sort(Comparator.comparingInt(table -> table.descendants().size()));
+        for (int i = 0; i < settled.size(); i++) {
+            settled.set(i, settled.get(i).without(taken::contains));
+            taken.addAll(settled.get(i).descendants());
+        }
+        return settled.stream().sorted(Comparator.comparing(SourceTable::path)).toList();
     }
 
     private List<SourceTable> include(String name) {

@@ -44,7 +44,7 @@ public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> 
         List<Assignment> assignments = new ArrayList<>();
         for (int i = 0; i < tables.size(); i++) {
             ChosenName wish = wishes.get(i);
-            Job job = Jobs.of(wish.source(), server, recordedOptions);
+            Job job = Jobs.reading(Jobs.of(wish.source(), server, recordedOptions), tables.get(i));
             assignments.add(new Assignment(
                     tables.get(i),
                     chosen.getOrDefault(wish, wish.wish()),

@@ -1,5 +1,6 @@
 package dev.landfall.engine.source;
 
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Several databases as one, and in each the tables that a rule matches as one table. */
@@ -62,7 +64,13 @@ final class MergedSource implements Source {
                         group.getKey(),
                         Collections.min(group.getValue().stream()
                                 .map(member -> member.table().kind())
-                                .toList())))
+                                .toList()),
+                        group.getValue().stream()
+                                .flatMap(member -> member.table().descendants().stream()
+                                        .filter(not(Set.copyOf(member.table().apart())::contains)))
+                                .distinct()
+                                .toList(),
+                        List.of()))
                 .toList();
     }
 
@@ -96,7 +104,7 @@ final class MergedSource implements Source {
                 found.computeIfAbsent(
                                 schemas && path.inDefaultSchema() ? new TablePath("public", path.name()) : path,
                                 any -> new ArrayList<>())
-                        .add(new Member(shard, table, rule));
+                        .add(new Member(shard, table.without(descendant -> isMerged(database, descendant)), rule));
             }
         });
         if (!unused.isEmpty()) {
@@ -105,6 +113,11 @@ final class MergedSource implements Source {
         }
         found.forEach(MergedSource::requireFreeName);
         return found;
+    }
+
+    /** Such a table's rows land in the merged table, and so not with a table that it inherits from. */
+    private boolean isMerged(String database, TablePath path) {
+        return rules.stream().anyMatch(rule -> rule.apply(database, path).isPresent());
     }
 
     private boolean isExcluded(String database, TablePath path) {
@@ -138,15 +151,20 @@ final class MergedSource implements Source {
         if (members == null) {
             throw LandfallException.usage("The source has no table " + table.path() + ".");
         }
+        Predicate<TablePath> apart =
+                descendant -> !table.readsDescendants() || table.apart().contains(descendant);
         if (shards.size() == 1 && members.get(0).rule() == null) {
-            return shards.get(0).source().read(members.get(0).table(), selection);
+            return shards.get(0).source().read(members.get(0).table().without(apart), selection);
         }
         List<Part> parts = members.stream()
                 .sorted(Comparator.comparing(Member::label))
                 .map(member -> new Part(
                         member.label(),
                         Part.naming(
-                                member.label(), () -> member.shard().source().read(member.table(), selection))))
+                                member.label(),
+                                () -> member.shard()
+                                        .source()
+                                        .read(member.table().without(apart), selection))))
                 .toList();
         List<String> notes = shards.stream()
                 .filter(shard ->

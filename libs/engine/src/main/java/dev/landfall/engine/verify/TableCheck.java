@@ -149,8 +149,9 @@ final class TableCheck {
         boolean readNothing = published.counts().read() == 0;
         Findings findings = null;
         if (run != null && terms.unrepairable() == null) {
-            WritePlan plan =
-                    WritePlan.of(new Write.Changes(terms.key())).inZone(JobOptions.targetZone(Jobs.settings(owner)));
+            WritePlan plan = WritePlan.of(new Write.Changes(terms.key()))
+                    .inZone(JobOptions.targetZone(Jobs.settings(owner)))
+                    .allowingRowSecurity(job.allowsRowSecurity());
             try (Repair repair = new Repair(
                     sides.layout(),
                     sides.storedRejectsByKey(),

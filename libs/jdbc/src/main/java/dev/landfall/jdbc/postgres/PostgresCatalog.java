@@ -56,7 +56,7 @@ public final class PostgresCatalog {
     private static final String RELATION = """
             select c.oid, case when c.relkind in ('r', 'm') then 'OWN' when c.relkind = 'p' then 'PARTITIONS' else 'NONE' end,
               %s,
-              c.relkind <> 'p' and exists (select from pg_inherits where inhparent = c.oid), row_security_active(c.oid)
+              row_security_active(c.oid)
             from pg_class c where c.oid = ?::regclass
             """.formatted(SqlAscii.sendable("obj_description(c.oid, 'pg_class')"));
 
@@ -122,7 +122,6 @@ public final class PostgresCatalog {
             long oid,
             PostgresTable.Storage storage,
             @Nullable String comment,
-            boolean inherited,
             boolean rowSecurity) {}
 
     private record Key(boolean primary, List<String> columns) {}
@@ -186,8 +185,7 @@ public final class PostgresCatalog {
                         row.getLong(1),
                         PostgresTable.Storage.valueOf(row.getString(2)),
                         row.getString(3),
-                        row.getBoolean(4),
-                        row.getBoolean(5)),
+                        row.getBoolean(4)),
                 name);
         List<PostgresColumn> columns = trip.query(COLUMNS, PostgresCatalog::column, name);
         List<Key> keys = trip.query(
@@ -216,7 +214,6 @@ public final class PostgresCatalog {
                 schema,
                 columns.stream().filter(column -> kept.contains(column.name())).toList(),
                 key.primary(),
-                relation.inherited(),
                 relation.rowSecurity());
     }
 

@@ -37,7 +37,7 @@ public record PostgresQuery(TablePath name, String select) {
         List<PostgresColumn> columns = new PostgresCatalog(session).columns(attributes);
         TableSchema schema = new TableSchema(
                 name, columns.stream().map(PostgresColumn::model).toList(), List.of(), null);
-        return new PostgresTable(0, PostgresTable.Storage.NONE, schema, columns, false, false, false);
+        return new PostgresTable(0, PostgresTable.Storage.NONE, schema, columns, false, false);
     }
 
     /**

@@ -7,7 +7,6 @@ import java.util.List;
  * A table or view as PostgreSQL has it.
  *
  * @param keyIsPrimary whether the schema's key is the primary key rather than another unique index
- * @param inherited whether other tables inherit from it, not counting partitions
  * @param rowSecurity whether policies decide which of its rows this login sees
  */
 public record PostgresTable(
@@ -16,11 +15,11 @@ public record PostgresTable(
         TableSchema schema,
         List<PostgresColumn> columns,
         boolean keyIsPrimary,
-        boolean inherited,
         boolean rowSecurity) {
     /** Where the rows are. */
     public enum Storage {
         OWN,
+        /** In partitions, or in the table and those that inherit from it. */
         PARTITIONS,
         /** A view or a foreign table. */
         NONE
