@@ -58,11 +58,11 @@ class StoredLedgerIT {
                 .isEqualTo("red");
 
         pair.source().execute("update events set seen = 'second'");
-        assertThat(Outcome.of(warehouse.eventsCommand()).exits(0).out()).contains("2 of 4 splits were kept");
+        assertThat(Outcome.of(warehouse.eventsCommand()).exits(0).out()).contains("Started over", "may have changed");
         assertThat(target.column(
                         "select concat(seen, ' ', count(*)) from " + warehouse.ods("s_events") + " group by seen"))
                 .as("the interrupted load")
-                .containsExactlyInAnyOrder("first 4", "second 4");
+                .containsExactly("second 8");
 
         Outcome.of(warehouse.notesCommand()).exits(0);
         assertThat(target.count(warehouse.ods("s_notes")))
