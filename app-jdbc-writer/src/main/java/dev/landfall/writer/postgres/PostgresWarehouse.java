@@ -15,6 +15,7 @@ import dev.landfall.core.target.TargetTable;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.ledger.JdbcLedger;
+import dev.landfall.jdbc.postgres.Policies;
 import dev.landfall.jdbc.postgres.PostgresDdl;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.jdbc.postgres.PostgresLedger;
@@ -120,7 +121,8 @@ public final class PostgresWarehouse implements Warehouse {
     @Override
     public boolean mayHaveRows(TablePath path) {
         String table = PostgresDialect.INSTANCE.quote(path);
-        return database.call(session -> session.test("select row_security_active(?::regclass)", table)
+        return database.call(session -> (session.test("select row_security_active(?::regclass)", table)
+                        && !Policies.of(session, path).passAll(Policies.Command.SELECT))
                 || session.test("select exists (select from " + table + ")"));
     }
 

@@ -51,7 +51,7 @@ final class Refill {
         this.target = SQL.quote(design.path());
         this.routing = design.current() == null ? Routing.none(design.path()) : Routing.of(session, design.path());
         this.ownRows = routing.ownRows();
-        this.partlyHidden = RowSecurity.check(session, design);
+        this.partlyHidden = routing.rowSecurity() && RowSecurity.check(session, design);
         this.columns = design.filled().columnNames();
     }
 
@@ -98,7 +98,9 @@ final class Refill {
             return;
         }
         design.checkFills(referenced);
-        RowSecurity.checkUpdate(session, design);
+        if (routing.rowSecurity()) {
+            RowSecurity.checkUpdate(session, design);
+        }
         // Deleting a row that is about to come back would fail on other tables' foreign keys, or cascade into them.
         sift.rejectRepeated(referenced);
         analyze(referenced);

@@ -15,8 +15,9 @@ import org.postgresql.util.ServerErrorMessage;
  * @param ownRows the table's own rows, as SQL names them after FROM
  * @param descendants the tables that inherit from it, if it passes rows on to them
  * @param intercepted whether a trigger or a rule sees its inserts, so that their row count may leave out rows that landed
+ * @param rowSecurity whether policies decide which of its rows the login sees
  */
-record Routing(TablePath table, String ownRows, List<TablePath> descendants, boolean intercepted) {
+record Routing(TablePath table, String ownRows, List<TablePath> descendants, boolean intercepted, boolean rowSecurity) {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
 
     /** A common table expression of a table, which is its parameter, and of all that inherit from it. */
@@ -30,7 +31,8 @@ record Routing(TablePath table, String ownRows, List<TablePath> descendants, boo
             select relkind = 'p', relhassubclass,
               exists (select from pg_trigger where tgrelid = c.oid and not tgisinternal and tgtype & 4 > 0)
                 or exists (select from pg_rewrite where ev_class = c.oid and ev_type = '3'),
-              has_table_privilege(oid, 'insert') and not current_setting('transaction_read_only')::boolean
+              has_table_privilege(oid, 'insert') and not current_setting('transaction_read_only')::boolean,
+              row_security_active(oid)
             from pg_class c where oid = ?::regclass
             """;
 
@@ -49,13 +51,14 @@ record Routing(TablePath table, String ownRows, List<TablePath> descendants, boo
               where pid = pg_backend_pid() and mode = 'RowExclusiveLock' and relation <> ?::regclass)
             """;
 
-    private record Kind(boolean partitioned, boolean inherited, boolean intercepted, boolean writable) {}
+    private record Kind(
+            boolean partitioned, boolean inherited, boolean intercepted, boolean writable, boolean rowSecurity) {}
 
     private record Descendant(long oid, TablePath path, boolean readable) {}
 
     /** Of a table that is yet to be created. */
     static Routing none(TablePath table) {
-        return new Routing(table, "only " + SQL.quote(table), List.of(), false);
+        return new Routing(table, "only " + SQL.quote(table), List.of(), false, false);
     }
 
     /** Finds it out, in a transaction that has not written to the table yet. Changes nothing. */
@@ -63,11 +66,16 @@ record Routing(TablePath table, String ownRows, List<TablePath> descendants, boo
         String name = SQL.quote(table);
         Kind kind = session.query(
                         KIND,
-                        row -> new Kind(row.getBoolean(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4)),
+                        row -> new Kind(
+                                row.getBoolean(1),
+                                row.getBoolean(2),
+                                row.getBoolean(3),
+                                row.getBoolean(4),
+                                row.getBoolean(5)),
                         name)
                 .get(0);
         if (kind.partitioned()) {
-            return new Routing(table, name, List.of(), kind.intercepted());
+            return new Routing(table, name, List.of(), kind.intercepted(), kind.rowSecurity());
         }
         List<Descendant> descendants = !kind.inherited()
                 ? List.of()
@@ -84,8 +92,12 @@ record Routing(TablePath table, String ownRows, List<TablePath> descendants, boo
                         && descendants.stream().anyMatch(one -> !kind.writable() || passesOn(session, name, one)));
         return routes
                 ? new Routing(
-                        table, name, descendants.stream().map(Descendant::path).toList(), kind.intercepted())
-                : new Routing(table, "only " + name, List.of(), kind.intercepted());
+                        table,
+                        name,
+                        descendants.stream().map(Descendant::path).toList(),
+                        kind.intercepted(),
+                        kind.rowSecurity())
+                : new Routing(table, "only " + name, List.of(), kind.intercepted(), kind.rowSecurity());
     }
 
     /**

@@ -12,7 +12,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.postgresql.util.ServerErrorMessage;
 
-/** Keeps a load from doubling the rows that a table's policies hide from it, or from leaving them behind. */
+/** Keeps a load from doubling the rows that a table's policies hide from it, or from leaving them behind. It is for tables on which row security is active. */
 final class RowSecurity {
     private RowSecurity() {}
 
@@ -30,12 +30,6 @@ final class RowSecurity {
     }
 
     private static boolean check(Session session, TableDesign design, Set<Command> commands) {
-        if (design.current() == null
-                || commands.isEmpty()
-                || !session.test(
-                        "select row_security_active(?::regclass)", PostgresDialect.INSTANCE.quote(design.path()))) {
-            return false;
-        }
         Policies policies = Policies.of(session, design.path());
         if (commands.stream().allMatch(policies::passAll)) {
             return false;

@@ -8,6 +8,7 @@ import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.core.target.Write;
+import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDdl;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -104,7 +105,6 @@ record Stage(long loadId, boolean keepsPositions) {
             }
             return;
         }
-        RowSecurity.check(session, design);
         String table = SQL.quote(design.path());
         Write write = design.write();
         String needed = write instanceof Write.Append
@@ -112,10 +112,20 @@ record Stage(long loadId, boolean keepsPositions) {
                 : write instanceof Write.Upsert
                         ? "SELECT, INSERT, UPDATE"
                         : write instanceof Write.Replace ? "SELECT, INSERT, DELETE" : "SELECT, INSERT, UPDATE, DELETE";
-        if (!session.test(
-                "select bool_and(has_table_privilege(?, p)) from unnest(string_to_array(?, ', ')) p", table, needed)) {
+        record Access(boolean granted, boolean rowSecurity) {}
+        Access access = session.query(
+                        "select bool_and(has_table_privilege(?, p)), row_security_active(?::regclass) from unnest(string_to_array(?, ', ')) p",
+                        row -> new Access(row.getBoolean(1), row.getBoolean(2)),
+                        table,
+                        table,
+                        needed)
+                .get(0);
+        if (!access.granted()) {
             throw LandfallException.usage("%s has no privilege to load %s. Run in the target: GRANT %s ON %s TO %s;"
                     .formatted(user, design.path(), needed, table, SQL.quote(user)));
+        }
+        if (access.rowSecurity()) {
+            RowSecurity.check(session, design);
         }
         if (!write.key().isEmpty()) {
             for (String column : session.texts(
@@ -146,17 +156,22 @@ record Stage(long loadId, boolean keepsPositions) {
                         ? " including all excluding indexes"
                                 + " excluding defaults excluding identity excluding generated excluding statistics)"
                         : ")"));
+        RoundTrip trip = new RoundTrip(session);
+        List<String> selfFilling = trip.query(SELF_FILLING_COLUMNS, row -> row.getString(1), target);
+        List<String> ownChecks = trip.query(
+                "select conname from pg_constraint where conrelid = ?::regclass and contype = 'c' and connoinherit",
+                row -> row.getString(1),
+                target);
+        trip.send();
         if (constrained) {
             // These do not hold for rows that the table passes on to its descendants. Its own meet them when published.
-            session.texts(
-                            "select conname from pg_constraint where conrelid = ?::regclass and contype = 'c' and connoinherit",
-                            target)
-                    .forEach(check -> statements.add("alter table " + name() + " drop constraint " + SQL.quote(check)));
+            ownChecks.forEach(
+                    check -> statements.add("alter table " + name() + " drop constraint " + SQL.quote(check)));
         }
         statements.addAll(PostgresDdl.alter(path(), design.changes()));
         // Columns that the load does not fill get their values from the target's own defaults, when it is published.
         TableSchema filled = design.filled();
-        for (String column : session.texts(SELF_FILLING_COLUMNS, target)) {
+        for (String column : selfFilling) {
             if (filled.column(column).isEmpty()) {
                 statements.add("alter table " + name() + " drop " + SQL.quote(column));
             } else if (!constrained) {
@@ -181,13 +196,16 @@ record Stage(long loadId, boolean keepsPositions) {
 
     /** Removes what only staging needed. */
     void finish(Session session, TableDesign design) {
-        session.texts(NOT_NULL_RENAMES, design.path().name(), name(), path().name())
-                .forEach(session::execute);
-        session.execute("alter table " + name() + " reset (autovacuum_enabled)"
+        RoundTrip trip = new RoundTrip(session);
+        List<String> renames = trip.query(
+                NOT_NULL_RENAMES, row -> row.getString(1), design.path().name(), name(), path().name());
+        trip.execute("alter table " + name() + " reset (autovacuum_enabled)"
                 + (design.stamped()
                         ? ControlColumns.ALL.stream()
                                 .map(column -> ", alter " + column.name() + " drop default")
                                 .collect(joining())
                         : ""));
+        trip.send();
+        renames.forEach(session::execute);
     }
 }

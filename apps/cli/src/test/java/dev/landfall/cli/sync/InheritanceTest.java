@@ -199,6 +199,24 @@ class InheritanceTest {
     }
 
     @Test
+    void aTriggerThatMakesItsChildrenAsRowsComeIsNeverDoubled() {
+        target.execute("""
+                create table mine (id int, v int);
+                create function route() returns trigger language plpgsql as $$ begin
+                  execute format('create table if not exists mine_%s () inherits (mine)', new.id % 2);
+                  execute format('insert into mine_%s select ($1).*', new.id % 2) using new;
+                  return null;
+                end $$;
+                create trigger route before insert on mine for each row execute function route()""");
+
+        assertThat(load("--mode=replace").counts()).containsExactly(4L, 4L, 0L);
+        load("--mode=replace");
+        load("--mode=upsert");
+
+        assertThat(target.count("mine")).isEqualTo(4);
+    }
+
+    @Test
     void aTriggerThatKeepsHistoryInAChildDoesNotCostThatHistory() {
         target.execute("""
                 create table mine (id int, v int); create table history () inherits (mine);

@@ -2,6 +2,7 @@ package dev.landfall.cli.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -36,5 +37,6 @@ class SqlAsciiTest {
                 .extracting(reject -> reject.get("column").asString())
                 .containsExactlyInAnyOrder("v", "code");
         assertThat(pair.rejects().toString()).contains("not UTF-8");
+        Outcome.of(pair.arguments("verify")).exits(0);
     }
 }

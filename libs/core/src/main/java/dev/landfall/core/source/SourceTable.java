@@ -1,7 +1,5 @@
 package dev.landfall.core.source;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.landfall.core.schema.TablePath;
 import java.util.List;
 import java.util.Set;
@@ -14,12 +12,6 @@ import java.util.function.Predicate;
  * @param apart those among them whose rows, and whose own descendants' rows, are left out
  */
 public record SourceTable(TablePath path, Kind kind, List<TablePath> descendants, List<TablePath> apart) {
-    /** The lists are missing from what version 0.1 has stored for its workers. */
-    public SourceTable {
-        descendants = requireNonNullElse(descendants, List.of());
-        apart = requireNonNullElse(apart, List.of());
-    }
-
     /** A table that is read with no rows but its own. */
     public SourceTable(TablePath path, Kind kind) {
         this(path, kind, List.of(), List.of());
