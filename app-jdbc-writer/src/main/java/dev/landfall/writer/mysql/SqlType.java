@@ -33,8 +33,9 @@ record SqlType(String name, String bounds, boolean unsigned, boolean zerofill) {
         if (!parts.lookingAt()) {
             throw LandfallException.usage(spelling + " is not the name of a type.");
         }
-        return new SqlType(
-                parts.group(1), requireNonNullElse(parts.group(2), ""), parts.group(3) != null, parts.group(4) != null);
+        // Both servers take the long name, and MySQL reports the short one.
+        String name = parts.group(1).equals("geomcollection") ? "geometrycollection" : parts.group(1);
+        return new SqlType(name, requireNonNullElse(parts.group(2), ""), parts.group(3) != null, parts.group(4) != null);
     }
 
     static SqlType of(String name, long size) {

@@ -26,7 +26,11 @@ record Logins(TestDatabase source, String sourceUrl, TestDatabase target, String
     }
 
     static Logins fromPostgres(String... setUp) {
-        TestDatabase source = TestServer.postgres().newDatabase("shop");
+        return from(TestServer.postgres(), setUp);
+    }
+
+    static Logins from(TestServer server, String... setUp) {
+        TestDatabase source = server.newDatabase("shop");
         source.execute(setUp);
         return intoMysql(source, source.url());
     }

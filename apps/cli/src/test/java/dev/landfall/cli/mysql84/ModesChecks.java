@@ -151,6 +151,24 @@ class ModesChecks {
     }
 
     @Test
+    void aTableThatRefersToItselfIsReplacedWithAndWithoutRejects() {
+        Logins logins = Logins.fromPostgres(
+                "create table t (id int primary key, parent int, n int)",
+                "insert into t values (1, 2, 0), (2, 3, 0), (3, null, 0), (4, null, 0), (5, 4, 0)");
+        logins.target()
+                .execute(
+                        "create table s_t (id int primary key, parent int, n tinyint, foreign key (parent) references s_t (id))");
+        logins.sync("--mode=replace").exits(0);
+        logins.source().execute("delete from t where id > 3");
+        logins.sync("--mode=replace").exits(0);
+        logins.source().execute("update t set n = 999 where id = 3", "delete from t where id = 1");
+
+        logins.sync("--mode=replace", "--max-rejects=1").exits(0);
+
+        assertThat(logins.landed("select id, parent from s_t order by 1")).containsExactly("2 3", "3 null");
+    }
+
+    @Test
     void aReplaceObeysForeignKeysWhetherOrNotTheLoginSeesThem() {
         Logins logins = Logins.fromPostgres("create table t (id int primary key)", "insert into t values (1), (2), (3)")
                 .withNewWarehouse();

@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Values from and into MySQL. */
 class TypesChecks {
@@ -100,6 +101,47 @@ class TypesChecks {
         assertThat(logins.landed("select id from back b join %s.t t using (id) where not b.j <=> t.j"
                         .formatted(logins.source().name())))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mysql", "mariadb"})
+    void aViewAndAQueryHaveTheValuesOfTheirTable(String scheme) {
+        Logins logins = Logins.withinMysql(MYSQL).by(scheme, "");
+        logins.source().execute("delete from t where id > 3", "create view v as select * from t");
+        TestDatabase target = TestServer.postgres().newDatabase("warehouse");
+
+        Outcome.of("sync", logins.sourceUrl(), target.url(), "--name=s", "--table=t", "--table=v")
+                .exits(0);
+        Outcome.of(
+                        "sync",
+                        logins.sourceUrl(),
+                        target.url(),
+                        "--query=select * from t",
+                        "--key=id",
+                        "--cursor=ts",
+                        "--target-table=ods.q")
+                .exits(0);
+
+        String values = "select to_jsonb(t) - '_synced_at' - '_run_id' from ods.%s t order by id";
+        List<String> expected = lines(target, values.formatted("s_t"));
+        assertThat(lines(target, values.formatted("s_v"))).hasSize(7).isEqualTo(expected);
+        assertThat(lines(target, values.formatted("q"))).isEqualTo(expected);
+    }
+
+    @Test
+    void mariadbsOwnTypesLandAndNeedNoChangeAfterwards() {
+        Logins logins = Logins.from(
+                TestServer.mariadb(),
+                "create table t (id int(4) zerofill primary key, y year, g uuid, ip inet6, j json, p geometrycollection, f double(9,2))",
+                "insert into t values (7, 1999, '00000000-0000-1000-8000-000000000001', '::1', '[1.10 ]',"
+                        + " geometrycollection(point(1, 2)), 0.01)");
+        logins.sync("--mode=append", "--cursor=id").exits(0);
+
+        logins.sync("--mode=append", "--cursor=id", "--on-schema-change=fail").exits(0);
+
+        assertThat(logins.landed("select concat(id), y + 0, g, ip, j, st_astext(p), f from s_t"))
+                .containsExactly(
+                        "0007 1999 00000000-0000-1000-8000-000000000001 ::1 [1.10 ] GEOMETRYCOLLECTION(POINT(1 2)) 0.01");
     }
 
     @Test
