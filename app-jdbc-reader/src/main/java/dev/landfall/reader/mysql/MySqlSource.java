@@ -83,6 +83,11 @@ public final class MySqlSource implements Source {
     }
 
     @Override
+    public Optional<List<String>> visibleColumns(SourceTable table) {
+        return database.call(session -> new MySqlCatalog(session).visibleColumns(table.path()));
+    }
+
+    @Override
     public TableRead read(SourceTable table, Selection selection) {
         if (!selection.expressions().isEmpty()) {
             MySqlDialect sql = MySqlDialect.INSTANCE;

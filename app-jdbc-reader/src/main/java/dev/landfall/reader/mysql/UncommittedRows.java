@@ -2,8 +2,10 @@ package dev.landfall.reader.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.TableSchema;
 import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.reader.cursor.LateCommits;
 import dev.landfall.reader.split.Rows;
 import dev.landfall.reader.split.SplitColumn;
@@ -22,6 +24,7 @@ import java.util.stream.Stream;
 final class UncommittedRows implements LateCommits {
     private static final int BUCKETS = 1024;
     private static final int LISTED = 50_000;
+    private static final int UNSUPPORTED_ISOLATION_LEVEL = 8048;
 
     private final TableSchema schema;
 
@@ -74,7 +77,14 @@ final class UncommittedRows implements LateCommits {
     /** The level is that of the next transaction only, which starts at once so that no later read inherits it. */
     private static <T> List<T> dirtily(Session session, String sql, Session.RowMapper<T> mapper) {
         session.begin();
-        session.execute("set transaction isolation level read uncommitted");
+        try {
+            session.execute("set transaction isolation level read uncommitted");
+        } catch (LandfallException e) {
+            // TiDB shows no uncommitted row to anyone, so there only the look-back and the gaps cover late commits.
+            if (MySqlDialect.errorCode(e) != UNSUPPORTED_ISOLATION_LEVEL) {
+                throw e;
+            }
+        }
         session.execute("start transaction");
         List<T> rows = session.query(sql, mapper);
         session.commit();

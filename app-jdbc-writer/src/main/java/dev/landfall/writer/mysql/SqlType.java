@@ -35,7 +35,8 @@ record SqlType(String name, String bounds, boolean unsigned, boolean zerofill) {
         }
         // Both servers take the long name, and MySQL reports the short one.
         String name = parts.group(1).equals("geomcollection") ? "geometrycollection" : parts.group(1);
-        return new SqlType(name, requireNonNullElse(parts.group(2), ""), parts.group(3) != null, parts.group(4) != null);
+        return new SqlType(
+                name, requireNonNullElse(parts.group(2), ""), parts.group(3) != null, parts.group(4) != null);
     }
 
     static SqlType of(String name, long size) {

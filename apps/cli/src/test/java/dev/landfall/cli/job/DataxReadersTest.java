@@ -13,6 +13,22 @@ import org.junit.jupiter.api.Test;
 
 class DataxReadersTest extends DataxFixture {
     @Test
+    void aStarLeavesOutInvisibleColumnsWhichCanStillSplitTheTable() {
+        source.execute(
+                "create table g (my_row_id bigint unsigned auto_increment invisible primary key, a int, `b \"c\"` text)",
+                "insert into g values (5, 'x'), (5, 'x')");
+        TestDatabase target = target("postgresql", "create table d (a int, b text, c text)");
+
+        jobs.run(
+                        "`speed`: {`channel`: 2}",
+                        reader(source, "`table`: [`g`]", "`column`: [`*`], `splitPk`: `my_row_id`"),
+                        writer(target, "d", "`column`: [`*`]"))
+                .exits(0);
+
+        assertThat(rows(target, "select * from d")).containsExactly("5 x null", "5 x null");
+    }
+
+    @Test
     void theFirstUrlThatConnectsIsReadAndEmptyTextIsNullInANumberColumn() {
         source.execute(
                 "create table e (a varchar(3), b char(3), c varchar(3))",

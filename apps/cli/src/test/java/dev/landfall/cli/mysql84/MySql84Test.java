@@ -41,6 +41,9 @@ class MySql84Test {
     class PrimaryKeys extends PrimaryKeyChecks {}
 
     @Nested
+    class Tidb extends TidbChecks {}
+
+    @Nested
     class Status extends StatusChecks {}
 
     @Nested

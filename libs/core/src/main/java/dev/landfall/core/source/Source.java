@@ -22,6 +22,11 @@ public interface Source extends AutoCloseable {
     /** Everything that can be read, apart from the server's own tables and Landfall's. */
     List<SourceTable> tables();
 
+    /** The columns that {@code SELECT *} gives, if the table has invisible ones too. */
+    default Optional<List<String>> visibleColumns(SourceTable table) {
+        return Optional.empty();
+    }
+
     /** Describes a table, and checks that it can be read as selected. Reads no rows. */
     TableRead read(SourceTable table, Selection selection);
 

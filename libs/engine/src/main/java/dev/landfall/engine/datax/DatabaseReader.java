@@ -169,7 +169,8 @@ final class DatabaseReader {
                                     .toList());
         }
         draft = first.entry().set(draft, SyncOptions.TABLE, plain.get().toString());
-        if (!columns.contains("*")) {
+        // On MySQL a star leaves out invisible columns, which a sync with no --select would read.
+        if (product == Product.MYSQL || !columns.contains("*")) {
             draft = draft.withValues(
                     TransformOptions.SELECT,
                     columns.stream().map(parameter.get("column")::value).toList());

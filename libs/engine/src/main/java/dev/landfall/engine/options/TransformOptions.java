@@ -11,7 +11,7 @@ public final class TransformOptions {
      * <p>For a database an entry is an item of a SELECT list in the source's SQL: a column, quoted or not, a constant
      * such as {@code 1}, {@code 'x'} or {@code null}, or an expression. {@code --where} and {@code --split-key} still
      * see all of the table's columns. For any other source it is a column's name, its place ({@code #1} is the first),
-     * or such a constant. A lone {@code *} is every column.
+     * or such a constant. A lone {@code *} is every column but a table's invisible ones.
      */
     public static final Option<String> SELECT = Option.many(
             "select",

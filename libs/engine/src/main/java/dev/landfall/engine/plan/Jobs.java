@@ -95,7 +95,10 @@ public final class Jobs {
                 .filter(options::has)
                 .forEach(option -> {
                     settings.put(option.name(), options.typed(option));
-                    if (TRAITS.contains(option)) {
+                    // A lone star keeps a table's columns in their order, so the job is the same with it as without.
+                    boolean star = option.equals(TransformOptions.SELECT)
+                            && options.typed(option).equals(List.of("*"));
+                    if (TRAITS.contains(option) && !star) {
                         traits.put(
                                 option.toString(),
                                 String.join(" ", options.typed(option)).strip());

@@ -22,6 +22,7 @@ import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.options.TransformOptions;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -40,6 +41,16 @@ public final class Transforms {
                 .map(Steps::parse)
                 .toList();
         this.slips = new Slips(steps);
+    }
+
+    /** The same steps, after a selection of these columns. */
+    private Transforms(Transforms whole, List<String> columns) {
+        this.options = whole.options;
+        this.selected = Selected.all(columns.stream()
+                .map(name -> '"' + name.replace("\"", "\"\"") + '"')
+                .toList());
+        this.steps = whole.steps;
+        this.slips = whole.slips;
     }
 
     /** Fails if the options could not be used on any table. */
@@ -131,6 +142,12 @@ public final class Transforms {
 
     /** Reads a table as the options select and transform it. */
     public TableRead read(Source source, SourceTable table) {
+        boolean star =
+                selected.isEmpty() && !options.all(TransformOptions.SELECT).isEmpty();
+        Optional<List<String>> visible = star ? source.visibleColumns(table) : Optional.empty();
+        if (visible.isPresent()) {
+            return new Transforms(this, visible.get()).read(source, table);
+        }
         List<String> key = options.all(SyncOptions.KEY);
         Selection rows = new Selection(options.get(SyncOptions.WHERE).orElse(null), key)
                 .allowingRowSecurity(options.isOn(SyncOptions.ALLOW_ROW_SECURITY));

@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -37,6 +38,9 @@ public final class MySqlCatalog {
             join (select table_type, table_comment from information_schema.tables
               where table_schema = database() and table_name = ? limit 1) t on true""");
 
+    /** Every TiDB gives this as its server_uuid, and so can be told from another only by its address. */
+    private static final String NO_UUID = "00000000-0000-0000-0000-000000000000";
+
     private final Session session;
 
     private record Described(MySqlColumn column, String tableType, String tableComment) {}
@@ -50,11 +54,24 @@ public final class MySqlCatalog {
 
     /** MariaDB has no lasting id: its server_uid follows the port and the network card. */
     public String identity() {
-        return session.texts(
+        String identity = session.texts(
                         isMariadb()
                                 ? "select concat('mariadb:', @@hostname, ':', @@datadir, ':', database())"
                                 : "select concat('mysql:', @@server_uuid, ':', database())")
                 .get(0);
+        return identity.replace(NO_UUID, session.database().address().hostAndPort());
+    }
+
+    /** The columns that {@code SELECT *} gives, if the table has others too. */
+    public Optional<List<String>> visibleColumns(TablePath path) {
+        lock(path, "*");
+        Map<String, Boolean> visible = session.map(
+                "select column_name, ifnull(lower(extra), '') not like '%invisible%' from information_schema.columns"
+                        + " where table_schema = database() and table_name = ? order by ordinal_position",
+                row -> row.getString(1), row -> row.getBoolean(2), path.name());
+        return visible.containsValue(false)
+                ? Optional.of(visible.keySet().stream().filter(visible::get).toList())
+                : Optional.empty();
     }
 
     public List<SourceTable> tables() {
