@@ -21,7 +21,7 @@ record Routing(TablePath table, String ownRows, List<TablePath> descendants, boo
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
 
     /** A common table expression of a table, which is its parameter, and of all that inherit from it. */
-    static final String TREE = """
+    private static final String TREE = """
             with recursive tree (oid) as (
               select ?::regclass::oid union select inhrelid from tree join pg_inherits on inhparent = tree.oid)
             """;
@@ -50,6 +50,9 @@ record Routing(TablePath table, String ownRows, List<TablePath> descendants, boo
             select exists (select from pg_locks join tree on relation = tree.oid
               where pid = pg_backend_pid() and mode = 'RowExclusiveLock' and relation <> ?::regclass)
             """;
+
+    private static final String AT_THE_END = " and ctid >= (select concat('(', greatest(pg_relation_size(%s::oid)"
+            + " / current_setting('block_size')::int - 8, 0), ',0)')::tid) order by ctid desc";
 
     private record Kind(
             boolean partitioned, boolean inherited, boolean intercepted, boolean writable, boolean rowSecurity) {}
@@ -100,14 +103,19 @@ record Routing(TablePath table, String ownRows, List<TablePath> descendants, boo
                 : new Routing(table, "only " + name, List.of(), kind.intercepted(), kind.rowSecurity());
     }
 
+    /** Tries a descendant's first row, and its last, since it may have had other rows before any was passed on to it. */
+    private static boolean passesOn(Session session, String table, Descendant descendant) {
+        String from = " from " + (descendant.readable() ? "only " + SQL.quote(descendant.path()) : table)
+                + " where tableoid = " + descendant.oid();
+        return passesOn(session, table, descendant, from)
+                || passesOn(session, table, descendant, from + AT_THE_END.formatted(descendant.oid()));
+    }
+
     /**
      * No catalog tells what a trigger does. So this inserts a copy of one of a descendant's rows into the table, sees
      * where it goes, and undoes it.
      */
-    private static boolean passesOn(Session session, String table, Descendant descendant) {
-        String from = descendant.readable()
-                ? " from only " + SQL.quote(descendant.path())
-                : " from " + table + " where tableoid = " + descendant.oid();
+    private static boolean passesOn(Session session, String table, Descendant descendant, String from) {
         String columns = SQL.quoteAll(session.texts(
                 "select attname from pg_attribute where attrelid = ?::regclass and attnum > 0 and not attisdropped and attgenerated = ''",
                 table));

@@ -217,6 +217,18 @@ class InheritanceTest {
     }
 
     @Test
+    void aChildThatHadOtherRowsFirstIsStillKnownToTakeTheRoutedOnes() {
+        target.execute("""
+                create table mine (id int, v int); create table recent () inherits (mine); insert into recent values (-1, 0);
+                create rule recent as on insert to mine where new.id > 0 do instead insert into recent values (new.*)""");
+
+        load("--mode=upsert");
+        load("--mode=upsert");
+
+        assertThat(target.count("mine where id > 0")).isEqualTo(4);
+    }
+
+    @Test
     void aTriggerThatKeepsHistoryInAChildDoesNotCostThatHistory() {
         target.execute("""
                 create table mine (id int, v int); create table history () inherits (mine);

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What PostgreSQL 18 has added: virtual generated columns, and NOT NULL as a named constraint. */
-class Postgres18Test {
+class Postgres18SyncTest {
     private static final TestServer SERVER = TestServer.newPostgres18();
 
     private final Pair pair = Pair.of(SERVER, SERVER, """
