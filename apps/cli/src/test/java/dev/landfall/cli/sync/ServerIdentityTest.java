@@ -85,6 +85,73 @@ class ServerIdentityTest {
         }
     }
 
+    /** Both servers were filled from one dump, and have taken different orders since. */
+    @Test
+    void aCloneThatHasGoneItsOwnWayInheritsNoCursor() {
+        try (TestServer first = TestServer.newMariadb();
+                TestServer second = TestServer.newMariadb()) {
+            List<Pair> pairs = List.of(newShop(first, "dumped", 1500), newShop(second, "dumped", 1500));
+            for (String table : List.of("ahead", "behind", "dated", "logged", "edited")) {
+                for (Pair pair : pairs) {
+                    pair.source()
+                            .execute(
+                                    "create table %s (id int primary key, customer text, at datetime)".formatted(table),
+                                    "insert into %s select *, timestamp'2026-01-01 00:00:00' + interval id second from orders"
+                                            .formatted(table));
+                }
+                first.database("shop").execute("insert into %s values (1501, 'first', '2026-01-03')".formatted(table));
+            }
+            second.database("shop")
+                    .execute(
+                            "insert into ahead values (1501, 'second', '2026-01-04'), (1502, 'second', '2026-01-04')",
+                            "insert into dated values (1501, 'second', '2026-01-02')",
+                            "insert into logged values (1501, 'second', '2026-01-02')",
+                            "insert into edited values (1501, 'changed since', '2026-01-04')");
+            // Tables that were created in the same second would pass for the same files.
+            awaitNextSecond();
+            second.database("shop")
+                    .column("show tables")
+                    .forEach(table -> second.database("shop").execute("alter table " + table + " force"));
+
+            for (String job : List.of(
+                    "ahead --cursor id",
+                    "behind --cursor id",
+                    "dated --cursor at",
+                    "logged --cursor at --mode append")) {
+                String[] options = ("--table " + job).split(" ");
+                pairs.get(0).sync(options).exits(0);
+
+                assertThat(pairs.get(1).sync(options).exits(2).out()).contains("belongs to another job");
+
+                pairs.get(0).assertEqual(options[1], "id, customer");
+            }
+
+            // A row that has changed after the last run is no sign of another server, since the cursor will find it.
+            pairs.forEach(
+                    pair -> pair.sync("--table", "edited", "--cursor", "at").exits(0));
+            pairs.get(1).assertEqual("edited", "id, customer");
+        }
+    }
+
+    @Test
+    void movedFilesGoOnThoughTheNewestRowsHaveChanged(@TempDir Path folder) throws IOException {
+        Path home = folder.resolve("data");
+        try (TestServer server = TestServer.newMariadbIn(home)) {
+            Pair pair = newShop(server, "first", 10);
+            pair.source().execute("alter table orders add amount int default 5, add state text default 'new'");
+            syncOrders(pair).exits(0);
+            pair.source()
+                    .execute(
+                            "delete from orders where id = 10",
+                            "update orders set state = 'paid' where id = 9",
+                            "insert into orders (id) values (11)");
+        }
+
+        try (TestServer server = TestServer.newMariadbIn(Files.move(home, folder.resolve("moved")))) {
+            assertThat(syncOrders(on(server)).exits(0).counts()).containsExactly(1L, 1L, 0L);
+        }
+    }
+
     private void goesOnFrom(Path data, int nextOrder) {
         try (TestServer server = TestServer.newMariadbIn(data)) {
             Pair pair = on(server);

@@ -9,18 +9,15 @@ import dev.landfall.core.schema.TypeKind;
 import dev.landfall.core.source.Selection;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitHints;
 import dev.landfall.core.source.SplitReader;
 import dev.landfall.core.source.TableRead;
 import dev.landfall.core.target.Target;
+import dev.landfall.core.target.Write;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.source.Sources;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,21 +31,6 @@ record RowOverlap(long found, long possible) {
     private static final RowOverlap NOTHING_TO_COMPARE = new RowOverlap(0, 0);
     private static final RowOverlap NONE = new RowOverlap(0, 1);
 
-    /** One side's rows, each as the texts of the columns that are compared. */
-    private record Side(TableRead read, UnaryOperator<RowBatch> convert, List<String> columns) {
-        List<List<@Nullable String>> rows(RowBatch batch) {
-            RowBatch converted = convert.apply(batch);
-            List<Integer> places = columns.stream()
-                    .map(converted.schema().columnNames()::indexOf)
-                    .toList();
-            return IntStream.range(0, converted.size())
-                    .mapToObj(converted::texts)
-                    .map(texts ->
-                            places.stream().<@Nullable String>map(texts::get).toList())
-                    .toList();
-        }
-    }
-
     boolean isMost() {
         return 2 * found >= possible;
     }
@@ -57,7 +39,12 @@ record RowOverlap(long found, long possible) {
         return found > 0;
     }
 
-    static RowOverlap of(Options options, Source source, Target target, Assignment assignment) {
+    /**
+     * There is none if the source lacks the rows that the job's cursor has loaded last.
+     *
+     * @param sameFiles whether the source's tables are as old as those that the job has read
+     */
+    static RowOverlap of(Options options, Source source, Target target, Assignment assignment, boolean sameFiles) {
         TableRecord record = target.ledger().table(assignment.target());
         TableSchema current = target.describe(assignment.target()).orElse(null);
         if (current == null || !RecordedJob.stillHolds(current, record)) {
@@ -71,11 +58,12 @@ record RowOverlap(long found, long possible) {
                     .map(Column::name)
                     .toList();
             RowProcessor processor = job.mapping().processor();
-            Side from = new Side(job.read(), batch -> processor.process(batch).rows(), columns);
-            Side to = new Side(landed, batch -> batch, columns);
+            ComparedRows from = new ComparedRows(
+                    job.read(), batch -> processor.process(batch).rows(), columns);
+            ComparedRows to = new ComparedRows(landed, batch -> batch, columns);
             if (landed.sample(1).read() == 0) {
                 return NOTHING_TO_COMPARE;
-            } else if (columns.isEmpty()) {
+            } else if (columns.isEmpty() || !hasNewestRows(job, from, to, sameFiles)) {
                 return NONE;
             }
             // The copy may lack the source's oldest rows, and the source may have purged the copy's oldest.
@@ -91,6 +79,17 @@ record RowOverlap(long found, long possible) {
             // A cursor's position holds only for a snapshot that is taken after it.
             source.release();
         }
+    }
+
+    /** A change table has other rows than the table that it is applied to. */
+    private static boolean hasNewestRows(RecordedJob job, ComparedRows source, ComparedRows copy, boolean sameFiles) {
+        String cursor = job.cursor() == null ? null : job.model().columnNames().get(job.cursor());
+        List<String> columns = copy.columns();
+        if (cursor == null || !columns.contains(cursor) || job.write() instanceof Write.Changes) {
+            return true;
+        }
+        List<String> key = job.key().isEmpty() || !columns.containsAll(job.key()) ? List.of(cursor) : job.key();
+        return new NewestRows(columns, key, cursor).areIn(source, copy, sameFiles);
     }
 
     private static RowOverlap better(RowOverlap one, RowOverlap other) {
@@ -109,13 +108,12 @@ record RowOverlap(long found, long possible) {
     }
 
     /** Looks for a sample of one side's rows in the other, until most of them have been found. */
-    private static RowOverlap search(Side sampled, Side other) {
+    private static RowOverlap search(ComparedRows sampled, ComparedRows other) {
         Set<List<@Nullable String>> missing =
                 new HashSet<>(sampled.rows(sampled.read().sample(SAMPLE)));
         int size = missing.size();
         long seen = 0;
-        Split whole = other.read().split(new SplitHints(1, 1, null)).splits().get(0);
-        try (SplitReader reader = other.read().open(whole)) {
+        try (SplitReader reader = other.open()) {
             for (RowBatch batch = reader.next(); batch != null && 2 * missing.size() > size; batch = reader.next()) {
                 other.rows(batch).forEach(missing::remove);
                 seen += batch.size();

@@ -44,7 +44,7 @@ final class ServerRecognition {
                     || then.isContinuedBy(now)
                     || !sameTable
                     || !Jobs.accumulates(owner)
-                    || overlap(assignment).isMost();
+                    || overlap(assignment, false).isMost();
             return same ? recorded : now.identity() + ", " + now.process() + " with other rows";
         }
         boolean mayHaveMoved = sameTable
@@ -53,8 +53,9 @@ final class ServerRecognition {
             return now.identity();
         }
         // Servers that one script has set up have tables of the same age, so some rows must agree as well.
-        RowOverlap rows = overlap(assignment);
-        if (rows.isMost() || (then != null && then.sharesTablesWith(now) && rows.isAny())) {
+        boolean sameFiles = then != null && then.sharesTablesWith(now);
+        RowOverlap rows = overlap(assignment, sameFiles);
+        if (rows.isMost() || (sameFiles && rows.isAny())) {
             return recorded;
         }
         return recorded.equals(now.identity()) ? now.identity() + ", " + now.process() : now.identity();
@@ -67,7 +68,7 @@ final class ServerRecognition {
                 && recorded.endsWith(now.product().substring(colon));
     }
 
-    private RowOverlap overlap(Assignment assignment) {
-        return RowOverlap.of(options, source, target, assignment);
+    private RowOverlap overlap(Assignment assignment, boolean sameFiles) {
+        return RowOverlap.of(options, source, target, assignment, sameFiles);
     }
 }
