@@ -63,10 +63,7 @@ final class PostgresRelation implements ReadableTable {
     private final String from;
     private final TableGuard guard;
     private final Inheritance inheritance;
-
-    /** Whether policies may apply to the read. Otherwise the server is to fail it if one does. */
-    private final boolean underPolicies;
-
+    private final RowSecurity.Mode policies;
     private final boolean sqlAscii;
 
     PostgresRelation(
@@ -77,7 +74,7 @@ final class PostgresRelation implements ReadableTable {
             String from,
             TableGuard guard,
             Inheritance inheritance,
-            boolean underPolicies) {
+            RowSecurity.Mode policies) {
         this.database = session.database();
         this.table = table;
         this.snapshot = snapshot;
@@ -85,7 +82,7 @@ final class PostgresRelation implements ReadableTable {
         this.from = from;
         this.guard = guard;
         this.inheritance = inheritance;
-        this.underPolicies = underPolicies;
+        this.policies = policies;
         this.sqlAscii = SqlAscii.isEncodingOf(session);
     }
 
@@ -235,8 +232,12 @@ final class PostgresRelation implements ReadableTable {
 
     @Override
     public SplitReader stream(Rows rows, TableSchema model) {
-        return snapshot.read(
-                model, (session, trip) -> prepare(session, trip, rows), session -> copy(session, rows, ""));
+        return snapshot.read(model, (session, trip) -> prepare(session, trip, rows), session -> {
+            CopyCursor copy = copy(session, rows, "");
+            return policies == RowSecurity.Mode.OPEN_POLICIES
+                    ? RowSecurity.checkedAtEnd(session, schema().path(), copy)
+                    : copy;
+        });
     }
 
     @Override
@@ -248,7 +249,7 @@ final class PostgresRelation implements ReadableTable {
     }
 
     private void prepare(Session session, RoundTrip trip, Rows rows) {
-        trip.execute("set local row_security = " + underPolicies);
+        trip.execute("set local row_security = " + (policies != RowSecurity.Mode.NO_POLICIES));
         if (!isView()) {
             // The channels are the parallelism; workers and compiling would only add to a plain scan's cost.
             trip.execute("set local max_parallel_workers_per_gather = 0; set local jit = off");

@@ -73,15 +73,16 @@ public final class PostgresSource implements Source {
         if (!selection.expressions().isEmpty()) {
             return readWithExpressions(table, selection);
         }
-        Snapshot moment = selection.where() != null || table.kind() == SourceTable.Kind.VIEW ? forUsersSql() : snapshot;
+        boolean evaluatesSql =
+                selection.where() != null || table.kind() == SourceTable.Kind.VIEW || selection.allowRowSecurity();
+        Snapshot moment = evaluatesSql ? forUsersSql() : snapshot;
         return moment.database().call(session -> {
             PostgresTable own = new PostgresCatalog(session).describe(table.path(), selection);
             Inheritance found = Inheritance.of(session, table, own);
-            boolean mayMeetPolicies =
-                    own.rowSecurity() || own.storage() == PostgresTable.Storage.NONE || selection.where() != null;
-            boolean underPolicies = selection.allowRowSecurity()
-                    || (mayMeetPolicies
-                            && RowSecurity.check(session, table.path(), found.from(own), selection.where()));
+            boolean mayMeetPolicies = evaluatesSql || own.rowSecurity() || own.storage() == PostgresTable.Storage.NONE;
+            RowSecurity.Mode policies = mayMeetPolicies
+                    ? RowSecurity.check(session, table.path(), found.from(own), selection)
+                    : RowSecurity.Mode.NO_POLICIES;
             Inheritance inheritance = selection.key().isEmpty() ? found.withKeyChecked(session, own) : found;
             PostgresRelation relation = new PostgresRelation(
                     session,
@@ -91,7 +92,7 @@ public final class PostgresSource implements Source {
                     inheritance.from(own),
                     TableGuard.of(own),
                     inheritance,
-                    underPolicies);
+                    policies);
             return new JdbcTableRead(session, relation, selection);
         });
     }
@@ -117,8 +118,7 @@ public final class PostgresSource implements Source {
         PostgresQuery query = PostgresQuery.of(name, typed);
         Snapshot moment = forUsersSql();
         return moment.database().call(session -> {
-            boolean underPolicies =
-                    selection.allowRowSecurity() || RowSecurity.check(session, name, query.from(), selection.where());
+            RowSecurity.Mode policies = RowSecurity.check(session, name, query.from(), selection);
             session.begin();
             List<PostgresQuery.Attribute> attributes = QueryColumns.describing(() -> query.attributes(session));
             PostgresRelation relation = new PostgresRelation(
@@ -129,7 +129,7 @@ public final class PostgresSource implements Source {
                     query.from(),
                     TableGuard.ofQuery(query, attributes),
                     inheritance,
-                    underPolicies);
+                    policies);
             return new JdbcTableRead(session, relation, selection);
         });
     }

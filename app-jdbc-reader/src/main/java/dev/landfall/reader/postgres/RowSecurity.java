@@ -4,11 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.core.source.Selection;
 import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.Policies;
+import dev.landfall.reader.table.SessionReader;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps policies from hiding rows from a read. As in pg_dump, a read runs with {@code row_security} off, under which the
@@ -33,24 +34,50 @@ final class RowSecurity {
 
     private RowSecurity() {}
 
-    /**
-     * Fails if a policy may hide rows from a query, of which it reads none. Returns whether policies apply to it that
-     * pass every row, so that it has to run with {@code row_security} on.
-     */
-    static boolean check(Session session, TablePath table, String from, @Nullable String where) {
+    /** How a read has to run. */
+    enum Mode {
+        /** With {@code row_security} off, so that the server fails it if a policy applies. */
+        NO_POLICIES,
+        /** With it on, for policies that pass every row. A function that the read calls may still meet others. */
+        OPEN_POLICIES,
+        /** With it on, since the user wants the rows that the login sees. */
+        ALLOWED
+    }
+
+    /** Fails if a policy may hide rows from a query, of which it reads none. */
+    static Mode check(Session session, TablePath table, String from, Selection selection) {
+        if (selection.allowRowSecurity()) {
+            return Mode.ALLOWED;
+        }
+        String where = selection.where();
         String select = "select from " + from + (where == null ? "" : " where (" + where + "\n)");
         try {
             lock(session, select, false).send();
-            return false;
+            return Mode.NO_POLICIES;
         } catch (LandfallException e) {
             if (e.kind() == LandfallException.Kind.TRANSIENT) {
                 throw e;
             } else if (!Policies.isRefusal(e)) {
                 // A mistake in the user's SQL, which the read's own checks go on to explain.
-                return false;
+                return Mode.NO_POLICIES;
             }
         }
-        RoundTrip trip = lock(session, select, true);
+        checkLocked(session, lock(session, select, true), table);
+        return Mode.OPEN_POLICIES;
+    }
+
+    /** Checks again after the last row, since only then has the transaction locked the tables that functions read. */
+    static SessionReader.Cursor checkedAtEnd(Session session, TablePath table, SessionReader.Cursor rows) {
+        return batch -> {
+            boolean more = rows.fill(batch);
+            if (!more) {
+                checkLocked(session, new RoundTrip(session), table);
+            }
+            return more;
+        };
+    }
+
+    private static void checkLocked(Session session, RoundTrip trip, TablePath table) {
         List<Locked> locked = trip.query(
                 LOCKED, row -> new Locked(new TablePath(row.getString(1), row.getString(2)), row.getBoolean(3)));
         trip.send();
@@ -62,7 +89,7 @@ final class RowSecurity {
                 .map(Policies::describe)
                 .collect(joining(" and "));
         if (hiding.isEmpty()) {
-            return true;
+            return;
         }
         throw LandfallException.usage("%s was not read, because row security may hide rows of %s. %s%s"
                 .formatted(

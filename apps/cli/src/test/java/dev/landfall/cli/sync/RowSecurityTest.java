@@ -85,6 +85,39 @@ class RowSecurityTest {
     }
 
     @Test
+    void aPolicyIsFoundBehindAFunctionThatIsCalledOnAnOpenTable() {
+        source.execute(
+                "create table open as select id from t",
+                "alter table open enable row level security; create policy everyone on open using (true)",
+                "alter table t enable row level security; create policy only_a on t using (tenant = 'a')",
+                "create function known(int) returns boolean language plpgsql as 'begin return $1 in (select id from t); end'",
+                "create view checked with (security_invoker) as select * from open where known(id)",
+                "grant select on all tables in schema public to " + user);
+
+        assertThat(List.of(
+                        run("sync", "--table", "checked"),
+                        run("sync", "--table", "open", "--where", "known(id)"),
+                        run("sync", "--query", "select id, known(id) from open", "--target-table", "q")))
+                .allSatisfy(outcome -> assertThat(outcome.exits(2).err()).contains("public.t (policy only_a)"));
+
+        source.execute("create policy landfall on t to " + user + " using (true)");
+        run("sync", "--table", "checked").exits(0);
+        assertThat(target.count("ods.s_checked")).isEqualTo(10);
+    }
+
+    @Test
+    void anAllowedPolicyRunsInTheLoginsZone() {
+        source.execute(
+                "alter role " + user + " set timezone = 'Asia/Shanghai'",
+                "alter table t add at timestamptz; update t set at = timestamptz '2025-12-30 12:00+00' + id * interval '1 hour'",
+                "alter table t enable row level security; create policy one_day on t using (date(at) = '2025-12-30')");
+
+        run("sync", ALLOW).exits(0);
+
+        assertThat(target.column("select id from ods.s_t order by 1")).containsExactly("1", "2", "3");
+    }
+
+    @Test
     void aPolicyThatPassesEveryRowNeedsNoOption() {
         source.execute(
                 "alter table t enable row level security; create policy only_a on t using (tenant = 'a')",
