@@ -21,7 +21,7 @@ record ClientSettings(@Nullable String timeZone, ZoneOffsets offsets, List<Strin
 
     static ClientSettings of(Session session, @Nullable ZoneId jobZone) {
         List<String> global = session.query(
-                        "select @@global.time_zone, @@global.sql_mode",
+                        "select " + MySqlDialect.CLIENT_ZONE + ", @@global.sql_mode",
                         row -> List.of(row.getString(1), row.getString(2)))
                 .get(0);
         String own = global.get(0);

@@ -121,6 +121,61 @@ class SourceZoneTest {
                 .isEqualTo(pair.source().rows("select * from sale"));
     }
 
+    /** In UTC the slice would take the sale of the 31st with it, which the source's slice does not bring back. */
+    @Test
+    void aSliceStopsIfTheTargetKeepsItsInstantsWithoutAZone() {
+        Pair pair = sales("postgresql", TestServer.mariadb());
+        String day = "date(ts) = '2025-12-30'";
+        pair.source().execute("delete from sale where id = 1");
+        pair.sync().exits(0);
+
+        assertThat(pair.sync("--replace-where", day).exits(2).out()).contains("convert_tz", "--zone UTC");
+        assertThat(landed(pair, "s_sale", "id")).containsExactly("2", "3");
+
+        pair.sync("--replace-where", "date(convert_tz(ts, '+00:00', '+08:00')) = '2025-12-30'", "--where", day)
+                .exits(0);
+        pair.sync("--replace-where", day, "--zone", "UTC").exits(0);
+        pair.sync("--replace-where", "amt = 20").exits(0);
+        assertThat(landed(pair, "s_sale", "id")).containsExactly("2", "3");
+    }
+
+    @Test
+    void aSliceStopsIfTheTargetDoesNotKnowItsZone() {
+        Pair pair = sales("postgresql", TestServer.mariadb());
+        pair.source().execute("delete from sale where id = 1", "update sale set ts = '2025-12-30 23:30' where id = 3");
+        pair.target().execute("create table sale (id int primary key, ts timestamp, amt int)");
+        pair.sync("--mode", "replace", "--target-table", "sale").exits(0);
+
+        Outcome stopped = pair.sync(
+                "--replace-where", "date(ts) = '2025-12-30'", "--zone", "Europe/Berlin", "--target-table", "sale");
+
+        assertThat(stopped.exits(2).out()).contains("Europe/Berlin", "mysql_tzinfo_to_sql");
+        assertThat(landed(pair, "sale", "id")).containsExactly("2", "3");
+    }
+
+    /** The server runs init_connect for every login but an administrator's. */
+    @ParameterizedTest
+    @ValueSource(strings = {"mariadb", "mysql"})
+    void aZoneThatMariadbSetsAtEachLoginCounts(String scheme) {
+        Pair pair = sales("mariadb");
+        String user = "reader_" + scheme;
+        pair.source()
+                .execute(
+                        "create user " + user + " identified by 'zone-secret'",
+                        "grant select on * to " + user,
+                        "set global init_connect = 'set time_zone = ''-05:00'''");
+        try {
+            String source = pair.source().url(scheme, user, "zone-secret");
+            Outcome.of("sync", source, pair.target().url(), "--name", "s", "--table", "daily")
+                    .exits(0);
+        } finally {
+            pair.source().execute("set global init_connect = ''");
+        }
+
+        assertThat(landed(pair, "ods.s_daily", "on_day || ' ' || total"))
+                .containsExactly("2025-12-29 30", "2025-12-30 40");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"mariadb +08:00", "mariadb -05:00", "postgresql +08:00", "postgresql America/New_York"})
     void aCursorOnAnInstantMissesNothingBesideAFilter(String productAndZone) {

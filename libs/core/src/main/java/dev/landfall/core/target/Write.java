@@ -3,6 +3,7 @@ package dev.landfall.core.target;
 import dev.landfall.core.schema.ControlColumns;
 import java.time.Instant;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a load's rows do to those that the table has. Columns go by the target's names. */
@@ -20,6 +21,14 @@ public sealed interface Write {
      */
     record Replace(@Nullable String slice) implements Write {
         public static final Replace ALL = new Replace(null);
+
+        /** Whether the slice has this column's name as a word. */
+        public boolean sliceMentions(String column) {
+            return slice != null
+                    && Pattern.compile("(?iuU)(?<!\\w)" + Pattern.quote(column) + "(?!\\w)")
+                            .matcher(slice)
+                            .find();
+        }
     }
 
     /**

@@ -123,6 +123,8 @@ public final class TablePlanner {
         WritePlan writing =
                 writing(choice.write(), rows.schema(), stale).inZone(JobOptions.targetZone(Jobs.settings(job)));
         Fitting.Ready ready = fitting.ready(rows.schema(), fit, writing);
+        SliceZone.check(
+                options, writing, whole.schema(), fit.model(), ready.table().staged());
 
         List<String> notes = new ArrayList<>(choice.notes());
         notes.addAll(emptied.notes());

@@ -25,8 +25,12 @@ public final class MySqlDialect implements Dialect {
     public static final MySqlDialect LOADING = new MySqlDialect(true);
 
     public static final int LOCK_WAIT_SECONDS = 30;
+
+    /** The zone that the session had as it logged in: the server's, unless its {@code init_connect} sets another. */
+    public static final String CLIENT_ZONE = "@landfall_client_zone";
+
     /** Takes a session out of UTC, into the zone that the server gives its other clients. */
-    public static final String SERVER_TIME = "set time_zone = @@global.time_zone";
+    public static final String SERVER_TIME = "set time_zone = " + CLIENT_ZONE;
 
     static final int IDLE_SECONDS = 2_147_483;
     private static final int UNKNOWN_VARIABLE = 1193;
@@ -36,7 +40,7 @@ public final class MySqlDialect implements Dialect {
 
     /** Values must not depend on the server's settings, and neither they nor a slow target may cut a copy short. */
     private static final String SETTINGS = """
-            set names utf8mb4, time_zone = '+00:00', sql_mode = '%s', sql_auto_is_null = 0, sql_big_selects = 1,
+            set %s = @@session.time_zone, names utf8mb4, time_zone = '+00:00', sql_mode = '%s', sql_auto_is_null = 0, sql_big_selects = 1,
               sql_select_limit = 18446744073709551615, net_write_timeout = 2147483, wait_timeout = 2147483,
               sql_quote_show_create = 1, %s = 0
             """;
@@ -120,6 +124,7 @@ public final class MySqlDialect implements Dialect {
         boolean source = role == Endpoint.Role.SOURCE;
         try (Statement statement = connection.createStatement()) {
             statement.execute(SETTINGS.formatted(
+                    CLIENT_ZONE,
                     source ? "ALLOW_INVALID_DATES" : "STRICT_ALL_TABLES",
                     isMariadb(connection) ? "max_statement_time" : "max_execution_time"));
             if (!source) {

@@ -51,7 +51,7 @@ public record ZoneOffsets(List<Integer> seconds) {
     /** A value of {@code time_zone} that puts a session in this zone. Empty if the server has none. */
     public static Optional<String> setting(Session session, ZoneId zone) {
         ZoneOffsets wanted = of(zone);
-        String own = session.texts("select @@global.time_zone").get(0);
+        String own = session.texts("select " + MySqlDialect.CLIENT_ZONE).get(0);
         return Stream.of(zone.getId(), own)
                 .filter(name -> ask(session, name).equals(Optional.of(wanted)))
                 .findFirst()

@@ -1,0 +1,53 @@
+package dev.landfall.engine.plan;
+
+import dev.landfall.core.error.LandfallException;
+import dev.landfall.core.ledger.TableModel;
+import dev.landfall.core.schema.Column;
+import dev.landfall.core.schema.TableSchema;
+import dev.landfall.core.schema.TypeKind;
+import dev.landfall.core.source.SqlZone;
+import dev.landfall.core.target.Write;
+import dev.landfall.core.target.WritePlan;
+import dev.landfall.engine.options.JobOptions;
+import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
+import java.util.Objects;
+
+/**
+ * Checks that a slice which both ends evaluate has the same rows at both. An instant that lands in a column with no zone
+ * is a time in UTC there, so the target would delete rows of a neighbouring slice, which the source does not send again.
+ */
+final class SliceZone {
+    private SliceZone() {}
+
+    static void check(Options options, WritePlan plan, TableSchema source, TableModel model, TableSchema staged) {
+        SqlZone zone = plan.zone();
+        if (zone == null
+                || zone.local()
+                || !(plan.write() instanceof Write.Replace replace)
+                || !Objects.equals(
+                        replace.slice(), options.get(SyncOptions.WHERE).orElse(null))) {
+            return;
+        }
+        for (Column column : source.columns()) {
+            String landed = model.columnNames().getOrDefault(column.name(), "");
+            boolean losesZone = isInstant(column)
+                    && staged.column(landed).filter(one -> !isInstant(one)).isPresent();
+            if (losesZone && replace.sliceMentions(landed)) {
+                throw LandfallException.usage(
+                        "%1$s would select other rows in the target than in the source, which evaluates it in the zone %2$s, because the target's column %3$s has no zone and is in UTC. Convert the column in %1$s (with convert_tz on MySQL), and give the source's condition in %4$s. Or give %5$s UTC to evaluate both in UTC."
+                                .formatted(
+                                        WriteOptions.REPLACE_WHERE,
+                                        zone.named(),
+                                        landed,
+                                        SyncOptions.WHERE,
+                                        JobOptions.ZONE));
+            }
+        }
+    }
+
+    private static boolean isInstant(Column column) {
+        return column.type().kind() == TypeKind.INSTANT;
+    }
+}
