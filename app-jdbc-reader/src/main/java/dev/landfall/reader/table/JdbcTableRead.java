@@ -91,6 +91,11 @@ public sealed class JdbcTableRead implements TableRead permits JdbcCursorRead {
     }
 
     @Override
+    public boolean canResume(boolean apart) {
+        return table.whyUnsplit().isEmpty() && (!apart || table.splitsShareSnapshot(true));
+    }
+
+    @Override
     public SplitPlan split(SplitHints wanted) {
         Optional<String> unsplit = table.whyUnsplit();
         unsplit.ifPresent(notes::addIfAbsent);

@@ -8,6 +8,7 @@ import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.cli.support.Watcher;
 import dev.landfall.testkit.TcpProxy;
+import dev.landfall.testkit.TestPgBouncer;
 import dev.landfall.testkit.TestServer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,6 +136,20 @@ class CrashIT {
 
         assertThat(Outcome.of(command(pair)).exits(0).out()).contains(note);
 
+        pair.assertEqual("t", "id, v");
+    }
+
+    @Test
+    void aLoadStartsOverIfItsSplitsCanNoLongerShareASnapshot() throws Exception {
+        Pair pair = loaded("primary key", 100);
+        killAt(Gate.atSplit(pair.target(), 3), pair);
+
+        try (TestPgBouncer pooler =
+                new TestPgBouncer(pair.source(), "default_pool_size = 1", "query_wait_timeout = 1")) {
+            Outcome again = Outcome.of(command(new Pair(pooler.database(), pair.target())));
+
+            assertThat(again.exits(0).out()).contains("Started over", "as of one moment");
+        }
         pair.assertEqual("t", "id, v");
     }
 

@@ -27,6 +27,15 @@ public interface TableRead {
         return new SplitPlan(List.of(new Split(1, "", "all rows")), false, 0);
     }
 
+    /**
+     * Whether the splits of an earlier, resumable plan would now all be read as of one moment.
+     *
+     * @param apart whether they would be read in different processes
+     */
+    default boolean canResume(boolean apart) {
+        return true;
+    }
+
     /** Starts reading a split. One from a resumable plan may have been made by another process. */
     SplitReader open(Split split);
 

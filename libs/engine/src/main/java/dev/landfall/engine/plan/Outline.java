@@ -46,6 +46,9 @@ record Outline(
         String position = narrowed == null ? null : new Position(narrowed.position(), vouched, hadRows).stored();
         if (resumed == null) {
             return plan(read, position, split(read, options), resumption);
+        } else if (resumed.plan().splits().size() > 1 && !read.canResume(FlinkOptions.isOn(options))) {
+            Resumption apart = Resumption.startingOver(resumed, "its splits could not be read as of one moment now");
+            return plan(read, position, split(read, options), apart);
         }
         // Rows staged before an interruption vouch only for the position that was found then.
         TablePlan resuming = plan(read, resumed.position(), resumed.plan(), resumption);

@@ -74,6 +74,11 @@ record MergedCursorRead(MergedRead read, Map<String, CursorRead> parts, boolean 
     }
 
     @Override
+    public boolean canResume(boolean apart) {
+        return read.canResume(apart);
+    }
+
+    @Override
     public SplitPlan split(SplitHints hints) {
         SplitPlan plan = read.split(hints);
         if (!ordered) {

@@ -51,6 +51,11 @@ final class MergedRead implements TableRead {
 
     /** The parts take turns, so that the channels work on different servers at once. */
     @Override
+    public boolean canResume(boolean apart) {
+        return parts.stream().allMatch(part -> part.call(read -> read.canResume(apart)));
+    }
+
+    @Override
     public SplitPlan split(SplitHints hints) {
         Integer wanted = hints.splits();
         SplitHints each = new SplitHints(

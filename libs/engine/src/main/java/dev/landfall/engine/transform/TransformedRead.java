@@ -100,6 +100,11 @@ public sealed class TransformedRead implements TableRead {
 
     /** Bounds are values of the key, and are stored and shown. Those of a concealed one stay in memory. */
     @Override
+    public boolean canResume(boolean apart) {
+        return read.canResume(apart);
+    }
+
+    @Override
     public SplitPlan split(SplitHints hints) {
         SplitPlan plan = read.split(hints);
         // Under another key, or none, the table's own is not known here; nor is what an expression is made of.
