@@ -95,7 +95,7 @@ class ServerIdentityTest {
                 for (Pair pair : pairs) {
                     pair.source()
                             .execute(
-                                    "create table %s (id int primary key, customer text, at datetime)".formatted(table),
+                                    "create table %s (id int primary key, Customer text, At datetime)".formatted(table),
                                     "insert into %s select *, timestamp'2026-01-01 00:00:00' + interval id second from orders"
                                             .formatted(table));
                 }
@@ -138,7 +138,7 @@ class ServerIdentityTest {
         Path home = folder.resolve("data");
         try (TestServer server = TestServer.newMariadbIn(home)) {
             Pair pair = newShop(server, "first", 10);
-            pair.source().execute("alter table orders add amount int default 5, add state text default 'new'");
+            pair.source().execute("alter table orders add netAmount int default 5, add state text default 'new'");
             syncOrders(pair).exits(0);
             pair.source()
                     .execute(

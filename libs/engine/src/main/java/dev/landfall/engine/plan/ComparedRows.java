@@ -10,12 +10,15 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a source's table or of its copy, each as the texts of the columns that are compared. */
-record ComparedRows(TableRead read, UnaryOperator<RowBatch> convert, List<String> columns) {
+/**
+ * The rows of a source's table or of its copy, each as the texts of the columns that are compared.
+ *
+ * @param names the target's names for the columns of a converted batch, which itself may still have the source's
+ */
+record ComparedRows(TableRead read, UnaryOperator<RowBatch> convert, List<String> names, List<String> columns) {
     List<List<@Nullable String>> rows(RowBatch batch) {
         RowBatch converted = convert.apply(batch);
-        List<Integer> places =
-                columns.stream().map(converted.schema().columnNames()::indexOf).toList();
+        List<Integer> places = columns.stream().map(names::indexOf).toList();
         return IntStream.range(0, converted.size())
                 .mapToObj(converted::texts)
                 .map(texts -> places.stream().<@Nullable String>map(texts::get).toList())

@@ -59,8 +59,12 @@ record RowOverlap(long found, long possible) {
                     .toList();
             RowProcessor processor = job.mapping().processor();
             ComparedRows from = new ComparedRows(
-                    job.read(), batch -> processor.process(batch).rows(), columns);
-            ComparedRows to = new ComparedRows(landed, batch -> batch, columns);
+                    job.read(),
+                    batch -> processor.process(batch).rows(),
+                    job.mapping().staged().columnNames(),
+                    columns);
+            ComparedRows to =
+                    new ComparedRows(landed, batch -> batch, landed.schema().columnNames(), columns);
             if (landed.sample(1).read() == 0) {
                 return NOTHING_TO_COMPARE;
             } else if (columns.isEmpty() || !hasNewestRows(job, from, to, sameFiles)) {
