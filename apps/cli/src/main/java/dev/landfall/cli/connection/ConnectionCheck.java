@@ -6,6 +6,7 @@ import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceConnector;
+import dev.landfall.core.source.SqlZone;
 import dev.landfall.engine.export.ExportConnector;
 import dev.landfall.engine.feed.FeedConnector;
 import dev.landfall.engine.options.Options;
@@ -89,7 +90,7 @@ final class ConnectionCheck {
         }
         SourceKinds.require(endpoint.throughDriver());
         SourceConnector connector = Connector.find(SourceConnector.class, endpoint.throughDriver());
-        try (Source source = connector.open(endpoint.throughDriver(), 1, drivers, null)) {
+        try (Source source = connector.open(endpoint.throughDriver(), 1, drivers, SqlZone.SOURCES_OWN)) {
             findings.add(Finding.ok(Step.LOGIN, "Opened " + source.name() + "."));
             findings.add(Finding.ok(
                     Step.PRIVILEGE,
