@@ -50,6 +50,10 @@ public interface Warehouse extends AutoCloseable {
 
     OptionalLong countRows(TablePath path, long limit);
 
+    default List<String> brokenViews() {
+        return List.of();
+    }
+
     default List<String> boundViews(TablePath path, @Nullable String column) {
         return List.of();
     }

@@ -76,6 +76,11 @@ record OdsTarget(Warehouse warehouse) implements Target {
     }
 
     @Override
+    public List<String> brokenViews() {
+        return warehouse.brokenViews();
+    }
+
+    @Override
     public List<String> boundViews(TablePath path, @Nullable String column) {
         return warehouse.boundViews(path, column);
     }

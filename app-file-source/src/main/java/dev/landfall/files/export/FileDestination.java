@@ -5,6 +5,7 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.SourceName;
 import dev.landfall.core.name.Digest;
 import dev.landfall.core.schema.TablePath;
+import dev.landfall.engine.connection.Home;
 import dev.landfall.engine.export.Destination;
 import dev.landfall.engine.options.ExportOptions;
 import dev.landfall.engine.options.MappingOptions;
@@ -16,13 +17,22 @@ import dev.landfall.files.store.Entry;
 import dev.landfall.files.store.Store;
 import dev.landfall.files.store.StorePath;
 import dev.landfall.files.store.Stores;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Names each table's file after the target's path. */
 final class FileDestination implements Destination {
@@ -90,6 +100,46 @@ final class FileDestination implements Destination {
                     .orElse(file));
         }
         return files;
+    }
+
+    @Override
+    public Map<SourceName, String> others(List<SourceName> tables, String job) {
+        if (!template.contains("{table}")) {
+            return Map.of();
+        }
+        Path list = Home.path()
+                .resolve("exports")
+                .resolve(Digest.of(store.identity() + template + "\n" + job).substring(0, 32) + ".tables");
+        Set<String> written = tables.stream().map(this::path).collect(Collectors.toSet());
+        Map<SourceName, String> others = new LinkedHashMap<>();
+        try {
+            SourceName[] earlier = Files.exists(list)
+                    ? JsonMapper.shared().readValue(Files.readString(list), SourceName[].class)
+                    : new SourceName[0];
+            for (SourceName table : earlier) {
+                String path = path(table);
+                if (!written.contains(path) && mayExist(path)) {
+                    others.put(table, origin + path);
+                }
+            }
+            Home.write(
+                    list,
+                    JsonMapper.shared()
+                            .writeValueAsString(Stream.concat(tables.stream(), others.keySet().stream())
+                                    .toList()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return others;
+    }
+
+    private boolean mayExist(String path) {
+        try {
+            return store.stat(path).isPresent();
+        } catch (LandfallException e) {
+            // A login may be allowed to write and not to look, which must not fail its export.
+            return true;
+        }
     }
 
     /** It depends on the table alone, so that a run of fewer tables writes the same files. */

@@ -19,6 +19,7 @@ import dev.landfall.jdbc.mysql.TableDefinition;
 import dev.landfall.jdbc.mysql.WorkTables;
 import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.Warehouse;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -122,6 +123,26 @@ public final class MySqlWarehouse implements Warehouse {
                 session.execute("set lock_wait_timeout = " + MySqlDialect.LOCK_WAIT_SECONDS);
             }
         }
+    }
+
+    /** The catalog gives such a view its error as a comment, which takes no SHOW VIEW to read. */
+    @Override
+    public List<String> brokenViews() {
+        String names = "select concat(table_schema, '.', table_name) from information_schema.tables where ";
+        return database.call(session -> {
+            List<String> views = session.texts(
+                    names
+                            + "table_schema not in ('information_schema', 'performance_schema', 'mysql', 'sys') and table_type = 'VIEW'");
+            // MariaDB finds the error only when asked for statistics, for which it opens each table unless the names
+            // are given.
+            return views.isEmpty()
+                    ? views
+                    : session.texts(
+                            names + "concat(table_schema, '.', table_name) in ("
+                                    + String.join(", ", Collections.nCopies(views.size(), "?"))
+                                    + ") and table_type = 'VIEW' and coalesce(table_rows, 0) = 0 and table_comment <> 'VIEW' order by 1",
+                            views.toArray());
+        });
     }
 
     @Override

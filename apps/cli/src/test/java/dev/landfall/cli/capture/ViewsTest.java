@@ -220,4 +220,38 @@ class ViewsTest {
             mirror.await("select id from v", "4");
         }
     }
+
+    @Test
+    void aViewInMariadbThatARenameBreaksIsNamedUntilItWorksAgain() {
+        try (Mirror mirror = new Mirror(
+                Kind.POSTGRES,
+                Kind.MARIADB,
+                "create table t (id int primary key, a int)",
+                "create table u (id int primary key)")) {
+            mirror.start().awaitEqual("t", "u");
+            mirror.target.execute(
+                    "create view of_column as select a from s_t",
+                    "create view of_table as select id from s_u",
+                    "create view unharmed as select id from s_t",
+                    "create table other (n int)",
+                    "create view unrelated as select n from other",
+                    "drop table other");
+
+            mirror.source.execute(
+                    "alter table t rename a to b",
+                    "insert into t values (1, 1)",
+                    "alter table u rename to w",
+                    "insert into w values (1)");
+            mirror.await("select b, (select id from @w) from @t", "1|1");
+
+            mirror.eventually(() -> assertThat(
+                            mirror.onTarget("status", "--check").exits(5).out())
+                    .contains("of_column", "of_table")
+                    .doesNotContain("unharmed", "unrelated"));
+            assertThat(mirror.running().notices()).contains("of_column", "of_table");
+
+            mirror.target.execute("alter view of_column as select b from s_t", "drop view of_table");
+            mirror.eventually(() -> mirror.onTarget("status", "--check").exits(0));
+        }
+    }
 }

@@ -69,7 +69,8 @@ class DataxReadersTest extends DataxFixture {
         assertThat(rows(target, "select * from d")).containsExactly("2026-01-31 2026-01-03 04:05:06 1");
 
         source.execute("update t_20260131 set n = '1.5'");
-        Outcome.of("run", job, "--backfill", "20260131..20260131").exits(3);
+        Outcome.of("run", job, "--backfill", "20260131..20260131", "--once", "again")
+                .exits(3);
     }
 
     @Test

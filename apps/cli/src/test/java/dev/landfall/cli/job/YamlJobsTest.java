@@ -161,6 +161,50 @@ class YamlJobsTest {
         assertThat(rows(target, "select id from days")).containsExactly("1", "2", "3", "3");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBackfillDoesNotAppendADayThatAnOrdinaryRunHasLoaded(boolean intoPostgres) {
+        TestDatabase target =
+                intoPostgres ? pair.target() : TestServer.mariadb().newDatabase("warehouse");
+        String table = intoPostgres ? "public.days" : "days";
+        String job = jobs.yaml(
+                new Pair(pair.source(), target),
+                "query: select id from t where day = '${bizdate}'\nmode: append\ntarget-table: " + table);
+        String[] backfill = {"run", job, "--backfill", "2026-01-01..2026-01-04"};
+        Outcome.of("run", job, "-p", "bizdate=2026-01-02").exits(0);
+        // This day's rows are late, so its run loads none.
+        Outcome.of("run", job, "-p", "bizdate=2026-01-04").exits(0);
+        pair.source().execute("insert into t (id, day) values (4, '2026-01-04')");
+
+        assertThat(Outcome.of(backfill).exits(0).out()).contains("Loaded before");
+        assertThat(rows(target, "select id from days")).containsExactly("1", "2", "3", "4");
+
+        target.execute("drop table days");
+        Outcome.of("run", job, "-p", "bizdate=2026-01-03").exits(0);
+        Outcome.of(backfill).exits(0);
+        assertThat(rows(target, "select id from days")).containsExactly("1", "2", "3", "4");
+
+        Outcome.of("run", job, "--backfill", "2026-01-03", "--once", "again").exits(0);
+        assertThat(rows(target, "select id from days")).containsExactly("1", "2", "3", "3", "4");
+    }
+
+    @Test
+    void aBackfillLoadsAnOrdinaryRunsDayAgainIfItsRowsAreGoneOrAreDeletedFirst() {
+        String append = "table: t\nmode: append\nwhere: day = '${bizdate}'\n";
+        String job = jobs.yaml(pair, append);
+        Outcome.of("run", job, "-p", "bizdate=2026-01-02").exits(0);
+        pair.target().execute("truncate ods.s_t");
+        Outcome.of("run", job, "-p", "bizdate=2026-01-03").exits(0);
+
+        Outcome.of("run", job, "--backfill", "2026-01-01..2026-01-02").exits(0);
+        assertThat(ids()).containsExactly("1", "2", "3");
+
+        pair.source().execute("update t set id = 4 where id = 3");
+        job = jobs.yaml(pair, append + "pre-sql: delete from ods.s_t where day = '${bizdate}'");
+        Outcome.of("run", job, "--backfill", "2026-01-03").exits(0);
+        assertThat(ids()).containsExactly("1", "2", "4");
+    }
+
     @Test
     void aBackfillStartsOverInATableThatWasDroppedAndNeedsTheDay() {
         String[] backfill = {

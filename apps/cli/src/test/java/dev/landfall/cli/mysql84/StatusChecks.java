@@ -2,6 +2,7 @@ package dev.landfall.cli.mysql84;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.cli.capture.Mirror;
 import dev.landfall.cli.support.Pair;
 import org.junit.jupiter.api.Test;
 
@@ -31,5 +32,20 @@ class StatusChecks {
 
         String database = logins.target().name();
         assertThat(pair.causes()).containsExactly(database + ".s_t emptied", database + ".s_u source-gone");
+    }
+
+    @Test
+    void aViewThatACapturedRenameBreaksIsNamed() {
+        CaptureSource source = CaptureSource.of("create table t (id int primary key, a int)");
+        Logins logins = Logins.fromPostgres("select 1");
+        try (Mirror mirror = new Mirror(source.database(), logins.target(), "s_")) {
+            mirror.startAs(source.url()).await("select count(*) from @t", "0");
+            logins.target().execute("create view report as select a from s_t");
+
+            source.database().execute("alter table t rename column a to b", "insert into t values (1, 1)");
+            mirror.await("select b from @t", "1");
+
+            assertThat(logins.onTarget("status", "--check").exits(5).out()).contains(".report. Rewrite");
+        }
     }
 }

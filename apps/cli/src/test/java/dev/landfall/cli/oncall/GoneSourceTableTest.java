@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
+import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -64,5 +69,51 @@ class GoneSourceTableTest {
         pair.sync("--table", "a,b").exits(2);
 
         assertThat(pair.onTarget("status", "--check").exits(5).out()).contains("ods.s_b is no longer synced");
+    }
+
+    @Test
+    void aTableThatHasBecomeAViewOrAPartitionIsNamedUnlessAnotherJobSyncsIt() {
+        Pair pair = Pair.fromPostgres(TABLES);
+        pair.source().execute("create view v as select 1 as n");
+        pair.sync().exits(0);
+        pair.sync("--table", "v").exits(0);
+        pair.source()
+                .execute(
+                        "alter table b rename to renamed",
+                        "create view b as select * from renamed",
+                        "create table parent (id int primary key) partition by range (id)",
+                        "alter table parent attach partition c default");
+
+        assertThat(Outcome.of(pair.arguments("sync")).exits(0).out())
+                .contains("s.b is now a view or a partition", "s.c is now a view or a partition");
+        assertThat(pair.causes()).containsExactly("ods.s_b source-gone", "ods.s_c source-gone");
+
+        pair.sync("--table", "b").exits(0);
+        pair.sync().exits(0);
+        assertThat(pair.causes()).containsExactly("ods.s_c source-gone");
+    }
+
+    @Test
+    void anExportNamesTheFileOfSuchATableUntilTheFileIsRemoved(@TempDir Path folder) throws IOException {
+        TestDatabase source = Pair.fromPostgres(TABLES).source();
+        String[] export = {"sync", source.url(), folder + "/{table}/rows.csv"};
+        Outcome.of(export).exits(0);
+        source.execute("alter table b rename to renamed", "drop table c");
+
+        assertThat(Outcome.of(export[0], export[1], export[2], "--table", "a")
+                        .exits(0)
+                        .out())
+                .doesNotContain("no longer");
+        assertThat(Outcome.of(export).exits(0).out())
+                .contains("b/rows.csv is no longer written", "c/rows.csv is no longer written", "remove the file")
+                .doesNotContain("a/rows.csv is", "retire");
+
+        Files.delete(folder.resolve("b/rows.csv"));
+        assertThat(Outcome.of(export[0], export[1], export[2], "--json")
+                        .exits(0)
+                        .json()
+                        .get("sourceGone")
+                        .findValuesAsString("target"))
+                .containsExactly(folder.resolve("c/rows.csv").toString());
     }
 }

@@ -34,6 +34,9 @@ public interface Ledger {
     /** Whether a job has published a table under its {@link Job#once} key, and no job without one has replaced it all since. */
     boolean publishedOnce(TablePath target, Job job);
 
+    /** Whether a job has published any rows in a table, with a key or without, and no other has replaced it all since. */
+    boolean publishedRows(TablePath target, Job job);
+
     ChangeLog changes();
 
     Monitoring monitoring();

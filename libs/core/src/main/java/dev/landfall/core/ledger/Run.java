@@ -37,8 +37,12 @@ public interface Run extends AutoCloseable {
     /** Sees to it that no run will resume an unfinished load. */
     void barResume(TablePath target, long loadId);
 
-    /** Forgets the keys under which a table was loaded, since it is gone. */
-    void forgetOnce(TablePath target);
+    /**
+     * Keeps a table's loads from counting for {@link Ledger#publishedRows}, since their rows are gone.
+     *
+     * @param keysToo whether to forget the loads that have a key as well, also for {@link Ledger#publishedOnce}
+     */
+    void forgetLoads(TablePath target, boolean keysToo);
 
     /** Makes an earlier run's load this run's, whether it is unfinished or was published just before that run died. */
     void adopt(TablePath target, long loadId);

@@ -19,6 +19,8 @@ public record TableMark(TablePath target, Kind kind, long runId, String detail, 
         SOURCE_GONE,
         /** The table's capture has been told to leave it out. The mark lapses when the table is next synced. */
         LEFT_OUT,
+        /** A rename or a drop has broken the views that the detail names, one on each line. They may have been mended since. */
+        BROKE_VIEWS,
         /** The user no longer expects the table to be current. The mark lapses when a job next syncs the table, or tries to. */
         RETIRED
     }

@@ -52,6 +52,11 @@ public interface Target extends AutoCloseable {
         return List.of();
     }
 
+    /** The views that fail since something that they name is missing. There are none in a database that binds its views. */
+    default List<String> brokenViews() {
+        return List.of();
+    }
+
     /** The column, with a type that the user has spelt in this database's SQL. */
     Column withType(Column column, String spelling);
 

@@ -16,6 +16,7 @@ import dev.landfall.engine.options.CaptureOptions;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.Jobs;
+import dev.landfall.engine.report.BrokenViews;
 import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.SyncReport;
@@ -72,6 +73,7 @@ public final class Health {
     private final Map<TablePath, Duration> anythingParkedFor;
     private final Map<TablePath, Long> unlimitedRejects;
     private @Nullable Map<TablePath, TableStatus> lastEnded;
+    private @Nullable List<String> viewsThatFail;
 
     public Health(Target target, Limits limits) {
         this.target = target;
@@ -128,6 +130,7 @@ public final class Health {
                         loading.isEmpty() ? parked(table) : Optional.<Problem>empty(),
                         loading.isEmpty() && feeding.isEmpty() ? unheard(table) : Optional.<Problem>empty(),
                         rejects(table),
+                        brokenViews(table),
                         stale(table))
                 .flatMap(Optional::stream)
                 .toList();
@@ -249,6 +252,21 @@ public final class Health {
                             + " See 'landfall rejects list'."));
         }
         return Optional.empty();
+    }
+
+    private Optional<Problem> brokenViews(TableStatus table) {
+        return mark(table, TableMark.Kind.BROKE_VIEWS)
+                .map(mark ->
+                        mark.detail().lines().filter(viewsThatFail()::contains).toList())
+                .filter(views -> !views.isEmpty())
+                .map(views -> Problem.of(table.target(), "broken-view", BrokenViews.words(views)));
+    }
+
+    private List<String> viewsThatFail() {
+        if (viewsThatFail == null) {
+            viewsThatFail = target.brokenViews();
+        }
+        return viewsThatFail;
     }
 
     private Optional<Problem> stale(TableStatus table) {

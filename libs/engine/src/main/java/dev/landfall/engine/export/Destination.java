@@ -5,11 +5,22 @@ import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.RowBatch;
 import dev.landfall.core.schema.TableSchema;
 import java.util.List;
+import java.util.Map;
 
 /** An open place for exported files. Thread-safe. It connects again by itself after a transient failure. */
 public interface Destination extends AutoCloseable {
     /** The file of each table, in their order. Fails if two would share one. */
     List<File> files(List<SourceName> tables, String server);
+
+    /**
+     * Remembers the tables whose files are written here. Returns those remembered from before that are none of them and still
+     * have a file, each with that file's name.
+     *
+     * @param job tells this job from others that write here
+     */
+    default Map<SourceName, String> others(List<SourceName> tables, String job) {
+        return Map.of();
+    }
 
     @Override
     void close();

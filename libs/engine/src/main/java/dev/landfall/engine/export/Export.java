@@ -4,13 +4,16 @@ import dev.landfall.core.connector.Connector;
 import dev.landfall.core.connector.Endpoint;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.engine.options.EndpointOptions;
 import dev.landfall.engine.options.Options;
+import dev.landfall.engine.options.SourceOptions;
 import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.ExportPlanner;
 import dev.landfall.engine.plan.TableSelection;
+import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TablePreview;
 import dev.landfall.engine.report.TableProgress;
@@ -21,13 +24,16 @@ import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.throttle.Ceiling;
 import dev.landfall.engine.throttle.Throttle;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A sync whose target is files. It has no ledger: each file is written whole or not at all. One table's failure stops no other. */
@@ -41,6 +47,7 @@ public final class Export {
     private final long started = System.nanoTime();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private volatile List<TableExport> tables = List.of();
+    private volatile List<GoneTable> gone = List.of();
     private volatile @Nullable Source source;
     private volatile @Nullable LandfallException failure;
     private volatile @Nullable LandfallException stopReason;
@@ -70,6 +77,7 @@ public final class Export {
             try (Source open = connect()) {
                 server = open.identity();
                 tables = assign(open, destination);
+                gone = findGone(open, destination);
                 write(tables);
             }
             for (int retry = 0; retry < options.get(SyncOptions.RETRIES).orElse(6) && awaitRetry(retry); retry++) {
@@ -112,6 +120,29 @@ public final class Export {
                 .toList();
         plan(open, all, all.size()).forEach(notices);
         return all;
+    }
+
+    /** The files that this run would have written, as runs before it did, had its source still had their tables. */
+    private List<GoneTable> findGone(Source open, Destination destination) {
+        if (options.has(SourceOptions.QUERY)) {
+            return List.of();
+        }
+        // A run of other tables keeps a list of its own, so that it takes none of these for lost.
+        String job = open.identity() + "\n" + open.name() + "\n"
+                + Stream.of(SyncOptions.NAME, SyncOptions.TABLE, SourceOptions.MERGE)
+                        .map(options::typed)
+                        .toList();
+        Map<SourceName, String> others = destination.others(
+                tables.stream().map(table -> table.report().source()).toList(), job);
+        Map<TablePath, SourceTable.Kind> listed = others.isEmpty() ? Map.of() : TableSelection.kinds(open);
+        List<GoneTable> found = new ArrayList<>();
+        others.forEach((table, file) -> {
+            SourceTable.Kind kind = listed.get(table.table());
+            if (kind != SourceTable.Kind.TABLE && TableSelection.covers(options, open, table.table())) {
+                found.add(new GoneTable(table, new TablePath("", file), kind != null, true));
+            }
+        });
+        return found;
     }
 
     /** Fails where a misspelt column would get into the files, and returns the warnings about other slips. */
@@ -179,6 +210,7 @@ public final class Export {
                 null,
                 tables.stream().map(TableExport::report).toList(),
                 failure,
-                Duration.ofNanos(System.nanoTime() - started));
+                Duration.ofNanos(System.nanoTime() - started),
+                gone);
     }
 }

@@ -34,6 +34,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,8 @@ public final class Launch {
     private static final String SOME_DAY = "2000-01-01";
 
     private static final String ANOTHER_DAY = "2001-06-20";
+
+    private static final Pattern DELETING = Pattern.compile("(?i)\\b(delete|truncate)\\b");
 
     /** What makes a job's rows, apart from its server. */
     private static final List<Option<?>> DEFINING = Stream.concat(
@@ -148,17 +152,37 @@ public final class Launch {
             throw LandfallException.usage("Nothing in the job uses ${bizdate}, so " + JobOptions.BACKFILL
                     + " would load the same rows for each day.");
         }
+        List<Options> one = fillOn(SOME_DAY);
+        List<Options> other = fillOn(ANOTHER_DAY);
         List<Step> steps = new ArrayList<>();
         for (Day day : days) {
             List<Options> syncs = fill(variables.on(day));
             for (int i = 0; i < syncs.size(); i++) {
                 // A table that is the same on every day is loaded with the first.
                 if (series.get(i).isPresent() || day.equals(days.get(0))) {
-                    steps.add(new Step(once(inSeries(syncs.get(i), series.get(i)), day, series.get(i)), day.date()));
+                    Options sync = once(inSeries(syncs.get(i), series.get(i)), day, series.get(i));
+                    if (appendsOnce(one.get(i), other.get(i))) {
+                        sync = sync.with(JobOptions.APPENDS_ONCE, List.of("true"));
+                    }
+                    steps.add(new Step(sync, day.date()));
                 }
             }
         }
         return steps;
+    }
+
+    /**
+     * Whether loading a day again would double its rows, given the sync on two days. It would not if a statement that runs
+     * first deletes rows or uses the day, and a key of the user's own asks for them again.
+     */
+    private static boolean appendsOnce(Options one, Options other) {
+        Predicate<Option<?>> usesDay = option -> !one.typed(option).equals(other.typed(option));
+        return one.is(WriteOptions.MODE, WriteOptions.Mode.APPEND)
+                && !one.has(SyncOptions.ONCE)
+                && !isExport(one)
+                && !usesDay.test(WriteOptions.PRE_SQL)
+                && one.all(WriteOptions.PRE_SQL).stream().noneMatch(DELETING.asPredicate())
+                && (DEFINING.stream().anyMatch(usesDay) || usesDay.test(SyncOptions.TARGET_TABLE));
     }
 
     private boolean uses(String variable) {

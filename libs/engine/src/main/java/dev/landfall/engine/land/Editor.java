@@ -17,6 +17,7 @@ import dev.landfall.engine.report.TableReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Makes the edits that a change log sends for one table. */
 final class Editor {
@@ -57,9 +58,13 @@ final class Editor {
             claimed = table;
             if (step.step() == Captured.Step.RENAME_TABLE) {
                 excluded.checkStayOut(heading.schema(), Handover.other(heading).table());
-                return handover.give(table)
-                        .map(ddl -> renamed(heading, table, ddl))
-                        .orElseGet(() -> await(heading));
+                ViewWatch views = new ViewWatch(berth, table);
+                Optional<List<String>> ddl = handover.give(table);
+                if (ddl.isEmpty()) {
+                    return await(heading);
+                }
+                views.report(() -> berth.target(Handover.other(heading)), listener);
+                return renamed(heading, table, ddl.get());
             } else if (step.step() == Captured.Step.HOLD) {
                 String reason = step.names().get(0);
                 Trouble.record(berth, heading, table, reason);
@@ -76,9 +81,14 @@ final class Editor {
                     listener.tried(new TableReport(
                             heading.source(), table, "", RowCounts.NONE, 0, List.of(), List.of(), null));
                 }
+                // A column that is set aside for an added one leaves its name free only until the next rows.
+                Optional<ViewWatch> views = edit.statements().isEmpty() || step.step() == Captured.Step.ADD_COLUMN
+                        ? Optional.empty()
+                        : Optional.of(new ViewWatch(berth, table));
                 berth.inbox().alter(receipt, table, edit.statements(), edit.model());
                 edit.statements().forEach(statement -> listener.notice(statement + " has been run."));
                 edit.notes().forEach(listener::notice);
+                views.ifPresent(watch -> watch.report(() -> table, listener));
             }
             trouble.end();
             return true;

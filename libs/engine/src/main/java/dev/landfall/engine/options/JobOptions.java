@@ -26,7 +26,7 @@ public final class JobOptions {
     public static final Option<String> BACKFILL = Option.text(
             "backfill",
             "FROM..TO",
-            "Run once for each of these days as bizdate, in order. Days that have been loaded so are skipped.");
+            "Run once for each of these days as bizdate, in order. Days that a backfill has loaded, or any run has appended, are skipped.");
     public static final Option<String> SAVE_JOB = Option.text(
             "save-job", "FILE", "Write the job to this YAML file, without its passwords, instead of running it.");
 
@@ -34,6 +34,9 @@ public final class JobOptions {
 
     /** No one types this. The run's end is recorded when the whole of its job ends, so that a crash before that counts. */
     public static final Option<Boolean> ENDS_WITH_JOB = Option.flag("ends-with-job", "");
+
+    /** A backfill sets this where a day's job selects only that day's rows, so that any earlier run of the job counts. */
+    public static final Option<Boolean> APPENDS_ONCE = Option.flag("appends-once", "");
 
     /** No one types this either. A recorded job keeps its source's {@code ServerStamp} under it. */
     public static final Option<String> SOURCE_STAMP = Option.many("source-stamp", "", Parsers::text, "");

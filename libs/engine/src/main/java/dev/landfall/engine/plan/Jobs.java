@@ -38,6 +38,9 @@ public final class Jobs {
     /** A setting that is no option. A table that was read with its descendants has it, and it lists those left out. */
     private static final String APART = "descendants left out";
 
+    /** Another such setting. The source table was a plain one, which is read without being named. */
+    private static final String PLAIN = "plain table";
+
     static final String CURSOR = CursorOptions.CURSOR.toString();
     static final String WHERE = SyncOptions.WHERE.toString();
 
@@ -111,14 +114,21 @@ public final class Jobs {
         return new Job(source, traits, settings);
     }
 
-    /** The job with a record of which inheriting tables it reads, since that depends on what else its run selects. */
+    /** The job with a record of its table's kind, and of which inheriting tables it reads, since that depends on what else its run selects. */
     static Job reading(Job job, SourceTable table) {
-        if (!table.readsDescendants()) {
-            return job;
-        }
         Map<String, List<String>> settings = new HashMap<>(job.settings());
-        settings.put(APART, table.apart().stream().map(TablePath::toString).toList());
+        if (table.kind() == SourceTable.Kind.TABLE) {
+            settings.put(PLAIN, List.of());
+        }
+        if (table.readsDescendants()) {
+            settings.put(APART, table.apart().stream().map(TablePath::toString).toList());
+        }
         return new Job(job.source(), job.traits(), settings);
+    }
+
+    /** Whether the job's source table is known to have been neither a view nor a partition. */
+    public static boolean readPlainTable(Job job) {
+        return job.settings().containsKey(PLAIN);
     }
 
     /** A listed table as a recorded job has read it. A polling stream's sink cannot record that, so the listing stands. */
@@ -223,6 +233,7 @@ public final class Jobs {
     public static Options settings(Job job) {
         Map<String, List<String>> options = new HashMap<>(job.settings());
         options.remove(APART);
+        options.remove(PLAIN);
         return Options.of(RECORDED, options);
     }
 
@@ -246,10 +257,11 @@ public final class Jobs {
         return ServerStamp.of(job.settings().getOrDefault(JobOptions.SOURCE_STAMP.name(), List.of()));
     }
 
-    /** The job as it stays over a restart of its source. */
-    static Job withoutStamp(Job job) {
+    /** The job as a resumed load must find it: without what a restart of its source changes, or format 1 did not record. */
+    static Job resumable(Job job) {
         Map<String, List<String>> settings = new HashMap<>(job.settings());
         settings.remove(JobOptions.SOURCE_STAMP.name());
+        settings.remove(PLAIN);
         return new Job(job.source(), job.traits(), settings);
     }
 

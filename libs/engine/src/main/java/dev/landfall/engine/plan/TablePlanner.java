@@ -135,7 +135,7 @@ public final class TablePlanner {
             notes.add("Read from the start, so that earlier rows get their values for the changed columns.");
         }
         String fingerprint = Digest.of(
-                Arrays.asList(Jobs.withoutStamp(job), whole.schema(), fit, table.current(), choice.write(), cursor)
+                Arrays.asList(Jobs.resumable(job), whole.schema(), fit, table.current(), choice.write(), cursor)
                         .toString());
         RowOrigin origin =
                 new RowOrigin(job, whole.schema(), fit.model(), choice.write().key());

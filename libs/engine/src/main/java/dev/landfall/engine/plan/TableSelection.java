@@ -15,8 +15,10 @@ import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -43,6 +45,23 @@ public final class TableSelection {
         }
         return new TableSelection(source.name(), listed)
                 .select(options.all(SyncOptions.TABLE), options.all(SyncOptions.EXCLUDE_TABLE), missing);
+    }
+
+    /** Whether the options would select a table of this path, if the source had one. */
+    public static boolean covers(Options options, Source source, TablePath table) {
+        String qualified = (table.schema().isEmpty() ? source.name() : table.schema()) + "." + table.name();
+        Predicate<Option<String>> names = option -> options.all(option).stream()
+                .map(Glob::of)
+                .anyMatch(name -> name.matches(table.name()) || name.matches(qualified));
+        return (!options.has(SyncOptions.TABLE) || names.test(SyncOptions.TABLE))
+                && !names.test(SyncOptions.EXCLUDE_TABLE);
+    }
+
+    /** The kind of each table that the source lists. */
+    public static Map<TablePath, SourceTable.Kind> kinds(Source source) {
+        Map<TablePath, SourceTable.Kind> kinds = new HashMap<>();
+        source.tables().forEach(table -> kinds.put(table.path(), table.kind()));
+        return kinds;
     }
 
     public TableSelection(String database, List<SourceTable> listed) {

@@ -4,9 +4,12 @@ import dev.landfall.core.ledger.Run;
 import dev.landfall.core.ledger.TableRecord;
 import dev.landfall.core.row.RowCounts;
 import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.target.Target;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.plan.Assignment;
 import dev.landfall.engine.plan.Resumption;
 import java.util.List;
@@ -49,11 +52,17 @@ record EarlierLoad(@Nullable RowCounts counts, List<String> notes) {
     }
 
     private static boolean wasLoadedOnce(Options options, Assignment assignment, Target target, Run run) {
-        if (!options.has(SyncOptions.ONCE)) {
-            return false;
-        } else if (target.describe(assignment.target()).isEmpty()) {
-            run.forgetOnce(assignment.target());
+        TablePath table = assignment.target();
+        boolean appendsInSeries =
+                options.has(SyncOptions.SERIES) && options.is(WriteOptions.MODE, WriteOptions.Mode.APPEND);
+        if ((options.has(SyncOptions.ONCE) || options.has(SyncOptions.SERIES))
+                && target.describe(table).isEmpty()) {
+            run.forgetLoads(table, true);
+        } else if (appendsInSeries && target.countRows(table, 1).orElse(1) == 0) {
+            // A key outlasts its rows, since a table may be emptied to hand them on.
+            run.forgetLoads(table, false);
         }
-        return target.ledger().publishedOnce(assignment.target(), assignment.job());
+        return (options.has(SyncOptions.ONCE) && target.ledger().publishedOnce(table, assignment.job()))
+                || (options.isOn(JobOptions.APPENDS_ONCE) && target.ledger().publishedRows(table, assignment.job()));
     }
 }

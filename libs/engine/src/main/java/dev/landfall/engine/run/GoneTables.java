@@ -6,18 +6,17 @@ import static java.util.stream.Collectors.toSet;
 import dev.landfall.core.ledger.Job;
 import dev.landfall.core.ledger.Monitoring;
 import dev.landfall.core.ledger.TableMark;
-import dev.landfall.core.name.Glob;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.RecordSource;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceTable;
 import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SourceOptions;
-import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.plan.Jobs;
+import dev.landfall.engine.plan.TableSelection;
 import dev.landfall.engine.report.GoneTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +42,8 @@ record GoneTables(Options options, Source source, Monitoring ledger) {
         Map<TablePath, Job> others = new TreeMap<>(ledger.owners());
         others.keySet().removeAll(assigned);
         others.values()
-                .removeIf(job -> Jobs.isStream(job) || !isSelected(job.source().table()));
+                .removeIf(job -> Jobs.isStream(job)
+                        || !TableSelection.covers(options, source, job.source().table()));
         if (others.isEmpty()) {
             return List.of();
         }
@@ -51,14 +51,15 @@ record GoneTables(Options options, Source source, Monitoring ledger) {
         others.values()
                 .removeIf(job -> !Jobs.readsFrom(job, server)
                         || !Jobs.readsSameTable(Jobs.of(job.source(), Jobs.server(job), options), job));
-        Set<TablePath> listed = others.isEmpty()
-                ? Set.of()
-                : source.tables().stream().map(SourceTable::path).collect(toSet());
-        List<GoneTable> gone = others.entrySet().stream()
-                .filter(table ->
-                        !listed.contains(table.getValue().source().table()) && wasReadByThisLogin(table.getKey()))
-                .map(table -> new GoneTable(table.getValue().source(), table.getKey()))
-                .toList();
+        Map<TablePath, SourceTable.Kind> listed = others.isEmpty() ? Map.of() : TableSelection.kinds(source);
+        List<GoneTable> gone = new ArrayList<>();
+        others.forEach((target, job) -> {
+            SourceTable.Kind kind = listed.get(job.source().table());
+            boolean passedOver = kind != null && kind != SourceTable.Kind.TABLE && Jobs.readPlainTable(job);
+            if ((kind == null || passedOver) && wasReadByThisLogin(target)) {
+                gone.add(new GoneTable(job.source(), target, passedOver, false));
+            }
+        });
         if (gone.isEmpty()) {
             return gone;
         }
@@ -68,18 +69,6 @@ record GoneTables(Options options, Source source, Monitoring ledger) {
                 .map(TableMark::target)
                 .collect(toSet());
         return gone.stream().filter(table -> !retired.contains(table.target())).toList();
-    }
-
-    private boolean isSelected(TablePath table) {
-        return (!options.has(SyncOptions.TABLE) || isNamed(table, SyncOptions.TABLE))
-                && !isNamed(table, SyncOptions.EXCLUDE_TABLE);
-    }
-
-    private boolean isNamed(TablePath table, Option<String> option) {
-        String qualified = (table.schema().isEmpty() ? source.name() : table.schema()) + "." + table.name();
-        return options.all(option).stream()
-                .map(Glob::of)
-                .anyMatch(name -> name.matches(table.name()) || name.matches(qualified));
     }
 
     /** Another login may see tables that are hidden from this one. */

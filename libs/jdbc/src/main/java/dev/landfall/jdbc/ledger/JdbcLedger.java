@@ -44,6 +44,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The ledger in a JDBC target. */
 public final class JdbcLedger implements Ledger {
+    /** In SQL, the {@code once_key} of a load whose rows were found to be gone. No key has this digest. */
+    static final String FORGOTTEN = "''";
+
     private final Database database;
     private final LedgerSql sql;
     private final String sessionTag;
@@ -170,7 +173,8 @@ public final class JdbcLedger implements Ledger {
                 session -> !session.texts(
                                 sql.of("select job" + published
                                         + " and job = ? and once_key = ? and id > (select coalesce(max(id), 0)"
-                                        + published + " and replaced = '' and once_key is null)"),
+                                        + published + " and replaced = '' and coalesce(once_key, " + FORGOTTEN + ") = "
+                                        + FORGOTTEN + ")"),
                                 target.schema(),
                                 target.name(),
                                 job.fingerprint(),
@@ -178,6 +182,22 @@ public final class JdbcLedger implements Ledger {
                                 target.schema(),
                                 target.name())
                         .isEmpty());
+    }
+
+    @Override
+    public boolean publishedRows(TablePath target, Job job) {
+        String published = " from @loads where state = 'published' and " + LedgerSql.TARGET_IS;
+        return read(
+                false,
+                session -> session.test(
+                        sql.of("select count(*) > 0" + published + " and job = ? and rows_written > 0"
+                                + " and (once_key is null or once_key <> " + FORGOTTEN + ")"
+                                + " and id >= (select coalesce(max(id), 0)" + published + " and replaced = '')"),
+                        target.schema(),
+                        target.name(),
+                        job.fingerprint(),
+                        target.schema(),
+                        target.name()));
     }
 
     @Override

@@ -173,11 +173,13 @@ final class JdbcRun implements Run {
     }
 
     @Override
-    public void forgetOnce(TablePath target) {
+    public void forgetLoads(TablePath target, boolean keysToo) {
         holding(
                 target,
                 session -> session.execute(
-                        sql.of("update @loads set once_key = null where state = 'published' and "
+                        sql.of("update @loads set once_key = " + JdbcLedger.FORGOTTEN
+                                + " where state = 'published' and "
+                                + (keysToo ? "" : "once_key is null and ")
                                 + LedgerSql.TARGET_IS),
                         target.schema(),
                         target.name()));

@@ -78,7 +78,7 @@ final class Pruning {
                         + " on whole.target_schema = l.target_schema and whole.target_table = l.target_table"
                         + " where l.state = 'published' and l.purpose = 'sync' and l.id >= coalesce(whole.id, 0)"
                         + " group by l.target_schema, l.target_table, l.job"));
-        needed.addAll(ids("select id from @loads where state = 'published' and once_key is not null"));
+        needed.addAll(ids("select id from @loads where state = 'published' and once_key <> " + JdbcLedger.FORGOTTEN));
         LedgerReports reports = new LedgerReports(session, sql);
         session.query(
                         sql.of(
