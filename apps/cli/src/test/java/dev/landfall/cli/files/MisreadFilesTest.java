@@ -160,6 +160,20 @@ class MisreadFilesTest {
     }
 
     @Test
+    void aLongSecondTableStopsACsvFileAndAWorkbook() throws IOException {
+        String first = "id,amount\n" + "1,2\n".repeat(12_000);
+        String report = first + "amount,id\n" + "5,7\n".repeat(300);
+        drop.write("t.csv", report);
+        drop.write("t.xlsx", Workbooks.of(report));
+
+        assertStops("t.csv", "line 12002", "second table", "--footer-rows 301");
+        assertStops("t.xlsx", "line 12002", "second table", "--footer-rows 301");
+        assertStops("t.csv", typedModel(), "line 12002", "second table");
+        drop.sync("t.csv", "--footer-rows", "301").exits(0);
+        assertThat(drop.rows("select sum(amount) from ods.t")).containsExactly("24000");
+    }
+
+    @Test
     void aCustomerCalledTotalIsData() throws IOException {
         drop.write("t.csv", "customer,city,amount\nAnn,Rome,10\nBob,Oslo,20\nCy,Bern,30\nTotal,Paris,7\n");
 

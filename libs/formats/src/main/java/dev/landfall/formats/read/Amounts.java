@@ -21,6 +21,8 @@ final class Amounts {
         // A currency's code may come first, as in EUR 5.
         if (to - from > 4 && text[from + 3] == ' ' && isCode(text, from)) {
             at += 4;
+        } else if (to - from > 2 && text[from] >= 'A') {
+            at += currencyLetters(text, from);
         }
         for (; at < to && !isDigit(text[at]) && text[at] != '.'; at++) {
             if (text[at] == '-' || text[at] == '−' || text[at] == '(') {
@@ -49,13 +51,37 @@ final class Amounts {
                 break;
             }
         }
-        if (scale == 1 || (at < to && !isSuffix(text, at, to))) {
+        if (scale == 1) {
+            return false;
+        } else if (isExponent(text, at, to)) {
+            digits *= Math.pow(10, Integer.parseInt(new String(text, at + 1, to - at - 1)));
+        } else if (at < to && !isSuffix(text, at, to)) {
             return false;
         }
-        digits *= at < to && text[at] == '-' ? -1 : sign;
+        boolean credit = to - at == 2 && text[at] == 'C' && (text[at + 1] == 'r' || text[at + 1] == 'R');
+        digits *= credit || (at < to && text[at] == '-') ? -1 : sign;
         readings[index] = scaleAtPoint == 0 ? digits : digits / (scale / scaleAtPoint);
         readings[index + 1] = scaleAtComma == 0 ? digits : digits / (scale / scaleAtComma);
         return Math.min(Math.abs(readings[index]), Math.abs(readings[index + 1])) < LARGEST;
+    }
+
+    /** How many letters start an amount such as R$ 5, US$5 or kr 5. */
+    private static int currencyLetters(char[] text, int from) {
+        if (text[from + 1] == '$') {
+            return 1;
+        }
+        boolean word = text[from + 2] == ' '
+                && (text[from] == 'k' ? text[from + 1] == 'r' : text[from] == 'R' && "sp".indexOf(text[from + 1]) >= 0);
+        return word || text[from + 2] == '$' ? 2 : 0;
+    }
+
+    /** As in 1.5E+03. */
+    private static boolean isExponent(char[] text, int from, int to) {
+        return to - from == 4
+                && (text[from] == 'E' || text[from] == 'e')
+                && (text[from + 1] == '+' || text[from + 1] == '-')
+                && isDigit(text[from + 2])
+                && isDigit(text[from + 3]);
     }
 
     /** A closing bracket, a minus sign, or a unit such as kg. */

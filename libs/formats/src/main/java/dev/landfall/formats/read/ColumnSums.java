@@ -10,8 +10,14 @@ final class ColumnSums {
      * How a row's numbers compare with the sums of some rows. Zeros that agree count neither way.
      *
      * @param rows how many rows were summed
+     * @param digits how many significant digits the equal numbers have, each of which makes chance less likely
      */
-    record Match(long rows, int equal, int unequal) {
+    record Match(long rows, int equal, int unequal, int digits) {
+        /** Whether the sums are too particular for chance, even beside a count or an average. */
+        boolean isTelling() {
+            return rows > 1 && digits >= (rows > 2 ? 4 : 5) && unequal <= equal + 1;
+        }
+
         boolean isWhole() {
             return equal > 0 && unequal == 0;
         }
@@ -38,6 +44,7 @@ final class ColumnSums {
     private final double[] sums;
     private final long[] blanks;
     private final long[] startingWithDigit;
+    private final boolean[] blank;
     private final Cells previousRow = new Cells();
     private double[] values;
     private double[] previous;
@@ -53,6 +60,7 @@ final class ColumnSums {
         this.sums = new double[columns * Amounts.READINGS];
         this.values = new double[sums.length];
         this.previous = new double[sums.length];
+        this.blank = new boolean[columns];
         this.blanks = new long[columns];
         this.startingWithDigit = new long[columns];
         Arrays.fill(previous, Double.NaN);
@@ -65,16 +73,27 @@ final class ColumnSums {
         mayBeLabelled = false;
         for (int column = 0; column < columns; column++) {
             int index = column * Amounts.READINGS;
-            boolean blank = RowLooks.isBlank(row, column);
-            filled += blank ? 0 : 1;
-            if (!blank && Amounts.read(row.chars(), row.start(column), row.end(column), values, index)) {
+            blank[column] = RowLooks.isBlank(row, column) || isNullWord(row, column);
+            filled += blank[column] ? 0 : 1;
+            if (!blank[column] && Amounts.read(row.chars(), row.start(column), row.end(column), values, index)) {
                 numbers++;
             } else {
                 values[index] = Double.NaN;
                 values[index + 1] = Double.NaN;
-                mayBeLabelled |= !blank && TotalLabel.isPossible(row.chars(), row.start(column), row.end(column));
+                mayBeLabelled |=
+                        !blank[column] && TotalLabel.isPossible(row.chars(), row.start(column), row.end(column));
             }
         }
+    }
+
+    /** SQL clients write NULL or \N for the keys that a ROLLUP has summed over. */
+    private static boolean isNullWord(Cells row, int column) {
+        char[] text = row.chars();
+        int at = row.start(column);
+        int length = row.end(column) - at;
+        return length == 2
+                ? text[at] == '\\' && text[at + 1] == 'N'
+                : length == 4 && text[at] == 'N' && text[at + 1] == 'U' && text[at + 2] == 'L' && text[at + 3] == 'L';
     }
 
     /**
@@ -88,7 +107,7 @@ final class ColumnSums {
         if (data) {
             dataRows++;
             for (int column = 0; column < columns; column++) {
-                if (filled < columns && RowLooks.isBlank(row, column)) {
+                if (blank[column]) {
                     blanks[column]++;
                 } else if (isNumber(column) || Character.isDigit(row.chars()[row.start(column)])) {
                     startingWithDigit[column]++;
@@ -120,34 +139,79 @@ final class ColumnSums {
         return values.clone();
     }
 
+    /** The numbers of the row that was added last. */
+    double[] lastRow() {
+        return previous.clone();
+    }
+
+    /** Takes the row that was added last out of the sums since a prefix, and adds it to others. */
+    void moveLastRow(Prefix from, double[] to) {
+        from.leaveOut(previous);
+        add(previous, to);
+    }
+
+    /** Whether the row that was added last has changed no sum. */
+    boolean lastRowIsZero() {
+        for (double value : previous) {
+            if (Math.abs(value) > 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether each number of the row that was added last is more than all the rows before it have together. */
+    boolean lastRowExceedsTheOthers() {
+        for (int i = 0; i < sums.length; i += Amounts.READINGS) {
+            if (previous[i] * 2 <= sums[i] && previous[i + 1] * 2 <= sums[i + 1]) {
+                return false;
+            }
+        }
+        return rows > 2 && !anyNegative && !lastRowIsZero();
+    }
+
     /** Compares the current row with the rows since a prefix. A number that repeats the row before is its group's key. */
     Match match(Prefix since, boolean labelled) {
         return match(values, previous, since, labelled);
     }
 
     /** Compares the numbers of an earlier row with the rows since a prefix. */
-    Match match(double[] row, Prefix since) {
-        return match(row, previous, since, true);
+    Match match(double[] row, Prefix since, boolean labelled) {
+        return match(row, previous, since, labelled);
     }
 
     private Match match(double[] row, double[] keys, Prefix since, boolean labelled) {
         long count = rows - since.rows;
-        Match best = new Match(count, 0, Integer.MAX_VALUE);
+        Match best = new Match(count, 0, Integer.MAX_VALUE, 0);
         for (int reading = 0; reading < Amounts.READINGS; reading++) {
             int equal = 0;
             int unequal = 0;
+            int digits = 0;
             for (int i = reading; i < row.length; i += Amounts.READINGS) {
                 if (isNear(row[i], sums[i] - since.sums[i], sums[i], count, labelled)) {
                     equal += row[i] == 0 ? 0 : 1;
+                    digits += significantDigits(row[i]);
                 } else if (!Double.isNaN(row[i]) && (row[i] != keys[i] || i / Amounts.READINGS >= lastNumber(row))) {
                     unequal++;
                 }
             }
             if (equal > best.equal() || (equal == best.equal() && unequal < best.unequal())) {
-                best = new Match(count, equal, unequal);
+                best = new Match(count, equal, unequal, digits);
             }
         }
         return best;
+    }
+
+    /** Down to the cents. A sum of 1 or 2 comes too easily to count. */
+    private static int significantDigits(double value) {
+        if (value == 1 || value == 2) {
+            return 0;
+        }
+        int digits = 0;
+        for (long rest = Math.round(Math.abs(value) * 100); rest > 0; rest /= 10) {
+            digits += digits > 0 || rest % 10 != 0 ? 1 : 0;
+        }
+        return digits;
     }
 
     private static int lastNumber(double[] row) {
@@ -161,7 +225,8 @@ final class ColumnSums {
     /** Whether any number of the current row is the sum of the rows since a prefix. */
     boolean hasSum(Prefix since) {
         for (int i = 0; i < sums.length; i++) {
-            if (values[i] != 0 && isNear(values[i], sums[i] - since.sums[i], sums[i], rows - since.rows, false)) {
+            if (Math.abs(values[i]) > 0
+                    && isNear(values[i], sums[i] - since.sums[i], sums[i], rows - since.rows, false)) {
                 return true;
             }
         }
@@ -185,6 +250,10 @@ final class ColumnSums {
         return match(previous, none, start, false);
     }
 
+    boolean isBlank(int column) {
+        return blank[column];
+    }
+
     boolean isNumber(int column) {
         return !Double.isNaN(values[column * Amounts.READINGS]);
     }
@@ -196,6 +265,11 @@ final class ColumnSums {
     /** Whether more than this share of the data rows have a value in a column. */
     boolean isFilled(int column, double share) {
         return dataRows - blanks[column] > dataRows * share;
+    }
+
+    /** How many of the data rows leave a column empty. */
+    long blanks(int column) {
+        return blanks[column];
     }
 
     /** Whether a column has held numbers or dates, and hardly anything else. */

@@ -15,6 +15,10 @@ final class FilledRows {
 
     private final Grid grid;
     private final List<Row> ahead = new ArrayList<>();
+
+    /** How many of the rows ahead have been given. They are removed together, since a footer can be long. */
+    private int given;
+
     private boolean ended;
     private long lastLine;
     private boolean passedEmpty;
@@ -34,7 +38,11 @@ final class FilledRows {
             afterGap = passedEmpty;
             return row;
         }
-        Row row = ahead.remove(0);
+        Row row = ahead.get(given++);
+        if (given * 2 >= ahead.size()) {
+            ahead.subList(0, given).clear();
+            given = 0;
+        }
         afterGap = row.afterGap();
         return row.cells();
     }
@@ -47,14 +55,14 @@ final class FilledRows {
     /** The row that comes after so many more, or null if there is none. */
     @Nullable
     Row peek(int index) throws IOException {
-        while (ahead.size() <= index) {
+        while (ahead.size() - given <= index) {
             Cells row = read();
             if (row == null) {
                 return null;
             }
             ahead.add(new Row(row.copy(), passedEmpty));
         }
-        return ahead.get(index);
+        return ahead.get(given + index);
     }
 
     private @Nullable Cells read() throws IOException {

@@ -89,7 +89,15 @@ final class Separators {
                         && !fit.prose()
                         && (best.prose() || fit.fields() >= best.fields()))
                 .max(BEST);
-        if (below.isPresent() && !best.prose()) {
+        // The best separator may split the lines below its titles too, and into more fields than their decimal commas
+        // do.
+        if (below.isPresent()
+                && fits.stream()
+                        .anyMatch(fit -> fit.separator().equals(best.separator())
+                                && fit.fields() > below.get().fields()
+                                && fit.lines().containsAll(below.get().lines()))) {
+            return best;
+        } else if (below.isPresent() && !best.prose()) {
             throw new BadInput(
                     "its first lines are separated by %s and later ones by %s. Give the table's separator with --separator"
                             .formatted(

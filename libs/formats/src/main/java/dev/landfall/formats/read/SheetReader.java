@@ -32,13 +32,17 @@ final class SheetReader implements RecordReader {
     private final TableHead head;
     private final int named;
     private final Footer footer;
+    private final SecondHeader secondHeader;
     private final @Nullable Totals totals;
     private final BitSet skipped;
     private Arrangement arrangement;
     private int arranged;
 
-    /** How many rows below the header have been read, and how many more were left out at the end. */
+    /** How many rows below the header have been read. */
     private long read;
+
+    /** As --footer-rows counts them, which is with the rows that repeat the header. */
+    private long passed;
 
     private int leftOutBelow;
     private long likelyFootersLine;
@@ -64,6 +68,7 @@ final class SheetReader implements RecordReader {
             throw e;
         }
         footer = new Footer(rows, named, grid.separator() != null, head.sample());
+        secondHeader = new SecondHeader(head);
         boolean kept =
                 settings.totals() == null ? Objects.equals(told.footer(), 0) : settings.totals() == TotalRows.KEEP;
         totals = kept || skipped != null ? null : new Totals(named);
@@ -130,13 +135,22 @@ final class SheetReader implements RecordReader {
             Cells row = rows.next();
             if (row == null) {
                 break;
-            } else if (row.line() < requireNonNullElse(told.firstData(), 0) || repeatsHeader(row)) {
+            }
+            passed++;
+            if (row.line() < requireNonNullElse(told.firstData(), 0) || repeatsHeader(row) || underlinesHeader(row)) {
                 continue;
+            }
+            if (head.mayRepeatTitle(row)) {
+                row = row.copy();
+                if (isAboveRepeatedHeader()) {
+                    continue;
+                }
             }
             if (told.footer() == null && footer.mayStartWith(row)) {
                 row = row.copy();
                 Footer.Kind kind = footer.of(row);
                 if (kind == Footer.Kind.CERTAIN) {
+                    passed--;
                     leaveOutTheRest(row, footer.length(), ", as a footer.");
                     break;
                 } else if (kind == Footer.Kind.SHORT) {
@@ -145,6 +159,9 @@ final class SheetReader implements RecordReader {
                     likelyFooter = footer.length();
                     likelyFootersLine = row.line();
                 }
+            }
+            if (!Objects.equals(told.footer(), 0) && !isSkipped(read)) {
+                secondHeader.see(row, passed - 1, rows.wasAfterGap());
             }
             if (totals != null) {
                 totals.see(row, grid.separator() != null && row.width() < named);
@@ -177,6 +194,14 @@ final class SheetReader implements RecordReader {
                                     : "Leave out all totals with --totals skip"
                                             + (likelyFooter > 0 && !atTheEnd ? " --footer-rows " + likelyFooter : ""))
                             + ", or load it with --totals keep");
+        }
+        SecondHeader.Found second = secondHeader.found().orElse(null);
+        if (second != null && passed - second.start() > Math.max(1, shortFooter)) {
+            throw new BadInput(
+                    second.line(),
+                    ("it looks like the header of a second table. Load the first table with --footer-rows %s, the second"
+                                    + " with --header-row %s, or every row as data with --footer-rows 0")
+                            .formatted(Math.max(passed - second.start() + leftOutBelow, likelyFooter), second.line()));
         } else if (likelyFooter > 0) {
             throw new BadInput(
                     likelyFootersLine,
@@ -209,6 +234,30 @@ final class SheetReader implements RecordReader {
         }
         row.resize(arranged);
         return arrangement.apply(row);
+    }
+
+    /** A printed report repeats its title and its header on each page. */
+    private boolean isAboveRepeatedHeader() throws IOException {
+        for (int ahead = 0; ahead < Header.SAMPLE_ROWS; ahead++) {
+            FilledRows.Row below = rows.peek(ahead);
+            if (below == null || !head.mayRepeatTitle(below.cells())) {
+                return below != null && head.isRepeatedBy(below.cells());
+            }
+        }
+        return false;
+    }
+
+    /** SQL clients rule a line below the names. */
+    private boolean underlinesHeader(Cells row) {
+        boolean ruled = passed == 1
+                && told.firstData() == null
+                && named > 1
+                && RowLooks.texts(row).allMatch(text -> text.matches("-+"))
+                && RowLooks.texts(row).anyMatch(text -> text.length() > 3);
+        if (ruled) {
+            notes.add("Line " + row.line() + " underlines the header, and was left out.");
+        }
+        return ruled;
     }
 
     /** Files that were joined end to end have it several times. */

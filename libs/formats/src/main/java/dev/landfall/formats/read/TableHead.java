@@ -3,6 +3,7 @@ package dev.landfall.formats.read;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.record.Arrangement;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +31,15 @@ import org.jspecify.annotations.Nullable;
  * @param fields how many fields a row of CSV has, which is more than the names if the last columns have none
  * @param lastMayBeEmpty whether an empty field after the last name can be a value that a stray separator has shifted
  * @param sample the first rows of data
+ * @param titles the first cells of the rows that were left out above the header, without their digits
  */
-record TableHead(List<String> names, int fields, boolean lastMayBeEmpty, List<Cells> sample) {
+record TableHead(List<String> names, int fields, boolean lastMayBeEmpty, List<Cells> sample, Set<String> titles) {
 
     /** Titles and comments do not count towards the sample's rows, up to these limits. */
     private static final int MOST_ROWS = 10_000;
 
     private static final int MOST_CHARACTERS = 1 << 22;
+    private static final Pattern DIGITS = Pattern.compile("\\d+");
 
     /** Reads up to the first row of data. */
     static TableHead read(FilledRows rows, @Nullable String separator, ReadSettings settings, Consumer<String> notes)
@@ -48,7 +52,7 @@ record TableHead(List<String> names, int fields, boolean lastMayBeEmpty, List<Ce
         Set<Long> afterGap = new HashSet<>();
         List<Cells> sample = sample(rows, afterGap);
         if (sample.isEmpty()) {
-            return new TableHead(List.of(), 0, false, sample);
+            return new TableHead(List.of(), 0, false, sample, Set.of());
         }
         int above = line < 0 ? new Header(sample, afterGap, separator).find(settings.declared()) : 0;
         Cells first = sample.get(above);
@@ -70,7 +74,24 @@ record TableHead(List<String> names, int fields, boolean lastMayBeEmpty, List<Ce
                     : RowLooks.texts(first).limit(RowLooks.span(first)).toList();
         }
         boolean headed = line != 0 && told.columns().isEmpty();
-        return of(names, headed ? first.width() : -1, sample.subList(data, sample.size()));
+        Set<String> titles = sample.subList(0, above).stream()
+                .map(TableHead::title)
+                .filter(title -> title.codePoints().anyMatch(Character::isLetter))
+                .collect(toSet());
+        return of(names, headed ? first.width() : -1, sample.subList(data, sample.size()), titles);
+    }
+
+    private static String title(Cells row) {
+        return DIGITS.matcher(row.stripped(0)).replaceAll("");
+    }
+
+    /** Whether a row lacks its last value and starts as a title does, perhaps with another page's number or date. */
+    boolean mayRepeatTitle(Cells row) {
+        return !titles.isEmpty()
+                && RowLooks.span(row) < names.size()
+                && !RowLooks.isBlank(row, 0)
+                && !Character.isDigit(row.chars()[row.start(0)])
+                && titles.contains(title(row));
     }
 
     private static boolean isAbove(Cells row, int headersLine) {
@@ -102,7 +123,7 @@ record TableHead(List<String> names, int fields, boolean lastMayBeEmpty, List<Ce
     }
 
     /** @param headerFields -1 if the names were given, so that no column may lack one */
-    private static TableHead of(List<String> names, int headerFields, List<Cells> sample) {
+    private static TableHead of(List<String> names, int headerFields, List<Cells> sample, Set<String> titles) {
         int named = names.size();
         Map<Integer, Long> widths = sample.stream()
                 .filter(row -> row.width() >= named)
@@ -121,7 +142,8 @@ record TableHead(List<String> names, int fields, boolean lastMayBeEmpty, List<Ce
                 names,
                 unnamedLast ? usual : named,
                 (unnamedLast || usual == named) && regular.stream().anyMatch(row -> RowLooks.span(row) < named),
-                sample);
+                sample,
+                titles);
     }
 
     String name(int column) {

@@ -114,7 +114,7 @@ final class Titles {
                                         .allMatch(data -> data.stripped(i).isEmpty() || looks.isTyped(data, i)));
     }
 
-    private static boolean namesColumns(Cells row) {
+    static boolean namesColumns(Cells row) {
         return texts(row).filter(Titles::isUsualName).distinct().count() * 2 > filled(row);
     }
 

@@ -30,6 +30,9 @@ enum TotalLabel {
     private static final Set<String> STATISTICS = words(
             "average avg mean median count min max minimum maximum mittelwert durchschnitt anzahl moyenne promedio среднее 平均 平均值");
 
+    /** A ledger carries its sum from page to page, but a transfer can have such a word in its text too. */
+    private static final Set<String> CARRIED = words("carried brought übertrag");
+
     /** Chinese and Japanese have no spaces, so these are looked for anywhere in a text. */
     private static final Set<String> CERTAIN_HAN = words("合计 总计 小计 共计 合計 總計 総計 小計");
 
@@ -50,7 +53,7 @@ enum TotalLabel {
     private static final BitSet ENDS = new BitSet();
 
     static {
-        Stream.of(CERTAIN_WORDS, WORDS, STATISTICS, CERTAIN_HAN, HAN, words("alt 总交 总金"))
+        Stream.of(CERTAIN_WORDS, WORDS, STATISTICS, CARRIED, CERTAIN_HAN, HAN, words("alt 总交 总金"))
                 .flatMap(Set::stream)
                 .map(String::toCharArray)
                 .forEach(word -> {
@@ -83,7 +86,7 @@ enum TotalLabel {
         } else if (STATISTICS.contains(plain)) {
             return STATISTIC;
         }
-        return words.stream().anyMatch(WORDS::contains)
+        return words.stream().anyMatch(word -> WORDS.contains(word) || CARRIED.contains(word))
                         || Stream.concat(HAN.stream(), CERTAIN_HAN.stream()).anyMatch(plain::contains)
                 ? PARTIAL
                 : NONE;

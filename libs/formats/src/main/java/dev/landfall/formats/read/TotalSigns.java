@@ -2,6 +2,7 @@ package dev.landfall.formats.read;
 
 import dev.landfall.formats.record.Cells;
 import java.util.BitSet;
+import java.util.regex.Pattern;
 
 /**
  * What the shape of a row says of its being a total, apart from its numbers.
@@ -11,6 +12,9 @@ import java.util.BitSet;
  * @param ownTexts how many texts it has that are neither its label nor repeated from the row before
  */
 record TotalSigns(TotalLabel label, boolean labelAmongNumbers, BitSet gaps, int ownTexts) {
+
+    /** After a label, this is a sum of hours and no time of day. */
+    private static final Pattern DURATION = Pattern.compile("\\d+(:\\d\\d){1,2}");
 
     /** @param belowTotal whether the row before is a total, whose label this one may then repeat */
     static TotalSigns of(Cells row, int columns, ColumnSums sums, boolean belowTotal) {
@@ -26,6 +30,8 @@ record TotalSigns(TotalLabel label, boolean labelAmongNumbers, BitSet gaps, int 
                 gaps.set(column, sums.dataRows() == 0 || sums.isFilled(column, 0.5));
             } else if (sums.isNumber(column)) {
                 ownNumbers += sums.repeatsPreviousRow(row, column) ? 0 : 1;
+            } else if (label != TotalLabel.NONE && DURATION.matcher(text).matches()) {
+                ownNumbers++;
             } else if (!sums.repeatsPreviousRow(row, column)
                     || (belowTotal && TotalLabel.of(text).compareTo(TotalLabel.EXACT) >= 0)) {
                 boolean passedOver =

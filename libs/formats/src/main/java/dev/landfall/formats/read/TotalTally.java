@@ -1,14 +1,18 @@
 package dev.landfall.formats.read;
 
+import dev.landfall.formats.read.ColumnSums.Match;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that have been taken for totals, beside the rows of the same shape that have not. Among a thousand orders of
  * a customer called Total, some equal a sum by chance, and only their share shows that.
  */
 final class TotalTally {
+
+    private static final int MANY_ROWS = 20;
 
     private record Shape(TotalLabel label, boolean bare, boolean gaps) {}
 
@@ -18,6 +22,7 @@ final class TotalTally {
         long firstLine = Long.MAX_VALUE;
         long seen;
         long summed;
+        int mostDigits;
     }
 
     private final Map<Shape, Rows> byShape = new HashMap<>();
@@ -34,9 +39,9 @@ final class TotalTally {
     /**
      * Notes a total, and tells whether it is new.
      *
-     * @param summed how many rows it is the sum of
+     * @param match null if it is no sum
      */
-    boolean add(TotalSigns signs, int place, long line, long summed) {
+    boolean add(TotalSigns signs, int place, long line, @Nullable Match match) {
         Rows rows = alike(signs);
         if (rows.totals.get(place)) {
             return false;
@@ -44,7 +49,10 @@ final class TotalTally {
         rows.totals.set(place);
         rows.gaps.or(signs.gaps());
         rows.firstLine = Math.min(rows.firstLine, line);
-        rows.summed += summed;
+        if (match != null) {
+            rows.summed += match.rows();
+            rows.mostDigits = Math.max(rows.mostDigits, match.digits());
+        }
         return true;
     }
 
@@ -55,14 +63,27 @@ final class TotalTally {
         for (Map.Entry<Shape, Rows> alike : byShape.entrySet()) {
             TotalLabel label = alike.getKey().label();
             Rows rows = alike.getValue();
-            boolean shapeIsRare = label == TotalLabel.NONE
-                    ? rows.gaps.stream().anyMatch(column -> sums.isFilled(column, 0.9))
-                    : label == TotalLabel.CERTAIN || rows.totals.cardinality() * 2L >= rows.seen;
-            if (shapeIsRare || rows.summed * 2 >= sums.dataRows()) {
+            boolean real = label == TotalLabel.NONE
+                    ? isMoreThanChance(rows, sums)
+                    : label == TotalLabel.CERTAIN
+                            || rows.totals.cardinality() * 2L >= rows.seen
+                            || rows.summed * 2 >= sums.dataRows();
+            if (real) {
                 places.or(rows.totals);
                 firstLine = Math.min(firstLine, rows.firstLine);
             }
         }
         return new Totals.Found(places, firstLine);
+    }
+
+    /** Totals with no label have only their sums to show, and each row of data with the same gap was a chance for one. */
+    private static boolean isMoreThanChance(Rows rows, ColumnSums sums) {
+        long chances = rows.gaps.stream().mapToLong(sums::blanks).min().orElse(0);
+        boolean rare = rows.gaps.stream()
+                .anyMatch(column -> sums.isFilled(column, 0.9) && sums.blanks(column) < rows.totals.cardinality());
+        // The sum of many rows outgrows any one value, unless the amounts cancel each other.
+        boolean unlikely =
+                (!sums.anyNegative() && sums.dataRows() >= MANY_ROWS) || Math.pow(10, rows.mostDigits - 1) > chances;
+        return rows.mostDigits > 0 && (rare || (unlikely && rows.summed * 2 >= sums.dataRows()));
     }
 }

@@ -6,6 +6,7 @@ import dev.landfall.formats.record.Cells;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>One sign is seldom enough, since a customer can be called Total and a row can equal a sum by chance. A total has two
  * of these: a label, the sum of the rows before or after it, and empty cells where data has values. A row with weak signs
- * is a candidate, and counts as data until a later total starts from it or the table ends with it.
+ * is a candidate, and counts as data until a later total starts from it or the table ends with it. {@link GroupHeads} and
+ * {@link Rollups} find the totals that only the whole table shows.
  */
 final class Totals {
 
@@ -23,7 +25,24 @@ final class Totals {
     private static final int LONGEST_CHAIN = 100;
 
     /** @param rows the places of the totals among the rows that were seen, from 0, with any remarks below the last */
-    record Found(BitSet rows, long firstLine) {}
+    record Found(BitSet rows, long firstLine) {
+
+        static Found none() {
+            return new Found(new BitSet(), Long.MAX_VALUE);
+        }
+
+        Found and(Found other) {
+            BitSet both = (BitSet) rows.clone();
+            both.or(other.rows);
+            return new Found(both, Math.min(firstLine, other.firstLine));
+        }
+
+        Found and(int place, long line) {
+            BitSet one = new BitSet();
+            one.set(place);
+            return and(new Found(one, line));
+        }
+    }
 
     /** A row that is or may be a total, and so a place from which a sum can start. */
     private static final class Candidate {
@@ -56,9 +75,13 @@ final class Totals {
 
     private final int columns;
     private final ColumnSums sums;
+    private final Rollups rollups;
     private final Candidate start;
     private final List<Candidate> candidates = new ArrayList<>();
     private final TotalTally tally = new TotalTally();
+    private final GroupHeads[] groupHeads = {new GroupHeads(4), new GroupHeads(3), new GroupHeads(2), new GroupHeads(1)
+    };
+    private @Nullable Candidate firstRow;
     private int place = -1;
     private int lastRow = -1;
     private long lastRowsLine;
@@ -67,6 +90,7 @@ final class Totals {
     Totals(int columns) {
         this.columns = columns;
         this.sums = new ColumnSums(columns);
+        this.rollups = new Rollups(sums, columns);
         this.start = new Candidate(-1, 0, new TotalSigns(TotalLabel.NONE, false, new BitSet(), 0), sums);
         candidates.add(start);
     }
@@ -80,6 +104,10 @@ final class Totals {
         sums.read(row);
         Candidate candidate = columns > 1 && deservesALook() ? examine(row, tooShort) : null;
         boolean remark = tooShort || (sums.filled() < 2 && sums.numbers() == 0);
+        if (place == 0 && !remark && columns > 1) {
+            firstRow = new Candidate(place, row.line(), TotalSigns.of(row, columns, sums, false), sums);
+            firstRow.after.leaveOut(firstRow.values);
+        }
         if (!remark) {
             lastRow = place;
             lastRowsLine = row.line();
@@ -87,6 +115,14 @@ final class Totals {
         }
         if (candidate != null || !remark) {
             sums.add(row, candidate == null);
+        }
+        if (!remark && columns > 1) {
+            rollups.see(place, row.line());
+            if (!sums.lastRowIsZero()) {
+                for (GroupHeads heads : groupHeads) {
+                    heads.see(sums, place, row.line());
+                }
+            }
         }
         if (candidate != null) {
             candidate.after = sums.prefix();
@@ -133,7 +169,8 @@ final class Totals {
         Candidate from = startOfSum(signs);
         if (from != null) {
             Match match = sums.match(from.after, signs.isLabelled());
-            candidate.confirmed = isSure(signs, match, from);
+            candidate.confirmed = isSure(signs, match, from)
+                    || (isBelowTotal() && match.isWhole() && match.rows() > 1 && signs.hasGaps());
             if (candidate.confirmed || (match.isWhole() && from.chain < LONGEST_CHAIN)) {
                 candidate.match = match;
                 candidate.doubtful = from.confirmed || from.match == null ? null : from;
@@ -167,13 +204,18 @@ final class Totals {
     private static boolean isSure(TotalSigns signs, Match match, Candidate from) {
         long rows = match.rows();
         boolean continues = from.confirmed || (from.match != null && Math.max(rows, from.match.rows()) > 1);
-        boolean severalSums = match.equal() > 1 && (signs.isBare() || rows > 2);
+        boolean severalSums =
+                match.equal() > 1 && (signs.isBare() || rows > 2) && (signs.isLabelled() || match.digits() > 2);
         if (match.isWhole()
                 && (continues || (rows > 1 && signs.hasGaps() && (signs.labelAmongNumbers() || severalSums)))) {
             return true;
         } else if (!signs.isLabelled()) {
             // Beside its sums, a total may have an average or a ratio.
-            return rows >= (signs.isBare() && match.isWhole() ? 3 : 5) && (match.isWhole() || signs.isBare());
+            return (signs.isBare() && match.isWhole())
+                    ? rows > 2 || (rows == 2 && match.digits() > 1)
+                    : rows >= 5
+                            && match.digits() > 1
+                            && match.unequal() <= (signs.isBare() ? match.equal() * 2 + 1 : 0);
         } else if (signs.isBare()) {
             return rows > 2 || (rows == 2 && (signs.hasGaps() || (signs.isExact() && match.isWhole())));
         }
@@ -209,7 +251,7 @@ final class Totals {
     private void confirmTotalsAboveTheirRows() {
         for (int i = candidates.size() - 1; i > 0; i--) {
             Candidate above = candidates.get(i);
-            Match match = sums.match(above.values, above.after);
+            Match match = sums.match(above.values, above.after, true);
             boolean bare = above.signs.isBare();
             if (!above.confirmed
                     && above.match == null
@@ -224,7 +266,7 @@ final class Totals {
 
     private void confirm(Candidate last) {
         for (Candidate total = last; total != null; total = total.doubtful) {
-            if (!tally.add(total.signs, total.place, total.line, total.match == null ? 0 : total.match.rows())) {
+            if (!tally.add(total.signs, total.place, total.line, total.match)) {
                 return;
             }
             total.confirmed = true;
@@ -240,17 +282,34 @@ final class Totals {
     Found finish() {
         confirmTotalsAboveTheirRows();
         confirmLastRows();
-        Found found = tally.found(sums);
-        BitSet rows = found.rows();
-        long firstLine = found.firstLine();
-        if (lastRow >= 0 && rows.isEmpty() && lastRowSumsAll()) {
-            rows.set(lastRow);
-            firstLine = lastRowsLine;
+        Found found = tally.found(sums).and(rollups.found());
+        if (lastRow >= 0 && found.rows().isEmpty() && lastRowSumsAll()) {
+            found = found.and(lastRow, lastRowsLine);
         }
+        if (firstRow != null && headsTheTable(firstRow)) {
+            found = found.and(firstRow.place, firstRow.line);
+        }
+        BitSet known = found.rows();
+        found = found.and(Stream.of(groupHeads)
+                .map(heads -> heads.found(known))
+                .filter(heads -> !heads.rows().isEmpty())
+                .findFirst()
+                .orElseGet(Found::none));
+        BitSet rows = found.rows();
         if (!rows.isEmpty() && rows.length() > lastRow) {
             rows.set(rows.length(), place + 1);
         }
-        return new Found(rows, firstLine);
+        return found;
+    }
+
+    /** Analytics tools put a total first, which may cover more than the rows that are listed, or count people only once. */
+    private boolean headsTheTable(Candidate first) {
+        boolean onlyItHasGaps =
+                first.signs.gaps().stream().anyMatch(column -> sums.blanks(column) <= 1 && sums.dataRows() > 2);
+        Match match = sums.match(first.values, first.after, false);
+        return onlyItHasGaps
+                ? match.isTelling() || (first.signs.isExact() && first.signs.isBare())
+                : match.isTelling() && match.isWhole() && first.signs.ownTexts() < 2;
     }
 
     /** The end of the table is where totals belong, so weaker signs are enough there. */
@@ -262,9 +321,12 @@ final class Totals {
             boolean belowAnother = i > 1 && candidates.get(i - 1).place == candidate.place - 1;
             boolean sure = candidate.match != null
                     ? candidate.match.rows() > 1 ? signs.isExact() || signs.hasGaps() : signs.isExact()
-                    : signs.isLabelled()
-                            && signs.hasGaps()
-                            && (signs.label() != TotalLabel.PARTIAL || belowAnother || last < lastRow);
+                    : (signs.isLabelled() && signs.hasGaps())
+                            ? signs.label() != TotalLabel.PARTIAL || belowAnother || last < lastRow
+                            : signs.isExact()
+                                    && !belowAnother
+                                    && candidate.place == lastRow
+                                    && sums.lastRowExceedsTheOthers();
             if (!candidate.confirmed && !(sure && signs.isBare() && candidate.place > 0)) {
                 return;
             }
@@ -276,9 +338,8 @@ final class Totals {
     /** Such a total may have any label and no gaps. Amounts that cancel each other can make a row equal a sum by chance. */
     private boolean lastRowSumsAll() {
         Match match = sums.matchOfLastRow();
-        return match.isWhole()
-                && lastRowsTexts < 2
-                && !sums.anyNegative()
-                && match.rows() >= (match.equal() > 1 ? 3 : 10);
+        return lastRowsTexts < 2
+                && (match.isTelling()
+                        || (match.isWhole() && !sums.anyNegative() && match.rows() >= (match.equal() > 1 ? 3 : 10)));
     }
 }

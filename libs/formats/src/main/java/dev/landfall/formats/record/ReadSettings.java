@@ -83,13 +83,22 @@ public record ReadSettings(
     }
 
     public ReadSettings withRecords(String path) {
+        return with(path, totals);
+    }
+
+    /** The same settings, with no search for totals. */
+    public ReadSettings keepingTotals() {
+        return with(records, TotalRows.KEEP);
+    }
+
+    private ReadSettings with(@Nullable String path, @Nullable TotalRows totalRows) {
         return new ReadSettings(
                 format,
                 encoding,
                 separator,
                 quoting,
                 rows,
-                totals,
+                totalRows,
                 sheet,
                 path,
                 pattern,

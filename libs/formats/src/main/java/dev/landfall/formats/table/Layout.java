@@ -99,7 +99,9 @@ public final class Layout {
 
             private void fill(Input input) {
                 if (records == null) {
-                    records = new InputRecords(input, settings, names);
+                    // A scan that reached the input's end would have stopped at any totals.
+                    boolean checked = scans.get(index).isWhole() && settings.totals() == null;
+                    records = new InputRecords(input, checked ? settings.keepingTotals() : settings, names);
                     packer = packer(scans.get(index), rows);
                 }
                 if (!requireNonNull(packer).fill(records, input, origin)) {

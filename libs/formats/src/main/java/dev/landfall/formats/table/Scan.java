@@ -122,6 +122,11 @@ public final class Scan {
         return cutShort ? Math.max(records, bytes / Math.max(1, characters / records)) : records;
     }
 
+    /** Whether the input was gone through to its end. */
+    boolean isWhole() {
+        return !cutShort;
+    }
+
     void cutShort() {
         cutShort = true;
     }

@@ -132,6 +132,68 @@ class TitlesAndFootersTest {
         assertThatThrownBy(() -> new Reading().csv(file.replace(" / ", "\n"))).hasMessageContaining(option);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '!',
+            value = {
+                "id,who,kg ! 1,Ann,3 ! / nr,why,eur ! 7,late,4",
+                "id,who,kg ! 1,Ann,3 ! / Refunds,, / nr,why,eur ! 7,late,4",
+                "id,who,kg ! 1,Ann,3 ! nr,why,eur ! 7,late,4",
+                "id,who,kg ! 1,Ann,3 ! kg,id,who ! 4,7,Bob",
+                "who,town ! Ann,Rome ! town,who ! Oslo,Bob",
+                "who,town ! Ann,Rome ! / product,category ! Hat,Clothes"
+            })
+    void aSecondTableOfAnyLengthStopsTheFile(String header, String row, String between, String secondRow) {
+        String first = header + "\n" + (row + "\n").repeat(60);
+        String above = first + between.replaceAll(" ?/ ", "\n") + "\n";
+        String text = above + (secondRow + "\n").repeat(200);
+        int line = (int) above.lines().count();
+        int footer = (int) text.lines().skip(61).filter(any -> !any.isEmpty()).count();
+
+        assertThatThrownBy(() -> new Reading().csv(text))
+                .hasMessageContaining("second table")
+                .hasMessageContaining("--footer-rows %s, the second with --header-row %s,", footer, line);
+        assertThat(read(text, null, footer).rows())
+                .isEqualTo(new Reading().csv(first).rows());
+        assertThat(read(text, line, null).rows()).hasSize(200);
+        assertThat(read(text, null, 0).rows()).hasSize(60 + footer);
+    }
+
+    private static Reading.Table read(String text, Integer header, Integer footer) {
+        return new Reading()
+                .with(it -> it.rows = new ReadSettings.Rows(header, null, footer, List.of()))
+                .csv(text);
+    }
+
+    @Test
+    void wordsAmongNumbersAndValuesThatAreNamesAreData() {
+        String changes = "field,old,new\n" + "age,1,2\n".repeat(60) + "town,Rome,Oslo\nage,2,3\n".repeat(20);
+        String contacts = "who,email,prefers\n" + "Bob,,\nAnn,a@x,email\n".repeat(50);
+
+        assertThat(new Reading().csv(changes).rows()).hasSize(100);
+        assertThat(new Reading().csv(contacts).rows()).hasSize(100);
+    }
+
+    @Test
+    void aTitleOnEachPageAndALineUnderTheHeaderAreLeftOut() {
+        String page = "Sales report,Page %s,\nid,who,kg\n1,Ann,3\n2,Bob,4\n";
+
+        assertThat(new Reading().csv(page.formatted(1) + page.formatted(2)).column(0))
+                .containsExactly("1", "2", "1", "2");
+        assertThat(new Reading().csv("name,id\n----,--\nAnn,1\nBob,2\n").columns())
+                .containsExactly("name text", "id int64");
+    }
+
+    @Test
+    void decimalCommasBelowABanksTitlesAreNoSeparator() {
+        String titles = "IBAN;DE12\nKonto;Giro\nBank;Nord\nKunde;Ann\n\n";
+
+        assertThat(new Reading()
+                        .csv(titles + "Tag;Text;Saldo;Betrag\n15.01.2026;a;9,50;-1,00\n14.01.2026;b;10,50;2,00\n")
+                        .column(3))
+                .containsExactly("-1.00", "2.00");
+    }
+
     @Test
     void theLinesAboveANamedHeaderNeedNotBeCsv() {
         Reading.Table table = new Reading()

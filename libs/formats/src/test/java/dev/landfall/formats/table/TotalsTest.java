@@ -46,6 +46,22 @@ class TotalsTest {
                 "item,n / a,10 / b,12 / !Total,22 / !Average,11",
                 "id,item,n / 1,a,10 / 2,b,12 / !Total,,99 / !Printed on Monday,,",
                 "id,item,n / 1,a,10 / 2,b,12 / !Total: 2 rows",
+                "item,n / a,10 / b,12 / !,22 / c,20 / d,1",
+                "Row Labels,n / !North,22 / Ann,10 / Bob,12 / !South,21 / Cy,20 / Dee,1 / !Grand Total,43",
+                "who,n / !EU,43 / !North,22 / Ann,10 / Bob,12 / !South,21 / Cy,20 / Dee,1 / !US,7 / !West,7 / Ed,7",
+                "zone,who,n / !North,,122.50 / ,Ann,110.25 / ,Bob,12.25 / !South,,421.10 / ,Cy,320.00 / ,Dee,101.10",
+                "zone,item,n / N,a,10 / N,b,12 / !N,NULL,22 / S,a,20 / S,b,1 / !S,NULL,21 / !NULL,NULL,43",
+                "zone,item,n / !,,43.85 / N,a,10.25 / S,b,1.10 / S,a,20.00 / N,b,12.50 / !N,,22.75 / !S,,21.10",
+                "mark,account,n,unit / ,40,10.50,EUR / ,40,12.00,EUR / !Total,,22.50,EUR / ,50,7.00,EUR / ,50,8.00,EUR / !Total,,15.00,EUR / !**,,37.50,EUR",
+                "video,title,views / !Total,,1500 / a,One,700 / b,Two,500 / c,Three,100",
+                "ad,reach,spent,since / !,1400,100.75,2026-01-01 / a,700,50.25,2026-01-01 / b,600,20.50,2026-01-01 / c,300,30.00,2026-01-01",
+                "who,orders,n / Ann,1,10.25 / Bob,2,12.50 / Cy,4,7.00 / !Total,120,9999.00",
+                "ref,who,n / a,Ann,110.25 / b,Bob,3.00 / c,Cy,4.10 / !TRAILER,3,117.35",
+                "who,task,hours / Ann,a,1:30 / Bob,b,2:15 / !Total,,3:45",
+                "who;item;n / Ana;a;R$ 10,25 / Bia;b;R$ 12,50 / !;;R$ 22,75",
+                "who,item,n / Ann,a,10.25 Dr / Bob,b,12.50 Dr / Cy,c,2.50 Cr / !,,20.25 Dr",
+                "item,n / a,1.5E+03 / b,2.5E+03 / c,1E+03 / !,5E+03",
+                "day,text,n / 2026-01-13,a,10 / 2026-01-14,b,12 / !,Carried forward,22 / !,Brought forward,22 / 2026-01-15,c,20",
                 "q1,q2 / 1,2 / 3,5 / 5,6 / !9,13",
                 "时间,单号,金额,备注 / `2026-01-15,`a,`1.00,`x / `2026-01-16,`b,`2.00,`y / !总交易单数,总金额 / !`2,`3.00"
             })
@@ -97,6 +113,9 @@ class TotalsTest {
                 "id,name,n / 1,Ann,10 / 2,Bo,20 / 3,,30",
                 "id,name,n,note / 1,Ann,10,x / 2,Bo,20,y / 3,Cy,30,",
                 "day,debit,credit / 2026-01-01,10, / 2026-01-02,20, / 2026-01-03,30, / 2026-01-04,,60",
+                "name,n / Ann,1000 / Bo,2000 / Cy,3000 / Dee,6000",
+                "metric,n / count,10 / mean,2.5 / max,4 / sum,25",
+                "type,n / invoice,10.25 / payment,10.25 / invoice,71.50 / payment,71.50",
                 "key,text / a,Cart / b,Subtotal / c,Pay",
                 "zone,item,n / N,a,1 / ,b,1 / ,c,2 / ,d,4 / S,a,8"
             })
@@ -117,6 +136,20 @@ class TotalsTest {
             }
 
             assertThat(new Reading().csv(orders.toString()).rows()).hasSize(1000);
+        }
+    }
+
+    @Test
+    void sumsThatComeByChanceAmongManyRowsWithAnEmptyCellAreData() {
+        Random random = new Random(3);
+        for (int round = 0; round < 20; round++) {
+            int oneIn = round % 2 == 0 ? 30 : 2;
+            StringBuilder moves = new StringBuilder("name,change");
+            for (int id = 0; id < 2000; id++) {
+                moves.append("\n%s,%s".formatted(random.nextInt(oneIn) == 0 ? "" : "n" + id, random.nextInt(21) - 10));
+            }
+
+            assertThat(new Reading().csv(moves.toString()).rows()).hasSize(2000);
         }
     }
 
