@@ -209,13 +209,17 @@ public final class Pull {
         if (pager instanceof Pager.Single || page.signs().saysLast()) {
             return;
         }
+        boolean unpaged = pages == 1 && !isPagingSet();
+        // Some APIs call the count of one page its total.
+        boolean complete = tally.hasReachedTotal() && !(unpaged && Signs.isUsualPageSize(page.records()));
+        // A server that filters a page after it has cut it can send an empty one with a way on.
+        boolean mayGoOn = page.records() > 0 || unpaged;
         Optional<Signs.Hint> hint = page.signs()
                 .hint(pages == 1)
-                .or(() -> pages == 1 && !isPagingSet() && !tally.hasReachedTotal()
+                .or(() -> unpaged && !complete && page.records() > 0
                         ? page.signs().faintHint(page.records())
                         : Optional.empty())
-                .filter(found ->
-                        page.signs().saysMore() || (!isCounted() && page.records() > 0 && !tally.isSurelyOver()));
+                .filter(found -> page.signs().saysMore() || (!isCounted() && mayGoOn && !tally.isSurelyOver()));
         if (hint.isPresent()) {
             throw failure(
                     "has more pages, as its %s shows, but %s, so none have landed. Try %s; or %s none, for this page alone."
@@ -225,7 +229,7 @@ public final class Pull {
                                     hint.get().advice(),
                                     ApiOptions.PAGING));
         }
-        if (pages == 1 && page.records() > 0 && !tally.hasReachedTotal()) {
+        if (pages == 1 && mayGoOn && !complete && !tally.fallsShort()) {
             checkOnly(page);
         }
     }

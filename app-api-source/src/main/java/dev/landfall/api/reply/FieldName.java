@@ -16,8 +16,14 @@ record FieldName(String words) {
     private static final Pattern NO_PAGING = anyOf("""
             sync delta csrf xsrf auth access session security refresh retry rate ratelimit quota update prev previous
             speed""");
-    private static final Pattern COUNT =
-            anyOf("count total size length len returned found num number nb n result record row item hit entries");
+    private static final Pattern COUNT = anyOf(
+            "count total size length len returned found num number nb n result record row item hit entries cnt dist");
+
+    /** Such as nbHits or numberMatched, but not total_weight. */
+    private static final Pattern WHOLE_COUNT = Pattern.compile(
+            "(?=.* (total|matched|found|hits|available|remaining) )"
+                    + "( (total|matched|found|hits|available|remaining|count|cnt|nb|num|number|of|(item|record|result|row)s?))+ ");
+
     private static final Pattern MORE = anyOf("more next truncated partial incomplete");
     private static final Pattern END = anyOf("done complete completed finished eof end last final");
 
@@ -27,7 +33,7 @@ record FieldName(String words) {
             node app""");
 
     private static final Pattern DESCRIPTIVE = anyOf("""
-            status stat state code success succeeded ok error err errcode errmsg errno ret retcode warning message msg
+            status stat state code cod success succeeded ok error err errcode errmsg errno ret retcode warning message msg
             reason notice note api schema xmlns context type kind object format encoding charset namespace time
             timestamp ts date day month year period at asof updated modified created generated fetched published
             expires ttl took elapsed duration latency ms timed timezone tz zone utc title subtitle label description
@@ -74,6 +80,11 @@ record FieldName(String words) {
 
     boolean suggestsCount() {
         return has(COUNT) && !suggestsPaging();
+    }
+
+    /** Whether a number of this name says that the list has more than a page's records. */
+    boolean countsMoreThan(long records, long number) {
+        return WHOLE_COUNT.matcher(words).matches() && number > (words.contains(" remaining ") ? 0 : records);
     }
 
     /** Whether a flag of this name is true while there are more pages. */

@@ -123,10 +123,11 @@ public final class Signs {
     }
 
     private static Stream<Long> number(Field field) {
-        // Elasticsearch wraps its total in an object.
+        // Elasticsearch wraps its total in an object, and says "gte" if it has stopped counting there.
+        long uncounted = text(field.value().path("relation")).equals("gte") ? 1 : 0;
         return Stream.of(text(field.value().isObject() ? field.value().path("value") : field.value()))
                 .filter(text -> text.matches("\\d{1,18}"))
-                .map(Long::valueOf);
+                .map(text -> Long.parseLong(text) + uncounted);
     }
 
     private static String text(JsonNode value) {
@@ -285,15 +286,16 @@ public final class Signs {
                 && (asked.contains(count)
                         || values.stream().anyMatch(value -> value.text().equals(count)));
         boolean full = (stated || isUsualPageSize(records))
+                && (hasVagueTotal() || !total().equals(Optional.of(records)))
                 && envelope.named(SIZE)
                         .flatMap(Signs::number)
                         .noneMatch(size -> size > records && !asked.contains(size.toString()));
         return values.stream()
-                .filter(value -> full || (anySize && value.likelyCursor()))
+                .filter(value -> full || (anySize && (value.likelyCursor() || value.countsMore())))
                 .min(Comparator.comparing(value -> !value.likelyCursor()))
                 .map(value -> new Hint(
                         value.path(),
-                        value.text().matches("(?i)true|false")
+                        value.text().matches("(?i)true|false") || value.countsMore()
                                 ? ANY_PAGING
                                 : cursorAdvice(value.path())
                                         + (value.likelyCursor()

@@ -35,8 +35,18 @@ final class UnexplainedValues {
     private final JsonNode lastRecord;
     private final JsonNode firstRecord;
 
-    /** @param likelyCursor whether its name or its shape is a cursor's, so that it counts beside a page of any size */
-    record Value(String path, String text, boolean likelyCursor) {}
+    /**
+     * A cursor and a larger count matter beside a page of any size.
+     *
+     * @param likelyCursor whether its name or its shape is a cursor's
+     * @param countsMore whether it counts records that the page does not have
+     */
+    record Value(String path, String text, boolean likelyCursor, boolean countsMore) {
+
+        Value(String path, String text, boolean likelyCursor) {
+            this(path, text, likelyCursor, false);
+        }
+    }
 
     /** @param asked the values in the request, which a reply may repeat */
     UnexplainedValues(Reply reply, Envelope envelope, long records, Set<String> asked) {
@@ -95,7 +105,9 @@ final class UnexplainedValues {
             boolean more = Boolean.parseBoolean(text) == name.suggestsMore();
             return more ? Stream.of(new Value(path, text, !descriptive)) : Stream.empty();
         }
-        if (isExplained(name, text, described)) {
+        if (!described && text.matches("\\d{1,18}") && name.countsMoreThan(records, Long.parseLong(text))) {
+            return Stream.of(new Value(path, text, false, true));
+        } else if (isExplained(name, text, described)) {
             return Stream.empty();
         }
         boolean cursor = namedCursor || name.isMissing() || (!descriptive && text.startsWith(ENCODED_JSON));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A first page is not taken for the whole list, and a whole list is not taken for a first page. */
@@ -28,7 +29,8 @@ class ApiFirstPageTest extends ApiFixture {
                 "'state':'b2Zmc2V0OjEwMA=='",
                 "'link':'/v1/items?from=100'",
                 "'marker':'Zebra'",
-                "'page':1"
+                "'page':1",
+                "'total':100,'LastEvaluatedKey':{'id':{'N':'100'}}"
             })
     void aValueOfAnyNameBesideAFullPageIsAStop(String value) {
         api.answers(call -> call.reply("{'Items':%s,%s}", records(0, 100, 250), value));
@@ -47,7 +49,11 @@ class ApiFirstPageTest extends ApiFixture {
                 "'bookmark':'g1AAAA'",
                 "'truncated':true",
                 "'done':false",
-                "'zz':'abc','yy':7"
+                "'zz':'abc','yy':7",
+                "'nbHits':250",
+                "'numberMatched':250,'numberReturned':7",
+                "'meta':{'results':{'skip':0,'total':250}}",
+                "'count':7,'remaining':3"
             })
     void aValueThatLooksLikeACursorIsAStopBesideAPageOfAnySize(String value) {
         api.answers(call -> call.reply("{'Items':%s,%s}", records(0, 7, 250), value));
@@ -67,8 +73,25 @@ class ApiFirstPageTest extends ApiFixture {
         assertNothingLanded();
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "0 | 'Count':0,'LastEvaluatedKey':{'id':{'N':'100'}}",
+                "0 | '@odata.nextLink':'/v1/items?skiptoken=1'",
+                "100 | 'startPosition':1,'maxResults':100,'totalCount':100",
+                "100 | 'total':{'value':100,'relation':'gte'}"
+            })
+    void anEmptyPageAndATotalOfOnePageDoNotShowTheEnd(int size, String values) {
+        api.answers(call -> call.reply("{'items':%s,%s}", records(0, size, 250), values));
+
+        assertThat(fails(1)).contains("none have landed", "--paging none");
+        assertNothingLanded();
+    }
+
     @Test
-    void soIsAnElementOfXml() {
+    void anElementOfXmlCanLeadOnToo() {
         api.answers(call -> call.send(
                 200,
                 ("<reply><items>" + "<item><id>1</id></item>".repeat(20) + "</items><zz>k9</zz></reply>")
@@ -125,7 +148,8 @@ class ApiFirstPageTest extends ApiFixture {
 
     @Test
     void soDoesAShortPageWithAnUnknownValue() {
-        api.answers(call -> call.with("X-Zz", "k9").reply("{'items':%s,'batch':'b-17'}", records(0, 37, 37)));
+        api.answers(call -> call.with("X-Zz", "k9")
+                .reply("{'items':%s,'batch':'b-17','total_weight':90,'nbHits':37,'remaining':0}", records(0, 37, 37)));
 
         sync().exits(0);
         assertLanded(37);
