@@ -70,6 +70,14 @@ final class SecondHeader {
         titles = span == 1 && (belowGap || names.size() > 2) && !startsWithValue(row) ? titles + 1 : 0;
     }
 
+    /** The same header below a title of its own heads another table, such as refunds below sales. */
+    void seeRepeatedHeader(long line, long place) {
+        if (sure == null && titles > 0 && (belowGap || (typedColumns.length > 0 && typedColumns[0] == 0))) {
+            sure = new Found(line, place - titles);
+        }
+        titles = 0;
+    }
+
     private boolean startsWithValue(Cells row) {
         return typedColumns.length > 0
                 && !RowLooks.isBlank(row, typedColumns[0])

@@ -265,6 +265,7 @@ final class SheetReader implements RecordReader {
         if (!head.isRepeatedBy(row)) {
             return false;
         }
+        secondHeader.seeRepeatedHeader(row.line(), passed - 1);
         if (notes.size() < 3) {
             notes.add("Line " + row.line() + " repeats the header, and was left out.");
         }

@@ -159,6 +159,15 @@ class TitlesAndFootersTest {
         assertThat(read(text, null, 0).rows()).hasSize(60 + footer);
     }
 
+    @Test
+    void theSameHeaderBelowAnotherTitleStartsASecondTable() {
+        String text = "Sales,,\nid,who,kg\n1,Ann,3\n2,Bob,4\n\nRefunds,,\nid,who,kg\n1,Ann,3\n";
+
+        assertThatThrownBy(() -> new Reading().csv(text))
+                .hasMessageContaining("--footer-rows 3, the second with --header-row 7");
+        assertThat(read(text, null, 3).column(1)).containsExactly("Ann", "Bob");
+    }
+
     private static Reading.Table read(String text, Integer header, Integer footer) {
         return new Reading()
                 .with(it -> it.rows = new ReadSettings.Rows(header, null, footer, List.of()))
