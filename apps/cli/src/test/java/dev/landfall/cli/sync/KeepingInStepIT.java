@@ -10,6 +10,8 @@ import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real processes that follow, append and read by a cursor, and are killed or stopped on the way. */
 class KeepingInStepIT {
@@ -42,16 +44,18 @@ class KeepingInStepIT {
         assertThat(pair.target().count("ods.s_a")).isEqualTo(2000);
     }
 
-    @Test
-    void aResumedIncrementalLoadDoesNotMoveTheCursorPastRowsThatItNeverRead() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"0, Started over", "11, Resumed"})
+    void anInterruptedIncrementalLoadDoesNotMoveTheCursorPastRowsThatItNeverRead(int newId, String note)
+            throws Exception {
         Pair pair = Pair.fromPostgres("create table t (id int primary key, at timestamp)");
         String[] command = pair.arguments("sync", "--cursor", "at", "--splits", "3", "--channels", "1");
         Outcome.of(command).exits(0);
         pair.source().execute("insert into t select n, '2020-01-01' from generate_series(1, 10) n");
         killAt(Gate.atSplit(pair.target(), 2), command);
-        pair.source().execute("insert into t values (0, '2020-02-01'), (11, '2020-03-01')");
+        pair.source().execute("insert into t values (%s, '2020-02-01'), (12, '2020-03-01')".formatted(newId));
 
-        assertThat(Outcome.of(command).exits(0).out()).contains("Resumed");
+        assertThat(Outcome.of(command).exits(0).out()).contains(note);
         Outcome.of(command).exits(0);
 
         pair.assertEqual("t", "id, at");
