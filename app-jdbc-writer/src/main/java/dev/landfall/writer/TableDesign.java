@@ -60,6 +60,13 @@ public record TableDesign(
         return written.path();
     }
 
+    /** The model that the ledger keeps once the load is published. */
+    public TableModel publishedModel() {
+        TableSchema schema = model.schema();
+        return model.withSchema(schema.withColumns(Stream.concat(schema.columns().stream(), plan.omitted().stream())
+                .toList()));
+    }
+
     public Write write() {
         return plan.write();
     }

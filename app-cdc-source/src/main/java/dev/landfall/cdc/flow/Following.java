@@ -212,17 +212,18 @@ final class Following<S extends Shape> implements AutoCloseable {
         if (committedAt - measuredAt >= HEARTBEAT) {
             measuredAt = committedAt;
             log.retained().ifPresent(listener::retained);
-            refillEmptied();
+            refillIncomplete();
         }
     }
 
     /** Only just after a commit, when the target knows of every copy that has been sent. */
-    private void refillEmptied() {
+    private void refillIncomplete() {
         Stream<TablePath> copied = tables.all().stream()
                 .filter(table -> table.flows() && !table.wantsCopy())
                 .map(CapturedTable::path);
-        for (TablePath emptied : sender.findEmptied(copied)) {
-            tables.find(emptied).ifPresent(table -> table.refresh("its table in the target has been emptied"));
+        for (TablePath incomplete : sender.findIncomplete(copied)) {
+            tables.find(incomplete)
+                    .ifPresent(table -> table.refresh("its table in the target has been emptied or has lost a column"));
         }
     }
 

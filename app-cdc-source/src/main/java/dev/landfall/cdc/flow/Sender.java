@@ -92,10 +92,10 @@ final class Sender {
         return outlet.mayStoreKeys(table);
     }
 
-    /** See {@link Outlet#findEmptied}. */
-    List<TablePath> findEmptied(Stream<TablePath> tables) {
+    /** See {@link Outlet#findIncomplete}. */
+    List<TablePath> findIncomplete(Stream<TablePath> tables) {
         return outlet
-                .findEmptied(tables.map(table -> new SourceName(name, table)).collect(toSet()))
+                .findIncomplete(tables.map(table -> new SourceName(name, table)).collect(toSet()))
                 .stream()
                 .map(SourceName::table)
                 .toList();

@@ -144,7 +144,7 @@ record Publisher(
             renameNew(session, filled, ddl);
         } else {
             entries().retireRejectsOf(session, design.plan().superseded());
-            entries().published(session, design.model(), ddl, rejects.counts());
+            entries().published(session, design.publishedModel(), ddl, rejects.counts());
             newStreamTables(session).commitAndShow(load, receipt.stream(), () -> mayHaveOlderSnapshots(session));
         }
         return published();
@@ -159,7 +159,7 @@ record Publisher(
         }
         entries().retireRejectsOf(session, design.plan().superseded());
         // The ledger goes first, since DDL among the user's statements would commit the rows.
-        entries().published(session, design.model(), existing == null ? ddl : List.of(), rejects.counts());
+        entries().published(session, design.publishedModel(), existing == null ? ddl : List.of(), rejects.counts());
         intents(session).keepCreated(load);
         if (design.changesKey()) {
             // The rows are there for good, whatever becomes of the user's statements.

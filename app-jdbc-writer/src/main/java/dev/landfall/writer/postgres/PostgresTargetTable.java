@@ -165,7 +165,7 @@ final class PostgresTargetTable implements TargetTable {
             UserStatements.run(
                     session, "--post-sql", design.path(), design.plan().after());
             entries.retireRejectsOf(session, design.plan().superseded());
-            entries.published(session, design.model(), ddl, rejects.counts());
+            entries.published(session, design.publishedModel(), ddl, rejects.counts());
             session.commit();
             return new Publication(true, rejects.counts());
         }

@@ -131,6 +131,38 @@ class CaptureCheckTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void aColumnThatIsDroppedInTheTargetIsFilledAgainAndANewOneCausesNoCopy(Kind target) {
+        try (Mirror mirror = new Mirror(
+                Kind.POSTGRES,
+                target,
+                TABLE,
+                ROWS,
+                "create table idle as select * from t",
+                "alter table idle add primary key (id)",
+                "create table grown (id int primary key)")) {
+            awaitCopied(mirror.start());
+            mirror.awaitEqual("t", "idle", "grown");
+            mirror.stop();
+            mirror.target.execute("alter table " + mirror.table("t") + " drop column n");
+            assertThat(causes(mirror)).anyMatch(cause -> cause.endsWith("s_t column-dropped"));
+
+            mirror.source.execute(
+                    "insert into t values (0, 'new')",
+                    "alter table grown add n text",
+                    "insert into grown values (1, 'new')");
+            mirror.start().await("select (select count(n) from @t), (select count(n) from @grown)", "1001|1");
+            mirror.target.execute("alter table " + mirror.table("idle") + " drop column n");
+            mirror.await("select count(n) from @idle", "1000");
+
+            await(mirror);
+            assertThat(mirror.running().notices())
+                    .contains("idle is copied again")
+                    .doesNotContain("grown is copied again");
+        }
+    }
+
     @Test
     void theSourcesOwnDeletesAndTruncateApplyAndCauseNoCopy() {
         try (Mirror mirror = new Mirror(

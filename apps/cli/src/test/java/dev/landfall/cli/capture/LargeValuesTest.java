@@ -61,6 +61,22 @@ class LargeValuesTest {
     }
 
     @Test
+    void aColumnThatTheLastChangeLeftOutIsStillMissedWhenItIsDroppedInTheTarget() {
+        try (Mirror mirror = new Mirror(Kind.POSTGRES, TABLE)) {
+            mirror.start().awaitEqual("t");
+            mirror.source.execute("update t set n = 1 where id = 1");
+            mirror.await("select sum(n) from @t", "1");
+            mirror.stop();
+
+            mirror.target.execute("alter table ods.s_t drop column body");
+            assertThat(mirror.onTarget("status", "--check").exits(5).out()).contains("column body");
+            mirror.source.execute("update t set n = 2 where id = 2");
+
+            mirror.start().await(ROWS, "1|1|a", "2|2|a", "3|0|a", "4|0|a");
+        }
+    }
+
+    @Test
     void rowsWithOneComeAndGoWithAFilterAndANewColumnCostsNoCopy() {
         try (Mirror mirror = new Mirror(Kind.POSTGRES, TABLE)) {
             mirror.source.execute("update t set n = 1 where id < 3");

@@ -98,6 +98,31 @@ class FollowCheckTest {
         pair.assertEqual("t", "id, n");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"upsert", "append"})
+    void aCursorFillsAColumnThatWasDroppedInTheTarget(String mode) throws InterruptedException {
+        try (Following following = new Following(pair, Map.of("cursor", "id", "mode", mode))) {
+            following.poll();
+            following.poll();
+            pair.target().execute("alter table ods.s_t drop column n");
+            assertThat(pair.causes()).containsExactly("ods.s_t column-dropped");
+            following.poll();
+            pair.assertEqual("t", "id, n");
+        }
+        pair.target().execute("alter table ods.s_t drop column n");
+        pair.sync("--cursor", "id", "--mode", mode).exits(0);
+        pair.assertEqual("t", "id, n");
+        assertThat(pair.causes()).isEmpty();
+    }
+
+    @Test
+    void aColumnThatTheJobWasToldNotToAddIsNotTakenForDropped() {
+        pair.sync().exits(0);
+        pair.source().execute("alter table t add more int");
+        pair.sync("--on-schema-change", "keep").exits(0);
+        assertThat(pair.causes()).isEmpty();
+    }
+
     @Test
     void aChangeTableCannotRefillAnEmptiedTableButItsDeletesMayEmptyIt() {
         Pair changes = Pair.fromPostgres(

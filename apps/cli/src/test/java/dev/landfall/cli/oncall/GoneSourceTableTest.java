@@ -71,6 +71,25 @@ class GoneSourceTableTest {
         assertThat(pair.onTarget("status", "--check").exits(5).out()).contains("ods.s_b is no longer synced");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"drop table a_1", "alter table a_1 rename to a"})
+    void aMergedTableIsNamedWhileItsPatternMatchesNothing(String change) {
+        String part = "create table a_1 (id int primary key)";
+        Pair pair = Pair.fromPostgres(part, "create table b_1 (id int primary key)");
+        String[] job = {"--merge", "a_*", "--merge", "b_*"};
+        pair.sync(job).exits(0);
+        pair.sync("--merge", "misspelt_*").exits(2);
+        assertThat(pair.causes()).isEmpty();
+
+        pair.source().execute(change);
+        assertThat(pair.sync(job).exits(2).err()).contains("--merge a_* matches no table");
+        assertThat(pair.causes()).containsExactly("ods.s_a source-gone");
+
+        pair.source().execute("drop table if exists a", part);
+        pair.sync(job).exits(0);
+        assertThat(pair.causes()).isEmpty();
+    }
+
     @Test
     void aTableThatHasBecomeAViewOrAPartitionIsNamedUnlessAnotherJobSyncsIt() {
         Pair pair = Pair.fromPostgres(TABLES);

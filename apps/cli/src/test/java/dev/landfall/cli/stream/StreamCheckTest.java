@@ -7,6 +7,9 @@ import dev.landfall.cli.support.Pair;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.message.Heading;
 import dev.landfall.testkit.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -81,6 +84,21 @@ class StreamCheckTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"postgres", "mariadb"})
+    void aLockedTableDoesNotHoldTheCheckUp(String product) throws SQLException {
+        TestDatabase target = Sink.newTarget(product);
+        try (Sink sink = new Sink(target);
+                Connection other = target.connect();
+                Statement statement = other.createStatement()) {
+            sink.send(Sink.changes("1 a"));
+            other.setAutoCommit(false);
+            statement.execute(product.equals("postgres") ? "lock table items" : "lock table items write");
+
+            assertThat(causes(sink)).isEmpty();
+        }
+    }
+
     @Test
     void changesThatStayParkedAreNamed() {
         TestDatabase target = Sink.newTarget("postgres");
@@ -107,6 +125,25 @@ class StreamCheckTest {
             sink.send(Sink.changes(rows(2)));
             sink.send(Sink.changes("9 b"));
             assertThat(causes(sink)).containsExactly("emptied");
+        }
+        try (Sink sink = new Sink(target, "take-over", "true")) {
+            sink.send(Sink.changes(rows(3)));
+            assertThat(causes(sink)).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"postgres", "mariadb"})
+    void aDroppedColumnStaysNamedAsChangesLandUntilTheSinkTakesTheTableOverAnew(String product) {
+        TestDatabase target = Sink.newTarget(product);
+        try (Sink sink = new Sink(target)) {
+            sink.send(Sink.changes(rows(3)));
+            target.execute("alter table items drop column note");
+            sink.send(Sink.changes("8 b"));
+            sink.send(Sink.changes("9 b"));
+
+            assertThat(causes(sink)).containsExactly("column-dropped");
+            assertThat(sink.command("status", "--check").out()).contains("column note", "--take-over");
         }
         try (Sink sink = new Sink(target, "take-over", "true")) {
             sink.send(Sink.changes(rows(3)));

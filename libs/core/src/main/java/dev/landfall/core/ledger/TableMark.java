@@ -21,6 +21,11 @@ public record TableMark(TablePath target, Kind kind, long runId, String detail, 
         LEFT_OUT,
         /** A rename or a drop has broken the views that the detail names, one on each line. They may have been mended since. */
         BROKE_VIEWS,
+        /**
+         * A stream has added back the dropped columns that the detail names, one on each line, so earlier rows have no values in
+         * them. The stream removes the mark when it next loads the table whole.
+         */
+        COLUMNS_DROPPED,
         /** The user no longer expects the table to be current. The mark lapses when a job next syncs the table, or tries to. */
         RETIRED
     }

@@ -1,5 +1,6 @@
 package dev.landfall.core.target;
 
+import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.source.SqlZone;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param within a condition in the target's SQL; a replayed row that does not meet it is a reject
  * @param superseded the files whose earlier rows and rejects go first, as {@link ControlColumns#SOURCE_FILE} names them
  * @param allowRowSecurity whether to work with the rows that the table's policies show, instead of failing if they hide any
+ * @param omitted the columns of the table's model that these rows leave out, and that the source still has
  */
 public record WritePlan(
         Write write,
@@ -24,7 +26,8 @@ public record WritePlan(
         List<String> superseded,
         OnDuplicate onDuplicate,
         @Nullable SqlZone zone,
-        boolean allowRowSecurity) {
+        boolean allowRowSecurity,
+        List<Column> omitted) {
     /** Why a row that is not {@link #within} is a reject. */
     public static final String OUTSIDE =
             "The row lies outside its load's slice, or in one that has been replaced since.";
@@ -39,24 +42,28 @@ public record WritePlan(
     }
 
     public WritePlan(Write write, List<String> before, List<String> after, @Nullable String within) {
-        this(write, before, after, within, List.of(), OnDuplicate.REJECT, null, false);
+        this(write, before, after, within, List.of(), OnDuplicate.REJECT, null, false, List.of());
     }
 
     public WritePlan superseding(List<String> files) {
-        return new WritePlan(write, before, after, within, files, onDuplicate, zone, allowRowSecurity);
+        return new WritePlan(write, before, after, within, files, onDuplicate, zone, allowRowSecurity, omitted);
     }
 
     public WritePlan settling(OnDuplicate rule) {
-        return new WritePlan(write, before, after, within, superseded, rule, zone, allowRowSecurity);
+        return new WritePlan(write, before, after, within, superseded, rule, zone, allowRowSecurity, omitted);
     }
 
     /** This plan, with its statements and the table's defaults in a zone that has a name. Null stands for UTC. */
     public WritePlan inZone(@Nullable SqlZone other) {
-        return new WritePlan(write, before, after, within, superseded, onDuplicate, other, allowRowSecurity);
+        return new WritePlan(write, before, after, within, superseded, onDuplicate, other, allowRowSecurity, omitted);
     }
 
     public WritePlan allowingRowSecurity(boolean allowed) {
-        return new WritePlan(write, before, after, within, superseded, onDuplicate, zone, allowed);
+        return new WritePlan(write, before, after, within, superseded, onDuplicate, zone, allowed, omitted);
+    }
+
+    public WritePlan omitting(List<Column> columns) {
+        return new WritePlan(write, before, after, within, superseded, onDuplicate, zone, allowRowSecurity, columns);
     }
 
     public static WritePlan of(Write write) {

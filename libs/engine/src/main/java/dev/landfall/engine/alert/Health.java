@@ -15,6 +15,7 @@ import dev.landfall.engine.message.Heartbeat;
 import dev.landfall.engine.options.CaptureOptions;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.plan.DroppedColumns;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.report.BrokenViews;
 import dev.landfall.engine.report.GoneTable;
@@ -26,6 +27,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -150,14 +152,33 @@ public final class Health {
                     "is no longer in the target. Sync it again, or run 'landfall retire --table " + path + "'."));
         }
         KnownRows known = ledger.knownRows(path);
+        OptionalLong rows = target.countRows(path, 1);
         // The second look at the ledger rules out a load that has emptied the table since the first.
         boolean emptied = known.emptied()
                 || (known.atLeast() > 0
-                        && target.countRows(path, 1).orElse(1) == 0
+                        && rows.orElse(1) == 0
                         && ledger.knownRows(path).atLeast() > 0);
         return emptied
                 ? Optional.of(Problem.of(path, "emptied", "has been emptied, and not by its job. " + refilling(table)))
-                : Optional.empty();
+                : droppedColumns(table, rows.isPresent());
+    }
+
+    /** @param readable false for a table that is locked or denied to this login, whose description could wait or fail */
+    private Optional<Problem> droppedColumns(TableStatus table, boolean readable) {
+        Set<String> columns = new TreeSet<>(readable ? DroppedColumns.of(target, table.target()) : List.of());
+        mark(table, TableMark.Kind.COLUMNS_DROPPED)
+                .filter(mark -> table.owner() != null && Jobs.isStream(table.owner()))
+                .ifPresent(mark -> mark.detail().lines().forEach(columns::add));
+        return columns.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Problem.of(
+                        table.target(),
+                        "column-dropped",
+                        "has lost the values of its %s %s, which someone dropped or renamed in the target. %s"
+                                .formatted(
+                                        columns.size() == 1 ? "column" : "columns",
+                                        String.join(", ", columns),
+                                        refilling(table))));
     }
 
     private static String refilling(TableStatus table) {

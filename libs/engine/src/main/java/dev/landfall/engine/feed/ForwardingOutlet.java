@@ -43,7 +43,7 @@ interface ForwardingOutlet extends Outlet {
     }
 
     @Override
-    default List<SourceName> findEmptied(Set<SourceName> tables) {
-        return next().findEmptied(tables);
+    default List<SourceName> findIncomplete(Set<SourceName> tables) {
+        return next().findIncomplete(tables);
     }
 }

@@ -61,10 +61,11 @@ public interface Outlet {
     }
 
     /**
-     * Looks at some of these captured tables in the target, and returns those that someone has emptied and that have no copy
-     * on its way. Each gets its turn over several calls. It finds none if they land in another process.
+     * Looks at some of these captured tables in the target, and returns those that someone has emptied or dropped a column
+     * of, and that have no copy on its way. Each gets its turn over several calls. It finds none if they land in another
+     * process.
      */
-    default List<SourceName> findEmptied(Set<SourceName> tables) {
+    default List<SourceName> findIncomplete(Set<SourceName> tables) {
         return List.of();
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Receipt;
 import dev.landfall.core.ledger.SourceName;
+import dev.landfall.core.ledger.TableMark;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.message.Heading;
 import dev.landfall.engine.options.Options;
@@ -40,7 +41,7 @@ public final class FeedLanding implements AutoCloseable {
 
     private static final String COMMITS = "commits";
 
-    /** How long one search for emptied tables may hold the rows up. */
+    /** How long one search for incomplete tables may hold the rows up. */
     private static final Duration SEARCH_TURN = Duration.ofMillis(100);
 
     /** Fair, or a feed that commits without pause would keep {@code status} from hearing of it. */
@@ -87,9 +88,9 @@ public final class FeedLanding implements AutoCloseable {
         return all.get();
     }
 
-    /** See {@link Outlet#findEmptied}. */
-    public List<SourceName> findEmptied(Set<SourceName> tables) {
-        List<SourceName> emptied = new ArrayList<>();
+    /** See {@link Outlet#findIncomplete}. */
+    public List<SourceName> findIncomplete(Set<SourceName> tables) {
+        List<SourceName> incomplete = new ArrayList<>();
         connected(berth -> {
             if (unexamined.isEmpty()) {
                 berth.monitoring().owners().forEach((table, job) -> {
@@ -98,17 +99,21 @@ public final class FeedLanding implements AutoCloseable {
                     }
                 });
             }
+            List<TablePath> addedBack = berth.monitoring().marks().stream()
+                    .filter(mark -> mark.kind() == TableMark.Kind.COLUMNS_DROPPED)
+                    .map(TableMark::target)
+                    .toList();
             long end = System.nanoTime() + SEARCH_TURN.toNanos();
             while (!unexamined.isEmpty() && System.nanoTime() - end < 0) {
                 Map.Entry<TablePath, SourceName> table = unexamined.remove();
                 if (tables.contains(table.getValue())
                         && !landing.lane(Lane.of(table.getValue())).hasWholeTable(berth)
-                        && new RowWatch(berth, table.getKey()).examine()) {
-                    emptied.add(table.getValue());
+                        && (addedBack.contains(table.getKey()) || new RowWatch(berth, table.getKey()).isIncomplete())) {
+                    incomplete.add(table.getValue());
                 }
             }
         });
-        return emptied;
+        return incomplete;
     }
 
     /** Tells {@code status} why the feed moves no rows, or with null that it does again. An outage of the target is left for others to find. */

@@ -3,6 +3,7 @@ package dev.landfall.engine.land;
 import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.ledger.Inbox;
 import dev.landfall.core.ledger.Receipt;
+import dev.landfall.core.ledger.TableMark;
 import dev.landfall.core.row.Reject;
 import dev.landfall.core.row.Repacking;
 import dev.landfall.core.row.RowBatch;
@@ -15,6 +16,7 @@ import dev.landfall.engine.message.Heading;
 import dev.landfall.engine.message.UnreadableMessage;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.plan.DroppedColumns;
 import dev.landfall.engine.plan.LandingPlanner;
 import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.report.RejectSummary;
@@ -23,7 +25,10 @@ import dev.landfall.engine.run.Mending;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Lands one source table's loads, one at a time. */
@@ -90,6 +95,9 @@ final class Loader {
             }
             LandingPlanner.Plan plan = berth.planner()
                     .plan(heading, table, takeOver, ddl -> berth.run().propose(table, ddl));
+            if (!plan.table().ddl().isEmpty() && RowWatch.mirrors(heading)) {
+                markDroppedColumns(berth, table);
+            }
             List<RowBatch> changes = new ArrayList<>();
             RowCounts counts = copy(
                     berth,
@@ -128,6 +136,19 @@ final class Loader {
             if (claimed != null) {
                 berth.release(claimed);
             }
+        }
+    }
+
+    /** Runs before a load alters the table, since nothing shows that a column was dropped once it has been added back. */
+    private static void markDroppedColumns(Berth berth, TablePath table) {
+        Set<String> dropped = new TreeSet<>(DroppedColumns.of(berth.target(), table));
+        if (!dropped.isEmpty()) {
+            berth.monitoring().marks().stream()
+                    .filter(mark -> mark.kind() == TableMark.Kind.COLUMNS_DROPPED
+                            && mark.target().equals(table))
+                    .forEach(mark -> mark.detail().lines().forEach(dropped::add));
+            berth.monitoring()
+                    .mark(TableMark.Kind.COLUMNS_DROPPED, berth.run().id(), Map.of(table, String.join("\n", dropped)));
         }
     }
 

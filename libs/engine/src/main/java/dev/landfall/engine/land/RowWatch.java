@@ -2,10 +2,13 @@ package dev.landfall.engine.land;
 
 import dev.landfall.core.ledger.KnownRows;
 import dev.landfall.core.ledger.LoggedChange;
+import dev.landfall.core.ledger.TableMark;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.engine.message.Captured;
 import dev.landfall.engine.message.Heading;
+import dev.landfall.engine.plan.DroppedColumns;
 import dev.landfall.engine.plan.LandingPlanner;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -22,6 +25,7 @@ final class RowWatch {
     private KnownRows known;
     private long expected;
     private boolean emptied;
+    private boolean counted;
 
     /** The caller keeps other loads from the table for as long as it uses this. */
     RowWatch(Berth berth, TablePath table) {
@@ -33,7 +37,7 @@ final class RowWatch {
     }
 
     /** Whether a table that has lost its rows stays wrong as more come, since they are changes to a table that is kept elsewhere. */
-    private static boolean mirrors(Heading heading) {
+    static boolean mirrors(Heading heading) {
         Captured captured = heading.captured();
         return captured != null
                 ? captured.step() != Captured.Step.HISTORY
@@ -41,7 +45,7 @@ final class RowWatch {
     }
 
     /** Counts the rows, and tells whether the table has been emptied since it was last loaded whole. */
-    boolean examine() {
+    private boolean examine() {
         count(Math.max(expected, COUNTED));
         long rows = Math.min(expected, COUNTED);
         // A table that grows is written of only when it has doubled.
@@ -49,6 +53,12 @@ final class RowWatch {
             keep(rows);
         }
         return emptied;
+    }
+
+    /** Whether the table has been emptied or lacks a column. One that is too locked to be counted is not described, which could wait. */
+    boolean isIncomplete() {
+        return examine()
+                || (counted && !DroppedColumns.of(berth.target(), table).isEmpty());
     }
 
     /**
@@ -62,7 +72,10 @@ final class RowWatch {
                 plan.sync().replaced() != null || plan.table().ddl().stream().anyMatch(LoggedChange::creates);
         if (whole || !heading.superseded().isEmpty() || (anew && captured == null)) {
             expect(0);
-            return this::startOver;
+            return () -> {
+                berth.monitoring().unmark(TableMark.Kind.COLUMNS_DROPPED, List.of(table));
+                startOver();
+            };
         } else if (!mirrors(heading)) {
             return known.atLeast() > 0 ? () -> {} : this::startOver;
         }
@@ -93,6 +106,7 @@ final class RowWatch {
         berth.target().countRows(table, limit).ifPresent(found -> {
             emptied |= SHORTFALL * found < expected;
             expected = found;
+            counted = true;
         });
     }
 

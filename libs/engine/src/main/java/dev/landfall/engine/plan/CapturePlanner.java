@@ -8,6 +8,7 @@ import dev.landfall.core.ledger.Purpose;
 import dev.landfall.core.ledger.RowOrigin;
 import dev.landfall.core.ledger.TableModel;
 import dev.landfall.core.ledger.TableRecord;
+import dev.landfall.core.schema.Column;
 import dev.landfall.core.schema.ControlColumns;
 import dev.landfall.core.schema.SchemaChange;
 import dev.landfall.core.schema.TablePath;
@@ -106,7 +107,15 @@ public final class CapturePlanner {
                     current,
                     null));
         }
-        Fitting.Ready ready = fitting.ready(source, new ModelFit(fit.model(), changes), WritePlan.of(write));
+        TableModel recorded = table.recordedModel();
+        List<Column> omitted = heading.partial() && recorded != null
+                ? recorded.schema().columns().stream()
+                        .filter(column ->
+                                fit.model().schema().column(column.name()).isEmpty())
+                        .toList()
+                : List.of();
+        Fitting.Ready ready = fitting.ready(
+                source, new ModelFit(fit.model(), changes), WritePlan.of(write).omitting(omitted));
         String replaced = heading.effect() == Heading.Effect.SNAPSHOT ? "" : null;
         RowOrigin origin = new RowOrigin(job, source, fit.model(), write.key());
         return new LandingPlanner.Plan(

@@ -13,6 +13,7 @@ import dev.landfall.core.source.SourceTable;
 import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.source.Sources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -60,7 +61,7 @@ public final class TableSelection {
     /** The kind of each table that the source lists. */
     public static Map<TablePath, SourceTable.Kind> kinds(Source source) {
         Map<TablePath, SourceTable.Kind> kinds = new HashMap<>();
-        source.tables().forEach(table -> kinds.put(table.path(), table.kind()));
+        Sources.remainingTables(source).forEach(table -> kinds.put(table.path(), table.kind()));
         return kinds;
     }
 

@@ -39,8 +39,8 @@ final class LedgerOutlet implements Outlet, AutoCloseable {
     }
 
     @Override
-    public List<SourceName> findEmptied(Set<SourceName> tables) {
-        return guarded(() -> landing.findEmptied(tables));
+    public List<SourceName> findIncomplete(Set<SourceName> tables) {
+        return guarded(() -> landing.findIncomplete(tables));
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +61,22 @@ final class MergedSource implements Source {
     @Override
     public synchronized List<SourceTable> tables() {
         groups = null;
-        return groups().entrySet().stream()
+        return tables(groups());
+    }
+
+    /** A rule that matches nothing is no error here. Its merged table is left out, as is any other table that has taken the name. */
+    List<SourceTable> remainingTables() {
+        Set<String> gone = new HashSet<>();
+        Map<TablePath, List<Member>> found =
+                group(rule -> gone.add(rule.merged().name()));
+        found.entrySet()
+                .removeIf(group -> gone.contains(group.getKey().name())
+                        && group.getValue().stream().allMatch(member -> member.rule() == null));
+        return tables(found);
+    }
+
+    private static List<SourceTable> tables(Map<TablePath, List<Member>> groups) {
+        return groups.entrySet().stream()
                 .map(group -> new SourceTable(
                         group.getKey(),
                         Collections.min(group.getValue().stream()
@@ -76,12 +93,15 @@ final class MergedSource implements Source {
 
     private synchronized Map<TablePath, List<Member>> groups() {
         if (groups == null) {
-            groups = group();
+            groups = group(rule -> {
+                throw LandfallException.usage(
+                        "--merge %s matches no table that this user can see in %s.".formatted(rule.typed(), name()));
+            });
         }
         return groups;
     }
 
-    private Map<TablePath, List<Member>> group() {
+    private Map<TablePath, List<Member>> group(Consumer<MergeRule> unmatched) {
         Map<Shard, List<SourceTable>> listed = new LinkedHashMap<>();
         shards.forEach(shard -> listed.put(shard, Part.naming(shard.label(), shard.source()::tables)));
         boolean schemas = listed.values().stream()
@@ -107,10 +127,7 @@ final class MergedSource implements Source {
                         .add(new Member(shard, table.without(descendant -> isMerged(database, descendant)), rule));
             }
         });
-        if (!unused.isEmpty()) {
-            throw LandfallException.usage("--merge %s matches no table that this user can see in %s."
-                    .formatted(unused.iterator().next().typed(), name()));
-        }
+        unused.forEach(unmatched);
         found.forEach(MergedSource::requireFreeName);
         return found;
     }

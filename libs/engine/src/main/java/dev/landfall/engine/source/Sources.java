@@ -8,6 +8,7 @@ import dev.landfall.core.error.LandfallException;
 import dev.landfall.core.schema.TablePath;
 import dev.landfall.core.source.Source;
 import dev.landfall.core.source.SourceConnector;
+import dev.landfall.core.source.SourceTable;
 import dev.landfall.core.source.SqlZone;
 import dev.landfall.engine.options.CursorOptions;
 import dev.landfall.engine.options.EndpointOptions;
@@ -106,6 +107,11 @@ public final class Sources {
             recorded = recorded.with(option, settings.typed(option));
         }
         return open(recorded, settings.has(SourceOptions.QUERY) ? Optional.of(table) : Optional.empty());
+    }
+
+    /** Like {@link Source#tables}, but a merge that matches nothing makes no table, where it would otherwise be an error. */
+    public static List<SourceTable> remainingTables(Source source) {
+        return source instanceof MergedSource merged ? merged.remainingTables() : source.tables();
     }
 
     /** Whether one of a job's merges matches a table of this database. */

@@ -27,7 +27,8 @@ record Marks(Session session, LedgerSql sql) {
         return session.query(
                 sql.of(
                         "select m.*, " + sql.age("m.marked_at") + " as age from @marks m join @tables t on " + OF_TABLE
-                                + " where m.kind in ('followed', 'heard', 'broke_views') or (" + NOT_SYNCED_SINCE
+                                + " where m.kind in ('followed', 'heard', 'broke_views', 'columns_dropped') or ("
+                                + NOT_SYNCED_SINCE
                                 + " and not (m.kind = 'retired' and exists (select 1 from @loads l where l.target_schema = t.target_schema"
                                 + " and l.target_table = t.target_table and l.purpose = 'sync' and l.started_at > m.marked_at)))"),
                 row -> new TableMark(
