@@ -198,7 +198,8 @@ class MariadbModesTest {
         mariadb.sync().exits(0);
         String columns =
                 "select replace(table_name, '_landfall_', ''), column_name from information_schema.columns where table_schema = ";
+        // Only PostgreSQL's views follow a column that is renamed.
         assertThat(lines(mariadb.target(), columns + "database()"))
-                .containsAll(lines(postgres.target(), columns + "'_landfall'"));
+                .containsAll(lines(postgres.target(), columns + "'_landfall' and table_name <> 'view_bindings'"));
     }
 }

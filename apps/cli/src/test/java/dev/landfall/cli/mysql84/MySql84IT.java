@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
  * The tests on Oracle's MySQL. The server is slow to start where it is emulated, so they share one: each class of checks
  * in this package is run by a {@code @Nested} class here that extends it.
  */
-class MySql84Test {
+class MySql84IT {
     @Test
     void theServerIsMySql84() {
         assertThat(TestServer.mysql().newDatabase("version").value("select version()"))
