@@ -7,6 +7,7 @@ import dev.landfall.core.schema.TablePath;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
+import dev.landfall.jdbc.mysql.MySqlServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -136,7 +137,7 @@ record Server(
     Optional<Place> startSnapshotBetweenCommits(Session session, boolean exact) {
         for (int tries = 0; tries < TRIES_WITHOUT_LOCK; tries++) {
             Place place = end(session);
-            if (isCommittingNothing(session)) {
+            if (MySqlServer.isCommittingNothing(session)) {
                 session.execute(SNAPSHOT);
                 if (!exact || end(session).order() == place.order()) {
                     return Optional.of(place);
@@ -145,15 +146,6 @@ record Server(
             LockSupport.parkNanos(PAUSE.toNanos());
         }
         return Optional.empty();
-    }
-
-    /** From before a transaction is logged until other sessions see it, it owns a GTID or else counts as anonymous. */
-    private static boolean isCommittingNothing(Session session) {
-        return session.number("select length(@@global.gtid_owned)") == 0
-                && session.first(
-                                "show global status like 'Ongoing_anonymous_transaction_count'",
-                                row -> row.getLong(2) == 0)
-                        .orElse(false);
     }
 
     /** MySQL counts a transaction as executed only once other sessions see it. */

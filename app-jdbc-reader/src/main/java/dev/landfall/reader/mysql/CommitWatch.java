@@ -1,6 +1,7 @@
 package dev.landfall.reader.mysql;
 
 import dev.landfall.jdbc.connection.Session;
+import dev.landfall.jdbc.mysql.MySqlServer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -80,9 +81,7 @@ final class CommitWatch {
     private boolean noCommitIsUnderWay() {
         return switch (evidence) {
             case BINLOG_POSITION -> true;
-            case ONGOING_TRANSACTIONS ->
-                watcher.test("select @@global.gtid_owned = ''")
-                        && "0".equals(status("ongoing_anonymous_transaction_count"));
+            case ONGOING_TRANSACTIONS -> MySqlServer.isCommittingNothing(watcher);
             case RUNNING_THREADS -> "1".equals(status("threads_running"));
             case NONE -> false;
         };

@@ -30,6 +30,15 @@ public record MySqlServer(boolean mariadb, long maxPacket, boolean localInfile, 
                 KEY_SETTINGS.stream().map(settings::get).anyMatch("ON"::equals));
     }
 
+    /** For MySQL only. From before a transaction is logged until other sessions see it, it owns a GTID or else counts as anonymous. */
+    public static boolean isCommittingNothing(Session session) {
+        return session.number("select length(@@global.gtid_owned)") == 0
+                && session.first(
+                                "show global status like 'Ongoing_anonymous_transaction_count'",
+                                row -> row.getLong(2) == 0)
+                        .orElse(false);
+    }
+
     /** The collation under which text is equal only if its bytes are, trailing spaces included. */
     public String exactCollation() {
         return mariadb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
