@@ -28,6 +28,12 @@ public final class Await {
         }
     }
 
+    /** Waits until the clock shows another second. MariaDB gives the times of its start and its tables in whole seconds. */
+    public static void nextSecond() {
+        long now = System.currentTimeMillis() / 1000;
+        until("the next second", () -> System.currentTimeMillis() / 1000 > now);
+    }
+
     /** Waits until a server that has just been started listens on loopback. */
     public static void listening(Process server, int port, Path log) {
         until("the server of " + log + " listens", () -> {

@@ -10,6 +10,7 @@ import dev.landfall.engine.feed.Polling;
 import dev.landfall.engine.message.Arrival;
 import dev.landfall.engine.options.Options;
 import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestServer;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -51,6 +52,7 @@ class PollingTest {
             assertThat(pollOnce(first, checkpoints, Map.of())).isZero();
         }
         Files.move(home, folder.resolve("moved"));
+        Await.nextSecond();
 
         try (TestServer second = TestServer.newMariadbIn(home)) {
             createOrders(second);

@@ -48,14 +48,14 @@ class ServerIdentityTest {
             pair.sync("--exclude-table", "orders").exits(0);
 
             // Neither a restart nor new definitions of all tables make it another server.
-            awaitNextSecond();
+            Await.nextSecond();
             first.stop();
             first.start();
             pair.source().execute("alter table orders force", "alter table notes force", "alter table unused force");
             syncOrders(pair).exits(0);
         }
         Path moved = Files.move(home, folder.resolve("moved"));
-        awaitNextSecond();
+        Await.nextSecond();
 
         try (TestServer second = TestServer.newMariadbIn(home)) {
             Outcome refused = syncOrders(newShop(second, "second", 15)).exits(2);
@@ -108,7 +108,7 @@ class ServerIdentityTest {
                             "insert into logged values (1501, 'second', '2026-01-02')",
                             "insert into edited values (1501, 'changed since', '2026-01-04')");
             // Tables that were created in the same second would pass for the same files.
-            awaitNextSecond();
+            Await.nextSecond();
             second.database("shop")
                     .column("show tables")
                     .forEach(table -> second.database("shop").execute("alter table " + table + " force"));
@@ -163,11 +163,5 @@ class ServerIdentityTest {
             pair.assertEqual("orders", "id, customer");
             Outcome.of(pair.arguments("verify")).exits(0);
         }
-    }
-
-    /** The server tells when it started, and when a table was created, only to the second. */
-    private static void awaitNextSecond() {
-        long now = System.currentTimeMillis() / 1000;
-        Await.until("the next second", () -> System.currentTimeMillis() / 1000 > now);
     }
 }
