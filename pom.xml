@@ -18,12 +18,20 @@
   <description>Lands databases, files, APIs, brokers and logs in a warehouse's ODS layer and keeps the tables' models in step</description>
 
   <modules>
-    <module>libs/core</module>
+    <module>libs/connector-api</module>
     <module>libs/formats</module>
     <module>libs/testkit</module>
     <module>libs/testkit-files</module>
     <module>libs/jdbc</module>
+    <module>libs/ledger</module>
+    <module>libs/embedded-postgres</module>
+    <module>libs/filesystem</module>
+    <module>libs/transform</module>
+    <module>libs/messages</module>
     <module>libs/engine</module>
+    <module>libs/verify</module>
+    <module>libs/jobs</module>
+    <module>connectors/file-target</module>
     <module>app-jdbc-reader</module>
     <module>app-jdbc-writer</module>
     <module>app-ods-model-sync</module>
@@ -46,9 +54,9 @@
     <module>app-api-source/app</module>
     <module>apps/table-sync</module>
     <module>apps/cli</module>
-    <module>apps/stream-tests</module>
-    <module>apps/docs-tests</module>
-    <module>apps/soak</module>
+    <module>tests/stream-tests</module>
+    <module>tests/docs-tests</module>
+    <module>tests/soak</module>
     <module>apps/flink-job</module>
   </modules>
 
@@ -74,7 +82,47 @@
       </dependency>
       <dependency>
         <groupId>dev.landfall</groupId>
-        <artifactId>landfall-core</artifactId>
+        <artifactId>landfall-connector-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-ledger</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-embedded-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-filesystem</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-transform</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-messages</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-verify</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-jobs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-file-target</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -11,51 +11,16 @@
   </parent>
 
   <artifactId>landfall-file-source</artifactId>
-  <description>Files as a source and as a target, on disk, SFTP, FTP and S3</description>
-
-  <properties>
-    <aws.version>2.59.7</aws.version>
-  </properties>
+  <description>Files as a source, on disk, SFTP, FTP and S3</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
+      <artifactId>landfall-filesystem</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
       <artifactId>landfall-engine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.sshd</groupId>
-      <artifactId>sshd-sftp</artifactId>
-    </dependency>
-    <!-- SSH needs it for Ed25519 keys and for encrypted PEM files. -->
-    <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>commons-net</groupId>
-      <artifactId>commons-net</artifactId>
-      <version>3.13.0</version>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>s3</artifactId>
-      <version>${aws.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache5-client</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>netty-nio-client</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>url-connection-client</artifactId>
-      <version>${aws.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-jdbc</artifactId>
+      <artifactId>landfall-ledger</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>

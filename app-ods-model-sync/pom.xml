@@ -11,17 +11,12 @@
   </parent>
 
   <artifactId>landfall-ods-model-sync</artifactId>
-  <description>Compares models, creates and alters tables</description>
+  <description>Compares models, and decides schema changes for every target</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-jdbc-writer</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.landfall</groupId>
-      <artifactId>landfall-testkit</artifactId>
-      <scope>test</scope>
+      <artifactId>landfall-ledger</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -24,7 +24,7 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-ods-model-sync</artifactId>
+      <artifactId>landfall-jdbc-writer</artifactId>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

@@ -24,7 +24,17 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-ods-model-sync</artifactId>
+      <artifactId>landfall-jdbc-writer</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-file-target</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-embedded-postgres</artifactId>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

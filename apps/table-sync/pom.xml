@@ -21,7 +21,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-engine</artifactId>
+      <artifactId>landfall-jobs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-file-target</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
@@ -40,7 +45,12 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-ods-model-sync</artifactId>
+      <artifactId>landfall-jdbc-writer</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-embedded-postgres</artifactId>
       <scope>runtime</scope>
     </dependency>
     <!-- Only so that the task can refuse these three sources by name, which takes none of the brokers' clients. -->

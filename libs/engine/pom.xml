@@ -11,21 +11,20 @@
   </parent>
 
   <artifactId>landfall-engine</artifactId>
-  <description>Options; plan, copy a split, publish</description>
+  <description>Plans, copies, commits and follows</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-core</artifactId>
+      <artifactId>landfall-ledger</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-formats</artifactId>
+      <artifactId>landfall-ods-model-sync</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-jexl3</artifactId>
-      <version>3.7.1</version>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-messages</artifactId>
     </dependency>
   </dependencies>
 </project>

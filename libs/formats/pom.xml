@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-core</artifactId>
+      <artifactId>landfall-connector-api</artifactId>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>

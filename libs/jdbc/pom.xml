@@ -11,12 +11,12 @@
   </parent>
 
   <artifactId>landfall-jdbc</artifactId>
-  <description>Connections, dialects and the ledger</description>
+  <description>Connections and dialects</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-core</artifactId>
+      <artifactId>landfall-connector-api</artifactId>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>

@@ -3,34 +3,34 @@ package dev.landfall.api;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.api.cursor.Mark;
-import dev.landfall.api.cursor.Progress;
-import dev.landfall.api.cursor.Since;
+import dev.landfall.api.cursor.CursorParameter;
+import dev.landfall.api.cursor.CursorProgress;
+import dev.landfall.api.cursor.Watermark;
 import dev.landfall.api.http.Client;
 import dev.landfall.api.http.Request;
 import dev.landfall.api.http.Spool;
 import dev.landfall.api.paging.Pager;
 import dev.landfall.api.paging.Pull;
 import dev.landfall.api.reply.PageReader;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.connector.HttpUrl;
-import dev.landfall.core.name.Digest;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Increment;
-import dev.landfall.core.source.RecordSource;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.engine.options.ApiOptions;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
-import dev.landfall.engine.source.TextColumns;
-import dev.landfall.engine.transform.Transforms;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.HttpUrl;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.option.ApiOptions;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.formats.record.ReadSettings;
-import dev.landfall.formats.table.Scan;
-import dev.landfall.formats.table.Survey;
+import dev.landfall.formats.table.InputProfile;
+import dev.landfall.formats.table.SchemaInference;
+import dev.landfall.transform.TextColumns;
+import dev.landfall.transform.Transforms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ final class ApiSource implements RecordSource {
     private final Client client;
     private final Options options;
     private final ReadSettings settings;
-    private final @Nullable Since since;
+    private final @Nullable CursorParameter since;
     private volatile @Nullable Spool spool;
 
     ApiSource(HttpUrl url, Request request, Client client, Options options) {
@@ -57,7 +57,7 @@ final class ApiSource implements RecordSource {
         this.client = client;
         this.options = options;
         this.settings = FormatOptions.settings(options);
-        this.since = Since.of(options).orElse(null);
+        this.since = CursorParameter.of(options).orElse(null);
         Pager.of(request, options);
         PageReader.check(options);
     }
@@ -118,7 +118,7 @@ final class ApiSource implements RecordSource {
         boolean goesOn = !whole
                 && cursor.equals(before.cursor())
                 && (from.isEmpty() || (following && from.equals(before.startedFrom())));
-        Mark mark = goesOn ? before.mark() : Mark.NONE;
+        Watermark mark = goesOn ? before.mark() : Watermark.NONE;
         Reading reading = read(before, mark);
         PageReader reader = reading.reader();
         Pages pages = reading.pages();
@@ -141,12 +141,12 @@ final class ApiSource implements RecordSource {
                     new Position(before.shape(), before.habits(), cursor, mark, from, before.digest()).toJson(),
                     notes);
         }
-        Survey survey = new Survey(reader.settings(), table.path(), before.shape(), List.of())
+        SchemaInference survey = new SchemaInference(reader.settings(), table.path(), before.shape(), List.of())
                 .keepingAsText(TextColumns.of(options, table.path(), before.shape(), existing))
                 .allowingText(new Transforms(options).makesTextOf(table.path()));
-        List<Scan> scans = pages.inputs().stream().map(survey::scan).toList();
-        Mark reached = mark;
-        Pulled pulled = new Pulled(
+        List<InputProfile> scans = pages.inputs().stream().map(survey::scan).toList();
+        Watermark reached = mark;
+        PulledRecords pulled = new PulledRecords(
                 whole ? Increment.Scope.WHOLE : Increment.Scope.ADDED,
                 pages,
                 survey,
@@ -162,13 +162,14 @@ final class ApiSource implements RecordSource {
                         List.of("The API has no records yet, so there is no table to make."));
     }
 
-    private record Reading(Pull pull, PageReader reader, Progress progress, Pages pages) {}
+    private record Reading(Pull pull, PageReader reader, CursorProgress progress, Pages pages) {}
 
     /** Pulls every page, and starts again if a record has slipped between two of them. */
-    private Reading read(Position before, Mark mark) {
+    private Reading read(Position before, Watermark mark) {
         String field = since == null ? "" : since.field();
         for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-            Progress progress = new Progress(field, options.all(SyncOptions.KEY).equals(List.of(field)), mark);
+            CursorProgress progress =
+                    new CursorProgress(field, options.all(SyncOptions.KEY).equals(List.of(field)), mark);
             PageReader reader = new PageReader(options, settings, before.habits(), client, progress);
             Pull pull = new Pull(
                     client, freshSpool(), reader, since == null ? request : since.narrow(request, mark), options);

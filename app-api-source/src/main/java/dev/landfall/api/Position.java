@@ -1,8 +1,8 @@
 package dev.landfall.api;
 
-import dev.landfall.api.cursor.Mark;
-import dev.landfall.api.reply.Habits;
-import dev.landfall.formats.table.Shape;
+import dev.landfall.api.cursor.Watermark;
+import dev.landfall.api.reply.ReplyProfile;
+import dev.landfall.formats.table.InferredSchema;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -13,10 +13,11 @@ import tools.jackson.databind.json.JsonMapper;
  * @param startedFrom the {@code --start-from} that led to the mark; empty for none
  * @param digest of the pull's records
  */
-record Position(Shape shape, Habits habits, String cursor, Mark mark, String startedFrom, long digest) {
+record Position(
+        InferredSchema shape, ReplyProfile habits, String cursor, Watermark mark, String startedFrom, long digest) {
     static Position parse(@Nullable String json) {
         return json == null
-                ? new Position(Shape.NONE, Habits.NONE, "", Mark.NONE, "", 0)
+                ? new Position(InferredSchema.NONE, ReplyProfile.NONE, "", Watermark.NONE, "", 0)
                 : JsonMapper.shared().readValue(json, Position.class);
     }
 

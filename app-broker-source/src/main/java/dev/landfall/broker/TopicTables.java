@@ -1,8 +1,8 @@
 package dev.landfall.broker;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.name.OdsNames;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.name.OdsNames;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.landfall.broker;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.messages.MessageRows;
 import java.util.List;
 
 /** The topics or queues that a job names. */

@@ -3,10 +3,9 @@ package dev.landfall.broker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -15,11 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BrokerUrlTest {
     private static BrokerUrl parse(String typed) {
-        return BrokerUrl.of(
-                Endpoint.parse(Endpoint.Role.SOURCE, typed),
-                Options.of(SyncOptions.ALL, Map.of()),
-                9092,
-                List.of("sasl"));
+        return BrokerUrl.of(Endpoint.parse(Endpoint.Role.SOURCE, typed), Options.NONE, 9092, List.of("sasl"));
     }
 
     @Test

@@ -18,19 +18,19 @@ class LabelsTest {
                 bytes[at] = alphabet[random.nextInt(alphabet.length)];
             }
 
-            String text = Labels.text(bytes);
+            String text = MessageMetadata.text(bytes);
 
             assertThat(text).doesNotContain("\0");
             assertThat(text.startsWith("\\x") ? HexFormat.of().parseHex(text.substring(2)) : text.getBytes(UTF_8))
                     .isEqualTo(bytes);
         }
-        assertThat(Labels.text("é".getBytes(UTF_8))).isEqualTo("é");
+        assertThat(MessageMetadata.text("é".getBytes(UTF_8))).isEqualTo("é");
     }
 
     @Test
     void aTimestampInTheWrongUnitIsNoTime() {
-        assertThat(Labels.time(1_900_000_000_000L)).isEqualTo("2030-03-17T17:46:40Z");
-        assertThat(Labels.time(1_900_000_000_000_000L)).isNull();
-        assertThat(Labels.time(-1)).isNull();
+        assertThat(MessageMetadata.time(1_900_000_000_000L)).isEqualTo("2030-03-17T17:46:40Z");
+        assertThat(MessageMetadata.time(1_900_000_000_000_000L)).isNull();
+        assertThat(MessageMetadata.time(-1)).isNull();
     }
 }

@@ -1,8 +1,8 @@
 package dev.landfall.broker;
 
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.message.Arrival;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps checkpoints, drops rows, and listens to nothing. */
-public record MemoryOutlet(Map<String, String> checkpoints) implements Outlet, Feed.Listener {
+public record MemoryOutlet(Map<String, String> checkpoints) implements Collector, ChangeSource.Listener {
     public MemoryOutlet() {
         this(new HashMap<>());
     }
@@ -21,7 +21,7 @@ public record MemoryOutlet(Map<String, String> checkpoints) implements Outlet, F
     }
 
     @Override
-    public void send(Arrival arrival) {}
+    public void send(ChangeBatch changeBatch) {}
 
     @Override
     public void commit(String name, String checkpoint) {

@@ -3,18 +3,18 @@ package dev.landfall.cdc;
 import dev.landfall.cdc.flow.Capture;
 import dev.landfall.cdc.mysql.MySqlLog;
 import dev.landfall.cdc.postgres.PostgresLog;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.FeedConnector;
-import dev.landfall.engine.options.CaptureOptions;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.TransformOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.ChangeSourceConnector;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CaptureOptions;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -23,7 +23,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Follows a database by its change log. */
-public final class CaptureConnector implements FeedConnector {
+public final class CaptureConnector implements ChangeSourceConnector {
     /** The options of the end that reads the log, apart from the source's address. */
     public static final List<Option<?>> OPTIONS = Stream.concat(
                     Stream.<Option<?>>of(
@@ -64,7 +64,7 @@ public final class CaptureConnector implements FeedConnector {
     }
 
     @Override
-    public Feed open(Endpoint endpoint, Options options) {
+    public ChangeSource open(Endpoint endpoint, Options options) {
         Endpoint source =
                 options.get(SourceOptions.USER).map(endpoint::withUser).orElse(endpoint);
         if (options.has(SyncOptions.KEY)) {

@@ -1,9 +1,9 @@
 package dev.landfall.reader;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceConnector;
-import dev.landfall.core.source.SqlZone;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceConnector;
+import dev.landfall.connector.source.SqlZone;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.reader.generic.DriverSource;

@@ -1,6 +1,6 @@
 package dev.landfall.reader;
 
-import static dev.landfall.core.error.LandfallException.Kind.USAGE;
+import static dev.landfall.connector.error.LandfallException.Kind.USAGE;
 import static dev.landfall.reader.Fixture.batches;
 import static dev.landfall.reader.Fixture.failure;
 import static dev.landfall.reader.Fixture.firstColumns;
@@ -9,11 +9,11 @@ import static dev.landfall.reader.Fixture.sorted;
 import static dev.landfall.reader.Fixture.split;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.util.Arrays;
@@ -44,7 +44,7 @@ class CatalogTest {
             assertThat(db.read("uq").schema().key()).containsExactly("c", "b");
             assertThat(split(db.read("uq"), 2).resumable()).isFalse();
             assertThat(db.read("no_key").schema().key()).isEmpty();
-            TableRead keyed = db.read("uq", new Selection(null, List.of("A")));
+            Scan keyed = db.read("uq", new Selection(null, List.of("A")));
             assertThat(batches(keyed).get(0).schema().key()).containsExactly("a");
             assertThat(db.read("pk").sample(3).size()).isZero();
         }
@@ -94,7 +94,7 @@ class CatalogTest {
             String message = failure(USAGE, () -> db.read("t")).getMessage();
             assertThat(message).containsPattern("may not read all of (public.)?t\\.");
             db.database.execute(message.substring(message.indexOf("GRANT")));
-            TableRead read = db.read("t");
+            Scan read = db.read("t");
             assertThat(firstColumns(read, split(read, 2))).containsExactly(List.of("1"), List.of("3"));
             assertThat(read.notes().toString().contains(".* TO")).isEqualTo(server != Server.POSTGRES);
         }
@@ -126,7 +126,7 @@ class CatalogTest {
             db.logInWith("grant select on %s.* to %s");
             assertThat(listing(db))
                     .containsExactly("O`d?d TABLE", "kept TABLE", "o`d?d TABLE", "spans TABLE", "v VIEW");
-            TableRead odd = db.read("O`d?d");
+            Scan odd = db.read("O`d?d");
             assertThat(odd.schema().comment()).isEqualTo("Odd");
             assertThat(odd.schema().columns()).extracting(Column::comment).containsExactly("Né", null, null, null);
             assertThat(odd.schema().columns()).extracting(Column::defaultValue).containsExactly(null, "5", null, null);
@@ -168,10 +168,10 @@ class CatalogTest {
                             "public.parts TABLE",
                             "public.v VIEW");
             for (String table : List.of("parts", "v", "m")) {
-                TableRead read = db.read(table);
+                Scan read = db.read(table);
                 assertThat(sorted(firstColumns(read, split(read, 2)))).containsExactly("1", "9");
             }
-            TableRead parent = db.read("parent");
+            Scan parent = db.read("parent");
             assertThat(rows(parent)).containsExactlyInAnyOrder(List.of("1"), List.of("2"));
             assertThat(parent.schema().comment()).isEqualTo("Up");
             assertThat(parent.schema().columns().get(0).comment()).isEqualTo("Né");

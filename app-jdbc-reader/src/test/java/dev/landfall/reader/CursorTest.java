@@ -1,6 +1,6 @@
 package dev.landfall.reader;
 
-import static dev.landfall.core.error.LandfallException.Kind.USAGE;
+import static dev.landfall.connector.error.LandfallException.Kind.USAGE;
 import static dev.landfall.reader.Poller.unprivileged;
 import static org.assertj.core.api.Assertions.assertThat;
 

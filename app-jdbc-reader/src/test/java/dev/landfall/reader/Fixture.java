@@ -3,18 +3,18 @@ package dev.landfall.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceConnector;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.Connector;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceConnector;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
+import dev.landfall.connector.source.SplitReader;
 import dev.landfall.testkit.TestDatabase;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,15 +63,15 @@ final class Fixture implements AutoCloseable {
         return source;
     }
 
-    TableRead read(String table) {
+    Scan read(String table) {
         return read(table, Selection.ALL);
     }
 
-    TableRead read(String table, Selection selection) {
+    Scan read(String table, Selection selection) {
         return read(source(), table, selection);
     }
 
-    static TableRead read(Source source, String table, Selection selection) {
+    static Scan read(Source source, String table, Selection selection) {
         return source.read(
                 source.tables().stream()
                         .filter(listed -> listed.path().name().equals(table))
@@ -80,11 +80,11 @@ final class Fixture implements AutoCloseable {
                 selection);
     }
 
-    static SplitPlan split(TableRead read, int splits) {
+    static SplitPlan split(Scan read, int splits) {
         return read.split(new SplitHints(4, splits, null));
     }
 
-    static List<RowBatch> batches(TableRead read, Split split) {
+    static List<RowBatch> batches(Scan read, Split split) {
         List<RowBatch> batches = new ArrayList<>();
         try (SplitReader reader = read.open(split)) {
             for (RowBatch batch = reader.next(); batch != null; batch = reader.next()) {
@@ -94,7 +94,7 @@ final class Fixture implements AutoCloseable {
         return batches;
     }
 
-    static List<RowBatch> batches(TableRead read) {
+    static List<RowBatch> batches(Scan read) {
         return batches(read, split(read, 1).splits().get(0));
     }
 
@@ -104,12 +104,12 @@ final class Fixture implements AutoCloseable {
                 .toList();
     }
 
-    static List<List<String>> rows(TableRead read) {
+    static List<List<String>> rows(Scan read) {
         return rows(batches(read));
     }
 
     /** The first column of each split's rows, whether they were good or rejected. */
-    static List<List<String>> firstColumns(TableRead read, SplitPlan plan) {
+    static List<List<String>> firstColumns(Scan read, SplitPlan plan) {
         return plan.splits().stream()
                 .map(split -> batches(read, split))
                 .map(batches -> Stream.concat(

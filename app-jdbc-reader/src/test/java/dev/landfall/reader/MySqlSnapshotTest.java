@@ -1,14 +1,14 @@
 package dev.landfall.reader;
 
-import static dev.landfall.core.error.LandfallException.Kind.TRANSIENT;
+import static dev.landfall.connector.error.LandfallException.Kind.TRANSIENT;
 import static dev.landfall.reader.Fixture.batches;
 import static dev.landfall.reader.Fixture.failure;
 import static dev.landfall.reader.Fixture.rows;
 import static dev.landfall.reader.Fixture.split;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Split;
 import dev.landfall.testkit.Await;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ class MySqlSnapshotTest {
         "insert into twin select seq, 1 from seq_1_to_90"
     };
 
-    private static List<Split> ranges(Fixture db, TableRead read) {
+    private static List<Split> ranges(Fixture db, Scan read) {
         Await.until("the server is quiet", () -> {
             db.source().release();
             return split(read, 3).resumable();
@@ -37,7 +37,7 @@ class MySqlSnapshotTest {
     void allSplitsSeeOneMomentAndHoldNoLockBetweenThem(Server server) {
         try (Fixture db = server.with(TABLES)) {
             List<List<String>> expected = db.database.rows("select * from t");
-            TableRead read = db.read("t");
+            Scan read = db.read("t");
             List<List<String>> found = new ArrayList<>();
             for (Split split : ranges(db, read)) {
                 found.addAll(rows(batches(read, split)));
@@ -60,7 +60,7 @@ class MySqlSnapshotTest {
             """)
     void aTableThatIsReplacedBetweenSplitsMustBeReadAgain(String change) {
         try (Fixture db = Server.MARIADB_DRIVER.with(TABLES)) {
-            TableRead read = db.read("t");
+            Scan read = db.read("t");
             List<Split> splits = ranges(db, read);
             batches(read, splits.get(0));
             db.database.execute(change);

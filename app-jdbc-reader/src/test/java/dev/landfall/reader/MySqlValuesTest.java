@@ -4,10 +4,10 @@ import static dev.landfall.reader.Fixture.batches;
 import static dev.landfall.reader.Fixture.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.source.Selection;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.Selection;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.landfall.reader;
 
-import dev.landfall.core.source.Cursor;
-import dev.landfall.core.source.CursorRead;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
+import dev.landfall.connector.source.Cursor;
+import dev.landfall.connector.source.CursorScan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -21,7 +21,7 @@ final class Poller {
     String startFrom;
     Duration lookBack;
     boolean ordered;
-    CursorRead read;
+    CursorScan read;
     SplitPlan plan;
 
     /** The table is named t. */

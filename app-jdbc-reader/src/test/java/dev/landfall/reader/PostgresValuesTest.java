@@ -4,7 +4,7 @@ import static dev.landfall.reader.Fixture.rows;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.source.Scan;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.jdbc.postgres.PostgresTypes;
 import java.util.ArrayList;
@@ -106,7 +106,7 @@ class PostgresValuesTest {
                     .forEach(
                             setting -> db.database.execute("alter database " + db.database.name() + " set " + setting));
 
-            TableRead read = db.read("t");
+            Scan read = db.read("t");
             List<List<String>> rows = rows(read);
             db.database.execute("alter database " + db.database.name() + " reset all");
             List<String> types = read.schema().columns().stream()

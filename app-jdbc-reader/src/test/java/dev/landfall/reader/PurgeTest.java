@@ -3,8 +3,8 @@ package dev.landfall.reader;
 import static dev.landfall.reader.Poller.unprivileged;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.source.Selection;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.source.Selection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

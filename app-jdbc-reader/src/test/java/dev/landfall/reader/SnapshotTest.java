@@ -1,6 +1,6 @@
 package dev.landfall.reader;
 
-import static dev.landfall.core.error.LandfallException.Kind.TRANSIENT;
+import static dev.landfall.connector.error.LandfallException.Kind.TRANSIENT;
 import static dev.landfall.reader.Fixture.batches;
 import static dev.landfall.reader.Fixture.failure;
 import static dev.landfall.reader.Fixture.firstColumns;
@@ -9,10 +9,10 @@ import static dev.landfall.reader.Fixture.sorted;
 import static dev.landfall.reader.Fixture.split;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.Split;
 import dev.landfall.testkit.TestServer;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ class SnapshotTest {
                 "create table keyless as select * from keyed")) {
             List<String> expected = sorted(List.of(db.database.column("select id from keyed")));
             for (String table : List.of("keyed", "keyless")) {
-                TableRead read = db.read(table);
+                Scan read = db.read(table);
                 List<List<String>> splits = new ArrayList<>();
                 for (Split split : split(read, 3).splits()) {
                     splits.add(rows(batches(read, split)).stream()
@@ -76,7 +76,7 @@ class SnapshotTest {
             """)
     void aTableChangedSinceTheSnapshotIsReadOnlyFromANewSource(String table, String change) {
         try (Fixture db = Server.POSTGRES.with(TABLES)) {
-            TableRead before = db.read(table);
+            Scan before = db.read(table);
             Split whole = split(before, 1).splits().get(0);
             batches(db.read("first"));
             db.database.execute(change);
@@ -90,7 +90,7 @@ class SnapshotTest {
     @Test
     void harmlessChangesDoNotStopARead() {
         try (Fixture db = Server.POSTGRES.with(TABLES)) {
-            TableRead read = db.read("t");
+            Scan read = db.read("t");
             batches(db.read("first"));
             db.database.execute(
                     "create index on t (a)",
@@ -117,7 +117,7 @@ class SnapshotTest {
             try (Source standby =
                     Fixture.open("postgresql://%s:secret@localhost:%s/%s".formatted(user, server.port(), user))) {
                 assertThat(standby.identity()).isEqualTo(identity);
-                TableRead read = Fixture.read(standby, "t", Selection.ALL);
+                Scan read = Fixture.read(standby, "t", Selection.ALL);
                 assertThat(firstColumns(read, split(read, 2))).containsExactly(List.of("1"), List.of("2"));
             }
         }
@@ -126,7 +126,7 @@ class SnapshotTest {
     @Test
     void aLostSnapshotIsTransient() {
         try (Fixture db = Server.POSTGRES.with(TABLES)) {
-            TableRead read = db.read("t");
+            Scan read = db.read("t");
             batches(read);
             db.database.execute("""
                     select pg_terminate_backend(pid, 60000) from pg_stat_activity

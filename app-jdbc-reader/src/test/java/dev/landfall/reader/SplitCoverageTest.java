@@ -5,9 +5,9 @@ import static dev.landfall.reader.Fixture.sorted;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -115,7 +115,7 @@ class SplitCoverageTest {
                 db.database.execute(setUp.toArray(String[]::new));
                 db.close();
                 for (String table : tables) {
-                    TableRead read = db.read(table);
+                    Scan read = db.read(table);
                     SplitPlan plan =
                             read.split(new SplitHints(2, 3 + random.nextInt(5), table.equals(loose) ? "k" : null));
                     assertThat(plan.splits()).as("%s in %s", line, table).hasSizeGreaterThan(1);

@@ -1,7 +1,7 @@
 package dev.landfall.reader;
 
-import static dev.landfall.core.error.LandfallException.Kind.TRANSIENT;
-import static dev.landfall.core.error.LandfallException.Kind.USAGE;
+import static dev.landfall.connector.error.LandfallException.Kind.TRANSIENT;
+import static dev.landfall.connector.error.LandfallException.Kind.USAGE;
 import static dev.landfall.reader.Fixture.batches;
 import static dev.landfall.reader.Fixture.failure;
 import static dev.landfall.reader.Fixture.firstColumns;
@@ -10,13 +10,13 @@ import static dev.landfall.reader.Fixture.sorted;
 import static dev.landfall.reader.Fixture.split;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
+import dev.landfall.connector.source.SplitReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -33,7 +33,7 @@ class SplitTest {
             for (String change : List.of("select 1", "update t set k = null", "delete from t")) {
                 db.database.execute(change);
                 db.close();
-                TableRead read = db.read("t");
+                Scan read = db.read("t");
                 SplitPlan plan = read.split(new SplitHints(2, 4, "K"));
                 assertThat(sorted(firstColumns(read, plan)))
                         .isEqualTo(db.database.column("select v from t order by v"));
@@ -50,7 +50,7 @@ class SplitTest {
                 "create table t (id bigint primary key)",
                 "insert into t select seq from " + server.numbers(100_000),
                 "insert into t values (1800000000000000000)")) {
-            TableRead read = db.read("t");
+            Scan read = db.read("t");
             SplitPlan plan = split(read, 8);
             List<List<String>> splits = firstColumns(read, plan);
             assertThat(splits)
@@ -68,7 +68,7 @@ class SplitTest {
         try (Fixture db = server.with(
                 "create table t (v int, g int not null)",
                 "insert into t values (1, 5), (2, 6), (3, 6), (4, 6), (5, 7)")) {
-            TableRead read = db.read("t");
+            Scan read = db.read("t");
             SplitPlan plan = read.split(new SplitHints(2, 5, "g"));
             assertThat(firstColumns(read, plan)).containsExactly(List.of("1"), List.of("2", "3", "4"), List.of("5"));
             assertThat(plan.splits()).extracting(Split::description).containsExactly("g < 6", "6 <= g < 7", "7 <= g");
@@ -93,7 +93,7 @@ class SplitTest {
             SplitHints hints = new SplitHints(3, null, null);
             assertThat(db.read("small").split(hints).splits()).hasSize(1);
             assertThat(db.read("heavy").split(hints).splits()).hasSize(3);
-            TableRead dense = db.read("dense");
+            Scan dense = db.read("dense");
             assertThat(firstColumns(dense, dense.split(hints)))
                     .extracting(List::size)
                     .containsExactly(10_000, 10_000, 10_000);
@@ -101,7 +101,7 @@ class SplitTest {
                             .split(hints)
                             .estimatedRows())
                     .isEqualTo(23_000);
-            TableRead keyless = db.read("keyless");
+            Scan keyless = db.read("keyless");
             SplitPlan plan = keyless.split(hints);
             assertThat(plan.splits()).hasSize(3);
             assertThat(plan.resumable()).isFalse();
@@ -130,7 +130,7 @@ class SplitTest {
         try (Fixture db = server.with(
                 "create table t (id int primary key, s varchar(20))",
                 "insert into t select seq, case when seq = 9 then '?{fn x}' end from " + server.numbers(9))) {
-            TableRead read = db.read("t", new Selection("id < 4 or t.s = '?{fn x}' -- why?", List.of()));
+            Scan read = db.read("t", new Selection("id < 4 or t.s = '?{fn x}' -- why?", List.of()));
             assertThat(firstColumns(read, split(read, 2))).containsExactly(List.of("1", "2"), List.of("3", "9"));
             assertThat(read.sample(3).size()).isEqualTo(3);
             for (String bad : List.of(
@@ -146,7 +146,7 @@ class SplitTest {
     void sharesOfAViewTakeEachRowOnceOrAllFail(Server server) {
         try (Fixture db =
                 server.with("create view v as select seq, repeat('x', 100) as pad from " + server.numbers(20_000))) {
-            TableRead read = db.read("v");
+            Scan read = db.read("v");
             List<Split> shares = split(read, 3).splits();
             List<RowBatch> taken = new ArrayList<>();
             try (SplitReader first = read.open(shares.get(0))) {
@@ -176,7 +176,7 @@ class SplitTest {
     void aSplitKeyThatIsAbsentOrHasNoOrderIsRefused(Server server) {
         try (Fixture db =
                 server.with("create table t (id int, b " + (server == Server.POSTGRES ? "json)" : "point)"))) {
-            TableRead read = db.read("t");
+            Scan read = db.read("t");
             assertThat(failure(USAGE, () -> read.split(new SplitHints(2, 2, "x"))))
                     .hasMessageContaining("id, b");
             assertThat(failure(USAGE, () -> read.split(new SplitHints(2, 2, "b"))))

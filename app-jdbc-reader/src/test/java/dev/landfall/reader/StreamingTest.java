@@ -1,14 +1,14 @@
 package dev.landfall.reader;
 
-import static dev.landfall.core.error.LandfallException.Kind.TRANSIENT;
+import static dev.landfall.connector.error.LandfallException.Kind.TRANSIENT;
 import static dev.landfall.reader.Fixture.batches;
 import static dev.landfall.reader.Fixture.failure;
 import static dev.landfall.reader.Fixture.split;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitReader;
 import dev.landfall.testkit.TcpProxy;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +27,7 @@ class StreamingTest {
     @EnumSource
     void closingEarlyReadsNoFurtherAndFreesTheSession(Server server) {
         try (Fixture db = endless(server)) {
-            TableRead read = db.read("v");
+            Scan read = db.read("v");
             for (int i = 0; i < 8; i++) {
                 try (SplitReader reader = read.open(split(read, 1).splits().get(0))) {
                     assertThat(reader.next().texts(0)).startsWith("1");
@@ -49,7 +49,7 @@ class StreamingTest {
                                     + db.database.value(
                                             "select id from information_schema.processlist where db = database() and info like '%`v`'"));
             for (Runnable interruption : List.of(kill, proxy::cutConnections)) {
-                TableRead read = proxied.read("v");
+                Scan read = proxied.read("v");
                 try (SplitReader reader = read.open(split(read, 1).splits().get(0))) {
                     reader.next();
                     interruption.run();
@@ -74,7 +74,7 @@ class StreamingTest {
                                 + server.numbers(104));
                 TcpProxy proxy = new TcpProxy(server.shared());
                 Fixture proxied = new Fixture(server, db.database.through(proxy))) {
-            TableRead read = proxied.read("t");
+            Scan read = proxied.read("t");
             Split whole = split(read, 1).splits().get(0);
             proxy.pauseAfter(11_000_000);
             try (SplitReader reader = read.open(whole)) {
@@ -90,7 +90,7 @@ class StreamingTest {
     @EnumSource
     void aColumnRetypedAfterItWasDescribedIsNotRead(Server server) {
         try (Fixture db = server.with("create table t (n int)")) {
-            TableRead read = db.read("t");
+            Scan read = db.read("t");
             db.database.execute(
                     server == Server.POSTGRES ? "alter table t alter n type real" : "alter table t modify n float",
                     "insert into t values (1.5)");

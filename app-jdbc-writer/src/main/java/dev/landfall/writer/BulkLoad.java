@@ -1,7 +1,7 @@
 package dev.landfall.writer;
 
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

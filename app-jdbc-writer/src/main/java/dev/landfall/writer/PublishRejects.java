@@ -2,15 +2,15 @@ package dev.landfall.writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.row.RowLimit;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.connection.Database;
-import dev.landfall.jdbc.ledger.LoadEntries;
+import dev.landfall.ledger.jdbc.LoadEntries;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,21 +1,23 @@
 package dev.landfall.writer;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.target.SplitWriter;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.target.Committable;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.ledger.LoadEntries;
+import dev.landfall.ledger.TransactionalTarget;
+import dev.landfall.ledger.jdbc.LoadEntries;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a split through a {@link BulkLoad}. Rows stream to the server and are kept until it has accepted a segment of
  * them, so that a refused segment can be sent again in parts, around its bad rows.
  */
-public final class StagingWriter implements SplitWriter {
+public final class StagingWriter implements TransactionalTarget.LedgerWriter {
     private static final int SEGMENT_BYTES = 4 * 1024 * 1024;
 
     private final Session session;
@@ -153,11 +155,17 @@ public final class StagingWriter implements SplitWriter {
     }
 
     @Override
-    public void commit(RowCounts counts, long checksum) {
+    public void checkpoint(RowCounts counts, long checksum, Supplier<Committable> prepare) {
         storeRejects();
         ledger.checkpoint(session, split, counts, checksum);
+        var unused = prepare.get();
+    }
+
+    @Override
+    public Committable prepare() {
         session.commit();
         committed = true;
+        return Committable.NONE;
     }
 
     @Override

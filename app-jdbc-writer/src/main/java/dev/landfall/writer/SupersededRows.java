@@ -1,6 +1,6 @@
 package dev.landfall.writer;
 
-import dev.landfall.core.schema.ControlColumns;
+import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.jdbc.connection.Session;
 import java.util.Collections;
 import java.util.List;

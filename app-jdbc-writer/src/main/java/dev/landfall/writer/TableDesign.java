@@ -1,14 +1,14 @@
 package dev.landfall.writer;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.target.Write;
-import dev.landfall.core.target.WritePlan;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.LoadSpec;
+import dev.landfall.connector.target.Write;
+import dev.landfall.connector.target.WritePlan;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.Session;
 import java.time.Instant;
@@ -19,20 +19,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a table is, and what a load will make of it.
- *
- * @param current null if the table is yet to be created
- * @param written the columns that the load fills, in their real types; with the primary key that the table will have,
- *     if that is among them
- * @param changes what is done to the current table
- */
-public record TableDesign(
-        TableModel model,
-        @Nullable TableSchema current,
-        TableSchema written,
-        List<SchemaChange> changes,
-        WritePlan plan) {
+/** A load's spec, with what follows from it for a SQL table: its control columns, its slice and its messages. */
+public record TableDesign(LoadSpec spec) {
 
     public static final String OUTSIDE_SLICE = "The row lies outside the slice that --replace-where names.";
 
@@ -56,43 +44,59 @@ public record TableDesign(
         return "An earlier row of this load has the same key (" + String.join(", ", key) + ").";
     }
 
-    public TablePath path() {
-        return written.path();
+    public TableModel model() {
+        return spec.model();
     }
 
-    /** The model that the ledger keeps once the load is published. */
+    public @Nullable TableSchema current() {
+        return spec.current();
+    }
+
+    public TableSchema written() {
+        return spec.written();
+    }
+
+    public List<SchemaChange> changes() {
+        return spec.changes();
+    }
+
+    public WritePlan plan() {
+        return spec.plan();
+    }
+
+    public TablePath path() {
+        return spec.path();
+    }
+
     public TableModel publishedModel() {
-        TableSchema schema = model.schema();
-        return model.withSchema(schema.withColumns(Stream.concat(schema.columns().stream(), plan.omitted().stream())
-                .toList()));
+        return spec.committedModel();
     }
 
     public Write write() {
-        return plan.write();
+        return spec.write();
     }
 
     /** Whether the table has control columns for Landfall to fill, as one that a user made seldom does. */
     public boolean stamped() {
+        TableSchema current = current();
         return current == null
                 || (ControlColumns.presentIn(current)
                         && ControlColumns.ALL.stream()
                                 .allMatch(control ->
-                                        written.column(control.name()).isEmpty()));
+                                        written().column(control.name()).isEmpty()));
     }
 
     /** The written columns, then the control columns if the table has them. */
     public TableSchema filled() {
-        return followedBy(stamped() ? ControlColumns.ALL : List.of());
+        return stamped()
+                ? written()
+                        .withColumns(Stream.concat(written().columns().stream(), ControlColumns.ALL.stream())
+                                .toList())
+                : written();
     }
 
-    /** The columns that rows come in. */
     public TableSchema staged() {
-        return followedBy(write() instanceof Write.Changes ? List.of(ControlColumns.DELETE) : List.of());
-    }
-
-    private TableSchema followedBy(List<Column> more) {
-        return written.withColumns(
-                Stream.concat(written.columns().stream(), more.stream()).toList());
+        return spec.staged();
     }
 
     /** The written columns that an overlapping append does not compare, but brings up to date. */
@@ -100,11 +104,11 @@ public record TableDesign(
         Set<String> stale = new HashSet<>(write() instanceof Write.Append append ? append.stale() : List.of());
         changes(SchemaChange.AddColumn.class)
                 .forEach(add -> stale.add(add.column().name()));
-        return written.columnNames().stream().filter(stale::contains).toList();
+        return written().columnNames().stream().filter(stale::contains).toList();
     }
 
     public <C extends SchemaChange> List<C> changes(Class<C> kind) {
-        return changes.stream().filter(kind::isInstance).map(kind::cast).toList();
+        return changes().stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
     public boolean changesKey() {
@@ -156,7 +160,7 @@ public record TableDesign(
 
     /** Fails unless the load fills the columns by which other tables refer to the rows that it replaces. */
     public void checkFills(List<String> referenced) {
-        if (!written.columnNames().containsAll(referenced)) {
+        if (!written().columnNames().containsAll(referenced)) {
             throw LandfallException.failed(
                     "Other tables refer to %s by %s, which this load does not fill, so its rows cannot be replaced. Use --mode upsert."
                             .formatted(path(), String.join(", ", referenced)));

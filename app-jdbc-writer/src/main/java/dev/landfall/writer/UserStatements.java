@@ -1,8 +1,8 @@
 package dev.landfall.writer;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.target.WritePlan;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.target.WritePlan;
 import dev.landfall.jdbc.connection.Session;
 import java.util.List;
 

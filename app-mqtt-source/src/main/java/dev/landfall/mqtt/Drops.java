@@ -1,7 +1,7 @@
 package dev.landfall.mqtt;
 
-import dev.landfall.engine.feed.Cadence;
-import dev.landfall.engine.feed.Feed;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.util.IntervalTimer;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Drops {
 
     private final AtomicLong count = new AtomicLong();
-    private final Cadence notices = new Cadence(Duration.ofSeconds(10));
+    private final IntervalTimer notices = new IntervalTimer(Duration.ofSeconds(10));
     private long told;
 
     /** Any thread may call this. */
@@ -17,7 +17,7 @@ final class Drops {
         count.incrementAndGet();
     }
 
-    void tell(Feed.Listener listener, boolean atOnce) {
+    void tell(ChangeSource.Listener listener, boolean atOnce) {
         long now = count.get();
         if (now > told && (atOnce || notices.isDue())) {
             listener.notice("Dropped " + now + " messages of QoS 0 since the start, while the target was behind."

@@ -1,12 +1,12 @@
 package dev.landfall.mqtt;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.feed.Tls;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.MqttOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.MqttOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.util.Tls;
 import dev.landfall.mqtt.wire.MqttBroker;
 import dev.landfall.mqtt.wire.Version;
 import java.util.regex.Matcher;

@@ -1,21 +1,21 @@
 package dev.landfall.mqtt;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.FeedConnector;
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.MqttOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.ChangeSourceConnector;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.MqttOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.messages.MessageRows;
 import dev.landfall.mqtt.wire.Login;
 import dev.landfall.mqtt.wire.MqttConnection;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Serves {@code mqtt://} and {@code mqtts://}. */
-public final class MqttConnector implements FeedConnector {
+public final class MqttConnector implements ChangeSourceConnector {
     @Override
     public List<String> schemes() {
         return List.of("mqtt", "mqtts");
@@ -33,8 +33,8 @@ public final class MqttConnector implements FeedConnector {
     }
 
     @Override
-    public Feed open(Endpoint endpoint, Options options) {
-        return new MqttFeed(MqttSettings.of(endpoint, options));
+    public ChangeSource open(Endpoint endpoint, Options options) {
+        return new MqttSource(MqttSettings.of(endpoint, options));
     }
 
     /** It uses a session of its own, which ends with the connection, so that no job's is disturbed. */

@@ -1,15 +1,15 @@
 package dev.landfall.mqtt;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.feed.OversizedBody;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.MqttOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.MqttOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.messages.MessageRows;
+import dev.landfall.messages.OversizedBody;
 import dev.landfall.mqtt.topic.TopicFilter;
 import dev.landfall.mqtt.wire.Login;
 import dev.landfall.mqtt.wire.MqttBroker;

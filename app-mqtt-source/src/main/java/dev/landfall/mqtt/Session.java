@@ -2,8 +2,8 @@ package dev.landfall.mqtt;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.Outlet;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
 import dev.landfall.mqtt.wire.Incoming;
 import java.util.BitSet;
 import java.util.List;
@@ -15,19 +15,19 @@ import java.util.TreeMap;
 final class Session {
     private static final String CHECKPOINT = "mqtt";
 
-    private final Outlet outlet;
-    private final Feed.Listener listener;
+    private final Collector collector;
+    private final ChangeSource.Listener listener;
     private final TopicRows rows;
     private final boolean begunHere;
     private SessionState state;
 
     /** A new client id is committed before the broker hears of it. */
-    Session(MqttSettings settings, Outlet outlet, Feed.Listener listener) {
-        this.outlet = outlet;
+    Session(MqttSettings settings, Collector collector, ChangeSource.Listener listener) {
+        this.collector = collector;
         this.listener = listener;
-        Optional<SessionState> stored = outlet.checkpoint(CHECKPOINT).map(SessionState::parse);
+        Optional<SessionState> stored = collector.checkpoint(CHECKPOINT).map(SessionState::parse);
         this.state = stored.orElseGet(SessionState::fresh);
-        this.rows = new TopicRows(settings, state.rows(), outlet);
+        this.rows = new TopicRows(settings, state.rows(), collector);
         String id = requireNonNullElse(settings.clientId(), state.clientId());
         this.begunHere = stored.isEmpty() || !id.equals(state.clientId());
         if (begunHere) {
@@ -83,7 +83,7 @@ final class Session {
     }
 
     private void commit(SessionState next) {
-        outlet.commit(CHECKPOINT, next.toJson());
+        collector.commit(CHECKPOINT, next.toJson());
         state = next;
     }
 }

@@ -1,6 +1,6 @@
 package dev.landfall.mqtt;
 
-import dev.landfall.core.name.Digest;
+import dev.landfall.connector.name.Digest;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

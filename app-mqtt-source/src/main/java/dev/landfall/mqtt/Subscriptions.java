@@ -1,7 +1,7 @@
 package dev.landfall.mqtt;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.feed.Feed;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.mqtt.topic.TopicFilter;
 import dev.landfall.mqtt.wire.Incoming;
 import dev.landfall.mqtt.wire.MqttConnection;
@@ -86,7 +86,7 @@ final class Subscriptions {
     }
 
     /** Tells of an answer, and throws if it refuses a filter. */
-    void conclude(Incoming.Granted granted, Feed.Listener listener) {
+    void conclude(Incoming.Granted granted, ChangeSource.Listener listener) {
         for (int i = 0; i < asked.size(); i++) {
             int code = granted.code(i);
             if (code >= Reasons.FIRST_FAILURE) {

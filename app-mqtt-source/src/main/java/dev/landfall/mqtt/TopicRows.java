@@ -1,12 +1,12 @@
 package dev.landfall.mqtt;
 
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.options.MessageOptions;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.messages.MessageRows;
 import dev.landfall.mqtt.topic.TopicFilter;
 import dev.landfall.mqtt.wire.Incoming;
 import java.util.ArrayList;
@@ -28,9 +28,9 @@ final class TopicRows {
     private final List<String> levels;
     private final boolean takesPlainValues;
     private final MessageRows rows;
-    private final Outlet outlet;
+    private final Collector collector;
 
-    TopicRows(MqttSettings settings, @Nullable String state, Outlet outlet) {
+    TopicRows(MqttSettings settings, @Nullable String state, Collector collector) {
         this.filters = settings.filters();
         this.levels = filters.stream()
                 .flatMap(filter -> filter.columns().stream())
@@ -40,7 +40,7 @@ final class TopicRows {
         List<Column> columns = Stream.concat(levels.stream().map(name -> Column.of(name, TEXT)), CONTROL.stream())
                 .toList();
         this.rows = new MessageRows(settings.options(), settings.table(), "mqtt", columns, state);
-        this.outlet = outlet;
+        this.collector = collector;
     }
 
     void add(Incoming.Message message) {
@@ -69,13 +69,13 @@ final class TopicRows {
             rows.add(takesPlainValues ? PlainValues.asJson(payload) : payload, values);
         }
         if (rows.isFull()) {
-            rows.send(outlet);
+            rows.send(collector);
         }
     }
 
     /** Sends what is left, and gives what the checkpoint must keep. */
     String flush() {
-        rows.send(outlet);
+        rows.send(collector);
         return rows.state();
     }
 }

@@ -1,4 +1,4 @@
-/** Compares a source's model with its table, and has the writer create or alter the table to fit. */
+/** Compares a source's model with its target table, and decides which schema changes are made. */
 @NullMarked
 package dev.landfall.modelsync;
 

@@ -2,13 +2,13 @@ package dev.landfall.syslog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.convert.ValueParser;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.engine.feed.MessageRows;
+import dev.landfall.connector.convert.ValueParser;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.messages.MessageRows;
 import dev.landfall.syslog.listen.Frame;
 import dev.landfall.syslog.parse.LogEntry;
 import java.time.Instant;

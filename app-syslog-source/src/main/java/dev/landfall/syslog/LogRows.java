@@ -1,6 +1,6 @@
 package dev.landfall.syslog;
 
-import dev.landfall.engine.feed.Outlet;
+import dev.landfall.connector.change.Collector;
 import dev.landfall.syslog.listen.Frame;
 import dev.landfall.syslog.parse.LogEntry;
 import org.jspecify.annotations.Nullable;
@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
 /** Sends messages as rows. */
 sealed interface LogRows permits PlainRows, PayloadRows {
     /** The state is what {@link #flush} gave at the last commit. */
-    static LogRows of(SyslogSettings settings, @Nullable String state, Outlet outlet) {
-        return settings.readsPayloads() ? new PayloadRows(settings, state, outlet) : new PlainRows(settings, outlet);
+    static LogRows of(SyslogSettings settings, @Nullable String state, Collector collector) {
+        return settings.readsPayloads()
+                ? new PayloadRows(settings, state, collector)
+                : new PlainRows(settings, collector);
     }
 
     /** Sends the table's model with no rows, if it is known before any message. */

@@ -3,10 +3,10 @@ package dev.landfall.syslog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.option.Options;
+import dev.landfall.formats.option.FormatOptions;
+import dev.landfall.messages.MessageRows;
 import dev.landfall.syslog.listen.Frame;
 import dev.landfall.syslog.parse.LogEntry;
 import java.util.ArrayList;
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows of the fields in each message's text, followed by syslog's own columns. */
 final class PayloadRows implements LogRows {
-    private final Outlet outlet;
+    private final Collector collector;
     private final MessageRows rows;
 
-    PayloadRows(SyslogSettings settings, @Nullable String state, Outlet outlet) {
-        this.outlet = outlet;
+    PayloadRows(SyslogSettings settings, @Nullable String state, Collector collector) {
+        this.collector = collector;
         // The text has been decoded already.
         Options options = settings.options().with(FormatOptions.ENCODING, List.of());
         this.rows = new MessageRows(options, settings.table(), SyslogSettings.ORIGIN, LogColumn.COLUMNS, state);
@@ -39,13 +39,13 @@ final class PayloadRows implements LogRows {
             rows.add(text.getBytes(UTF_8), values);
         }
         if (rows.isFull()) {
-            rows.send(outlet);
+            rows.send(collector);
         }
     }
 
     @Override
     public String flush() {
-        rows.send(outlet);
+        rows.send(collector);
         return rows.state();
     }
 }

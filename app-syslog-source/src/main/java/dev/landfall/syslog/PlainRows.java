@@ -1,31 +1,31 @@
 package dev.landfall.syslog;
 
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.Heading;
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.syslog.listen.Frame;
 import dev.landfall.syslog.parse.LogEntry;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of syslog's own columns, and no others. */
 final class PlainRows implements LogRows {
-    private final Outlet outlet;
-    private final Heading heading;
+    private final Collector collector;
+    private final BatchHeader header;
     private final RowBatchBuilder rows;
 
-    PlainRows(SyslogSettings settings, Outlet outlet) {
+    PlainRows(SyslogSettings settings, Collector collector) {
         TableSchema schema = settings.schema();
-        this.outlet = outlet;
-        this.heading =
-                new Heading(settings.table(), SyslogSettings.ORIGIN, schema, Heading.Effect.ROWS, null, null, false);
+        this.collector = collector;
+        this.header = new BatchHeader(
+                settings.table(), SyslogSettings.ORIGIN, schema, BatchHeader.Effect.ROWS, null, null, false);
         this.rows = new RowBatchBuilder(schema);
     }
 
     @Override
     public void announce() {
-        outlet.send(Arrival.mark(heading, Arrival.Piece.WHOLE));
+        collector.send(ChangeBatch.mark(header, ChangeBatch.Piece.WHOLE));
     }
 
     @Override
@@ -48,7 +48,7 @@ final class PlainRows implements LogRows {
     @Override
     public @Nullable String flush() {
         if (!rows.isEmpty()) {
-            outlet.send(new Arrival(heading, Arrival.Piece.WHOLE, rows.build()));
+            collector.send(new ChangeBatch(header, ChangeBatch.Piece.WHOLE, rows.build()));
         }
         return null;
     }

@@ -1,18 +1,18 @@
 package dev.landfall.syslog;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.FeedConnector;
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyslogOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.ChangeSourceConnector;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyslogOptions;
+import dev.landfall.messages.MessageRows;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Serves {@code syslog+tcp://}, {@code syslog+tls://} and {@code syslog+udp://}. */
-public final class SyslogConnector implements FeedConnector {
+public final class SyslogConnector implements ChangeSourceConnector {
     @Override
     public List<String> schemes() {
         return List.of(SyslogSettings.TCP, SyslogSettings.TLS, SyslogSettings.UDP);
@@ -30,13 +30,13 @@ public final class SyslogConnector implements FeedConnector {
     }
 
     @Override
-    public Feed open(Endpoint endpoint, Options options) {
-        return new SyslogFeed(SyslogSettings.of(endpoint, options));
+    public ChangeSource open(Endpoint endpoint, Options options) {
+        return new SyslogSource(SyslogSettings.of(endpoint, options));
     }
 
     /** Each transport is a job, so that TCP and UDP can fill one table. */
     @Override
     public String job(Endpoint endpoint, Options options) {
-        return FeedConnector.super.job(endpoint, options).replaceFirst("\\S+", endpoint.scheme());
+        return ChangeSourceConnector.super.job(endpoint, options).replaceFirst("\\S+", endpoint.scheme());
     }
 }

@@ -2,21 +2,21 @@ package dev.landfall.syslog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.engine.connection.Home;
-import dev.landfall.engine.feed.Backlog;
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.feed.Tls;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.SyslogOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.connection.Home;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.SyslogOptions;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.util.Tls;
+import dev.landfall.formats.option.FormatOptions;
+import dev.landfall.messages.MessageBuffer;
+import dev.landfall.messages.MessageRows;
 import dev.landfall.syslog.listen.Frame;
 import dev.landfall.syslog.listen.Receiver;
 import dev.landfall.syslog.listen.TcpReceiver;
@@ -136,7 +136,7 @@ record SyslogSettings(String scheme, String host, int port, TcpReceiver.@Nullabl
         }
     }
 
-    Receiver listen(Backlog<Frame> backlog) {
+    Receiver listen(MessageBuffer<Frame> backlog) {
         try {
             InetSocketAddress address = new InetSocketAddress(InetAddress.getByName(host), port);
             return stream == null ? new UdpReceiver(address, backlog) : new TcpReceiver(address, stream, backlog);

@@ -2,9 +2,9 @@ package dev.landfall.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.connector.HttpUrl;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.HttpUrl;
+import dev.landfall.connector.error.LandfallException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;

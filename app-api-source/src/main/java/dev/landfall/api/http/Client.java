@@ -2,14 +2,14 @@ package dev.landfall.api.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.ApiOptions;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.ApiOptions;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.engine.run.SyncRun;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -33,7 +33,7 @@ public final class Client implements AutoCloseable {
 
     private final Secrets secrets;
     private final Login login;
-    private final Wire wire;
+    private final HttpTransport wire;
     private final Options options;
     private final int retries;
     private final Duration longestWait;
@@ -46,10 +46,10 @@ public final class Client implements AutoCloseable {
     }
 
     private Client(Endpoint endpoint, Request first, Options options, Secrets secrets) {
-        this(secrets, new Login(endpoint, first, options, secrets), new Wire(options), options);
+        this(secrets, new Login(endpoint, first, options, secrets), new HttpTransport(options), options);
     }
 
-    private Client(Secrets secrets, Login login, Wire wire, Options options) {
+    private Client(Secrets secrets, Login login, HttpTransport wire, Options options) {
         this.secrets = secrets;
         this.login = login;
         this.wire = wire;
@@ -61,7 +61,7 @@ public final class Client implements AutoCloseable {
 
     /** One with the same connections and token, which can be closed by itself. */
     public Client reopened() {
-        return new Client(secrets, login, new Wire(wire), options);
+        return new Client(secrets, login, new HttpTransport(wire), options);
     }
 
     public void tellWaits(Consumer<String> listener) {
@@ -115,7 +115,7 @@ public final class Client implements AutoCloseable {
                 trouble = said(reply);
                 if (asked.isPresent() && asked.get().compareTo(longestWait) > 0) {
                     throw giveUp("%s It wants a pause of %s, which is more than %s allows."
-                            .formatted(trouble, Wire.shown(asked.get()), ApiOptions.MAX_WAIT));
+                            .formatted(trouble, HttpTransport.shown(asked.get()), ApiOptions.MAX_WAIT));
                 }
                 wait = asked.orElse(wait);
             } catch (IOException e) {
@@ -128,7 +128,7 @@ public final class Client implements AutoCloseable {
                     pause(trouble, wait);
                 }
                 throw giveUp("%s It was asked %s; try later, or raise %s."
-                        .formatted(trouble, SyncReport.counted(failures + 1, "time"), SyncOptions.RETRIES));
+                        .formatted(trouble, Plurals.counted(failures + 1, "time"), SyncOptions.RETRIES));
             }
             pause(trouble, wait);
         }
@@ -136,7 +136,7 @@ public final class Client implements AutoCloseable {
 
     private void pause(String trouble, Duration wait) {
         if (!wait.isZero()) {
-            notices.accept("%s Trying again in %s.".formatted(trouble, Wire.shown(wait)));
+            notices.accept("%s Trying again in %s.".formatted(trouble, HttpTransport.shown(wait)));
             wire.pause(wait);
         }
     }

@@ -1,11 +1,11 @@
 package dev.landfall.api.http;
 
-import dev.landfall.core.connector.HttpUrl;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.ApiOptions;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.HttpUrl;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.ApiOptions;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -3,7 +3,7 @@ package dev.landfall.api.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.formats.record.Input;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,10 @@
 package dev.landfall.api.http;
 
-import dev.landfall.core.connector.HttpUrl;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.ApiOptions;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.HttpUrl;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.ApiOptions;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Options;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;

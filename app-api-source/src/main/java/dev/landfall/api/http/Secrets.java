@@ -2,7 +2,7 @@ package dev.landfall.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.error.Redaction;
+import dev.landfall.connector.error.Redaction;
 import java.net.URLEncoder;
 import java.util.Comparator;
 import java.util.List;

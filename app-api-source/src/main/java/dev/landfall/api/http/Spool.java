@@ -1,6 +1,6 @@
 package dev.landfall.api.http;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,10 @@
 package dev.landfall.api.http;
 
-import dev.landfall.core.connector.HttpUrl;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.ApiOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
+import dev.landfall.connector.HttpUrl;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.ApiOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

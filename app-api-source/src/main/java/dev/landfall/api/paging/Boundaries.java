@@ -3,7 +3,7 @@ package dev.landfall.api.paging;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.api.reply.Page;
-import dev.landfall.api.reply.Signs;
+import dev.landfall.api.reply.PaginationFields;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -55,7 +55,7 @@ final class Boundaries {
      */
     boolean hideARecord(int limit, LongFunction<@Nullable Page> reread) {
         long largest = pages.values().stream().mapToLong(Ends::records).max().orElse(0);
-        long fullSize = pages.size() > 1 || Signs.isUsualPageSize(largest) ? largest : limit;
+        long fullSize = pages.size() > 1 || PaginationFields.isUsualPageSize(largest) ? largest : limit;
         Map<Long, Long> pageEndingWith = new HashMap<>();
         Map<Long, Long> pageBefore = new HashMap<>();
         pages.forEach((number, ends) -> {

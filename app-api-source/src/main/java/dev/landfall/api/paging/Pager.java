@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.api.http.Request;
 import dev.landfall.api.reply.Page;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.ApiOptions;
-import dev.landfall.engine.options.ApiOptions.Paging;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.Parsers;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.ApiOptions;
+import dev.landfall.connector.option.ApiOptions.Paging;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

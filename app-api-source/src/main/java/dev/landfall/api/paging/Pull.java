@@ -6,13 +6,13 @@ import dev.landfall.api.http.Request;
 import dev.landfall.api.http.Spool;
 import dev.landfall.api.reply.Page;
 import dev.landfall.api.reply.PageReader;
-import dev.landfall.api.reply.Signs;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.ApiOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.api.reply.PaginationFields;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.ApiOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +32,7 @@ public final class Pull {
     private final Pager pager;
     private final Request base;
     private final int limit;
-    private final Tally tally = new Tally();
+    private final RecordCounter tally = new RecordCounter();
     private final Boundaries boundaries = new Boundaries();
     private final List<String> notes = new ArrayList<>();
     private long lastDigest;
@@ -105,7 +105,7 @@ public final class Pull {
                     "%s gave %s on two pages, so none have landed. Its list changed meanwhile, has no fixed order, or counts from another start (%s). Try again, or give %s and %s upsert, which land each once; if the list does hold records that are alike, another %s."
                             .formatted(
                                     base,
-                                    SyncReport.counted(tally.repeats(), "record"),
+                                    Plurals.counted(tally.repeats(), "record"),
                                     ApiOptions.FIRST_PAGE,
                                     SyncOptions.KEY,
                                     WriteOptions.MODE,
@@ -178,8 +178,8 @@ public final class Pull {
         }
         long size = page.records();
         boolean onlyPage = size == tally.records();
-        boolean looksFull =
-                size == limit || (Signs.isUsualPageSize(size) && !page.signs().areIgnored());
+        boolean looksFull = size == limit
+                || (PaginationFields.isUsualPageSize(size) && !page.signs().areIgnored());
         boolean pointsOn = !isCounted()
                 || page.signs().hint(true).isPresent()
                 || page.signs().unexplained(size, base.values(), true).isPresent();
@@ -211,10 +211,10 @@ public final class Pull {
         }
         boolean unpaged = pages == 1 && !isPagingSet();
         // Some APIs call the count of one page its total.
-        boolean complete = tally.hasReachedTotal() && !(unpaged && Signs.isUsualPageSize(page.records()));
+        boolean complete = tally.hasReachedTotal() && !(unpaged && PaginationFields.isUsualPageSize(page.records()));
         // A server that filters a page after it has cut it can send an empty one with a way on.
         boolean mayGoOn = page.records() > 0 || unpaged;
-        Optional<Signs.Hint> hint = page.signs()
+        Optional<PaginationFields.Hint> hint = page.signs()
                 .hint(pages == 1)
                 .or(() -> unpaged && !complete && page.records() > 0
                         ? page.signs().faintHint(page.records())
@@ -236,12 +236,12 @@ public final class Pull {
 
     /** No list of names covers every API, so the only page must have nothing that could lead to a second. */
     private void checkOnly(Page page) {
-        Optional<Signs.Hint> value = page.signs().unexplained(page.records(), base.values(), !isPagingSet());
+        Optional<PaginationFields.Hint> value = page.signs().unexplained(page.records(), base.values(), !isPagingSet());
         if (value.isPresent()) {
             throw failure(
                     "may have more pages, so none have landed: beside its %s it has %s, which could lead to the next. If it pages, try %s. If %s, give %s none."
                             .formatted(
-                                    SyncReport.counted(page.records(), "record"),
+                                    Plurals.counted(page.records(), "record"),
                                     value.get().field(),
                                     value.get().advice(),
                                     isPagingSet() ? "the paging is right as it is" : "it has only one page",

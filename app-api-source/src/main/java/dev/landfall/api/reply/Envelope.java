@@ -22,7 +22,7 @@ final class Envelope {
 
     /** @param list the names that lead to the records; with none, the reply is the list or the record itself */
     Envelope(JsonNode outline, List<String> list) {
-        this.list = new Place(list).in(outline);
+        this.list = new ValuePath(list).in(outline);
         if (!list.isEmpty()) {
             descend("$", outline, list);
         }
@@ -33,7 +33,7 @@ final class Envelope {
         if (rest.size() > 1) {
             descend(
                     holder.isArray() ? path + "[" + step + "]" : path(path, step),
-                    new Place(List.of(step)).in(holder),
+                    new ValuePath(List.of(step)).in(holder),
                     rest.subList(1, rest.size()));
         } else if (holder.isArray() && !list.isObject()) {
             // As in [{"page": 1, "total": 5}, [...]].

@@ -1,8 +1,8 @@
 package dev.landfall.api.reply;
 
 import dev.landfall.api.http.Reply;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.FormatOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.formats.record.Format;
 import java.nio.charset.Charset;
 import java.util.Optional;

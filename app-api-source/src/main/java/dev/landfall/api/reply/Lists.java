@@ -3,8 +3,8 @@ package dev.landfall.api.reply;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.api.http.Reply;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.FormatOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.formats.read.JsonWalk;
 import dev.landfall.formats.record.Format;
 import java.util.LinkedHashMap;

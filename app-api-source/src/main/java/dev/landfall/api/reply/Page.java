@@ -10,4 +10,4 @@ import java.util.Set;
  * @param digest of its records alone
  * @param keys hashes of its records' keys, or of the whole records if the job has none, in the order of the page
  */
-public record Page(Reply reply, Input input, Signs signs, long records, long digest, Set<Long> keys) {}
+public record Page(Reply reply, Input input, PaginationFields signs, long records, long digest, Set<Long> keys) {}

@@ -1,15 +1,15 @@
 package dev.landfall.api.reply;
 
-import dev.landfall.api.cursor.Progress;
+import dev.landfall.api.cursor.CursorProgress;
 import dev.landfall.api.http.Client;
 import dev.landfall.api.http.Reply;
 import dev.landfall.api.http.Request;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.ApiOptions;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.ApiOptions;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.formats.read.Outline;
 import dev.landfall.formats.read.Readers;
 import dev.landfall.formats.record.BadInput;
@@ -36,10 +36,10 @@ public final class PageReader {
     private final Options options;
     private final ReadSettings told;
     private final Client client;
-    private final Census census;
-    private final Progress progress;
-    private final Verdict.@Nullable Success success;
-    private Habits habits;
+    private final PageInspector pageInspector;
+    private final CursorProgress progress;
+    private final ErrorDetector.@Nullable Success success;
+    private ReplyProfile habits;
     private @Nullable String header;
     private int pages;
     private boolean rereading;
@@ -59,27 +59,29 @@ public final class PageReader {
 
     /** Refuses the options that are malformed. */
     public static void check(Options options) {
-        Signs.check(options);
-        options.get(ApiOptions.SUCCESS).ifPresent(Verdict.Success::parse);
+        PaginationFields.check(options);
+        options.get(ApiOptions.SUCCESS).ifPresent(ErrorDetector.Success::parse);
     }
 
-    public PageReader(Options options, ReadSettings told, Habits habits, Client client, Progress progress) {
+    public PageReader(Options options, ReadSettings told, ReplyProfile habits, Client client, CursorProgress progress) {
         this.progress = progress;
         this.options = options;
         this.told = told;
         this.client = client;
-        this.census = new Census(told, options, value -> {
+        this.pageInspector = new PageInspector(told, options, value -> {
             if (!rereading) {
                 progress.value(value);
             }
         });
-        this.success =
-                options.get(ApiOptions.SUCCESS).map(Verdict.Success::parse).orElse(null);
+        this.success = options.get(ApiOptions.SUCCESS)
+                .map(ErrorDetector.Success::parse)
+                .orElse(null);
         boolean afresh = options.isOn(SyncOptions.TAKE_OVER) && !options.isOn(CursorOptions.FOLLOW);
-        this.habits = !afresh && (told.format() == null || told.format() == habits.format()) ? habits : Habits.NONE;
+        this.habits =
+                !afresh && (told.format() == null || told.format() == habits.format()) ? habits : ReplyProfile.NONE;
     }
 
-    public Habits habits() {
+    public ReplyProfile habits() {
         return habits;
     }
 
@@ -133,7 +135,7 @@ public final class PageReader {
                     input(reply, name, Format.JSON),
                     JsonNodeFactory.instance.missingNode(),
                     List.of(),
-                    Census.Count.NONE);
+                    PageInspector.Count.NONE);
         }
         if (Formats.isWebPage(start)) {
             throw new Complaint(reply
@@ -167,7 +169,7 @@ public final class PageReader {
                 return document(reply, input, outline);
             }
             if (!outline.several()) {
-                judge(reply, outline.tree(), Verdict.isError(outline.tree(), "", false));
+                judge(reply, outline.tree(), ErrorDetector.isError(outline.tree(), "", false));
             } else if (habits.records() != null) {
                 throw complaint(reply, "goes on after its JSON has ended", "Try again later.");
             }
@@ -191,7 +193,7 @@ public final class PageReader {
         }
         header = firstLine;
         habits = habits.with(input.format(), null, List.of());
-        return page(reply, input, JsonNodeFactory.instance.missingNode(), List.of(), census.take(input, told));
+        return page(reply, input, JsonNodeFactory.instance.missingNode(), List.of(), pageInspector.take(input, told));
     }
 
     private Page document(Reply reply, Input input, Outline outline) throws IOException {
@@ -204,7 +206,7 @@ public final class PageReader {
                 || (told.records() == null
                         && path.equals("$")
                         && Lists.wrapped(tree).isPresent())) {
-            judge(reply, tree, Verdict.isError(tree, "", false) || Verdict.isError(top, "", false));
+            judge(reply, tree, ErrorDetector.isError(tree, "", false) || ErrorDetector.isError(top, "", false));
             path = xml
                     ? Optional.of(outline.records().get())
                             .filter(found -> found.matches("/.+/[^*]+"))
@@ -215,7 +217,7 @@ public final class PageReader {
                 ? Stream.concat(xml ? tree.propertyNames().stream() : Stream.empty(), Stream.of(""))
                         .toList()
                 : Lists.steps(input.format(), path, tree);
-        JsonNode list = new Place(steps).in(tree);
+        JsonNode list = new ValuePath(steps).in(tree);
         boolean empty = list.isMissingNode() || list.isNull() || (list.isArray() && list.isEmpty());
         String named = told.records() == null
                 ? ""
@@ -223,15 +225,15 @@ public final class PageReader {
         judge(
                 reply,
                 tree,
-                Verdict.isError(top, named, empty)
-                        || (xml && Verdict.isError(tree, steps.isEmpty() ? "" : steps.get(0), empty)));
+                ErrorDetector.isError(top, named, empty)
+                        || (xml && ErrorDetector.isError(tree, steps.isEmpty() ? "" : steps.get(0), empty)));
         if (!xml && !empty && !list.isArray() && (told.records() == null || !list.isObject())) {
             throw complaint(
                     reply,
                     "has no list at " + path,
                     "If it is no error, say where the records are with " + FormatOptions.RECORDS + ".");
         }
-        Page blank = page(reply, input, tree, steps, Census.Count.NONE);
+        Page blank = page(reply, input, tree, steps, PageInspector.Count.NONE);
         // Many APIs leave an empty list out. Such a reply has no field that the good ones lacked, as a message would
         // be.
         if (list.isMissingNode()
@@ -241,7 +243,7 @@ public final class PageReader {
                 && !blank.signs().total().equals(Optional.of(0L))
                 && !(xml
                         && steps.size() > 2
-                        && !new Place(steps.subList(0, steps.size() - 1))
+                        && !new ValuePath(steps.subList(0, steps.size() - 1))
                                 .in(tree)
                                 .isMissingNode())) {
             throw complaint(
@@ -251,7 +253,7 @@ public final class PageReader {
                             .formatted(FormatOptions.RECORDS, xml ? "/*" : "$"));
         }
         habits = habits.with(input.format(), empty ? habits.records() : path, top.propertyNames());
-        return empty ? blank : page(reply, input, tree, steps, census.take(input, settings()));
+        return empty ? blank : page(reply, input, tree, steps, pageInspector.take(input, settings()));
     }
 
     private void judge(Reply reply, JsonNode tree, boolean looksWrong) {
@@ -265,7 +267,7 @@ public final class PageReader {
         }
     }
 
-    private Page page(Reply reply, Input input, JsonNode tree, List<String> list, Census.Count count) {
+    private Page page(Reply reply, Input input, JsonNode tree, List<String> list, PageInspector.Count count) {
         // An error may come in the list's own form: as a line of JSON, a row of CSV, or a list of messages.
         if (!habits.columns().isEmpty()
                 && !count.columns().isEmpty()
@@ -279,7 +281,7 @@ public final class PageReader {
         return new Page(
                 reply,
                 input,
-                new Signs(reply, tree, () -> whole(input, tree), list, options),
+                new PaginationFields(reply, tree, () -> whole(input, tree), list, options),
                 count.records(),
                 count.digest(),
                 count.keys());

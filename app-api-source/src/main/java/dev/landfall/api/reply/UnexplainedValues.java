@@ -1,7 +1,7 @@
 package dev.landfall.api.reply;
 
 import dev.landfall.api.http.Reply;
-import dev.landfall.core.connector.Endpoint;
+import dev.landfall.connector.Endpoint;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -68,7 +68,7 @@ final class UnexplainedValues {
     }
 
     private Stream<Value> inHeader(Map.Entry<String, List<String>> header) {
-        String path = Signs.HEADER + header.getKey();
+        String path = PaginationFields.HEADER + header.getKey();
         String text = String.join(", ", header.getValue());
         if (header.getKey().equalsIgnoreCase("Link")) {
             return ONWARD_LINK.matcher(text).find() ? Stream.of(new Value(path, text, false)) : Stream.empty();

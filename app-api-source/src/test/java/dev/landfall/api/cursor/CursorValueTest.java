@@ -51,8 +51,8 @@ class CursorValueTest {
         }
     }
 
-    private static Mark pull(Mark before, String... pages) {
-        Progress progress = new Progress("at", false, before);
+    private static Watermark pull(Watermark before, String... pages) {
+        CursorProgress progress = new CursorProgress("at", false, before);
         for (String page : pages) {
             progress.page(NOW);
             Stream.of(page.split(",", -1)).forEach(progress::value);
@@ -63,16 +63,17 @@ class CursorValueTest {
     @Test
     void aNumberFromALaterPageCountsFromTheNextPullOn() {
 
-        Mark unsorted = pull(Mark.NONE, "5,2", "10,3");
+        Watermark unsorted = pull(Watermark.NONE, "5,2", "10,3");
         assertThat(unsorted.safe()).isEqualTo("5");
         assertThat(pull(unsorted, "5,6", "11,10").safe()).isEqualTo("10");
     }
 
     @Test
     void aTimeInTheFutureOrPerhapsWithinThePullDoesNotMoveTheCursor() {
-        assertThat(pull(Mark.NONE, "2099-01-01T00:00:00Z,2026-05-01T00:00:00Z").safe())
+        assertThat(pull(Watermark.NONE, "2099-01-01T00:00:00Z,2026-05-01T00:00:00Z")
+                        .safe())
                 .isEqualTo("2026-05-01T00:00:00Z");
-        assertThat(pull(Mark.NONE, "2026-05-01 00:00", "2026-05-30 00:00,2026-06-01 08:00")
+        assertThat(pull(Watermark.NONE, "2026-05-01 00:00", "2026-05-30 00:00,2026-06-01 08:00")
                         .safe())
                 .isEqualTo("2026-05-30 00:00");
     }

@@ -9,8 +9,8 @@ class ProgressTest {
     private static final Instant BEGAN = Instant.ofEpochSecond(1_700_000_000);
 
     /** Where the cursor stands after pages of one record each. */
-    private static Mark after(String field, boolean key, Mark before, String... values) {
-        Progress progress = new Progress(field, key, before);
+    private static Watermark after(String field, boolean key, Watermark before, String... values) {
+        CursorProgress progress = new CursorProgress(field, key, before);
         for (String value : values) {
             progress.page(BEGAN);
             progress.value(value);
@@ -20,7 +20,7 @@ class ProgressTest {
 
     @Test
     void numbersThatHappenToRiseArePassedOnlyByTheNextPull() {
-        Mark first = after("version", false, Mark.NONE, "1", "2", "90");
+        Watermark first = after("version", false, Watermark.NONE, "1", "2", "90");
 
         assertThat(first.safe()).isEqualTo("1");
         assertThat(after("version", false, first, "80", "2", "90").safe()).isEqualTo("90");
@@ -28,15 +28,16 @@ class ProgressTest {
 
     @Test
     void aKeyThatRisesIsPassedAtOnce() {
-        assertThat(after("id", true, Mark.NONE, "1", "2", "4000000000").safe()).isEqualTo("4000000000");
+        assertThat(after("id", true, Watermark.NONE, "1", "2", "4000000000").safe())
+                .isEqualTo("4000000000");
     }
 
     @Test
     void aTimeAsANumberNeverMovesPastTheStartOfThePull() {
-        assertThat(after("updated", false, Mark.NONE, "4102444800", "1699999999", "1700000005")
+        assertThat(after("updated", false, Watermark.NONE, "4102444800", "1699999999", "1700000005")
                         .safe())
                 .isEqualTo("1699999999");
-        assertThat(after("seenAt", false, Mark.NONE, "4102444800000", "1699999999000")
+        assertThat(after("seenAt", false, Watermark.NONE, "4102444800000", "1699999999000")
                         .safe())
                 .isEqualTo("1699999999000");
     }

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.core.connector.HttpUrl;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.HttpUrl;
+import dev.landfall.connector.error.LandfallException;
 import java.net.URLDecoder;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

@@ -1,18 +1,18 @@
 package dev.landfall.broker.amqp;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.FeedConnector;
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.ChangeSourceConnector;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.messages.MessageRows;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Serves {@code amqp://} and {@code amqps://}, which are AMQP 0-9-1. */
-public final class AmqpConnector implements FeedConnector {
+public final class AmqpConnector implements ChangeSourceConnector {
     @Override
     public List<String> schemes() {
         return List.of("amqp", "amqps");
@@ -29,8 +29,8 @@ public final class AmqpConnector implements FeedConnector {
     }
 
     @Override
-    public Feed open(Endpoint endpoint, Options options) {
-        return AmqpFeed.of(endpoint, options);
+    public ChangeSource open(Endpoint endpoint, Options options) {
+        return AmqpSource.of(endpoint, options);
     }
 
     @Override

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.impl.Frame;
 import com.rabbitmq.client.impl.SocketFrameHandler;
-import dev.landfall.engine.feed.OversizedBody;
+import dev.landfall.messages.OversizedBody;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;

@@ -8,8 +8,8 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ShutdownSignalException;
 import com.rabbitmq.client.impl.AMQConnection;
 import com.rabbitmq.client.impl.Frame;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.feed.Backlog;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.messages.MessageBuffer;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,7 +45,7 @@ final class Consumers implements AutoCloseable {
         }
     }
 
-    private final Backlog<Received> backlog = new Backlog<>();
+    private final MessageBuffer<Received> backlog = new MessageBuffer<>();
     private final List<Connection> connections = new ArrayList<>();
     private final Map<String, Channel> channels = new LinkedHashMap<>();
     private final Set<String> probed = new HashSet<>();

@@ -3,10 +3,10 @@ package dev.landfall.broker.amqp;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.messages.MessageRows;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,16 +30,16 @@ final class QueueTable {
             Map<String, List<Long>> unacknowledged) {}
 
     private final String name;
-    private final Outlet outlet;
+    private final Collector collector;
     private final MessageRows rows;
     private final Set<String> queues;
     private final Map<String, List<Long>> unacknowledged;
     private String committed;
 
-    QueueTable(SourceName table, String origin, Options options, Outlet outlet) {
+    QueueTable(SourceName table, String origin, Options options, Collector collector) {
         this.name = name(table);
-        this.outlet = outlet;
-        Checkpoint last = stored(table, outlet);
+        this.collector = collector;
+        Checkpoint last = stored(table, collector);
         this.queues = new TreeSet<>(last.queues());
         this.rows = new MessageRows(options, table, origin, Received.COLUMNS, last.shape());
         this.committed = last.batch();
@@ -50,15 +50,16 @@ final class QueueTable {
         return "table " + table.table().name();
     }
 
-    private static Checkpoint stored(SourceName table, Outlet outlet) {
-        return outlet.checkpoint(name(table))
+    private static Checkpoint stored(SourceName table, Collector collector) {
+        return collector
+                .checkpoint(name(table))
                 .map(json -> JsonMapper.shared().readValue(json, Checkpoint.class))
                 .orElse(new Checkpoint("", Set.of(), null, null));
     }
 
     /** The queues that have been committed to a table. */
-    static Set<String> queuesOf(SourceName table, Outlet outlet) {
-        return stored(table, outlet).queues();
+    static Set<String> queuesOf(SourceName table, Collector collector) {
+        return stored(table, collector).queues();
     }
 
     /** What the last stop left for {@link Acknowledgements#expect}. */
@@ -89,15 +90,15 @@ final class QueueTable {
                             why -> rows.reject(new byte[0], message.labels(), why),
                             () -> rows.add(message.delivery().getBody(), message.labels()));
             if (rows.isFull()) {
-                rows.send(outlet);
+                rows.send(collector);
             }
         }
-        rows.send(outlet);
+        rows.send(collector);
         checkpoint(batch, Map.of());
     }
 
     private void checkpoint(String batch, Map<String, List<Long>> expected) {
-        outlet.commit(
+        collector.commit(
                 name, JsonMapper.shared().writeValueAsString(new Checkpoint(batch, queues, rows.state(), expected)));
         committed = batch;
     }

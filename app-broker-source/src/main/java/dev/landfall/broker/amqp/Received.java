@@ -6,13 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.LongString;
-import dev.landfall.broker.Labels;
-import dev.landfall.core.name.Digest;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.engine.feed.MessageRows;
+import dev.landfall.broker.MessageMetadata;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.messages.MessageRows;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.time.Instant;
@@ -37,8 +37,8 @@ record Received(String queue, Delivery delivery, Instant at) {
                     "_redelivered",
                     DataType.of(TypeKind.BOOLEAN),
                     "whether the broker had delivered the message before"),
-            Labels.SENT_AT,
-            Labels.HEADERS);
+            MessageMetadata.SENT_AT,
+            MessageMetadata.HEADERS);
 
     private static Column text(String name, String what) {
         return ControlColumns.origin(name, DataType.of(TypeKind.TEXT), what);
@@ -56,8 +56,9 @@ record Received(String queue, Delivery delivery, Instant at) {
                 Boolean.toString(delivery.getEnvelope().isRedeliver()),
                 properties.getTimestamp() == null
                         ? null
-                        : Labels.time(properties.getTimestamp().toInstant().toEpochMilli()),
-                Labels.json(table(headers())));
+                        : MessageMetadata.time(
+                                properties.getTimestamp().toInstant().toEpochMilli()),
+                MessageMetadata.json(table(headers())));
     }
 
     /** Stays the same when the message is delivered again, as its headers may not. */
@@ -80,7 +81,7 @@ record Received(String queue, Delivery delivery, Instant at) {
     }
 
     private static @Nullable String label(@Nullable String text) {
-        return text == null ? null : Labels.text(text.getBytes(UTF_8));
+        return text == null ? null : MessageMetadata.text(text.getBytes(UTF_8));
     }
 
     private static Map<String, @Nullable Object> table(Map<?, ?> fields) {
@@ -91,9 +92,9 @@ record Received(String queue, Delivery delivery, Instant at) {
 
     private static @Nullable Object field(@Nullable Object value) {
         if (value instanceof LongString text) {
-            return Labels.text(text.getBytes());
+            return MessageMetadata.text(text.getBytes());
         } else if (value instanceof byte[] bytes) {
-            return Labels.text(bytes);
+            return MessageMetadata.text(bytes);
         } else if (value instanceof Date time) {
             return time.toInstant().toString();
         } else if (value instanceof List<?> values) {

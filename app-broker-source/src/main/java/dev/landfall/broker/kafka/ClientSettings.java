@@ -3,12 +3,12 @@ package dev.landfall.broker.kafka;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.broker.BrokerUrl;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.feed.Tls;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.util.Tls;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -130,8 +130,7 @@ final class ClientSettings {
         try (Cluster cluster = new Cluster(this)) {
             return "The cluster %s lists %s."
                     .formatted(
-                            cluster.id(),
-                            SyncReport.counted(cluster.topicNames().size(), "topic"));
+                            cluster.id(), Plurals.counted(cluster.topicNames().size(), "topic"));
         } catch (KafkaException e) {
             throw failure(e);
         }

@@ -1,6 +1,6 @@
 package dev.landfall.broker.kafka;
 
-import dev.landfall.core.name.Glob;
+import dev.landfall.connector.name.Glob;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.landfall.broker.kafka;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.message.Arrival;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.error.LandfallException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** Commits on a thread of its own, one batch at a time, so that the next is read meanwhile. Closing waits for it. */
 final class Committer implements AutoCloseable {
     /** One table's rows, and where they leave its topics. */
-    record Commit(String name, List<Arrival> rows, String checkpoint) {}
+    record Commit(String name, List<ChangeBatch> rows, String checkpoint) {}
 
-    private final Outlet outlet;
-    private final Feed.Listener listener;
+    private final Collector collector;
+    private final ChangeSource.Listener listener;
     private final ExecutorService thread = Executors.newSingleThreadExecutor(task -> {
         Thread committing = new Thread(task, "commit");
         committing.setDaemon(true);
@@ -28,8 +28,8 @@ final class Committer implements AutoCloseable {
     });
     private Future<?> underWay = CompletableFuture.completedFuture(null);
 
-    Committer(Outlet outlet, Feed.Listener listener) {
-        this.outlet = outlet;
+    Committer(Collector collector, ChangeSource.Listener listener) {
+        this.collector = collector;
         this.listener = listener;
     }
 
@@ -46,8 +46,8 @@ final class Committer implements AutoCloseable {
         await();
         underWay = thread.submit(() -> {
             for (Commit commit : commits) {
-                commit.rows().forEach(outlet::send);
-                outlet.commit(commit.name(), commit.checkpoint());
+                commit.rows().forEach(collector::send);
+                collector.commit(commit.name(), commit.checkpoint());
             }
             Optional.ofNullable(caughtUp).ifPresent(listener::caughtUp);
         });
@@ -62,7 +62,7 @@ final class Committer implements AutoCloseable {
             throw e.getCause() instanceof RuntimeException failure ? failure : LandfallException.from(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Outlet.Lost(e);
+            throw new Collector.Lost(e);
         }
     }
 

@@ -1,15 +1,15 @@
 package dev.landfall.broker.kafka;
 
-import dev.landfall.core.convert.ValueParser;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.ConnectRecords;
-import dev.landfall.engine.message.Heading;
-import dev.landfall.engine.message.UnreadableMessage;
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.convert.ValueParser;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.formats.connect.ConnectDecoder;
+import dev.landfall.messages.ConnectRecords;
+import dev.landfall.messages.UnreadableMessage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 final class ConnectRows {
     /** Rows under one heading, with the control columns that its table lacks. */
     private static final class Gathering {
-        final Heading own;
+        final BatchHeader own;
         final Set<String> leftOut;
-        final Heading heading;
+        final BatchHeader header;
         final int[] added;
         final RowBatchBuilder rows;
 
-        Gathering(Heading own, Set<String> leftOut) {
-            List<Column> labels = RecordLabels.COLUMNS;
+        Gathering(BatchHeader own, Set<String> leftOut) {
+            List<Column> labels = RecordMetadata.COLUMNS;
             this.own = own;
             this.leftOut = leftOut;
             // A key with a schema is among the row's columns already, and is mostly that schema.
@@ -47,7 +47,7 @@ final class ConnectRows {
                                     own.schema().columns().stream(),
                                     IntStream.of(added).mapToObj(labels::get))
                             .toList());
-            this.heading = new Heading(
+            this.header = new BatchHeader(
                     own.source(), own.origin(), schema, own.effect(), own.cursor(), own.operation(), own.partial());
             this.rows = new RowBatchBuilder(schema);
         }
@@ -55,15 +55,15 @@ final class ConnectRows {
 
     private final ConnectRecords records = new ConnectRecords();
     private final Map<SourceName, Gathering> tables = new LinkedHashMap<>();
-    private final Consumer<Arrival> each;
+    private final Consumer<ChangeBatch> each;
 
-    ConnectRows(Consumer<Arrival> each) {
+    ConnectRows(Consumer<ChangeBatch> each) {
         this.each = each;
     }
 
     /** Returns false for a record that changes no row. */
     boolean add(ConsumerRecord<byte[], byte[]> record, List<@Nullable String> labels) {
-        Optional<Arrival> row;
+        Optional<ChangeBatch> row;
         try {
             row = records.read(
                     record.topic(),
@@ -78,19 +78,19 @@ final class ConnectRows {
         return row.isPresent();
     }
 
-    private void add(Arrival one, List<@Nullable String> labels) {
-        Gathering table = tables.get(one.heading().source());
-        if (table == null || !table.own.equals(one.heading()) || !table.leftOut.equals(one.leftOut())) {
+    private void add(ChangeBatch one, List<@Nullable String> labels) {
+        Gathering table = tables.get(one.header().source());
+        if (table == null || !table.own.equals(one.header()) || !table.leftOut.equals(one.leftOut())) {
             Optional.ofNullable(table).ifPresent(this::flush);
-            table = new Gathering(one.heading(), one.leftOut());
-            tables.put(one.heading().source(), table);
+            table = new Gathering(one.header(), one.leftOut());
+            tables.put(one.header().source(), table);
         }
         one.rows().rejects().forEach(table.rows::rejectRow);
         if (one.rows().size() == 1) {
             table.rows.beginRow();
             table.rows.putFields(one.rows());
             for (int at : table.added) {
-                ValueParser.put(table.rows, RecordLabels.COLUMNS.get(at).type(), labels.get(at));
+                ValueParser.put(table.rows, RecordMetadata.COLUMNS.get(at).type(), labels.get(at));
             }
             table.rows.endRow();
         }
@@ -101,7 +101,7 @@ final class ConnectRows {
     }
 
     void reject(ConsumerRecord<byte[], byte[]> record, byte @Nullable [] value, String why) {
-        each.accept(UnreadableMessage.arrival(UnreadableMessage.reject(
+        each.accept(UnreadableMessage.changeBatch(UnreadableMessage.reject(
                 record.topic(), record.partition(), record.offset(), record.key(), value, why)));
     }
 
@@ -112,7 +112,7 @@ final class ConnectRows {
 
     private void flush(Gathering table) {
         if (!table.rows.isEmpty()) {
-            each.accept(new Arrival(table.heading, Arrival.Piece.WHOLE, table.rows.buildSmall(), table.leftOut));
+            each.accept(new ChangeBatch(table.header, ChangeBatch.Piece.WHOLE, table.rows.buildSmall(), table.leftOut));
         }
     }
 }

@@ -2,9 +2,9 @@ package dev.landfall.broker.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.options.MessageOptions;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MessageOptions;
 import java.util.List;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.LogTruncationException;
@@ -12,7 +12,7 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 
 /** Messages that a cluster no longer has. Each method ends the job, unless the user has accepted gaps. */
-record Gaps(KafkaConsumer<?, ?> consumer, boolean accepted, Feed.Listener listener) {
+record Gaps(KafkaConsumer<?, ?> consumer, boolean accepted, ChangeSource.Listener listener) {
 
     void replaced(String topic) {
         tell(

@@ -1,19 +1,19 @@
 package dev.landfall.broker.kafka;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.FeedConnector;
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.ChangeSourceConnector;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.messages.MessageRows;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Serves {@code kafka://} and {@code kafkas://}. */
-public final class KafkaConnector implements FeedConnector {
+public final class KafkaConnector implements ChangeSourceConnector {
     @Override
     public List<String> schemes() {
         return List.of("kafka", "kafkas");
@@ -35,8 +35,8 @@ public final class KafkaConnector implements FeedConnector {
     }
 
     @Override
-    public Feed open(Endpoint endpoint, Options options) {
-        return KafkaFeed.of(endpoint, options);
+    public ChangeSource open(Endpoint endpoint, Options options) {
+        return KafkaSource.of(endpoint, options);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.landfall.broker.kafka;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.util.HashMap;

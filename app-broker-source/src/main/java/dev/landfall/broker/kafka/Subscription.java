@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.broker.TopicTables;
 import dev.landfall.broker.Topics;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.name.Glob;
-import dev.landfall.core.name.Spelling;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Glob;
+import dev.landfall.connector.name.Spelling;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.SourceName;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,8 +41,8 @@ final class Subscription {
     private final Topics topics;
     private final TopicTables names;
     private final Options options;
-    private final Outlet outlet;
-    private final Feed.Listener listener;
+    private final Collector collector;
+    private final ChangeSource.Listener listener;
     private final String origin;
     private final Gaps gaps;
     private final Map<SourceName, TopicTable> tables = new LinkedHashMap<>();
@@ -53,14 +53,14 @@ final class Subscription {
             KafkaConsumer<byte[], byte[]> consumer,
             Topics topics,
             Options options,
-            Outlet outlet,
-            Feed.Listener listener) {
+            Collector collector,
+            ChangeSource.Listener listener) {
         this.cluster = cluster;
         this.consumer = consumer;
         this.topics = topics;
-        this.names = new TopicTables(topics, table -> TopicTable.topicsOf(table, outlet));
+        this.names = new TopicTables(topics, table -> TopicTable.topicsOf(table, collector));
         this.options = options;
-        this.outlet = outlet;
+        this.collector = collector;
         this.listener = listener;
         this.gaps = new Gaps(consumer, options.isOn(MessageOptions.ACCEPT_GAP), listener);
         this.origin = "Kafka cluster " + cluster.id();
@@ -76,7 +76,7 @@ final class Subscription {
             });
         }
         String typed = options.get(CursorOptions.START_FROM).orElse("");
-        boolean news = !typed.equals(outlet.checkpoint(STARTED_FROM).orElse(""));
+        boolean news = !typed.equals(collector.checkpoint(STARTED_FROM).orElse(""));
         follow(found, news && !typed.isEmpty() ? new StartFrom(typed) : null);
         List<Committer.Commit> commits = new ArrayList<>(takeCommits());
         if (news) {
@@ -144,7 +144,8 @@ final class Subscription {
     }
 
     private TopicTable table(String topic) {
-        return tables.computeIfAbsent(names.of(topic), name -> new TopicTable(name, origin, options, outlet, listener));
+        return tables.computeIfAbsent(
+                names.of(topic), name -> new TopicTable(name, origin, options, collector, listener));
     }
 
     /** Reads some records, and tells whether there were any. */

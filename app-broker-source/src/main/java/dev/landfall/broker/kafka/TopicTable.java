@@ -3,19 +3,19 @@ package dev.landfall.broker.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.engine.feed.Cadence;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.feed.OversizedBody;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.ArrivalFormat;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.util.IntervalTimer;
 import dev.landfall.formats.connect.ConnectDecoder;
+import dev.landfall.formats.option.FormatOptions;
+import dev.landfall.messages.ChangeBatchFormat;
+import dev.landfall.messages.MessageRows;
+import dev.landfall.messages.OversizedBody;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,29 +49,29 @@ final class TopicTable {
             Map<String, TopicPosition> topics, @Nullable String shape) {}
 
     private final String name;
-    private final Feed.Listener listener;
+    private final ChangeSource.Listener listener;
     private final Map<String, TopicPosition> topics;
     private final MessageRows plain;
     private final ConnectRows connect = new ConnectRows(this::hold);
-    private final RecordLabels labels = new RecordLabels();
+    private final RecordMetadata labels = new RecordMetadata();
     private final boolean declared;
     private final boolean utf8;
     private final int limit;
-    private List<Arrival> held = new ArrayList<>();
+    private List<ChangeBatch> held = new ArrayList<>();
     private long heldBytes;
     private long rowBytes;
     private long packedAt;
     private boolean typed;
     private boolean moved;
     private long skipped;
-    private final Cadence notices = new Cadence(Duration.ofMinutes(1));
+    private final IntervalTimer notices = new IntervalTimer(Duration.ofMinutes(1));
 
-    TopicTable(SourceName table, String origin, Options options, Outlet outlet, Feed.Listener listener) {
+    TopicTable(SourceName table, String origin, Options options, Collector collector, ChangeSource.Listener listener) {
         this.name = name(table);
         this.listener = listener;
-        Checkpoint last = stored(table, outlet);
+        Checkpoint last = stored(table, collector);
         this.topics = new TreeMap<>(last.topics());
-        this.plain = new MessageRows(options, table, origin, RecordLabels.COLUMNS, last.shape());
+        this.plain = new MessageRows(options, table, origin, RecordMetadata.COLUMNS, last.shape());
         this.limit = OversizedBody.limit(options);
         this.declared = MessageRows.isDeclared(options);
         this.utf8 = options.get(FormatOptions.ENCODING).orElse(UTF_8).equals(UTF_8);
@@ -81,15 +81,16 @@ final class TopicTable {
         return "table " + table.table().name();
     }
 
-    private static Checkpoint stored(SourceName table, Outlet outlet) {
-        return outlet.checkpoint(name(table))
+    private static Checkpoint stored(SourceName table, Collector collector) {
+        return collector
+                .checkpoint(name(table))
                 .map(json -> JsonMapper.shared().readValue(json, Checkpoint.class))
                 .orElse(new Checkpoint(Map.of(), null));
     }
 
     /** The topics that have been committed to a table. */
-    static Set<String> topicsOf(SourceName table, Outlet outlet) {
-        return stored(table, outlet).topics().keySet();
+    static Set<String> topicsOf(SourceName table, Collector collector) {
+        return stored(table, collector).topics().keySet();
     }
 
     @Nullable
@@ -155,7 +156,7 @@ final class TopicTable {
             body.add(record.value());
             why = body.keep();
         } catch (IOException e) {
-            // Like any other of these, it has the feed try again from its last commit.
+            // Like any other of these, it has the change source try again from its last commit.
             throw new KafkaException(e);
         }
         listener.notice(why);
@@ -173,7 +174,7 @@ final class TopicTable {
         if (topic.payload() != null || value == null) {
             return topic.payload();
         }
-        Optional<String> refusal = ArrivalFormat.marks(value)
+        Optional<String> refusal = ChangeBatchFormat.marks(value)
                 ? Optional.of("it is one of Landfall's own. Read the topic with the sink ods-model-sync")
                 : ConnectDecoder.binary(value);
         if (refusal.isPresent()) {
@@ -206,9 +207,9 @@ final class TopicTable {
         }
     }
 
-    private void hold(Arrival arrival) {
-        held.add(arrival);
-        rowBytes += arrival.rows().data().length;
+    private void hold(ChangeBatch changeBatch) {
+        held.add(changeBatch);
+        rowBytes += changeBatch.rows().data().length;
     }
 
     long heldBytes() {
@@ -219,7 +220,7 @@ final class TopicTable {
     Optional<Committer.Commit> takeCommit() {
         if (skipped > 0 && notices.isDue()) {
             listener.notice("Skipped %s of %s with no row in them: null values, heartbeats and the like."
-                    .formatted(SyncReport.counted(skipped, "message"), String.join(", ", topics.keySet())));
+                    .formatted(Plurals.counted(skipped, "message"), String.join(", ", topics.keySet())));
             skipped = 0;
             notices.done();
         }

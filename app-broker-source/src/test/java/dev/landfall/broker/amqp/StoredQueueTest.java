@@ -7,23 +7,21 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.Envelope;
 import dev.landfall.broker.MemoryOutlet;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.testkit.StoredData;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class StoredQueueTest {
     private static final String FIXTURE = "checkpoints/amqp.txt";
     private static final SourceName TABLE = new SourceName("amqp", new TablePath("", "orders"));
 
-    private static QueueTable table(MemoryOutlet outlet) {
-        return new QueueTable(TABLE, "", Options.of(SyncOptions.ALL, Map.of()), outlet);
+    private static QueueTable table(MemoryOutlet collector) {
+        return new QueueTable(TABLE, "", Options.NONE, collector);
     }
 
     private static List<Received> message(String body) {
@@ -39,14 +37,14 @@ class StoredQueueTest {
             table(made).commit("first", message("{\"total\":1.5}"));
             StoredData.writeCheckpoints(FIXTURE, made.checkpoints());
         }
-        MemoryOutlet outlet = new MemoryOutlet(StoredData.readCheckpoints(FIXTURE));
+        MemoryOutlet collector = new MemoryOutlet(StoredData.readCheckpoints(FIXTURE));
 
-        QueueTable table = table(outlet);
+        QueueTable table = table(collector);
 
         assertThat(table.has("first")).isTrue();
         assertThat(table.unacknowledged()).isEmpty();
-        assertThat(QueueTable.queuesOf(TABLE, outlet)).containsExactly("eu");
+        assertThat(QueueTable.queuesOf(TABLE, collector)).containsExactly("eu");
         table.commit("second", message("{\"note\":\"late\"}"));
-        assertThat(outlet.checkpoints().values()).singleElement().asString().contains("total", "note");
+        assertThat(collector.checkpoints().values()).singleElement().asString().contains("total", "note");
     }
 }

@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.broker.MemoryOutlet;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.testkit.StoredData;
 import java.io.IOException;
 import java.util.List;
@@ -20,13 +19,9 @@ import org.junit.jupiter.api.Test;
 class StoredTopicTest {
     private static final String FIXTURE = "checkpoints/kafka.txt";
 
-    private static TopicTable table(MemoryOutlet outlet) {
+    private static TopicTable table(MemoryOutlet collector) {
         return new TopicTable(
-                new SourceName("kafka", new TablePath("", "orders")),
-                "",
-                Options.of(SyncOptions.ALL, Map.of()),
-                outlet,
-                outlet);
+                new SourceName("kafka", new TablePath("", "orders")), "", Options.NONE, collector, collector);
     }
 
     private static Committer.Commit take(TopicTable table, long offset, String message) {
@@ -53,7 +48,7 @@ class StoredTopicTest {
         assertThat(take(table, 42, "{\"total\":5}")
                         .rows()
                         .get(0)
-                        .heading()
+                        .header()
                         .schema()
                         .columns())
                 .filteredOn(column -> column.name().equals("total"))

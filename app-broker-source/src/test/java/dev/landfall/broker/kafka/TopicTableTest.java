@@ -4,13 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.broker.MemoryOutlet;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -23,7 +21,7 @@ class TopicTableTest {
         TopicTable table = new TopicTable(
                 new SourceName("kafka", new TablePath("", "t")),
                 "",
-                Options.of(SyncOptions.ALL, Map.of()),
+                Options.NONE,
                 new MemoryOutlet(),
                 new MemoryOutlet());
         table.begin("t", "id");
@@ -41,7 +39,7 @@ class TopicTableTest {
 
         assertThat(commits).singleElement().satisfies(commit -> {
             int messages = commit.rows().stream()
-                            .mapToInt(arrival -> arrival.rows().size())
+                            .mapToInt(changeBatch -> changeBatch.rows().size())
                             .sum()
                     / 20_000;
             assertThat(messages).isBetween(1, 6);

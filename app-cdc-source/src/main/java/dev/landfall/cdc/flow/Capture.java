@@ -1,17 +1,17 @@
 package dev.landfall.cdc.flow;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.options.CaptureOptions;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.TransformOptions;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CaptureOptions;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.TransformOptions;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
 import dev.landfall.engine.plan.TableSelection;
 import dev.landfall.engine.plan.UnusedRules;
 import java.time.Duration;
@@ -23,13 +23,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a database and then follows its log, on one connection after another. */
-public final class Capture implements Feed {
+public final class Capture implements ChangeSource {
     private static final Duration PAUSE = Duration.ofSeconds(1);
     private static final String EVERY_TABLE = "*";
 
     private final Options options;
     private final Supplier<SourceLog<?>> logs;
-    private final Concealment concealment;
+    private final MaskGuard maskGuard;
     private final Set<String> told = new HashSet<>();
     private final RepeatedFailure failures = new RepeatedFailure();
     private List<String> recopy;
@@ -38,26 +38,26 @@ public final class Capture implements Feed {
     public Capture(Options options, Supplier<SourceLog<?>> logs) {
         this.options = options;
         this.logs = logs;
-        this.concealment = new Concealment(options);
+        this.maskGuard = new MaskGuard(options);
         this.recopy = options.all(CaptureOptions.RECOPY);
     }
 
     @Override
-    public void run(Outlet outlet, Listener listener) throws InterruptedException {
+    public void run(Collector collector, Listener listener) throws InterruptedException {
         boolean afresh = false;
         boolean skippedFailure = false;
         while (true) {
             try (SourceLog<?> log = logs.get()) {
-                follow(log, outlet, listener, afresh);
+                follow(log, collector, listener, afresh);
             } catch (SourceLog.Gap gap) {
-                outlet.abort();
+                collector.abort();
                 checkMayCopyAfresh(String.valueOf(gap.getMessage()), afresh, listener);
                 afresh = true;
             } catch (LandfallException e) {
-                if (Outlet.Lost.caused(e) || (!begun && e.kind() != LandfallException.Kind.TRANSIENT)) {
+                if (Collector.Lost.caused(e) || (!begun && e.kind() != LandfallException.Kind.TRANSIENT)) {
                     throw e;
                 }
-                outlet.abort();
+                collector.abort();
                 afresh = failures.hasRunOutOfTries();
                 if (afresh) {
                     checkMayCopyAfresh(
@@ -86,7 +86,7 @@ public final class Capture implements Feed {
         listener.notice(why + " Every table is copied afresh.");
     }
 
-    private <S extends Shape> void follow(SourceLog<S> log, Outlet outlet, Listener listener, boolean afresh)
+    private <S extends LogSchema> void follow(SourceLog<S> log, Collector collector, Listener listener, boolean afresh)
             throws InterruptedException {
         log.check(notice -> {
             if (told.add(notice)) {
@@ -95,8 +95,9 @@ public final class Capture implements Feed {
         });
         Source source = log.source();
         String origin = source.identity();
-        Sender sender = new Sender(outlet, options.get(SyncOptions.NAME).orElseGet(source::name), origin);
-        Checkpoint last = Checkpoint.read(outlet).orElse(null);
+        ChangeSender sender =
+                new ChangeSender(collector, options.get(SyncOptions.NAME).orElseGet(source::name), origin);
+        Checkpoint last = Checkpoint.read(collector).orElse(null);
         String startFrom = options.get(CursorOptions.START_FROM).orElse(null);
         boolean adopts = startFrom != null && (last == null || !startFrom.equals(last.startFrom()));
         if (last == null && (options.has(SyncOptions.TABLE) || options.has(SyncOptions.EXCLUDE_TABLE))) {
@@ -106,11 +107,11 @@ public final class Capture implements Feed {
             });
         }
         if (!begun && (options.has(TransformOptions.TRANSFORM) || options.has(MappingOptions.EXCLUDE_COLUMN))) {
-            List<SourceTable> chosen = Choice.of(options, source).chosenTables();
+            List<SourceTable> chosen = CaptureSelection.of(options, source).chosenTables();
             List<TableSchema> earlier = Stream.ofNullable(last)
                     .flatMap(checkpoint -> checkpoint.states(log.shapeType()).stream())
                     .flatMap(state -> Stream.ofNullable(state.shape()))
-                    .map(Shape::schema)
+                    .map(LogSchema::schema)
                     .toList();
             UnusedRules.checkExclusions(options, source, chosen, earlier).forEach(listener::notice);
         }
@@ -126,7 +127,8 @@ public final class Capture implements Feed {
                                     CursorOptions.START_FROM,
                                     SyncOptions.TAKE_OVER));
         }
-        try (Following<S> following = new Following<>(options, concealment, log, sender, listener, failures, last)) {
+        try (CaptureSession<S> following =
+                new CaptureSession<>(options, maskGuard, log, sender, listener, failures, last)) {
             following.start(recopy);
             recopy = List.of();
             begun = true;
@@ -135,8 +137,12 @@ public final class Capture implements Feed {
     }
 
     /** Commits a new position, at which no table has been copied. */
-    private <S extends Shape> Checkpoint begin(
-            SourceLog<S> log, Sender sender, @Nullable Checkpoint last, String origin, @Nullable String startFrom) {
+    private <S extends LogSchema> Checkpoint begin(
+            SourceLog<S> log,
+            ChangeSender sender,
+            @Nullable Checkpoint last,
+            String origin,
+            @Nullable String startFrom) {
         List<TableState<S>> states = last == null
                 ? List.of()
                 : last.states(log.shapeType()).stream()

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cdc.flow.TableState.Need;
 import dev.landfall.cdc.flow.TableState.Standing;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.Captured;
-import dev.landfall.engine.options.CaptureOptions;
+import dev.landfall.connector.change.CaptureEvent;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.option.CaptureOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,23 +16,23 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One name among a source's tables. A log tells it what happens, and it sends what the target must do. */
-public final class CapturedTable<S extends Shape> {
+public final class CapturedTable<S extends LogSchema> {
     private final Tables<S> tables;
-    private final Sender sender;
+    private final ChangeSender sender;
     private final TablePath path;
     private final CopyState copy;
-    private final TableNews news;
+    private final TableEvents news;
     private @Nullable S shape;
     private @Nullable String doubt;
     private Standing standing;
-    private @Nullable Changes changes;
+    private @Nullable ChangeBatcher changes;
 
-    CapturedTable(Tables<S> tables, Sender sender, TableState<S> state) {
+    CapturedTable(Tables<S> tables, ChangeSender sender, TableState<S> state) {
         this.tables = tables;
         this.sender = sender;
         this.path = state.path();
         this.copy = new CopyState(state, tables::touch);
-        this.news = new TableNews(path, sender, tables::notice);
+        this.news = new TableEvents(path, sender, tables::notice);
         this.shape = state.shape();
         this.doubt = state.doubt();
         this.standing = state.standing();
@@ -86,13 +86,13 @@ public final class CapturedTable<S extends Shape> {
         return doubt == null
                 && (copy.isDue()
                         || copy.isUnderWay()
-                        || shape().filter(Shape::lacksRows).isPresent());
+                        || shape().filter(LogSchema::lacksRows).isPresent());
     }
 
     /** Takes the log's rows, until the next {@link #flush}. */
-    public Changes changes() {
+    public ChangeBatcher changes() {
         if (changes == null) {
-            changes = new Changes(sender, schema(), new Rereads<>(tables.log(), sender, this));
+            changes = new ChangeBatcher(sender, schema(), new RowRereader<>(tables.log(), sender, this));
             tables.flushLater(this);
         }
         return changes;
@@ -100,7 +100,7 @@ public final class CapturedTable<S extends Shape> {
 
     /** Sends the changes so far. */
     public void flush() {
-        Changes waiting = changes;
+        ChangeBatcher waiting = changes;
         changes = null;
         if (waiting != null) {
             waiting.flush();
@@ -110,7 +110,7 @@ public final class CapturedTable<S extends Shape> {
     public void truncate() {
         flush();
         if (flows()) {
-            sender.mark(schema(), Arrival.Piece.WHOLE, Captured.Step.TRUNCATE);
+            sender.mark(schema(), ChangeBatch.Piece.WHOLE, CaptureEvent.Step.TRUNCATE);
         }
     }
 
@@ -118,11 +118,11 @@ public final class CapturedTable<S extends Shape> {
     public void alter(S altered, Map<String, String> same) {
         flush();
         TableSchema before = schema();
-        if (!Shape.sameRows(before, altered.schema())
+        if (!LogSchema.sameRows(before, altered.schema())
                 || !before.columnNames().stream().allMatch(name -> name.equals(same.get(name)))) {
             // A copy that is under way, or about to be, has the old columns.
             copy.callOff(copy.needAfresh());
-            Edits.send(sender, before, altered.schema(), same);
+            DdlEvents.send(sender, before, altered.schema(), same);
         }
         shape = altered;
         tables.touch();
@@ -182,7 +182,7 @@ public final class CapturedTable<S extends Shape> {
         flush();
         if (shape().isPresent()) {
             news.gone();
-            sender.mark(schema(), Arrival.Piece.EDIT, Captured.Step.DROP_TABLE);
+            sender.mark(schema(), ChangeBatch.Piece.EDIT, CaptureEvent.Step.DROP_TABLE);
         } else if (isAwaited()) {
             news.leftOut();
         }
@@ -236,30 +236,30 @@ public final class CapturedTable<S extends Shape> {
         announceChanges();
     }
 
-    void beginCopy(S found, Map<String, String> same, Captured.Step step) {
+    void beginCopy(S found, Map<String, String> same, CaptureEvent.Step step) {
         flush();
         if (shape != null) {
             Map<String, String> byName = lastColumns().stream().collect(Collectors.toMap(name -> name, name -> name));
-            Edits.send(sender, schema(), found.schema(), same.isEmpty() ? byName : same);
+            DdlEvents.send(sender, schema(), found.schema(), same.isEmpty() ? byName : same);
         }
         shape = found;
         standing = Standing.KNOWN;
         copy.begin();
         news.released();
-        sender.mark(schema(), Arrival.Piece.FIRST, step);
+        sender.mark(schema(), ChangeBatch.Piece.FIRST, step);
     }
 
-    void endCopy(Captured.Step step) {
+    void endCopy(CaptureEvent.Step step) {
         flush();
         if (copy.isUnderWay()) {
             copy.end();
-            sender.mark(schema(), Arrival.Piece.LAST, step);
+            sender.mark(schema(), ChangeBatch.Piece.LAST, step);
             announceChanges();
         }
     }
 
     /** The sink gives a table what changes need, such as a column for soft deletes, when the first ones come. */
     private void announceChanges() {
-        sender.mark(schema(), Arrival.Piece.WHOLE, Captured.Step.CHANGES);
+        sender.mark(schema(), ChangeBatch.Piece.WHOLE, CaptureEvent.Step.CHANGES);
     }
 }

@@ -2,7 +2,7 @@ package dev.landfall.cdc.flow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.engine.feed.Outlet;
+import dev.landfall.connector.change.Collector;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.Base64;
@@ -36,26 +36,26 @@ record Checkpoint(
     private static final String WITHOUT_TABLES = "change log";
     private static final JsonMapper JSON = JsonMapper.shared();
 
-    static Optional<Checkpoint> read(Outlet outlet) {
-        return read(outlet, WITH_TABLES)
-                .map(full -> read(outlet, WITHOUT_TABLES)
-                        .filter(brief -> brief.number > full.number)
-                        .map(brief -> new Checkpoint(
-                                brief.number,
-                                brief.origin,
-                                brief.position,
-                                brief.startFrom,
-                                brief.adopting,
-                                brief.lastChange,
+    static Optional<Checkpoint> read(Collector collector) {
+        return read(collector, WITH_TABLES)
+                .map(full -> read(collector, WITHOUT_TABLES)
+                        .filter(jobSpec -> jobSpec.number > full.number)
+                        .map(jobSpec -> new Checkpoint(
+                                jobSpec.number,
+                                jobSpec.origin,
+                                jobSpec.position,
+                                jobSpec.startFrom,
+                                jobSpec.adopting,
+                                jobSpec.lastChange,
                                 full.tables))
                         .orElse(full));
     }
 
-    private static Optional<Checkpoint> read(Outlet outlet, String name) {
-        return outlet.checkpoint(name).map(json -> JSON.readValue(json, Checkpoint.class));
+    private static Optional<Checkpoint> read(Collector collector, String name) {
+        return collector.checkpoint(name).map(json -> JSON.readValue(json, Checkpoint.class));
     }
 
-    void commit(Sender sender) {
+    void commit(ChangeSender sender) {
         sender.commit(tables == null ? WITHOUT_TABLES : WITH_TABLES, JSON.writeValueAsString(this));
     }
 

@@ -1,7 +1,7 @@
 package dev.landfall.cdc.flow;
 
 import dev.landfall.cdc.flow.TableState.Need;
-import dev.landfall.core.source.Split;
+import dev.landfall.connector.source.Split;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

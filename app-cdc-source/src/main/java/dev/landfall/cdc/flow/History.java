@@ -2,16 +2,16 @@ package dev.landfall.cdc.flow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.engine.message.Captured;
-import dev.landfall.engine.message.Heading;
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.CaptureEvent;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -31,15 +31,15 @@ public final class History {
             Column.of("row_after", DataType.of(TypeKind.JSON)));
     private static final Instant EPOCH = Instant.ofEpochSecond(Packed.EPOCH_DAY * 86_400);
 
-    private record Entries(Heading heading, RowBatchBuilder rows) {}
+    private record Entries(BatchHeader header, RowBatchBuilder rows) {}
 
-    private final Sender sender;
+    private final ChangeSender sender;
     private final boolean kept;
     private final Map<TablePath, Entries> waiting = new LinkedHashMap<>();
     private long number;
 
     /** @param number that of the last change listed */
-    History(Sender sender, boolean kept, long number) {
+    History(ChangeSender sender, boolean kept, long number) {
         this.sender = sender;
         this.kept = kept;
         this.number = number;
@@ -55,9 +55,9 @@ public final class History {
 
     /** Lists a change to a row, whose images have the given model. */
     public void change(
-            TableSchema schema, Instant at, String operation, @Nullable Image before, @Nullable Image after) {
+            TableSchema schema, Instant at, String operation, @Nullable RowImage before, @Nullable RowImage after) {
         if (kept) {
-            Image whole = after == null ? null : after.completedBy(before);
+            RowImage whole = after == null ? null : after.completedBy(before);
             add(schema.path(), at, operation, json(schema, before), json(schema, whole));
         }
     }
@@ -70,16 +70,16 @@ public final class History {
     }
 
     /** That of a table's history. */
-    Heading heading(TablePath table) {
+    BatchHeader header(TablePath table) {
         TableSchema schema =
                 new TableSchema(new TablePath(table.schema(), table.name() + SUFFIX), COLUMNS, List.of(), null);
-        return sender.heading(schema, false, Captured.of(Captured.Step.HISTORY));
+        return sender.header(schema, false, CaptureEvent.of(CaptureEvent.Step.HISTORY));
     }
 
     private void add(TablePath table, Instant at, String operation, @Nullable String before, @Nullable String after) {
         Entries entries = waiting.computeIfAbsent(table, path -> {
-            Heading heading = heading(path);
-            return new Entries(heading, new RowBatchBuilder(heading.schema()));
+            BatchHeader header = header(path);
+            return new Entries(header, new RowBatchBuilder(header.schema()));
         });
         RowBatchBuilder out = entries.rows();
         out.beginRow();
@@ -95,12 +95,12 @@ public final class History {
         out.endRow();
         sender.hold(0);
         if (out.isFull()) {
-            sender.send(entries.heading(), out);
+            sender.send(entries.header(), out);
         }
     }
 
     /** The values that the log has, spelt as a reject's are. */
-    private static @Nullable String json(TableSchema schema, @Nullable Image image) {
+    private static @Nullable String json(TableSchema schema, @Nullable RowImage image) {
         if (image == null) {
             return null;
         }
@@ -113,7 +113,7 @@ public final class History {
     }
 
     void flush() {
-        waiting.values().forEach(entries -> sender.send(entries.heading(), entries.rows()));
+        waiting.values().forEach(entries -> sender.send(entries.header(), entries.rows()));
         waiting.clear();
     }
 }

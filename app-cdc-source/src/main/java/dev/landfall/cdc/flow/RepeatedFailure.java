@@ -1,6 +1,6 @@
 package dev.landfall.cdc.flow;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.landfall.cdc.flow;
 
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;

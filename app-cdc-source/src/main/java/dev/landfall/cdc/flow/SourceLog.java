@@ -1,13 +1,13 @@
 package dev.landfall.cdc.flow;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.SplitReader;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
+import dev.landfall.connector.source.SplitReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * One connection to a database's change log, for one thread. After {@link #check} and {@link #open} it is read event by
  * event, and tells the {@link Tables} what each means. Any failure ends it; the next one starts from the checkpoint.
  */
-public interface SourceLog<S extends Shape> extends AutoCloseable {
+public interface SourceLog<S extends LogSchema> extends AutoCloseable {
     /** The log no longer goes back to the position. */
     final class Gap extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -37,7 +37,7 @@ public interface SourceLog<S extends Shape> extends AutoCloseable {
      *
      * @param sameColumns for each column of the table's earlier shape that is still there, its name now
      * @param reached whether the log has been read just as far as the copy must start
-     * @param part whether the splits have only the rows that the target {@link Shape#lacksRows lacks}
+     * @param part whether the splits have only the rows that the target {@link LogSchema#lacksRows lacks}
      */
     record Look<S>(
             S shape,
@@ -107,7 +107,7 @@ public interface SourceLog<S extends Shape> extends AutoCloseable {
      *
      * @param landed whether the target has some version of each
      */
-    default void reread(CapturedTable<S> table, List<Image> keys, boolean landed, Consumer<RowBatch> each) {
+    default void reread(CapturedTable<S> table, List<RowImage> keys, boolean landed, Consumer<RowBatch> each) {
         throw new UnsupportedOperationException("This log has whole rows");
     }
 

@@ -2,8 +2,8 @@ package dev.landfall.cdc.flow;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Split;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Split;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.landfall.cdc.flow;
 
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.message.Captured;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.TransformOptions;
-import dev.landfall.engine.transform.Transforms;
+import dev.landfall.connector.change.CaptureEvent;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.TransformOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.transform.Transforms;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +14,11 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** The tables that a job captures. */
-public final class Tables<S extends Shape> {
+public final class Tables<S extends LogSchema> {
     private final Options options;
-    private final Concealment concealment;
+    private final MaskGuard maskGuard;
     private final SourceLog<S> log;
-    private final Sender sender;
+    private final ChangeSender sender;
     private final Consumer<String> notices;
     private final History history;
     private final Map<TablePath, CapturedTable<S>> byPath = new TreeMap<>();
@@ -27,14 +27,14 @@ public final class Tables<S extends Shape> {
 
     Tables(
             Options options,
-            Concealment concealment,
+            MaskGuard maskGuard,
             SourceLog<S> log,
-            Sender sender,
+            ChangeSender sender,
             History history,
             Consumer<String> notices,
             List<TableState<S>> states) {
         this.options = options;
-        this.concealment = concealment;
+        this.maskGuard = maskGuard;
         this.log = log;
         this.sender = sender;
         this.history = history;
@@ -53,27 +53,27 @@ public final class Tables<S extends Shape> {
 
     /** Whether the options mean a table under its new name too. */
     public boolean wouldChoose(TablePath from, TablePath to) {
-        return Choice.follows(options, log.source().name(), from, to);
+        return CaptureSelection.follows(options, log.source().name(), from, to);
     }
 
     /** Whether a table is captured or excluded by itself, so that its rows are no part of a table that it inherits from. */
     public boolean standsAlone(TablePath table) {
         return find(table).isPresent()
-                || Choice.excludes(options, log.source().name(), table)
+                || CaptureSelection.excludes(options, log.source().name(), table)
                 // It may have been created a moment ago.
-                || Choice.of(options, log.source()).chosen().contains(table);
+                || CaptureSelection.of(options, log.source()).chosen().contains(table);
     }
 
     /** Fails if a table would be captured under a name that takes a column out of reach of its mask or its exclusion. */
     public void checkStaysConcealed(CapturedTable<S> table, TablePath name) {
         if (table.shape().isPresent() && wouldChoose(table.path(), name)) {
-            concealment.checkRename(table.schema(), name);
+            maskGuard.checkRename(table.schema(), name);
         }
     }
 
     /** Tells whether a table's rows may be sent in this shape. It is held if they may be a concealed table's. */
     boolean admit(CapturedTable<S> table, S found) {
-        Optional<String> suspicion = concealment.suspicion(table, found.schema(), byPath.values());
+        Optional<String> suspicion = maskGuard.suspicion(table, found.schema(), byPath.values());
         suspicion.ifPresent(table::doubt);
         return suspicion.isEmpty();
     }
@@ -85,11 +85,11 @@ public final class Tables<S extends Shape> {
         TablePath to = shape.schema().path();
         checkStaysConcealed(table, to);
         notice(from + " has been renamed to " + to + ".");
-        Captured changes = Captured.of(Captured.Step.CHANGES);
-        Edits.renameTable(
-                sender, sender.heading(table.schema(), false, changes), sender.heading(shape.schema(), false, changes));
+        CaptureEvent changes = CaptureEvent.of(CaptureEvent.Step.CHANGES);
+        DdlEvents.renameTable(
+                sender, sender.header(table.schema(), false, changes), sender.header(shape.schema(), false, changes));
         if (history.isKept()) {
-            Edits.renameTable(sender, history.heading(from), history.heading(to));
+            DdlEvents.renameTable(sender, history.header(from), history.header(to));
         }
         CapturedTable<S> renamed = table.goOnAs(shape);
         byPath.remove(from);
@@ -115,7 +115,7 @@ public final class Tables<S extends Shape> {
     /** Takes on the chosen tables, and lets go of the others that the source lists. */
     void choose(Set<TablePath> listed, Set<TablePath> chosen) {
         flush();
-        concealment.see(listed);
+        maskGuard.see(listed);
         TableState.Standing standing = byPath.isEmpty() ? TableState.Standing.KNOWN : TableState.Standing.NEWCOMER;
         for (TablePath path : listed) {
             CapturedTable<S> table = byPath.get(path);

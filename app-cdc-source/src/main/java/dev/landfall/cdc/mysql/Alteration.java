@@ -1,7 +1,7 @@
 package dev.landfall.cdc.mysql;
 
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,24 +24,24 @@ final class Alteration {
 
     private static final List<String> GENERATED_KEY = List.of("my_row_id");
 
-    private final MySqlShape shape;
+    private final MySqlLogSchema shape;
     private final boolean mariadb;
     private final String charset;
     private final List<Slot> slots = new ArrayList<>();
     private final List<Map.Entry<Slot, Optional<String>>> placings = new ArrayList<>();
-    private final List<MySqlShape.Cascade> cascades;
+    private final List<MySqlLogSchema.Cascade> cascades;
     private final Name table;
     private boolean exact;
     private boolean unlogged;
     private @Nullable String doubt;
 
     /** @param plain whether the statement means what it says by default */
-    Alteration(Name table, MySqlShape shape, List<Words> clauses, boolean mariadb, boolean plain) {
+    Alteration(Name table, MySqlLogSchema shape, List<SqlTokens> clauses, boolean mariadb, boolean plain) {
         this.table = table;
         this.shape = shape;
         this.mariadb = mariadb;
         this.cascades = new ArrayList<>(shape.cascades());
-        this.exact = plain && shape.trust() == MySqlShape.Trust.EXACT;
+        this.exact = plain && shape.trust() == MySqlLogSchema.Trust.EXACT;
         // A new default holds for the columns of the same statement, wherever they stand in it.
         this.charset = clauses.stream()
                 .filter(clause -> Clause.read(clause.ahead()) == Clause.CHARSET)
@@ -64,7 +64,7 @@ final class Alteration {
                         == slots.size();
     }
 
-    private boolean apply(Words clause) {
+    private boolean apply(SqlTokens clause) {
         boolean keyed = !shape.schema().key().isEmpty();
         return switch (Clause.read(clause)) {
             case HARMLESS, CHARSET -> true;
@@ -82,7 +82,7 @@ final class Alteration {
         };
     }
 
-    private boolean add(Words clause) {
+    private boolean add(SqlTokens clause) {
         boolean optional = clause.take("IF", "NOT", "EXISTS");
         if (clause.peek().is("(")) {
             return clause.enclosed().clauses().stream()
@@ -101,7 +101,7 @@ final class Alteration {
         return parsed.isPresent();
     }
 
-    private boolean drop(Words clause) {
+    private boolean drop(SqlTokens clause) {
         boolean optional = clause.take("IF", "EXISTS");
         int at = find(clause.next().text());
         if (at >= 0) {
@@ -111,7 +111,7 @@ final class Alteration {
     }
 
     /** The server names some constraints after their table, and renames them with it. */
-    private boolean dropCascade(Words clause) {
+    private boolean dropCascade(SqlTokens clause) {
         clause.take("IF", "EXISTS");
         String name = clause.next().text();
         return cascades.removeIf(cascade ->
@@ -120,7 +120,7 @@ final class Alteration {
                 || cascades.isEmpty();
     }
 
-    private boolean change(Words clause, boolean renames, boolean redefines) {
+    private boolean change(SqlTokens clause, boolean renames, boolean redefines) {
         clause.take("COLUMN");
         boolean optional = clause.take("IF", "EXISTS");
         String from = clause.next().text();
@@ -129,7 +129,7 @@ final class Alteration {
         }
         String to = renames ? clause.next().text() : from;
         int at = find(from);
-        if (!from.equals(to) && (from + to).contains(Queries.UNREAD)) {
+        if (!from.equals(to) && (from + to).contains(QueryEvents.UNREAD)) {
             return doubt("its names are in another character set than UTF-8");
         } else if (at < 0) {
             return optional
@@ -142,7 +142,7 @@ final class Alteration {
         return !to.isEmpty() && (!redefines || redefine(at, clause));
     }
 
-    private boolean redefine(int at, Words clause) {
+    private boolean redefine(int at, SqlTokens clause) {
         Slot old = slots.get(at);
         Definition now =
                 Definition.parse(old.column().name(), clause, charset, mariadb).orElse(null);
@@ -211,7 +211,7 @@ final class Alteration {
     }
 
     /** Nothing if no shape is left to tell of. */
-    Optional<MySqlShape> result() {
+    Optional<MySqlLogSchema> result() {
         List<Slot> kept = exact
                 ? slots
                 : slots.stream().filter(slot -> slot.original() != null).toList();
@@ -225,8 +225,9 @@ final class Alteration {
                         .filter(same::containsKey)
                         .map(same::get)
                         .toList());
-        MySqlShape altered = shape.with(schema, kept.stream().map(Slot::charset).toList(), charset)
+        MySqlLogSchema altered = shape.with(
+                        schema, kept.stream().map(Slot::charset).toList(), charset)
                 .with(List.copyOf(cascades));
-        return Optional.of(exact || !shape.trust().readsRows() ? altered : altered.with(MySqlShape.Trust.NAMES));
+        return Optional.of(exact || !shape.trust().readsRows() ? altered : altered.with(MySqlLogSchema.Trust.NAMES));
     }
 }

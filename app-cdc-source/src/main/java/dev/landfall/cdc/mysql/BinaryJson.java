@@ -2,7 +2,7 @@ package dev.landfall.cdc.mysql;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowBatchBuilder;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;

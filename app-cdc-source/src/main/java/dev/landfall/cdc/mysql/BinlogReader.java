@@ -33,7 +33,7 @@ final class BinlogReader implements Progress {
     private final Transaction transaction;
 
     /** Where reading was to go on, until the server has said in which file it does. */
-    private @Nullable Place resumed;
+    private @Nullable BinlogPosition resumed;
 
     private String file;
     private long created;
@@ -44,7 +44,7 @@ final class BinlogReader implements Progress {
     private boolean standalone;
     private boolean withoutEffect;
 
-    BinlogReader(Server server, MySqlSource source, Tables<MySqlShape> tables, Place place) {
+    BinlogReader(Server server, MySqlSource source, Tables<MySqlLogSchema> tables, BinlogPosition place) {
         this.resumed = place;
         this.serverId = place.serverId();
         this.gtids = new Gtids(place.gtids(), server.mariadb());
@@ -53,10 +53,10 @@ final class BinlogReader implements Progress {
         moveTo(place.offset());
     }
 
-    Place place() {
+    BinlogPosition place() {
         return resumed != null
                 ? resumed
-                : new Place(
+                : new BinlogPosition(
                         file,
                         created,
                         offset,
@@ -171,8 +171,8 @@ final class BinlogReader implements Progress {
     }
 
     private void query(ByteBuffer event, Instant at) {
-        Statements.Statement statement = Queries.read(event, at);
-        Words words = statement.words();
+        Statements.Statement statement = QueryEvents.read(event, at);
+        SqlTokens words = statement.words();
         if (words.take("BEGIN")) {
             standalone = false;
         } else if (words.take("XA", "START")) {
@@ -203,6 +203,6 @@ final class BinlogReader implements Progress {
 
     private void moveTo(long place) {
         offset = place;
-        order = Place.order(file, place);
+        order = BinlogPosition.order(file, place);
     }
 }

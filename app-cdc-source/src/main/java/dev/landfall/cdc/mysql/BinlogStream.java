@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import com.github.shyiko.mysql.binlog.network.protocol.ErrorPacket;
-import dev.landfall.cdc.flow.Backlog;
+import dev.landfall.cdc.flow.EventBuffer;
 import dev.landfall.cdc.flow.SourceLog;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.mysql.MySqlDialect;
@@ -37,12 +37,12 @@ final class BinlogStream implements AutoCloseable {
     private static final Logger LIBRARY_LOG = Logger.getLogger(BinaryLogClient.class.getPackageName());
 
     private final Server server;
-    private final Backlog backlog;
+    private final EventBuffer backlog;
     private final BinaryLogClient client;
     private final Socket socket = new Socket();
     private volatile boolean closed;
 
-    BinlogStream(Endpoint endpoint, Server server, Place place, Backlog backlog) {
+    BinlogStream(Endpoint endpoint, Server server, BinlogPosition place, EventBuffer backlog) {
         CLIENT_LOG.setLevel(Level.OFF);
         LIBRARY_LOG.setLevel(Level.OFF);
         this.server = server;

@@ -3,9 +3,9 @@ package dev.landfall.cdc.mysql;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cdc.flow.CapturedTable;
-import dev.landfall.cdc.flow.Image;
+import dev.landfall.cdc.flow.RowImage;
 import dev.landfall.cdc.flow.Tables;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.reader.mysql.MySqlSource;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,33 +27,38 @@ final class Cascades implements AutoCloseable {
 
     private final Server server;
     private final MySqlSource source;
-    private final Tables<MySqlShape> tables;
-    private final Captives captives;
+    private final Tables<MySqlLogSchema> tables;
+    private final CapturedTables capturedTables;
     private final Progress progress;
 
     /** The tables that the waiting cascades may have changed, each with a parent to name. */
-    private final Map<CapturedTable<MySqlShape>, Name> owed = new LinkedHashMap<>();
+    private final Map<CapturedTable<MySqlLogSchema>, Name> owed = new LinkedHashMap<>();
 
-    private @Nullable Fallout waiting;
-    private @Nullable Past past;
+    private @Nullable CascadeEffects waiting;
+    private @Nullable RowHistory rowHistory;
 
     /** It takes over once the log has reached its snapshot. */
-    private @Nullable Past next;
+    private @Nullable RowHistory next;
 
     private long version = -1;
 
-    Cascades(Server server, MySqlSource source, Tables<MySqlShape> tables, Captives captives, Progress progress) {
+    Cascades(
+            Server server,
+            MySqlSource source,
+            Tables<MySqlLogSchema> tables,
+            CapturedTables capturedTables,
+            Progress progress) {
         this.server = server;
         this.source = source;
         this.tables = tables;
-        this.captives = captives;
+        this.capturedTables = capturedTables;
         this.progress = progress;
     }
 
     /** Hears of a row that has been written to a table which cascades reach. */
-    void written(Name table, Image row) {
-        if (past != null) {
-            past.add(table, row);
+    void written(Name table, RowImage row) {
+        if (rowHistory != null) {
+            rowHistory.add(table, row);
         }
         if (next != null) {
             next.add(table, row);
@@ -61,10 +66,14 @@ final class Cascades implements AutoCloseable {
     }
 
     /** Hears that a parent's row has been deleted or given another key, which may have gone on into this table. */
-    void reach(CapturedTable<MySqlShape> table, MySqlShape.Cascade cascade, Image before, @Nullable Image after) {
+    void reach(
+            CapturedTable<MySqlLogSchema> table,
+            MySqlLogSchema.Cascade cascade,
+            RowImage before,
+            @Nullable RowImage after) {
         takeOver();
-        if (waiting == null && past != null) {
-            waiting = new Fallout(past);
+        if (waiting == null && rowHistory != null) {
+            waiting = new CascadeEffects(rowHistory);
         }
         if (waiting == null || !waiting.add(cascade, before, after)) {
             giveUp(table, cascade.parent());
@@ -77,24 +86,24 @@ final class Cascades implements AutoCloseable {
         }
     }
 
-    static void giveUp(CapturedTable<MySqlShape> table, Name parent) {
+    static void giveUp(CapturedTable<MySqlLogSchema> table, Name parent) {
         table.refresh("a change to " + parent.table()
                 + " may have cascaded into it, and its rows cannot be told from the others");
     }
 
     /** Reads the rows that the waiting cascades may have changed. */
     void settle() {
-        Fallout fallout = waiting;
+        CascadeEffects cascadeEffects = waiting;
         waiting = null;
-        if (fallout != null && !owed.isEmpty()) {
+        if (cascadeEffects != null && !owed.isEmpty()) {
             try (Snapshot now = snapshot()) {
-                fallout.trace(now);
+                cascadeEffects.trace(now);
                 // Before any is mended, since the rows that this brings can be too many for a trail.
-                List<CapturedTable<MySqlShape>> traced = owed.keySet().stream()
-                        .filter(table -> fallout.isTraced(server.name(table.path())))
+                List<CapturedTable<MySqlLogSchema>> traced = owed.keySet().stream()
+                        .filter(table -> cascadeEffects.isTraced(server.name(table.path())))
                         .toList();
-                for (CapturedTable<MySqlShape> table : traced) {
-                    if (fallout.mend(server.name(table.path()), now, this::written)) {
+                for (CapturedTable<MySqlLogSchema> table : traced) {
+                    if (cascadeEffects.mend(server.name(table.path()), now, this::written)) {
                         owed.remove(table);
                     }
                 }
@@ -110,13 +119,14 @@ final class Cascades implements AutoCloseable {
     void flush() {
         settle();
         takeOver();
-        if (past != null && past.age().compareTo(Snapshot.LIFE) > 0) {
-            past.close();
-            past = null;
+        if (rowHistory != null && rowHistory.age().compareTo(Snapshot.LIFE) > 0) {
+            rowHistory.close();
+            rowHistory = null;
             version = -1;
         }
         if (next == null
-                && (version != tables.version() || (past != null && past.age().compareTo(RENEWAL) >= 0))) {
+                && (version != tables.version()
+                        || (rowHistory != null && rowHistory.age().compareTo(RENEWAL) >= 0))) {
             version = tables.version();
             renew();
             takeOver();
@@ -124,11 +134,12 @@ final class Cascades implements AutoCloseable {
     }
 
     private void renew() {
-        List<MySqlShape.Cascade> own = new ArrayList<>();
+        List<MySqlLogSchema.Cascade> own = new ArrayList<>();
         boolean needed = false;
-        for (CapturedTable<MySqlShape> table : tables.all()) {
-            MySqlShape shape = table.shape().orElse(null);
-            for (MySqlShape.Cascade cascade : shape == null ? List.<MySqlShape.Cascade>of() : shape.cascades()) {
+        for (CapturedTable<MySqlLogSchema> table : tables.all()) {
+            MySqlLogSchema shape = table.shape().orElse(null);
+            for (MySqlLogSchema.Cascade cascade :
+                    shape == null ? List.<MySqlLogSchema.Cascade>of() : shape.cascades()) {
                 needed |= cascade.onUpdate()
                         || !TableMap.deletesInTarget(
                                 cascade, requireNonNull(shape).schema());
@@ -142,7 +153,7 @@ final class Cascades implements AutoCloseable {
             return;
         }
         try {
-            next = new Past(captives, own, this::snapshot);
+            next = new RowHistory(capturedTables, own, this::snapshot);
         } catch (LandfallException e) {
             version = -1;
         }
@@ -151,8 +162,8 @@ final class Cascades implements AutoCloseable {
     private void takeOver() {
         if (next != null && progress.order() >= next.snapshot().end()) {
             settle();
-            Optional.ofNullable(past).ifPresent(Past::close);
-            past = next;
+            Optional.ofNullable(rowHistory).ifPresent(RowHistory::close);
+            rowHistory = next;
             next = null;
         }
     }
@@ -163,8 +174,8 @@ final class Cascades implements AutoCloseable {
 
     @Override
     public void close() {
-        Stream.of(past, next).filter(Objects::nonNull).forEach(Past::close);
-        past = null;
+        Stream.of(rowHistory, next).filter(Objects::nonNull).forEach(RowHistory::close);
+        rowHistory = null;
         next = null;
     }
 }

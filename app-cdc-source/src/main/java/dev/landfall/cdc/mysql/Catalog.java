@@ -3,15 +3,14 @@ package dev.landfall.cdc.mysql;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cdc.flow.SourceLog;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.engine.plan.ExcludedColumns;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitPlan;
+import dev.landfall.connector.source.SplitReader;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlCatalog;
@@ -19,6 +18,7 @@ import dev.landfall.jdbc.mysql.MySqlColumn;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlTable;
 import dev.landfall.reader.mysql.MySqlSource;
+import dev.landfall.transform.ExcludedColumns;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,16 +40,16 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
     private static final int NO_LOCK_PRIVILEGE = 1044;
     static final int LOCK_WAIT_TIMEOUT = 1205;
 
-    private record Described(MySqlTable table, MySqlShape shape, boolean transactional) {}
+    private record Described(MySqlTable table, MySqlLogSchema shape, boolean transactional) {}
 
-    MySqlShape adopt(TablePath path) {
+    MySqlLogSchema adopt(TablePath path) {
         return server.database()
                 .call(session -> describe(session, path))
                 .shape()
-                .with(MySqlShape.Trust.ADOPTED);
+                .with(MySqlLogSchema.Trust.ADOPTED);
     }
 
-    MySqlShape shape(TablePath path, Storage storage) {
+    MySqlLogSchema shape(TablePath path, StorageIds storage) {
         return server.database()
                 .call(session -> describe(session, path, storage))
                 .shape();
@@ -59,7 +59,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
      * @param read how far the log has been read
      * @param gtids the transactions before that place, where they are known
      */
-    Optional<SourceLog.Look<MySqlShape>> look(TablePath path, LongSupplier read, Supplier<@Nullable String> gtids) {
+    Optional<SourceLog.Look<MySqlLogSchema>> look(TablePath path, LongSupplier read, Supplier<@Nullable String> gtids) {
         Database database = server.database();
         if (database.call(session -> session.texts(
                         "select table_name from information_schema.tables where table_schema = database() and table_name = ?",
@@ -67,7 +67,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
                 .isEmpty()) {
             return Optional.empty();
         }
-        TableRead rows = source.read(new SourceTable(path, SourceTable.Kind.TABLE), Selection.ALL);
+        Scan rows = source.read(new SourceTable(path, SourceTable.Kind.TABLE), Selection.ALL);
         Described found = database.call(session -> describe(session, path));
         AtomicLong moment = new AtomicLong();
         Consumer<Session> snapshot =
@@ -110,11 +110,11 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
     }
 
     /** Starts a transaction that sees the table just as it was at the place that this returns. */
-    private Place snapshot(Session session, Described found) {
+    private BinlogPosition snapshot(Session session, Described found) {
         if (server.mariadb() && found.transactional()) {
             return server.startSnapshot(session);
         }
-        Optional<Place> unlocked = found.transactional()
+        Optional<BinlogPosition> unlocked = found.transactional()
                 ? server.startSnapshotBetweenCommits(
                         session, found.table().schema().key().isEmpty())
                 : Optional.empty();
@@ -122,7 +122,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
     }
 
     /** The lock is waited for a second at most, and held for two statements. */
-    private Place snapshotUnderLock(Session session, Described found) {
+    private BinlogPosition snapshotUnderLock(Session session, Described found) {
         String table = SQL.quote(found.table().schema().path());
         Session locker = server.database().session();
         try {
@@ -146,10 +146,10 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
     }
 
     private Described describe(Session session, TablePath path) {
-        return describe(session, path, Storage.read(server, session));
+        return describe(session, path, StorageIds.read(server, session));
     }
 
-    private Described describe(Session session, TablePath path, Storage storage) {
+    private Described describe(Session session, TablePath path, StorageIds storage) {
         session.begin();
         MySqlTable table = new MySqlCatalog(session).describe(path);
         if (table.view()) {
@@ -180,7 +180,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
         Matcher charset = CHARSET.matcher(options);
         return new Described(
                 table,
-                new MySqlShape(
+                new MySqlLogSchema(
                         table.schema(),
                         table.columns().stream().map(MySqlColumn::charset).toList(),
                         charset.find() ? charset.group(1) : "",
@@ -190,7 +190,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
                                 .cascadesInto(server.name(path), definition),
                         storage.of(path).orElse(""),
                         CatalogEntry.created(session, path).orElse(null),
-                        MySqlShape.Trust.EXACT),
+                        MySqlLogSchema.Trust.EXACT),
                 transactional);
     }
 }

@@ -2,9 +2,9 @@ package dev.landfall.cdc.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlTypes;
@@ -73,18 +73,18 @@ record CatalogEntry(List<Definition> columns, String created) {
         return columns.stream().map(each -> each.column().name()).toList();
     }
 
-    boolean hasColumnsOf(MySqlShape shape) {
+    boolean hasColumnsOf(MySqlLogSchema shape) {
         return columnNames().equals(shape.schema().columnNames())
                 && IntStream.range(0, columns.size()).allMatch(i -> hasTypeOf(shape, i));
     }
 
     /** False if the shape does not say when its table was created. */
-    boolean isOtherTableThan(MySqlShape shape) {
+    boolean isOtherTableThan(MySqlLogSchema shape) {
         return shape.created() != null && !created.equals(shape.created());
     }
 
     /** Whether a row of this table would get a wrong value if it were read by the shape, which has as many columns. */
-    boolean isMisreadBy(MySqlShape shape) {
+    boolean isMisreadBy(MySqlLogSchema shape) {
         List<String> names = columnNames();
         return IntStream.range(0, columns.size()).anyMatch(i -> {
             Column known = shape.schema().columns().get(i);
@@ -96,7 +96,7 @@ record CatalogEntry(List<Definition> columns, String created) {
         });
     }
 
-    private boolean hasTypeOf(MySqlShape shape, int place) {
+    private boolean hasTypeOf(MySqlLogSchema shape, int place) {
         Definition column = columns.get(place);
         return column.column()
                         .declaredType()

@@ -1,6 +1,6 @@
 package dev.landfall.cdc.mysql;
 
-import dev.landfall.core.schema.Column;
+import dev.landfall.connector.schema.Column;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 

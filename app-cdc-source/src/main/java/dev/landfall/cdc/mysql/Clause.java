@@ -36,7 +36,7 @@ enum Clause {
     private static final Set<String> LASTING_ENGINES = Set.of("INNODB", "MYISAM", "ARIA");
 
     /** Moves past the keywords, to the name of a column or constraint if the clause has one. */
-    static Clause read(Words words) {
+    static Clause read(SqlTokens words) {
         if (words.take("ADD")) {
             return add(words);
         } else if (words.take("DROP")) {
@@ -71,7 +71,7 @@ enum Clause {
         return options(words.ahead());
     }
 
-    private static Clause add(Words words) {
+    private static Clause add(SqlTokens words) {
         if (words.take("CONSTRAINT")) {
             words.take("IF", "NOT", "EXISTS");
             if (!words.ahead().takeAny("CHECK", "UNIQUE", "PRIMARY", "FOREIGN")) {
@@ -95,7 +95,7 @@ enum Clause {
         return ADD_COLUMN;
     }
 
-    private static Clause drop(Words words) {
+    private static Clause drop(SqlTokens words) {
         if (words.takeAny("PRIMARY", "PARTITION") || isVersioning(words)) {
             return REWRITE;
         } else if (words.take("CHECK") || isPeriod(words)) {
@@ -111,16 +111,16 @@ enum Clause {
         return DROP_COLUMN;
     }
 
-    private static boolean isVersioning(Words words) {
+    private static boolean isVersioning(SqlTokens words) {
         return words.take("SYSTEM", "VERSIONING") || words.take("PERIOD", "FOR", "SYSTEM_TIME");
     }
 
-    private static boolean isPeriod(Words words) {
+    private static boolean isPeriod(SqlTokens words) {
         return words.take("PERIOD", "FOR") || words.take("PERIOD", "IF");
     }
 
     /** Table options need no commas between them, nor does partitioning after them. */
-    private static Clause options(Words words) {
+    private static Clause options(SqlTokens words) {
         Clause clause = HARMLESS;
         while (!words.atEnd() && !words.take("PARTITION", "BY") && !words.take("REMOVE", "PARTITIONING")) {
             words.takeAny("DEFAULT", "DATA", "INDEX");

@@ -3,10 +3,10 @@ package dev.landfall.cdc.mysql;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.schema.Widening;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.schema.Widening;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlTypes;
 import java.util.Collections;
@@ -40,7 +40,7 @@ record Definition(
     private static final int[][] WIDTHS = {{4, 3}, {6, 5}, {9, 8}, {11, 10}, {20, 20}};
 
     /** Reads all that is left of a clause. Gives nothing unless every word is understood. */
-    static Optional<Definition> parse(String name, Words words, String tableCharset, boolean mariadb) {
+    static Optional<Definition> parse(String name, SqlTokens words, String tableCharset, boolean mariadb) {
         String typed = words.next().text().toLowerCase(Locale.ROOT);
         String type = SYNONYMS.getOrDefault(typed, typed);
         boolean labelled = type.equals("enum") || type.equals("set");
@@ -107,8 +107,8 @@ record Definition(
     }
 
     /** The character set that some table options name, or that their collation does. */
-    static String charsetIn(Words options) {
-        Words words = Stream.of(List.of("CHARSET"), List.of("CHARACTER", "SET"), List.of("COLLATE"))
+    static String charsetIn(SqlTokens options) {
+        SqlTokens words = Stream.of(List.of("CHARSET"), List.of("CHARACTER", "SET"), List.of("COLLATE"))
                 .flatMap(keywords ->
                         Stream.of(options.ahead()).filter(ahead -> ahead.skipPast(keywords.toArray(String[]::new))))
                 .findFirst()
@@ -163,7 +163,7 @@ record Definition(
     }
 
     /** Moves past a number, a text or a function of the time. Anything longer leaves words that are not understood. */
-    private static String literal(Words words) {
+    private static String literal(SqlTokens words) {
         String value = (words.take("-") ? "-" : "") + words.next().text();
         words.names();
         return words.take(".") ? value + "." + words.next().text() : value;
@@ -203,7 +203,7 @@ record Definition(
 
     /** Those of an ENUM or a SET. */
     static List<String> labels(String declared) {
-        Words words = new Words(declared, true);
+        SqlTokens words = new SqlTokens(declared, true);
         words.next();
         return words.names();
     }

@@ -3,7 +3,7 @@ package dev.landfall.cdc.mysql;
 import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;

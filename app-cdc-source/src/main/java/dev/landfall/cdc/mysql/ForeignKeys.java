@@ -1,7 +1,7 @@
 package dev.landfall.cdc.mysql;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import java.util.ArrayList;
@@ -17,15 +17,15 @@ import java.util.function.Predicate;
 record ForeignKeys(Server server, Session session, Predicate<String> leftOut) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
 
-    List<MySqlShape.Cascade> cascadesInto(Name table, String definition) {
-        List<MySqlShape.Cascade> cascades = new ArrayList<>(declared(table, definition));
+    List<MySqlLogSchema.Cascade> cascadesInto(Name table, String definition) {
+        List<MySqlLogSchema.Cascade> cascades = new ArrayList<>(declared(table, definition));
         Set<Name> seen = new HashSet<>();
         // What cascades into a parent is not logged either, and goes on into its children.
         for (int i = 0; i < cascades.size(); i++) {
             Name parent = cascades.get(i).parent();
             if (seen.add(parent)) {
                 declared(parent, definition(parent))
-                        .forEach(far -> cascades.add(new MySqlShape.Cascade(
+                        .forEach(far -> cascades.add(new MySqlLogSchema.Cascade(
                                 far.name(),
                                 far.child(),
                                 far.columns(),
@@ -58,9 +58,9 @@ record ForeignKeys(Server server, Session session, Predicate<String> leftOut) {
         }
     }
 
-    private List<MySqlShape.Cascade> declared(Name table, String definition) {
-        List<MySqlShape.Cascade> cascades = new ArrayList<>();
-        Words words = new Words(definition, true);
+    private List<MySqlLogSchema.Cascade> declared(Name table, String definition) {
+        List<MySqlLogSchema.Cascade> cascades = new ArrayList<>();
+        SqlTokens words = new SqlTokens(definition, true);
         while (words.skipPast("CONSTRAINT")) {
             String name = words.next().text();
             if (!words.take("FOREIGN", "KEY")) {
@@ -73,7 +73,7 @@ record ForeignKeys(Server server, Session session, Predicate<String> leftOut) {
             String onDelete = words.take("ON", "DELETE") ? rule(words) : "";
             String onUpdate = words.take("ON", "UPDATE") ? rule(words) : "";
             if (!onDelete.isEmpty() || !onUpdate.isEmpty()) {
-                cascades.add(new MySqlShape.Cascade(
+                cascades.add(new MySqlLogSchema.Cascade(
                         name,
                         table,
                         columns,
@@ -88,7 +88,7 @@ record ForeignKeys(Server server, Session session, Predicate<String> leftOut) {
     }
 
     /** Empty for one that changes no row. */
-    private static String rule(Words words) {
+    private static String rule(SqlTokens words) {
         if (words.take("RESTRICT") || words.take("NO", "ACTION")) {
             return "";
         }

@@ -2,20 +2,20 @@ package dev.landfall.cdc.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.cdc.flow.Backlog;
 import dev.landfall.cdc.flow.CapturedTable;
+import dev.landfall.cdc.flow.EventBuffer;
 import dev.landfall.cdc.flow.SourceLog;
 import dev.landfall.cdc.flow.Tables;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Source;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.plan.ExcludedColumns;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Source;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.reader.mysql.MySqlSource;
+import dev.landfall.transform.ExcludedColumns;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The binary log of MySQL or MariaDB. */
-public final class MySqlLog implements SourceLog<MySqlShape> {
+public final class MySqlLog implements SourceLog<MySqlLogSchema> {
     /** Above the ids that people give their replicas. */
     private static final long LEAST_SERVER_ID = 1L << 30;
 
@@ -40,11 +40,11 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
     private final Database database;
     private final MySqlSource source;
     private final ExcludedColumns excluded;
-    private final Backlog backlog = new Backlog();
+    private final EventBuffer backlog = new EventBuffer();
     private @Nullable Server server;
     private @Nullable BinlogStream stream;
     private @Nullable BinlogReader reader;
-    private @Nullable Lookout lookout;
+    private @Nullable CatalogPoller catalogPoller;
     private byte @Nullable [] unfinished;
 
     public MySqlLog(Endpoint endpoint, Options options) {
@@ -56,8 +56,8 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
     }
 
     @Override
-    public Class<MySqlShape> shapeType() {
-        return MySqlShape.class;
+    public Class<MySqlLogSchema> shapeType() {
+        return MySqlLogSchema.class;
     }
 
     @Override
@@ -72,19 +72,20 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
 
     @Override
     public String begin(@Nullable String typed, @Nullable String earlier) {
-        Place place = database.call(session -> server().withGtids(
-                        session, typed == null ? server().end(session) : Place.typed(typed, server().mariadb())));
+        BinlogPosition place = database.call(session -> server().withGtids(
+                        session,
+                        typed == null ? server().end(session) : BinlogPosition.typed(typed, server().mariadb())));
         long serverId = earlier == null
                 ? ThreadLocalRandom.current().nextLong(LEAST_SERVER_ID, 2 * LEAST_SERVER_ID)
-                : Place.parse(earlier).serverId();
-        return new Place(place.file(), 0, place.offset(), place.gtids(), 0, serverId, null).toJson();
+                : BinlogPosition.parse(earlier).serverId();
+        return new BinlogPosition(place.file(), 0, place.offset(), place.gtids(), 0, serverId, null).toJson();
     }
 
     @Override
-    public void open(String position, Tables<MySqlShape> tables) {
-        Place place = Place.parse(position);
+    public void open(String position, Tables<MySqlLogSchema> tables) {
+        BinlogPosition place = BinlogPosition.parse(position);
         reader = new BinlogReader(server(), source, tables, place);
-        lookout = server().filtered() ? new Lookout(server(), catalog(), tables) : null;
+        catalogPoller = server().filtered() ? new CatalogPoller(server(), catalog(), tables) : null;
         stream = new BinlogStream(endpoint, server(), place, backlog);
         try {
             // The first event is the server's consent.
@@ -114,7 +115,7 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
 
     @Override
     public Runnable survey() {
-        Runnable filtered = lookout == null ? () -> {} : lookout.survey();
+        Runnable filtered = catalogPoller == null ? () -> {} : catalogPoller.survey();
         Runnable unlogged = reader().unloggedDdl().survey();
         return () -> {
             filtered.run();
@@ -123,7 +124,7 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
     }
 
     @Override
-    public Optional<Look<MySqlShape>> look(CapturedTable<MySqlShape> table) {
+    public Optional<Look<MySqlLogSchema>> look(CapturedTable<MySqlLogSchema> table) {
         return catalog()
                 .look(table.path(), reader()::order, () -> reader().place().gtids())
                 .map(look -> new Look<>(
@@ -135,13 +136,13 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
                         look.release()));
     }
 
-    private boolean mayBegin(CapturedTable<MySqlShape> table, MySqlShape found) {
+    private boolean mayBegin(CapturedTable<MySqlLogSchema> table, MySqlLogSchema found) {
         // The copy takes on the table's new stamp, after which nothing would tell that it had been another's.
-        if (lookout != null
+        if (catalogPoller != null
                 && table.shape()
                         .filter(known -> !known.storage().equals(found.storage()))
                         .isPresent()) {
-            lookout.checkAllStayConcealed();
+            catalogPoller.checkAllStayConcealed();
         }
         int attempt = table.copy().attempt();
         reader().unloggedDdl().beforeCopy(table);
@@ -149,9 +150,9 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
     }
 
     /** Holds a table that has both lost and gained columns with no word in the log, since one may be the other renamed. */
-    private static boolean isPlain(CapturedTable<MySqlShape> table, TableSchema found) {
+    private static boolean isPlain(CapturedTable<MySqlLogSchema> table, TableSchema found) {
         List<String> known = table.shape()
-                .filter(shape -> shape.trust() != MySqlShape.Trust.NONE)
+                .filter(shape -> shape.trust() != MySqlLogSchema.Trust.NONE)
                 .map(shape -> shape.schema().columnNames())
                 .orElse(List.of());
         List<String> lost =
@@ -161,7 +162,7 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
                 .toList();
         boolean plain = lost.isEmpty() || gained.isEmpty();
         if (!plain) {
-            Captives.hold(
+            CapturedTables.hold(
                     table,
                     "It has lost the columns (%s) and gained (%s) by DDL that the log does not show, which may have been a rename."
                             .formatted(String.join(", ", lost), String.join(", ", gained)));
@@ -177,7 +178,7 @@ public final class MySqlLog implements SourceLog<MySqlShape> {
     }
 
     @Override
-    public MySqlShape adopt(TablePath table) {
+    public MySqlLogSchema adopt(TablePath table) {
         return catalog().adopt(table);
     }
 

@@ -5,6 +5,6 @@ record Name(String database, String table) {
 
     /** Whether the log has it in bytes that could not be read. */
     boolean isUnread() {
-        return (database + table).contains(Queries.UNREAD);
+        return (database + table).contains(QueryEvents.UNREAD);
     }
 }

@@ -2,7 +2,7 @@ package dev.landfall.cdc.mysql;
 
 import org.jspecify.annotations.Nullable;
 
-/** How far a log has been read. Places are given by their {@link Place#order}. */
+/** How far a log has been read. Places are given by their {@link BinlogPosition#order}. */
 interface Progress {
 
     /** The place before the transaction that is being read, or after the last. */

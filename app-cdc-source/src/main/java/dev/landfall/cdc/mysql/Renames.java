@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.cdc.flow.CapturedTable;
 import dev.landfall.cdc.flow.Tables;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.Map;
  * Follows tables to their new names. Where one statement passes a name from one table to another, as an online schema tool does,
  * the target's table stays with the name and is copied again.
  */
-record Renames(Server server, Tables<MySqlShape> tables, Captives captives) {
+record Renames(Server server, Tables<MySqlLogSchema> tables, CapturedTables captives) {
 
     private static final String REPLACED = "another table has taken its name";
 
@@ -52,7 +52,7 @@ record Renames(Server server, Tables<MySqlShape> tables, Captives captives) {
 
     private void rename(Name from, Name to) {
         TablePath path = new TablePath("", to.table());
-        CapturedTable<MySqlShape> table = captives.find(from).orElse(null);
+        CapturedTable<MySqlLogSchema> table = captives.find(from).orElse(null);
         if (table == null
                 || table.shape().isEmpty()
                 || to.isUnread()
@@ -60,17 +60,17 @@ record Renames(Server server, Tables<MySqlShape> tables, Captives captives) {
             drop(from);
             replace(to);
         } else if (tables.wouldChoose(table.path(), path)) {
-            MySqlShape shape = table.shape().orElseThrow();
+            MySqlLogSchema shape = table.shape().orElseThrow();
             tables.rename(table, shape.with(shape.schema().withPath(path), shape.charsets(), shape.charset()));
         } else {
-            Captives.disown(table);
+            CapturedTables.disown(table);
             table.leave(path);
             replace(to);
         }
         // Foreign keys go with their tables.
-        for (CapturedTable<MySqlShape> each : tables.all()) {
+        for (CapturedTable<MySqlLogSchema> each : tables.all()) {
             each.shape().ifPresent(shape -> {
-                List<MySqlShape.Cascade> cascades = shape.cascades().stream()
+                List<MySqlLogSchema.Cascade> cascades = shape.cascades().stream()
                         .map(cascade -> cascade.renaming(from, to))
                         .toList();
                 if (!cascades.equals(shape.cascades())) {
@@ -82,13 +82,13 @@ record Renames(Server server, Tables<MySqlShape> tables, Captives captives) {
 
     void drop(Name name) {
         captives.find(name).ifPresent(table -> {
-            Captives.disown(table);
+            CapturedTables.disown(table);
             table.drop();
         });
     }
 
     void replace(Name name) {
         captives.distrust(name, REPLACED);
-        captives.find(name).ifPresent(Captives::disown);
+        captives.find(name).ifPresent(CapturedTables::disown);
     }
 }

@@ -2,7 +2,7 @@ package dev.landfall.cdc.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Session;
 import java.time.Duration;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.landfall.cdc.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
@@ -104,7 +104,7 @@ record Server(
             } else if (!filters.equals(List.of("", ""))) {
                 // Only InnoDB's own list shows a TRUNCATE that the filters have hidden.
                 needed = "PROCESS";
-                session.texts("select name from " + Storage.innodbTables(mariadb) + " limit 1");
+                session.texts("select name from " + StorageIds.innodbTables(mariadb) + " limit 1");
                 return true;
             }
         } catch (LandfallException e) {
@@ -118,11 +118,11 @@ record Server(
     }
 
     /** Starts a transaction on MariaDB that sees its InnoDB tables just as they were at the place that this returns. */
-    Place startSnapshot(Session session) {
+    BinlogPosition startSnapshot(Session session) {
         session.execute(SNAPSHOT);
         Map<String, String> status = session.map(
                 "show status like 'binlog\\_snapshot\\_%'", row -> row.getString(1), row -> row.getString(2));
-        return new Place(
+        return new BinlogPosition(
                 status.getOrDefault("Binlog_snapshot_file", ""),
                 Long.parseLong(status.getOrDefault("Binlog_snapshot_position", "0")),
                 null);
@@ -134,9 +134,9 @@ record Server(
      *
      * @param exact whether it must also see nothing that the log has after that place
      */
-    Optional<Place> startSnapshotBetweenCommits(Session session, boolean exact) {
+    Optional<BinlogPosition> startSnapshotBetweenCommits(Session session, boolean exact) {
         for (int tries = 0; tries < TRIES_WITHOUT_LOCK; tries++) {
-            Place place = end(session);
+            BinlogPosition place = end(session);
             if (MySqlServer.isCommittingNothing(session)) {
                 session.execute(SNAPSHOT);
                 if (!exact || end(session).order() == place.order()) {
@@ -160,10 +160,10 @@ record Server(
     }
 
     /** Where the log ends. */
-    Place end(Session session) {
+    BinlogPosition end(Session session) {
         return session.first(
                         statusQuery,
-                        row -> new Place(
+                        row -> new BinlogPosition(
                                 row.getString(1),
                                 row.getLong(2),
                                 numbersTransactions && !mariadb
@@ -173,12 +173,12 @@ record Server(
     }
 
     /** The place, with its GTIDs where MariaDB can tell them, and with MySQL's in the order and the case that it expects. */
-    Place withGtids(Session session, Place place) {
+    BinlogPosition withGtids(Session session, BinlogPosition place) {
         String known = place.gtids();
         if (!mariadb && known != null) {
             String ordered = session.texts("select gtid_subtract(" + SQL.literal(known) + ", '')")
                     .get(0);
-            return new Place(place.file(), place.offset(), ordered.replaceAll("\\s", ""));
+            return new BinlogPosition(place.file(), place.offset(), ordered.replaceAll("\\s", ""));
         } else if (!mariadb || known != null) {
             return place;
         }
@@ -188,7 +188,7 @@ record Server(
                         row -> row.getString(1))
                 .orElseThrow(() -> LandfallException.usage(
                         "The source's log has no event at %s:%s.".formatted(place.file(), place.offset())));
-        return new Place(place.file(), place.offset(), gtids);
+        return new BinlogPosition(place.file(), place.offset(), gtids);
     }
 
     /** A table's name as it is compared. */

@@ -3,10 +3,10 @@ package dev.landfall.cdc.mysql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.cdc.flow.Shape;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.cdc.flow.LogSchema;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlCatalog;
 import dev.landfall.jdbc.mysql.MySqlDialect;
@@ -91,7 +91,7 @@ final class Snapshot implements AutoCloseable {
             // The table cannot be altered from here on.
             session.execute("select 1 from " + SQL.quote(table.path()) + " limit 0");
             MySqlTable now = new MySqlCatalog(session).describe(table.path());
-            if (!Shape.sameRows(now.schema(), table)) {
+            if (!LogSchema.sameRows(now.schema(), table)) {
                 throw LandfallException.retryable(table.path() + " has been altered since.");
             }
             List<List<String>> all = List.copyOf(values);

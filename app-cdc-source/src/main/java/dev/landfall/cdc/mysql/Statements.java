@@ -33,7 +33,7 @@ final class Statements {
      * @param plain whether its text and its types mean what they do by default
      * @param doubtful whether it may have failed, or meant a temporary table
      */
-    record Statement(Words words, String database, Instant at, boolean plain, boolean doubtful) {
+    record Statement(SqlTokens words, String database, Instant at, boolean plain, boolean doubtful) {
 
         String heldFor(String why) {
             return "The source has run \"%s\", and %s.".formatted(words.outline(), why);
@@ -41,23 +41,28 @@ final class Statements {
     }
 
     private final Server server;
-    private final Tables<MySqlShape> tables;
-    private final Captives captives;
+    private final Tables<MySqlLogSchema> tables;
+    private final CapturedTables capturedTables;
     private final Renames renames;
-    private final Writes writes;
+    private final StatementWrites writes;
     private final UnloggedDdl unloggedDdl;
 
-    Statements(Server server, Tables<MySqlShape> tables, Captives captives, Writes writes, UnloggedDdl unloggedDdl) {
+    Statements(
+            Server server,
+            Tables<MySqlLogSchema> tables,
+            CapturedTables capturedTables,
+            StatementWrites writes,
+            UnloggedDdl unloggedDdl) {
         this.server = server;
         this.tables = tables;
-        this.captives = captives;
-        this.renames = new Renames(server, tables, captives);
+        this.capturedTables = capturedTables;
+        this.renames = new Renames(server, tables, capturedTables);
         this.writes = writes;
         this.unloggedDdl = unloggedDdl;
     }
 
     void apply(Statement statement) {
-        Words words = statement.words();
+        SqlTokens words = statement.words();
         if (words.take("SET", "STATEMENT")) {
             words.skipPast("FOR");
         }
@@ -71,7 +76,7 @@ final class Statements {
             boolean ignore = words.take("IGNORE");
             if (words.take("TABLE")) {
                 words.take("IF", "EXISTS");
-                new Alters(server, captives, renames).apply(table(statement), statement, !ignore);
+                new AlterHandler(server, capturedTables, renames).apply(table(statement), statement, !ignore);
             }
         } else if (words.take("RENAME", "TABLE") || words.take("RENAME", "TABLES")) {
             rename(statement);
@@ -81,7 +86,7 @@ final class Statements {
             create(statement);
         } else if (words.take("REPAIR")) {
             words.takeAny("TABLE", "TABLES", "VIEW");
-            tables(statement, name -> captives.distrust(name, "REPAIR TABLE may have changed its rows"));
+            tables(statement, name -> capturedTables.distrust(name, "REPAIR TABLE may have changed its rows"));
         } else if (!words.atEnd() && !words.takeAny(HARMLESS)) {
             writes.apply(statement);
         }
@@ -89,10 +94,10 @@ final class Statements {
 
     private void truncate(Name name, Statement statement) {
         if (statement.doubtful()) {
-            captives.distrust(name, DOUBTFUL);
+            capturedTables.distrust(name, DOUBTFUL);
             return;
         }
-        captives.find(name).ifPresent(table -> {
+        capturedTables.find(name).ifPresent(table -> {
             tables.history().event(table.path(), statement.at(), "truncate");
             table.truncate();
         });
@@ -100,10 +105,10 @@ final class Statements {
 
     /** Reads a table's name, and how long the statement was to wait for it. */
     private Name table(Statement statement) {
-        Words words = statement.words();
+        SqlTokens words = statement.words();
         Name name = words.table(server, statement.database());
         if (name.isUnread()) {
-            captives.distrustAll("the log names a table in another character set than UTF-8");
+            capturedTables.distrustAll("the log names a table in another character set than UTF-8");
         }
         if (words.take("WAIT")) {
             words.next();
@@ -129,7 +134,7 @@ final class Statements {
     }
 
     private void drop(Statement statement) {
-        Words words = statement.words();
+        SqlTokens words = statement.words();
         if (words.takeAny("TABLE", "TABLES")) {
             tables(statement, renames::drop);
         } else if (words.takeAny("DATABASE", "SCHEMA")) {
@@ -152,7 +157,7 @@ final class Statements {
     }
 
     private void create(Statement statement) {
-        Words words = statement.words();
+        SqlTokens words = statement.words();
         boolean replaces = words.take("OR", "REPLACE");
         if (words.take("TABLE")) {
             if (!words.take("IF", "NOT", "EXISTS")) {
@@ -170,9 +175,10 @@ final class Statements {
     }
 
     /** A table with no primary key goes by a unique index. */
-    private void reindex(Statement statement, Predicate<MySqlShape> rekeys) {
+    private void reindex(Statement statement, Predicate<MySqlLogSchema> rekeys) {
         statement.words().skipPast("ON");
-        captives.find(table(statement))
+        capturedTables
+                .find(table(statement))
                 .filter(table -> table.shape().map(rekeys::test).orElse(true))
                 .ifPresent(table -> table.copyAgain("its key may have changed"));
     }

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cdc.flow.CapturedTable;
 import dev.landfall.cdc.flow.History;
-import dev.landfall.cdc.flow.Image;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.cdc.flow.RowImage;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TableSchema;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,22 +31,25 @@ final class TableMap {
     /** @param places of the parent's columns; null if its rows cannot be read */
     @SuppressWarnings("ArrayRecordComponent")
     private record Child(
-            CapturedTable<MySqlShape> table, MySqlShape.Cascade cascade, int @Nullable [] places, boolean direct) {}
+            CapturedTable<MySqlLogSchema> table,
+            MySqlLogSchema.Cascade cascade,
+            int @Nullable [] places,
+            boolean direct) {}
 
     private final Name name;
-    private final Captives captives;
+    private final CapturedTables capturedTables;
     private final Cascades cascades;
     private final History history;
     private final List<Cell> cells = new ArrayList<>();
     private final int width;
     private final List<Child> children = new ArrayList<>();
-    private @Nullable CapturedTable<MySqlShape> table;
-    private Image.Decoder[] decoders = {};
+    private @Nullable CapturedTable<MySqlLogSchema> table;
+    private RowImage.Decoder[] decoders = {};
 
     /** Reads the event from its table's number on. */
-    TableMap(ByteBuffer event, Server server, Captives captives, Cascades cascades, History history) {
+    TableMap(ByteBuffer event, Server server, CapturedTables capturedTables, Cascades cascades, History history) {
         this.cascades = cascades;
-        this.captives = captives;
+        this.capturedTables = capturedTables;
         this.history = history;
         event.position(event.position() + 8);
         this.name = server.name(text(event), text(event));
@@ -57,8 +60,8 @@ final class TableMap {
         for (int i = 0; i < width && cells.size() == i; i++) {
             Optional.ofNullable(Cell.read(Byte.toUnsignedInt(types[i]), event)).ifPresent(cells::add);
         }
-        CapturedTable<MySqlShape> found = captives.find(name).orElse(null);
-        MySqlShape shape = found == null
+        CapturedTable<MySqlLogSchema> found = capturedTables.find(name).orElse(null);
+        MySqlLogSchema shape = found == null
                 ? null
                 : found.shape().filter(known -> known.trust().readsRows()).orElse(null);
         if (found != null && shape != null && fits(shape)) {
@@ -69,9 +72,9 @@ final class TableMap {
                             cells.get(i),
                             shape.schema().columns().get(i),
                             shape.charsets().get(i)))
-                    .toArray(Image.Decoder[]::new);
+                    .toArray(RowImage.Decoder[]::new);
         }
-        for (CapturedTable<MySqlShape> child : captives.childrenOf(name)) {
+        for (CapturedTable<MySqlLogSchema> child : capturedTables.childrenOf(name)) {
             child.shape().orElseThrow().cascades().stream()
                     .filter(cascade -> cascade.parent().equals(name))
                     .forEach(cascade -> children.add(
@@ -85,7 +88,7 @@ final class TableMap {
         return new String(text, UTF_8);
     }
 
-    private boolean fits(MySqlShape shape) {
+    private boolean fits(MySqlLogSchema shape) {
         List<Column> columns = shape.schema().columns();
         return (shape.hiddenColumns() || width == columns.size()) && holds(columns);
     }
@@ -98,7 +101,7 @@ final class TableMap {
     }
 
     private static Child child(
-            CapturedTable<MySqlShape> child, MySqlShape.Cascade cascade, @Nullable TableSchema parent) {
+            CapturedTable<MySqlLogSchema> child, MySqlLogSchema.Cascade cascade, @Nullable TableSchema parent) {
         if (parent == null || !parent.columnNames().containsAll(cascade.parentColumns())) {
             return new Child(child, cascade, null, false);
         }
@@ -116,7 +119,7 @@ final class TableMap {
     }
 
     /** The server matches text by its collation, which the target would not. */
-    static boolean deletesInTarget(MySqlShape.Cascade cascade, TableSchema child) {
+    static boolean deletesInTarget(MySqlLogSchema.Cascade cascade, TableSchema child) {
         return cascade.deletes()
                 && cascade.columns().stream()
                         .allMatch(name -> child.column(name)
@@ -146,7 +149,8 @@ final class TableMap {
         boolean whole =
                 Numbers.count(event) == width && allColumns(event) && (kind != Kind.UPDATE || allColumns(event));
         if (table == null || !whole) {
-            captives.find(name)
+            capturedTables
+                    .find(name)
                     .filter(CapturedTable::flows)
                     .ifPresent(found -> found.copyAgain(
                             whole
@@ -159,9 +163,9 @@ final class TableMap {
         boolean isChild = !table.shape().orElseThrow().cascades().isEmpty();
         String operation = kind.name().toLowerCase(Locale.ROOT);
         while (event.hasRemaining()) {
-            Image before = kind == Kind.INSERT ? null : image(event);
+            RowImage before = kind == Kind.INSERT ? null : image(event);
             BitSet diffs = type.partialJson() ? columnsWithDiffs(event) : null;
-            Image after = kind == Kind.DELETE ? null : image(event);
+            RowImage after = kind == Kind.DELETE ? null : image(event);
             if (diffs != null && !diffs.isEmpty()) {
                 after = patched(requireNonNull(before), requireNonNull(after), diffs);
                 if (after == null) {
@@ -183,7 +187,7 @@ final class TableMap {
         }
     }
 
-    private void cascade(Child child, Image before, @Nullable Image after) {
+    private void cascade(Child child, RowImage before, @Nullable RowImage after) {
         int[] places = child.places();
         if (places != null
                 && (Arrays.stream(places).anyMatch(before::isNull)
@@ -214,7 +218,7 @@ final class TableMap {
     }
 
     /** The row after an update, with whole values in the columns that have diffs. Null if those do not fit the row before. */
-    private @Nullable Image patched(Image before, Image after, BitSet diffs) {
+    private @Nullable RowImage patched(RowImage before, RowImage after, BitSet diffs) {
         ByteBuffer[] values = new ByteBuffer[decoders.length];
         try {
             Arrays.setAll(
@@ -227,7 +231,7 @@ final class TableMap {
         }
         byte[] data =
                 new byte[Arrays.stream(values).mapToInt(ByteBuffer::remaining).sum()];
-        Image image = new Image(decoders, data);
+        RowImage image = new RowImage(decoders, data);
         for (int i = 0, at = 0; i < values.length; i++) {
             int length = values[i].remaining();
             values[i].get(data, at, length);
@@ -244,9 +248,9 @@ final class TableMap {
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // It wraps a whole array.
-    private Image image(ByteBuffer event) {
+    private RowImage image(ByteBuffer event) {
         byte[] data = event.array();
-        Image image = new Image(decoders, data);
+        RowImage image = new RowImage(decoders, data);
         int nulls = event.position();
         int at = nulls + (width + 7) / 8;
         for (int i = 0; i < width; i++) {

@@ -2,8 +2,8 @@ package dev.landfall.cdc.mysql;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.reader.mysql.TimeText;
 import java.util.Arrays;
 

@@ -1,6 +1,6 @@
 package dev.landfall.cdc.mysql;
 
-import dev.landfall.cdc.flow.Steps;
+import dev.landfall.cdc.flow.EventCounter;
 import dev.landfall.cdc.flow.Tables;
 import dev.landfall.reader.mysql.MySqlSource;
 import java.nio.ByteBuffer;
@@ -19,13 +19,13 @@ final class Transaction {
             "an XA transaction has changed it, whose rows the log has before they are committed";
 
     private final Server server;
-    private final Tables<MySqlShape> tables;
-    private final Captives captives;
-    private final Writes writes;
+    private final Tables<MySqlLogSchema> tables;
+    private final CapturedTables capturedTables;
+    private final StatementWrites writes;
     private final Statements statements;
     private final Cascades cascades;
     private final UnloggedDdl unloggedDdl;
-    private final Steps steps;
+    private final EventCounter steps;
     private final Map<Long, ByteBuffer> announced = new HashMap<>();
     private final Map<ByteBuffer, TableMap> maps = new HashMap<>();
     private final Set<Name> touched = new HashSet<>();
@@ -33,15 +33,16 @@ final class Transaction {
     private long mappedVersion;
     private boolean distributed;
 
-    Transaction(Server server, MySqlSource source, Tables<MySqlShape> tables, Progress progress, Place place) {
+    Transaction(
+            Server server, MySqlSource source, Tables<MySqlLogSchema> tables, Progress progress, BinlogPosition place) {
         this.server = server;
         this.tables = tables;
-        this.captives = new Captives(server, tables);
-        this.unloggedDdl = new UnloggedDdl(server, tables, captives);
-        this.writes = new Writes(server, tables, progress, place.excusedUntil());
-        this.statements = new Statements(server, tables, captives, writes, unloggedDdl);
-        this.cascades = new Cascades(server, source, tables, captives, progress);
-        this.steps = new Steps(place.steps());
+        this.capturedTables = new CapturedTables(server, tables);
+        this.unloggedDdl = new UnloggedDdl(server, tables, capturedTables);
+        this.writes = new StatementWrites(server, tables, progress, place.excusedUntil());
+        this.statements = new Statements(server, tables, capturedTables, writes, unloggedDdl);
+        this.cascades = new Cascades(server, source, tables, capturedTables, progress);
+        this.steps = new EventCounter(place.steps());
     }
 
     long steps() {
@@ -56,7 +57,7 @@ final class Transaction {
         return unloggedDdl;
     }
 
-    Writes writes() {
+    StatementWrites writes() {
         return writes;
     }
 
@@ -86,7 +87,7 @@ final class Transaction {
             map = new TableMap(
                     announcement.duplicate().order(ByteOrder.LITTLE_ENDIAN),
                     server,
-                    captives,
+                    capturedTables,
                     cascades,
                     tables.history());
             maps.put(announcement, map);
@@ -99,7 +100,7 @@ final class Transaction {
     }
 
     void statement(Statements.Statement statement) {
-        Words words = statement.words();
+        SqlTokens words = statement.words();
         if (words.take("XA")) {
             twoPhase(words);
         } else if (steps.next()) {
@@ -111,8 +112,8 @@ final class Transaction {
         }
     }
 
-    private void twoPhase(Words words) {
-        Words.Word verb = words.next();
+    private void twoPhase(SqlTokens words) {
+        SqlTokens.Word verb = words.next();
         StringBuilder id = new StringBuilder();
         while (!words.atEnd()) {
             id.append(words.next().text()).append(' ');
@@ -123,9 +124,9 @@ final class Transaction {
         }
         Set<Name> changed = prepared.remove(id.toString());
         if (verb.is("COMMIT") && changed == null) {
-            captives.distrustAll("an XA transaction from before this start may have changed it");
+            capturedTables.distrustAll("an XA transaction from before this start may have changed it");
         } else if (verb.is("COMMIT") && changed != null) {
-            changed.forEach(name -> captives.distrust(name, PREPARED));
+            changed.forEach(name -> capturedTables.distrust(name, PREPARED));
         }
     }
 
@@ -135,18 +136,18 @@ final class Transaction {
 
     void prepare(boolean commitsToo) {
         if (commitsToo) {
-            touched.forEach(name -> captives.distrust(name, PREPARED));
+            touched.forEach(name -> capturedTables.distrust(name, PREPARED));
         }
     }
 
     /** The log has a rollback only where a table that has no transactions was changed too. */
     void rollBack() {
-        touched.forEach(name -> captives.distrust(name, "changes that the log has were rolled back"));
+        touched.forEach(name -> capturedTables.distrust(name, "changes that the log has were rolled back"));
     }
 
     void unknown(int type) {
         if (steps.next()) {
-            captives.distrustAll("the log has an event that Landfall cannot read, of the type " + type);
+            capturedTables.distrustAll("the log has an event that Landfall cannot read, of the type " + type);
         }
     }
 

@@ -2,8 +2,8 @@ package dev.landfall.cdc.mysql;
 
 import dev.landfall.cdc.flow.CapturedTable;
 import dev.landfall.cdc.flow.Tables;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -23,32 +23,32 @@ final class UnloggedDdl {
     private static final String CAUSE = "by DDL that the log does not have";
 
     private final Server server;
-    private final Tables<MySqlShape> tables;
-    private final Captives captives;
+    private final Tables<MySqlLogSchema> tables;
+    private final CapturedTables capturedTables;
 
     /** The log has each table by a number, which is another after any DDL on it. */
     private final Map<Name, Long> numbers = new HashMap<>();
 
     /** These differ from the catalog, and do not wait for their turn. */
-    private final Set<CapturedTable<MySqlShape>> differing = new LinkedHashSet<>();
+    private final Set<CapturedTable<MySqlLogSchema>> differing = new LinkedHashSet<>();
 
-    private final Set<CapturedTable<MySqlShape>> namedSinceSurvey = new HashSet<>();
+    private final Set<CapturedTable<MySqlLogSchema>> namedSinceSurvey = new HashSet<>();
     private int next;
 
-    UnloggedDdl(Server server, Tables<MySqlShape> tables, Captives captives) {
+    UnloggedDdl(Server server, Tables<MySqlLogSchema> tables, CapturedTables capturedTables) {
         this.server = server;
         this.tables = tables;
-        this.captives = captives;
+        this.capturedTables = capturedTables;
     }
 
     /** Hears of a statement before it is applied. Logged DDL explains a new time of creation for each table that it names. */
     void beforeStatement(Statements.Statement statement) {
         String ours = server.database().address().database();
-        Words words = statement.words();
+        SqlTokens words = statement.words();
         if (words.ahead().takeAny("ALTER", "CREATE", "DROP", "OPTIMIZE", "RENAME", "REPAIR", "TRUNCATE")
                 && (statement.database().equalsIgnoreCase(ours) || words.mentions(ours))) {
             words.texts()
-                    .flatMap(name -> captives.find(server.name(ours, name)).stream())
+                    .flatMap(name -> capturedTables.find(server.name(ours, name)).stream())
                     .forEach(table -> {
                         namedSinceSurvey.add(table);
                         table.shape()
@@ -60,8 +60,8 @@ final class UnloggedDdl {
 
     /** Hears of a table that the log has announced, before its rows are read. */
     void beforeRows(TableMap map, long number) {
-        CapturedTable<MySqlShape> table =
-                captives.find(map.name()).filter(UnloggedDdl::isFollowed).orElse(null);
+        CapturedTable<MySqlLogSchema> table =
+                capturedTables.find(map.name()).filter(UnloggedDdl::isFollowed).orElse(null);
         if (table == null || Long.valueOf(number).equals(numbers.put(map.name(), number))) {
             return;
         }
@@ -69,20 +69,20 @@ final class UnloggedDdl {
         if (catalog.differs(table)) {
             differing.add(table);
             CatalogEntry entry = catalog.of(table).orElseThrow();
-            MySqlShape shape = table.shape().orElseThrow();
+            MySqlLogSchema shape = table.shape().orElseThrow();
             boolean misread = entry.columns().size() == shape.charsets().size()
                     && map.holds(
                             entry.columns().stream().map(Definition::column).toList())
                     && entry.isMisreadBy(shape);
             if (misread || catalog.formerName(table).isPresent()) {
-                captives.distrust(
+                capturedTables.distrust(
                         map.name(), "it has changed at the source, and the log's rows may be from after that change");
             }
         }
     }
 
     /** Holds the table, or another, if the two may have traded places. Once copied, it would no longer show that. */
-    void beforeCopy(CapturedTable<MySqlShape> table) {
+    void beforeCopy(CapturedTable<MySqlLogSchema> table) {
         Entries catalog = new Entries();
         if (isKnown(table) && catalog.differs(table)) {
             catalog.holdIfRenamed(table);
@@ -92,9 +92,9 @@ final class UnloggedDdl {
 
     /** Compares a few tables. The result is to be run once the log has been read up to a later moment. */
     Runnable survey() {
-        List<CapturedTable<MySqlShape>> all =
+        List<CapturedTable<MySqlLogSchema>> all =
                 tables.all().stream().filter(UnloggedDdl::isFollowed).toList();
-        Set<CapturedTable<MySqlShape>> due = new LinkedHashSet<>(differing);
+        Set<CapturedTable<MySqlLogSchema>> due = new LinkedHashSet<>(differing);
         differing.clear();
         for (int i = 0; i < Math.min(TABLES_PER_SURVEY, all.size()); i++) {
             next = (next + 1) % all.size();
@@ -105,8 +105,8 @@ final class UnloggedDdl {
         List.copyOf(due).stream()
                 .filter(table -> isKnown(table) && catalog.differs(table))
                 .forEach(table -> due.addAll(lookalikes(table)));
-        Map<CapturedTable<MySqlShape>, Optional<MySqlShape>> before = new HashMap<>();
-        for (CapturedTable<MySqlShape> table : due) {
+        Map<CapturedTable<MySqlLogSchema>, Optional<MySqlLogSchema>> before = new HashMap<>();
+        for (CapturedTable<MySqlLogSchema> table : due) {
             catalog.of(table);
             before.put(table, table.shape());
         }
@@ -120,10 +120,10 @@ final class UnloggedDdl {
         };
     }
 
-    private void follow(CapturedTable<MySqlShape> table, CatalogEntry entry) {
-        MySqlShape shape = table.shape().orElseThrow();
+    private void follow(CapturedTable<MySqlLogSchema> table, CatalogEntry entry) {
+        MySqlLogSchema shape = table.shape().orElseThrow();
         if (entry.isGone()) {
-            Captives.disown(table);
+            CapturedTables.disown(table);
             table.drop();
         } else if (!entry.hasColumnsOf(shape)) {
             table.copyAgain("it has been altered " + CAUSE);
@@ -135,14 +135,14 @@ final class UnloggedDdl {
     }
 
     /** The tables that have this one's columns, but not its masks or exclusions. */
-    private List<CapturedTable<MySqlShape>> lookalikes(CapturedTable<MySqlShape> table) {
+    private List<CapturedTable<MySqlLogSchema>> lookalikes(CapturedTable<MySqlLogSchema> table) {
         List<String> columns = columnNames(table);
         return tables.all().stream()
                 .filter(other -> isKnown(other) && columnNames(other).equals(columns) && wouldEscape(table, other))
                 .toList();
     }
 
-    private boolean wouldEscape(CapturedTable<MySqlShape> table, CapturedTable<MySqlShape> underThisName) {
+    private boolean wouldEscape(CapturedTable<MySqlLogSchema> table, CapturedTable<MySqlLogSchema> underThisName) {
         try {
             tables.checkStaysConcealed(table, underThisName.path());
             return false;
@@ -151,15 +151,15 @@ final class UnloggedDdl {
         }
     }
 
-    private static List<String> columnNames(CapturedTable<MySqlShape> table) {
+    private static List<String> columnNames(CapturedTable<MySqlLogSchema> table) {
         return table.shape().map(shape -> shape.schema().columnNames()).orElse(List.of());
     }
 
-    private static boolean isKnown(CapturedTable<MySqlShape> table) {
+    private static boolean isKnown(CapturedTable<MySqlLogSchema> table) {
         return table.shape().filter(shape -> shape.trust().readsRows()).isPresent();
     }
 
-    private static boolean isFollowed(CapturedTable<MySqlShape> table) {
+    private static boolean isFollowed(CapturedTable<MySqlLogSchema> table) {
         return table.flows() && isKnown(table);
     }
 
@@ -167,20 +167,20 @@ final class UnloggedDdl {
     private final class Entries {
         private final Map<TablePath, Optional<CatalogEntry>> read = new HashMap<>();
 
-        Optional<CatalogEntry> of(CapturedTable<MySqlShape> table) {
+        Optional<CatalogEntry> of(CapturedTable<MySqlLogSchema> table) {
             return read.computeIfAbsent(
                     table.path(), path -> server.database().call(session -> CatalogEntry.read(session, path)));
         }
 
-        boolean differs(CapturedTable<MySqlShape> table) {
-            MySqlShape shape = table.shape().orElseThrow();
+        boolean differs(CapturedTable<MySqlLogSchema> table) {
+            MySqlLogSchema shape = table.shape().orElseThrow();
             return of(table)
                     .filter(entry -> !entry.hasColumnsOf(shape) || entry.isOtherTableThan(shape))
                     .isPresent();
         }
 
         /** A table with concealed columns that has left its name, and whose columns this name has now. */
-        Optional<TablePath> formerName(CapturedTable<MySqlShape> table) {
+        Optional<TablePath> formerName(CapturedTable<MySqlLogSchema> table) {
             List<String> columns = of(table).orElseThrow().columnNames();
             return tables.all().stream()
                     .filter(other -> isKnown(other) && columnNames(other).equals(columns))
@@ -189,10 +189,10 @@ final class UnloggedDdl {
                     .findFirst();
         }
 
-        void holdIfRenamed(CapturedTable<MySqlShape> table) {
+        void holdIfRenamed(CapturedTable<MySqlLogSchema> table) {
             if (isKnown(table) && differs(table)) {
                 formerName(table)
-                        .ifPresent(name -> Captives.hold(
+                        .ifPresent(name -> CapturedTables.hold(
                                 table,
                                 "It may be %s under a new name, %s, and that table has a column that is masked or left out. If it is, add the same rule for this name."
                                         .formatted(name, CAUSE)));

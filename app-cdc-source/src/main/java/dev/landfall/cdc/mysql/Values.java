@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cdc.flow.CapturedTable;
-import dev.landfall.cdc.flow.Image;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.cdc.flow.RowImage;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import java.nio.ByteBuffer;
@@ -26,13 +26,13 @@ import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 
 /** Packs the log's values into what a query gives for them. What only the server can spell, it is asked. */
-record Values(Database database, CapturedTable<MySqlShape> table) {
+record Values(Database database, CapturedTable<MySqlLogSchema> table) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     private static final Set<String> AS_THEY_ARE = Set.of("", "binary", "utf8", "utf8mb3", "utf8mb4");
     private static final Set<String> UNLIKE_ASCII = Set.of("ucs2", "utf16", "utf16le", "utf32", "swe7", "armscii8");
     private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
 
-    Image.Decoder decoder(Cell cell, Column column, String charset) {
+    RowImage.Decoder decoder(Cell cell, Column column, String charset) {
         DataType type = column.type();
         return switch (cell.type()) {
             case Cell.TINY, Cell.SHORT, Cell.INT24, Cell.LONG, Cell.LONGLONG -> integer(column);
@@ -63,7 +63,7 @@ record Values(Database database, CapturedTable<MySqlShape> table) {
         };
     }
 
-    private static Image.Decoder integer(Column column) {
+    private static RowImage.Decoder integer(Column column) {
         boolean unsigned = column.declaredType().contains(" unsigned");
         TypeKind kind = column.type().kind();
         return (data, at, length, out) -> {
@@ -78,7 +78,7 @@ record Values(Database database, CapturedTable<MySqlShape> table) {
         };
     }
 
-    private Image.Decoder labels(Column column, boolean set, String charset) {
+    private RowImage.Decoder labels(Column column, boolean set, String charset) {
         List<String> labels = Definition.labels(column.declaredType());
         Map<Long, byte[]> spelt = new HashMap<>();
         LongFunction<byte[]> spell = number -> {
@@ -122,7 +122,7 @@ record Values(Database database, CapturedTable<MySqlShape> table) {
     }
 
     /** The log leaves off the padding of a value that has a fixed size. */
-    private Image.Decoder string(Column column, String charset) {
+    private RowImage.Decoder string(Column column, String charset) {
         String type = Definition.typeName(column.declaredType());
         int size = switch (type) {
             case "binary" -> column.type().size();

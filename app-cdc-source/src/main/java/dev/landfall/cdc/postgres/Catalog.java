@@ -3,11 +3,11 @@ package dev.landfall.cdc.postgres;
 import dev.landfall.cdc.flow.CapturedTable;
 import dev.landfall.cdc.flow.SourceLog;
 import dev.landfall.cdc.flow.Tables;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.engine.options.CursorOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.SourceTable;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.reader.postgres.PostgresSource;
 import java.util.ArrayList;
@@ -21,21 +21,22 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Keeps the captured tables' shapes in step with PostgreSQL's catalog, and reads their rows. */
-record Catalog(Database database, Publication publication, Tables<PostgresShape> tables) {
+record Catalog(Database database, Publication publication, Tables<PostgresLogSchema> tables) {
 
     /** Finds what has been done to the tables, to be applied once the log has told of the rows before it. */
     Runnable survey() {
         publication.check();
-        List<CapturedTable<PostgresShape>> all = tables.all();
+        List<CapturedTable<PostgresLogSchema>> all = tables.all();
         List<TablePath> paths = all.stream().map(CapturedTable::path).toList();
         Set<TablePath> captured = Set.copyOf(paths);
         publication.ownTables().stream()
                 .filter(path -> !captured.contains(path))
                 .forEach(publication::tryRemove);
-        Map<TablePath, Facts> facts = database.call(session -> Facts.of(session, paths, publication.name()));
+        Map<TablePath, CatalogState> facts =
+                database.call(session -> CatalogState.of(session, paths, publication.name()));
         List<Runnable> findings = new ArrayList<>();
-        for (CapturedTable<PostgresShape> table : all) {
-            Optional<PostgresShape> before = table.shape();
+        for (CapturedTable<PostgresLogSchema> table : all) {
+            Optional<PostgresLogSchema> before = table.shape();
             Consumer<Runnable> found = finding -> findings.add(() -> {
                 if (table.shape().equals(before)) {
                     finding.run();
@@ -63,17 +64,18 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
         return new Renames(database, tables);
     }
 
-    private void follow(CapturedTable<PostgresShape> table, PostgresShape now) {
+    private void follow(CapturedTable<PostgresLogSchema> table, PostgresLogSchema now) {
         if (table.flows()) {
-            new Evolution(database, table.shape().orElseThrow(), now).apply(table);
+            new CatalogDiff(database, table.shape().orElseThrow(), now).apply(table);
         }
     }
 
     /** Gives a table the columns with which its rows now come, or else has it copied. */
-    void reconcile(CapturedTable<PostgresShape> table, Relation relation) {
-        Facts before = table.shape().orElseThrow().facts();
+    void reconcile(CapturedTable<PostgresLogSchema> table, Relation relation) {
+        CatalogState before = table.shape().orElseThrow().facts();
         if (relation.layout(table.shape().orElseThrow()).fits()) {
-            Facts now = database.call(session -> Facts.of(session, List.of(table.path()), publication.name()))
+            CatalogState now = database.call(
+                            session -> CatalogState.of(session, List.of(table.path()), publication.name()))
                     .get(table.path());
             if (now != null && now.hasReplacedColumnOf(before)) {
                 table.copyAgain("a column was dropped and added again, and the log does not say when");
@@ -89,7 +91,7 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
                 })
                 .map(now -> {
                     // The catalog can be ahead of the log by columns that have only been added since.
-                    List<Facts.Attribute> columns = now.facts().attributes();
+                    List<CatalogState.Attribute> columns = now.facts().attributes();
                     boolean ahead = relation.width() > 0
                             && relation.width() < columns.size()
                             && columns.get(relation.width()).number() > before.numbered()
@@ -106,9 +108,9 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
     }
 
     /** Takes on a partition that the log has shown before a survey has. */
-    void meet(CapturedTable<PostgresShape> table, long partition, int transaction) {
-        PostgresShape shape = table.shape().orElseThrow();
-        Facts now = database.call(session -> Facts.of(session, List.of(table.path()), publication.name()))
+    void meet(CapturedTable<PostgresLogSchema> table, long partition, int transaction) {
+        PostgresLogSchema shape = table.shape().orElseThrow();
+        CatalogState now = database.call(session -> CatalogState.of(session, List.of(table.path()), publication.name()))
                 .get(table.path());
         String file = now == null ? null : now.files().get(partition);
         NewPartitions partitions =
@@ -120,9 +122,9 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
         table.alter(shape.withFiles(files).with(partitions), shape.sameColumns(shape));
     }
 
-    Optional<SourceLog.Look<PostgresShape>> look(CapturedTable<PostgresShape> table) {
+    Optional<SourceLog.Look<PostgresLogSchema>> look(CapturedTable<PostgresLogSchema> table) {
         TablePath path = table.path();
-        Optional<PostgresShape> found = describe(path).map(this::admit);
+        Optional<PostgresLogSchema> found = describe(path).map(this::admit);
         if (found.isPresent() && found.get().facts().membership() == null) {
             publication.add(path);
             found = describe(path);
@@ -130,9 +132,9 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
         if (found.isEmpty()) {
             return Optional.empty();
         }
-        PostgresShape shape = found.get();
+        PostgresLogSchema shape = found.get();
         renames().checkStaysConcealed(table, shape.facts());
-        PostgresShape earlier = table.shape().orElse(null);
+        PostgresLogSchema earlier = table.shape().orElse(null);
         if (earlier == null
                 || earlier.copied().equals(Visibility.NONE)
                 || !Objects.equals(earlier.facts().membership(), shape.facts().membership())) {
@@ -150,14 +152,14 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
                 : Optional.empty();
     }
 
-    private SourceLog.Look<PostgresShape> look(
-            CapturedTable<PostgresShape> table, PostgresShape shape, NewPartitions partitions) {
+    private SourceLog.Look<PostgresLogSchema> look(
+            CapturedTable<PostgresLogSchema> table, PostgresLogSchema shape, NewPartitions partitions) {
         TablePath path = table.path();
         boolean part = !partitions.copied().isEmpty();
         PostgresSource source = new PostgresSource(database);
         try {
             String snapshot = source.visibleTransactions();
-            TableRead read = source.read(
+            Scan read = source.read(
                     new SourceTable(path, SourceTable.Kind.TABLE),
                     partitions.rows(database, shape.schema().key()));
             if (!describe(path).equals(Optional.of(shape)) || !read.schema().equals(shape.schema())) {
@@ -186,8 +188,8 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
         }
     }
 
-    PostgresShape adopt(TablePath path) {
-        PostgresShape shape =
+    PostgresLogSchema adopt(TablePath path) {
+        PostgresLogSchema shape =
                 describe(path).orElseThrow(() -> LandfallException.retryable(path + " has just been dropped."));
         refusal(shape)
                 .or(() -> Optional.of("It is not in the publication.")
@@ -199,7 +201,7 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
         return shape;
     }
 
-    private PostgresShape admit(PostgresShape shape) {
+    private PostgresLogSchema admit(PostgresLogSchema shape) {
         refusal(shape).ifPresent(why -> {
             if (shape.facts().membership() != null) {
                 publication.remove(shape.schema().path());
@@ -209,7 +211,7 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
         return shape;
     }
 
-    private Optional<String> refusal(PostgresShape shape) {
+    private Optional<String> refusal(PostgresLogSchema shape) {
         return shape.refusal()
                 .or(() -> uncapturedChild(shape.facts())
                         .map(
@@ -218,7 +220,7 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
     }
 
     /** The log has an inheriting table's rows under that table's name alone. */
-    private Optional<TablePath> uncapturedChild(Facts table) {
+    private Optional<TablePath> uncapturedChild(CatalogState table) {
         return table.children().stream()
                 .filter(child -> !tables.standsAlone(child))
                 .findFirst();
@@ -233,8 +235,8 @@ record Catalog(Database database, Publication publication, Tables<PostgresShape>
                                 .ifPresent(shape -> table.alter(shape.after(upgrade), shape.sameColumns(shape)))));
     }
 
-    private Optional<PostgresShape> describe(TablePath path) {
-        return PostgresShape.of(database, path, publication.name());
+    private Optional<PostgresLogSchema> describe(TablePath path) {
+        return PostgresLogSchema.of(database, path, publication.name());
     }
 
     /** A table that is locked or barred stops no other. If the source is down, the next commit finds out. */

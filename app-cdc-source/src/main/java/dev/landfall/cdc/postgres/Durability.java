@@ -1,6 +1,6 @@
 package dev.landfall.cdc.postgres;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Database;
 
 /**

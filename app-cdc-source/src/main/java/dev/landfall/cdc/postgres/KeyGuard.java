@@ -1,8 +1,8 @@
 package dev.landfall.cdc.postgres;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.CaptureOptions;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CaptureOptions;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.jdbc.connection.Database;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package dev.landfall.cdc.postgres;
 
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

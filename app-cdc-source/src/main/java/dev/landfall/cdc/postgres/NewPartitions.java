@@ -1,6 +1,6 @@
 package dev.landfall.cdc.postgres;
 
-import dev.landfall.core.source.Selection;
+import dev.landfall.connector.source.Selection;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import java.util.Collection;
@@ -51,7 +51,7 @@ record NewPartitions(Set<Long> unread, Set<Long> copied, long unsureUntil) {
      * Takes note that a transaction has written to a partition which nobody was watching. It has surely kept its rows only
      * if an earlier transaction made it, in the place and the file that it still has.
      *
-     * @param file as {@link Facts#files} has just had it; null if the partition is gone
+     * @param file as {@link CatalogState#files} has just had it; null if the partition is gone
      */
     NewPartitions writtenUnseen(Session session, long partition, @Nullable String file, int transaction) {
         boolean unmoved = session.first(MAKER, row -> row.getLong(1), partition)

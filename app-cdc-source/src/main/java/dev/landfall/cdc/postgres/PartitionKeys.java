@@ -1,7 +1,7 @@
 package dev.landfall.cdc.postgres;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.List;
 record PartitionKeys(List<String> shared, List<String> routing) {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
 
-    /** Part of the query for {@link Facts}. Each column of a partition key depends internally on its table. */
+    /** Part of the query for {@link CatalogState}. Each column of a partition key depends internally on its table. */
     static final String QUERY = """
             case when c.relkind = 'p' and not (c.relreplident = 'd' and exists (
                 select from pg_index where indrelid = c.oid and indisprimary and indisvalid)) then json_build_object(

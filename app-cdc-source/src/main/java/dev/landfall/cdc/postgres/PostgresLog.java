@@ -2,19 +2,19 @@ package dev.landfall.cdc.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.cdc.flow.Backlog;
 import dev.landfall.cdc.flow.CapturedTable;
-import dev.landfall.cdc.flow.Image;
+import dev.landfall.cdc.flow.EventBuffer;
+import dev.landfall.cdc.flow.RowImage;
 import dev.landfall.cdc.flow.SourceLog;
 import dev.landfall.cdc.flow.Tables;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Source;
-import dev.landfall.engine.options.CaptureOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CaptureOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Source;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.reader.postgres.PostgresSource;
@@ -30,17 +30,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's log, through a logical slot and pgoutput. */
-public final class PostgresLog implements SourceLog<PostgresShape> {
+public final class PostgresLog implements SourceLog<PostgresLogSchema> {
     static final long RECHECK_MILLIS = 5;
 
-    private record Opened(Place place, WalStream stream, WalReader reader, Reconciler reconciler) {}
+    private record Opened(WalPosition place, WalStream stream, WalReader reader, Reconciler reconciler) {}
 
     private final Endpoint endpoint;
     private final Options options;
     private final Database database;
     private final Source source;
     private final Subscription subscription;
-    private final Backlog backlog = new Backlog();
+    private final EventBuffer backlog = new EventBuffer();
 
     private @Nullable Opened opened;
     private @Nullable KeyWatch watch;
@@ -60,8 +60,8 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
     }
 
     @Override
-    public Class<PostgresShape> shapeType() {
-        return PostgresShape.class;
+    public Class<PostgresLogSchema> shapeType() {
+        return PostgresLogSchema.class;
     }
 
     @Override
@@ -84,18 +84,18 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
     @Override
     public String begin(@Nullable String typed, @Nullable String earlier) {
         return subscription
-                .begin(typed, earlier == null ? null : Place.parse(earlier))
+                .begin(typed, earlier == null ? null : WalPosition.parse(earlier))
                 .toJson();
     }
 
     @Override
     public Optional<String> obstacle(String position) {
-        return subscription.obstacle(Place.parse(position));
+        return subscription.obstacle(WalPosition.parse(position));
     }
 
     @Override
-    public void open(String position, Tables<PostgresShape> tables) {
-        Place named = subscription.named(Place.parse(position));
+    public void open(String position, Tables<PostgresLogSchema> tables) {
+        WalPosition named = subscription.named(WalPosition.parse(position));
         Publication publication = subscription.publication(named);
         if (subscription.guard(named, publication)) {
             tables.notice(
@@ -108,7 +108,7 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
             new KeyGuard(database).upgrade().ifPresent(tables::notice);
             watch = new KeyWatch(publication);
         }
-        Place place = subscription.open(named, publication);
+        WalPosition place = subscription.open(named, publication);
         Reconciler reconciler =
                 new Reconciler(catalog, new UnseenCommits(database), new Durability(database, place.slot()));
         WalReader reader = new WalReader(tables, place, reconciler);
@@ -150,17 +150,18 @@ public final class PostgresLog implements SourceLog<PostgresShape> {
     }
 
     @Override
-    public Optional<Look<PostgresShape>> look(CapturedTable<PostgresShape> table) {
+    public Optional<Look<PostgresLogSchema>> look(CapturedTable<PostgresLogSchema> table) {
         return opened().reconciler().look(table);
     }
 
     @Override
-    public PostgresShape adopt(TablePath table) {
+    public PostgresLogSchema adopt(TablePath table) {
         return opened().reconciler().catalog().adopt(table);
     }
 
     @Override
-    public void reread(CapturedTable<PostgresShape> table, List<Image> keys, boolean landed, Consumer<RowBatch> each) {
+    public void reread(
+            CapturedTable<PostgresLogSchema> table, List<RowImage> keys, boolean landed, Consumer<RowBatch> each) {
         if (!opened().reconciler().reread(table.shape().orElseThrow().schema(), keys, each) && !landed) {
             opened().reader().rereadUntil(end());
         }

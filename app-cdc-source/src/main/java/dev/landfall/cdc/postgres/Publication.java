@@ -1,9 +1,9 @@
 package dev.landfall.cdc.postgres;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.name.Digest;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.options.CaptureOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.option.CaptureOptions;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -21,7 +21,7 @@ final class Publication {
     private static final String GENERATED_COLUMNS = "publish_generated_columns = stored";
     private static final String READ_WRITE = "set transaction isolation level read committed, read write";
 
-    /** The publication's versions, as {@link Facts#membership} has them, before and after a change of Landfall's. */
+    /** The publication's versions, as {@link CatalogState#membership} has them, before and after a change of Landfall's. */
     record Upgrade(String versionBefore, String versionAfter) {}
 
     private final Database database;
@@ -178,7 +178,7 @@ final class Publication {
      * Throws unless every transaction that wrote to a table before it was published has ended. Until then, one could commit
      * rows that neither a snapshot nor the log has.
      */
-    void checkSettled(Facts table) {
+    void checkSettled(CatalogState table) {
         earlyWriters
                 .computeIfAbsent(
                         table.oid() + " " + table.membership(), unused -> OldWriters.ofTable(database, table.oid()))

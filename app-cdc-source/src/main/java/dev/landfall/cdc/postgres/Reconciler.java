@@ -1,12 +1,12 @@
 package dev.landfall.cdc.postgres;
 
 import dev.landfall.cdc.flow.CapturedTable;
-import dev.landfall.cdc.flow.Image;
+import dev.landfall.cdc.flow.RowImage;
 import dev.landfall.cdc.flow.SourceLog;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -17,19 +17,19 @@ import java.util.function.Consumer;
  */
 record Reconciler(Catalog catalog, UnseenCommits unseen, Durability durability) {
     /** A table's rows come under another name. */
-    void name(CapturedTable<PostgresShape> table, TablePath name) {
+    void name(CapturedTable<PostgresLogSchema> table, TablePath name) {
         unseen.await();
         follow(() -> catalog.renames().follow(table, name));
     }
 
     /** They may come with other columns than it has. */
-    void columns(CapturedTable<PostgresShape> table, Relation relation) {
+    void columns(CapturedTable<PostgresLogSchema> table, Relation relation) {
         unseen.await();
         follow(() -> catalog.reconcile(table, relation));
     }
 
     /** A transaction has written to a partition that it does not have. */
-    void partition(CapturedTable<PostgresShape> table, long partition, int transaction) {
+    void partition(CapturedTable<PostgresLogSchema> table, long partition, int transaction) {
         unseen.await();
         follow(() -> catalog.meet(table, partition, transaction));
     }
@@ -40,9 +40,9 @@ record Reconciler(Catalog catalog, UnseenCommits unseen, Durability durability) 
         return () -> follow(findings);
     }
 
-    Optional<SourceLog.Look<PostgresShape>> look(CapturedTable<PostgresShape> table) {
+    Optional<SourceLog.Look<PostgresLogSchema>> look(CapturedTable<PostgresLogSchema> table) {
         unseen.await();
-        Optional<SourceLog.Look<PostgresShape>> look = catalog.look(table);
+        Optional<SourceLog.Look<PostgresLogSchema>> look = catalog.look(table);
         try {
             durability.saw();
         } catch (LandfallException e) {
@@ -53,10 +53,10 @@ record Reconciler(Catalog catalog, UnseenCommits unseen, Durability durability) 
     }
 
     /** Tells whether every row was there. */
-    boolean reread(TableSchema table, List<Image> keys, Consumer<RowBatch> each) {
+    boolean reread(TableSchema table, List<RowImage> keys, Consumer<RowBatch> each) {
         unseen.await();
         try {
-            return new Rereading(catalog.database(), table).read(keys, each);
+            return new KeyedReader(catalog.database(), table).read(keys, each);
         } finally {
             durability.saw();
         }

@@ -2,13 +2,13 @@ package dev.landfall.cdc.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.cdc.flow.Image;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.cdc.flow.RowImage;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,12 +21,12 @@ final class Relation {
 
     /** @param places where each of the log's values goes among the schema's columns */
     @SuppressWarnings("ArrayRecordComponent")
-    record Layout(TableSchema schema, Image.Decoder[] decoders, int[] places, boolean fits) {}
+    record Layout(TableSchema schema, RowImage.Decoder[] decoders, int[] places, boolean fits) {}
 
     private final TablePath path;
     private final boolean fullIdentity;
     private final List<Field> fields = new ArrayList<>();
-    private @Nullable PostgresShape laidOutFor;
+    private @Nullable PostgresLogSchema laidOutFor;
     private @Nullable Layout layout;
     private boolean told;
 
@@ -66,7 +66,7 @@ final class Relation {
 
     /** How its rows are read: as the shape's if they fit it, and otherwise as text. */
     @SuppressWarnings("ReferenceEquality") // Only a cache goes by it.
-    Layout layout(PostgresShape shape) {
+    Layout layout(PostgresLogSchema shape) {
         if (layout == null || laidOutFor != shape) {
             laidOutFor = shape;
             int[] places = places(shape);
@@ -83,22 +83,22 @@ final class Relation {
                     schema,
                     schema.columns().stream()
                             .map(column -> TextValues.decoder(column.type()))
-                            .toArray(Image.Decoder[]::new),
+                            .toArray(RowImage.Decoder[]::new),
                     places != null ? places : IntStream.range(0, width()).toArray(),
                     places != null);
         }
         return layout;
     }
 
-    private int @Nullable [] places(PostgresShape shape) {
+    private int @Nullable [] places(PostgresLogSchema shape) {
         List<String> key = shape.schema().key();
-        List<Facts.Attribute> attributes = shape.facts().attributes();
+        List<CatalogState.Attribute> attributes = shape.facts().attributes();
         // The log marks no column of a key that only the partitions have.
         List<String> marked = shape.facts().partitionKeys() == null ? key : List.of();
         int[] places = new int[width()];
         int next = 0;
         for (int place = 0; place < attributes.size(); place++) {
-            Facts.Attribute attribute = attributes.get(place);
+            CatalogState.Attribute attribute = attributes.get(place);
             Field field = next < width() ? fields.get(next) : null;
             if (field != null
                     && new Field(
@@ -119,8 +119,8 @@ final class Relation {
 
     /** Reads one row of a message. Of a row that has only its identity, the other values are unknown. */
     @SuppressWarnings("ByteBufferBackingArray") // It wraps a whole array.
-    Image read(ByteBuffer message, Layout as, boolean onlyIdentity) {
-        Image image = new Image(as.decoders(), message.array());
+    RowImage read(ByteBuffer message, Layout as, boolean onlyIdentity) {
+        RowImage image = new RowImage(as.decoders(), message.array());
         int count = message.getShort();
         for (int i = 0; i < count; i++) {
             byte kind = message.get();

@@ -2,19 +2,19 @@ package dev.landfall.cdc.postgres;
 
 import dev.landfall.cdc.flow.CapturedTable;
 import dev.landfall.cdc.flow.Tables;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Database;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Follows tables to their new names by their OIDs. A name that passes from one table to another is left to be copied again. */
-record Renames(Database database, Tables<PostgresShape> tables) {
+record Renames(Database database, Tables<PostgresLogSchema> tables) {
 
     private static final String NAMES =
             "select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace where ";
 
     /** What has become of a table that the catalog no longer has under its name. */
-    Runnable find(CapturedTable<PostgresShape> table) {
+    Runnable find(CapturedTable<PostgresLogSchema> table) {
         Optional<TablePath> now = table.shape().flatMap(this::path);
         return () -> now.ifPresentOrElse(path -> move(table, path, table::drop), table::drop);
     }
@@ -24,7 +24,7 @@ record Renames(Database database, Tables<PostgresShape> tables) {
      *
      * @param named the table that has its name now, if any does
      */
-    void checkStaysConcealed(CapturedTable<PostgresShape> table, @Nullable Facts named) {
+    void checkStaysConcealed(CapturedTable<PostgresLogSchema> table, @Nullable CatalogState named) {
         table.shape()
                 .filter(shape -> named == null || named.oid() != shape.facts().oid())
                 .flatMap(this::path)
@@ -32,7 +32,7 @@ record Renames(Database database, Tables<PostgresShape> tables) {
     }
 
     /** For rows that the log has under another name than their table's. */
-    void follow(CapturedTable<PostgresShape> table, TablePath name) {
+    void follow(CapturedTable<PostgresLogSchema> table, TablePath name) {
         TablePath old = table.path();
         if (database.call(session ->
                         session.texts(NAMES + "nspname = ?::name and relname = ?::name", old.schema(), old.name()))
@@ -42,7 +42,7 @@ record Renames(Database database, Tables<PostgresShape> tables) {
     }
 
     /** @param taken is run if another table has just had the name */
-    private void move(CapturedTable<PostgresShape> table, TablePath name, Runnable taken) {
+    private void move(CapturedTable<PostgresLogSchema> table, TablePath name, Runnable taken) {
         if (name.equals(table.path())) {
             // It has been renamed back since the survey began.
             return;
@@ -64,7 +64,7 @@ record Renames(Database database, Tables<PostgresShape> tables) {
                 .isEmpty();
     }
 
-    private Optional<TablePath> path(PostgresShape shape) {
+    private Optional<TablePath> path(PostgresLogSchema shape) {
         return database.call(session -> session.first(
                 NAMES + "c.oid = ?::oid",
                 row -> new TablePath(row.getString(1), row.getString(2)),

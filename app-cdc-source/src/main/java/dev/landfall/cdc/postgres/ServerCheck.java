@@ -1,8 +1,8 @@
 package dev.landfall.cdc.postgres;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.CaptureOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CaptureOptions;
+import dev.landfall.connector.option.Options;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;

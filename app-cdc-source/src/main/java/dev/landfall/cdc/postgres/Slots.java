@@ -1,8 +1,8 @@
 package dev.landfall.cdc.postgres;
 
 import dev.landfall.cdc.flow.SourceLog;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.name.OdsNames;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.OdsNames;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.landfall.cdc.postgres;
 
 import dev.landfall.cdc.flow.SourceLog;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.name.Digest;
-import dev.landfall.engine.options.CaptureOptions;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.option.CaptureOptions;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.Options;
 import dev.landfall.jdbc.connection.Database;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,9 +31,9 @@ final class Subscription {
     }
 
     /** See {@link SourceLog#begin}. */
-    Place begin(@Nullable String typed, @Nullable Place earlier) {
+    WalPosition begin(@Nullable String typed, @Nullable WalPosition earlier) {
         String slot = options.get(CaptureOptions.SLOT)
-                .or(() -> Optional.ofNullable(earlier).map(Place::slot))
+                .or(() -> Optional.ofNullable(earlier).map(WalPosition::slot))
                 .orElseGet(() ->
                         Slots.PREFIX + Digest.of(UUID.randomUUID().toString()).substring(0, 12));
         long lsn = 0;
@@ -48,11 +48,11 @@ final class Subscription {
             lsn = LogSequenceNumber.valueOf(typed).asLong();
             slots.require(slot, lsn);
         }
-        return new Place(slot, options.get(CaptureOptions.PUBLICATION).orElse(Slots.publicationOf(slot)), lsn, 0);
+        return new WalPosition(slot, options.get(CaptureOptions.PUBLICATION).orElse(Slots.publicationOf(slot)), lsn, 0);
     }
 
     /** See {@link SourceLog#obstacle}. */
-    Optional<String> obstacle(Place place) {
+    Optional<String> obstacle(WalPosition place) {
         if (place.lsn() != 0) {
             return Optional.empty();
         }
@@ -67,8 +67,8 @@ final class Subscription {
     }
 
     /** The stored place. Until its slot has been made, the options may give it other names. */
-    Place named(Place stored) {
-        Place place = stored.lsn() == 0 ? begin(null, stored) : stored;
+    WalPosition named(WalPosition stored) {
+        WalPosition place = stored.lsn() == 0 ? begin(null, stored) : stored;
         if (!options.get(CaptureOptions.SLOT).orElse(place.slot()).equals(place.slot())
                 || !options.get(CaptureOptions.PUBLICATION)
                         .orElse(place.publication())
@@ -79,14 +79,14 @@ final class Subscription {
         return place;
     }
 
-    Publication publication(Place place) {
+    Publication publication(WalPosition place) {
         boolean own = place.publication().equals(Slots.publicationOf(place.slot()))
                 && !options.has(CaptureOptions.PUBLICATION);
         return new Publication(database, place.publication(), own);
     }
 
     /** Sees to it that a publication which is yet to be made cannot stop the source's writes. Tells whether that took a new guard. */
-    boolean guard(Place place, Publication publication) {
+    boolean guard(WalPosition place, Publication publication) {
         return place.lsn() == 0
                 && publication.isOwn()
                 && !options.isOn(CaptureOptions.UNGUARDED)
@@ -95,17 +95,17 @@ final class Subscription {
     }
 
     /** Returns where to read from, which the slot is sure to reach back to. */
-    Place open(Place named, Publication publication) {
+    WalPosition open(WalPosition named, Publication publication) {
         if (named.lsn() != 0 && !publication.exists()) {
             throw new SourceLog.Gap(
                     "The source has no publication " + named.publication() + ", so changes may have been missed.");
         }
-        Place place = named.lsn() == 0 ? create(named, publication) : named;
+        WalPosition place = named.lsn() == 0 ? create(named, publication) : named;
         slots.require(place.slot(), place.lsn());
         return place;
     }
 
-    private Place create(Place place, Publication publication) {
+    private WalPosition create(WalPosition place, Publication publication) {
         // A slot cannot read changes from before its publication was made.
         if (publication.isOwn()
                 && !publication.exists()

@@ -3,10 +3,10 @@ package dev.landfall.cdc.postgres;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.cdc.flow.Image;
-import dev.landfall.core.convert.ValueParser;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.schema.DataType;
+import dev.landfall.cdc.flow.RowImage;
+import dev.landfall.connector.convert.ValueParser;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.schema.DataType;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -17,8 +17,8 @@ final class TextValues {
 
     private TextValues() {}
 
-    static Image.Decoder decoder(DataType type) {
-        Image.Decoder parsed =
+    static RowImage.Decoder decoder(DataType type) {
+        RowImage.Decoder parsed =
                 (data, at, length, out) -> ValueParser.put(out, type, new String(data, at, length, UTF_8));
         return switch (type.kind()) {
             case CHAR, VARCHAR, TEXT, JSON, NATIVE -> (data, at, length, out) -> out.putBytes(data, at, length);

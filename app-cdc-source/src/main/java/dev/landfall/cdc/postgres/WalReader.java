@@ -3,12 +3,12 @@ package dev.landfall.cdc.postgres;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cdc.flow.CapturedTable;
-import dev.landfall.cdc.flow.Image;
-import dev.landfall.cdc.flow.Steps;
+import dev.landfall.cdc.flow.EventCounter;
+import dev.landfall.cdc.flow.RowImage;
 import dev.landfall.cdc.flow.Tables;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.schema.TableSchema;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class WalReader {
     private static final Instant EPOCH = Instant.ofEpochSecond(Packed.EPOCH_DAY * 86_400);
 
-    private final Tables<PostgresShape> tables;
+    private final Tables<PostgresLogSchema> tables;
     private final Reconciler reconciler;
-    private final Steps steps;
+    private final EventCounter steps;
     private final Map<Integer, Relation> relations = new HashMap<>();
-    private final Map<Integer, CapturedTable<PostgresShape>> byOid = new HashMap<>();
+    private final Map<Integer, CapturedTable<PostgresLogSchema>> byOid = new HashMap<>();
 
     private long indexedVersion = -1;
     private long lsn;
@@ -37,12 +37,12 @@ final class WalReader {
     /** What the message before this one has described, or 0. Ahead of a partition's first row, that is the partition. */
     private int announced;
 
-    WalReader(Tables<PostgresShape> tables, Place place, Reconciler reconciler) {
+    WalReader(Tables<PostgresLogSchema> tables, WalPosition place, Reconciler reconciler) {
         this.tables = tables;
 
         this.reconciler = reconciler;
         this.lsn = place.lsn();
-        this.steps = new Steps(place.steps());
+        this.steps = new EventCounter(place.steps());
     }
 
     long lsn() {
@@ -102,7 +102,7 @@ final class WalReader {
     }
 
     private void row(byte kind, int oid, int partition, ByteBuffer message) {
-        CapturedTable<PostgresShape> table = table(oid);
+        CapturedTable<PostgresLogSchema> table = table(oid);
         Relation relation = requireNonNull(relations.get(oid));
         if (table != null && isNews(table) && !relation.path().equals(table.path())) {
             reconciler.name(table, relation.path());
@@ -124,9 +124,9 @@ final class WalReader {
         }
         Relation.Layout layout = relation.layout(shape(table));
         byte part = message.get();
-        Image first = relation.read(message, layout, part == 'K');
-        Image before = part == 'N' ? null : first;
-        Image after = part == 'N'
+        RowImage first = relation.read(message, layout, part == 'K');
+        RowImage before = part == 'N' ? null : first;
+        RowImage after = part == 'N'
                 ? first
                 : kind == 'D' ? null : relation.read(message.position(message.position() + 1), layout, false);
         tables.history()
@@ -142,8 +142,11 @@ final class WalReader {
     }
 
     private void apply(
-            CapturedTable<PostgresShape> table, Relation.Layout layout, @Nullable Image before, @Nullable Image after) {
-        PostgresShape shape = shape(table);
+            CapturedTable<PostgresLogSchema> table,
+            Relation.Layout layout,
+            @Nullable RowImage before,
+            @Nullable RowImage after) {
+        PostgresLogSchema shape = shape(table);
         if (before != null && shape.facts().partitionKeys() != null && !knowsKey(before, shape.schema())) {
             table.copyAgain("a partition has had another replica identity");
         } else if (shape.mayRepeatKeys()) {
@@ -170,7 +173,7 @@ final class WalReader {
         }
     }
 
-    private static boolean knowsKey(Image row, TableSchema table) {
+    private static boolean knowsKey(RowImage row, TableSchema table) {
         return table.key().stream()
                 .map(table.columnNames()::indexOf)
                 .allMatch(column -> row.knows(column) && !row.isNull(column));
@@ -180,7 +183,7 @@ final class WalReader {
         int count = message.getInt();
         message.get();
         for (int i = 0; i < count; i++) {
-            CapturedTable<PostgresShape> table = table(message.getInt());
+            CapturedTable<PostgresLogSchema> table = table(message.getInt());
             if (table != null) {
                 tables.history().event(table.path(), committedAt, "truncate");
                 if (isNews(table)) {
@@ -190,16 +193,16 @@ final class WalReader {
         }
     }
 
-    private boolean isNews(CapturedTable<PostgresShape> table) {
+    private boolean isNews(CapturedTable<PostgresLogSchema> table) {
         return table.flows() && !shape(table).copied().sees(transaction, commitLsn);
     }
 
-    private static PostgresShape shape(CapturedTable<PostgresShape> table) {
+    private static PostgresLogSchema shape(CapturedTable<PostgresLogSchema> table) {
         return table.shape().orElseThrow();
     }
 
     /** A table that has been copied under a new name is known under both until the old one is found to be gone. */
-    private @Nullable CapturedTable<PostgresShape> table(int oid) {
+    private @Nullable CapturedTable<PostgresLogSchema> table(int oid) {
         if (indexedVersion != tables.version()) {
             indexedVersion = tables.version();
             byOid.clear();
@@ -210,8 +213,8 @@ final class WalReader {
         return byOid.get(oid);
     }
 
-    private static CapturedTable<PostgresShape> later(
-            CapturedTable<PostgresShape> one, CapturedTable<PostgresShape> other) {
+    private static CapturedTable<PostgresLogSchema> later(
+            CapturedTable<PostgresLogSchema> one, CapturedTable<PostgresLogSchema> other) {
         return shape(one).copied().lsn() > shape(other).copied().lsn() ? one : other;
     }
 }

@@ -1,9 +1,9 @@
 package dev.landfall.cdc.postgres;
 
-import dev.landfall.cdc.flow.Backlog;
+import dev.landfall.cdc.flow.EventBuffer;
 import dev.landfall.cdc.flow.SourceLog;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -30,12 +30,12 @@ final class WalStream implements AutoCloseable {
     private static final long IDLE_MILLIS = 10;
 
     private final Database database;
-    private final Backlog backlog;
+    private final EventBuffer backlog;
     private final Connection connection;
     private volatile long acknowledged;
     private volatile boolean closed;
 
-    WalStream(Endpoint endpoint, Database database, Place place, Backlog backlog) {
+    WalStream(Endpoint endpoint, Database database, WalPosition place, EventBuffer backlog) {
         this.database = database;
         this.backlog = backlog;
         try {

@@ -3,12 +3,12 @@ package dev.landfall.cdc.flow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cdc.CaptureConnector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.option.Options;
+import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.StoredData;
 import dev.landfall.testkit.TestDatabase;
@@ -22,7 +22,7 @@ import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** The checkpoints of a capture that has copied {@code orders} and {@code items}, and then followed one insert. */
-public record StoredCapture(Map<String, String> checkpoints) implements Outlet, Feed.Listener {
+public record StoredCapture(Map<String, String> checkpoints) implements Collector, ChangeSource.Listener {
     /** Captures from this server, and keeps the checkpoints. */
     public static void make(String fixture, TestServer server) throws Exception {
         TestDatabase shop = server.newDatabase("shop");
@@ -30,11 +30,11 @@ public record StoredCapture(Map<String, String> checkpoints) implements Outlet, 
                 "create table orders (id int primary key, note varchar(9))",
                 "create table items (id int primary key, of_order int, constraint parent foreign key (of_order) references orders (id) on delete cascade)",
                 "insert into orders values (1, 'copied')");
-        Feed feed = new CaptureConnector()
-                .open(Endpoint.parse(Endpoint.Role.SOURCE, shop.url()), Options.of(SyncOptions.ALL, Map.of()));
+        ChangeSource changeSource = new CaptureConnector()
+                .open(Endpoint.parse(Endpoint.Role.SOURCE, shop.url()), Options.of(OptionCatalog.ALL, Map.of()));
         StoredCapture made = new StoredCapture(new ConcurrentHashMap<>());
         Thread capture = new Thread(new FutureTask<>(() -> {
-            feed.run(made, made);
+            changeSource.run(made, made);
             return null;
         }));
         capture.start();
@@ -95,7 +95,7 @@ public record StoredCapture(Map<String, String> checkpoints) implements Outlet, 
     }
 
     @Override
-    public void send(Arrival arrival) {}
+    public void send(ChangeBatch changeBatch) {}
 
     @Override
     public void abort() {}

@@ -2,15 +2,15 @@ package dev.landfall.cdc.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.plan.ExcludedColumns;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.reader.mysql.MySqlSource;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
+import dev.landfall.transform.ExcludedColumns;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -152,7 +152,7 @@ class AlterationTest {
     @Test
     void mySqlKeepsNoDisplayWidthButABooleans() {
         assertThat(Stream.of("tinyint(1)", "tinyint(2)", "tinyint(1) unsigned", "int(1)")
-                        .map(type -> Definition.parse("c", new Words(type, true), "", false)
+                        .map(type -> Definition.parse("c", new SqlTokens(type, true), "", false)
                                 .orElseThrow()
                                 .column()
                                 .declaredType()))
@@ -166,7 +166,7 @@ class AlterationTest {
     }
 
     private Alteration alter(String clauses) {
-        MySqlShape before = describe();
+        MySqlLogSchema before = describe();
         test.execute("alter table t " + clauses);
         Alteration alteration = read(before, clauses);
         assertThat(alteration.doubt()).as(clauses).isEmpty();
@@ -176,15 +176,15 @@ class AlterationTest {
         return alteration;
     }
 
-    private Alteration read(MySqlShape shape, String clauses) {
-        return new Alteration(new Name(test.name(), "t"), shape, new Words(clauses, true).clauses(), true, true);
+    private Alteration read(MySqlLogSchema shape, String clauses) {
+        return new Alteration(new Name(test.name(), "t"), shape, new SqlTokens(clauses, true).clauses(), true, true);
     }
 
-    private MySqlShape describe() {
-        return catalog.adopt(new TablePath("", "t")).with(MySqlShape.Trust.EXACT);
+    private MySqlLogSchema describe() {
+        return catalog.adopt(new TablePath("", "t")).with(MySqlLogSchema.Trust.EXACT);
     }
 
-    private static List<Object> gist(MySqlShape shape) {
+    private static List<Object> gist(MySqlLogSchema shape) {
         return List.of(
                 shape.schema().columns().stream()
                         .map(column -> List.of(column.name(), column.type(), column.declaredType(), column.nullable()))

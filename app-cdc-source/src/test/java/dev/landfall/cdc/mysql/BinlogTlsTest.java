@@ -3,7 +3,7 @@ package dev.landfall.cdc.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
-import dev.landfall.core.connector.Endpoint;
+import dev.landfall.connector.Endpoint;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.testkit.Certificates;

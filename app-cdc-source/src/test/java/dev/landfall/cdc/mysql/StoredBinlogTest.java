@@ -22,8 +22,8 @@ class StoredBinlogTest {
         }
 
         StoredCapture stored = StoredCapture.read(FIXTURE);
-        Place place = Place.parse(stored.position());
-        MySqlShape orders = stored.shape(MySqlShape.class, "orders");
+        BinlogPosition place = BinlogPosition.parse(stored.position());
+        MySqlLogSchema orders = stored.shape(MySqlLogSchema.class, "orders");
 
         assertThat(stored.origin()).startsWith("mariadb:db1:");
         assertThat(place.file()).startsWith("binlog.0");
@@ -37,9 +37,9 @@ class StoredBinlogTest {
         assertThat(place.excusedUntil()).isNull();
         assertThat(orders.created()).isNull();
         assertThat(orders.primary()).isTrue();
-        assertThat(orders.trust()).isEqualTo(MySqlShape.Trust.EXACT);
-        assertThat(stored.shape(MySqlShape.class, "items").cascades())
-                .map(MySqlShape.Cascade::columns, MySqlShape.Cascade::deletes)
+        assertThat(orders.trust()).isEqualTo(MySqlLogSchema.Trust.EXACT);
+        assertThat(stored.shape(MySqlLogSchema.class, "items").cascades())
+                .map(MySqlLogSchema.Cascade::columns, MySqlLogSchema.Cascade::deletes)
                 .containsExactly(tuple(List.of("of_order"), true));
     }
 }

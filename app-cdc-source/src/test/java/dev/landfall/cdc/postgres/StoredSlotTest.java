@@ -20,8 +20,8 @@ class StoredSlotTest {
         }
 
         StoredCapture stored = StoredCapture.read(FIXTURE);
-        Place place = Place.parse(stored.position());
-        PostgresShape orders = stored.shape(PostgresShape.class, "orders");
+        WalPosition place = WalPosition.parse(stored.position());
+        PostgresLogSchema orders = stored.shape(PostgresLogSchema.class, "orders");
 
         assertThat(stored.origin()).matches("postgresql:\\d+:shop\\w*");
         assertThat(List.of(place.slot(), place.publication())).allMatch(name -> name.startsWith(Slots.PREFIX));
@@ -31,7 +31,9 @@ class StoredSlotTest {
                 .map(column -> column.name() + " " + column.type())
                 .containsExactly("id int32", "note varchar(9)");
         assertThat(orders.facts().identity()).containsExactly("id");
-        assertThat(orders.facts().attributes()).map(Facts.Attribute::type).containsExactly(23L, 1043L);
+        assertThat(orders.facts().attributes())
+                .map(CatalogState.Attribute::type)
+                .containsExactly(23L, 1043L);
         assertThat(orders.facts().files()).containsOnlyKeys(orders.facts().oid());
         assertThat(orders.partitions()).isEqualTo(NewPartitions.NONE);
     }

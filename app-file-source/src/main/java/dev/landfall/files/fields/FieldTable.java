@@ -2,22 +2,22 @@ package dev.landfall.files.fields;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.convert.DatePattern;
-import dev.landfall.core.convert.ValueParser;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.engine.options.Field;
+import dev.landfall.connector.convert.DatePattern;
+import dev.landfall.connector.convert.ValueParser;
+import dev.landfall.connector.option.Field;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
+import dev.landfall.connector.source.SplitReader;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param parts what is read at once, each with its description
  */
 record FieldTable(String name, String identity, TableSchema schema, List<Part> parts, long estimatedRows)
-        implements Source, TableRead {
+        implements Source, Scan {
 
     /** A file, or a share of the generated rows. */
     record Part(String description, Function<TableSchema, SplitReader> opener) {}
@@ -69,7 +69,7 @@ record FieldTable(String name, String identity, TableSchema schema, List<Part> p
     }
 
     @Override
-    public TableRead read(SourceTable table, Selection selection) {
+    public Scan read(SourceTable table, Selection selection) {
         return new FieldTable(name, identity, selection.whole(schema), parts, estimatedRows);
     }
 

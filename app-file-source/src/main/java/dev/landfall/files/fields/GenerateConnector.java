@@ -1,20 +1,20 @@
 package dev.landfall.files.fields;
 
-import dev.landfall.core.convert.ValueParser;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.engine.options.Field;
-import dev.landfall.engine.options.FieldOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.connector.convert.ValueParser;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.Field;
+import dev.landfall.connector.option.FieldOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SplitReader;
 import dev.landfall.engine.source.FieldConnector;
 import java.math.BigDecimal;
 import java.util.List;
@@ -57,7 +57,7 @@ public final class GenerateConnector implements FieldConnector {
                 IntStream.range(0, channels)
                         .mapToLong(channel -> rows / channels + (channel < rows % channels ? 1 : 0))
                         .mapToObj(share -> new FieldTable.Part(
-                                SyncReport.counted(share, "row"), schema -> reader(schema, makers, share)))
+                                Plurals.counted(share, "row"), schema -> reader(schema, makers, share)))
                         .toList(),
                 rows);
     }

@@ -1,16 +1,16 @@
 package dev.landfall.files.fields;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.engine.options.Field;
-import dev.landfall.engine.options.FieldOptions;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.option.Field;
+import dev.landfall.connector.option.FieldOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.SplitReader;
+import dev.landfall.formats.option.FormatOptions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

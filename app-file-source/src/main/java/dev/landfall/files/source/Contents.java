@@ -1,6 +1,6 @@
 package dev.landfall.files.source;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.formats.record.Input;
 import java.io.Closeable;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package dev.landfall.files.source;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.FileOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.FileOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -196,7 +196,8 @@ record DayParts(List<String> names, @Nullable String missing) {
                 .mapToObj(number -> "Part %s is missing beside %s."
                         .formatted(
                                 number,
-                                Draft.some(parts.stream().map(PartName::name).toList())))
+                                IncrementBuilder.some(
+                                        parts.stream().map(PartName::name).toList())))
                 .findFirst()
                 .orElse(null);
     }
@@ -204,6 +205,6 @@ record DayParts(List<String> names, @Nullable String missing) {
     private static LandfallException ambiguous(List<String> names) {
         return LandfallException.failed(
                 "%s may be parts of one snapshot, or versions of it. Give %s all to load them together, or %s last to load only the last."
-                        .formatted(Draft.some(names), FileOptions.SAME_DAY, FileOptions.SAME_DAY));
+                        .formatted(IncrementBuilder.some(names), FileOptions.SAME_DAY, FileOptions.SAME_DAY));
     }
 }

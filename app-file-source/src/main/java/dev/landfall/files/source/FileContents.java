@@ -1,6 +1,6 @@
 package dev.landfall.files.source;
 
-import dev.landfall.files.store.Store;
+import dev.landfall.filesystem.Store;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.Input;
@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** What a whole file holds, as long as it stays as it was found. */
-record FileContents(Store store, Found file, Contents held) implements Contents {
+record FileContents(Store store, ListedFile file, Contents held) implements Contents {
     /**
      * Opens a file.
      *
@@ -20,7 +20,7 @@ record FileContents(Store store, Found file, Contents held) implements Contents 
      * @param digest is set once a file that is no archive has been read to its end
      */
     static Contents open(
-            Store store, Found file, ReadSettings settings, @Nullable String entry, AtomicReference<String> digest)
+            Store store, ListedFile file, ReadSettings settings, @Nullable String entry, AtomicReference<String> digest)
             throws IOException {
         FileName name = file.parts();
         if (file.entry().size() == 0) {
@@ -36,7 +36,7 @@ record FileContents(Store store, Found file, Contents held) implements Contents 
     }
 
     /** The same however the file is compressed, unless it is an archive. */
-    static String digest(Store store, Found file) {
+    static String digest(Store store, ListedFile file) {
         try {
             return Checksum.of(bytes(store, file));
         } catch (IOException | BadInput e) {
@@ -44,7 +44,7 @@ record FileContents(Store store, Found file, Contents held) implements Contents 
         }
     }
 
-    private static InputStream bytes(Store store, Found file) throws IOException {
+    private static InputStream bytes(Store store, ListedFile file) throws IOException {
         InputStream raw = store.open(file.entry().path(), 0);
         FileName.Packing packing = file.parts().packing();
         return packing == FileName.Packing.ZIP || file.entry().size() == 0 ? raw : Unpacking.of(raw, packing);

@@ -1,17 +1,17 @@
 package dev.landfall.files.source;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Increment;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.source.TargetType;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
+import dev.landfall.connector.source.SplitReader;
+import dev.landfall.connector.source.TargetType;
 import dev.landfall.formats.record.BadInput;
-import dev.landfall.formats.table.Layout;
-import dev.landfall.formats.table.Scan;
+import dev.landfall.formats.table.InferredTable;
+import dev.landfall.formats.table.InputProfile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 record FileIncrement(
         Scope scope,
-        Layout layout,
+        InferredTable layout,
         List<Part> parts,
         List<String> superseded,
         String position,
@@ -38,7 +38,12 @@ record FileIncrement(
     private static final long WORTH_A_THREAD = 1 << 20;
 
     /** A file, or a stretch of a log, with a scan for each of its inputs. */
-    record Part(String name, Contents.Opener contents, List<Scan> scans, List<@Nullable String> origin, long bytes) {
+    record Part(
+            String name,
+            Contents.Opener contents,
+            List<InputProfile> scans,
+            List<@Nullable String> origin,
+            long bytes) {
 
         long records() {
             return scans.stream()

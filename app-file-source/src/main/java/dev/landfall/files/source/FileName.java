@@ -1,6 +1,6 @@
 package dev.landfall.files.source;
 
-import dev.landfall.files.store.StorePath;
+import dev.landfall.filesystem.StorePath;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.ReadSettings;
 import java.time.LocalDate;

@@ -2,8 +2,8 @@ package dev.landfall.files.source;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.FormatOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.formats.record.ReadSettings.DateOrder;
 import java.time.LocalDate;
 import java.util.Comparator;
@@ -57,7 +57,10 @@ final class FileOrder implements Comparator<String> {
         boolean settled = told != null || orders.get(0).equals(orders.get(1));
         return new FileOrder(
                 requireNonNullElse(told, DateOrder.DMY),
-                settled ? null : Draft.some(orders.get(0).stream().distinct().toList()));
+                settled
+                        ? null
+                        : IncrementBuilder.some(
+                                orders.get(0).stream().distinct().toList()));
     }
 
     /** For a load in which a later file overwrites an earlier one. */

@@ -1,6 +1,6 @@
 package dev.landfall.files.source;
 
-import dev.landfall.formats.table.Shape;
+import dev.landfall.formats.table.InferredSchema;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,10 @@ import tools.jackson.databind.json.JsonMapper;
  * @param newest the file that last replaced the table, unless others have been added since
  */
 record FilePosition(
-        Shape shape, Map<String, Loaded> files, @Nullable String newest, List<Tail> tails) {
+        InferredSchema shape,
+        Map<String, Loaded> files,
+        @Nullable String newest,
+        List<Tail> tails) {
 
     /** @param digest of its bytes, unpacked; empty if it was passed over for a newer one */
     record Loaded(String version, long size, String digest, boolean empty) {}
@@ -29,7 +32,7 @@ record FilePosition(
 
     static FilePosition parse(@Nullable String json) {
         return json == null
-                ? new FilePosition(Shape.NONE, Map.of(), null, List.of())
+                ? new FilePosition(InferredSchema.NONE, Map.of(), null, List.of())
                 : JsonMapper.shared().readValue(json, FilePosition.class);
     }
 

@@ -2,20 +2,20 @@ package dev.landfall.files.source;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Increment;
-import dev.landfall.core.source.RecordSource;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.FileOptions;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
-import dev.landfall.files.store.Store;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.FileOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.filesystem.Store;
+import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.ReadSettings;
 import java.time.Duration;
@@ -44,9 +44,9 @@ public final class FileSource implements RecordSource {
     private final Listing listing;
     private final Readiness readiness;
     private final long deadline;
-    private volatile Map<TablePath, List<Found>> tables = Map.of();
+    private volatile Map<TablePath, List<ListedFile>> tables = Map.of();
     private volatile List<String> unknown = List.of();
-    private volatile List<Found> unreadableData = List.of();
+    private volatile List<ListedFile> unreadableData = List.of();
 
     FileSource(Store store, Options options, ReadSettings settings) {
         this.store = store;
@@ -87,11 +87,11 @@ public final class FileSource implements RecordSource {
     }
 
     private synchronized void list() {
-        Map<Boolean, List<Found>> readable = listing.files().stream()
+        Map<Boolean, List<ListedFile>> readable = listing.files().stream()
                 .filter(file -> !readiness.isMarker(file))
                 .collect(Collectors.partitioningBy(this::isReadable));
         unknown = requireNonNull(readable.get(false)).stream()
-                .map(Found::name)
+                .map(ListedFile::name)
                 .sorted()
                 .toList();
         unreadableData = requireNonNull(readable.get(false)).stream()
@@ -105,7 +105,7 @@ public final class FileSource implements RecordSource {
     }
 
     /** A text file counts as CSV only where the user has asked for its extension: a folder often has a README.txt. */
-    private boolean isReadable(Found file) {
+    private boolean isReadable(ListedFile file) {
         return file.parts().format(settings).isPresent()
                 || file.parts().packing() == FileName.Packing.ZIP
                 || listing.namePattern().matches("(?i).*\\.(txt|dat|psv|tbl)(\\.(gz|bz2))?");
@@ -133,11 +133,12 @@ public final class FileSource implements RecordSource {
     }
 
     private Increment look(TablePath table, @Nullable String position, @Nullable TableSchema existing) {
-        List<Found> files = tables.getOrDefault(table, List.of());
+        List<ListedFile> files = tables.getOrDefault(table, List.of());
         files.forEach(listing::checkPlain);
-        Draft draft = new Draft(options, settings, table, position, existing);
+        IncrementBuilder draft = new IncrementBuilder(options, settings, table, position, existing);
         if (!unknown.isEmpty() && tables.keySet().stream().findFirst().equals(Optional.of(table))) {
-            draft.note("Left out, since %s would be needed: %s.".formatted(FormatOptions.FORMAT, Draft.some(unknown)));
+            draft.note("Left out, since %s would be needed: %s."
+                    .formatted(FormatOptions.FORMAT, IncrementBuilder.some(unknown)));
         }
         boolean replacing = options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE));
         refuseUnreadableDays(files, draft.before(), replacing);
@@ -170,11 +171,11 @@ public final class FileSource implements RecordSource {
     }
 
     /** A dated file that is named as a table's others are belongs to the table, unless it is there in another format too. */
-    private void refuseUnreadableDays(List<Found> files, FilePosition before, boolean replacing) {
-        for (Found file : unreadableData) {
+    private void refuseUnreadableDays(List<ListedFile> files, FilePosition before, boolean replacing) {
+        for (ListedFile file : unreadableData) {
             FileName name = FileName.of(DATA.matcher(file.name()).replaceFirst(""));
             LocalDate day = name.date();
-            List<LocalDate> days = Stream.concat(files.stream().map(Found::name), before.files().keySet().stream())
+            List<LocalDate> days = Stream.concat(files.stream().map(ListedFile::name), before.files().keySet().stream())
                     .map(FileName::of)
                     .filter(other -> other.stem().equals(name.stem()))
                     .flatMap(other -> Stream.ofNullable(other.date()))
@@ -198,7 +199,7 @@ public final class FileSource implements RecordSource {
                         || (settings.model() != null && !settings.model().key().isEmpty()));
     }
 
-    private boolean isLog(Found file) {
+    private boolean isLog(ListedFile file) {
         return file.parts().packing() != FileName.Packing.ZIP
                 && (file.parts().format() == Format.LINES
                         || file.parts().format(settings).equals(Optional.of(Format.LINES)));

@@ -1,10 +1,10 @@
 package dev.landfall.files.source;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.name.Glob;
-import dev.landfall.files.store.Entry;
-import dev.landfall.files.store.Store;
-import dev.landfall.files.store.StorePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Glob;
+import dev.landfall.filesystem.Entry;
+import dev.landfall.filesystem.Store;
+import dev.landfall.filesystem.StorePath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,7 +73,7 @@ final class Listing {
         return steps.get(steps.size() - 1);
     }
 
-    List<Found> files() {
+    List<ListedFile> files() {
         List<Entry> files = new ArrayList<>();
         if (single) {
             store.stat(store.path()).ifPresent(files::add);
@@ -110,14 +110,14 @@ final class Listing {
     }
 
     /** The file of this name, whether or not the pattern means it. */
-    Optional<Found> find(String name) {
+    Optional<ListedFile> find(String name) {
         return store.stat(StorePath.child(folder, name))
                 .filter(entry -> !entry.folder())
                 .map(this::found);
     }
 
     /** The files in the same folder as one that has been found. */
-    List<Found> beside(String name) {
+    List<ListedFile> beside(String name) {
         return store.list(StorePath.parent(StorePath.child(folder, name))).stream()
                 .filter(entry -> !entry.folder())
                 .map(this::found)
@@ -125,7 +125,7 @@ final class Listing {
     }
 
     /** The names of the folders that hold a file, from the nearest to the source's own. One like region=eu is a part of its parent. */
-    List<String> foldersAbove(Found file) {
+    List<String> foldersAbove(ListedFile file) {
         List<String> names = new ArrayList<>(List.of(file.name().split("/")));
         names.remove(names.size() - 1);
         names.removeIf(name -> name.contains("="));
@@ -135,7 +135,7 @@ final class Listing {
     }
 
     /** Leaves out the links that lead to another of these files, such as one to the latest. */
-    List<Found> withoutAliases(List<Found> files) {
+    List<ListedFile> withoutAliases(List<ListedFile> files) {
         Optional<Path> root = realPath(folder);
         if (root.isEmpty() || files.size() < 2) {
             return files;
@@ -163,7 +163,7 @@ final class Listing {
     }
 
     /** Fails for what is listed as a file, but cannot be read as one. */
-    void checkPlain(Found file) {
+    void checkPlain(ListedFile file) {
         String path = file.entry().path();
         if (path.contains("\uFFFD") && store.stat(path).isEmpty()) {
             throw LandfallException.failed(
@@ -183,7 +183,7 @@ final class Listing {
                         + " is a pipe, a device or standard input. A file is read twice and is known by its name, so save the data as one first.");
     }
 
-    private Found found(Entry entry) {
-        return new Found(entry.path().substring(folder.length()).replaceFirst("^/", ""), entry);
+    private ListedFile found(Entry entry) {
+        return new ListedFile(entry.path().substring(folder.length()).replaceFirst("^/", ""), entry);
     }
 }

@@ -2,7 +2,7 @@ package dev.landfall.files.source;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.files.store.Store;
+import dev.landfall.filesystem.Store;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,13 +47,13 @@ final class LoadedFiles {
         return known != null && known.digest().isEmpty();
     }
 
-    boolean isUnchanged(Found file) {
+    boolean isUnchanged(ListedFile file) {
         FilePosition.Loaded known = files.get(file.name());
         return known != null && known.version().equals(file.entry().version());
     }
 
     /** A file that was copied here again has a new time and the same bytes. Its new time is noted. */
-    boolean isOnlyTouched(Found file) {
+    boolean isOnlyTouched(ListedFile file) {
         FilePosition.Loaded known = files.get(file.name());
         if (known == null
                 || known.size() != file.entry().size()
@@ -65,9 +65,9 @@ final class LoadedFiles {
     }
 
     /** A file that has only been packed, unpacked or saved again has no rows of its own. It is noted as one that has none. */
-    List<Found> withoutCopies(List<Found> due, Consumer<String> notes) {
-        Map<String, Found> kept = new LinkedHashMap<>();
-        for (Found file : due) {
+    List<ListedFile> withoutCopies(List<ListedFile> due, Consumer<String> notes) {
+        Map<String, ListedFile> kept = new LinkedHashMap<>();
+        for (ListedFile file : due) {
             Optional<String> original = hasRows(file.name())
                     ? Optional.empty()
                     : FileName.otherPackings(file.name()).stream()
@@ -87,7 +87,7 @@ final class LoadedFiles {
     }
 
     /** Only the one just before it counts, which may be a copy too. After a different one, the old rows are news. */
-    private Optional<String> sameAsSavedBefore(Found file, Map<String, Found> due) {
+    private Optional<String> sameAsSavedBefore(ListedFile file, Map<String, ListedFile> due) {
         return FileName.savedBefore(file.name()).stream()
                 .filter(name -> due.containsKey(name) || hasName(name))
                 .findFirst()
@@ -99,7 +99,7 @@ final class LoadedFiles {
     }
 
     /** Of the file that has given rows under this name, or is about to. */
-    private Optional<String> digestOfRows(String name, Map<String, Found> due) {
+    private Optional<String> digestOfRows(String name, Map<String, ListedFile> due) {
         return Optional.ofNullable(due.get(name))
                 .map(this::digest)
                 .or(() -> Optional.ofNullable(files.get(name))
@@ -108,7 +108,7 @@ final class LoadedFiles {
     }
 
     /** Forgets all, and notes these as passed over for those that replace the table. */
-    void passOver(List<Found> found) {
+    void passOver(List<ListedFile> found) {
         files.clear();
         found.forEach(file -> put(file, "", true));
     }
@@ -118,18 +118,18 @@ final class LoadedFiles {
      *
      * @param digest null if reading it has given none
      */
-    void add(Found file, @Nullable String digest, boolean empty) {
+    void add(ListedFile file, @Nullable String digest, boolean empty) {
         files.remove(file.name());
         put(file, digest == null ? digest(file) : digest, empty);
     }
 
-    private void put(Found file, String digest, boolean empty) {
+    private void put(ListedFile file, String digest, boolean empty) {
         files.put(
                 file.name(),
                 new FilePosition.Loaded(file.entry().version(), file.entry().size(), digest, empty));
     }
 
-    private String digest(Found file) {
+    private String digest(ListedFile file) {
         return FileContents.digest(store, file);
     }
 }

@@ -1,13 +1,13 @@
 package dev.landfall.files.source;
 
-import dev.landfall.files.store.Store;
+import dev.landfall.filesystem.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
 
 /** One file of a log, by the offsets of its unpacked bytes. */
-record LogFile(Store store, Found found) {
+record LogFile(Store store, ListedFile found) {
 
     /** So many bytes at its start, and before its offset, tell a log from any other. */
     private static final int MARK_BYTES = 1024;

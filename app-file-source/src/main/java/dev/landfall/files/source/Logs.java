@@ -1,11 +1,11 @@
 package dev.landfall.files.source;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.source.Increment;
-import dev.landfall.engine.options.FileOptions;
-import dev.landfall.files.store.Entry;
-import dev.landfall.files.store.Store;
-import dev.landfall.files.store.StorePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.FileOptions;
+import dev.landfall.connector.source.Increment;
+import dev.landfall.filesystem.Entry;
+import dev.landfall.filesystem.Store;
+import dev.landfall.filesystem.StorePath;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.Input;
@@ -33,7 +33,7 @@ final class Logs {
     private final Store store;
     private final Listing listing;
     private final ReadSettings settings;
-    private final Draft draft;
+    private final IncrementBuilder draft;
     private final List<FilePosition.Tail> tails;
 
     /** The tails that no file has been seen to continue. */
@@ -42,7 +42,7 @@ final class Logs {
     /** The logs of which a rotated file has been recognized. Files are read oldest first, so later ones are new. */
     private final Set<String> rotated = new HashSet<>();
 
-    Logs(Store store, Listing listing, ReadSettings settings, Draft draft) {
+    Logs(Store store, Listing listing, ReadSettings settings, IncrementBuilder draft) {
         this.store = store;
         this.listing = listing;
         this.settings = settings;
@@ -51,13 +51,13 @@ final class Logs {
         this.unseen = new HashSet<>(tails);
     }
 
-    Increment next(List<Found> matched) {
+    Increment next(List<ListedFile> matched) {
         draft.begin(false, true);
-        Map<String, Found> files = new HashMap<>();
+        Map<String, ListedFile> files = new HashMap<>();
         matched.forEach(file -> files.put(file.name(), file));
         Set<String> asked = Set.copyOf(files.keySet());
         for (FilePosition.Tail tail : tails) {
-            Found file = files.get(tail.name());
+            ListedFile file = files.get(tail.name());
             if (file == null
                     ? listing.isSingle() && tails.indexOf(tail) >= tails.size() - 2
                     : !tail.version().equals(file.entry().version())) {
@@ -70,8 +70,8 @@ final class Logs {
                         .forEach(other -> files.putIfAbsent(other.name(), other));
             }
         }
-        for (Found file : files.values().stream()
-                .sorted(Comparator.<Found, Instant>comparing(
+        for (ListedFile file : files.values().stream()
+                .sorted(Comparator.<ListedFile, Instant>comparing(
                                 found -> found.entry().modified())
                         .thenComparing(found -> FileName.counted(found.name()), Comparator.reverseOrder()))
                 .toList()) {
@@ -97,13 +97,13 @@ final class Logs {
         return draft.finish(Increment.Scope.ADDED, List.of(), shape -> new FilePosition(shape, Map.of(), null, tails));
     }
 
-    private static boolean isRotationOf(String log, Found file) {
+    private static boolean isRotationOf(String log, ListedFile file) {
         return file.name().startsWith(log)
                 && file.name().substring(log.length()).matches("[-_.][\\d_.-]+(gz|bz2)?");
     }
 
     /** Tells whether the file is one that was read before, under any name. */
-    private boolean read(LogFile log, boolean asked, Map<String, Found> files) throws IOException {
+    private boolean read(LogFile log, boolean asked, Map<String, ListedFile> files) throws IOException {
         Entry entry = log.found().entry();
         Optional<FilePosition.Tail> unchanged = tails.stream()
                 .filter(tail -> tail.name().equals(log.name()) && tail.version().equals(entry.version()))
@@ -164,11 +164,12 @@ final class Logs {
     }
 
     /** Two logs can start alike, so one takes another's place only as its rotated file, or once that one is no longer it. */
-    private boolean mayBecome(FilePosition.Tail tail, LogFile log, Map<String, Found> files) throws IOException {
+    private boolean mayBecome(FilePosition.Tail tail, LogFile log, Map<String, ListedFile> files) throws IOException {
         if (log.name().startsWith(tail.name()) || tail.name().startsWith(log.name())) {
             return true;
         }
-        Optional<Found> holder = Optional.ofNullable(files.get(tail.name())).or(() -> listing.find(tail.name()));
+        Optional<ListedFile> holder =
+                Optional.ofNullable(files.get(tail.name())).or(() -> listing.find(tail.name()));
         return StorePath.parent("/" + tail.name()).equals(StorePath.parent("/" + log.name()))
                 && (holder.isEmpty()
                         || (!holder.get().entry().version().equals(tail.version())

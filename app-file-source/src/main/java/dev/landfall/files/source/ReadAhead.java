@@ -1,10 +1,10 @@
 package dev.landfall.files.source;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.source.SplitReader;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.source.SplitReader;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;

@@ -1,12 +1,12 @@
 package dev.landfall.files.source;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.name.Glob;
-import dev.landfall.engine.options.FileOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.files.store.Entry;
-import dev.landfall.files.store.Store;
-import dev.landfall.files.store.StorePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Glob;
+import dev.landfall.connector.option.FileOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.filesystem.Entry;
+import dev.landfall.filesystem.Store;
+import dev.landfall.filesystem.StorePath;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -37,17 +37,17 @@ final class Readiness {
         }
     }
 
-    boolean isMarker(Found file) {
+    boolean isMarker(ListedFile file) {
         return marker != null
                 && Glob.of(marker.replaceAll("\\{\\w+}", "*"))
                         .matches(file.entry().name());
     }
 
     /** The files that can be loaded. Of each of the others, the notes are told why not. */
-    List<Found> ready(List<Found> files, Consumer<String> notes) {
-        List<Found> marked =
+    List<ListedFile> ready(List<ListedFile> files, Consumer<String> notes) {
+        List<ListedFile> marked =
                 files.stream().filter(file -> isMarked(file, notes)).toList();
-        Map<Found, Duration> young = new HashMap<>();
+        Map<ListedFile, Duration> young = new HashMap<>();
         marked.stream()
                 .filter(file -> unsettled(file).compareTo(Duration.ZERO) > 0)
                 .forEach(file -> young.put(file, unsettled(file)));
@@ -64,7 +64,7 @@ final class Readiness {
     }
 
     /** How much longer it must stay as it is. */
-    private Duration unsettled(Found file) {
+    private Duration unsettled(ListedFile file) {
         Duration age = Duration.between(file.entry().modified(), Instant.now());
         if (store.local(file.entry().path()).isPresent() && !age.isNegative()) {
             return settle.minus(age);
@@ -72,13 +72,13 @@ final class Readiness {
         return age.compareTo(SKEW.plus(settle)) > 0 ? Duration.ZERO : settle;
     }
 
-    static boolean isUnchanged(Store store, Found file) {
+    static boolean isUnchanged(Store store, ListedFile file) {
         return store.stat(file.entry().path())
                 .map(Entry::version)
                 .equals(Optional.of(file.entry().version()));
     }
 
-    private boolean isMarked(Found file, Consumer<String> notes) {
+    private boolean isMarked(ListedFile file, Consumer<String> notes) {
         if (marker == null) {
             return true;
         }

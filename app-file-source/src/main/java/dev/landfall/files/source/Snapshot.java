@@ -2,10 +2,10 @@ package dev.landfall.files.source;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.FileOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.FileOptions;
+import dev.landfall.connector.option.Options;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the files that replace a table: all parts of its newest snapshot, or none of them. */
 final class Snapshot {
 
-    private final Map<String, Found> files;
+    private final Map<String, ListedFile> files;
     private final FileOrder inOrder;
     private final LoadedFiles loaded;
     private final Options options;
     private final @Nullable String current;
 
     /** @param current the last of the files that the table has now, if a replace gave it them */
-    Snapshot(List<Found> files, FileOrder inOrder, LoadedFiles loaded, Options options, @Nullable String current) {
-        this.files = files.stream().collect(toMap(Found::name, file -> file, (one, same) -> one));
+    Snapshot(List<ListedFile> files, FileOrder inOrder, LoadedFiles loaded, Options options, @Nullable String current) {
+        this.files = files.stream().collect(toMap(ListedFile::name, file -> file, (one, same) -> one));
         this.inOrder = inOrder;
         this.loaded = loaded;
         this.options = options;
@@ -39,13 +39,13 @@ final class Snapshot {
      *
      * @param single whether the user has named one file, which is then loaded even if it is older
      */
-    List<Found> due(boolean single, Readiness readiness, Consumer<String> notes) {
-        Optional<Found> newest = files.values().stream()
-                .max(Comparator.<Found, LocalDate>comparing(file -> inOrder.date(file.name()))
+    List<ListedFile> due(boolean single, Readiness readiness, Consumer<String> notes) {
+        Optional<ListedFile> newest = files.values().stream()
+                .max(Comparator.<ListedFile, LocalDate>comparing(file -> inOrder.date(file.name()))
                         .thenComparing(file -> inOrder.isDated(file.name())
                                 ? Instant.MIN
                                 : file.entry().modified())
-                        .thenComparing(Found::name, inOrder));
+                        .thenComparing(ListedFile::name, inOrder));
         if (newest.isEmpty()
                 || (!single
                         && current != null
@@ -55,14 +55,14 @@ final class Snapshot {
         DayParts parts = single
                 ? new DayParts(List.of(newest.get().name()), null)
                 : partsBeside(newest.get().name());
-        List<Found> here = parts.names().stream()
+        List<ListedFile> here = parts.names().stream()
                 .filter(files::containsKey)
                 .map(files::get)
                 .toList();
         boolean anyway = current == null
                 || options.isOn(FileOptions.RELOAD)
                 || (single && !newest.get().name().equals(current));
-        List<Found> news = here.stream()
+        List<ListedFile> news = here.stream()
                 .filter(file -> anyway
                         || !loaded.isUnchanged(file)
                         || (loaded.wasPassedOver(file.name())
@@ -107,7 +107,7 @@ final class Snapshot {
         return DayParts.of(
                 day,
                 files.values().stream()
-                        .collect(toMap(Found::name, file -> file.entry().modified())));
+                        .collect(toMap(ListedFile::name, file -> file.entry().modified())));
     }
 
     private boolean isWhole(DayParts parts, Consumer<String> notes) {
@@ -116,7 +116,7 @@ final class Snapshot {
         if (!gone.isEmpty()) {
             throw LandfallException.failed(
                     "The snapshot has a new or changed part, but %s is no longer here, so the table would lose its rows. Put it back."
-                            .formatted(Draft.some(gone)));
+                            .formatted(IncrementBuilder.some(gone)));
         }
         String missing = parts.missing();
         if (missing == null) {

@@ -1,9 +1,9 @@
 package dev.landfall.files.source;
 
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.options.FileOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.FileOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.TablePath;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -16,7 +16,7 @@ final class TableName {
 
     private TableName() {}
 
-    static TablePath of(Found file, Listing listing, Options options) {
+    static TablePath of(ListedFile file, Listing listing, Options options) {
         Optional<String> fixed =
                 options.get(SyncOptions.TARGET_TABLE).map(TablePath::name).filter(name -> !name.contains("{"));
         Stream<String> patterns = Stream.concat(

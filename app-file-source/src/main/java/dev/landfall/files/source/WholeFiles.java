@@ -1,14 +1,14 @@
 package dev.landfall.files.source;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.source.Increment;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.FileOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
-import dev.landfall.engine.report.SyncReport;
-import dev.landfall.files.store.Store;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.FileOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.source.Increment;
+import dev.landfall.filesystem.Store;
 import dev.landfall.formats.record.ReadSettings;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -30,9 +30,9 @@ final class WholeFiles {
     private final Readiness readiness;
     private final Options options;
     private final ReadSettings settings;
-    private final Draft draft;
+    private final IncrementBuilder draft;
     private final LoadedFiles loaded;
-    private final List<Found> files;
+    private final List<ListedFile> files;
     private final FileOrder inOrder;
 
     WholeFiles(
@@ -41,8 +41,8 @@ final class WholeFiles {
             Readiness readiness,
             Options options,
             ReadSettings settings,
-            Draft draft,
-            List<Found> files) {
+            IncrementBuilder draft,
+            List<ListedFile> files) {
         this.store = store;
         this.listing = listing;
         this.readiness = readiness;
@@ -52,7 +52,8 @@ final class WholeFiles {
         this.loaded = new LoadedFiles(store, draft.before());
         this.files = files;
         this.inOrder = FileOrder.of(
-                Stream.concat(files.stream().map(Found::name), loaded.all().keySet().stream()), settings.dateOrder());
+                Stream.concat(files.stream().map(ListedFile::name), loaded.all().keySet().stream()),
+                settings.dateOrder());
     }
 
     /** The files that are new or have changed. */
@@ -60,24 +61,24 @@ final class WholeFiles {
         if (keyed) {
             inOrder.requireCertain();
         }
-        List<Found> due = loaded.withoutCopies(due(files), draft::note);
+        List<ListedFile> due = loaded.withoutCopies(due(files), draft::note);
         if (due.size() < files.size() && !options.isOn(CursorOptions.FOLLOW) && !options.isOn(FileOptions.RELOAD)) {
             long unchanged = files.stream().filter(loaded::isUnchanged).count();
             if (unchanged > 0) {
-                draft.note("Skipped " + SyncReport.counted(unchanged, "unchanged file") + "."
-                        + (due.isEmpty() ? AGAIN : ""));
+                draft.note(
+                        "Skipped " + Plurals.counted(unchanged, "unchanged file") + "." + (due.isEmpty() ? AGAIN : ""));
             }
         }
 
         List<String> changed =
-                due.stream().map(Found::name).filter(loaded::hasName).toList();
+                due.stream().map(ListedFile::name).filter(loaded::hasName).toList();
         if (!changed.isEmpty()) {
             draft.note((options.isOn(FileOptions.RELOAD) ? "Loaded" : "Changed, so loaded")
-                    + " in place of the earlier rows: " + Draft.some(changed) + ".");
+                    + " in place of the earlier rows: " + IncrementBuilder.some(changed) + ".");
         }
-        List<Found> chosen = keyed && !due.isEmpty() ? withOvertaken(due, !changed.isEmpty()) : due;
+        List<ListedFile> chosen = keyed && !due.isEmpty() ? withOvertaken(due, !changed.isEmpty()) : due;
         List<String> superseded = chosen.stream()
-                .map(Found::name)
+                .map(ListedFile::name)
                 .filter(name -> draft.isFirst() || loaded.hasName(name))
                 .toList();
         load(chosen);
@@ -92,7 +93,7 @@ final class WholeFiles {
     Increment newest() {
         inOrder.requireCertain();
         String current = draft.before().newest();
-        List<Found> due =
+        List<ListedFile> due =
                 new Snapshot(files, inOrder, loaded, options, current).due(listing.isSingle(), readiness, draft::note);
         if (due.isEmpty()) {
             if (current != null && !options.isOn(CursorOptions.FOLLOW)) {
@@ -107,7 +108,7 @@ final class WholeFiles {
         String name = due.get(due.size() - 1).name();
         if (files.size() > due.size()) {
             draft.note("Loaded only the newest of " + files.size() + " files: "
-                    + Draft.some(due.stream().map(Found::name).toList()) + ".");
+                    + IncrementBuilder.some(due.stream().map(ListedFile::name).toList()) + ".");
         }
         loaded.passOver(files);
         load(due);
@@ -115,11 +116,11 @@ final class WholeFiles {
                 Increment.Scope.WHOLE, List.of(), shape -> new FilePosition(shape, loaded.all(), name, List.of()));
     }
 
-    private List<Found> due(List<Found> among) {
+    private List<ListedFile> due(List<ListedFile> among) {
         boolean all = options.isOn(FileOptions.RELOAD);
-        List<Found> unseen = among.stream()
+        List<ListedFile> unseen = among.stream()
                 .filter(file -> all || !loaded.isUnchanged(file))
-                .sorted(Comparator.comparing(Found::name, inOrder))
+                .sorted(Comparator.comparing(ListedFile::name, inOrder))
                 .toList();
         return readiness.ready(unseen, draft::note).stream()
                 .filter(file -> all || !loaded.isOnlyTouched(file))
@@ -130,19 +131,19 @@ final class WholeFiles {
      * Under a key each row must end as the latest file has it. So the files after a late one are loaded again, and a
      * changed one, which may have lost a row that an earlier file has, takes those before it along too.
      */
-    private List<Found> withOvertaken(List<Found> due, boolean anyChanged) {
-        Map<String, Found> fresh = due.stream().collect(Collectors.toMap(Found::name, file -> file));
+    private List<ListedFile> withOvertaken(List<ListedFile> due, boolean anyChanged) {
+        Map<String, ListedFile> fresh = due.stream().collect(Collectors.toMap(ListedFile::name, file -> file));
         List<String> order = Stream.concat(
                         loaded.withRows().filter(name -> !fresh.containsKey(name)),
-                        due.stream().map(Found::name))
+                        due.stream().map(ListedFile::name))
                 .sorted((one, other) ->
                         inOrder.isDated(one) || inOrder.isDated(other) ? inOrder.compare(one, other) : 0)
                 .toList();
-        Deque<Found> chosen = new ArrayDeque<>();
+        Deque<ListedFile> chosen = new ArrayDeque<>();
         int left = due.size();
         for (int i = order.size() - 1; i >= 0 && (left > 0 || anyChanged); i--) {
             String name = order.get(i);
-            Optional<Found> file = Optional.ofNullable(fresh.get(name))
+            Optional<ListedFile> file = Optional.ofNullable(fresh.get(name))
                     .or(() -> listing.find(name)
                             .filter(found -> loaded.isUnchanged(found) || loaded.isOnlyTouched(found)));
             if (file.isEmpty() && left > 0) {
@@ -157,21 +158,21 @@ final class WholeFiles {
             left -= fresh.containsKey(name) ? 1 : 0;
         }
         if (chosen.size() > due.size()) {
-            draft.note("Read " + SyncReport.counted(chosen.size() - due.size(), "other file")
+            draft.note("Read " + Plurals.counted(chosen.size() - due.size(), "other file")
                     + " again, so that each key has its latest row.");
         }
         return List.copyOf(chosen);
     }
 
-    private void load(List<Found> chosen) {
+    private void load(List<ListedFile> chosen) {
         if (chosen.isEmpty()) {
             return;
         }
         draft.begin(
-                Stream.concat(chosen.stream().map(Found::name), loaded.all().keySet().stream())
+                Stream.concat(chosen.stream().map(ListedFile::name), loaded.all().keySet().stream())
                         .anyMatch(name -> FileName.of(name).date() != null),
                 false);
-        for (Found file : chosen) {
+        for (ListedFile file : chosen) {
             AtomicReference<String> digest = new AtomicReference<>();
             boolean empty = !draft.add(
                     file,

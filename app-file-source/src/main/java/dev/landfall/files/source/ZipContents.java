@@ -2,10 +2,10 @@ package dev.landfall.files.source;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.name.Glob;
-import dev.landfall.engine.options.FileOptions;
-import dev.landfall.files.store.Store;
-import dev.landfall.files.store.StorePath;
+import dev.landfall.connector.name.Glob;
+import dev.landfall.connector.option.FileOptions;
+import dev.landfall.filesystem.Store;
+import dev.landfall.filesystem.StorePath;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.Input;
@@ -38,7 +38,7 @@ final class ZipContents implements Contents {
         this.zip = zip;
     }
 
-    static ZipContents open(Store store, Found file, ReadSettings settings, @Nullable String wanted)
+    static ZipContents open(Store store, ListedFile file, ReadSettings settings, @Nullable String wanted)
             throws IOException {
         ZipContents contents = new ZipContents(archive(store, file));
         try {
@@ -51,7 +51,7 @@ final class ZipContents implements Contents {
     }
 
     /** An archive is read from its end, so one on a server is fetched first. Once it is open, the copy needs no name. */
-    private static ZipFile archive(Store store, Found file) throws IOException {
+    private static ZipFile archive(Store store, ListedFile file) throws IOException {
         Optional<Path> local = store.local(file.entry().path());
         Path path = local.isPresent() ? local.get() : Files.createTempFile("landfall", ".zip");
         try {
@@ -73,7 +73,7 @@ final class ZipContents implements Contents {
         }
     }
 
-    private void choose(Found file, ReadSettings settings, @Nullable String wanted) {
+    private void choose(ListedFile file, ReadSettings settings, @Nullable String wanted) {
         Glob glob = Glob.of(requireNonNullElse(wanted, "*"));
         List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
         FileOrder order = FileOrder.of(entries.stream().map(ZipArchiveEntry::getName), settings.dateOrder());
@@ -101,7 +101,7 @@ final class ZipContents implements Contents {
                     .formatted(
                             all.isEmpty()
                                     ? "no file"
-                                    : Draft.some(all.stream()
+                                    : IncrementBuilder.some(all.stream()
                                             .map(ZipArchiveEntry::getName)
                                             .toList()),
                             FileOptions.ENTRY));

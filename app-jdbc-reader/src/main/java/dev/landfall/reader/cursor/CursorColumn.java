@@ -1,8 +1,8 @@
 package dev.landfall.reader.cursor;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.split.Rows;
 import dev.landfall.reader.split.SplitColumn;
@@ -62,16 +62,16 @@ record CursorColumn(CursorTable table, Column model, SplitColumn sql) {
                 .toList();
     }
 
-    String beyond(Edge edge) {
+    String beyond(CursorBound edge) {
         return expression() + (edge.after() ? " > " : " >= ") + sql.literal().apply(edge.value());
     }
 
-    String upTo(Edge edge) {
+    String upTo(CursorBound edge) {
         return expression() + (edge.after() ? " <= " : " < ") + sql.literal().apply(edge.value());
     }
 
     /** The rows that have a value, from an edge on. */
-    Rows valued(Rows rows, @Nullable Edge from) {
+    Rows valued(Rows rows, @Nullable CursorBound from) {
         Rows present = rows.where(from == null ? expression() + " is not null" : beyond(from));
         return table.noValue(model)
                 .map(none -> present.where(expression() + " <> " + none))
@@ -79,7 +79,7 @@ record CursorColumn(CursorTable table, Column model, SplitColumn sql) {
     }
 
     /** The rows from an edge on and those with no value, in a form that an index serves. */
-    Rows window(Rows rows, @Nullable Edge from) {
+    Rows window(Rows rows, @Nullable CursorBound from) {
         return from == null
                 ? rows
                 : rows.where("(" + beyond(from) + absent().map(" or "::concat).orElse("") + ")");
@@ -94,7 +94,7 @@ record CursorColumn(CursorTable table, Column model, SplitColumn sql) {
     }
 
     /** Only the server can order values other than times and numbers: any two that differ count as in order. */
-    boolean isPast(Edge edge, @Nullable Edge other) {
+    boolean isPast(CursorBound edge, @Nullable CursorBound other) {
         if (other == null) {
             return true;
         }
@@ -113,10 +113,10 @@ record CursorColumn(CursorTable table, Column model, SplitColumn sql) {
     }
 
     /** The place of a value that the user typed. */
-    Edge startingAt(Session session, String typed) {
+    CursorBound startingAt(Session session, String typed) {
         return valueOf(typed)
                 .filter(value -> accepts(session, value))
-                .map(Edge::before)
+                .map(CursorBound::before)
                 .orElseThrow(
                         () -> LandfallException.usage("--start-from must be a value of %s in %s, whose type is %s%s."
                                 .formatted(

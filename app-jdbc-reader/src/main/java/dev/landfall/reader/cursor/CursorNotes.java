@@ -1,6 +1,6 @@
 package dev.landfall.reader.cursor;
 
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -27,7 +27,7 @@ final class CursorNotes {
                 .formatted(name(), transactions));
     }
 
-    void readEveryTime(Survey survey) {
+    void readEveryTime(WindowStatistics survey) {
         if (survey.absent() > 0) {
             notes.add("The cursor %s has no value in %s, which every run reads."
                     .formatted(name(), rows(survey.absent())));

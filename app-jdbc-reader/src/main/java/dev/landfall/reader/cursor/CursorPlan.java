@@ -1,6 +1,6 @@
 package dev.landfall.reader.cursor;
 
-import dev.landfall.core.source.Cursor;
+import dev.landfall.connector.source.Cursor;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.split.Rows;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.landfall.reader.cursor;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.source.Cursor;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.source.Cursor;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.cursor.Position.Mark;
 import dev.landfall.reader.split.Rows;
@@ -49,20 +49,21 @@ final class CursorPlanner {
 
     CursorPlan plan() {
         Position start = start();
-        Survey survey = Survey.take(session, column, selected, start.from(), now);
+        WindowStatistics survey = WindowStatistics.take(session, column, selected, start.from(), now);
         if (fell(start, survey)) {
             start = afresh("its greatest value has fallen, as after a truncation or a sequence's reset");
-            survey = Survey.take(session, column, selected, null, now);
+            survey = WindowStatistics.take(session, column, selected, null, now);
         }
-        Edge from = start.from();
+        CursorBound from = start.from();
         Rows valued = column.valued(selected, from);
         String greatest = survey.greatest();
-        Rows seen = greatest == null ? valued : valued.where(column.upTo(Edge.after(greatest)));
+        Rows seen = greatest == null ? valued : valued.where(column.upTo(CursorBound.after(greatest)));
 
         List<Mark> fresh =
                 greatest == null ? List.of() : marks(new Overlap(session, column, seen, survey.rows(), greatest), from);
         // A change table is purged of all that was read, however much of it the position would have read again.
-        Edge drained = greatest != null && cursor.ordered() && cursor.position() == null ? Edge.after(greatest) : null;
+        CursorBound drained =
+                greatest != null && cursor.ordered() && cursor.position() == null ? CursorBound.after(greatest) : null;
         List<String> open = fresh.isEmpty() && drained == null ? List.of() : late.open(session);
         late.await(session, open);
         UnaryOperator<List<String>> remaining =
@@ -74,11 +75,11 @@ final class CursorPlanner {
                         fresh.stream().map(mark -> new Mark(mark.edge(), holding, mark.due())))
                 .toList();
 
-        Edge next = furthestRipe(marks, from);
-        Optional<Edge> uncommitted = fresh.isEmpty() && Objects.equals(next, from) && drained == null
+        CursorBound next = furthestRipe(marks, from);
+        Optional<CursorBound> uncommitted = fresh.isEmpty() && Objects.equals(next, from) && drained == null
                 ? Optional.empty()
                 : late.earliestUncommitted(session, seen, column.sql(), survey.rows())
-                        .map(Edge::before);
+                        .map(CursorBound::before);
         if (uncommitted.isPresent() && next != null && column.isPast(next, uncommitted.get())) {
             next = uncommitted.get();
         }
@@ -137,40 +138,41 @@ final class CursorPlanner {
         return position(null, null, List.of());
     }
 
-    private Position position(@Nullable Edge from, @Nullable String greatest, List<Mark> marks) {
+    private Position position(@Nullable CursorBound from, @Nullable String greatest, List<Mark> marks) {
         Column model = column.model();
         return new Position(
                 model.name(), model.declaredType(), incarnation, from, column.isTime() ? null : greatest, marks);
     }
 
-    private boolean fell(Position start, Survey survey) {
+    private boolean fell(Position start, WindowStatistics survey) {
         String before = start.greatest();
         String greatest = survey.greatest();
         if (before == null
                 || before.equals(greatest)
                 || (greatest != null
                         && column.isNumber()
-                        && column.isPast(Edge.before(greatest), Edge.before(before)))) {
+                        && column.isPast(CursorBound.before(greatest), CursorBound.before(before)))) {
             return false;
         }
         // The row may just have left the selection.
-        return Rows.all(table).where(column.beyond(Edge.before(before))).countUpTo(session, 1) == 0;
+        return Rows.all(table).where(column.beyond(CursorBound.before(before))).countUpTo(session, 1) == 0;
     }
 
     /** The places to which this read would advance the position if no transaction were open. */
-    private List<Mark> marks(Overlap overlap, @Nullable Edge from) {
-        Edge edge = overlap.edge(now, requireNonNullElse(cursor.lookBack(), late.lookBack()));
+    private List<Mark> marks(Overlap overlap, @Nullable CursorBound from) {
+        CursorBound edge = overlap.edge(now, requireNonNullElse(cursor.lookBack(), late.lookBack()));
         if (!column.isPast(edge, from)) {
             return List.of();
         }
-        Optional<Edge> gap = column.sql().integer() && !late.listsAll() ? overlap.firstGap(from) : Optional.empty();
+        Optional<CursorBound> gap =
+                column.sql().integer() && !late.listsAll() ? overlap.firstGap(from) : Optional.empty();
         long due = now.plus(late.lookBack()).getEpochSecond() + 1;
         return gap.map(first -> List.of(new Mark(first, List.of(), 0), new Mark(edge, List.of(), due)))
                 .orElse(List.of(new Mark(edge, List.of(), 0)));
     }
 
-    private @Nullable Edge furthestRipe(List<Mark> marks, @Nullable Edge from) {
-        Edge furthest = from;
+    private @Nullable CursorBound furthestRipe(List<Mark> marks, @Nullable CursorBound from) {
+        CursorBound furthest = from;
         for (Mark mark : marks) {
             if (mark.isRipe(now) && column.isPast(mark.edge(), furthest)) {
                 furthest = mark.edge();
@@ -180,7 +182,7 @@ final class CursorPlanner {
     }
 
     /** When there are too many, the oldest stay, since they ripen first, and the newest. */
-    private List<Mark> unripe(List<Mark> marks, @Nullable Edge from) {
+    private List<Mark> unripe(List<Mark> marks, @Nullable CursorBound from) {
         List<Mark> kept = new ArrayList<>();
         for (Mark mark : marks) {
             boolean known = kept.stream().anyMatch(older -> older.edge().equals(mark.edge()));

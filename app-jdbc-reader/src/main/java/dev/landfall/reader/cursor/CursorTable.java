@@ -1,6 +1,6 @@
 package dev.landfall.reader.cursor;
 
-import dev.landfall.core.schema.Column;
+import dev.landfall.connector.schema.Column;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.split.Relation;
 import dev.landfall.reader.split.Rows;

@@ -2,7 +2,7 @@ package dev.landfall.reader.cursor;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.schema.TypeKind;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

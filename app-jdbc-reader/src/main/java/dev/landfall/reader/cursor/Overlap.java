@@ -1,6 +1,6 @@
 package dev.landfall.reader.cursor;
 
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.split.Rows;
 import java.math.BigInteger;
@@ -40,10 +40,10 @@ final class Overlap {
         this.greatest = greatest;
     }
 
-    Edge edge(Instant now, Duration lookBack) {
+    CursorBound edge(Instant now, Duration lookBack) {
         Optional<LocalDateTime> time = CursorTimes.parse(greatest).filter(parsed -> column.isTime());
         if (time.isEmpty()) {
-            return column.isUnique() ? Edge.after(greatest) : unlessMany(Edge.before(greatest), greatest);
+            return column.isUnique() ? CursorBound.after(greatest) : unlessMany(CursorBound.before(greatest), greatest);
         }
         LocalDateTime newest = time.get();
         ZoneOffset zone = column.kind() == TypeKind.INSTANT ? ZoneOffset.UTC : CursorTimes.WESTMOST;
@@ -61,47 +61,47 @@ final class Overlap {
     }
 
     /** Only what is cold in the westmost zone is surely past, but a busy table cannot be read that far back each time. */
-    private Edge inUnknownZone(LocalDateTime cold, Instant now, Duration lookBack) {
+    private CursorBound inUnknownZone(LocalDateTime cold, Instant now, Duration lookBack) {
         Optional<LocalDateTime> trusted = count <= SUSPECTS
                 ? Optional.empty()
-                : Survey.fromTop(session, column, rows.where(column.beyond(before(cold))), SUSPECTS)
+                : WindowStatistics.fromTop(session, column, rows.where(column.beyond(before(cold))), SUSPECTS)
                         .flatMap(CursorTimes::parse);
         if (trusted.isEmpty()) {
             return before(cold);
         }
         LocalDateTime time = trusted.get();
         Optional<LocalDateTime> repeating = CursorTimes.repeatingSince(time, now, lookBack);
-        Edge overlapping = before(repeating.orElse(time).minus(lookBack));
+        CursorBound overlapping = before(repeating.orElse(time).minus(lookBack));
         return repeating.isPresent() || CursorTimes.justShown(time, now, lookBack.plus(TICK))
                 ? overlapping
                 : unlessMany(overlapping, CursorTimes.format(time, column.kind()));
     }
 
-    private Edge unlessMany(Edge overlapping, String last) {
-        Rows again = rows.where(column.beyond(overlapping)).where(column.upTo(Edge.after(last)));
-        return count <= FEW || again.countUpTo(session, FEW + 1) <= FEW ? overlapping : Edge.after(last);
+    private CursorBound unlessMany(CursorBound overlapping, String last) {
+        Rows again = rows.where(column.beyond(overlapping)).where(column.upTo(CursorBound.after(last)));
+        return count <= FEW || again.countUpTo(session, FEW + 1) <= FEW ? overlapping : CursorBound.after(last);
     }
 
     /** The first of the latest ids that no row has: a statement may have drawn it, and be waiting to write its row. */
-    Optional<Edge> firstGap(@Nullable Edge from) {
+    Optional<CursorBound> firstGap(@Nullable CursorBound from) {
         BigInteger last = new BigInteger(greatest);
         BigInteger next = last.subtract(BigInteger.valueOf(FEW - 1)).max(BigInteger.ONE);
         if (from != null) {
             next = next.max(new BigInteger(from.value()).add(from.after() ? BigInteger.ONE : BigInteger.ZERO));
         }
         List<String> ids =
-                session.texts(rows.where(column.beyond(Edge.before(next.toString())))
+                session.texts(rows.where(column.beyond(CursorBound.before(next.toString())))
                                 .select(column.expression()) + " limit " + (FEW + 1));
         Set<BigInteger> present = ids.stream().map(BigInteger::new).collect(Collectors.toSet());
         while (present.contains(next)) {
             next = next.add(BigInteger.ONE);
         }
         return ids.size() <= FEW && next.compareTo(last) < 0
-                ? Optional.of(Edge.before(next.toString()))
+                ? Optional.of(CursorBound.before(next.toString()))
                 : Optional.empty();
     }
 
-    private Edge before(LocalDateTime time) {
-        return Edge.before(CursorTimes.format(time, column.kind()));
+    private CursorBound before(LocalDateTime time) {
+        return CursorBound.before(CursorTimes.format(time, column.kind()));
     }
 }

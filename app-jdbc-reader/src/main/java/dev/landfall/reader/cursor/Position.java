@@ -24,7 +24,7 @@ record Position(
         String column,
         String type,
         String incarnation,
-        @Nullable Edge from,
+        @Nullable CursorBound from,
         @Nullable String greatest,
         List<Mark> marks) {
     private static final JsonMapper JSON = JsonMapper.builder().build();
@@ -34,7 +34,7 @@ record Position(
      *
      * @param due in seconds since 1970, by the server's clock
      */
-    record Mark(Edge edge, List<String> transactions, long due) {
+    record Mark(CursorBound edge, List<String> transactions, long due) {
         boolean isRipe(Instant now) {
             return transactions.isEmpty() && due <= now.getEpochSecond();
         }

@@ -2,7 +2,7 @@ package dev.landfall.reader.cursor;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.split.Relation;

@@ -3,12 +3,12 @@ package dev.landfall.reader.generic;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.source.Cursor;
-import dev.landfall.core.source.CursorRead;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.Cursor;
+import dev.landfall.connector.source.CursorScan;
 import dev.landfall.jdbc.generic.DriverCursor;
 import dev.landfall.jdbc.generic.DriverLogin;
 import dev.landfall.jdbc.generic.OptionalFeature;
@@ -61,7 +61,7 @@ final class DriverCursorPlanner {
         }
     }
 
-    CursorRead plan() {
+    CursorScan plan() {
         String position = cursor.position();
         if (position == null) {
             String typed = cursor.startFrom();
@@ -83,7 +83,7 @@ final class DriverCursorPlanner {
                         schema.path()));
     }
 
-    private CursorRead fromFirst() {
+    private CursorScan fromFirst() {
         return read(
                 all,
                 next(all)
@@ -92,7 +92,7 @@ final class DriverCursorPlanner {
     }
 
     /** The user has left out the earlier rows, so the start holds for as long as the next read would begin before it. */
-    private CursorRead fromChosen(BigDecimal start) {
+    private CursorScan fromChosen(BigDecimal start) {
         DriverRows rows = all.from(column, start);
         return read(
                 rows,
@@ -102,7 +102,7 @@ final class DriverCursorPlanner {
                         .orElse(CHOSEN + column.text(start)));
     }
 
-    private CursorRead fromReached(BigDecimal start, @Nullable NumberGap gap) {
+    private CursorScan fromReached(BigDecimal start, @Nullable NumberGap gap) {
         DriverRows rows = all.from(column, lookedBack(start));
         Optional<BigDecimal> next = next(rows);
         // Once the greatest number has fallen, new rows may have lower ones.
@@ -160,8 +160,8 @@ final class DriverCursorPlanner {
         return column.isTime() ? position.subtract(BigDecimal.valueOf(lookBack().toMillis(), 3)) : position;
     }
 
-    private CursorRead read(DriverRows rows, String position) {
-        return new DriverCursorRead(login, cursor.ordered() ? rows.orderedBy(order()) : rows, schema, position);
+    private CursorScan read(DriverRows rows, String position) {
+        return new DriverCursorScan(login, cursor.ordered() ? rows.orderedBy(order()) : rows, schema, position);
     }
 
     /** The cursor, then the table's own key. */

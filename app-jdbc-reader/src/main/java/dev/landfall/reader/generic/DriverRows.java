@@ -1,6 +1,6 @@
 package dev.landfall.reader.generic;
 
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.generic.DriverCursor;
 import dev.landfall.jdbc.generic.DriverTable;
 import dev.landfall.jdbc.generic.OptionalFeature;

@@ -1,14 +1,14 @@
 package dev.landfall.reader.generic;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
 import dev.landfall.jdbc.generic.DriverLogin;
 import dev.landfall.jdbc.generic.DriverTable;
 import dev.landfall.jdbc.generic.Location;
@@ -64,7 +64,7 @@ public final class DriverSource implements Source {
     }
 
     @Override
-    public TableRead read(SourceTable table, Selection selection) {
+    public Scan read(SourceTable table, Selection selection) {
         if (!listed.containsKey(table.path())) {
             tables();
         }
@@ -77,15 +77,15 @@ public final class DriverSource implements Source {
         if (!selection.expressions().isEmpty()) {
             return query(table.path(), selection.query(described.from() + ".*", described.from()), selection);
         }
-        return DriverRead.of(login, described, table.kind() == SourceTable.Kind.TABLE, selection);
+        return DriverScan.of(login, described, table.kind() == SourceTable.Kind.TABLE, selection);
     }
 
     @Override
-    public TableRead query(TablePath name, String query, Selection selection) {
+    public Scan query(TablePath name, String query, Selection selection) {
         String select = UserSql.STANDARD.select(query);
         DriverTable described =
                 QueryColumns.describing(() -> login.call(connection -> describe(connection, name, select)));
-        return DriverRead.of(login, described, false, selection);
+        return DriverScan.of(login, described, false, selection);
     }
 
     private DriverTable describe(Connection connection, TablePath name, String select) throws SQLException {

@@ -3,9 +3,9 @@ package dev.landfall.reader.mysql;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.name.Digest;
-import dev.landfall.core.source.ServerStamp;
-import dev.landfall.core.source.SourceTable;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.source.ServerStamp;
+import dev.landfall.connector.source.SourceTable;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlCatalog;
 import dev.landfall.jdbc.mysql.MySqlDialect;

@@ -1,6 +1,6 @@
 package dev.landfall.reader.mysql;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.mysql.MySqlColumn;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.reader.split.SplitColumn;

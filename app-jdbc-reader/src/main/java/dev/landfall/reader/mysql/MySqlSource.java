@@ -2,17 +2,17 @@ package dev.landfall.reader.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.ServerStamp;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.source.SqlZone;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.ServerStamp;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.source.SplitReader;
+import dev.landfall.connector.source.SqlZone;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlCatalog;
@@ -21,7 +21,7 @@ import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlQuery;
 import dev.landfall.jdbc.mysql.MySqlTable;
 import dev.landfall.jdbc.query.QueryColumns;
-import dev.landfall.reader.table.JdbcTableRead;
+import dev.landfall.reader.table.JdbcScan;
 import dev.landfall.reader.table.SessionReader;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -88,7 +88,7 @@ public final class MySqlSource implements Source {
     }
 
     @Override
-    public TableRead read(SourceTable table, Selection selection) {
+    public Scan read(SourceTable table, Selection selection) {
         if (!selection.expressions().isEmpty()) {
             MySqlDialect sql = MySqlDialect.INSTANCE;
             MySqlTable own = database.call(session -> new MySqlCatalog(session).describe(table.path(), selection));
@@ -100,17 +100,17 @@ public final class MySqlSource implements Source {
         MySqlTable described = database.call(session -> new MySqlCatalog(session).describe(table.path(), selection));
         Sessions chosen = sessions.forTable(described, selection.where());
         MySqlRelation relation = new MySqlRelation(chosen, described, notes(), null);
-        return chosen.database().call(session -> new JdbcTableRead(session, relation, selection));
+        return chosen.database().call(session -> new JdbcScan(session, relation, selection));
     }
 
     @Override
-    public TableRead query(TablePath name, String typed, Selection selection) {
+    public Scan query(TablePath name, String typed, Selection selection) {
         MySqlQuery query = MySqlQuery.of(name, typed);
         Sessions chosen = sessions.forSql(typed + "\n" + requireNonNullElse(selection.where(), ""));
         return chosen.database().call(session -> {
             session.begin();
             MySqlTable result = QueryColumns.describing(() -> query.describe(session));
-            return new JdbcTableRead(session, new MySqlRelation(chosen, result, List.of(), query), selection);
+            return new JdbcScan(session, new MySqlRelation(chosen, result, List.of(), query), selection);
         });
     }
 

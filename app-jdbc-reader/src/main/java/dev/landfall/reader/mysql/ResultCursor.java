@@ -1,6 +1,6 @@
 package dev.landfall.reader.mysql;
 
-import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlColumn;
 import dev.landfall.jdbc.mysql.MySqlDialect;

@@ -1,7 +1,7 @@
 package dev.landfall.reader.mysql;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.mysql.MySqlTable;
 import java.time.ZoneId;

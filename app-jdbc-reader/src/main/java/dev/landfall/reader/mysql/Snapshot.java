@@ -1,8 +1,8 @@
 package dev.landfall.reader.mysql;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.SplitReader;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.SplitReader;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.table.SessionReader;

@@ -2,9 +2,9 @@ package dev.landfall.reader.mysql;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.landfall.core.row.Days;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.connector.row.Days;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.row.RowBatchBuilder;
 import java.util.Arrays;
 
 /** Packs MySQL's dates and times straight from their text, so no zone and no calendar switch can touch them. */

@@ -2,9 +2,9 @@ package dev.landfall.reader.mysql;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import java.nio.ByteBuffer;
 
 /**

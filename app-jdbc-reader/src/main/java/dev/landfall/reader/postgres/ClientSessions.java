@@ -1,6 +1,6 @@
 package dev.landfall.reader.postgres;
 
-import dev.landfall.core.connector.Endpoint;
+import dev.landfall.connector.Endpoint;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.postgres.ClientDefaults;
 import dev.landfall.jdbc.postgres.PostgresDialect;

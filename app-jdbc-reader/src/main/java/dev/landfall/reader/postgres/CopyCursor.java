@@ -1,7 +1,7 @@
 package dev.landfall.reader.postgres;
 
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.table.SessionReader;
 import java.sql.SQLException;

@@ -2,9 +2,9 @@ package dev.landfall.reader.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.SourceTable;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.SourceTable;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresCatalog;
 import dev.landfall.jdbc.postgres.PostgresDialect;

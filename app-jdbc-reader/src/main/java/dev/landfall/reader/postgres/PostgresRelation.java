@@ -2,11 +2,11 @@ package dev.landfall.reader.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.source.SplitReader;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.SplitReader;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;

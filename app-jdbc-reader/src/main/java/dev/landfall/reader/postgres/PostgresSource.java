@@ -1,12 +1,12 @@
 package dev.landfall.reader.postgres;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.SqlZone;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.source.SqlZone;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresCatalog;
@@ -14,7 +14,7 @@ import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.jdbc.postgres.PostgresQuery;
 import dev.landfall.jdbc.postgres.PostgresTable;
 import dev.landfall.jdbc.query.QueryColumns;
-import dev.landfall.reader.table.JdbcTableRead;
+import dev.landfall.reader.table.JdbcScan;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +67,7 @@ public final class PostgresSource implements Source {
     }
 
     @Override
-    public TableRead read(SourceTable table, Selection selection) {
+    public Scan read(SourceTable table, Selection selection) {
         // Behind a pooler, this is found out before the planning of tables competes for its connections.
         snapshot.canBeShared();
         if (!selection.expressions().isEmpty()) {
@@ -93,11 +93,11 @@ public final class PostgresSource implements Source {
                     TableGuard.of(own),
                     inheritance,
                     policies);
-            return new JdbcTableRead(session, relation, selection);
+            return new JdbcScan(session, relation, selection);
         });
     }
 
-    private TableRead readWithExpressions(SourceTable table, Selection selection) {
+    private Scan readWithExpressions(SourceTable table, Selection selection) {
         PostgresTable own;
         Inheritance inheritance;
         try (Session session = database.session()) {
@@ -110,11 +110,11 @@ public final class PostgresSource implements Source {
     }
 
     @Override
-    public TableRead query(TablePath name, String typed, Selection selection) {
+    public Scan query(TablePath name, String typed, Selection selection) {
         return query(name, typed, selection, Inheritance.NONE);
     }
 
-    private TableRead query(TablePath name, String typed, Selection selection, Inheritance inheritance) {
+    private Scan query(TablePath name, String typed, Selection selection, Inheritance inheritance) {
         PostgresQuery query = PostgresQuery.of(name, typed);
         Snapshot moment = forUsersSql();
         return moment.database().call(session -> {
@@ -130,7 +130,7 @@ public final class PostgresSource implements Source {
                     TableGuard.ofQuery(query, attributes),
                     inheritance,
                     policies);
-            return new JdbcTableRead(session, relation, selection);
+            return new JdbcScan(session, relation, selection);
         });
     }
 

@@ -1,6 +1,6 @@
 package dev.landfall.reader.postgres;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.Policies;

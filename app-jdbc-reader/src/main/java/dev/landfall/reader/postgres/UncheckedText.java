@@ -2,9 +2,9 @@ package dev.landfall.reader.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.postgres.PostgresColumn;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

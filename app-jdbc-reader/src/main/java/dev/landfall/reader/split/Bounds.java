@@ -3,8 +3,8 @@ package dev.landfall.reader.split;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.source.Split;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.source.Split;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.landfall.reader.split;
 
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.jdbc.connection.Session;
 import java.util.List;
 import java.util.Optional;

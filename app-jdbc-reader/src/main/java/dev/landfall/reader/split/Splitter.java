@@ -1,13 +1,13 @@
 package dev.landfall.reader.split;
 
-import static dev.landfall.core.source.SplitPlan.SMALL_ROWS;
+import static dev.landfall.connector.source.SplitPlan.SMALL_ROWS;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.jdbc.connection.Session;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -74,13 +74,13 @@ public final class Splitter {
         if (relation.isView() && chosen == null) {
             return shares(hints, 0);
         }
-        Census census = Census.take(session, rows, SMALL_ROWS);
-        long seen = census.seen();
+        RowStatistics rowStatistics = RowStatistics.take(session, rows, SMALL_ROWS);
+        long seen = rowStatistics.seen();
         if (seen == 0) {
             return whole(0);
         }
-        statistics = census.statistics();
-        rowBytes = census.rowBytes();
+        statistics = rowStatistics.statistics();
+        rowBytes = rowStatistics.rowBytes();
         if (seen < SMALL_ROWS ? wanted(seen) == 1 : Objects.equals(hints.splits(), 1)) {
             return whole(estimate(seen));
         }

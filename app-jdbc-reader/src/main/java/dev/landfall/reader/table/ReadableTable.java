@@ -1,7 +1,7 @@
 package dev.landfall.reader.table;
 
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.SplitReader;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.SplitReader;
 import dev.landfall.reader.cursor.CursorTable;
 import dev.landfall.reader.split.Rows;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.landfall.reader.table;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.SplitReader;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.SplitReader;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;

@@ -1,9 +1,9 @@
 package dev.landfall.writer.mysql;
 
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.schema.Widening;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.schema.Widening;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -3,18 +3,18 @@ package dev.landfall.writer.mysql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Load;
-import dev.landfall.core.row.Fields;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.LocalInfile;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlServer;
+import dev.landfall.ledger.Load;
 import dev.landfall.writer.BulkLoad;
 import dev.landfall.writer.PublishRejects;
 import dev.landfall.writer.TabSeparated;
@@ -40,7 +40,7 @@ final class LineLoad implements BulkLoad {
 
     private final Session session;
     private final MySqlServer server;
-    private final Stage stage;
+    private final StagingTable stage;
     private final TableSchema staged;
     private final List<ValueWriter> writers;
     private final Map<String, String> stamps;
@@ -53,7 +53,7 @@ final class LineLoad implements BulkLoad {
 
     private record Cell(int row, int column) {}
 
-    LineLoad(Session session, MySqlServer server, Stage stage, TableDesign design, Load load, int split) {
+    LineLoad(Session session, MySqlServer server, StagingTable stage, TableDesign design, Load load, int split) {
         this.session = session;
         this.server = server;
         this.stage = stage;
@@ -149,7 +149,7 @@ final class LineLoad implements BulkLoad {
             }
         }
         if (stage.keepsPositions()) {
-            fields.add(Stage.POSITION);
+            fields.add(StagingTable.POSITION);
         }
         stamps.forEach((column, value) -> assignments.add(column + " = " + value));
         return LocalInfile.load(
@@ -161,7 +161,7 @@ final class LineLoad implements BulkLoad {
 
     private @Nullable Refusal insert() {
         String start = "insert into " + stage.name() + " (" + SQL.quoteAll(staged.columnNames())
-                + (stage.keepsPositions() ? ", " + Stage.POSITION : "")
+                + (stage.keepsPositions() ? ", " + StagingTable.POSITION : "")
                 + stamps.keySet().stream().map(column -> ", " + column).collect(joining()) + ") values ";
         // A character takes at most three bytes.
         long room = Math.min(INSERT_BYTES, server.maxPacket() / 3) - start.length();

@@ -2,7 +2,7 @@ package dev.landfall.writer.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.MySqlServer;
@@ -21,7 +21,7 @@ record LostRows(
         Session session,
         MySqlServer server,
         TableDesign design,
-        Attachments attachments,
+        TableDependencies attachments,
         StagedRows rows,
         List<String> key) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
@@ -127,7 +127,7 @@ record LostRows(
     }
 
     /** A DELETE may read its own table only through a copy, which the LIMIT forces. */
-    private String andIsNotUsedBy(Attachments.Reference reference) {
+    private String andIsNotUsedBy(TableDependencies.Reference reference) {
         String child = isOwn(reference)
                 ? "(select distinct " + SQL.quoteAll(reference.columns()) + " from " + table() + " limit "
                         + Long.MAX_VALUE + ")"
@@ -157,13 +157,13 @@ record LostRows(
         return attachments.parents().contains(attachments.table());
     }
 
-    private boolean isOwn(Attachments.Reference reference) {
+    private boolean isOwn(TableDependencies.Reference reference) {
         return reference.child().equals(attachments.table());
     }
 
     private String lost() {
         return "from " + table() + " where " + design.inSlice() + " and not exists (select 1 from " + rows.staged()
-                + " where " + Sift.sameKey(key, table()) + ")";
+                + " where " + Deduplicator.sameKey(key, table()) + ")";
     }
 
     private String table() {

@@ -2,11 +2,11 @@ package dev.landfall.writer.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.writer.TableDesign;
 import java.util.ArrayList;

@@ -2,39 +2,41 @@ package dev.landfall.writer.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Load;
-import dev.landfall.core.ledger.UnfinishedLoad;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.target.Publication;
-import dev.landfall.core.target.SplitWriter;
-import dev.landfall.core.target.TargetTable;
-import dev.landfall.core.target.Write;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.target.Commit;
+import dev.landfall.connector.target.CommitId;
+import dev.landfall.connector.target.CommitResult;
+import dev.landfall.connector.target.Committable;
+import dev.landfall.connector.target.Write;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.ledger.LoadEntries;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.TableDefinition;
+import dev.landfall.ledger.Load;
+import dev.landfall.ledger.TransactionalTarget;
+import dev.landfall.ledger.UnfinishedLoad;
+import dev.landfall.ledger.jdbc.LoadEntries;
 import dev.landfall.writer.BulkLoad;
 import dev.landfall.writer.PublishRejects;
 import dev.landfall.writer.StagingWriter;
 import dev.landfall.writer.TableDesign;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One MySQL or MariaDB table being loaded. */
-final class MySqlTargetTable implements TargetTable {
+final class MySqlTargetTable implements TransactionalTarget.LedgerLoad {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
 
     private final MySqlWarehouse warehouse;
     private final Database database;
     private final TableDesign design;
     private final @Nullable ExistingTable existing;
-    private volatile @Nullable Stage stage;
+    private volatile @Nullable Load recorded;
+    private volatile @Nullable StagingTable stage;
 
     MySqlTargetTable(MySqlWarehouse warehouse, TableDesign design, @Nullable ExistingTable existing) {
         this.warehouse = warehouse;
@@ -44,7 +46,11 @@ final class MySqlTargetTable implements TargetTable {
     }
 
     @Override
-    public List<String> ddl() {
+    public Optional<List<String>> ddl() {
+        return Optional.of(statements());
+    }
+
+    private List<String> statements() {
         return existing == null
                 ? List.of(new MySqlDdl(warehouse.types()).create(design.path(), design))
                 : new Alteration(existing, design.changes(), warehouse.types().server())
@@ -52,21 +58,34 @@ final class MySqlTargetTable implements TargetTable {
     }
 
     @Override
-    public TableSchema staged() {
-        return design.staged();
+    public void recordAs(Load load) {
+        recorded = load;
+    }
+
+    private Load load() {
+        return requireNonNull(recorded);
+    }
+
+    @Override
+    public boolean isCommitted(CommitId id) {
+        return database.call(warehouse.ledger().entries(load())::isPublished);
     }
 
     @Override
     public List<TablePath> parents() {
         return existing == null
                 ? List.of()
-                : database.call(session -> new Attachments(session, design.path()).parents()).stream()
+                : database.call(session -> new TableDependencies(session, design.path()).parents()).stream()
                         .filter(parent -> !parent.equals(design.path()))
                         .toList();
     }
 
     @Override
-    public long rowsToReplace() {
+    public OptionalLong rowsToReplace() {
+        return OptionalLong.of(countSlice());
+    }
+
+    private long countSlice() {
         if (existing == null || !(design.write() instanceof Write.Replace)) {
             return 0;
         }
@@ -75,7 +94,8 @@ final class MySqlTargetTable implements TargetTable {
     }
 
     @Override
-    public void stage(Load load) {
+    public void begin(CommitId id) {
+        Load load = load();
         // Splits that could meet on one key would wait for each other, or deadlock.
         UnfinishedLoad begun = warehouse.ledger().table(load.target()).unfinished();
         boolean apart = load.splits() == 1
@@ -83,33 +103,37 @@ final class MySqlTargetTable implements TargetTable {
                 || (begun != null && begun.plan().resumable());
         try (Session session = database.session()) {
             warehouse.ledger().entries(load).fence(session);
-            stage = new StageMaker(session, warehouse, design, existing).create(load, apart);
+            stage = new StagingTables(session, warehouse, design, existing).create(load, apart);
         }
     }
 
     @Override
-    public boolean isStaged(long loadId) {
+    public boolean canResume(CommitId id, List<Committable> staged) {
+        long loadId = id.number();
         return database.call(session ->
                 TableDefinition.exists(session, warehouse.workTables().stage(loadId)));
     }
 
     @Override
-    public void adopt(Load load) {
+    public void resume(CommitId id) {
+        Load load = load();
         database.transact(session -> {
             LoadEntries entries = warehouse.ledger().entries(load);
             entries.fence(session);
             entries.forgetPublishingRejects(session);
-            stage = new StageMaker(session, warehouse, design, existing).adopt(load);
+            stage = new StagingTables(session, warehouse, design, existing).adopt(load);
         });
     }
 
     @Override
-    public void join(Load load) {
-        stage = database.call(session -> new StageMaker(session, warehouse, design, existing).adopt(load));
+    public void join(CommitId id) {
+        Load load = load();
+        stage = database.call(session -> new StagingTables(session, warehouse, design, existing).adopt(load));
     }
 
     @Override
-    public SplitWriter write(Load load, Split split) {
+    public TransactionalTarget.LedgerWriter writer(CommitId id, Split split) {
+        Load load = load();
         Session session = database.session();
         try {
             // A row whose key another split has staged waits for the whole of that split.
@@ -125,10 +149,16 @@ final class MySqlTargetTable implements TargetTable {
     }
 
     @Override
-    public Publication publish(Load load, TableSchema rows, RowCounts staged, RowLimit limit) {
-        PublishRejects rejects = new PublishRejects(database, warehouse.ledger().entries(load), rows, staged, limit);
+    public CommitResult commit(Commit commit) {
+        Load load = load();
+        PublishRejects rejects = new PublishRejects(
+                database,
+                warehouse.ledger().entries(load),
+                commit.rejectSchema(),
+                commit.counts(),
+                commit.rejectLimit());
         Publisher publisher = new Publisher(warehouse, design, existing, load, requireNonNull(stage), rejects);
-        Publication publication = publisher.publish(ddl());
+        CommitResult publication = publisher.publish(statements());
         if (!publication.published()) {
             return publication;
         }

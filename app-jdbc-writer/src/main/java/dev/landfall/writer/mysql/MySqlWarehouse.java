@@ -1,22 +1,24 @@
 package dev.landfall.writer.mysql;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.target.TargetTable;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.CommitId;
+import dev.landfall.connector.target.LoadSpec;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.ledger.JdbcLedger;
-import dev.landfall.jdbc.mysql.Intents;
+import dev.landfall.jdbc.mysql.MySqlCatalog;
 import dev.landfall.jdbc.mysql.MySqlDialect;
-import dev.landfall.jdbc.mysql.MySqlLedger;
 import dev.landfall.jdbc.mysql.MySqlServer;
 import dev.landfall.jdbc.mysql.TableDefinition;
-import dev.landfall.jdbc.mysql.WorkTables;
+import dev.landfall.ledger.jdbc.JdbcLedger;
+import dev.landfall.ledger.mysql.MySqlLedger;
+import dev.landfall.ledger.mysql.RecoverableDdl;
+import dev.landfall.ledger.mysql.WorkTables;
 import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.Warehouse;
 import java.util.Collections;
@@ -44,6 +46,11 @@ public final class MySqlWarehouse implements Warehouse {
             database.close();
             throw e;
         }
+    }
+
+    @Override
+    public String identity() {
+        return database.call(session -> new MySqlCatalog(session).identity());
     }
 
     @Override
@@ -161,7 +168,7 @@ public final class MySqlWarehouse implements Warehouse {
     }
 
     @Override
-    public TableSchema stored(TableSchema model) {
+    public TableSchema storedSchema(TableSchema model) {
         return types.stored(model);
     }
 
@@ -176,7 +183,7 @@ public final class MySqlWarehouse implements Warehouse {
     }
 
     @Override
-    public List<String> ddl(TablePath path, SchemaChange change) {
+    public List<String> alter(TablePath path, SchemaChange change) {
         return new Alteration(require(path), List.of(change), types.server())
                 .whole(path).stream().toList();
     }
@@ -187,16 +194,18 @@ public final class MySqlWarehouse implements Warehouse {
     }
 
     @Override
-    public TargetTable table(TableDesign design) {
+    public LedgerLoad newLoad(LoadSpec spec) {
+        TableDesign design = new TableDesign(spec);
         MySqlDdl.checkNames(design.written());
         PreSql.check(design);
         return new MySqlTargetTable(this, design, design.current() == null ? null : require(design.path()));
     }
 
     @Override
-    public void discard(long loadId) {
+    public void abort(CommitId id) {
+        long loadId = id.number();
         try (Session session = database.session()) {
-            new Intents(session, dialect).settle(loadId);
+            new RecoverableDdl(session, dialect).settle(loadId);
             workTables().drop(session, loadId);
         }
     }

@@ -28,7 +28,7 @@ final class OldSnapshots {
         Set<String> old = null;
         for (int i = 0; i < TRIES; i++) {
             List<Transaction> open =
-                    Attachments.ifPermitted(session, () -> list(session)).orElse(null);
+                    TableDependencies.ifPermitted(session, () -> list(session)).orElse(null);
             if (open == null) {
                 return false;
             }

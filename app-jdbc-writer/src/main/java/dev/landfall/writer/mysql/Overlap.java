@@ -2,7 +2,7 @@ package dev.landfall.writer.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.target.Write;
+import dev.landfall.connector.target.Write;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.writer.TableDesign;
@@ -35,7 +35,8 @@ record Overlap(Session session, TableDesign design, StagedRows rows, String curs
             refresh(present, design.staleColumns());
         }
         List<String> all = design.written().columnNames();
-        rows.filterAll("s." + Stage.POSITION + " in (select place from (select " + Stage.POSITION + " as place, "
+        rows.filterAll("s." + StagingTable.POSITION + " in (select place from (select " + StagingTable.POSITION
+                + " as place, "
                 + hash("s", all) + " as whole, row_number() over (partition by " + hash("s", all) + ") as nth from "
                 + rows.staged() + ") numbered join (select " + hash("t", all) + " as whole, count(*) as copies from "
                 + present + " group by 1) present using (whole) where nth <= copies)");
@@ -47,11 +48,13 @@ record Overlap(Session session, TableDesign design, StagedRows rows, String curs
         List<String> compared =
                 all.stream().filter(name -> !stale.contains(name)).toList();
         String both = "(select " + hash("s", compared) + " as content, " + hash("s", all) + " as whole, 1 as wanted, "
-                + Stage.POSITION + " as place from " + rows.staged() + " union all select " + hash("t", compared) + ", "
+                + StagingTable.POSITION + " as place from " + rows.staged() + " union all select " + hash("t", compared)
+                + ", "
                 + hash("t", all) + ", -1, null from " + table + ") every";
         session.execute("update " + table + " join (select content, min(place) as place from " + both
                 + " group by content having sum(wanted) >= 0 and count(distinct if(wanted > 0, whole, null)) = 1) alike"
-                + " on alike.content = " + hash("t", compared) + " join " + rows.staged() + " on s." + Stage.POSITION
+                + " on alike.content = " + hash("t", compared) + " join " + rows.staged() + " on s."
+                + StagingTable.POSITION
                 + " = alike.place set " + assignments(stale, column -> "s." + column));
         // Equal rows have nothing to tell them apart, so where only some of them change it takes a LIMIT.
         session
@@ -72,7 +75,7 @@ record Overlap(Session session, TableDesign design, StagedRows rows, String curs
         variants.forEach(variant -> spare.put(variant.whole(), -variant.wanted()));
         for (Variant variant : variants) {
             long wanted = variant.wanted();
-            String staged = " from " + rows.table() + " where " + Stage.POSITION + " = " + variant.place() + ")";
+            String staged = " from " + rows.table() + " where " + StagingTable.POSITION + " = " + variant.place() + ")";
             for (Map.Entry<String, Long> other : spare.entrySet()) {
                 long taken = Math.min(wanted, other.getValue());
                 if (taken > 0) {
@@ -101,7 +104,8 @@ record Overlap(Session session, TableDesign design, StagedRows rows, String curs
     static String hash(TableDesign design, String table, List<String> columns) {
         return columns.stream()
                 .map(name -> ", ifnull(sha2(cast("
-                        + Sift.exact(table, design.written().column(name).orElseThrow()) + " as binary), 256), '-')")
+                        + Deduplicator.exact(
+                                table, design.written().column(name).orElseThrow()) + " as binary), 256), '-')")
                 .collect(joining("", "unhex(sha2(concat(''", "), 256))"));
     }
 }

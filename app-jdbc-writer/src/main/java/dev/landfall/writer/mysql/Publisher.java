@@ -1,18 +1,18 @@
 package dev.landfall.writer.mysql;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Load;
-import dev.landfall.core.ledger.Purpose;
-import dev.landfall.core.ledger.Receipt;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.target.Publication;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.target.CommitResult;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.ledger.LoadEntries;
-import dev.landfall.jdbc.mysql.Intents;
 import dev.landfall.jdbc.mysql.MySqlDialect;
-import dev.landfall.jdbc.mysql.NewStreamTables;
 import dev.landfall.jdbc.mysql.TableDefinition;
+import dev.landfall.ledger.Load;
+import dev.landfall.ledger.Offsets;
+import dev.landfall.ledger.Purpose;
+import dev.landfall.ledger.TableRecord;
+import dev.landfall.ledger.jdbc.LoadEntries;
+import dev.landfall.ledger.mysql.NewStreamTables;
+import dev.landfall.ledger.mysql.RecoverableDdl;
 import dev.landfall.writer.PublishRejects;
 import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.UserStatements;
@@ -26,7 +26,7 @@ record Publisher(
         TableDesign design,
         @Nullable ExistingTable existing,
         Load load,
-        Stage stage,
+        StagingTable stage,
         PublishRejects rejects) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     private static final Duration SWAP_PATIENCE = Duration.ofSeconds(2);
@@ -38,12 +38,12 @@ record Publisher(
     /** A user's statements and a stream's position share a transaction with the rows, which a rename has none of. */
     static boolean canRename(Load load, TableDesign design) {
         return load.purpose() instanceof Purpose.Sync sync
-                && sync.receipt() == null
+                && sync.offsets() == null
                 && design.plan().before().isEmpty()
                 && design.plan().after().isEmpty();
     }
 
-    Publication publish(List<String> ddl) {
+    CommitResult publish(List<String> ddl) {
         PreSql preSql = new PreSql(design);
         try (Session session = warehouse.database().session()) {
             session.execute("set innodb_lock_wait_timeout = " + MySqlDialect.LOCK_WAIT_SECONDS);
@@ -61,12 +61,12 @@ record Publisher(
         }
     }
 
-    private Publication published() {
-        return new Publication(true, rejects.counts());
+    private CommitResult published() {
+        return new CommitResult(true, rejects.counts());
     }
 
-    private Publication overLimit(PreSql preSql) {
-        return new Publication(
+    private CommitResult overLimit(PreSql preSql) {
+        return new CommitResult(
                 false,
                 rejects.counts(),
                 preSql.committed()
@@ -96,7 +96,7 @@ record Publisher(
             return false;
         }
         return TableDefinition.of(session, design.path()).equals(stage.twinOf())
-                && new Attachments(session, design.path())
+                && new TableDependencies(session, design.path())
                         .surviveSwap(table.definition(), warehouse.types().server())
                 && intents(session).swap(load, stage.path(), true, outcome(ddl), SWAP_PATIENCE);
     }
@@ -106,7 +106,7 @@ record Publisher(
                 .isEmpty();
     }
 
-    private Publication refill(Session session, List<String> ddl, PreSql preSql) {
+    private CommitResult refill(Session session, List<String> ddl, PreSql preSql) {
         session.execute("analyze table " + stage.name());
         if (existing == null) {
             // At once, so that no successor shares the new table's name with a process that froze before making it.
@@ -116,15 +116,15 @@ record Publisher(
         // Staged rows are taken out as they are sifted. Should that commit before the load does, it must start over.
         entries().barResume(session);
         StagedRows rows = new StagedRows(session, stage, design.staged(), rejects);
-        Sift sift = new Sift(session, design, rows);
-        ServerTime.during(session, design, sift::byThemselves);
+        Deduplicator deduplicator = new Deduplicator(session, design, rows);
+        ServerTime.during(session, design, deduplicator::byThemselves);
         if (rejects.passLimit()) {
             return overLimit(preSql);
         }
         TablePath into = prepareTable();
         ServerTime.during(session, design, () -> preSql.run(session));
         entries().fence(session);
-        Refill refill = new Refill(session, warehouse.types().server(), design, into, load.runId(), rows, sift);
+        Merger refill = new Merger(session, warehouse.types().server(), design, into, load.runId(), rows, deduplicator);
         if (design.stamped()) {
             // The control columns are in UTC.
             refill.write();
@@ -137,20 +137,20 @@ record Publisher(
         return into.equals(design.path()) ? commitInPlace(session, ddl) : commitAndRename(session, into, ddl);
     }
 
-    private Publication commitAndRename(Session session, TablePath filled, List<String> ddl) {
-        Receipt receipt = receipt();
-        if (receipt == null) {
+    private CommitResult commitAndRename(Session session, TablePath filled, List<String> ddl) {
+        Offsets offsets = offsets();
+        if (offsets == null) {
             session.commit();
             renameNew(session, filled, ddl);
         } else {
             entries().retireRejectsOf(session, design.plan().superseded());
             entries().published(session, design.publishedModel(), ddl, rejects.counts());
-            newStreamTables(session).commitAndShow(load, receipt.stream(), () -> mayHaveOlderSnapshots(session));
+            newStreamTables(session).commitAndShow(load, offsets.stream(), () -> mayHaveOlderSnapshots(session));
         }
         return published();
     }
 
-    private Publication commitInPlace(Session session, List<String> ddl) {
+    private CommitResult commitInPlace(Session session, List<String> ddl) {
         if (existing != null && design.changesKey()) {
             // Only a whole replace changes the key, and after a crash it is done again.
             session.commit();
@@ -170,7 +170,7 @@ record Publisher(
     }
 
     /** DDL commits what came before it even if it fails, so only the ledger can tell whether the rows are in. */
-    private Publication finish(Session session) {
+    private CommitResult finish(Session session) {
         try {
             ServerTime.during(
                     session,
@@ -182,7 +182,7 @@ record Publisher(
             if (last == null || last.loadId() != load.id()) {
                 throw e;
             }
-            return new Publication(
+            return new CommitResult(
                     true,
                     rejects.counts(),
                     new LandfallException(
@@ -205,7 +205,7 @@ record Publisher(
             TablePath fresh = warehouse.workTables().fresh(load.id());
             session.execute("drop table if exists " + SQL.quote(fresh));
             session.execute(new MySqlDdl(warehouse.types()).create(fresh, design));
-            if (receipt() != null) {
+            if (offsets() != null) {
                 newStreamTables(session).checkMayName(load);
             } else if (!canRename(load, design)) {
                 // The user's statements know the table by its own name.
@@ -226,12 +226,12 @@ record Publisher(
         }
     }
 
-    private Intents.Outcome outcome(List<String> ddl) {
-        return new Intents.Outcome((Purpose.Sync) load.purpose(), design.model(), ddl, rejects.counts());
+    private RecoverableDdl.Outcome outcome(List<String> ddl) {
+        return new RecoverableDdl.Outcome((Purpose.Sync) load.purpose(), design.model(), ddl, rejects.counts());
     }
 
-    private Intents intents(Session session) {
-        return new Intents(session, warehouse.ledgerDialect());
+    private RecoverableDdl intents(Session session) {
+        return new RecoverableDdl(session, warehouse.ledgerDialect());
     }
 
     private NewStreamTables newStreamTables(Session session) {
@@ -242,7 +242,7 @@ record Publisher(
         return warehouse.ledger().entries(load);
     }
 
-    private @Nullable Receipt receipt() {
-        return load.purpose() instanceof Purpose.Sync sync ? sync.receipt() : null;
+    private @Nullable Offsets offsets() {
+        return load.purpose() instanceof Purpose.Sync sync ? sync.offsets() : null;
     }
 }

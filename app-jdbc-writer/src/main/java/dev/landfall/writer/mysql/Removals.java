@@ -2,9 +2,9 @@ package dev.landfall.writer.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.target.Write;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.target.Write;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.writer.TableDesign;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The ways in which {@link Write.Changes} remove rows, other than deleting them by key. */
-record Removals(Session session, TableDesign design, TablePath into, StagedRows rows, Sift sift) {
+record Removals(Session session, TableDesign design, TablePath into, StagedRows rows, Deduplicator sift) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     private static final String DELETE = "s." + ControlColumns.DELETE.name();
     private static final String DELETED_AT = "t." + ControlColumns.DELETED_AT.name();
@@ -20,7 +20,7 @@ record Removals(Session session, TableDesign design, TablePath into, StagedRows 
     /** Removes the rows whose keys are not staged. */
     void lost(Write.Changes changes) {
         String joined = SQL.quote(into) + " t left join " + rows.staged() + " on " + sift.verySameKey(changes.key());
-        String lost = " where s." + Stage.POSITION + " is null";
+        String lost = " where s." + StagingTable.POSITION + " is null";
         session.execute(
                 changes.soft()
                         ? mark(joined, "now(6)") + lost + " and " + DELETED_AT + " is null"

@@ -1,7 +1,7 @@
 package dev.landfall.writer.mysql;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import java.sql.SQLException;

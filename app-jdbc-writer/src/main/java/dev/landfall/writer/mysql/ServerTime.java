@@ -1,9 +1,9 @@
 package dev.landfall.writer.mysql;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.source.SqlZone;
-import dev.landfall.core.target.Write;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.SqlZone;
+import dev.landfall.connector.target.Write;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.ZoneOffsets;

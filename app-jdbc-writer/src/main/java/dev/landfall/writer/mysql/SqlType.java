@@ -2,8 +2,8 @@ package dev.landfall.writer.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.Column;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.ValueText;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.ValueText;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.writer.PublishRejects;
@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class StagedRows {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
-    private static final String POSITION = "s." + Stage.POSITION;
+    private static final String POSITION = "s." + StagingTable.POSITION;
     private static final int WINDOW = 1000;
     private static final int FETCHED_POSITIONS = 100_000;
     private static final int FETCHED_ROWS = 100;
 
     private final Session session;
-    private final Stage stage;
+    private final StagingTable stage;
     private final TableSchema staged;
     private final PublishRejects rejects;
     private final Map<Long, LandfallException> waiting = new LinkedHashMap<>();
@@ -42,7 +42,7 @@ final class StagedRows {
         List<String> of(String condition);
     }
 
-    StagedRows(Session session, Stage stage, TableSchema staged, PublishRejects rejects) {
+    StagedRows(Session session, StagingTable stage, TableSchema staged, PublishRejects rejects) {
         this.session = session;
         this.stage = stage;
         this.staged = staged;
@@ -96,7 +96,8 @@ final class StagedRows {
 
     private List<Long> positions(String from, String condition, int limit) {
         return session.query(
-                "select " + Stage.POSITION + " from " + from + " where " + condition + " order by 1 limit " + limit,
+                "select " + StagingTable.POSITION + " from " + from + " where " + condition + " order by 1 limit "
+                        + limit,
                 row -> row.getLong(1));
     }
 
@@ -155,7 +156,7 @@ final class StagedRows {
             for (int i = 0; i < found.size() && !rejects.gatheredEnough(); i += FETCHED_ROWS) {
                 String these = found.subList(i, Math.min(i + FETCHED_ROWS, found.size())).stream()
                         .map(String::valueOf)
-                        .collect(joining(", ", Stage.POSITION + " in (", ")"));
+                        .collect(joining(", ", StagingTable.POSITION + " in (", ")"));
                 store(these, -1, reason);
                 session.execute("delete from " + stage.name() + " where " + these);
             }
@@ -174,7 +175,8 @@ final class StagedRows {
     /** DISTINCT makes the server find them all first, without which a DELETE may not read its own table. */
     long remove(String condition) {
         return session.execute("delete d from " + stage.name() + " d join (select distinct " + POSITION + " from "
-                + staged() + " where " + condition + " limit " + Long.MAX_VALUE + ") found using (" + Stage.POSITION
+                + staged() + " where " + condition + " limit " + Long.MAX_VALUE + ") found using ("
+                + StagingTable.POSITION
                 + ")");
     }
 

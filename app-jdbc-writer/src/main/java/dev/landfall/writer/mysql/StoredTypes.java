@@ -2,11 +2,11 @@ package dev.landfall.writer.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.mysql.MySqlServer;
 import dev.landfall.jdbc.mysql.MySqlTypes;
 import java.util.LinkedHashMap;

@@ -2,10 +2,10 @@ package dev.landfall.writer.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.row.Fields;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.writer.TabSeparated;
 import java.math.BigDecimal;
 import java.math.BigInteger;

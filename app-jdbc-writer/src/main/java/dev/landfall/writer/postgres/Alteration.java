@@ -1,12 +1,12 @@
 package dev.landfall.writer.postgres;
 
-import dev.landfall.core.name.OdsNames;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.name.OdsNames;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.ledger.DdlScope;
 import dev.landfall.jdbc.postgres.PostgresDdl;
 import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.ledger.jdbc.DdlScope;
 import dev.landfall.writer.TableDesign;
 import java.time.Duration;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.landfall.writer.postgres;
 
-import dev.landfall.core.row.Fields;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.writer.TabSeparated;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;

@@ -3,10 +3,10 @@ package dev.landfall.writer.postgres;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.writer.BulkLoad;
@@ -29,26 +29,27 @@ final class CopyLoad implements BulkLoad {
     private static final String CHECK_VIOLATION = "23514";
 
     private final Session session;
-    private final Stage stage;
+    private final StagingTable stage;
     private final TableSchema written;
     private final CopyFormat format;
     private final String statement;
     private @Nullable CopyIn copy;
-    private @Nullable CheckSieve sieve;
+    private @Nullable CheckFilter sieve;
     private boolean metCheck;
     private boolean hasSavepoint;
     private boolean atSavepoint;
     private long sent;
     private List<Integer> setAside = List.of();
 
-    CopyLoad(Session session, Stage stage, TableSchema written, int split) {
+    CopyLoad(Session session, StagingTable stage, TableSchema written, int split) {
         this.session = session;
         this.stage = stage;
         this.written = written;
         Long firstPosition = stage.keepsPositions() ? (long) split << PublishRejects.ROW_BITS : null;
         this.format = CopyFormat.of(written, firstPosition);
         this.statement = "copy " + stage.name() + " (" + PostgresDialect.INSTANCE.quoteAll(written.columnNames())
-                + (stage.keepsPositions() ? ", " + Stage.POSITION : "") + ") from stdin (format " + format.name() + ")";
+                + (stage.keepsPositions() ? ", " + StagingTable.POSITION : "") + ") from stdin (format " + format.name()
+                + ")";
     }
 
     @Override
@@ -109,7 +110,7 @@ final class CopyLoad implements BulkLoad {
             if (!metCheck && CHECK_VIOLATION.equals(error.getSQLState())) {
                 metCheck = true;
                 atSavepoint = false;
-                sieve = CheckSieve.install(session, stage);
+                sieve = CheckFilter.install(session, stage);
             }
             Matcher place = PLACE.matcher(requireNonNullElse(error.getWhere(), ""));
             if (!place.find()) {

@@ -2,8 +2,8 @@ package dev.landfall.writer.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.writer.TableDesign;

@@ -22,7 +22,7 @@ final class FrozenCopy {
     private FrozenCopy() {}
 
     /** Fills the table within the session's transaction, or leaves it as it was. */
-    static boolean tryReplace(Session session, Stage stage, TableDesign design, Alteration alteration) {
+    static boolean tryReplace(Session session, StagingTable stage, TableDesign design, Alteration alteration) {
         String target = PostgresDialect.INSTANCE.quote(design.path());
         if (!session.test(POSSIBLE, target)) {
             return false;

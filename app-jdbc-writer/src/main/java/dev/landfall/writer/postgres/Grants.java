@@ -1,6 +1,6 @@
 package dev.landfall.writer.postgres;
 
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.util.List;

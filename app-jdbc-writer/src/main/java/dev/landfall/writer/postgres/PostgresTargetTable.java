@@ -2,39 +2,41 @@ package dev.landfall.writer.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.ledger.Load;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SqlZone;
-import dev.landfall.core.target.Publication;
-import dev.landfall.core.target.SplitWriter;
-import dev.landfall.core.target.TargetTable;
-import dev.landfall.core.target.Write;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SqlZone;
+import dev.landfall.connector.target.Commit;
+import dev.landfall.connector.target.CommitId;
+import dev.landfall.connector.target.CommitResult;
+import dev.landfall.connector.target.Committable;
+import dev.landfall.connector.target.Write;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.ledger.JdbcLedger;
-import dev.landfall.jdbc.ledger.LoadEntries;
 import dev.landfall.jdbc.postgres.PostgresDialect;
+import dev.landfall.ledger.Load;
+import dev.landfall.ledger.TransactionalTarget;
+import dev.landfall.ledger.jdbc.JdbcLedger;
+import dev.landfall.ledger.jdbc.LoadEntries;
 import dev.landfall.writer.BulkLoad;
 import dev.landfall.writer.PublishRejects;
 import dev.landfall.writer.StagingWriter;
 import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.UserStatements;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One PostgreSQL table being loaded. */
-final class PostgresTargetTable implements TargetTable {
+final class PostgresTargetTable implements TransactionalTarget.LedgerLoad {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
 
     private final Database database;
     private final JdbcLedger ledger;
     private final TableDesign design;
     private final List<String> ddl;
-    private volatile @Nullable Stage stage;
+    private volatile @Nullable Load recorded;
+    private volatile @Nullable StagingTable stage;
 
     PostgresTargetTable(Database database, JdbcLedger ledger, TableDesign design, List<String> ddl) {
         this.database = database;
@@ -44,13 +46,22 @@ final class PostgresTargetTable implements TargetTable {
     }
 
     @Override
-    public List<String> ddl() {
-        return ddl;
+    public Optional<List<String>> ddl() {
+        return Optional.of(ddl);
     }
 
     @Override
-    public TableSchema staged() {
-        return design.staged();
+    public void recordAs(Load load) {
+        recorded = load;
+    }
+
+    private Load load() {
+        return requireNonNull(recorded);
+    }
+
+    @Override
+    public boolean isCommitted(CommitId id) {
+        return database.call(ledger.entries(load())::isPublished);
     }
 
     @Override
@@ -74,7 +85,11 @@ final class PostgresTargetTable implements TargetTable {
     }
 
     @Override
-    public long rowsToReplace() {
+    public OptionalLong rowsToReplace() {
+        return OptionalLong.of(countSlice());
+    }
+
+    private long countSlice() {
         if (design.current() == null || !(design.write() instanceof Write.Replace)) {
             return 0;
         }
@@ -97,35 +112,40 @@ final class PostgresTargetTable implements TargetTable {
     }
 
     @Override
-    public void stage(Load load) {
+    public void begin(CommitId id) {
+        Load load = load();
         database.transact(session -> {
             ledger.entries(load).fence(session);
-            stage = Stage.create(session, load, design);
+            stage = StagingTable.create(session, load, design);
         });
     }
 
     @Override
-    public boolean isStaged(long loadId) {
-        return database.call(session -> session.test("select to_regclass(?) is not null", Stage.name(loadId)));
+    public boolean canResume(CommitId id, List<Committable> staged) {
+        long loadId = id.number();
+        return database.call(session -> session.test("select to_regclass(?) is not null", StagingTable.name(loadId)));
     }
 
     @Override
-    public void adopt(Load load) {
+    public void resume(CommitId id) {
+        Load load = load();
         database.transact(session -> {
             LoadEntries entries = ledger.entries(load);
             entries.fence(session);
             entries.forgetPublishingRejects(session);
-            stage = Stage.adopt(session, load, design);
+            stage = StagingTable.adopt(session, load, design);
         });
     }
 
     @Override
-    public void join(Load load) {
-        stage = database.call(session -> Stage.find(session, load));
+    public void join(CommitId id) {
+        Load load = load();
+        stage = database.call(session -> StagingTable.find(session, load));
     }
 
     @Override
-    public SplitWriter write(Load load, Split split) {
+    public TransactionalTarget.LedgerWriter writer(CommitId id, Split split) {
+        Load load = load();
         Session session = database.session();
         try {
             session.begin();
@@ -138,10 +158,12 @@ final class PostgresTargetTable implements TargetTable {
     }
 
     @Override
-    public Publication publish(Load load, TableSchema rows, RowCounts staged, RowLimit limit) {
+    public CommitResult commit(Commit commit) {
+        Load load = load();
         LoadEntries entries = ledger.entries(load);
-        PublishRejects rejects = new PublishRejects(database, entries, rows, staged, limit);
-        Stage full = requireNonNull(stage);
+        PublishRejects rejects =
+                new PublishRejects(database, entries, commit.rejectSchema(), commit.counts(), commit.rejectLimit());
+        StagingTable full = requireNonNull(stage);
         try (Session session = database.session()) {
             session.begin();
             // A process that freezes in here must not hold its locks against readers for ever.
@@ -149,15 +171,15 @@ final class PostgresTargetTable implements TargetTable {
             useJobsZone(session);
             entries.fence(session);
             StagedRows stagedRows = new StagedRows(session, full, design.staged(), rejects);
-            Rename rename = new Rename(session, full, design);
+            TableSwap rename = new TableSwap(session, full, design);
             if (rejects.passLimit() || !(rename.tryPublishChanges(load.splits()) || rename.tryPublishFirstRows())) {
-                new Sift(session, full, design, stagedRows).byThemselves();
+                new Deduplicator(session, full, design, stagedRows).byThemselves();
                 if (!rejects.passLimit() && !rename.tryPublish(load.splits())) {
-                    new Refill(session, full, design, stagedRows).publish();
+                    new Merger(session, full, design, stagedRows).publish();
                 }
             }
             if (rejects.passLimit()) {
-                return new Publication(false, rejects.counts());
+                return new CommitResult(false, rejects.counts());
             }
             if (design.current() == null) {
                 new Alteration(session, design).rebindViews();
@@ -167,7 +189,7 @@ final class PostgresTargetTable implements TargetTable {
             entries.retireRejectsOf(session, design.plan().superseded());
             entries.published(session, design.publishedModel(), ddl, rejects.counts());
             session.commit();
-            return new Publication(true, rejects.counts());
+            return new CommitResult(true, rejects.counts());
         }
     }
 }

@@ -1,25 +1,26 @@
 package dev.landfall.writer.postgres;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Ledger;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.schema.Widening;
-import dev.landfall.core.target.OnDuplicate;
-import dev.landfall.core.target.TargetTable;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.schema.Widening;
+import dev.landfall.connector.target.CommitId;
+import dev.landfall.connector.target.LoadSpec;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.ledger.JdbcLedger;
 import dev.landfall.jdbc.postgres.Policies;
+import dev.landfall.jdbc.postgres.PostgresCatalog;
 import dev.landfall.jdbc.postgres.PostgresDdl;
 import dev.landfall.jdbc.postgres.PostgresDialect;
-import dev.landfall.jdbc.postgres.PostgresLedger;
 import dev.landfall.jdbc.postgres.PostgresTypes;
+import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.jdbc.JdbcLedger;
+import dev.landfall.ledger.postgres.PostgresLedger;
 import dev.landfall.writer.TableDesign;
 import dev.landfall.writer.Warehouse;
 import java.sql.ResultSet;
@@ -69,6 +70,11 @@ public final class PostgresWarehouse implements Warehouse {
         this.database = Database.open(
                 endpoint, PostgresDialect.INSTANCE, 2 * channels + 2, "set application_name = '" + tag + "'");
         this.ledger = new JdbcLedger(database, new PostgresLedger(Rebinding::run), tag);
+    }
+
+    @Override
+    public String identity() {
+        return database.call(session -> new PostgresCatalog(session).identity());
     }
 
     @Override
@@ -184,7 +190,7 @@ public final class PostgresWarehouse implements Warehouse {
     }
 
     @Override
-    public TableSchema stored(TableSchema model) {
+    public TableSchema storedSchema(TableSchema model) {
         return model.withColumns(model.columns().stream()
                 .map(column -> column.withType(stored(column.type())))
                 .toList());
@@ -220,7 +226,7 @@ public final class PostgresWarehouse implements Warehouse {
     }
 
     @Override
-    public List<String> ddl(TablePath path, SchemaChange change) {
+    public List<String> alter(TablePath path, SchemaChange change) {
         List<String> statements = new ArrayList<>(PostgresDdl.alter(path, List.of(change)));
         if (change instanceof SchemaChange.ChangeKey key) {
             database.call(session -> Alteration.dropKey(session, path)).ifPresent(drop -> statements.add(0, drop));
@@ -239,23 +245,23 @@ public final class PostgresWarehouse implements Warehouse {
     }
 
     @Override
-    public TargetTable table(TableDesign design) {
-        if (design.plan().onDuplicate() != OnDuplicate.REJECT) {
-            throw LandfallException.usage("--on-duplicate is for MySQL and MariaDB. In PostgreSQL, use --mode upsert.");
-        }
+    public LedgerLoad newLoad(LoadSpec spec) {
+        TableDesign design = new TableDesign(spec);
+
         TablePath path = design.path();
         List<String> statements = new ArrayList<>();
         if (design.current() == null) {
             statements.addAll(PostgresDdl.create(path, design.filled()));
             statements.addAll(addKey(path, design.written().key()));
         }
-        design.changes().forEach(change -> statements.addAll(ddl(path, change)));
+        design.changes().forEach(change -> statements.addAll(alter(path, change)));
         return new PostgresTargetTable(database, ledger, design, statements);
     }
 
     @Override
-    public void discard(long loadId) {
-        database.call(session -> session.execute("drop table if exists " + Stage.name(loadId)));
+    public void abort(CommitId id) {
+        long loadId = id.number();
+        database.call(session -> session.execute("drop table if exists " + StagingTable.name(loadId)));
     }
 
     @Override

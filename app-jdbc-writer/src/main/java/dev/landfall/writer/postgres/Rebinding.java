@@ -1,8 +1,8 @@
 package dev.landfall.writer.postgres;
 
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
-import dev.landfall.jdbc.ledger.DdlScope;
+import dev.landfall.ledger.jdbc.DdlScope;
 import dev.landfall.writer.postgres.ViewBindings.Binding;
 import dev.landfall.writer.postgres.ViewBindings.Name;
 import dev.landfall.writer.postgres.ViewBindings.Part;
@@ -36,7 +36,7 @@ final class Rebinding {
         this.bindings = new ViewBindings(session);
     }
 
-    /** See {@link dev.landfall.jdbc.ledger.DdlRunner}. */
+    /** See {@link dev.landfall.ledger.jdbc.DdlRunner}. */
     static void run(Session session, List<String> statements, DdlScope scope) {
         Rebinding rebinding = new Rebinding(session, scope);
         if (!statements.isEmpty()) {

@@ -1,20 +1,21 @@
 package dev.landfall.writer.postgres;
 
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.target.Write;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.target.Write;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.writer.TableDesign;
 import java.util.List;
 
 /** The ways in which {@link Write.Changes} remove rows, other than deleting them by key. */
-record Removals(Session session, Stage stage, TableDesign design, String ownRows) {
+record Removals(Session session, StagingTable stage, TableDesign design, String ownRows) {
     private static final String DELETE = ControlColumns.DELETE.name();
     private static final String DELETED_AT = ControlColumns.DELETED_AT.name();
 
     /** Removes the rows whose keys are not staged. */
     void lost(Write.Changes changes) {
-        String lost = "not exists (select from " + stage.name() + " s where " + Sift.sameKey(changes.key()) + ")";
+        String lost =
+                "not exists (select from " + stage.name() + " s where " + Deduplicator.sameKey(changes.key()) + ")";
         session.execute(
                 changes.soft()
                         ? mark("now()") + " where t." + DELETED_AT + " is null and " + lost
@@ -26,8 +27,9 @@ record Removals(Session session, Stage stage, TableDesign design, String ownRows
         session.execute(mark("case when " + DELETE + " then now() end") + " from (select distinct on ("
                 + PostgresDialect.INSTANCE.quoteAll(key)
                 + ") * from " + stage.name() + " order by " + PostgresDialect.INSTANCE.quoteAll(key) + ", "
-                + Stage.POSITION
-                + " desc) s where " + Sift.sameKey(key) + " and " + DELETE + " = (t." + DELETED_AT + " is null)");
+                + StagingTable.POSITION
+                + " desc) s where " + Deduplicator.sameKey(key) + " and " + DELETE + " = (t." + DELETED_AT
+                + " is null)");
     }
 
     private String mark(String time) {
@@ -40,8 +42,8 @@ record Removals(Session session, Stage stage, TableDesign design, String ownRows
         List<String> columns = design.written().columnNames();
         if (session.test("select exists (select from " + stage.name() + " where " + DELETE + ")")) {
             session.execute("delete from " + ownRows + " gone using "
-                    + Sift.numbered(stage.name() + " where " + DELETE, columns) + " s join "
-                    + Sift.numbered(ownRows, columns)
+                    + Deduplicator.numbered(stage.name() + " where " + DELETE, columns) + " s join "
+                    + Deduplicator.numbered(ownRows, columns)
                     + " t using (content, nth) where gone.tableoid = t.relation and gone.ctid = t.place");
         }
     }

@@ -1,7 +1,7 @@
 package dev.landfall.writer.postgres;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresCatalog;
 import dev.landfall.jdbc.postgres.PostgresDialect;

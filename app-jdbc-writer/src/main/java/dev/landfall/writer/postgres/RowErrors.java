@@ -2,7 +2,7 @@ package dev.landfall.writer.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.landfall.writer.postgres;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.target.Write;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.target.Write;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.Policies;
 import dev.landfall.jdbc.postgres.Policies.Command;

@@ -2,8 +2,8 @@ package dev.landfall.writer.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.writer.PublishRejects;
@@ -33,7 +33,7 @@ final class StagedRows {
     private static final int MOST_CLASHES = 1000;
 
     private final Session session;
-    private final Stage stage;
+    private final StagingTable stage;
     private final TableSchema written;
     private final PublishRejects rejects;
     private final Map<Long, ServerErrorMessage> deferred = new LinkedHashMap<>();
@@ -42,7 +42,7 @@ final class StagedRows {
     private long changed;
     private LongSupplier gained = () -> 0;
 
-    StagedRows(Session session, Stage stage, TableSchema written, PublishRejects rejects) {
+    StagedRows(Session session, StagingTable stage, TableSchema written, PublishRejects rejects) {
         this.session = session;
         this.stage = stage;
         this.written = written;
@@ -170,7 +170,7 @@ final class StagedRows {
         return written.columnNames().stream()
                         .map(column -> PostgresDialect.INSTANCE.quote(column) + "::text")
                         .collect(joining(", ", "select ", ", "))
-                + (stage.keepsPositions() ? Stage.POSITION : "0") + " from " + aliased() + " where " + condition;
+                + (stage.keepsPositions() ? StagingTable.POSITION : "0") + " from " + aliased() + " where " + condition;
     }
 
     /** Returns how many rows the query gave. */

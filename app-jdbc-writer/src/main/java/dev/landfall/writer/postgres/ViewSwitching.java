@@ -2,7 +2,7 @@ package dev.landfall.writer.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDdl;
 import dev.landfall.jdbc.postgres.PostgresDialect;

@@ -2,7 +2,7 @@ package dev.landfall.mqtt.wire;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;

@@ -2,7 +2,7 @@ package dev.landfall.mqtt.wire;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.engine.feed.Backlog;
+import dev.landfall.messages.MessageBuffer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
@@ -20,8 +20,8 @@ public final class MqttConnection implements AutoCloseable {
     private final Version version;
     private final PacketReader in;
     private final PacketWriter out;
-    private final Welcome welcome;
-    private final Backlog<Incoming> backlog = new Backlog<>();
+    private final ConnAck welcome;
+    private final MessageBuffer<Incoming> backlog = new MessageBuffer<>();
     private final List<Thread> threads = new ArrayList<>();
     private volatile boolean deaf;
 
@@ -51,15 +51,15 @@ public final class MqttConnection implements AutoCloseable {
 
     /** How many seconds the session outlives its connection, if the broker has its own idea. */
     public Optional<Long> imposedExpiry() {
-        return Optional.ofNullable(welcome.numbers().get(Welcome.SESSION_EXPIRY));
+        return Optional.ofNullable(welcome.numbers().get(ConnAck.SESSION_EXPIRY));
     }
 
     /**
      * Starts reading. When there is no room, a message of QoS 0 is dropped, since the broker would drop it unseen. For
      * any other, reading waits.
      */
-    public Backlog<Incoming> listen(Runnable dropped) {
-        long imposed = welcome.numbers().getOrDefault(Welcome.KEEP_ALIVE, 0L);
+    public MessageBuffer<Incoming> listen(Runnable dropped) {
+        long imposed = welcome.numbers().getOrDefault(ConnAck.KEEP_ALIVE, 0L);
         long seconds = imposed == 0 ? KEEP_ALIVE_SECONDS : Math.min(imposed, KEEP_ALIVE_SECONDS);
         threads.add(new Thread(() -> read(dropped), "mqtt"));
         threads.add(new Thread(() -> ping(seconds * 1000 / 2), "mqtt-ping"));

@@ -2,7 +2,7 @@ package dev.landfall.mqtt.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.engine.feed.OversizedBody;
+import dev.landfall.messages.OversizedBody;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -39,7 +39,7 @@ final class PacketReader {
         this.payloadLimit = payloadLimit;
     }
 
-    Welcome welcome() throws IOException {
+    ConnAck welcome() throws IOException {
         if (header() != CONNACK << 4) {
             throw new ProtocolException("the answer is not MQTT");
         }
@@ -62,7 +62,7 @@ final class PacketReader {
                 default -> skip((int) number(2));
             }
         }
-        return new Welcome(code, resumed, numbers);
+        return new ConnAck(code, resumed, numbers);
     }
 
     /** The next packet, or null for one that only shows that the broker is there. */

@@ -45,9 +45,9 @@ public final class PacketWriter {
         body.writeShort(keepAliveSeconds);
         if (version == Version.V5) {
             body.write(8);
-            body.write(Welcome.SESSION_EXPIRY);
+            body.write(ConnAck.SESSION_EXPIRY);
             body.writeInt((int) login.expirySeconds());
-            body.write(Welcome.RECEIVE_MAXIMUM);
+            body.write(ConnAck.RECEIVE_MAXIMUM);
             body.writeShort(RECEIVE_MAXIMUM);
         }
         for (String field : Arrays.asList(login.clientId(), user, login.password())) {

@@ -1,6 +1,6 @@
 package dev.landfall.syslog.listen;
 
-import dev.landfall.engine.feed.Backlog;
+import dev.landfall.messages.MessageBuffer;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -33,7 +33,7 @@ final class Draining {
     }
 
     /** Adds a message once there is room. */
-    void put(Frame frame, Backlog<Frame> backlog) throws InterruptedException {
+    void put(Frame frame, MessageBuffer<Frame> backlog) throws InterruptedException {
         int size = frame.bytes().length;
         if (hasBegun()) {
             bytesSince.addAndGet(size);

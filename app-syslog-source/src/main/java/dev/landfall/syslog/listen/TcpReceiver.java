@@ -1,6 +1,6 @@
 package dev.landfall.syslog.listen;
 
-import dev.landfall.engine.feed.Backlog;
+import dev.landfall.messages.MessageBuffer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -39,7 +39,7 @@ public final class TcpReceiver implements Receiver {
 
     private final ServerSocketChannel server;
     private final Settings settings;
-    private final Backlog<Frame> backlog;
+    private final MessageBuffer<Frame> backlog;
     private final Semaphore places;
     private final Draining draining = new Draining(GRACE);
     private final Map<String, String> news = new ConcurrentHashMap<>();
@@ -49,7 +49,7 @@ public final class TcpReceiver implements Receiver {
         return thread;
     });
 
-    public TcpReceiver(InetSocketAddress address, Settings settings, Backlog<Frame> backlog) throws IOException {
+    public TcpReceiver(InetSocketAddress address, Settings settings, MessageBuffer<Frame> backlog) throws IOException {
         this.settings = settings;
         this.backlog = backlog;
         this.places = new Semaphore(settings.connections());

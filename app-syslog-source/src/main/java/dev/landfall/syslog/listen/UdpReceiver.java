@@ -1,6 +1,6 @@
 package dev.landfall.syslog.listen;
 
-import dev.landfall.engine.feed.Backlog;
+import dev.landfall.messages.MessageBuffer;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.InetSocketAddress;
@@ -19,14 +19,14 @@ public final class UdpReceiver implements Receiver {
 
     private final InetSocketAddress address;
     private final DatagramChannel channel;
-    private final Backlog<Frame> backlog;
+    private final MessageBuffer<Frame> backlog;
     private final Draining draining = new Draining(GRACE);
     private final Thread thread = new Thread(this::receive, "syslog");
     private final AtomicLong dropped = new AtomicLong();
     private final AtomicLong droppedByKernel = new AtomicLong();
     private long told;
 
-    public UdpReceiver(InetSocketAddress address, Backlog<Frame> backlog) throws IOException {
+    public UdpReceiver(InetSocketAddress address, MessageBuffer<Frame> backlog) throws IOException {
         this.address = address;
         this.backlog = backlog;
         this.channel = DatagramChannel.open(Addresses.family(address));

@@ -2,7 +2,7 @@ package dev.landfall.syslog.spool;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.syslog.listen.Frame;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;

@@ -1,7 +1,7 @@
 package dev.landfall.syslog.spool;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.connection.Home;
+import dev.landfall.connector.connection.Home;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.syslog.listen.Frame;
 import java.io.IOException;
 import java.io.UncheckedIOException;

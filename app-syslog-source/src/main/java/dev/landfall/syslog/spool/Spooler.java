@@ -1,7 +1,7 @@
 package dev.landfall.syslog.spool;
 
-import dev.landfall.engine.feed.Backlog;
-import dev.landfall.engine.options.SyslogOptions;
+import dev.landfall.connector.option.SyslogOptions;
+import dev.landfall.messages.MessageBuffer;
 import dev.landfall.syslog.listen.Frame;
 import dev.landfall.syslog.listen.Receiver;
 import java.io.IOException;
@@ -18,7 +18,7 @@ public final class Spooler {
     private static final Duration LULL = Duration.ofMillis(20);
 
     private final Receiver receiver;
-    private final Backlog<Frame> backlog;
+    private final MessageBuffer<Frame> backlog;
     private final Spool spool;
     private final long mostBytes;
     private final Map<String, String> news = new ConcurrentHashMap<>();
@@ -27,7 +27,7 @@ public final class Spooler {
     private volatile boolean finishing;
 
     /** The backlog is the one that the receiver fills. */
-    public Spooler(Receiver receiver, Backlog<Frame> backlog, Spool spool, long mostBytes) {
+    public Spooler(Receiver receiver, MessageBuffer<Frame> backlog, Spool spool, long mostBytes) {
         this.receiver = receiver;
         this.backlog = backlog;
         this.spool = spool;

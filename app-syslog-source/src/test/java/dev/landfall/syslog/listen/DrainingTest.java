@@ -2,7 +2,7 @@ package dev.landfall.syslog.listen;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.engine.feed.Backlog;
+import dev.landfall.messages.MessageBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.FutureTask;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class DrainingTest {
 
     private final Draining draining = new Draining(Duration.ZERO);
-    private final Backlog<Frame> backlog = new Backlog<>();
+    private final MessageBuffer<Frame> backlog = new MessageBuffer<>();
 
     private static Frame frame(int size) {
         return new Frame(new byte[size], "sender", Instant.EPOCH, null);

@@ -3,9 +3,9 @@ package dev.landfall.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cli.command.Command;
-import dev.landfall.engine.options.JobOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.engine.options.OptionCatalog;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -116,7 +116,7 @@ final class CommandTree {
         List<OptionSpec> left = new ArrayList<>(help.commandSpec().options());
         left.removeIf(OptionSpec::hidden);
         StringBuilder text = new StringBuilder();
-        for (SyncOptions.Section section : SyncOptions.SECTIONS) {
+        for (OptionCatalog.Section section : OptionCatalog.SECTIONS) {
             List<String> names =
                     section.options().stream().map(Option::toString).toList();
             List<OptionSpec> here = left.stream()

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
-import dev.landfall.engine.connection.Connections;
+import dev.landfall.connector.connection.Connections;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;

@@ -3,12 +3,13 @@ package dev.landfall.cli;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LayoutTest {
@@ -19,57 +20,40 @@ class LayoutTest {
 
     @Test
     void dependenciesPointFromAppsToConnectorsToLibraries() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("core")
-                .definedBy("dev.landfall.core..")
-                .layer("formats")
-                .definedBy("dev.landfall.formats..")
-                .layer("records")
-                .definedBy(
-                        "dev.landfall.files..",
-                        "dev.landfall.api..",
-                        "dev.landfall.mqtt..",
-                        "dev.landfall.syslog..",
-                        "dev.landfall.broker..")
-                .layer("jdbc")
-                .definedBy("dev.landfall.jdbc..")
-                .layer("engine")
-                .definedBy("dev.landfall.engine..")
-                .layer("reader")
-                .definedBy("dev.landfall.reader..")
-                .layer("writer")
-                .definedBy("dev.landfall.writer..")
-                .layer("model sync")
-                .definedBy("dev.landfall.modelsync..")
-                .layer("capture")
-                .definedBy("dev.landfall.cdc..")
-                .layer("task")
-                .definedBy("dev.landfall.tablesync..")
-                .layer("cli")
-                .definedBy("dev.landfall.cli..")
-                .whereLayer("core")
-                .mayNotAccessAnyLayer()
-                .whereLayer("jdbc")
-                .mayOnlyAccessLayers("core")
-                .whereLayer("formats")
-                .mayOnlyAccessLayers("core")
-                .whereLayer("records")
-                .mayOnlyAccessLayers("core", "formats", "engine")
-                .whereLayer("engine")
-                .mayOnlyAccessLayers("core", "formats")
-                .whereLayer("reader")
-                .mayOnlyAccessLayers("core", "jdbc")
-                .whereLayer("writer")
-                .mayOnlyAccessLayers("core", "jdbc")
-                .whereLayer("model sync")
-                .mayOnlyAccessLayers("core", "jdbc", "writer")
-                .whereLayer("capture")
-                .mayOnlyAccessLayers("core", "jdbc", "engine", "reader")
-                .whereLayer("task")
-                .mayOnlyAccessLayers("core", "engine")
-                .whereLayer("cli")
-                .mayOnlyAccessLayers("core", "jdbc", "engine", "task", "capture")
+        mayUseOnly("connector");
+        mayUseOnly("formats", "connector");
+        mayUseOnly("filesystem", "connector");
+        mayUseOnly("jdbc", "connector");
+        mayUseOnly("transform", "connector", "formats");
+        mayUseOnly("messages", "connector", "formats", "transform");
+        mayUseOnly("ledger", "connector", "jdbc");
+        mayUseOnly("embedded", "connector", "ledger");
+        mayUseOnly("modelsync", "connector", "ledger");
+        mayUseOnly("engine", "connector", "formats", "transform", "messages", "ledger", "modelsync");
+        mayUseOnly("verify", "connector", "transform", "ledger", "modelsync", "engine");
+        mayUseOnly("jobs", "connector", "formats", "transform", "ledger", "engine");
+        mayUseOnly("reader", "connector", "jdbc");
+        mayUseOnly("writer", "connector", "jdbc", "ledger");
+        for (String broker : List.of("mqtt", "syslog", "broker")) {
+            mayUseOnly(broker, "connector", "formats", "transform", "messages");
+        }
+        mayUseOnly("files", "connector", "formats", "transform", "filesystem", "engine");
+        mayUseOnly("filetarget", "connector", "formats", "filesystem", "engine");
+        mayUseOnly("api", "connector", "formats", "transform", "engine");
+        mayUseOnly("cdc", "connector", "jdbc", "reader", "transform", "engine");
+        mayUseOnly("tablesync", "connector", "ledger", "engine", "jobs");
+    }
+
+    /** Modules go by their packages under {@code dev.landfall}. */
+    private static void mayUseOnly(String module, String... others) {
+        String[] allowed = Stream.concat(Stream.of(module), Stream.of(others))
+                .map(name -> "dev.landfall." + name + "..")
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.landfall." + module + "..")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("dev.landfall..").and(resideOutsideOfPackages(allowed)))
                 .check(PRODUCT);
     }
 
@@ -77,7 +61,7 @@ class LayoutTest {
     void onlyTheAppsKnowSpring() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.landfall.tablesync..", "dev.landfall.cli..")
+                .resideOutsideOfPackages("dev.landfall.tablesync..", "dev.landfall.cli..", "dev.landfall.embedded..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.springframework..")
@@ -85,10 +69,10 @@ class LayoutTest {
     }
 
     @Test
-    void theEngineAndTheCoreKnowNoDatabase() {
+    void theEngineAndTheApiKnowNoDatabase() {
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.landfall.core..", "dev.landfall.engine..")
+                .resideInAnyPackage("dev.landfall.connector..", "dev.landfall.engine..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.sql..", "javax.sql..")

@@ -8,16 +8,16 @@ import dev.landfall.cli.command.Command;
 import dev.landfall.cli.command.SyncCommand;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Shown;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.connection.Connections;
+import dev.landfall.connector.connection.Connections;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
 import dev.landfall.engine.export.ExportRules;
-import dev.landfall.engine.job.Launch;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.formats.model.ModelFile;
+import dev.landfall.jobs.Launch;
 import dev.landfall.testkit.manual.Page;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -150,7 +150,7 @@ class ManualCommandsTest {
             for (Launch.Step step : new Launch(given, ZonedDateTime.now(ZoneOffset.UTC)).steps()) {
                 if (ExportRules.isExport(step.options())) {
                     ExportRules.settle(step.options());
-                } else if (FeedJob.of(step.options()).isEmpty()) {
+                } else if (ChangeSourceJob.of(step.options()).isEmpty()) {
                     Sources.settle(step.options());
                 }
             }

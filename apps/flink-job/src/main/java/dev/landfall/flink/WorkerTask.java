@@ -11,10 +11,10 @@ import org.apache.flink.runtime.execution.SuppressRestartsException;
 final class WorkerTask extends RichMapFunction<Long, Long> {
     private static final long serialVersionUID = 1L;
 
-    private final String summons;
+    private final String workerConfig;
 
-    WorkerTask(String summons) {
-        this.summons = summons;
+    WorkerTask(String workerConfig) {
+        this.workerConfig = workerConfig;
     }
 
     /** Flink cancels a task by an interrupt, which no driver heeds, so the worker has a thread of its own. */
@@ -25,7 +25,7 @@ final class WorkerTask extends RichMapFunction<Long, Long> {
         Callable<?> worker = (Callable<?>) libraries
                 .loadClass("dev.landfall.flink.worker.FlinkWorker")
                 .getConstructor(String.class, int.class)
-                .newInstance(summons, Math.toIntExact(element));
+                .newInstance(workerConfig, Math.toIntExact(element));
         FutureTask<?> work = new FutureTask<>(worker);
         Thread thread = new Thread(work, "landfall worker " + element);
         thread.setContextClassLoader(libraries);

@@ -42,7 +42,7 @@ public final class StoredData {
                 .replaceAll(run -> "7".repeat(Integer.parseInt(run.group(1))));
     }
 
-    /** Keeps a feed's checkpoints, each as its name, a tab and its text. */
+    /** Keeps a change source's checkpoints, each as its name, a tab and its text. */
     public static void writeCheckpoints(String name, Map<String, String> checkpoints) throws IOException {
         StringBuilder lines = new StringBuilder();
         new TreeMap<>(checkpoints).forEach((key, text) -> lines.append(key + "\t" + text + "\n"));

@@ -1,8 +1,8 @@
 package dev.landfall.api.app;
 
 import dev.landfall.api.ApiConnector;
-import dev.landfall.engine.feed.IncrementFeed;
-import dev.landfall.engine.options.Option;
+import dev.landfall.connector.option.Option;
+import dev.landfall.engine.follow.IncrementPoller;
 import dev.landfall.streaming.source.SourceApp;
 import dev.landfall.streaming.wire.WireFormat;
 import java.util.List;
@@ -11,12 +11,12 @@ import java.util.stream.Stream;
 /** Polls an API, and sends what is new. */
 public final class ApiSourceApp {
     public static final List<Option<?>> OPTIONS = Stream.concat(
-                    IncrementFeed.options(ApiConnector.OPTIONS).stream(), Stream.of(WireFormat.OPTION))
+                    IncrementPoller.options(ApiConnector.OPTIONS).stream(), Stream.of(WireFormat.OPTION))
             .toList();
 
     private ApiSourceApp() {}
 
     public static void main(String[] arguments) {
-        SourceApp.run("api-source", arguments, OPTIONS, IncrementFeed::new);
+        SourceApp.run("api-source", arguments, OPTIONS, IncrementPoller::new);
     }
 }

@@ -2,18 +2,18 @@ package dev.landfall.broker.app;
 
 import dev.landfall.broker.amqp.AmqpConnector;
 import dev.landfall.broker.kafka.KafkaConnector;
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.engine.feed.FeedConnector;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Option;
+import dev.landfall.connector.Connector;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.change.ChangeSourceConnector;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Option;
 import dev.landfall.engine.options.OptionRules;
 import dev.landfall.streaming.source.SourceApp;
 import java.util.List;
 
 /** Reads Kafka's topics or AMQP's queues, and sends their messages as rows. */
 public final class BrokerSourceApp {
-    private static final List<FeedConnector> CONNECTORS = List.of(new KafkaConnector(), new AmqpConnector());
+    private static final List<ChangeSourceConnector> CONNECTORS = List.of(new KafkaConnector(), new AmqpConnector());
 
     public static final List<Option<?>> OPTIONS = CONNECTORS.stream()
             .flatMap(connector -> SourceApp.options(connector).stream())
@@ -25,7 +25,7 @@ public final class BrokerSourceApp {
     public static void main(String[] arguments) {
         SourceApp.run("broker-source", arguments, OPTIONS, options -> {
             Endpoint source = EndpointOptions.SOURCE.resolve(options);
-            FeedConnector connector = Connector.find(FeedConnector.class, source);
+            ChangeSourceConnector connector = Connector.find(ChangeSourceConnector.class, source);
             OptionRules.refuseOthers(options, connector.options(), source.scheme() + "://");
             return connector.open(source, options);
         });

@@ -1,10 +1,10 @@
 package dev.landfall.cdc.app;
 
 import dev.landfall.cdc.CaptureConnector;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.streaming.source.SourceApp;
 import dev.landfall.streaming.wire.WireFormat;
 import java.util.List;

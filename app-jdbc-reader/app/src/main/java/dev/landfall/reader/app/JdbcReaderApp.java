@@ -1,8 +1,8 @@
 package dev.landfall.reader.app;
 
-import dev.landfall.engine.feed.PollOptions;
-import dev.landfall.engine.feed.Polling;
-import dev.landfall.engine.options.Option;
+import dev.landfall.connector.option.Option;
+import dev.landfall.engine.follow.PollOptions;
+import dev.landfall.engine.follow.Poller;
 import dev.landfall.streaming.source.SourceApp;
 import java.util.List;
 
@@ -13,6 +13,6 @@ public final class JdbcReaderApp {
     private JdbcReaderApp() {}
 
     public static void main(String[] arguments) {
-        SourceApp.run("jdbc-reader", arguments, OPTIONS, Polling::new);
+        SourceApp.run("jdbc-reader", arguments, OPTIONS, Poller::new);
     }
 }

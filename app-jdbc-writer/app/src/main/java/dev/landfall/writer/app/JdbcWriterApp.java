@@ -1,6 +1,6 @@
 package dev.landfall.writer.app;
 
-import dev.landfall.engine.options.Option;
+import dev.landfall.connector.option.Option;
 import dev.landfall.streaming.sink.SinkApp;
 import dev.landfall.streaming.sink.SinkOptions;
 import java.util.List;

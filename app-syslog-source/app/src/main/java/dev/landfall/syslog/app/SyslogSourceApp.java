@@ -1,14 +1,14 @@
 package dev.landfall.syslog.app;
 
-import dev.landfall.engine.feed.FeedConnector;
-import dev.landfall.engine.options.Option;
+import dev.landfall.connector.change.ChangeSourceConnector;
+import dev.landfall.connector.option.Option;
 import dev.landfall.streaming.source.SourceApp;
 import dev.landfall.syslog.SyslogConnector;
 import java.util.List;
 
 /** Listens for syslog messages, and sends them as rows. */
 public final class SyslogSourceApp {
-    private static final FeedConnector CONNECTOR = new SyslogConnector();
+    private static final ChangeSourceConnector CONNECTOR = new SyslogConnector();
 
     public static final List<Option<?>> OPTIONS = SourceApp.options(CONNECTOR);
 

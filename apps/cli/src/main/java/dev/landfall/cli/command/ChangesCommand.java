@@ -2,14 +2,14 @@ package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.JsonList;
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.LoggedChange;
-import dev.landfall.core.ledger.TableStatus;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.Parsers;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.ledger.LoggedChange;
+import dev.landfall.ledger.TableStatus;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
@@ -113,15 +113,15 @@ public record ChangesCommand(String name, String description, LoggedChange.@Null
         }
         for (LoggedChange change : changes) {
             // Every table has been created once, and those statements would bury the changes that came later.
-            boolean brief = !options.has(LedgerTables.TABLE) && isCreation(change);
+            boolean jobSpec = !options.has(LedgerTables.TABLE) && isCreation(change);
             terminal.print("%s  %s  %s  (run %s, %s)"
                     .formatted(
                             change.id(),
-                            brief ? "created" : state(change),
+                            jobSpec ? "created" : state(change),
                             change.target(),
                             change.runId(),
                             change.at().truncatedTo(ChronoUnit.SECONDS)));
-            if (!brief) {
+            if (!jobSpec) {
                 (change.ddl() + ";").lines().forEach(line -> terminal.print("    " + line));
             }
         }

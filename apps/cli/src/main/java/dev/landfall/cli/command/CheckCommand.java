@@ -1,13 +1,13 @@
 package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.job.JobCheck;
-import dev.landfall.engine.options.JobOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.jobs.JobCheck;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +80,7 @@ public final class CheckCommand implements Command {
             }
             terminal.print("%s: %s as they are, %s with differences, %s refused."
                     .formatted(
-                            SyncReport.counted(checks.size(), "job"),
+                            Plurals.counted(checks.size(), "job"),
                             counts.getOrDefault("runs", 0L),
                             counts.getOrDefault("differs", 0L),
                             counts.getOrDefault("refused", 0L)));

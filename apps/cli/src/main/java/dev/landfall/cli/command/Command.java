@@ -2,9 +2,9 @@ package dev.landfall.cli.command;
 
 import dev.landfall.cli.connection.EmbeddedNames;
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
 import java.util.List;
 import java.util.Map;
 

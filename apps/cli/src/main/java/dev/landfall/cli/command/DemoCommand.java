@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.cli.warehouse.EmbeddedWarehouse;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.embedded.EmbeddedWarehouse;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.io.IOException;

@@ -2,15 +2,15 @@ package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.JsonList;
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Backlog;
-import dev.landfall.core.name.Glob;
-import dev.landfall.engine.land.Backlogs;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.Parsers;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Glob;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.engine.sink.ParkedDiscarder;
+import dev.landfall.ledger.ParkedBacklog;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,17 +46,17 @@ public final class DiscardParkedCommand implements Command {
     @Override
     public int run(Options options, Terminal terminal) {
         return Targets.withTarget(options, target -> {
-            List<Backlog> chosen = target.ledger().backlogs().stream()
+            List<ParkedBacklog> chosen = target.ledger().backlogs().stream()
                     .filter(backlog -> isNamed(backlog, options))
                     .toList();
             if (chosen.isEmpty()) {
                 throw LandfallException.usage("Name a table that has parked messages with %s. See %s parked list."
                         .formatted(TABLE, terminal.command()));
             }
-            Map<Backlog, Backlogs.Discarded> done = new LinkedHashMap<>();
+            Map<ParkedBacklog, ParkedDiscarder.Discarded> done = new LinkedHashMap<>();
             chosen.forEach(backlog -> done.put(
                     backlog,
-                    Backlogs.discard(target, backlog, options.get(OLDEST).orElse(Integer.MAX_VALUE))));
+                    ParkedDiscarder.discard(target, backlog, options.get(OLDEST).orElse(Integer.MAX_VALUE))));
             if (options.isOn(SyncOptions.JSON)) {
                 try (JsonList list = new JsonList(terminal, "discarded")) {
                     done.forEach((backlog, gone) -> list.add(JsonNodeFactory.instance
@@ -70,15 +70,15 @@ public final class DiscardParkedCommand implements Command {
                 done.forEach((backlog, gone) -> terminal.print("%s: %s discarded, and kept as %s."
                         .formatted(
                                 backlog.target(),
-                                SyncReport.counted(gone.messages(), "message"),
-                                SyncReport.counted(gone.rejects(), "reject"))));
+                                Plurals.counted(gone.messages(), "message"),
+                                Plurals.counted(gone.rejects(), "reject"))));
                 terminal.print("See " + terminal.command() + " rejects list --table discarded.");
             }
             return 0;
         });
     }
 
-    private static boolean isNamed(Backlog backlog, Options options) {
+    private static boolean isNamed(ParkedBacklog backlog, Options options) {
         return options.get(STREAM).map(backlog.stream()::equals).orElse(true)
                 && options.all(TABLE).stream()
                         .map(Glob::of)

@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Ledger;
-import dev.landfall.core.ledger.RejectQuery;
-import dev.landfall.core.ledger.TableStatus;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.engine.replay.RejectLine;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.RejectQuery;
+import dev.landfall.ledger.TableStatus;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -75,7 +75,7 @@ public final class ExportRejectsCommand implements Command {
                         .put("exported", count)
                         .put("file", file));
             } else {
-                terminal.print(SyncReport.counted(count, "reject") + " written to " + file + ".");
+                terminal.print(Plurals.counted(count, "reject") + " written to " + file + ".");
             }
             return 0;
         });

@@ -1,11 +1,11 @@
 package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.ProgressDisplay;
-import dev.landfall.cli.output.StopSignal;
 import dev.landfall.cli.output.Terminal;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.util.StopSignal;
 import dev.landfall.engine.export.Export;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.SyncReport;
 
 /** {@code landfall sync} into files. */

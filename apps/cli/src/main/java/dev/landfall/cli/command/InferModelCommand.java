@@ -1,14 +1,14 @@
 package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.engine.model.InferredModel;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.source.RecordConnector;
+import dev.landfall.formats.option.FormatOptions;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;

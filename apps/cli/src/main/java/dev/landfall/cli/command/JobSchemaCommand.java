@@ -1,9 +1,9 @@
 package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.engine.job.JobSchema;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.jobs.JobSchema;
 import java.util.List;
 
 /** {@code landfall job-schema}. */

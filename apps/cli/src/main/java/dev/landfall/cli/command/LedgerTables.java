@@ -1,12 +1,12 @@
 package dev.landfall.cli.command;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Ledger;
-import dev.landfall.core.ledger.TableStatus;
-import dev.landfall.core.name.Glob;
-import dev.landfall.core.name.Spelling;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Glob;
+import dev.landfall.connector.name.Spelling;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.TableStatus;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

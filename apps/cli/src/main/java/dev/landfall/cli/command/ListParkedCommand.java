@@ -3,11 +3,11 @@ package dev.landfall.cli.command;
 import dev.landfall.cli.output.JsonList;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.cli.output.TextTable;
-import dev.landfall.core.ledger.Backlog;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.ledger.ParkedBacklog;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ public final class ListParkedCommand implements Command {
         return Targets.withLedger(options, ledger -> {
             Map<TablePath, String> reasons = new HashMap<>();
             ledger.status().forEach(table -> reasons.put(table.target(), Objects.toString(table.message(), "")));
-            List<Backlog> backlogs = ledger.backlogs();
+            List<ParkedBacklog> backlogs = ledger.backlogs();
             if (options.isOn(SyncOptions.JSON)) {
                 try (JsonList list = new JsonList(terminal, "parked")) {
                     backlogs.forEach(backlog -> list.add(JsonNodeFactory.instance

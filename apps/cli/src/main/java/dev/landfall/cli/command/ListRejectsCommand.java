@@ -2,16 +2,16 @@ package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.JsonList;
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.ledger.RejectQuery;
-import dev.landfall.core.ledger.StoredReject;
-import dev.landfall.core.ledger.TableStatus;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.Parsers;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.ledger.RejectQuery;
+import dev.landfall.ledger.StoredReject;
+import dev.landfall.ledger.TableStatus;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
@@ -71,7 +71,7 @@ public final class ListRejectsCommand implements Command {
             terminal.print(
                     found.get() > limit
                             ? "These are the first " + limit + ". Raise " + LIMIT + ", or get them all with --json."
-                            : SyncReport.counted(found.get(), "reject") + ".");
+                            : Plurals.counted(found.get(), "reject") + ".");
             return 0;
         });
     }

@@ -2,18 +2,14 @@ package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.JsonList;
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetConnector;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.engine.model.DeclaredModels;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.Parsers;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.target.ManagedTarget;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,11 +46,10 @@ public record ModelCommand(String name, String description, boolean applies) imp
             throw LandfallException.usage("Name a model's file. '" + terminal.command() + " model infer' drafts one.");
         }
         return Targets.with(typed, options -> {
-            Endpoint endpoint = EndpointOptions.TARGET.resolve(options);
             List<DeclaredModels.Difference> differences = new ArrayList<>();
             Consumer<DeclaredModels.Difference> shown =
                     options.isOn(SyncOptions.JSON) ? differences::add : each -> print(each, terminal);
-            try (Target target = Connector.find(TargetConnector.class, endpoint).open(endpoint, 1)) {
+            try (ManagedTarget target = ManagedTarget.open(options, 1)) {
                 DeclaredModels models = new DeclaredModels(
                         options.all(MODEL).stream().map(Path::of).toList(), options, target);
                 if (applies) {

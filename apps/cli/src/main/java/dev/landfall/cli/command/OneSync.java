@@ -4,19 +4,19 @@ import dev.landfall.cli.connection.SourceKinds;
 import dev.landfall.cli.output.NextCommands;
 import dev.landfall.cli.output.PreviewText;
 import dev.landfall.cli.output.ProgressDisplay;
-import dev.landfall.cli.output.StopSignal;
 import dev.landfall.cli.output.SummaryText;
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.util.StopSignal;
 import dev.landfall.engine.alert.Webhook;
 import dev.landfall.engine.export.ExportRules;
 import dev.landfall.engine.metrics.FollowMetrics;
 import dev.landfall.engine.metrics.MetricsServer;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.engine.report.ReportJson;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TablePreview;
@@ -52,9 +52,9 @@ final class OneSync {
         if (ExportRules.isExport(typed)) {
             return ExportSync.run(typed, terminal);
         }
-        Optional<FeedJob> feed = FeedJob.of(typed);
-        if (feed.isPresent()) {
-            return Targets.with(typed, options -> FeedSync.run(feed.get(), typed, options, terminal));
+        Optional<ChangeSourceJob> changeSource = ChangeSourceJob.of(typed);
+        if (changeSource.isPresent()) {
+            return Targets.with(typed, options -> ChangeSourceSync.run(changeSource.get(), typed, options, terminal));
         }
         SourceKinds.require(EndpointOptions.SOURCE.resolve(typed));
         Sources.settle(typed);

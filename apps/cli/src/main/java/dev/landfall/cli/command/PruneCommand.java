@@ -1,15 +1,15 @@
 package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.PruneRequest;
-import dev.landfall.core.ledger.Pruned;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.Parsers;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.report.SyncReport;
-import dev.landfall.engine.transform.WithheldRecords;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.engine.run.WithheldRecordPruner;
+import dev.landfall.ledger.PruneRequest;
+import dev.landfall.ledger.Pruned;
 import java.time.Duration;
 import java.util.List;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -47,8 +47,8 @@ public final class PruneCommand implements Command {
                 options.isOn(REJECTS),
                 options.isOn(DRY_RUN));
         return Targets.withTarget(options, target -> {
-            long withheld = WithheldRecords.prune(target.ledger(), request);
-            Pruned pruned = target.ledger().prune(request, target::discard);
+            long withheld = WithheldRecordPruner.prune(target.ledger(), request);
+            Pruned pruned = target.ledger().prune(request, target::abort);
             if (options.isOn(SyncOptions.JSON)) {
                 terminal.print(JsonNodeFactory.instance
                         .objectNode()
@@ -62,15 +62,15 @@ public final class PruneCommand implements Command {
                 terminal.print("%s %s, %s, %s and %s."
                         .formatted(
                                 request.dryRun() ? "Would remove" : "Removed",
-                                SyncReport.counted(pruned.runs(), "run"),
-                                SyncReport.counted(pruned.loads(), "load"),
-                                SyncReport.counted(pruned.rejects(), "reject"),
-                                SyncReport.counted(pruned.stagingTables(), "staging table")));
+                                Plurals.counted(pruned.runs(), "run"),
+                                Plurals.counted(pruned.loads(), "load"),
+                                Plurals.counted(pruned.rejects(), "reject"),
+                                Plurals.counted(pruned.stagingTables(), "staging table")));
                 if (withheld > 0) {
                     terminal.print("%s %s from Landfall's home."
                             .formatted(
                                     request.dryRun() ? "Would remove" : "Removed",
-                                    SyncReport.counted(withheld, "withheld record")));
+                                    Plurals.counted(withheld, "withheld record")));
                 }
             }
             return 0;

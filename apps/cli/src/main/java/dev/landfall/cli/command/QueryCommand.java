@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.landfall.cli.output.JsonList;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.cli.output.TextTable;
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.target.TargetConnector;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.dialect.Dialects;
@@ -62,8 +60,11 @@ public final class QueryCommand implements Command {
     }
 
     static void query(Endpoint target, String sql, boolean json, Terminal terminal) {
-        Connector.find(TargetConnector.class, target);
-        Dialect dialect = Dialects.of(target).orElseThrow();
+
+        Dialect dialect = Dialects.of(target)
+                .orElseThrow(() ->
+                        LandfallException.usage("Only PostgreSQL, MySQL and MariaDB can be queried, and the target is "
+                                + target.scheme() + "://."));
         try (Database database = Database.open(target, dialect, 1)) {
             database.transact(session -> {
                 try (Statement statement = session.connection().createStatement()) {
@@ -73,8 +74,8 @@ public final class QueryCommand implements Command {
                             rows || statement.getLargeUpdateCount() >= 0;
                             rows = statement.getMoreResults()) {
                         if (!rows) {
-                            terminal.tell("Done: " + SyncReport.counted(statement.getLargeUpdateCount(), "row")
-                                    + " changed.");
+                            terminal.tell(
+                                    "Done: " + Plurals.counted(statement.getLargeUpdateCount(), "row") + " changed.");
                         } else if (json) {
                             printJson(statement.getResultSet(), terminal);
                         } else {
@@ -103,7 +104,7 @@ public final class QueryCommand implements Command {
             }
         }
         table.print(terminal);
-        terminal.tell("(" + SyncReport.counted(count, "row") + ")");
+        terminal.tell("(" + Plurals.counted(count, "row") + ")");
     }
 
     /** Values stay text, so that no reader of the JSON rounds one. */

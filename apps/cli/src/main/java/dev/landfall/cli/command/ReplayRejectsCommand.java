@@ -1,13 +1,13 @@
 package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.engine.replay.Replay;
 import dev.landfall.engine.replay.ReplayReport;
+import dev.landfall.formats.option.FormatOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,11 +1,11 @@
 package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.JobOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.engine.options.OptionCatalog;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -24,7 +24,8 @@ public final class RunCommand implements Command {
 
     @Override
     public List<Option<?>> options() {
-        return Stream.concat(JobOptions.ALL.stream(), SyncOptions.ALL.stream()).toList();
+        return Stream.concat(JobOptions.ALL.stream(), OptionCatalog.ALL.stream())
+                .toList();
     }
 
     @Override

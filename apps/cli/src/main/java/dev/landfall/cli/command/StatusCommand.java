@@ -2,16 +2,16 @@ package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.StatusText;
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.cli.warehouse.EmbeddedWarehouse;
-import dev.landfall.core.ledger.TableStatus;
-import dev.landfall.core.target.Target;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.embedded.EmbeddedWarehouse;
 import dev.landfall.engine.alert.Health;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Option;
 import dev.landfall.engine.options.OptionRules;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.Parsers;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.TableStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +59,7 @@ public final class StatusCommand implements Command {
         return Targets.withTarget(options, target -> show(look(target, options), options, terminal));
     }
 
-    private static StatusText look(Target target, Options options) {
+    private static StatusText look(ManagedTarget target, Options options) {
         List<TableStatus> known = target.ledger().status();
         Health health = new Health(
                 target,

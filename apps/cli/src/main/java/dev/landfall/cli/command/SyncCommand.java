@@ -1,11 +1,11 @@
 package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.engine.job.Launch;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.JobOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.jobs.Launch;
 import java.util.List;
 import java.util.Map;
 

@@ -1,16 +1,14 @@
 package dev.landfall.cli.command;
 
-import dev.landfall.cli.warehouse.EmbeddedWarehouse;
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Ledger;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetConnector;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.embedded.EmbeddedWarehouse;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Ledger;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -21,7 +19,11 @@ final class Targets {
 
     /** The options of a command that reads the target, after its own. */
     static List<Option<?>> optionsAfter(Option<?>... own) {
-        return Stream.of(List.<Option<?>>of(own), EndpointOptions.TARGET.all(), List.<Option<?>>of(SyncOptions.JSON))
+        return Stream.of(
+                        List.<Option<?>>of(own),
+                        EndpointOptions.TARGET.all(),
+                        EndpointOptions.LEDGER.all(),
+                        List.<Option<?>>of(SyncOptions.JSON))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -58,9 +60,10 @@ final class Targets {
         return withTarget(options, target -> work.apply(target.ledger()));
     }
 
-    static int withTarget(Options options, Function<Target, Integer> work) {
-        return withExisting(options, endpoint -> {
-            try (Target target = Connector.find(TargetConnector.class, endpoint).open(endpoint, 1)) {
+    static int withTarget(Options options, Function<ManagedTarget, Integer> work) {
+        checkExists(options);
+        return with(options, named -> {
+            try (ManagedTarget target = ManagedTarget.open(named, 1)) {
                 return work.apply(target);
             }
         });

@@ -3,7 +3,7 @@ package dev.landfall.cli.connection;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.connection.Finding.Step;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.connector.name.Plurals;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,7 +33,7 @@ interface Access {
                     Step.PRIVILEGE, "As a source: it sees no table.", "If there are some: " + readGrant());
         }
         if (closed.isEmpty()) {
-            return Finding.ok(Step.PRIVILEGE, "As a source: it may read " + SyncReport.counted(open, "table") + ".");
+            return Finding.ok(Step.PRIVILEGE, "As a source: it may read " + Plurals.counted(open, "table") + ".");
         }
         return new Finding(
                 Step.PRIVILEGE,
@@ -41,7 +41,7 @@ interface Access {
                 "As a source: it may read %s of %s, but not %s%s."
                         .formatted(
                                 open,
-                                SyncReport.counted(tables.size(), "table"),
+                                Plurals.counted(tables.size(), "table"),
                                 closed.stream().limit(TABLES_NAMED).collect(joining(", ")),
                                 closed.size() > TABLES_NAMED ? " and others" : ""),
                 "Leave those out with --exclude-table, or " + readGrant());

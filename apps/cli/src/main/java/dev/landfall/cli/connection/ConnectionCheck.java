@@ -1,17 +1,17 @@
 package dev.landfall.cli.connection;
 
 import dev.landfall.cli.connection.Finding.Step;
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceConnector;
-import dev.landfall.core.source.SqlZone;
+import dev.landfall.connector.Connector;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.change.ChangeSourceConnector;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceConnector;
+import dev.landfall.connector.source.SqlZone;
 import dev.landfall.engine.export.ExportConnector;
-import dev.landfall.engine.feed.FeedConnector;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
-import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.source.RecordConnector;
 import dev.landfall.jdbc.dialect.Dialects;
 import java.io.IOException;
@@ -80,9 +80,10 @@ final class ConnectionCheck {
         if (!roles.contains(Endpoint.Role.SOURCE)) {
             throw LandfallException.usage("This connection can be tested only as a source.");
         }
-        Optional<FeedConnector> feed = Connector.serving(FeedConnector.class, endpoint.throughDriver());
-        if (feed.isPresent()) {
-            return inOneStep(() -> feed.get().test(endpoint, options));
+        Optional<ChangeSourceConnector> changeSource =
+                Connector.serving(ChangeSourceConnector.class, endpoint.throughDriver());
+        if (changeSource.isPresent()) {
+            return inOneStep(() -> changeSource.get().test(endpoint, options));
         }
         Optional<RecordConnector> records = Connector.serving(RecordConnector.class, endpoint);
         if (records.isPresent()) {
@@ -94,8 +95,7 @@ final class ConnectionCheck {
             findings.add(Finding.ok(Step.LOGIN, "Opened " + source.name() + "."));
             findings.add(Finding.ok(
                     Step.PRIVILEGE,
-                    "As a source: it lists "
-                            + SyncReport.counted(source.tables().size(), "table") + "."));
+                    "As a source: it lists " + Plurals.counted(source.tables().size(), "table") + "."));
             return 0;
         } catch (LandfallException e) {
             findings.add(new Finding(findings.isEmpty() ? Step.LOGIN : Step.PRIVILEGE, false, e.getMessage(), null));

@@ -1,10 +1,10 @@
 package dev.landfall.cli.connection;
 
 import dev.landfall.cli.connection.Finding.Step;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Options;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.ServerAddress;

@@ -1,11 +1,11 @@
 package dev.landfall.cli.connection;
 
-import dev.landfall.cli.warehouse.EmbeddedWarehouse;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.connection.Connections;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
+import dev.landfall.connector.connection.Connections;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.embedded.EmbeddedWarehouse;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;

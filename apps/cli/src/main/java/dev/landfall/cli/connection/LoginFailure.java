@@ -1,8 +1,8 @@
 package dev.landfall.cli.connection;
 
 import dev.landfall.cli.connection.Finding.Step;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.connection.TlsParameters;

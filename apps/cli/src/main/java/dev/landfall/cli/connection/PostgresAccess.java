@@ -3,7 +3,7 @@ package dev.landfall.cli.connection;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.connection.Finding.Step;
-import dev.landfall.core.connector.Endpoint;
+import dev.landfall.connector.Endpoint;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresPooler;
 import java.util.List;
@@ -19,7 +19,7 @@ record PostgresAccess(Session session) implements Access {
                             and not has_column_privilege(c.oid, attnum, 'select'))
                   from pg_class c join pg_namespace n on n.oid = relnamespace
                  where relkind in ('r', 'p') and not relispartition
-                   and nspname !~ '^pg_' and nspname not in ('information_schema', '_landfall')""", row -> row.getString(1), row -> row.getBoolean(2));
+                   and nspname !~ '^pg_|^_landfall(_[0-9a-f]{12})?$' and nspname <> 'information_schema'""", row -> row.getString(1), row -> row.getBoolean(2));
     }
 
     @Override

@@ -2,11 +2,11 @@ package dev.landfall.cli.connection;
 
 import dev.landfall.cli.command.Command;
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.connection.Connections;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.connection.Connections;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
 import java.util.List;
 import tools.jackson.databind.node.JsonNodeFactory;
 

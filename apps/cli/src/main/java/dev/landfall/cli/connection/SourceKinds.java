@@ -1,9 +1,9 @@
 package dev.landfall.cli.connection;
 
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.source.SourceConnector;
-import dev.landfall.engine.feed.FeedConnector;
+import dev.landfall.connector.Connector;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.change.ChangeSourceConnector;
+import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.engine.source.FieldConnector;
 import dev.landfall.engine.source.RecordConnector;
 import java.util.List;
@@ -15,7 +15,11 @@ public final class SourceKinds {
     /** Fails with a list of all their schemes, unless the source has one of them. */
     public static void require(Endpoint source) {
         Connector.find(
-                List.of(SourceConnector.class, RecordConnector.class, FieldConnector.class, FeedConnector.class),
+                List.of(
+                        SourceConnector.class,
+                        RecordConnector.class,
+                        FieldConnector.class,
+                        ChangeSourceConnector.class),
                 source);
     }
 }

@@ -2,22 +2,23 @@ package dev.landfall.cli.output;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.connector.HttpUrl;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.connection.Connections;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.HttpUrl;
+import dev.landfall.connector.connection.Connections;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.options.AlertOptions;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.Parsers;
-import dev.landfall.engine.options.SourceOptions;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.engine.options.OptionCatalog;
+import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.engine.report.SyncReport;
-import dev.landfall.engine.variable.Variables;
+import dev.landfall.jobs.variable.Variables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,10 +32,10 @@ import java.util.stream.Stream;
 public record NextCommands(String command, Options typed) {
     private static final List<EndpointOptions> ENDS = List.of(EndpointOptions.SOURCE, EndpointOptions.TARGET);
 
-    /** An API has just the one table, and any part of its request may be a key. A feed's tables cannot be run apart. */
+    /** An API has just the one table, and any part of its request may be a key. A change source's tables cannot be run apart. */
     public boolean canRerun() {
         return !HttpUrl.SCHEMES.contains(EndpointOptions.SOURCE.resolve(typed).scheme())
-                && FeedJob.connector(typed).isEmpty();
+                && ChangeSourceJob.connector(typed).isEmpty();
     }
 
     /** The same sync, of the tables that failed. */
@@ -76,7 +77,7 @@ public record NextCommands(String command, Options typed) {
             }
             options = options.with(WriteOptions.MODE, List.of());
         }
-        for (Option<?> option : SyncOptions.ALL) {
+        for (Option<?> option : OptionCatalog.ALL) {
             if (!option.equals(AlertOptions.WEBHOOK)
                     && ENDS.stream().noneMatch(end -> end.url().equals(option))) {
                 add(words, option, options);

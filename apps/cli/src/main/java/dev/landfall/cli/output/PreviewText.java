@@ -1,7 +1,7 @@
 package dev.landfall.cli.output;
 
+import dev.landfall.connector.name.Plurals;
 import dev.landfall.engine.export.Export;
-import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TablePreview;
 import dev.landfall.engine.report.TableReport;
 import java.util.List;
@@ -14,22 +14,22 @@ public record PreviewText(Terminal terminal) {
 
     public void print(List<TablePreview> previews) {
         previews.forEach(this::print);
-        terminal.print("A dry run of " + SyncReport.counted(previews.size(), "table") + ": nothing was changed.");
+        terminal.print("A dry run of " + Plurals.counted(previews.size(), "table") + ": nothing was changed.");
     }
 
     private void print(TablePreview preview) {
         TableReport report = preview.report();
-        String heading = "== " + report.source() + " -> " + report.target();
+        String header = "== " + report.source() + " -> " + report.target();
         if (report.failure() != null) {
-            terminal.print(heading + ": " + report.status());
+            terminal.print(header + ": " + report.status());
             terminal.tell("landfall: " + report.error());
             terminal.print("");
             return;
         }
         // A view's rows are not counted beforehand.
         boolean counted = preview.estimatedRows() > 0 || preview.rows().isEmpty();
-        String size = counted ? ", about " + SyncReport.counted(preview.estimatedRows(), "row") : "";
-        terminal.print(heading + ": " + report.mode() + size + " in " + SyncReport.counted(report.splits(), "split"));
+        String size = counted ? ", about " + Plurals.counted(preview.estimatedRows(), "row") : "";
+        terminal.print(header + ": " + report.mode() + size + " in " + Plurals.counted(report.splits(), "split"));
         report.notes().forEach(terminal::print);
         if (report.splits() > 1) {
             preview.splits().stream().limit(SHOWN_SPLITS).forEach(split -> terminal.print("  " + split));

@@ -24,7 +24,7 @@ public final class ProgressDisplay implements AutoCloseable {
         thread.setDaemon(true);
         return thread;
     });
-    private final Pace pace = new Pace();
+    private final RecentRate pace = new RecentRate();
     private int drawnLines;
     private boolean closed;
 
@@ -88,7 +88,7 @@ public final class ProgressDisplay implements AutoCloseable {
         }
         long rate = pace.rowsPerSecond();
         return text + ", " + TextTable.number(rate) + "/s"
-                + (rate == 0 ? "" : ", " + Pace.time((expected - read) / rate) + " left");
+                + (rate == 0 ? "" : ", " + RecentRate.time((expected - read) / rate) + " left");
     }
 
     private String bar(long done, long all) {

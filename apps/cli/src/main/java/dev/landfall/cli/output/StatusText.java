@@ -3,17 +3,17 @@ package dev.landfall.cli.output;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.ledger.Flow;
-import dev.landfall.core.ledger.TableStatus;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.alert.Health;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.WriteOptions;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.ReportJson;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.ledger.StreamRate;
+import dev.landfall.ledger.TableStatus;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -55,7 +55,7 @@ public record StatusText(List<Table> tables, List<Health.Problem> problems) {
                     .put("error", table.message());
             ReportJson.put(entry, table.counts());
             RejectSummary.put(entry, shown.firstRejects());
-            Flow flow = table.flow();
+            StreamRate flow = table.flow();
             if (flow != null) {
                 entry.put("rowsPerSecond", flow.rowsPerSecond())
                         .put(
@@ -84,7 +84,7 @@ public record StatusText(List<Table> tables, List<Health.Problem> problems) {
                     .map(Table::status)
                     .toList();
             long rejects = checked.stream().mapToLong(TableStatus::openRejects).sum();
-            terminal.print(SyncReport.counted(checked.size(), "table") + " checked: all is well."
+            terminal.print(Plurals.counted(checked.size(), "table") + " checked: all is well."
                     + (rejects == 0 ? "" : " " + RejectSummary.missing(rejects) + ", within the limit."));
         }
     }
@@ -160,13 +160,13 @@ public record StatusText(List<Table> tables, List<Health.Problem> problems) {
         }
     }
 
-    private static Stream<String> flow(@Nullable Flow flow) {
+    private static Stream<String> flow(@Nullable StreamRate flow) {
         if (flow == null) {
             return Stream.of("-", "-");
         }
         String lag = Stream.of(
                         Stream.ofNullable(flow.lag()).map(time -> time.toSeconds() + " s"),
-                        Stream.ofNullable(flow.backlog()).map(messages -> SyncReport.counted(messages, "message")),
+                        Stream.ofNullable(flow.backlog()).map(messages -> Plurals.counted(messages, "message")),
                         Stream.ofNullable(flow.retained()).map(bytes -> bytes / (1 << 20) + " MB of WAL"))
                 .flatMap(part -> part)
                 .collect(joining(", "));

@@ -3,6 +3,7 @@ package dev.landfall.cli.output;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.connector.name.Plurals;
 import dev.landfall.engine.export.Export;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableReport;
@@ -58,11 +59,11 @@ public record SummaryText(Terminal terminal, NextCommands next) {
         List<String> notes = new ArrayList<>(table.notes());
         table.rejectsNote().ifPresent(notes::add);
         if (table.counts().filtered() > 0) {
-            notes.add(SyncReport.counted(table.counts().filtered(), "row")
+            notes.add(Plurals.counted(table.counts().filtered(), "row")
                     + " filtered: by a transform, by a trigger, or as being in the table already.");
         }
         if (table.counts().zeroDates() > 0) {
-            notes.add(SyncReport.counted(table.counts().zeroDates(), "all-zero date") + " became NULL.");
+            notes.add(Plurals.counted(table.counts().zeroDates(), "all-zero date") + " became NULL.");
         }
         if (table.ddl().stream().noneMatch(statement -> statement.startsWith("CREATE"))) {
             notes.addAll(table.ddl());

@@ -1,6 +1,6 @@
 package dev.landfall.cli.output;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.engine.report.Printable;
 import java.io.PrintStream;
 import java.util.stream.Collectors;

@@ -3,13 +3,13 @@ package dev.landfall.cli.output;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
 import dev.landfall.engine.report.RejectSummary;
-import dev.landfall.engine.report.SyncReport;
-import dev.landfall.engine.verify.Finding;
-import dev.landfall.engine.verify.Findings;
-import dev.landfall.engine.verify.TableVerdict;
-import dev.landfall.engine.verify.VerifyReport;
+import dev.landfall.verify.Finding;
+import dev.landfall.verify.Findings;
+import dev.landfall.verify.TableVerdict;
+import dev.landfall.verify.VerifyReport;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,9 +65,9 @@ public final class VerifyText {
         terminal.print(headline(report));
     }
 
-    private void print(String heading, List<String> lines) {
+    private void print(String header, List<String> lines) {
         if (!lines.isEmpty()) {
-            terminal.print(heading + ":");
+            terminal.print(header + ":");
             lines.forEach(line -> terminal.print("  " + line));
             terminal.print("");
         }
@@ -90,7 +90,7 @@ public final class VerifyText {
         long rejected = findings.count(Finding.REJECTED);
         cells.add(table.status()
                 + (table.status() == TableVerdict.Status.CLEAN && rejected > 0
-                        ? " but for " + SyncReport.counted(rejected, "reject")
+                        ? " but for " + Plurals.counted(rejected, "reject")
                         : ""));
         return cells;
     }
@@ -101,8 +101,8 @@ public final class VerifyText {
         if (repaired != null) {
             lines.add("Repaired with %s and %s%s."
                     .formatted(
-                            SyncReport.counted(repaired.upserted(), "upsert"),
-                            SyncReport.counted(repaired.deleted(), "delete"),
+                            Plurals.counted(repaired.upserted(), "upsert"),
+                            Plurals.counted(repaired.deleted(), "delete"),
                             repaired.rejected() == 0
                                     ? ""
                                     : "; the target refused " + TextTable.number(repaired.rejected())
@@ -122,7 +122,7 @@ public final class VerifyText {
                 if (more > 0) {
                     lines.add(label
                             + (examples.isEmpty()
-                                    ? SyncReport.counted(more, "row")
+                                    ? Plurals.counted(more, "row")
                                     : "and " + TextTable.number(more) + " more"));
                 }
             }
@@ -137,7 +137,7 @@ public final class VerifyText {
 
     private static String headline(VerifyReport report) {
         StringJoiner parts = new StringJoiner(", ");
-        parts.add(SyncReport.counted(report.count(TableVerdict.Status.CLEAN), "table") + " clean");
+        parts.add(Plurals.counted(report.count(TableVerdict.Status.CLEAN), "table") + " clean");
         for (TableVerdict.Status status :
                 List.of(TableVerdict.Status.DIFFERS, TableVerdict.Status.SKIPPED, TableVerdict.Status.FAILED)) {
             if (report.count(status) > 0) {

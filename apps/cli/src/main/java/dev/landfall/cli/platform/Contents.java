@@ -3,10 +3,10 @@ package dev.landfall.cli.platform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.cli.warehouse.EmbeddedWarehouse;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.connection.Home;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.connection.Home;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.embedded.EmbeddedWarehouse;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.landfall.cli.platform;
 
 import dev.landfall.cli.command.Command;
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.connection.Home;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.connection.Home;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;

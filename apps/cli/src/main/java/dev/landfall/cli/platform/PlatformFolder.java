@@ -3,7 +3,7 @@ package dev.landfall.cli.platform;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.landfall.engine.connection.Home;
+import dev.landfall.connector.connection.Home;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.landfall.cli.platform;
 
-import dev.landfall.engine.connection.Home;
+import dev.landfall.connector.connection.Home;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

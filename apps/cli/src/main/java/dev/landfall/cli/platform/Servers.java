@@ -1,7 +1,7 @@
 package dev.landfall.cli.platform;
 
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

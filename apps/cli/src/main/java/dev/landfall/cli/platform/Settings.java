@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.engine.connection.Home;
+import dev.landfall.connector.connection.Home;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

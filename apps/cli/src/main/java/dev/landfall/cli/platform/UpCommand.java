@@ -2,11 +2,11 @@ package dev.landfall.cli.platform;
 
 import dev.landfall.cli.command.DemoCommand;
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.cli.warehouse.EmbeddedWarehouse;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.Parsers;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.embedded.EmbeddedWarehouse;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.FileChannel;

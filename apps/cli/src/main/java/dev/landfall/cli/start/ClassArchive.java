@@ -2,7 +2,7 @@ package dev.landfall.cli.start;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.engine.connection.Home;
+import dev.landfall.connector.connection.Home;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;

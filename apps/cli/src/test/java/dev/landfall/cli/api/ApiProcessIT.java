@@ -4,7 +4,7 @@ import static dev.landfall.cli.api.FakeApi.records;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.LandfallProcess;
-import dev.landfall.engine.connection.Connections;
+import dev.landfall.connector.connection.Connections;
 import dev.landfall.testkit.Await;
 import java.nio.file.Path;
 import java.util.Map;

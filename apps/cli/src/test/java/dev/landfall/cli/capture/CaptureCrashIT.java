@@ -126,7 +126,7 @@ class CaptureCrashIT {
                             : Gate.afterMariadbsDdl(mirror.target);
                     LandfallProcess capture =
                             new LandfallProcess(new Pair(mirror.source, mirror.target).arguments("sync", "--follow"))) {
-                gate.awaitArrival();
+                gate.awaitChangeBatch();
                 mirror.source.execute("insert into bag values (1, 'twice'); insert into t values (1)");
                 Await.until("the other table flows", () -> mirror.target.count(mirror.table("t")) == 1);
                 capture.kill();

@@ -19,7 +19,7 @@ class CopyAndRejectsTest {
             try (Gate gate = Gate.atPublishing(mirror.target, "s_bag")) {
                 mirror.source.execute(
                         "create table bag (id int, v text); alter table bag replica identity full; insert into bag select g, repeat('v', 1000) from generate_series(1, 5000) g");
-                gate.awaitArrival();
+                gate.awaitChangeBatch();
                 mirror.source.execute("insert into bag values (1, 'twice'); insert into t values (1)");
                 mirror.await("select id, to_regclass('@bag') from @t", "1|null");
                 mirror.target.execute(

@@ -94,7 +94,7 @@ class PostgresSafetyTest {
             assertThat(mirror.source.count("pg_event_trigger")).isZero();
             try (Gate gate = Gate.atPublishing(mirror.target, "s_t")) {
                 mirror.source.execute("insert into t values (1, 0)");
-                gate.awaitArrival();
+                gate.awaitChangeBatch();
 
                 mirror.source.execute("alter table t drop constraint t_pkey");
 

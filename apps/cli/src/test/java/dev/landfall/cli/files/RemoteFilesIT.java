@@ -50,7 +50,7 @@ class RemoteFilesIT {
             try (Gate gate = Gate.atSplit(drop.target(), 2);
                     LandfallProcess process =
                             new LandfallProcess(drop.arguments(server.url("t_*.csv"), "--channels", "1"))) {
-                gate.awaitArrival();
+                gate.awaitChangeBatch();
                 process.kill();
             }
             assertThat(drop.sync(server.url("t_*.csv")).exits(0).out()).contains("1 of 6 splits were kept");

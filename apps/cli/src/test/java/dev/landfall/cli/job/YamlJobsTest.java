@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
@@ -253,7 +253,7 @@ class YamlJobsTest {
         JsonNode schema = Outcome.of("job-schema").exits(0).json();
 
         assertThat(schema.get("properties").propertyNames())
-                .containsAll(SyncOptions.ALL.stream().map(Option::name).toList())
+                .containsAll(OptionCatalog.ALL.stream().map(Option::name).toList())
                 .contains("tables", "variables", "zone");
         assertThat(schema.at("/definitions/table/properties/mode/anyOf/0/enum").toString())
                 .isEqualTo("[\"replace\",\"append\",\"upsert\"]");

@@ -11,11 +11,11 @@ import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
 import dev.landfall.cli.support.Shown;
-import dev.landfall.core.name.Digest;
-import dev.landfall.core.name.OdsNames;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.name.OdsNames;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.Certificates;
 import dev.landfall.testkit.Leaks;
@@ -93,8 +93,8 @@ class AmqpIT {
     private Relayed unanswered(String source, String queue, AtomicBoolean next) {
         Options options =
                 Relayed.options(warehouse.database().url(), "source=" + source, "topic=" + queue, "target-table=ods.m");
-        FeedJob job = FeedJob.of(options).orElseThrow();
-        return new Relayed(options, new FeedJob(job.name(), new Unanswered(job.feed(), next)));
+        ChangeSourceJob job = ChangeSourceJob.of(options).orElseThrow();
+        return new Relayed(options, new ChangeSourceJob(job.name(), new Unanswered(job.changeSource(), next)));
     }
 
     private List<List<String>> distinctIds() {

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.core.name.Digest;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.engine.connection.Home;
+import dev.landfall.connector.connection.Home;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.row.RowCounts;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.core.row.RowCounts;
+import dev.landfall.connector.row.RowCounts;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestMosquitto;
 import dev.landfall.testkit.TestServer;

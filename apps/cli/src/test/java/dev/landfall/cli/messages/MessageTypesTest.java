@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.core.row.RowCounts;
+import dev.landfall.connector.row.RowCounts;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
 import java.net.Socket;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.engine.connection.Home;
+import dev.landfall.connector.connection.Home;
 import dev.landfall.testkit.Await;
 import java.io.File;
 import java.net.InetAddress;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.core.row.RowCounts;
+import dev.landfall.connector.row.RowCounts;
 import dev.landfall.testkit.TcpProxy;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
-import dev.landfall.engine.connection.Home;
+import dev.landfall.connector.connection.Home;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.engine.feed.Tls;
+import dev.landfall.connector.util.Tls;
 import dev.landfall.testkit.Certificates;
 import dev.landfall.testkit.Programs;
 import java.io.IOException;

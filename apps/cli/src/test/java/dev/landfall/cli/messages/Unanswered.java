@@ -1,31 +1,31 @@
 package dev.landfall.cli.messages;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.message.Arrival;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.error.LandfallException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** A feed whose commits can take and yet fail, as when the connection is lost before the target's answer. */
-record Unanswered(Feed feed, AtomicBoolean next) implements Feed {
+/** A change source whose commits can take and yet fail, as when the connection is lost before the target's answer. */
+record Unanswered(ChangeSource changeSource, AtomicBoolean next) implements ChangeSource {
     @Override
-    public void run(Outlet outlet, Listener listener) throws InterruptedException {
-        feed.run(
-                new Outlet() {
+    public void run(Collector collector, Listener listener) throws InterruptedException {
+        changeSource.run(
+                new Collector() {
                     @Override
                     public Optional<String> checkpoint(String name) {
-                        return outlet.checkpoint(name);
+                        return collector.checkpoint(name);
                     }
 
                     @Override
-                    public void send(Arrival arrival) {
-                        outlet.send(arrival);
+                    public void send(ChangeBatch changeBatch) {
+                        collector.send(changeBatch);
                     }
 
                     @Override
                     public void commit(String name, String checkpoint) {
-                        outlet.commit(name, checkpoint);
+                        collector.commit(name, checkpoint);
                         if (next.getAndSet(false)) {
                             throw new Lost(LandfallException.retryable("No answer."));
                         }
@@ -33,7 +33,7 @@ record Unanswered(Feed feed, AtomicBoolean next) implements Feed {
 
                     @Override
                     public void abort() {
-                        outlet.abort();
+                        collector.abort();
                     }
                 },
                 listener);
@@ -41,11 +41,11 @@ record Unanswered(Feed feed, AtomicBoolean next) implements Feed {
 
     @Override
     public boolean finish() {
-        return feed.finish();
+        return changeSource.finish();
     }
 
     @Override
     public void close() {
-        feed.close();
+        changeSource.close();
     }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.api.FakeApi;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.engine.connection.Home;
+import dev.landfall.connector.connection.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -90,7 +90,7 @@ class FollowCheckTest {
         CompletableFuture<Outcome> sync;
         try (Gate gate = Gate.atSplit(pair.target(), 1)) {
             sync = CompletableFuture.supplyAsync(() -> pair.sync("--cursor", "id", "--look-back", "0"));
-            gate.awaitArrival();
+            gate.awaitChangeBatch();
             pair.target().execute("truncate ods.s_t");
         }
 

@@ -78,7 +78,7 @@ class PruneTest {
             FutureTask<Outcome> sync = new FutureTask<>(
                     () -> pair.sync("--cursor", "id", "--type-map", "n=int", "--max-rejects", "9", "--retries", "0"));
             new Thread(sync).start();
-            gate.awaitArrival();
+            gate.awaitChangeBatch();
             assertThat(prune("--older-than", "0")).containsExactly(0, 0, 0, 0);
             pair.onTarget("status", "--check").exits(0);
             pair.target()

@@ -62,7 +62,7 @@ class ReplayTest {
         try (Gate gate = Gate.atPublishing(pair.target(), "s_t")) {
             FutureTask<Outcome> first = new FutureTask<>(rejects::replay);
             new Thread(first).start();
-            gate.awaitArrival();
+            gate.awaitChangeBatch();
             assertThat(pair.rejects()).hasSize(2);
             assertThat(pair.sync("--type-map", "n=numeric").exitCode()).isEqualTo(4);
             pair.target()

@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Following;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.ledger.Run;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetConnector;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Run;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -75,7 +73,8 @@ class StatusCheckTest {
         pair.sync("--table", "b", "--post-sql", "select 1 / 0").exits(1);
         assertThat(pair.causes()).containsExactly("ods.s_b failed");
 
-        try (Target target = Connector.find(TargetConnector.class, endpoint()).open(endpoint(), 1);
+        try (ManagedTarget target = ManagedTarget.open(
+                        Options.restore(Map.of("target", List.of(pair.target().url()))), 1);
                 Run run = target.ledger().startRun("s")) {
             TablePath table = new TablePath("ods", "s_b");
             run.claim(List.of(table), Map.of());
@@ -86,10 +85,6 @@ class StatusCheckTest {
         }
 
         assertThat(pair.causes()).isEmpty();
-    }
-
-    private Endpoint endpoint() {
-        return Endpoint.parse(Endpoint.Role.TARGET, pair.target().url());
     }
 
     @Test

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TcpProxy;
@@ -23,16 +23,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
-/** A feed joined to each kind of target, with no broker. */
+/** A change source joined to each kind of target, with no broker. */
 class RelayTest {
     static Stream<TestDatabase> targets() {
         return Stream.of(TestServer.postgres(), TestServer.mariadb()).map(server -> server.newDatabase("relay"));
     }
 
-    private static Relayed relay(TestDatabase target, Feed script, String... options) {
+    private static Relayed relay(TestDatabase target, ChangeSource script, String... options) {
         String[] all = Stream.concat(Stream.of("target-table=" + table(target, "{table}")), Stream.of(options))
                 .toArray(String[]::new);
-        return new Relayed(Relayed.options(target.url(), all), new FeedJob("script", script));
+        return new Relayed(Relayed.options(target.url(), all), new ChangeSourceJob("script", script));
     }
 
     private static String table(TestDatabase target, String name) {
@@ -116,7 +116,9 @@ class RelayTest {
         Script script = new Script();
         IntStream.range(0, 12)
                 .forEach(id -> script.add(
-                        id % 3 == 0 ? new Arrival[] {rows("a", id), rows("b", id)} : new Arrival[] {rows("a", id)}));
+                        id % 3 == 0
+                                ? new ChangeBatch[] {rows("a", id), rows("b", id)}
+                                : new ChangeBatch[] {rows("a", id)}));
         try (TcpProxy proxy = new TcpProxy(TestServer.postgres());
                 Relayed relay = relay(target.through(proxy), script)) {
             for (int bytes : new int[] {40_000, 25_000}) {
@@ -187,7 +189,7 @@ class RelayTest {
         assertThat(status.get().has("rowsPerSecond")).isFalse();
 
         String before = status.get().get("syncedAt").asString();
-        Feed unreachable = (outlet, listener) -> listener.trouble("The source is down.");
+        ChangeSource unreachable = (collector, listener) -> listener.trouble("The source is down.");
         relay(target, unreachable).awaitEnd();
         assertThat(status.get().get("syncedAt").asString())
                 .as("after a feed that never reached its source")
@@ -203,7 +205,7 @@ class RelayTest {
     void aCommitTooLargeForMemoryLandsWhole() {
         TestDatabase target = TestServer.postgres().newDatabase("relay");
         // Each arrival counts for its overhead, so few rows are enough.
-        Arrival[] many = Collections.nCopies(130_000, rows("a", 1)).toArray(Arrival[]::new);
+        ChangeBatch[] many = Collections.nCopies(130_000, rows("a", 1)).toArray(ChangeBatch[]::new);
         Script script = new Script().add(many).add(many);
         try (Relayed relay = relay(target, script)) {
             relay.await("both are committed", script::isCommitted);

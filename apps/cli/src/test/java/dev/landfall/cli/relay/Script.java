@@ -1,28 +1,28 @@
 package dev.landfall.cli.relay;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.Heading;
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A feed whose messages a test adds. Each commit is a list of arrivals, and the checkpoint counts the commits. */
-public final class Script implements Feed {
-    private final List<List<Arrival>> commits = new CopyOnWriteArrayList<>();
+/** A change source whose messages a test adds. Each commit is a list of arrivals, and the checkpoint counts the commits. */
+public final class Script implements ChangeSource {
+    private final List<List<ChangeBatch>> commits = new CopyOnWriteArrayList<>();
     private volatile int committed;
     private volatile boolean finishing;
 
-    public static Arrival rows(String table, int... ids) {
+    public static ChangeBatch rows(String table, int... ids) {
         TableSchema schema = new TableSchema(
                 new TablePath("", table), List.of(Column.of("id", DataType.of(TypeKind.INT32))), List.of(), null);
         RowBatchBuilder rows = new RowBatchBuilder(schema);
@@ -35,12 +35,12 @@ public final class Script implements Feed {
                 rows.endRow();
             }
         }
-        Heading heading = new Heading(
-                new SourceName("shop", schema.path()), "here", schema, Heading.Effect.ROWS, null, null, false);
-        return new Arrival(heading, Arrival.Piece.WHOLE, rows.build());
+        BatchHeader header = new BatchHeader(
+                new SourceName("shop", schema.path()), "here", schema, BatchHeader.Effect.ROWS, null, null, false);
+        return new ChangeBatch(header, ChangeBatch.Piece.WHOLE, rows.build());
     }
 
-    public Script add(Arrival... commit) {
+    public Script add(ChangeBatch... commit) {
         commits.add(List.of(commit));
         return this;
     }
@@ -57,8 +57,8 @@ public final class Script implements Feed {
     }
 
     @Override
-    public void run(Outlet outlet, Listener listener) throws InterruptedException {
-        committed = outlet.checkpoint("commits").map(Integer::parseInt).orElse(0);
+    public void run(Collector collector, Listener listener) throws InterruptedException {
+        committed = collector.checkpoint("commits").map(Integer::parseInt).orElse(0);
         while (!finishing || !isCommitted()) {
             if (isCommitted()) {
                 listener.caughtUp(Instant.now());
@@ -66,10 +66,10 @@ public final class Script implements Feed {
                 Thread.sleep(10);
             } else {
                 int next = committed + 1;
-                outlet.send(rows("never", 0));
-                outlet.abort();
-                commits.get(committed).forEach(outlet::send);
-                outlet.commit("commits", Integer.toString(next));
+                collector.send(rows("never", 0));
+                collector.abort();
+                commits.get(committed).forEach(collector::send);
+                collector.commit("commits", Integer.toString(next));
                 committed = next;
             }
         }

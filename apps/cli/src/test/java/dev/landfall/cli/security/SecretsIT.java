@@ -9,7 +9,7 @@ import dev.landfall.cli.support.FileDatabase;
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.engine.connection.Connections;
+import dev.landfall.connector.connection.Connections;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.Leaks;
 import dev.landfall.testkit.Parrot;

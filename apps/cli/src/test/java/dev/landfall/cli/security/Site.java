@@ -80,7 +80,7 @@ final class Site {
                 && warehouse.rows(query.formatted(landed)).equals(shop.rows(query.formatted("orders")));
     }
 
-    private void obey(TestDatabase database, String heading, Predicate<String> obeyed) {
+    private void obey(TestDatabase database, String header, Predicate<String> obeyed) {
         String password = (isPostgres() ? PostgresDialect.INSTANCE : MySqlDialect.INSTANCE).literal(Leaks.PASSWORD);
         Map<String, String> names = Map.of(
                 "shop",
@@ -94,7 +94,7 @@ final class Site {
                 "'its password'",
                 password);
         database.execute(
-                DocumentedGrants.under(heading.formatted(isPostgres() ? "PostgreSQL" : "MySQL or MariaDB"), names)
+                DocumentedGrants.under(header.formatted(isPostgres() ? "PostgreSQL" : "MySQL or MariaDB"), names)
                         .filter(obeyed)
                         .toArray(String[]::new));
     }

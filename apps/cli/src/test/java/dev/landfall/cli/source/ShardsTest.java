@@ -7,13 +7,13 @@ import dev.landfall.cli.support.FileDatabase;
 import dev.landfall.cli.support.Landed;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
+import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
@@ -192,13 +192,13 @@ class ShardsTest {
     @Test
     void splitsPlannedForOtherShardsAreNeverRead() {
         Options options = Options.of(
-                SyncOptions.ALL, Map.of("source", List.of(pair.source().url()), "merge", List.of("orders_*")));
+                OptionCatalog.ALL, Map.of("source", List.of(pair.source().url()), "merge", List.of("orders_*")));
         try (Source source = Sources.open(options)) {
-            TableRead before = source.read(source.tables().get(0), Selection.ALL);
+            Scan before = source.read(source.tables().get(0), Selection.ALL);
             SplitPlan plan = before.split(new SplitHints(2, null, null));
             assertThat(plan.resumable()).isTrue();
             pair.source().execute("create table orders_02 like orders_00");
-            TableRead after = source.read(source.tables().get(0), Selection.ALL);
+            Scan after = source.read(source.tables().get(0), Selection.ALL);
             assertThat(after.schema()).isNotEqualTo(before.schema());
             assertThatThrownBy(() -> after.open(plan.splits().get(0))).hasMessageContaining("have changed");
         }

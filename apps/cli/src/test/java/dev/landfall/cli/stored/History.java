@@ -4,10 +4,10 @@ import dev.landfall.cli.stream.Sink;
 import dev.landfall.cli.support.Gate;
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.core.ledger.Dispatch;
-import dev.landfall.core.ledger.Shift;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.target.Target;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.SplitQueue;
+import dev.landfall.ledger.WorkerLease;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestDatabase;
 import java.sql.Connection;
@@ -34,7 +34,7 @@ record History(Warehouse warehouse) {
         if (warehouse.postgres()) {
             try (Gate gate = Gate.atSplit(target, 3);
                     LandfallProcess run = new LandfallProcess(warehouse.eventsCommand())) {
-                gate.awaitArrival();
+                gate.awaitChangeBatch();
                 run.kill();
             }
             target.execute("drop function gate cascade");
@@ -54,11 +54,11 @@ record History(Warehouse warehouse) {
                 .target()
                 .rows("select id, run_id from " + warehouse.ledger("loads") + " where target_table = 's_events'")
                 .get(0);
-        try (Target target = warehouse.open()) {
-            Dispatch dispatch = target.ledger().dispatch(Warehouse.DISPATCH);
+        try (ManagedTarget target = warehouse.open()) {
+            SplitQueue dispatch = target.ledger().dispatch(Warehouse.DISPATCH);
             dispatch.open(Long.parseLong(load.get(1)), "key", 2);
-            Stream.of(3, 4).forEach(split -> dispatch.offer(new Dispatch.Offer(Long.parseLong(load.get(0)), split)));
-            Shift worker = target.ledger().shift(Warehouse.DISPATCH, 0);
+            Stream.of(3, 4).forEach(split -> dispatch.offer(new SplitQueue.Offer(Long.parseLong(load.get(0)), split)));
+            WorkerLease worker = target.ledger().lease(Warehouse.DISPATCH, 0);
             worker.beat(worker.take().orElseThrow(), RowCounts.of(2, 1, 0, 0));
         }
     }

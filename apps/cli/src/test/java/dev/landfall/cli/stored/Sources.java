@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.cli.api.FakeApi;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.core.ledger.Job;
-import dev.landfall.engine.feed.IncrementFeed;
-import dev.landfall.engine.feed.Polling;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.engine.follow.IncrementPoller;
+import dev.landfall.engine.follow.Poller;
+import dev.landfall.engine.relay.ChangeSourceJob;
+import dev.landfall.ledger.Job;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestMosquitto;
 import dev.landfall.testkit.TestServer;
@@ -137,12 +137,12 @@ final class Sources implements AutoCloseable {
     Relayed pollTable() {
         Options options =
                 polling(shop.url(), "table=visits", "cursor=changed", "look-back=0", "target-table=ods.visits");
-        return new Relayed(options, new FeedJob("table", new Polling(options)));
+        return new Relayed(options, new ChangeSourceJob("table", new Poller(options)));
     }
 
     Relayed pollFiles() {
         Options options = polling(folder + "/polled_*.csv", "name=polled", "settle=0", "target-table=ods.polled");
-        return new Relayed(options, new FeedJob("files", new IncrementFeed(options)));
+        return new Relayed(options, new ChangeSourceJob("files", new IncrementPoller(options)));
     }
 
     Relayed subscribe() {
@@ -157,14 +157,14 @@ final class Sources implements AutoCloseable {
         return sync;
     }
 
-    /** Stops a feed once its table has so many rows, and gives the number that it has read. */
-    long land(Relayed feed, String table, int rows) {
-        try (feed) {
-            feed.await(
+    /** Stops a change source once its table has so many rows, and gives the number that it has read. */
+    long land(Relayed changeSource, String table, int rows) {
+        try (changeSource) {
+            changeSource.await(
                     table + " has its rows",
                     () -> target.count("pg_tables where tablename = '" + table + "'") > 0
                             && target.count("ods." + table) >= rows);
-            return feed.stop().total().read();
+            return changeSource.stop().total().read();
         }
     }
 

@@ -2,8 +2,10 @@ package dev.landfall.cli.stored;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.landfall.testkit.StoredData;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.HashMap;
 import java.util.List;
@@ -26,26 +28,26 @@ class StoredFieldsTest {
             Map.entry("captured", "cdc.flow.TableState"),
             Map.entry("cursor", "reader.cursor.Position"),
             Map.entry("files", "files.source.FilePosition"),
-            Map.entry("inferred", "formats.table.Shape"),
-            Map.entry("intent", "jdbc.mysql.Intent"),
-            Map.entry("job", "core.ledger.Job"),
+            Map.entry("inferred", "formats.table.InferredSchema"),
+            Map.entry("intent", "ledger.mysql.DdlIntent"),
+            Map.entry("job", "ledger.Job"),
             Map.entry("kafka", "broker.kafka.TopicTable$Checkpoint"),
-            Map.entry("kind", "core.schema.TypeKind"),
-            Map.entry("message", "engine.message.ArrivalFormat$Preface"),
-            Map.entry("model", "core.ledger.TableModel"),
+            Map.entry("kind", "connector.schema.TypeKind"),
+            Map.entry("message", "messages.ChangeBatchFormat$Preface"),
+            Map.entry("model", "connector.schema.TableModel"),
             Map.entry("mqtt", "mqtt.SessionState"),
-            Map.entry("mysql-place", "cdc.mysql.Place"),
-            Map.entry("mysql-table", "cdc.mysql.MySqlShape"),
-            Map.entry("origin", "core.ledger.RowOrigin"),
-            Map.entry("path", "core.schema.TablePath"),
-            Map.entry("poll", "engine.feed.TableCheckpoint"),
+            Map.entry("mysql-place", "cdc.mysql.BinlogPosition"),
+            Map.entry("mysql-table", "cdc.mysql.MySqlLogSchema"),
+            Map.entry("origin", "ledger.RowOrigin"),
+            Map.entry("path", "connector.schema.TablePath"),
+            Map.entry("poll", "engine.follow.TableCheckpoint"),
             Map.entry("position", "engine.plan.Position"),
-            Map.entry("postgresql-place", "cdc.postgres.Place"),
-            Map.entry("postgresql-table", "cdc.postgres.PostgresShape"),
-            Map.entry("rename", "engine.land.Handover$Note"),
-            Map.entry("schema", "core.schema.TableSchema"),
-            Map.entry("syslog", "syslog.SyslogFeed$Checkpoint"),
-            Map.entry("type", "core.schema.DataType"));
+            Map.entry("postgresql-place", "cdc.postgres.WalPosition"),
+            Map.entry("postgresql-table", "cdc.postgres.PostgresLogSchema"),
+            Map.entry("rename", "engine.sink.RenameCoordinator$Note"),
+            Map.entry("schema", "connector.schema.TableSchema"),
+            Map.entry("syslog", "syslog.SyslogSource$Checkpoint"),
+            Map.entry("type", "connector.schema.DataType"));
 
     private final Map<Type, String> names = new HashMap<>();
     private final Set<String> fields = new TreeSet<>();
@@ -56,13 +58,18 @@ class StoredFieldsTest {
             add(path + (container.getRawType().equals(Map.class) ? "{}" : "[]"), arguments[arguments.length - 1]);
         } else if (type instanceof Class<?> record && record.isRecord()) {
             Stream.of(record.getRecordComponents())
-                    .forEach(field -> add(path + "." + field.getName(), field.getGenericType()));
+                    .forEach(field -> add(path + "." + storedName(field), field.getGenericType()));
         } else if (type instanceof Class<?> choice && choice.isEnum()) {
             Stream.of(choice.getEnumConstants())
                     .forEach(constant -> fields.add(path + " = " + ((Enum<?>) constant).name()));
         } else {
             fields.add(path + ": " + (type instanceof Class<?> plain ? plain.getSimpleName() : "any"));
         }
+    }
+
+    private static String storedName(RecordComponent field) {
+        JsonProperty renamed = field.getAccessor().getAnnotation(JsonProperty.class);
+        return renamed == null ? field.getName() : renamed.value();
     }
 
     private void add(String path, Type type) {

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.LandfallProcess;
 import dev.landfall.cli.support.Outcome;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.name.Digest;
-import dev.landfall.engine.connection.Connections;
-import dev.landfall.engine.connection.Home;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.connection.Connections;
+import dev.landfall.connector.connection.Home;
+import dev.landfall.connector.name.Digest;
 import dev.landfall.testkit.StoredData;
 import dev.landfall.testkit.TestDatabase;
 import java.io.IOException;

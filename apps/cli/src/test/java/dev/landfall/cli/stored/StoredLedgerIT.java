@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.stream.Sink;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.core.ledger.Dispatch;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.target.Target;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.SplitQueue;
 import dev.landfall.testkit.StoredData;
 import dev.landfall.testkit.TestDatabase;
 import java.nio.file.Path;
@@ -82,11 +82,11 @@ class StoredLedgerIT {
     private static void dismissTheWorkersOfTheKilledLoad(Warehouse warehouse) {
         long load =
                 Long.parseLong(warehouse.target().value("select distinct load_id from " + warehouse.ledger("offers")));
-        try (Target target = warehouse.open()) {
+        try (ManagedTarget target = warehouse.open()) {
             assertThat(target.ledger().abandonedDispatches(0)).containsExactly(Warehouse.DISPATCH);
-            Dispatch dispatch = target.ledger().dispatch(Warehouse.DISPATCH);
-            assertThat(Stream.of(3, 4).map(split -> dispatch.standing(new Dispatch.Offer(load, split))))
-                    .containsExactly(new Dispatch.Copying(RowCounts.of(2, 1, 0, 0)), new Dispatch.Waiting());
+            SplitQueue dispatch = target.ledger().dispatch(Warehouse.DISPATCH);
+            assertThat(Stream.of(3, 4).map(split -> dispatch.standing(new SplitQueue.Offer(load, split))))
+                    .containsExactly(new SplitQueue.Copying(RowCounts.of(2, 1, 0, 0)), new SplitQueue.Waiting());
             dispatch.dismiss();
         }
         assertThat(warehouse.emptyLedgerTables())

@@ -3,10 +3,10 @@ package dev.landfall.cli.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.engine.connection.Home;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.connector.connection.Home;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.testkit.StoredData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -138,7 +138,7 @@ class StoredPositionsIT {
         assertThat(sources.target.column("select message from ods.logs")).containsExactlyInAnyOrder("first", "größer");
     }
 
-    /** The ledger finds a feed's checkpoints by this name. */
+    /** The ledger finds a change source's checkpoints by this name. */
     @ParameterizedTest
     @CsvSource({
         "kafka://b1:9092, topic=orders, kafka --topic orders",
@@ -150,6 +150,6 @@ class StoredPositionsIT {
         Options options =
                 Relayed.options(sources.target.url(), option).with(EndpointOptions.SOURCE.url(), List.of(source));
 
-        assertThat(FeedJob.of(options).orElseThrow().name()).isEqualTo(name);
+        assertThat(ChangeSourceJob.of(options).orElseThrow().name()).isEqualTo(name);
     }
 }

@@ -4,14 +4,13 @@ import dev.landfall.cli.relay.Script;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetConnector;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.connector.option.Options;
+import dev.landfall.engine.relay.ChangeSourceJob;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** A target of either kind, and the jobs that have written to it. */
@@ -32,9 +31,8 @@ record Warehouse(boolean postgres, Pair pair) {
         return pair.target();
     }
 
-    Target open() {
-        Endpoint endpoint = Endpoint.parse(Endpoint.Role.TARGET, target().url());
-        return Connector.find(TargetConnector.class, endpoint).open(endpoint, 1);
+    ManagedTarget open() {
+        return ManagedTarget.open(Options.restore(Map.of("target", List.of(target().url()))), 1);
     }
 
     String ods(String table) {
@@ -62,12 +60,13 @@ record Warehouse(boolean postgres, Pair pair) {
         return pair.arguments("sync", "--table", "notes", "--mode", "append");
     }
 
-    /** Runs a feed whose commits each have one row, and returns how many rows it has written. */
+    /** Runs a change source whose commits each have one row, and returns how many rows it has written. */
     long relayReadings(int commits) {
         Script script = new Script();
         IntStream.rangeClosed(1, commits).forEach(id -> script.add(Script.rows("readings", id)));
         Relayed relay = new Relayed(
-                Relayed.options(target().url(), "target-table=" + ods("readings")), new FeedJob("script", script));
+                Relayed.options(target().url(), "target-table=" + ods("readings")),
+                new ChangeSourceJob("script", script));
         relay.await(
                 "its rate is in the ledger",
                 () -> script.isCommitted() && target().count(ledger("flows") + " where backlog is not null") > 0);

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.IncrementFeed;
-import dev.landfall.engine.feed.MessageRows;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.ArrivalFormat;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.follow.IncrementPoller;
+import dev.landfall.messages.ChangeBatchFormat;
+import dev.landfall.messages.MessageRows;
 import dev.landfall.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,23 +41,24 @@ class InferredStreamTest {
         for (String message : messages) {
             source.add(message.replace('\'', '"').getBytes(UTF_8), List.of());
         }
-        source.drain(arrival -> sink.send(ArrivalFormat.read(ArrivalFormat.write(arrival))));
+        source.drain(changeBatch -> sink.send(ChangeBatchFormat.read(ChangeBatchFormat.write(changeBatch))));
         sink.awaitNoneParked();
         return source.state();
     }
 
     /** Starts a source of files from its checkpoints, and lets it poll once. */
     private static void poll(Sink sink, Path folder, Map<String, String> checkpoints) {
-        Feed source = new IncrementFeed(Relayed.options("unused", "source=" + folder + "/items_*.csv", "settle=0"));
-        Outlet topic = new Outlet() {
+        ChangeSource source =
+                new IncrementPoller(Relayed.options("unused", "source=" + folder + "/items_*.csv", "settle=0"));
+        Collector topic = new Collector() {
             @Override
             public Optional<String> checkpoint(String name) {
                 return Optional.ofNullable(checkpoints.get(name));
             }
 
             @Override
-            public void send(Arrival arrival) {
-                sink.send(ArrivalFormat.read(ArrivalFormat.write(arrival)));
+            public void send(ChangeBatch changeBatch) {
+                sink.send(ChangeBatchFormat.read(ChangeBatchFormat.write(changeBatch)));
             }
 
             @Override
@@ -68,7 +69,7 @@ class InferredStreamTest {
             @Override
             public void abort() {}
         };
-        Feed.Listener once = new Feed.Listener() {
+        ChangeSource.Listener once = new ChangeSource.Listener() {
             @Override
             public void notice(String text) {}
 

@@ -2,7 +2,7 @@ package dev.landfall.cli.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.engine.message.Heading;
+import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.testkit.TestDatabase;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -48,7 +48,7 @@ class ParkingTest {
     @Test
     void aRowWithNoKeyAmongKeyedOnesIsARejectAndBlocksNothing() {
         try (Sink sink = new Sink(Sink.newTarget("postgres"))) {
-            sink.send(Sink.changes("1 a"), Sink.rows(Heading.Effect.ROWS, false, "2 stray"), Sink.changes("3 c"));
+            sink.send(Sink.changes("1 a"), Sink.rows(BatchHeader.Effect.ROWS, false, "2 stray"), Sink.changes("3 c"));
             assertThat(sink.landed()).containsExactly("1 a", "3 c");
             assertThat(sink.command("rejects", "list", "--table", "unreadable", "--json")
                             .out())
@@ -63,7 +63,7 @@ class ParkingTest {
         try (Sink sink = new Sink(target, "mode", "append")) {
             sink.send(Sink.changes("1 theirs"));
             assertThat(sink.landed()).containsExactly("1 mine");
-            assertThat(sink.landing.parked()).isOne();
+            assertThat(sink.sink.parked()).isOne();
             assertThat(sink.notices).anyMatch(notice -> notice.contains("which an append does not do"));
         }
     }
@@ -76,7 +76,7 @@ class ParkingTest {
         String note = "0123456".repeat(length / 7 + 1);
         try (Sink sink = new Sink(target)) {
             sink.send(Sink.changes("1 " + note));
-            assertThat(sink.landing.parked()).isOne();
+            assertThat(sink.sink.parked()).isOne();
         }
         try (Sink sink = new Sink(target, "mode", "upsert")) {
             sink.awaitNoneParked();
@@ -94,9 +94,9 @@ class ParkingTest {
             sink.send(Sink.changes("1 old", "2 old"));
         }
         try (Sink sink = new Sink(target, "mode", "upsert")) {
-            sink.landing.leave(Sink.PARTITION);
+            sink.sink.leave(Sink.PARTITION);
             sink.take("rows-0 second");
-            sink.landing.inherit("rows-0 second", Sink.PARTITION::equals);
+            sink.sink.inherit("rows-0 second", Sink.PARTITION::equals);
             sink.send(Sink.changes("2 new"));
             sink.awaitNoneParked();
             assertThat(sink.landed()).containsExactly("1 old", "2 new");

@@ -4,23 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.engine.land.Delivery;
-import dev.landfall.engine.land.Landing;
-import dev.landfall.engine.land.LandingListener;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.Heading;
-import dev.landfall.engine.message.Heartbeat;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.engine.options.OptionCatalog;
+import dev.landfall.engine.sink.SinkListener;
+import dev.landfall.engine.sink.StreamRecord;
+import dev.landfall.engine.sink.StreamSink;
+import dev.landfall.messages.Heartbeat;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
@@ -33,11 +33,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A landing in this JVM, fed by hand with rows of {@code shop.items (id, note)} in one partition. */
-public final class Sink implements AutoCloseable, LandingListener {
+/** A sink in this JVM, fed by hand with rows of {@code shop.items (id, note)} in one partition. */
+public final class Sink implements AutoCloseable, SinkListener {
     static final String PARTITION = "rows-0 first";
 
-    final Landing landing;
+    final StreamSink sink;
     final List<String> notices = new CopyOnWriteArrayList<>();
     private final TestDatabase target;
     private String partition = PARTITION;
@@ -51,7 +51,7 @@ public final class Sink implements AutoCloseable, LandingListener {
             given.put(options[i], List.of(options[i + 1]));
         }
         this.target = target;
-        this.landing = new Landing(Options.of(SyncOptions.ALL, given), "test", true, this);
+        this.sink = new StreamSink(Options.of(OptionCatalog.ALL, given), "test", true, this);
         take(PARTITION);
     }
 
@@ -69,12 +69,12 @@ public final class Sink implements AutoCloseable, LandingListener {
 
     void take(String name) {
         partition = name;
-        offset = landing.take(name).orElse(0L);
+        offset = sink.take(name).orElse(0L);
     }
 
     /** Each row is its id, a space and its note. */
-    static Arrival rows(Heading.Effect effect, boolean keyed, String... rows) {
-        boolean changes = keyed && effect == Heading.Effect.ROWS;
+    static ChangeBatch rows(BatchHeader.Effect effect, boolean keyed, String... rows) {
+        boolean changes = keyed && effect == BatchHeader.Effect.ROWS;
         List<Column> columns = new ArrayList<>(
                 List.of(Column.of("id", DataType.of(TypeKind.INT32)), Column.of("note", DataType.of(TypeKind.TEXT))));
         if (changes) {
@@ -93,7 +93,7 @@ public final class Sink implements AutoCloseable, LandingListener {
             }
             batch.endRow();
         }
-        Heading heading = new Heading(
+        BatchHeader header = new BatchHeader(
                 new SourceName("shop", schema.path()),
                 "test",
                 schema,
@@ -101,42 +101,42 @@ public final class Sink implements AutoCloseable, LandingListener {
                 null,
                 changes ? ControlColumns.DELETE.name() : null,
                 false);
-        return new Arrival(heading, Arrival.Piece.WHOLE, batch.build());
+        return new ChangeBatch(header, ChangeBatch.Piece.WHOLE, batch.build());
     }
 
-    public static Arrival changes(String... rows) {
-        return rows(Heading.Effect.ROWS, true, rows);
+    public static ChangeBatch changes(String... rows) {
+        return rows(BatchHeader.Effect.ROWS, true, rows);
     }
 
     public void sendWhole(String... rows) {
-        Arrival all = rows(Heading.Effect.SNAPSHOT, true, rows);
+        ChangeBatch all = rows(BatchHeader.Effect.SNAPSHOT, true, rows);
         send(
-                Arrival.mark(all.heading(), Arrival.Piece.FIRST),
-                new Arrival(all.heading(), Arrival.Piece.MIDDLE, all.rows()),
-                Arrival.mark(all.heading(), Arrival.Piece.LAST));
+                ChangeBatch.mark(all.header(), ChangeBatch.Piece.FIRST),
+                new ChangeBatch(all.header(), ChangeBatch.Piece.MIDDLE, all.rows()),
+                ChangeBatch.mark(all.header(), ChangeBatch.Piece.LAST));
     }
 
-    public void send(Arrival... messages) {
-        List<Delivery> batch = new ArrayList<>();
-        for (Arrival message : messages) {
-            batch.add(new Delivery.Rows(partition, offset++, message));
+    public void send(ChangeBatch... messages) {
+        List<StreamRecord> batch = new ArrayList<>();
+        for (ChangeBatch message : messages) {
+            batch.add(new StreamRecord.Rows(partition, offset++, message));
         }
-        landing.land(batch, Map.of(partition, offset));
+        sink.land(batch, Map.of(partition, offset));
     }
 
     /** As a source does that has sent everything which a table had so long ago. */
     void heartbeat(String table, Duration ago) {
         byte[] message = new Heartbeat(Instant.now().minus(ago), Set.of(Heartbeat.mark(table))).bytes();
-        landing.land(
-                List.of(new Delivery.Alive(
+        sink.land(
+                List.of(new StreamRecord.Alive(
                         partition, offset++, Heartbeat.of(message).orElseThrow())),
                 Map.of(partition, offset));
     }
 
     public void awaitNoneParked() {
         Await.until("nothing is parked", () -> {
-            landing.drain();
-            return landing.parked() == 0;
+            sink.drain();
+            return sink.parked() == 0;
         });
     }
 
@@ -158,6 +158,6 @@ public final class Sink implements AutoCloseable, LandingListener {
 
     @Override
     public void close() {
-        landing.close();
+        sink.close();
     }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.Heading;
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -63,7 +63,8 @@ class StreamCheckTest {
     void aTableWhoseFirstRowsHaveYetToLandIsNamed() {
         TestDatabase target = Sink.newTarget("postgres");
         try (Sink sink = new Sink(target)) {
-            sink.send(Arrival.mark(Sink.rows(Heading.Effect.SNAPSHOT, true).heading(), Arrival.Piece.FIRST));
+            sink.send(ChangeBatch.mark(
+                    Sink.rows(BatchHeader.Effect.SNAPSHOT, true).header(), ChangeBatch.Piece.FIRST));
             target.execute("update _landfall.parked set parked_at = '2020-01-01'");
             assertThat(causes(sink)).containsExactly("empty", "parked");
         }
@@ -104,7 +105,8 @@ class StreamCheckTest {
         TestDatabase target = Sink.newTarget("postgres");
         try (Sink sink = new Sink(target)) {
             sink.send(Sink.changes("1 a"));
-            sink.send(Arrival.mark(Sink.rows(Heading.Effect.SNAPSHOT, true).heading(), Arrival.Piece.FIRST));
+            sink.send(ChangeBatch.mark(
+                    Sink.rows(BatchHeader.Effect.SNAPSHOT, true).header(), ChangeBatch.Piece.FIRST));
             target.execute("update _landfall.parked set parked_at = '2020-01-01'");
             assertThat(causes(sink)).as("a large table on its way").isEmpty();
 

@@ -14,10 +14,10 @@ public final class DocumentedGrants {
     private DocumentedGrants() {}
 
     /** The statements under a heading, with a test's own names in place of the page's. */
-    public static Stream<String> under(String heading, Map<String, String> names) {
-        Matcher block = Pattern.compile("(?s)\n" + Pattern.quote(heading) + "\n[^#]*?```sql\n(.*?)```")
+    public static Stream<String> under(String header, Map<String, String> names) {
+        Matcher block = Pattern.compile("(?s)\n" + Pattern.quote(header) + "\n[^#]*?```sql\n(.*?)```")
                 .matcher(Page.of(Path.of("docs/security.md")).text());
-        assertThat(block.find()).as(heading).isTrue();
+        assertThat(block.find()).as(header).isTrue();
         Pattern name = Pattern.compile(String.join("|", names.keySet()));
         return block.group(1)
                 .lines()

@@ -2,9 +2,9 @@ package dev.landfall.cli.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.connector.option.Options;
 import dev.landfall.engine.alert.Webhook;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.run.Follow;
 import dev.landfall.engine.run.SyncRun;
@@ -40,7 +40,7 @@ public final class Following implements AutoCloseable {
                         "0")
                 .forEach((name, value) -> typed.put(name, List.of(value)));
         given.forEach((name, value) -> typed.put(name, List.of(value)));
-        Options options = Options.of(SyncOptions.ALL, typed);
+        Options options = Options.of(OptionCatalog.ALL, typed);
         run = new SyncRun(options, notice -> {});
         follow = new Follow(run, options, notice -> {}, Webhook.of(options, warning -> {})::troubled);
         task = new FutureTask<>(() -> follow.run(poll -> {

@@ -52,7 +52,7 @@ public final class Gate implements AutoCloseable {
         return inPostgres(target, "loads", "new.state = 'published' and new.target_table = '" + table + "'");
     }
 
-    public void awaitArrival() {
+    public void awaitChangeBatch() {
         Await.until("a run reaches the gate", () -> target.count(waiters) > 0);
     }
 

@@ -3,12 +3,12 @@ package dev.landfall.cli.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Options;
 import dev.landfall.engine.metrics.FollowMetrics;
 import dev.landfall.engine.metrics.MetricsServer;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.engine.options.OptionCatalog;
+import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.engine.relay.Relay;
 import dev.landfall.engine.report.ReportJson;
 import dev.landfall.engine.report.SyncReport;
@@ -39,7 +39,7 @@ public final class Relayed implements AutoCloseable {
     private final Relay relay;
     private final FutureTask<SyncReport> task;
 
-    public Relayed(Options options, FeedJob job) {
+    public Relayed(Options options, ChangeSourceJob job) {
         relay = new Relay(options, job, notices::add, alarms::add, metrics);
         task = new FutureTask<>(relay::run);
         new Thread(task, "relay").start();
@@ -48,7 +48,7 @@ public final class Relayed implements AutoCloseable {
     /** Each option is written {@code name=value}. */
     public static Relayed of(String source, String target, String... options) {
         Options all = options(target, options).with(EndpointOptions.SOURCE.url(), List.of(source));
-        return new Relayed(all, FeedJob.of(all).orElseThrow());
+        return new Relayed(all, ChangeSourceJob.of(all).orElseThrow());
     }
 
     public static Options options(String target, String... options) {
@@ -57,7 +57,7 @@ public final class Relayed implements AutoCloseable {
             String[] parts = option.split("=", 2);
             typed.computeIfAbsent(parts[0], name -> new ArrayList<>()).add(parts[1]);
         }
-        return Options.of(SyncOptions.ALL, typed);
+        return Options.of(OptionCatalog.ALL, typed);
     }
 
     public String notices() {

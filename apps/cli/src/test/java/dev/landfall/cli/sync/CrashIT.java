@@ -39,7 +39,7 @@ class CrashIT {
     private static void killAt(Gate gate, Pair pair) throws Exception {
         try (gate;
                 LandfallProcess process = new LandfallProcess(command(pair))) {
-            gate.awaitArrival();
+            gate.awaitChangeBatch();
             process.kill();
         }
     }
@@ -160,7 +160,7 @@ class CrashIT {
         Gate gate = Gate.atSplit(pair.target(), 3);
         try (LandfallProcess first = new LandfallProcess(pair.arguments("sync", "--table", "t", "--splits", "4"))) {
             try (gate) {
-                gate.awaitArrival();
+                gate.awaitChangeBatch();
 
                 assertThat(pair.sync().exits(4).err()).contains("ods.s_t", "run 2", "process " + first.pid());
                 assertThat(pair.onTarget("status", "--json")
@@ -181,7 +181,7 @@ class CrashIT {
         Gate gate = Gate.atSplit(pair.target(), 3);
         try (LandfallProcess frozen = new LandfallProcess(command(pair))) {
             try (gate) {
-                gate.awaitArrival();
+                gate.awaitChangeBatch();
                 frozen.signal("STOP");
             }
             pair.target()

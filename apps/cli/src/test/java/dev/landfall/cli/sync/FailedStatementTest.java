@@ -4,15 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.ledger.Run;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetConnector;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.options.OptionCatalog;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Run;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -56,10 +52,10 @@ class FailedStatementTest {
     @Test
     void aLoadThatTurnsOutToBePublishedIsNotForgotten() {
         pair.sync().exits(0);
-        Endpoint endpoint = EndpointOptions.TARGET.resolve(Options.of(
-                SyncOptions.ALL, Map.of("target", List.of(pair.target().url()))));
+        Options options = Options.of(
+                OptionCatalog.ALL, Map.of("target", List.of(pair.target().url())));
         TablePath table = new TablePath("ods", "s_t");
-        try (Target target = Connector.find(TargetConnector.class, endpoint).open(endpoint, 1);
+        try (ManagedTarget target = ManagedTarget.open(options, 1);
                 Run run = target.ledger().startRun("s")) {
             run.claim(List.of(table), Map.of());
             run.forget(table, Long.parseLong(pair.target().value("select id from _landfall.loads")));

@@ -19,7 +19,7 @@ class KeepingInStepIT {
     private static void killAt(Gate gate, String... command) throws Exception {
         try (gate;
                 LandfallProcess process = new LandfallProcess(command)) {
-            gate.awaitArrival();
+            gate.awaitChangeBatch();
             process.kill();
         }
     }

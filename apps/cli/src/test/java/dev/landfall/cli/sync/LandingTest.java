@@ -4,23 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.cli.support.Outcome;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.engine.land.Delivery;
-import dev.landfall.engine.land.Landing;
-import dev.landfall.engine.land.LandingListener;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.Heading;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.engine.options.OptionCatalog;
+import dev.landfall.engine.sink.SinkListener;
+import dev.landfall.engine.sink.StreamRecord;
+import dev.landfall.engine.sink.StreamSink;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.util.List;
@@ -40,11 +40,11 @@ class LandingTest {
         return Stream.of(TestServer.postgres(), TestServer.mariadb()).map(server -> server.newDatabase("landing"));
     }
 
-    private Landing landing(TestDatabase target) {
+    private StreamSink sink(TestDatabase target) {
         Options options = Options.of(
-                SyncOptions.ALL,
+                OptionCatalog.ALL,
                 Map.of("target", List.of(target.url()), "target-table", List.of(schema(target) + ".{table}")));
-        return new Landing(options, "stream", true, new LandingListener() {
+        return new StreamSink(options, "stream", true, new SinkListener() {
             @Override
             public void landed(TablePath table, RowCounts counts) {}
 
@@ -63,7 +63,8 @@ class LandingTest {
         return target.column("select id from " + schema(target) + "." + table + " order by id");
     }
 
-    private static Delivery message(long offset, String table, Heading.Effect effect, Arrival.Piece piece, int... ids) {
+    private static StreamRecord message(
+            long offset, String table, BatchHeader.Effect effect, ChangeBatch.Piece piece, int... ids) {
         TableSchema schema = new TableSchema(
                 new TablePath("", table),
                 List.of(Column.of("id", DataType.of(TypeKind.INT32))),
@@ -75,24 +76,26 @@ class LandingTest {
             rows.putInt(id);
             rows.endRow();
         }
-        Heading heading = new Heading(new SourceName("shop", schema.path()), "here", schema, effect, null, null, false);
-        return new Delivery.Rows(PARTITION, offset, new Arrival(heading, piece, rows.build()));
+        BatchHeader header =
+                new BatchHeader(new SourceName("shop", schema.path()), "here", schema, effect, null, null, false);
+        return new StreamRecord.Rows(PARTITION, offset, new ChangeBatch(header, piece, rows.build()));
     }
 
-    private static Delivery rows(long offset, String table, int... ids) {
-        return message(offset, table, Heading.Effect.ROWS, Arrival.Piece.WHOLE, ids);
+    private static StreamRecord rows(long offset, String table, int... ids) {
+        return message(offset, table, BatchHeader.Effect.ROWS, ChangeBatch.Piece.WHOLE, ids);
     }
 
-    private static Delivery piece(long offset, Arrival.Piece piece, int... ids) {
-        return message(offset, "tags", Heading.Effect.SNAPSHOT, piece, ids);
+    private static StreamRecord piece(long offset, ChangeBatch.Piece piece, int... ids) {
+        return message(offset, "tags", BatchHeader.Effect.SNAPSHOT, piece, ids);
     }
 
     @ParameterizedTest
     @MethodSource("targets")
     void messagesThatComeAgainAreSkippedAndAReplacedReaderWritesNothing(TestDatabase target) {
-        Delivery bad = new Delivery.Unreadable(PARTITION, 2, new Reject(2, "offset=2", null, "Unreadable.", "{}"));
-        try (Landing first = landing(target);
-                Landing second = landing(target)) {
+        StreamRecord bad =
+                new StreamRecord.Unreadable(PARTITION, 2, new Reject(2, "offset=2", null, "Unreadable.", "{}"));
+        try (StreamSink first = sink(target);
+                StreamSink second = sink(target)) {
             assertThat(first.take(PARTITION)).isEmpty();
             first.land(List.of(rows(0, "events", 1), rows(1, "keyed", 1, 1), bad), Map.of(PARTITION, 0L));
 
@@ -120,41 +123,42 @@ class LandingTest {
     @ParameterizedTest
     @MethodSource("targets")
     void aSnapshotLandsOnlyWhenWholeAndOneThatWasBrokenOffIsDropped(TestDatabase target) {
-        try (Landing landing = landing(target)) {
-            landing.take(PARTITION);
-            landing.land(
-                    List.of(piece(0, Arrival.Piece.FIRST, 1), piece(1, Arrival.Piece.LAST, 2)), Map.of(PARTITION, 2L));
-            landing.land(
-                    List.of(piece(2, Arrival.Piece.FIRST, 3), piece(3, Arrival.Piece.MIDDLE, 4)),
+        try (StreamSink sink = sink(target)) {
+            sink.take(PARTITION);
+            sink.land(
+                    List.of(piece(0, ChangeBatch.Piece.FIRST, 1), piece(1, ChangeBatch.Piece.LAST, 2)),
+                    Map.of(PARTITION, 2L));
+            sink.land(
+                    List.of(piece(2, ChangeBatch.Piece.FIRST, 3), piece(3, ChangeBatch.Piece.MIDDLE, 4)),
                     Map.of(PARTITION, 4L));
-            landing.land(List.of(piece(4, Arrival.Piece.FIRST, 5)), Map.of(PARTITION, 5L));
+            sink.land(List.of(piece(4, ChangeBatch.Piece.FIRST, 5)), Map.of(PARTITION, 5L));
 
             assertThat(ids(target, "tags")).containsExactly("1", "2");
-            assertThat(landing.parked()).isEqualTo(1);
+            assertThat(sink.parked()).isEqualTo(1);
         }
-        try (Landing restarted = landing(target)) {
+        try (StreamSink restarted = sink(target)) {
             restarted.take(PARTITION);
-            restarted.land(List.of(piece(5, Arrival.Piece.LAST, 6)), Map.of(PARTITION, 6L));
+            restarted.land(List.of(piece(5, ChangeBatch.Piece.LAST, 6)), Map.of(PARTITION, 6L));
 
             assertThat(ids(target, "tags")).containsExactly("5", "6");
             assertThat(restarted.parked()).isZero();
         }
     }
 
-    private static Delivery changed(long offset, Heading.Effect effect, boolean partial, int... ids) {
-        Arrival plain = ((Delivery.Rows) rows(offset, "keyed", ids)).arrival();
-        Heading heading =
-                new Heading(plain.heading().source(), "here", plain.heading().schema(), effect, null, null, partial);
-        return new Delivery.Rows(PARTITION, offset, new Arrival(heading, Arrival.Piece.WHOLE, plain.rows()));
+    private static StreamRecord changed(long offset, BatchHeader.Effect effect, boolean partial, int... ids) {
+        ChangeBatch plain = ((StreamRecord.Rows) rows(offset, "keyed", ids)).changeBatch();
+        BatchHeader header =
+                new BatchHeader(plain.header().source(), "here", plain.header().schema(), effect, null, null, partial);
+        return new StreamRecord.Rows(PARTITION, offset, new ChangeBatch(header, ChangeBatch.Piece.WHOLE, plain.rows()));
     }
 
     @ParameterizedTest
     @MethodSource("targets")
     void aTableThatWasAddedToIsNotReplacedBecauseItNowComesWhole(TestDatabase target) {
-        try (Landing landing = landing(target)) {
-            landing.take(PARTITION);
-            landing.land(
-                    List.of(rows(0, "keyed", 1, 2), changed(1, Heading.Effect.SNAPSHOT, false, 2)),
+        try (StreamSink sink = sink(target)) {
+            sink.take(PARTITION);
+            sink.land(
+                    List.of(rows(0, "keyed", 1, 2), changed(1, BatchHeader.Effect.SNAPSHOT, false, 2)),
                     Map.of(PARTITION, 2L));
 
             assertThat(ids(target, "keyed")).containsExactly("1", "2");
@@ -165,10 +169,11 @@ class LandingTest {
     @ParameterizedTest
     @MethodSource("targets")
     void aChangeThatLacksValuesIsARejectUnlessItsRowIsThere(TestDatabase target) {
-        try (Landing landing = landing(target)) {
-            landing.take(PARTITION);
-            landing.land(
-                    List.of(rows(0, "keyed", 1), changed(1, Heading.Effect.ROWS, true, 1, 2)), Map.of(PARTITION, 2L));
+        try (StreamSink sink = sink(target)) {
+            sink.take(PARTITION);
+            sink.land(
+                    List.of(rows(0, "keyed", 1), changed(1, BatchHeader.Effect.ROWS, true, 1, 2)),
+                    Map.of(PARTITION, 2L));
         }
 
         assertThat(ids(target, "keyed")).containsExactly("1");
@@ -179,13 +184,13 @@ class LandingTest {
     @ParameterizedTest
     @MethodSource("targets")
     void aDroppedTableDoesNotComeBackWithOnlyItsLatestRows(TestDatabase target) {
-        try (Landing landing = landing(target)) {
-            landing.take(PARTITION);
-            landing.land(List.of(rows(0, "keyed", 1)), Map.of(PARTITION, 1L));
+        try (StreamSink sink = sink(target)) {
+            sink.take(PARTITION);
+            sink.land(List.of(rows(0, "keyed", 1)), Map.of(PARTITION, 1L));
             target.execute("drop table " + schema(target) + ".keyed");
-            landing.land(List.of(rows(1, "keyed", 2)), Map.of(PARTITION, 2L));
+            sink.land(List.of(rows(1, "keyed", 2)), Map.of(PARTITION, 2L));
 
-            assertThat(landing.parked()).isEqualTo(1);
+            assertThat(sink.parked()).isEqualTo(1);
             assertThat(notices).anyMatch(notice -> notice.contains("is gone"));
         }
     }

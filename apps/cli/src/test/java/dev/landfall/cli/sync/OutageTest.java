@@ -6,10 +6,10 @@ import dev.landfall.cli.support.Following;
 import dev.landfall.cli.support.Gate;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableReport;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -62,7 +62,7 @@ class OutageTest {
             CompletableFuture<Outcome> sync;
             try (Gate gate = Gate.atSplit(pair.target(), 3)) {
                 sync = CompletableFuture.supplyAsync(() -> pair.sync("--splits", "4", "--channels", "1"));
-                gate.awaitArrival();
+                gate.awaitChangeBatch();
                 server.stop();
             }
             server.start();

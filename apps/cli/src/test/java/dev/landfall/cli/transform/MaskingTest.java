@@ -14,9 +14,9 @@ import dev.landfall.cli.support.Landed;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.engine.feed.Polling;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.connector.option.Options;
+import dev.landfall.engine.follow.Poller;
+import dev.landfall.engine.relay.ChangeSourceJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -146,9 +146,9 @@ class MaskingTest {
                 "transform=hash(email)",
                 "transform=mask(phone)",
                 "transform=filter(age == '30')");
-        Options landing = Relayed.options(pair.target().url());
+        Options sink = Relayed.options(pair.target().url());
 
-        try (Relayed relay = new Relayed(landing, new FeedJob("poll", new Polling(options)))) {
+        try (Relayed relay = new Relayed(sink, new ChangeSourceJob("poll", new Poller(options)))) {
             relay.await(
                     "the rows have landed",
                     () -> pair.target().count("pg_tables where tablename = 's_people'") == 1

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.support.Landed;
 import dev.landfall.cli.support.Pair;
 import dev.landfall.cli.support.Relayed;
-import dev.landfall.engine.feed.Polling;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.connector.option.Options;
+import dev.landfall.engine.follow.Poller;
+import dev.landfall.engine.relay.ChangeSourceJob;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -52,7 +52,7 @@ class ThrottlingTest {
         Options source = Relayed.options("unused", "source=" + PAIR.source().url(), "name=s", "table=a", "cursor=id");
 
         assertThat(timed(() -> {
-                    try (Relayed relay = new Relayed(options, new FeedJob("poll", new Polling(source)))) {
+                    try (Relayed relay = new Relayed(options, new ChangeSourceJob("poll", new Poller(source)))) {
                         relay.await(
                                 "the rows have landed",
                                 () -> landed.target().count("pg_tables where tablename = 's_a'") == 1
@@ -68,7 +68,7 @@ class ThrottlingTest {
         Options options = Relayed.options(pair.target().url(), "max-rows-per-second=20");
         Options source = Relayed.options("unused", "source=" + pair.source().url(), "name=s", "interval=10ms");
 
-        try (Relayed relay = new Relayed(options, new FeedJob("poll", new Polling(source)))) {
+        try (Relayed relay = new Relayed(options, new ChangeSourceJob("poll", new Poller(source)))) {
             relay.await("the table has landed", () -> pair.target().count("pg_tables where tablename = 's_t'") == 1);
 
             assertThat(timed(() -> {

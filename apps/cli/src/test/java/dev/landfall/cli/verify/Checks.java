@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.engine.verify.Finding;
 import dev.landfall.testkit.TestServer;
+import dev.landfall.verify.Finding;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;

@@ -12,10 +12,10 @@ import dev.landfall.cli.command.VerifyCommand;
 import dev.landfall.cli.support.Gate;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.verify.Finding;
-import dev.landfall.engine.verify.Findings;
-import dev.landfall.engine.verify.Verification;
+import dev.landfall.connector.option.Options;
+import dev.landfall.verify.Finding;
+import dev.landfall.verify.Findings;
+import dev.landfall.verify.Verification;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -216,7 +216,7 @@ class DifferencesTest {
         CompletableFuture<Outcome> sync;
         try (Gate gate = Gate.atSplit(pair.target(), 1)) {
             sync = CompletableFuture.supplyAsync(pair::sync);
-            gate.awaitArrival();
+            gate.awaitChangeBatch();
             verify(pair).exits(0);
             verify(pair, "--repair").exits(4);
         }

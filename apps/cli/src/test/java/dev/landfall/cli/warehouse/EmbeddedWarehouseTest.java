@@ -3,7 +3,8 @@ package dev.landfall.cli.warehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.embedded.EmbeddedWarehouse;
 import dev.landfall.testkit.Await;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.engine.connection.Connections;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.connection.Connections;
 import dev.landfall.testkit.Leaks;
 import java.io.IOException;
 import java.io.UncheckedIOException;

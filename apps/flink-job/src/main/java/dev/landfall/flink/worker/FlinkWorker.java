@@ -1,6 +1,6 @@
 package dev.landfall.flink.worker;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.engine.dispatch.Worker;
 import dev.landfall.tablesync.job.TableSyncJob;
 import java.util.concurrent.Callable;
@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 public final class FlinkWorker implements Callable<@Nullable String>, AutoCloseable {
     private final Worker worker;
 
-    public FlinkWorker(String summons, int number) {
-        this.worker = new Worker(summons, number, TableSyncJob::copyAlone);
+    public FlinkWorker(String workerConfig, int number) {
+        this.worker = new Worker(workerConfig, number, TableSyncJob::copyAlone);
     }
 
     /** Gives null, or why it could not go on. A failure's causes stay here, since only its message is fit to show. */

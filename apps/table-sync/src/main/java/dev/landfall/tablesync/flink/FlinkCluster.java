@@ -2,7 +2,7 @@ package dev.landfall.tablesync.flink;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.engine.options.FlinkOptions;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.landfall.tablesync.flink;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.dispatch.Dispatcher;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.engine.dispatch.SplitDispatcher;
 import dev.landfall.engine.options.FlinkOptions;
 import dev.landfall.engine.run.SplitTask;
 import dev.landfall.engine.run.SyncRun;
@@ -65,7 +65,7 @@ public final class FlinkEngine {
 
     /** Starts a job with a worker for each channel. */
     public FlinkJob start(List<SplitTask> splits) {
-        FlinkJob job = new FlinkJob(run, cluster, new Dispatcher(run, splits));
+        FlinkJob job = new FlinkJob(run, cluster, new SplitDispatcher(run, splits));
         try {
             job.submit(jar);
             return job;

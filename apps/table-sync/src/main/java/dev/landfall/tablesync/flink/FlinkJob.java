@@ -1,10 +1,10 @@
 package dev.landfall.tablesync.flink;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.dispatch.Dispatcher;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.engine.dispatch.SplitDispatcher;
 import dev.landfall.engine.options.FlinkOptions;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.run.SyncRun;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +23,7 @@ public final class FlinkJob implements AutoCloseable {
 
     private final SyncRun run;
     private final FlinkCluster cluster;
-    private final Dispatcher dispatcher;
+    private final SplitDispatcher dispatcher;
     private final Duration patience;
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor();
     private final Thread onSignal = new Thread(this::cancel, "cancel");
@@ -33,25 +33,28 @@ public final class FlinkJob implements AutoCloseable {
     private long lastNotOver;
     private boolean toldOfSlots;
 
-    FlinkJob(SyncRun run, FlinkCluster cluster, Dispatcher dispatcher) {
+    FlinkJob(SyncRun run, FlinkCluster cluster, SplitDispatcher dispatcher) {
         this.run = run;
         this.cluster = cluster;
         this.dispatcher = dispatcher;
         this.patience = run.options().get(FlinkOptions.WAIT).orElse(Duration.ofMinutes(2));
     }
 
-    public Dispatcher dispatcher() {
+    public SplitDispatcher dispatcher() {
         return dispatcher;
     }
 
     void submit(Path jar) {
         Runtime.getRuntime().addShutdownHook(onSignal);
         cluster.submit(
-                jar, dispatcher.id(), dispatcher.workers(), List.of("landfall run " + run.id(), dispatcher.summons()));
+                jar,
+                dispatcher.id(),
+                dispatcher.workers(),
+                List.of("landfall run " + run.id(), dispatcher.workerConfig()));
         // Workers that saw the run end before their job was cancelled would leave, and it would show as finished.
         run.beforeStop(this::cancel);
         run.tell("Copying on Flink, as job %s with %s."
-                .formatted(dispatcher.id(), SyncReport.counted(dispatcher.workers(), "worker")));
+                .formatted(dispatcher.id(), Plurals.counted(dispatcher.workers(), "worker")));
         lastAtWork = System.nanoTime();
         lastInFull = lastAtWork;
         lastNotOver = lastAtWork;

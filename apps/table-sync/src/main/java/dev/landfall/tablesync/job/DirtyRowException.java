@@ -1,6 +1,6 @@
 package dev.landfall.tablesync.job;
 
-import dev.landfall.core.row.Reject;
+import dev.landfall.connector.row.Reject;
 
 /** A row's own values keep it from landing. It is shown to the skip policy rather than thrown. */
 final class DirtyRowException extends RuntimeException {

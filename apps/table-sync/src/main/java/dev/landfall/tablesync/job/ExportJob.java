@@ -1,6 +1,6 @@
 package dev.landfall.tablesync.job;
 
-import dev.landfall.core.row.RowCounts;
+import dev.landfall.connector.row.RowCounts;
 import dev.landfall.engine.export.Export;
 import dev.landfall.engine.report.SyncReport;
 import java.util.stream.Stream;

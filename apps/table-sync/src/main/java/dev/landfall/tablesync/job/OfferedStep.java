@@ -1,8 +1,8 @@
 package dev.landfall.tablesync.job;
 
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.engine.dispatch.Dispatcher;
+import dev.landfall.connector.row.RowCounts;
 import dev.landfall.engine.dispatch.OfferedSplit;
+import dev.landfall.engine.dispatch.SplitDispatcher;
 import dev.landfall.engine.run.SplitTask;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -18,16 +18,16 @@ final class OfferedStep {
 
     private final SplitTask task;
     private final StepExecution execution;
-    private final Dispatcher dispatcher;
+    private final SplitDispatcher dispatcher;
     private @Nullable OfferedSplit split;
 
-    private OfferedStep(SplitTask task, StepExecution execution, Dispatcher dispatcher) {
+    private OfferedStep(SplitTask task, StepExecution execution, SplitDispatcher dispatcher) {
         this.task = task;
         this.execution = execution;
         this.dispatcher = dispatcher;
     }
 
-    static Step create(JobRepository repository, SplitTask task, StepExecution execution, Dispatcher dispatcher) {
+    static Step create(JobRepository repository, SplitTask task, StepExecution execution, SplitDispatcher dispatcher) {
         execution.getExecutionContext().putString("bounds", task.split().description());
         OfferedStep step = new OfferedStep(task, execution, dispatcher);
         return new StepBuilder(execution.getStepName(), repository)

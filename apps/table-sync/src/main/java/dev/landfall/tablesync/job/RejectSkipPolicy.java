@@ -1,6 +1,6 @@
 package dev.landfall.tablesync.job;
 
-import dev.landfall.core.row.RowLimit;
+import dev.landfall.connector.row.RowLimit;
 import org.springframework.batch.core.step.skip.SkipPolicy;
 
 /**

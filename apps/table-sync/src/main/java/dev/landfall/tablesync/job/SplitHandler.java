@@ -1,9 +1,9 @@
 package dev.landfall.tablesync.job;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.dispatch.Dispatcher;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.util.Channels;
+import dev.landfall.engine.dispatch.SplitDispatcher;
 import dev.landfall.engine.options.FlinkOptions;
-import dev.landfall.engine.run.Channels;
 import dev.landfall.engine.run.SplitTask;
 import dev.landfall.engine.run.SyncRun;
 import dev.landfall.tablesync.flink.FlinkEngine;
@@ -64,7 +64,7 @@ final class SplitHandler implements PartitionHandler {
                 return List.of();
             }
             try (FlinkJob workers = cluster.start(splits)) {
-                Dispatcher dispatcher = workers.dispatcher();
+                SplitDispatcher dispatcher = workers.dispatcher();
                 List<Optional<StepExecution>> steps =
                         Channels.map(dispatcher.workers(), splits, task -> execute(task, job, dispatcher));
                 if (run.isPlanned()) {
@@ -82,7 +82,7 @@ final class SplitHandler implements PartitionHandler {
         }
     }
 
-    private Optional<StepExecution> execute(SplitTask task, JobExecution job, @Nullable Dispatcher dispatcher) {
+    private Optional<StepExecution> execute(SplitTask task, JobExecution job, @Nullable SplitDispatcher dispatcher) {
         if (task.table().failure() != null || job.isStopping()) {
             if (dispatcher != null) {
                 dispatcher.passOver();

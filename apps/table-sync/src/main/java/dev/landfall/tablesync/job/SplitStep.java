@@ -2,10 +2,10 @@ package dev.landfall.tablesync.job;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowCounts;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowCounts;
 import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.run.SplitCopy;
 import dev.landfall.engine.run.SplitTask;

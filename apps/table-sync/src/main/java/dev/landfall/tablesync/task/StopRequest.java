@@ -1,6 +1,6 @@
 package dev.landfall.tablesync.task;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 

@@ -1,10 +1,10 @@
 package dev.landfall.tablesync.task;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.engine.alert.Webhook;
 import dev.landfall.engine.app.AppArguments;
-import dev.landfall.engine.job.Launch;
 import dev.landfall.engine.report.SyncReport;
+import dev.landfall.jobs.Launch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

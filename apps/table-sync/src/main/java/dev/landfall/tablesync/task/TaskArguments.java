@@ -1,22 +1,22 @@
 package dev.landfall.tablesync.task;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.MqttOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.SyslogOptions;
 import dev.landfall.engine.app.AppArguments;
 import dev.landfall.engine.export.ExportRules;
-import dev.landfall.engine.job.Launch;
 import dev.landfall.engine.options.AlertOptions;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.JobOptions;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.MqttOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.SyslogOptions;
-import dev.landfall.engine.relay.FeedJob;
+import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.engine.source.Sources;
-import dev.landfall.engine.variable.Variables;
+import dev.landfall.jobs.Launch;
+import dev.landfall.jobs.variable.Variables;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -83,10 +83,10 @@ public final class TaskArguments {
     /** Fails unless the options make sense together, and for a task. */
     static void check(Options options) {
         if (options.has(EndpointOptions.SOURCE.url())) {
-            FeedJob.connector(options).ifPresent(feed -> {
+            ChangeSourceJob.connector(options).ifPresent(changeSource -> {
                 throw LandfallException.usage(
                         "A task must end, and this source does not. Deploy a stream that starts with %s instead."
-                                .formatted(feed.streamApp()));
+                                .formatted(changeSource.streamApp()));
             });
         }
         if (options.isOn(CursorOptions.FOLLOW)) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.tablesync.task.DataFlow.Launch;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.Leaks;

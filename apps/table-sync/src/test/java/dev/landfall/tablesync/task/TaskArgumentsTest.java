@@ -2,8 +2,8 @@ package dev.landfall.tablesync.task;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Options;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,6 +1,7 @@
 package dev.landfall.engine.alert;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
 import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableReport;
@@ -53,7 +54,7 @@ final class AlertJson {
         List<TableReport> failed = report.failedTables();
         failed.stream().limit(TABLES_IN_TEXT).forEach(table -> text.add(table.target() + ": " + table.error()));
         if (failed.size() > TABLES_IN_TEXT) {
-            text.add("And " + SyncReport.counted(failed.size() - TABLES_IN_TEXT, "more table") + ".");
+            text.add("And " + Plurals.counted(failed.size() - TABLES_IN_TEXT, "more table") + ".");
         }
         // Chat servers read <…> as a link or a mention, and names come from other people's databases.
         return text.toString()

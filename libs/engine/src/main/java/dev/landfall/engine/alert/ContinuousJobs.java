@@ -2,14 +2,14 @@ package dev.landfall.engine.alert;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.ledger.ContinuousRun;
-import dev.landfall.core.ledger.Flow;
-import dev.landfall.core.ledger.Ledger;
-import dev.landfall.core.ledger.Monitoring;
-import dev.landfall.core.ledger.TableMark;
-import dev.landfall.core.ledger.TableStatus;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.plan.Jobs;
+import dev.landfall.ledger.ContinuousRun;
+import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.Monitoring;
+import dev.landfall.ledger.StreamRate;
+import dev.landfall.ledger.TableMark;
+import dev.landfall.ledger.TableStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,7 +23,8 @@ import java.util.Set;
 /** Tells whether the jobs that are meant to go on until they are stopped are at work: captures, follows, syncs of messages and sinks. */
 final class ContinuousJobs {
     /** A little more than three heartbeats. */
-    private static final Duration LONGEST_SILENCE = Flow.BEAT.multipliedBy(3).plusSeconds(1);
+    private static final Duration LONGEST_SILENCE =
+            StreamRate.BEAT.multipliedBy(3).plusSeconds(1);
 
     private static final String STOPPED = "stopped";
 
@@ -56,13 +57,13 @@ final class ContinuousJobs {
 
     /** The problems of jobs that run, and have yet to send any rows. */
     List<Health.Problem> withoutTables(List<TableStatus> known) {
-        Set<String> landing = new HashSet<>(parkingStreams.values());
-        known.forEach(table -> stream(table).ifPresent(landing::add));
+        Set<String> sink = new HashSet<>(parkingStreams.values());
+        known.forEach(table -> stream(table).ifPresent(sink::add));
         List<Health.Problem> problems = new ArrayList<>();
 
         // A job that has ended with no table to its name leaves nothing out of date.
         streamRuns.forEach((stream, runs) -> fault(runs)
-                .filter(fault -> !landing.contains(stream) && !fault.cause().equals(STOPPED))
+                .filter(fault -> !sink.contains(stream) && !fault.cause().equals(STOPPED))
                 .ifPresent(fault -> problems.add(
                         new Health.Problem(null, fault.cause(), "The job \"" + stream + "\" " + fault.words()))));
         return problems;

@@ -2,25 +2,25 @@ package dev.landfall.engine.alert;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.ledger.KnownRows;
-import dev.landfall.core.ledger.Monitoring;
-import dev.landfall.core.ledger.RejectQuery;
-import dev.landfall.core.ledger.TableMark;
-import dev.landfall.core.ledger.TableStatus;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.target.Target;
-import dev.landfall.engine.message.Heartbeat;
-import dev.landfall.engine.options.CaptureOptions;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.CaptureOptions;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.plan.DroppedColumns;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.report.BrokenViews;
 import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.RejectSummary;
-import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Job;
+import dev.landfall.ledger.KnownRows;
+import dev.landfall.ledger.Monitoring;
+import dev.landfall.ledger.RejectQuery;
+import dev.landfall.ledger.TableMark;
+import dev.landfall.ledger.TableStatus;
+import dev.landfall.messages.Heartbeat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,7 +66,7 @@ public final class Health {
     public static final Problem NOTHING_SYNCED =
             new Problem(null, "empty", "Nothing has been synced into this target yet.");
 
-    private final Target target;
+    private final ManagedTarget target;
     private final Monitoring ledger;
     private final Limits limits;
     private final ContinuousJobs jobs;
@@ -77,7 +77,7 @@ public final class Health {
     private @Nullable Map<TablePath, TableStatus> lastEnded;
     private @Nullable List<String> viewsThatFail;
 
-    public Health(Target target, Limits limits) {
+    public Health(ManagedTarget target, Limits limits) {
         this.target = target;
         this.ledger = target.ledger().monitoring();
         this.limits = limits;
@@ -262,7 +262,7 @@ public final class Health {
                     table.target(),
                     "only-rejects",
                     "only rejects: its latest load wrote nothing, and it has "
-                            + SyncReport.counted(table.openRejects(), "open reject") + "."
+                            + Plurals.counted(table.openRejects(), "open reject") + "."
                             + RejectSummary.sentences(firstRejects(table)) + " See 'landfall rejects list'."));
         } else if (unlimited > limits.maxRejects()) {
             return Optional.of(Problem.of(

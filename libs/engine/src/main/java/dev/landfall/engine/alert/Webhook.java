@@ -2,11 +2,11 @@ package dev.landfall.engine.alert;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.engine.options.AlertOptions;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
 import dev.landfall.engine.report.SyncReport;
 import java.net.URI;
 import java.net.http.HttpClient;

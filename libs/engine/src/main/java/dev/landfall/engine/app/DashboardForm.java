@@ -2,7 +2,7 @@ package dev.landfall.engine.app;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.engine.options.Option;
+import dev.landfall.connector.option.Option;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;

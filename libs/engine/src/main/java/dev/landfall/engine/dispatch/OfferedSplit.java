@@ -2,10 +2,10 @@ package dev.landfall.engine.dispatch;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Dispatch;
-import dev.landfall.core.row.RowCounts;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowCounts;
 import dev.landfall.engine.run.TableState;
+import dev.landfall.ledger.SplitQueue;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +18,15 @@ public final class OfferedSplit {
     /** How long a recalled split's worker has to store its rejects and say so. */
     private static final long GRACE = TimeUnit.SECONDS.toNanos(10);
 
-    private final Dispatch dispatch;
-    private final Dispatch.Offer offer;
+    private final SplitQueue dispatch;
+    private final SplitQueue.Offer offer;
     private final TableState table;
     private final Runnable onEnd;
     private final long offered = System.nanoTime();
     private RowCounts counts = RowCounts.NONE;
     private @Nullable Long recalled;
 
-    OfferedSplit(Dispatch dispatch, Dispatch.Offer offer, TableState table, Runnable onEnd) {
+    OfferedSplit(SplitQueue dispatch, SplitQueue.Offer offer, TableState table, Runnable onEnd) {
         this.dispatch = dispatch;
         this.offer = offer;
         this.table = table;
@@ -51,15 +51,15 @@ public final class OfferedSplit {
     }
 
     private boolean look() {
-        Dispatch.Standing standing = dispatch.standing(offer);
-        if (standing instanceof Dispatch.Committed committed) {
+        SplitQueue.Standing standing = dispatch.standing(offer);
+        if (standing instanceof SplitQueue.Committed committed) {
             end(committed.counts(), true);
             return true;
-        } else if (standing instanceof Dispatch.Failed failed) {
+        } else if (standing instanceof SplitQueue.Failed failed) {
             table.fail(failed.failure());
             end(failed.counts(), false);
             throw requireNonNullElse(table.failure(), failed.failure());
-        } else if (standing instanceof Dispatch.Copying copying) {
+        } else if (standing instanceof SplitQueue.Copying copying) {
             count(copying.counts());
         }
         LandfallException failure = table.failure();
@@ -68,7 +68,7 @@ public final class OfferedSplit {
             dispatch.recall(offer, failure.kind());
         } else if (failure != null
                 && recalled != null
-                && (standing instanceof Dispatch.Waiting || System.nanoTime() - recalled > GRACE)) {
+                && (standing instanceof SplitQueue.Waiting || System.nanoTime() - recalled > GRACE)) {
             onEnd.run();
             throw failure;
         }

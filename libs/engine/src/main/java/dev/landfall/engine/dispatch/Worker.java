@@ -1,21 +1,18 @@
 package dev.landfall.engine.dispatch;
 
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Dispatch;
-import dev.landfall.core.ledger.Shift;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetConnector;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.util.RateLimit;
 import dev.landfall.engine.run.SplitTask;
 import dev.landfall.engine.run.TableState;
 import dev.landfall.engine.source.Sources;
-import dev.landfall.engine.throttle.Ceiling;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.engine.throttle.Throttle;
+import dev.landfall.ledger.SplitQueue;
+import dev.landfall.ledger.WorkerLease;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
@@ -26,7 +23,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies the splits that a run's {@link Dispatcher} offers, one at a time, until there are no more or the run is gone. It
+ * Copies the splits that a run's {@link SplitDispatcher} offers, one at a time, until there are no more or the run is gone. It
  * plans each table as the run did, and commits under the run's epoch.
  */
 public final class Worker implements AutoCloseable {
@@ -34,9 +31,9 @@ public final class Worker implements AutoCloseable {
     private static final long SHORTEST_PAUSE_MILLIS = 5;
     private static final long LONGEST_PAUSE_MILLIS = 100;
 
-    private record Copying(Dispatch.Offer offer, TableState table) {}
+    private record Copying(SplitQueue.Offer offer, TableState table) {}
 
-    private final Summons summons;
+    private final WorkerConfig workerConfig;
     private final int number;
 
     private final Consumer<SplitTask> copier;
@@ -51,8 +48,8 @@ public final class Worker implements AutoCloseable {
      * @param number tells it from the dispatch's other workers. One that is started again under it takes its split over
      *  @param copier copies a split on the calling thread, and gives any failure to the split's table
      */
-    public Worker(String summons, int number, Consumer<SplitTask> copier) {
-        this.summons = Summons.parse(summons);
+    public Worker(String workerConfig, int number, Consumer<SplitTask> copier) {
+        this.workerConfig = WorkerConfig.parse(workerConfig);
         this.number = number;
 
         this.copier = copier;
@@ -61,18 +58,16 @@ public final class Worker implements AutoCloseable {
     /** Fails only if it cannot go on at all. A split's failure goes to the run. */
     public void run() throws InterruptedException {
         try {
-            Target target = reach(Endpoint.Role.TARGET, () -> {
-                Endpoint endpoint = EndpointOptions.TARGET.resolve(Options.restore(summons.target()));
-                return Connector.find(TargetConnector.class, endpoint).open(endpoint, 1);
-            });
+            ManagedTarget target =
+                    reach(Endpoint.Role.TARGET, () -> ManagedTarget.open(Options.restore(workerConfig.target()), 1));
             closeLater(target::close);
-            Shift shift = target.ledger().shift(summons.dispatch(), number);
-            Shift.Terms terms = shift.terms().orElse(null);
+            WorkerLease lease = target.ledger().lease(workerConfig.dispatch(), number);
+            WorkerLease.Terms terms = lease.terms().orElse(null);
             if (terms == null) {
                 throw LandfallException.usage(
                         "The target's ledger does not know the run. Check that its address leads to the same database on every machine.");
             } else if (terms.runIsLive()) {
-                work(target, shift, terms);
+                work(target, lease, terms);
             }
         } catch (RuntimeException e) {
             // Closing breaks whatever the connections were doing.
@@ -87,23 +82,23 @@ public final class Worker implements AutoCloseable {
         }
     }
 
-    private void work(Target target, Shift shift, Shift.Terms terms) throws InterruptedException {
-        Brief brief = Brief.open(new Brief.Sealed(terms.briefKey(), summons.brief()));
-        Options options = Options.restore(brief.options());
+    private void work(ManagedTarget target, WorkerLease lease, WorkerLease.Terms terms) throws InterruptedException {
+        JobSpec jobSpec = JobSpec.open(new JobSpec.Sealed(terms.specKey(), workerConfig.jobSpec()));
+        Options options = Options.restore(jobSpec.options());
         Source source = reach(Endpoint.Role.SOURCE, () -> Sources.open(options));
         closeLater(source::close);
-        Throttle throttle = new Throttle(Ceiling.of(options));
+        Throttle throttle = new Throttle(RateLimit.of(options));
         throttle.shareAmong(terms.sharers());
         allOffered = terms.allOffered();
-        BriefedTables tables = new BriefedTables(brief, terms.runId(), source, target, throttle);
+        WorkerTables tables = new WorkerTables(jobSpec, terms.runId(), source, target, throttle);
         var unused = pulse.scheduleWithFixedDelay(
-                () -> beat(shift, throttle), BEAT_MILLIS, BEAT_MILLIS, TimeUnit.MILLISECONDS);
-        shift.takeOver().ifPresent(offer -> copy(offer, tables, shift));
+                () -> beat(lease, throttle), BEAT_MILLIS, BEAT_MILLIS, TimeUnit.MILLISECONDS);
+        lease.takeOver().ifPresent(offer -> copy(offer, tables, lease));
         for (long pause = SHORTEST_PAUSE_MILLIS; !closed; ) {
             boolean last = allOffered;
-            Dispatch.Offer offer = shift.take().orElse(null);
+            SplitQueue.Offer offer = lease.take().orElse(null);
             if (offer != null) {
-                copy(offer, tables, shift);
+                copy(offer, tables, lease);
                 pause = SHORTEST_PAUSE_MILLIS;
             } else if (last) {
                 return;
@@ -126,7 +121,7 @@ public final class Worker implements AutoCloseable {
         }
     }
 
-    private void copy(Dispatch.Offer offer, BriefedTables tables, Shift shift) {
+    private void copy(SplitQueue.Offer offer, WorkerTables tables, WorkerLease lease) {
         RowCounts counts = RowCounts.NONE;
         LandfallException error;
         try {
@@ -142,13 +137,14 @@ public final class Worker implements AutoCloseable {
         }
         // A worker that was closed has not failed its split: the next attempt takes that over.
         if (error != null && !closed) {
-            shift.fail(offer, counts, error);
+            lease.fail(offer, counts, error);
         }
     }
 
-    private void beat(Shift shift, Throttle throttle) {
+    private void beat(WorkerLease lease, Throttle throttle) {
         try {
-            Shift.Terms terms = shift.terms().filter(Shift.Terms::runIsLive).orElse(null);
+            WorkerLease.Terms terms =
+                    lease.terms().filter(WorkerLease.Terms::runIsLive).orElse(null);
             if (terms == null) {
                 close();
                 return;
@@ -157,7 +153,7 @@ public final class Worker implements AutoCloseable {
             allOffered = terms.allOffered();
             Copying now = copying;
             if (now != null) {
-                shift.beat(now.offer(), now.table().countsSoFar())
+                lease.beat(now.offer(), now.table().countsSoFar())
                         .ifPresent(why -> now.table()
                                 .fail(new LandfallException(why, "The run has called the split back.", null)));
             }

@@ -1,9 +1,9 @@
 package dev.landfall.engine.export;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
 

@@ -1,16 +1,18 @@
 package dev.landfall.engine.export;
 
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.Connector;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.util.Channels;
+import dev.landfall.connector.util.RateLimit;
 import dev.landfall.engine.plan.ExportPlanner;
 import dev.landfall.engine.plan.TableSelection;
 import dev.landfall.engine.report.GoneTable;
@@ -18,10 +20,8 @@ import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TablePreview;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.report.TableReport;
-import dev.landfall.engine.run.Channels;
 import dev.landfall.engine.run.SyncRun;
 import dev.landfall.engine.source.Sources;
-import dev.landfall.engine.throttle.Ceiling;
 import dev.landfall.engine.throttle.Throttle;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ public final class Export {
     public Export(Options typed, Consumer<String> notices) {
         this.options = ExportRules.settle(typed);
         this.notices = notices;
-        this.throttle = new Throttle(Ceiling.of(options));
+        this.throttle = new Throttle(RateLimit.of(options));
     }
 
     /** Plans, and changes nothing. */

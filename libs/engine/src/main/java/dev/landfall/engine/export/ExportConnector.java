@@ -1,8 +1,8 @@
 package dev.landfall.engine.export;
 
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.Connector;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.option.Options;
 
 /** Opens the places that take tables as files. */
 public interface ExportConnector extends Connector {

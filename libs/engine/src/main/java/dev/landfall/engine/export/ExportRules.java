@@ -1,22 +1,23 @@
 package dev.landfall.engine.export;
 
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.source.SourceConnector;
+import dev.landfall.connector.Connector;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.ExportOptions;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.RateOptions;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.TransformOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.engine.options.AlertOptions;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.ExportOptions;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.RateOptions;
-import dev.landfall.engine.options.SourceOptions;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.TransformOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.engine.source.FieldConnector;
-import dev.landfall.engine.transform.Transforms;
+import dev.landfall.transform.Transforms;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -82,7 +83,7 @@ public final class ExportRules {
                             ? " To load several files, put their pattern in quotes, so that the shell leaves it alone."
                             : ""));
         }
-        for (Option<?> option : SyncOptions.ALL) {
+        for (Option<?> option : OptionCatalog.ALL) {
             if (options.has(option) && !TAKEN.contains(option) && !own.contains(option)) {
                 throw LandfallException.usage(option + " does not apply to files as a target.");
             }

@@ -1,21 +1,21 @@
 package dev.landfall.engine.export;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.row.RowLimit;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
+import dev.landfall.connector.source.SplitReader;
 import dev.landfall.engine.plan.EmptyReplacement;
 import dev.landfall.engine.plan.ExportPlanner;
 import dev.landfall.engine.plan.RowMapping;
@@ -37,7 +37,7 @@ final class TableExport {
     private static final int SAMPLE_ROWS = 3;
     private static final SplitHints ONE_STREAM = new SplitHints(1, 1, null);
 
-    private record Plan(TableRead read, SplitPlan splits, RowMapping mapping) {}
+    private record Plan(Scan read, SplitPlan splits, RowMapping mapping) {}
 
     private final SourceTable table;
     private final SourceName name;
@@ -62,7 +62,7 @@ final class TableExport {
         phase = TableProgress.Phase.WAITING;
         counts = RowCounts.NONE;
         try {
-            TableRead read = planner.read(source, table);
+            Scan read = planner.read(source, table);
             RowMapping mapping = planner.map(read.schema());
             plan = new Plan(read, read.split(ONE_STREAM), mapping);
             notes = read.notes();

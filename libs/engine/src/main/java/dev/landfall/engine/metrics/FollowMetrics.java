@@ -1,7 +1,7 @@
 package dev.landfall.engine.metrics;
 
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableReport;
 import java.time.Duration;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.SyncOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.ExecutorService;

@@ -2,17 +2,17 @@ package dev.landfall.engine.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Run;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.target.Target;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.plan.DeclaredTable;
-import dev.landfall.engine.run.Errand;
-import dev.landfall.engine.run.Mending;
+import dev.landfall.engine.run.BatchWriter;
+import dev.landfall.engine.run.MaintenanceRun;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.model.ModelFile;
+import dev.landfall.ledger.Run;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -30,11 +30,11 @@ public final class DeclaredModels {
     public record Difference(TablePath table, List<String> ddl, List<String> notes) {}
 
     private final Options options;
-    private final Target target;
+    private final ManagedTarget target;
     private final Map<TablePath, Model> models = new LinkedHashMap<>();
 
     /** A folder stands for the YAML files in and below it. */
-    public DeclaredModels(List<Path> paths, Options options, Target target) {
+    public DeclaredModels(List<Path> paths, Options options, ManagedTarget target) {
         this.options = options;
         this.target = target;
         List<Path> files = paths.stream().flatMap(path -> files(path).stream()).toList();
@@ -88,7 +88,7 @@ public final class DeclaredModels {
                 .map(Difference::table)
                 .toList();
         if (!due.isEmpty()) {
-            new Errand(target.ledger(), "model apply", due)
+            new MaintenanceRun(target, "model apply", due)
                     .run(run -> due.forEach(table -> applied.accept(alter(run, table))));
         }
     }
@@ -96,7 +96,7 @@ public final class DeclaredModels {
     private Difference alter(Run run, TablePath path) {
         target.createSchema(path.schema());
         DeclaredTable plan = DeclaredTable.plan(requireNonNull(models.get(path)), path, options, target);
-        try (Mending noRows = new Mending(target, run, plan.table(), plan.purpose())) {
+        try (BatchWriter noRows = new BatchWriter(target, run, plan.table(), plan.purpose())) {
             noRows.publish(plan.table().staged());
         }
         return difference(path, plan);

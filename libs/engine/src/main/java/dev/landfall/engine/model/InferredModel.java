@@ -2,23 +2,23 @@ package dev.landfall.engine.model;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Increment;
-import dev.landfall.core.source.RecordSource;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.Connector;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.SourceTable;
 import dev.landfall.engine.plan.TableSelection;
 import dev.landfall.engine.source.RecordConnector;
 import dev.landfall.engine.source.RecordRules;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.formats.model.ModelDraft;
+import dev.landfall.formats.option.FormatOptions;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -1,5 +1,6 @@
 package dev.landfall.engine.options;
 
+import dev.landfall.connector.option.Option;
 import java.util.List;
 
 /** The options that say whom to tell of a failure. */

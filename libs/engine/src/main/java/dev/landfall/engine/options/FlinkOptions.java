@@ -1,10 +1,16 @@
 package dev.landfall.engine.options;
 
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.source.SourceConnector;
-import dev.landfall.engine.connection.Connections;
+import dev.landfall.connector.Connector;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.connection.Connections;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.source.SourceConnector;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

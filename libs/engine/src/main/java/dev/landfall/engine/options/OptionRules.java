@@ -1,6 +1,22 @@
 package dev.landfall.engine.options;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.ApiOptions;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.ExportOptions;
+import dev.landfall.connector.option.FieldOptions;
+import dev.landfall.connector.option.FileOptions;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.MqttOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.SyslogOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.formats.option.FormatOptions;
 import java.util.List;
 
 /** The options of a sync that need, or rule out, one another. */
@@ -55,8 +71,8 @@ public final class OptionRules {
 
     /** Refuses the options that a kind of source would ignore. */
     public static void refuseOthers(Options options, List<Option<?>> own, String source) {
-        for (Option<?> option : SyncOptions.ALL) {
-            if (options.has(option) && !own.contains(option) && !SyncOptions.COMMON.contains(option)) {
+        for (Option<?> option : OptionCatalog.ALL) {
+            if (options.has(option) && !own.contains(option) && !OptionCatalog.COMMON.contains(option)) {
                 throw LandfallException.usage(option + " does not apply to " + source + ".");
             }
         }

@@ -1,8 +1,8 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.SourceTable;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.ledger.Job;
 
 /** One table of a run: where it is read, where it lands, and as which job. */
 public record Assignment(SourceTable table, TablePath target, Job job) {}

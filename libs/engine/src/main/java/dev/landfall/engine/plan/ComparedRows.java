@@ -1,9 +1,9 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitReader;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param names the target's names for the columns of a converted batch, which itself may still have the source's
  */
-record ComparedRows(TableRead read, UnaryOperator<RowBatch> convert, List<String> names, List<String> columns) {
+record ComparedRows(Scan read, UnaryOperator<RowBatch> convert, List<String> names, List<String> columns) {
     List<List<@Nullable String>> rows(RowBatch batch) {
         RowBatch converted = convert.apply(batch);
         List<Integer> places = columns.stream().map(names::indexOf).toList();

@@ -2,23 +2,23 @@ package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.ledger.Purpose;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.Widening;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetTable;
-import dev.landfall.core.target.Write;
-import dev.landfall.core.target.WritePlan;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.Parsers;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.Widening;
+import dev.landfall.connector.target.Write;
+import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.target.ManagedLoad;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.formats.model.Model;
+import dev.landfall.ledger.Job;
+import dev.landfall.ledger.Purpose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +29,10 @@ import java.util.Optional;
  *
  * @param notes the differences that stay, since nothing is dropped or narrowed
  */
-public record DeclaredTable(TargetTable table, Purpose purpose, List<String> notes) {
+public record DeclaredTable(ManagedLoad table, Purpose purpose, List<String> notes) {
 
     /** The model's own table, or else the name of its file. */
-    public static TablePath path(Model model, String file, Target target) {
+    public static TablePath path(Model model, String file, ManagedTarget target) {
         String typed = requireNonNullElse(model.table(), file.replaceFirst("(?i)(\\.model)?\\.ya?ml$", ""));
         try {
             TablePath path = Parsers.tablePath(typed);
@@ -47,7 +47,7 @@ public record DeclaredTable(TargetTable table, Purpose purpose, List<String> not
                 "The model " + file + " names " + typed + ", but names that start with _landfall are the ledger's.");
     }
 
-    public static DeclaredTable plan(Model model, TablePath path, Options options, Target target) {
+    public static DeclaredTable plan(Model model, TablePath path, Options options, ManagedTarget target) {
         Ownership table = Ownership.of(target, path);
         TableSchema current = table.current();
         TableModel wanted = new ModelMapping(options, schema(model, path))
@@ -62,7 +62,7 @@ public record DeclaredTable(TargetTable table, Purpose purpose, List<String> not
         WritePlan nothing = WritePlan.of(new Write.Append(null));
         if (current == null) {
             return new DeclaredTable(
-                    target.table(wanted, null, List.of(), nothing),
+                    target.newLoad(wanted, null, List.of(), nothing),
                     new Purpose.Sync(job, job, false, null, null),
                     List.of());
         }
@@ -70,12 +70,12 @@ public record DeclaredTable(TargetTable table, Purpose purpose, List<String> not
             wanted = wanted.withSchema(wanted.schema().withKey(current.key()));
         }
         // The model speaks of the table as it is, not of what a source had at its last load.
-        List<SchemaChange> changes = target.compare(wanted, current, wanted.withSchema(current)).stream()
+        List<SchemaChange> changes = target.models().compare(wanted, current, wanted.withSchema(current)).stream()
                 .filter(change -> !(change instanceof SchemaChange.ChangeKey
                         && model.key().isEmpty()))
                 .toList();
         return new DeclaredTable(
-                target.table(wanted, current, changes, nothing),
+                target.newLoad(wanted, current, changes, nothing),
                 new Purpose.Mend(job, List.of()),
                 notes(wanted.schema(), current));
     }

@@ -1,11 +1,11 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.target.Target;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.TableRecord;
 import java.util.List;
 
 /** Finds the columns that a table's job has filled, and that someone else has dropped or renamed in the target since. */
@@ -13,7 +13,7 @@ public final class DroppedColumns {
     private DroppedColumns() {}
 
     /** A column that the source has just added is not among them, since no load has recorded it yet. */
-    public static List<String> of(Target target, TablePath path) {
+    public static List<String> of(ManagedTarget target, TablePath path) {
         Ownership table = Ownership.of(target, path);
         TableSchema current = table.current();
         TableRecord.Published last = table.published();
@@ -37,7 +37,7 @@ public final class DroppedColumns {
                 List.of(),
                 null);
         // The target knows which of them are there after all, as generated columns.
-        return target.compare(last.model().withSchema(absent), current, null).stream()
+        return target.models().compare(last.model().withSchema(absent), current, null).stream()
                 .filter(SchemaChange.AddColumn.class::isInstance)
                 .map(add -> ((SchemaChange.AddColumn) add).column().name())
                 .toList();

@@ -1,8 +1,8 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.WriteOptions;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 

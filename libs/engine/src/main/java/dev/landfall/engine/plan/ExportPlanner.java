@@ -1,15 +1,16 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.transform.ExcludedColumns;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ public final class ExportPlanner {
         this.unusedRules = new UnusedRules(options, source, tables);
     }
 
-    public TableRead read(Source source, SourceTable table) {
+    public Scan read(Source source, SourceTable table) {
         return unusedRules.transforms().read(source, table);
     }
 

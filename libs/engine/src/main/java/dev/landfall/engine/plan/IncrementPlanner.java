@@ -1,27 +1,27 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.ledger.Purpose;
-import dev.landfall.core.ledger.RowOrigin;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.name.Digest;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Increment;
-import dev.landfall.core.source.RecordSource;
-import dev.landfall.core.source.SplitHints;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.TargetType;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetTable;
-import dev.landfall.core.target.Write;
-import dev.landfall.core.target.WritePlan;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
+import dev.landfall.connector.source.TargetType;
+import dev.landfall.connector.target.Write;
+import dev.landfall.connector.target.WritePlan;
 import dev.landfall.engine.source.RecordRules;
+import dev.landfall.engine.target.ManagedLoad;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Job;
+import dev.landfall.ledger.Purpose;
+import dev.landfall.ledger.RowOrigin;
+import dev.landfall.ledger.TableRecord;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -31,9 +31,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans a table of a source that itself tells what is new. Thread-safe. */
 record IncrementPlanner(
-        Options options, RecordSource source, Target target, UnusedRules unusedRules, List<String> statementsAfter) {
+        Options options,
+        RecordSource source,
+        ManagedTarget target,
+        UnusedRules unusedRules,
+        List<String> statementsAfter) {
 
-    Planned plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
+    PlanResult plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
         Ownership table = Ownership.of(target, assignment.target(), record);
         // Going through the records takes long, so whatever can be refused is refused first.
         table.checkTold(options);
@@ -41,7 +45,7 @@ record IncrementPlanner(
         TableRecord.Published last = table.published();
         String stored =
                 last == null ? null : record.positions().get(assignment.job().fingerprint());
-        Emptied emptied = last != null
+        EmptiedTable emptied = last != null
                         && stored != null
                         && !target.mayHaveRows(assignment.target())
                         && (last.counts().written() > 0
@@ -50,14 +54,14 @@ record IncrementPlanner(
                                                 .knownRows(assignment.target())
                                                 .atLeast()
                                         > 0)
-                ? Emptied.of(table, options)
-                : Emptied.NO;
-        String before = emptied == Emptied.STARTS_OVER ? null : stored;
+                ? EmptiedTable.of(table, options)
+                : EmptiedTable.NO;
+        String before = emptied == EmptiedTable.STARTS_OVER ? null : stored;
         // A position remembers which columns have had no values.
         TableSchema existing = before == null ? InferredTypes.typedColumns(target, table) : table.current();
         Increment increment = source.next(assignment.table(), before, existing);
         if (increment.scope() == Increment.Scope.NOTHING) {
-            return new Planned.NothingNew(
+            return new PlanResult.NothingNew(
                     assignment.job(),
                     increment.position(),
                     Stream.concat(emptied.notes().stream(), increment.notes().stream())
@@ -72,18 +76,18 @@ record IncrementPlanner(
             TableRecord record,
             Consumer<List<String>> proposals,
             Ownership table,
-            Emptied emptied,
+            EmptiedTable emptied,
             @Nullable String before,
             Increment inferred) {
         TableSchema found = RecordRules.keyed(inferred.schema(), options);
         unusedRules.see(found);
         unusedRules.checkStillMasked(table, found);
-        Fitting fitting = new Fitting(options, target, assignment.target(), table);
-        TableModel asFound = fitting.wanted(found, assignment.job());
+        TableMapper tableMapper = new TableMapper(options, target, assignment.target(), table);
+        TableModel asFound = tableMapper.wanted(found, assignment.job());
         Map<String, TargetType> types = new InferredTypes(options, target, table, asFound).of(found);
         Increment increment = types.isEmpty() ? inferred : inferred.landingIn(types);
         TableSchema schema = RecordRules.keyed(increment.schema(), options);
-        TableModel wanted = schema.equals(found) ? asFound : fitting.wanted(schema, assignment.job());
+        TableModel wanted = schema.equals(found) ? asFound : tableMapper.wanted(schema, assignment.job());
         List<String> key = WriteChoice.key(options, wanted, table);
         WriteOptions.Mode mode = options.get(WriteOptions.MODE)
                 .orElse(
@@ -93,12 +97,12 @@ record IncrementPlanner(
         Job job = Jobs.withMode(assignment.job(), mode);
         Job owner = table.admit(job, options);
         Write write = write(mode, increment, key);
-        ModelFit fit = fitting.fit(wanted, proposals);
+        ModelFit fit = tableMapper.fit(wanted, proposals);
         checkKeyHolds(fit, write, table);
 
         WritePlan writing = new WritePlan(write, options.all(WriteOptions.PRE_SQL), statementsAfter);
-        Fitting.Ready ready = fitting.ready(schema, fit, writing, increment.superseded());
-        TargetTable loaded = ready.table();
+        TableMapper.Ready ready = tableMapper.ready(schema, fit, writing, increment.superseded());
+        ManagedLoad loaded = ready.table();
 
         String fingerprint =
                 Digest.of(Arrays.asList(job, schema, fit, table.current(), write, before, increment.position())
@@ -126,7 +130,7 @@ record IncrementPlanner(
                 splits,
                 fingerprint,
                 resumption,
-                emptied == Emptied.STARTS_OVER,
+                emptied == EmptiedTable.STARTS_OVER,
                 notes);
     }
 

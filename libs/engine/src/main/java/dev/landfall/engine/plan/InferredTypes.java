@@ -1,16 +1,16 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.schema.Widening;
-import dev.landfall.core.source.TargetType;
-import dev.landfall.core.target.Target;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.WriteOptions.OnSchemaChange;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.WriteOptions.OnSchemaChange;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.schema.Widening;
+import dev.landfall.connector.source.TargetType;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.formats.table.InferredColumns;
 import java.util.HashMap;
 import java.util.List;
@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wanted the model that the source's rows would give the table as they are
  */
-record InferredTypes(Options options, Target target, Ownership table, TableModel wanted) {
+record InferredTypes(Options options, ManagedTarget target, Ownership table, TableModel wanted) {
     private static final TargetType TEXT = new TargetType(DataType.of(TypeKind.TEXT), false);
     private static final Set<TypeKind> NUMBERS = Set.of(TypeKind.INT64, TypeKind.DECIMAL);
     private static final Set<TypeKind> LOCAL_DATES = Set.of(TypeKind.DATE, TypeKind.LOCAL_DATETIME);
 
     /** The table without the inferred columns that are text only for want of values, which a source would take for text. */
-    static @Nullable TableSchema typedColumns(Target target, Ownership table) {
+    static @Nullable TableSchema typedColumns(ManagedTarget target, Ownership table) {
         TableSchema current = table.current();
         TableModel recorded = table.recordedModel();
         return current == null || recorded == null || table.usersOwn()
@@ -58,7 +58,7 @@ record InferredTypes(Options options, Target target, Ownership table, TableModel
         return types;
     }
 
-    /** The source's schema with those types, for rows that have been packed already and go through a {@link Retyping}. */
+    /** The source's schema with those types, for rows that have been packed already and go through a {@link InferredTypeConverter}. */
     TableSchema retype(TableSchema source) {
         Map<String, TargetType> types = of(source);
         return source.withColumns(source.columns().stream()
@@ -78,7 +78,7 @@ record InferredTypes(Options options, Target target, Ownership table, TableModel
     List<SchemaChange> firstTypes() {
         return wanted.schema().columns().stream()
                 .filter(this::getsFirstType)
-                .flatMap(column -> existing(column).map(empty -> target.retype(wanted, empty)).stream())
+                .flatMap(column -> existing(column).map(empty -> target.models().retype(wanted, empty)).stream())
                 .toList();
     }
 

@@ -2,23 +2,24 @@ package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.ServerStamp;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.JobOptions;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.Parsers;
-import dev.landfall.engine.options.SourceOptions;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.TransformOptions;
-import dev.landfall.engine.options.WriteOptions;
-import dev.landfall.engine.transform.Transforms;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.TransformOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.ServerStamp;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.engine.options.OptionCatalog;
+import dev.landfall.ledger.Job;
+import dev.landfall.transform.Transforms;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -79,7 +80,7 @@ public final class Jobs {
             MappingOptions.CHARSET);
 
     private static final List<Option<?>> RECORDED = Stream.concat(
-                    SyncOptions.ALL.stream(), Stream.of(JobOptions.ZONE, JobOptions.SOURCE_STAMP))
+                    OptionCatalog.ALL.stream(), Stream.of(JobOptions.ZONE, JobOptions.SOURCE_STAMP))
             .toList();
 
     private Jobs() {}

@@ -2,23 +2,20 @@ package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.LoggedChange;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.schema.Widening;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.Write;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.schema.Widening;
+import dev.landfall.connector.target.Write;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.modelsync.ChangePolicy;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,19 +33,21 @@ record ModelFit(TableModel model, List<SchemaChange> changes) {
 
     /** The proposals are told of the statements that wait for a decision, if any do. */
     static ModelFit of(
-            Options options, Target target, TableModel wanted, Ownership table, Consumer<List<String>> proposals) {
+            Options options,
+            ManagedTarget target,
+            TableModel wanted,
+            Ownership table,
+            Consumer<List<String>> proposals) {
         TableSchema current = table.current();
         WriteOptions.OnSchemaChange rule = table.onSchemaChange(options);
         if (current == null || rule == WriteOptions.OnSchemaChange.KEEP) {
             return new ModelFit(wanted, List.of());
         }
-        List<SchemaChange> changes = new ArrayList<>(target.compare(wanted, current, table.recordedModel()));
+        List<SchemaChange> changes = new ArrayList<>(target.models().compare(wanted, current, table.recordedModel()));
         changes.addAll(new InferredTypes(options, target, table, wanted).firstTypes());
-        ModelFit all = new ModelFit(wanted, changes);
-        if (rule == WriteOptions.OnSchemaChange.FAIL) {
-            all.failIfChanged(table);
-        }
-        return rule == WriteOptions.OnSchemaChange.APPROVE ? all.approved(target, proposals) : all;
+        ChangePolicy.Decision decision = table.changePolicy(options, target, proposals)
+                .decide(wanted, changes, new ModelFit(wanted, changes).gone(table));
+        return new ModelFit(decision.model(), decision.changes());
     }
 
     /** The columns that the last load had and this one has not. */
@@ -132,61 +131,5 @@ record ModelFit(TableModel model, List<SchemaChange> changes) {
 
     boolean has(Class<? extends SchemaChange> kind) {
         return changes.stream().anyMatch(kind::isInstance);
-    }
-
-    private void failIfChanged(Ownership table) {
-        List<String> found = new ArrayList<>();
-        gone(table).forEach(column -> found.add(column + " is gone"));
-        for (SchemaChange change : changes) {
-            if (change instanceof SchemaChange.AddColumn add) {
-                found.add(add.column().name() + " is new");
-            } else if (change instanceof SchemaChange.WidenColumn widen) {
-                found.add(widen.column() + " needs " + widen.to() + ", not " + widen.from());
-            } else if (change instanceof SchemaChange.ChangeKey) {
-                found.add("the key has changed");
-            }
-        }
-        if (!found.isEmpty()) {
-            throw LandfallException.failed("%s does not match its source: %s. Run once with %s evolve to follow it."
-                    .formatted(model.schema().path(), String.join("; ", found), WriteOptions.ON_SCHEMA_CHANGE));
-        }
-    }
-
-    private ModelFit approved(Target target, Consumer<List<String>> proposals) {
-        TablePath path = model.schema().path();
-        Map<String, LoggedChange.State> decisions = new HashMap<>();
-        target.ledger().changes().unapplied(path).forEach(change -> decisions.put(change.ddl(), change.state()));
-        List<SchemaChange> allowed = new ArrayList<>();
-        List<String> pending = new ArrayList<>();
-        Set<String> skipped = new HashSet<>();
-        for (SchemaChange change : changes) {
-            String ddl = String.join(";\n", target.ddl(path, change));
-            LoggedChange.State state = decisions.getOrDefault(ddl, LoggedChange.State.PENDING);
-            if (change instanceof SchemaChange.SetComment || state == LoggedChange.State.APPROVED) {
-                allowed.add(change);
-            } else if (state == LoggedChange.State.PENDING) {
-                pending.add(ddl);
-            } else if (change instanceof SchemaChange.AddColumn add) {
-                skipped.add(add.column().name());
-            }
-        }
-        if (!pending.isEmpty()) {
-            proposals.accept(pending);
-            throw held(path, pending);
-        }
-        TableSchema schema = model.schema();
-        return new ModelFit(
-                model.withSchema(schema.withColumns(schema.columns().stream()
-                        .filter(column -> !skipped.contains(column.name()))
-                        .toList())),
-                allowed);
-    }
-
-    static LandfallException held(TablePath path, List<String> pending) {
-        return new LandfallException(
-                LandfallException.Kind.HELD,
-                "%s is held until you approve or skip this with 'landfall changes': %s"
-                        .formatted(path, String.join("; ", pending).replace("\n", " ")),
-                null);
     }
 }

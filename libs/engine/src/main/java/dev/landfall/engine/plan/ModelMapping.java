@@ -3,22 +3,22 @@ package dev.landfall.engine.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.name.Glob;
-import dev.landfall.core.name.OdsNames;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.target.Target;
-import dev.landfall.engine.options.ColumnPattern;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.NameRule;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Glob;
+import dev.landfall.connector.name.OdsNames;
+import dev.landfall.connector.option.ColumnPattern;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.NameRule;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.engine.target.ManagedTarget;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,7 +47,8 @@ final class ModelMapping {
      * @param recorded the names given before under the same rules
      * @param usersTable the table, if it is one that a user made; its columns are matched in any letter case
      */
-    TableModel map(Target target, TablePath path, Map<String, String> recorded, @Nullable TableSchema usersTable) {
+    TableModel map(
+            ManagedTarget target, TablePath path, Map<String, String> recorded, @Nullable TableSchema usersTable) {
         List<Column> kept = keptColumns();
         Map<String, String> wanted = new LinkedHashMap<>();
         TargetColumns placed = TargetColumns.of(options, target, source.path(), kept, usersTable);
@@ -129,7 +130,7 @@ final class ModelMapping {
     }
 
     /** A rule for the column goes before one for its type. */
-    private Column retyped(Target target, Column column) {
+    private Column retyped(ManagedTarget target, Column column) {
         List<NameRule> rules = options.all(MappingOptions.TYPE_MAP);
         NameRule rule = Stream.concat(
                         rules.stream()

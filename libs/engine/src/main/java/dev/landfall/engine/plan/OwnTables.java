@@ -1,19 +1,19 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.connector.Connector;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.RecordSource;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceConnector;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetConnector;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.Connector;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceConnector;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.target.TargetCapabilities;
+import dev.landfall.engine.target.ManagedTarget;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -45,13 +45,12 @@ public final class OwnTables {
                 .toList();
     }
 
-    /** Likewise for a feed, which has no target at hand, and under Data Flow knows of none. */
+    /** Likewise for a change source, which has no target at hand, and under Data Flow knows of none. */
     public List<SourceTable> withoutLanded(List<SourceTable> tables) {
         if (!options.has(EndpointOptions.TARGET.url())) {
             return tables;
         }
-        Endpoint to = EndpointOptions.TARGET.resolve(options);
-        try (Target target = Connector.find(TargetConnector.class, to).open(to, 1)) {
+        try (ManagedTarget target = ManagedTarget.open(options, 1)) {
             return withoutLanded(tables, target.ledger().tableNames().values());
         }
     }
@@ -79,7 +78,8 @@ public final class OwnTables {
 
     /** Asked only when names coincide, as it takes another connection. */
     private boolean isOneDatabase(boolean wholeServer) {
-        if (source instanceof RecordSource) {
+        if (source instanceof RecordSource
+                || !ManagedTarget.connector(options).capabilities().has(TargetCapabilities.Feature.SQL)) {
             return false;
         }
         if (oneDatabase == null) {

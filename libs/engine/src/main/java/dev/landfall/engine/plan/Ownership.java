@@ -2,24 +2,25 @@ package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.Write;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.TransformOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.TransformOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.Write;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Job;
+import dev.landfall.ledger.TableRecord;
+import dev.landfall.modelsync.ChangePolicy;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,20 +36,20 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
             "load into another table with " + SyncOptions.TARGET_TABLE + " or " + SyncOptions.NAME + ".";
 
     /** A user may have dropped Landfall's table and made their own under its name, so the ledger alone is not proof. */
-    static Ownership of(@Nullable TableSchema current, TableRecord record) {
+    static Ownership of(ManagedTarget target, @Nullable TableSchema current, TableRecord record) {
         TableRecord.Published published = record.published();
         boolean same = current != null
                 && published != null
-                && (published.model().usersOwn() || ControlColumns.presentIn(current));
+                && (published.model().usersOwn() || target.mayHaveCreated(current));
         return new Ownership(current, same ? published : null);
     }
 
-    static Ownership of(Target target, TablePath path, TableRecord record) {
-        return of(target.describe(path).orElse(null), record);
+    static Ownership of(ManagedTarget target, TablePath path, TableRecord record) {
+        return of(target, target.describe(path).orElse(null), record);
     }
 
-    static Ownership of(Target target, TablePath path) {
-        return of(target.describe(path).orElse(null), target.ledger().table(path));
+    static Ownership of(ManagedTarget target, TablePath path) {
+        return of(target, target.describe(path).orElse(null), target.ledger().table(path));
     }
 
     boolean usersOwn() {
@@ -68,6 +69,16 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
     WriteOptions.OnSchemaChange onSchemaChange(Options options) {
         return options.get(WriteOptions.ON_SCHEMA_CHANGE)
                 .orElse(usersOwn() ? WriteOptions.OnSchemaChange.KEEP : WriteOptions.OnSchemaChange.EVOLVE);
+    }
+
+    /** The rule for changes to the table, which must exist. */
+    ChangePolicy changePolicy(Options options, ManagedTarget target, Consumer<List<String>> proposals) {
+        return new ChangePolicy(
+                onSchemaChange(options),
+                target.models(),
+                target.ledger().changes(),
+                requireNonNull(current).path(),
+                proposals);
     }
 
     /** Whether the job writes beside what others have loaded, so that their cursors still hold afterwards. */

@@ -1,9 +1,9 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.schema.DataType;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.ledger.Job;
+import dev.landfall.ledger.TableRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

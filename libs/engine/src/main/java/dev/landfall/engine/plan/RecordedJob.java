@@ -2,23 +2,23 @@ package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetTable;
-import dev.landfall.core.target.Write;
-import dev.landfall.core.target.WritePlan;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
-import dev.landfall.engine.transform.Transforms;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.target.Write;
+import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.target.ManagedLoad;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Job;
+import dev.landfall.ledger.TableRecord;
+import dev.landfall.transform.Transforms;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  * @param lacking the source's columns that the table lacks, and that a sync would add
  */
 public record RecordedJob(
-        TableRead read,
-        TargetTable loaded,
+        Scan read,
+        ManagedLoad loaded,
         boolean allowsRowSecurity,
         TableModel model,
         RowMapping mapping,
@@ -46,19 +46,19 @@ public record RecordedJob(
         List<String> lacking) {
 
     /** Whether this is still the table that was published, rather than another under its name. */
-    public static boolean stillHolds(TableSchema current, TableRecord record) {
-        return Ownership.of(current, record).published() != null;
+    public static boolean stillHolds(ManagedTarget target, TableSchema current, TableRecord record) {
+        return Ownership.of(target, current, record).published() != null;
     }
 
     public static RecordedJob of(
-            Source source, SourceTable from, Target target, TableSchema current, TableRecord record) {
-        Ownership table = Ownership.of(current, record);
+            Source source, SourceTable from, ManagedTarget target, TableSchema current, TableRecord record) {
+        Ownership table = Ownership.of(target, current, record);
         Job owner = requireNonNull(table.published()).owner();
         TableModel recorded = requireNonNull(table.recordedModel());
         Options options = Jobs.settings(owner);
         Transforms transforms = new Transforms(options);
         Jobs.checkHashKeys(owner, transforms);
-        TableRead read = transforms.read(source, Jobs.asRead(owner, from));
+        Scan read = transforms.read(source, Jobs.asRead(owner, from));
         TableModel wanted = new ModelMapping(options, read.schema())
                 .map(target, current.path(), recorded.columnNames(), table.usersTable());
         WriteChoice choice = Jobs.replacedInstead(owner)
@@ -84,7 +84,7 @@ public record RecordedJob(
             }
         }
         TableModel model = wanted.withSchema(wanted.schema().withColumns(columns));
-        TargetTable loaded = target.table(model, current, List.of(), WritePlan.of(Write.Replace.ALL));
+        ManagedLoad loaded = target.newLoad(model, current, List.of(), WritePlan.of(Write.Replace.ALL));
         TableSchema staged = loaded.staged();
         RowMapping mapping = RowMapping.of(options, read.schema(), model, current, staged);
         List<String> key = choice.write().key().isEmpty()
@@ -104,14 +104,14 @@ public record RecordedJob(
     }
 
     /** The table's columns that a sync would widen, or stop for. */
-    public List<String> tooNarrow(Target target, TableSchema current, TableRecord record) {
-        Ownership table = Ownership.of(current, record);
+    public List<String> tooNarrow(ManagedTarget target, TableSchema current, TableRecord record) {
+        Ownership table = Ownership.of(target, current, record);
         WriteOptions.OnSchemaChange rule = table.onSchemaChange(
                 Jobs.settings(requireNonNull(table.published()).owner()));
         if (rule == WriteOptions.OnSchemaChange.KEEP || rule == WriteOptions.OnSchemaChange.APPROVE) {
             return List.of();
         }
-        return target.compare(model, current, table.recordedModel()).stream()
+        return target.models().compare(model, current, table.recordedModel()).stream()
                 .filter(SchemaChange.WidenColumn.class::isInstance)
                 .map(change -> ((SchemaChange.WidenColumn) change).column())
                 .toList();

@@ -1,13 +1,13 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.ledger.UnfinishedLoad;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetTable;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.engine.target.ManagedLoad;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.TableRecord;
+import dev.landfall.ledger.UnfinishedLoad;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ public record Resumption(
 
     static final Resumption NONE = new Resumption(null, null, List.of());
 
-    static Resumption of(Options options, @Nullable UnfinishedLoad load, String fingerprint, TargetTable table) {
+    static Resumption of(Options options, @Nullable UnfinishedLoad load, String fingerprint, ManagedLoad table) {
         if (load == null) {
             return NONE;
         }
@@ -36,7 +36,7 @@ public record Resumption(
             obstacle = "the job or a table's model has changed";
         } else if (!isRecent(options, load.idle())) {
             obstacle = "it was longer ago than " + SyncOptions.RESUME_WITHIN;
-        } else if (!table.isStaged(load.id())) {
+        } else if (!table.canResume(load)) {
             obstacle = "the staged rows are gone";
         } else {
             return new Resumption(
@@ -55,7 +55,7 @@ public record Resumption(
 
     /** The load by which a run appended this job's rows and then died, so that doing it again would double them. */
     public static TableRecord.@Nullable Published appendedBeforeDying(
-            Options options, Assignment assignment, Target target) {
+            Options options, Assignment assignment, ManagedTarget target) {
         if (!options.is(WriteOptions.MODE, WriteOptions.Mode.APPEND)
                 || options.has(CursorOptions.CURSOR)
                 || options.has(SyncOptions.ONCE)) {

@@ -1,19 +1,19 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.convert.ColumnFormats;
-import dev.landfall.core.convert.RowConverter;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.target.TargetTable;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.convert.ColumnFormats;
+import dev.landfall.connector.convert.RowConverter;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.transform.ExcludedColumns;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +47,7 @@ public record RowMapping(
      * Works the mapping out, and fails if a pair of types makes no sense.
      *
      * @param current the table before this load; null if it is new
-     * @param staged as {@link TargetTable#staged} gives it
+     * @param staged as {@link ManagedLoad#staged} gives it
      */
     public static RowMapping of(
             Options options, TableSchema source, TableModel model, @Nullable TableSchema current, TableSchema staged) {

@@ -1,20 +1,20 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.Write;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.source.SplitReader;
+import dev.landfall.connector.target.Write;
 import dev.landfall.engine.source.Sources;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.TableRecord;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -44,15 +44,16 @@ record RowOverlap(long found, long possible) {
      *
      * @param sameFiles whether the source's tables are as old as those that the job has read
      */
-    static RowOverlap of(Options options, Source source, Target target, Assignment assignment, boolean sameFiles) {
+    static RowOverlap of(
+            Options options, Source source, ManagedTarget target, Assignment assignment, boolean sameFiles) {
         TableRecord record = target.ledger().table(assignment.target());
         TableSchema current = target.describe(assignment.target()).orElse(null);
-        if (current == null || !RecordedJob.stillHolds(current, record)) {
+        if (current == null || !RecordedJob.stillHolds(target, current, record)) {
             return NOTHING_TO_COMPARE;
         }
         try (Source warehouse = Sources.openTarget(options, null)) {
             RecordedJob job = RecordedJob.of(source, assignment.table(), target, current, record);
-            TableRead landed = warehouse.read(new SourceTable(current.path(), SourceTable.Kind.TABLE), Selection.ALL);
+            Scan landed = warehouse.read(new SourceTable(current.path(), SourceTable.Kind.TABLE), Selection.ALL);
             List<String> columns = job.mapping().staged().columns().stream()
                     .filter(column -> isComparable(column, landed.schema()))
                     .map(Column::name)

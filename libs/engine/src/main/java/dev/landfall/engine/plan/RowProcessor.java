@@ -1,14 +1,14 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.convert.RowConverter;
-import dev.landfall.core.row.Fields;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.row.ValueText;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.convert.RowConverter;
+import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.ValueText;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.TypeKind;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

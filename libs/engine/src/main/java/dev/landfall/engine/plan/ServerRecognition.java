@@ -1,11 +1,11 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.ServerStamp;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.target.Target;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.ServerStamp;
+import dev.landfall.connector.source.Source;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Job;
 import java.util.Map;
 
 /**
@@ -16,11 +16,11 @@ import java.util.Map;
 final class ServerRecognition {
     private final Options options;
     private final Source source;
-    private final Target target;
+    private final ManagedTarget target;
     private final ServerStamp now;
     private final Map<TablePath, Job> owners;
 
-    ServerRecognition(Options options, Source source, Target target, ServerStamp now) {
+    ServerRecognition(Options options, Source source, ManagedTarget target, ServerStamp now) {
         this.options = options;
         this.source = source;
         this.target = target;

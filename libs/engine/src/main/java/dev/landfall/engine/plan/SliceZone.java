@@ -1,17 +1,17 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.source.SqlZone;
-import dev.landfall.core.target.Write;
-import dev.landfall.core.target.WritePlan;
-import dev.landfall.engine.options.JobOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.SqlZone;
+import dev.landfall.connector.target.Write;
+import dev.landfall.connector.target.WritePlan;
 import java.util.Objects;
 
 /**

@@ -1,20 +1,20 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Load;
-import dev.landfall.core.ledger.Purpose;
-import dev.landfall.core.ledger.Run;
-import dev.landfall.core.ledger.UnfinishedLoad;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Increment;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.core.target.TargetTable;
-import dev.landfall.core.target.Write;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.row.RowLimit;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitPlan;
+import dev.landfall.connector.target.Write;
+import dev.landfall.engine.target.ManagedLoad;
+import dev.landfall.ledger.Load;
+import dev.landfall.ledger.Purpose;
+import dev.landfall.ledger.Run;
+import dev.landfall.ledger.UnfinishedLoad;
 import java.util.List;
 
 /**
@@ -25,9 +25,9 @@ import java.util.List;
  * @param notes sentences for the summary
  */
 public record TablePlan(
-        TableRead read,
+        Scan read,
         RowMapping mapping,
-        TargetTable table,
+        ManagedLoad table,
         Write write,
         Purpose.Sync purpose,
         SplitPlan splits,
@@ -35,7 +35,7 @@ public record TablePlan(
         Resumption resumption,
         boolean refills,
         List<String> notes)
-        implements Planned {
+        implements PlanResult {
 
     public List<Split> splitsLeft() {
         UnfinishedLoad resumed = resumption.resumed();
@@ -56,7 +56,13 @@ public record TablePlan(
             return run.begin(target, purpose, fingerprint, splits);
         }
         run.adopt(target, resumed.id());
-        return new Load(resumed.id(), run.id(), target, splits.splits().size(), purpose);
+        return new Load(
+                resumed.id(),
+                resumed.commitId().token(),
+                run.id(),
+                target,
+                splits.splits().size(),
+                purpose);
     }
 
     /** Returns the counts of the splits that are staged already. */

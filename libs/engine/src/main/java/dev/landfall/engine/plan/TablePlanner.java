@@ -2,32 +2,32 @@ package dev.landfall.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.ledger.Purpose;
-import dev.landfall.core.ledger.RowOrigin;
-import dev.landfall.core.ledger.TableModel;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.name.Digest;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Cursor;
-import dev.landfall.core.source.Handover;
-import dev.landfall.core.source.RecordSource;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.core.target.OnDuplicate;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.Write;
-import dev.landfall.core.target.WritePlan;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.JobOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
-import dev.landfall.engine.transform.TransformedRead;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Cursor;
+import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.ScanState;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.target.OnDuplicate;
+import dev.landfall.connector.target.Write;
+import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Job;
+import dev.landfall.ledger.Purpose;
+import dev.landfall.ledger.RowOrigin;
+import dev.landfall.ledger.TableRecord;
+import dev.landfall.transform.TransformedScan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -41,13 +41,13 @@ import org.jspecify.annotations.Nullable;
 public final class TablePlanner {
     private final Options options;
     private final Source source;
-    private final Target target;
+    private final ManagedTarget target;
     private final boolean several;
     private final UnusedRules unusedRules;
     private final Map<TablePath, Write> writes = new ConcurrentHashMap<>();
 
     /** The run has so many tables in all. */
-    public TablePlanner(Options options, Source source, Target target, int tables) {
+    public TablePlanner(Options options, Source source, ManagedTarget target, int tables) {
         this.options = options;
         this.source = source;
         this.target = target;
@@ -72,7 +72,7 @@ public final class TablePlanner {
     }
 
     /** The proposals are told of any statements that the table is held for. */
-    public Planned plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
+    public PlanResult plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
         return source instanceof RecordSource records
                 ? new IncrementPlanner(options, records, target, unusedRules, statementsAfter(true))
                         .plan(assignment, record, proposals)
@@ -80,17 +80,17 @@ public final class TablePlanner {
     }
 
     /** Plans a table as the process that has begun its load did, only to copy that load's splits. Changes nothing. */
-    public TablePlan planAgain(Assignment assignment, TableRecord record, Handover read) {
+    public TablePlan planAgain(Assignment assignment, TableRecord record, ScanState read) {
         return outline(assignment, record, ddl -> {}).takeOver(read, requireNonNull(record.unfinished()));
     }
 
-    private Outline outline(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
+    private PlanOutline outline(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
         Ownership table = Ownership.of(target, assignment.target(), record);
-        TableRead whole = unusedRules.transforms().read(source, assignment.table());
+        Scan whole = unusedRules.transforms().read(source, assignment.table());
         unusedRules.see(whole.schema());
         table.checkTold(options);
-        Fitting fitting = new Fitting(options, target, assignment.target(), table);
-        TableModel wanted = fitting.wanted(whole.schema(), assignment.job());
+        TableMapper tableMapper = new TableMapper(options, target, assignment.target(), table);
+        TableModel wanted = tableMapper.wanted(whole.schema(), assignment.job());
         WriteChoice choice = WriteChoice.of(options, whole.schema(), wanted, table, several);
         writes.put(assignment.target(), choice.write());
         Job job = choice.cursor() == null ? assignment.job() : Jobs.withCursor(assignment.job(), choice.cursor());
@@ -98,7 +98,7 @@ public final class TablePlanner {
         table.checkSameShards(job, choice.write());
         unusedRules.checkStillMasked(table, whole.schema());
 
-        ModelFit fit = fitting.fit(wanted, proposals);
+        ModelFit fit = tableMapper.fit(wanted, proposals);
         if (fit.has(SchemaChange.ChangeKey.class)) {
             choice = choice.afterKeyChange(table);
         } else if (fit.respells(choice.write().key(), table)) {
@@ -107,22 +107,22 @@ public final class TablePlanner {
         TableRecord.Published last = table.published();
         Position before = last == null ? null : Position.of(record, job);
         boolean hasRows = last != null && choice.cursor() != null && target.mayHaveRows(assignment.target());
-        Emptied emptied = last != null && before != null && !hasRows && before.leftRows(last) && mirrors(choice)
-                ? Emptied.of(table, options)
-                : Emptied.NO;
-        if (emptied == Emptied.STARTS_OVER) {
+        EmptiedTable emptied = last != null && before != null && !hasRows && before.leftRows(last) && mirrors(choice)
+                ? EmptiedTable.of(table, options)
+                : EmptiedTable.NO;
+        if (emptied == EmptiedTable.STARTS_OVER) {
             before = null;
         } else if (before != null && !hasRows && choice.write() instanceof Write.Changes) {
             checkNotEmptied(table, assignment.target());
         }
         List<String> stale = fit.staleColumns(table, before);
         // A row that has stopped meeting a filter leaves a table that is the job's own.
-        TableRead rows = choice.write() instanceof Write.Upsert && table.current() != null && !table.usersOwn()
-                ? TransformedRead.retracting(whole)
+        Scan rows = choice.write() instanceof Write.Upsert && table.current() != null && !table.usersOwn()
+                ? TransformedScan.retracting(whole)
                 : whole;
         WritePlan writing =
                 writing(choice.write(), rows.schema(), stale).inZone(JobOptions.targetZone(Jobs.settings(job)));
-        Fitting.Ready ready = fitting.ready(rows.schema(), fit, writing);
+        TableMapper.Ready ready = tableMapper.ready(rows.schema(), fit, writing);
         SliceZone.check(
                 options, writing, whole.schema(), fit.model(), ready.table().staged());
 
@@ -139,7 +139,7 @@ public final class TablePlanner {
                         .toString());
         RowOrigin origin =
                 new RowOrigin(job, whole.schema(), fit.model(), choice.write().key());
-        return new Outline(
+        return new PlanOutline(
                 rows,
                 ready,
                 choice.write(),
@@ -148,7 +148,7 @@ public final class TablePlanner {
                 cursor,
                 Position.columns(fit.model(), partial ? stale : List.of()),
                 hasRows,
-                emptied == Emptied.STARTS_OVER,
+                emptied == EmptiedTable.STARTS_OVER,
                 fingerprint,
                 notes);
     }
@@ -157,7 +157,7 @@ public final class TablePlanner {
     private void checkNotEmptied(Ownership table, TablePath path) {
         if (!options.has(CursorOptions.START_FROM)
                 && !options.isOn(SyncOptions.TAKE_OVER)
-                && Emptied.of(table, options) == Emptied.STARTS_OVER
+                && EmptiedTable.of(table, options) == EmptiedTable.STARTS_OVER
                 && target.ledger().monitoring().knownRows(path).atLeast() > 0) {
             throw LandfallException.failed(
                     "%s has been emptied, and would have only the rows that change from now on. Read the changes again with %s, if the source has them all; or go on without the rows with %s."

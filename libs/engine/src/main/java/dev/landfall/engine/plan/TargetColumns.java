@@ -1,16 +1,16 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.target.Target;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.TransformOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.TransformOptions;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.engine.target.ManagedTarget;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 record TargetColumns(Map<String, String> names, List<Column> padding) {
     /** @param usersTable the table, if it is one that a user made */
     static TargetColumns of(
-            Options options, Target target, TablePath source, List<Column> kept, @Nullable TableSchema usersTable) {
+            Options options,
+            ManagedTarget target,
+            TablePath source,
+            List<Column> kept,
+            @Nullable TableSchema usersTable) {
         if (!options.has(TransformOptions.TARGET_COLUMNS)) {
             return new TargetColumns(Map.of(), List.of());
         } else if (options.has(MappingOptions.MAP_COLUMN)) {
@@ -61,7 +65,7 @@ record TargetColumns(Map<String, String> names, List<Column> padding) {
                         .toList());
     }
 
-    private static List<Column> listed(List<String> typed, Target target, @Nullable TableSchema usersTable) {
+    private static List<Column> listed(List<String> typed, ManagedTarget target, @Nullable TableSchema usersTable) {
         if (!typed.equals(List.of("*"))) {
             return typed.stream()
                     .map(name -> usersTable == null

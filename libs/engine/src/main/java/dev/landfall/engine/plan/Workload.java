@@ -1,17 +1,17 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.ChosenName;
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.RecordSource;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.target.Target;
-import dev.landfall.engine.options.JobOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.ChosenName;
+import dev.landfall.ledger.Job;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,8 @@ import java.util.function.Consumer;
 public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> chosenNames) {
 
     /** Names that match no table are put to the given handler, which may throw them. */
-    public static Workload of(Options options, Source source, Target target, Consumer<LandfallException> missing) {
+    public static Workload of(
+            Options options, Source source, ManagedTarget target, Consumer<LandfallException> missing) {
         Map<ChosenName, TablePath> recorded = target.ledger().tableNames();
         OwnTables own = new OwnTables(options, source);
         List<SourceTable> tables = own.withoutLanded(TableSelection.of(options, source, missing), recorded.values());

@@ -1,16 +1,16 @@
 package dev.landfall.engine.relay;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.FeedThread;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.feed.Processing;
-import dev.landfall.engine.land.FeedLanding;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.engine.follow.ChangeSourceThread;
+import dev.landfall.engine.follow.CollectorChain;
 import dev.landfall.engine.metrics.FollowMetrics;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.Options;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.run.SyncRun;
+import dev.landfall.engine.sink.CheckpointedSink;
+import dev.landfall.formats.option.FormatOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -23,7 +23,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Joins a feed to its target in one process, until it is stopped. Once the target has been reached, its outages are outlasted. */
+/** Joins a change source to its target in one process, until it is stopped. Once the target has been reached, its outages are outlasted. */
 public final class Relay {
     private static final Duration TICK = Duration.ofSeconds(1);
     private static final Duration LAST_DRAIN = Duration.ofSeconds(5);
@@ -31,24 +31,28 @@ public final class Relay {
     /** A target that neither answers nor fails holds up a stop no longer than this. */
     private static final Duration LONGEST_STOP = Duration.ofSeconds(25);
 
-    private final Feed feed;
-    private final Processing processing;
-    private final Watch watch;
-    private final FeedLanding landing;
-    private final FeedThread thread;
+    private final ChangeSource changeSource;
+    private final CollectorChain processing;
+    private final RelayMonitor relayMonitor;
+    private final CheckpointedSink sink;
+    private final ChangeSourceThread thread;
     private final CountDownLatch stopping = new CountDownLatch(1);
 
     /** The alarm is given each trouble when it begins. */
     public Relay(
-            Options options, FeedJob job, Consumer<String> notices, Consumer<SyncReport> alarm, FollowMetrics metrics) {
-        this.feed = job.feed();
-        this.processing = new Processing(feed, options, false);
-        this.watch = new Watch(notices, alarm, metrics);
-        this.landing = new FeedLanding(FormatOptions.withModelsTable(options), job.name(), watch);
-        this.thread = new FeedThread(feed, this::pump);
+            Options options,
+            ChangeSourceJob job,
+            Consumer<String> notices,
+            Consumer<SyncReport> alarm,
+            FollowMetrics metrics) {
+        this.changeSource = job.changeSource();
+        this.processing = new CollectorChain(changeSource, options, false);
+        this.relayMonitor = new RelayMonitor(notices, alarm, metrics);
+        this.sink = new CheckpointedSink(FormatOptions.withModelsTable(options), job.name(), relayMonitor);
+        this.thread = new ChangeSourceThread(changeSource, this::pump);
     }
 
-    /** Asks the feed to commit what it has, and returns at once. Any thread may call this. */
+    /** Asks the change source to commit what it has, and returns at once. Any thread may call this. */
     public void stop() {
         stopping.countDown();
     }
@@ -56,7 +60,7 @@ public final class Relay {
     /** Returns the sum of all that has landed. */
     public SyncReport run() {
         FutureTask<Void> keeping = new FutureTask<>(() -> {
-            try (landing) {
+            try (sink) {
                 keep();
                 return null;
             } finally {
@@ -73,66 +77,66 @@ public final class Relay {
         } catch (ExecutionException e) {
             failure = LandfallException.from(e);
         } catch (TimeoutException e) {
-            watch.notice("The target has not answered in time, so the last batch may not have landed.");
+            relayMonitor.notice("The target has not answered in time, so the last batch may not have landed.");
         } catch (InterruptedException e) {
             stop();
             Thread.currentThread().interrupt();
         }
-        List<LandfallException> failures = Stream.of(landing.refusal(), thread.failure(), failure)
+        List<LandfallException> failures = Stream.of(sink.refusal(), thread.failure(), failure)
                 .filter(Objects::nonNull)
                 .toList();
         LandfallException loss = thread.loss();
         if (loss != null && !failures.isEmpty()) {
-            watch.notice(loss.getMessage());
+            relayMonitor.notice(loss.getMessage());
         }
-        return watch.report(landing.runId(), failures.isEmpty() ? loss : failures.get(0));
+        return relayMonitor.report(sink.runId(), failures.isEmpty() ? loss : failures.get(0));
     }
 
     /** A target that is slow, but does commit, is given the time. */
     private void awaitEnd(Future<Void> keeping) throws InterruptedException, ExecutionException, TimeoutException {
         while (true) {
-            long before = landing.commits();
+            long before = sink.commits();
             try {
                 keeping.get(LONGEST_STOP.toMillis(), TimeUnit.MILLISECONDS);
                 return;
             } catch (TimeoutException e) {
-                if (landing.commits() == before) {
+                if (sink.commits() == before) {
                     throw e;
                 }
             }
         }
     }
 
-    /** Takes the job, starts the feed, and looks after the target while the feed has nothing to commit. */
+    /** Takes the job, starts the change source, and looks after the target while the change source has nothing to commit. */
     private void keep() throws InterruptedException {
-        landing.drain();
+        sink.drain();
         thread.start();
         try {
             long tendAt = System.nanoTime();
-            for (int outages = 0; landing.refusal() == null && !thread.hasEnded() && !awaitStop(TICK); ) {
+            for (int outages = 0; sink.refusal() == null && !thread.hasEnded() && !awaitStop(TICK); ) {
                 if (System.nanoTime() - tendAt >= 0) {
                     outages = tend() ? 0 : outages + 1;
                     tendAt = System.nanoTime()
                             + (outages == 0 ? 0 : SyncRun.backOff(outages - 1).toNanos());
                 }
-                if (landing.refusal() == null) {
-                    watch.tell(landing.runId());
-                    landing.setTrouble(watch.sourceTrouble());
+                if (sink.refusal() == null) {
+                    relayMonitor.tell(sink.runId());
+                    sink.setTrouble(relayMonitor.sourceTrouble());
                 }
             }
         } finally {
             stop();
-            thread.stop(landing.refusal() == null, landing::commits);
-            Stream.of(landing.refusal(), thread.failure())
+            thread.stop(sink.refusal() == null, sink::commits);
+            Stream.of(sink.refusal(), thread.failure())
                     .filter(Objects::nonNull)
                     .findFirst()
-                    .ifPresent(failure -> landing.setTrouble(failure.getMessage()));
+                    .ifPresent(failure -> sink.setTrouble(failure.getMessage()));
         }
         // What is left after that stays parked for the next start.
-        landing.awaitDue();
+        sink.awaitDue();
         long end = System.nanoTime() + LAST_DRAIN.toNanos();
         boolean up = true;
-        while (up && landing.awaitDue() && System.nanoTime() - end < 0) {
+        while (up && sink.awaitDue() && System.nanoTime() - end < 0) {
             up = tend();
         }
     }
@@ -140,12 +144,12 @@ public final class Relay {
     /** Lands what is parked, gives word to {@code status}, and tells whether the target could be reached. */
     private boolean tend() {
         try {
-            landing.drain();
-            landing.pulse(watch.lag(), watch.caughtUp(), watch.backlog(), watch.retained());
-            watch.targetTrouble(null);
+            sink.drain();
+            sink.pulse(relayMonitor.lag(), relayMonitor.caughtUp(), relayMonitor.backlog(), relayMonitor.retained());
+            relayMonitor.targetTrouble(null);
             return true;
         } catch (LandfallException e) {
-            watch.targetTrouble(e);
+            relayMonitor.targetTrouble(e);
             return false;
         }
     }
@@ -153,28 +157,28 @@ public final class Relay {
     /** A failure is left for the keeper to find. Were it to stop the relay, it could be taken for one that the stop caused. */
     private void pump() throws InterruptedException {
         boolean lastTry = false;
-        for (int outages = 0; !runFeed() && !lastTry && landing.refusal() == null; ) {
-            outages = watch.hasLoadedSinceRetry() ? 0 : outages + 1;
-            // A feed may hold messages that nobody would send again, so it is run once more after a stop.
+        for (int outages = 0; !runFeed() && !lastTry && sink.refusal() == null; ) {
+            outages = relayMonitor.hasLoadedSinceRetry() ? 0 : outages + 1;
+            // A change source may hold messages that nobody would send again, so it is run once more after a stop.
             lastTry = awaitStop(SyncRun.backOff(outages));
         }
         stop();
     }
 
-    /** Tells whether the feed ended by itself, rather than for the loss of its outlet. */
+    /** Tells whether the change source ended by itself, rather than for the loss of its collector. */
     private boolean runFeed() throws InterruptedException {
-        watch.retrying();
+        relayMonitor.retrying();
         if (!tend()) {
             return false;
         }
-        try (LedgerOutlet outlet = new LedgerOutlet(landing)) {
-            feed.run(processing.before(outlet), watch);
+        try (LedgerCollector collector = new LedgerCollector(sink)) {
+            changeSource.run(processing.before(collector), relayMonitor);
             return true;
         } catch (RuntimeException e) {
-            if (!Outlet.Lost.caused(e)) {
+            if (!Collector.Lost.caused(e)) {
                 throw e;
             }
-            watch.outletLost(LandfallException.from(e));
+            relayMonitor.collectorLost(LandfallException.from(e));
             return false;
         }
     }

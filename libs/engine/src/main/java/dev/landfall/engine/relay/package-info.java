@@ -1,4 +1,4 @@
-/** Joins a feed to its target in one process, with no broker between. */
+/** Joins a change source to its target in one process, with no broker between. */
 @NullMarked
 package dev.landfall.engine.relay;
 

@@ -1,6 +1,6 @@
 package dev.landfall.engine.replay;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import java.io.InputStream;
 import java.util.HexFormat;
 import java.util.function.Consumer;

@@ -1,8 +1,8 @@
 package dev.landfall.engine.replay;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.StoredReject;
-import dev.landfall.core.row.Reject;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.ledger.StoredReject;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.RawValue;

@@ -1,23 +1,23 @@
 package dev.landfall.engine.replay;
 
-import dev.landfall.core.ledger.LastWrite;
-import dev.landfall.core.ledger.PublishedLoad;
-import dev.landfall.core.ledger.Purpose;
-import dev.landfall.core.ledger.RowOrigin;
-import dev.landfall.core.ledger.Run;
-import dev.landfall.core.ledger.StoredReject;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.TargetTable;
-import dev.landfall.engine.options.CaptureOptions;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.option.CaptureOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.engine.plan.Jobs;
-import dev.landfall.engine.run.Errand;
-import dev.landfall.engine.run.Mending;
+import dev.landfall.engine.run.BatchWriter;
+import dev.landfall.engine.run.MaintenanceRun;
+import dev.landfall.engine.target.ManagedLoad;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.formats.option.FormatOptions;
+import dev.landfall.ledger.LastWrite;
+import dev.landfall.ledger.PublishedLoad;
+import dev.landfall.ledger.Purpose;
+import dev.landfall.ledger.RowOrigin;
+import dev.landfall.ledger.Run;
+import dev.landfall.ledger.StoredReject;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,8 +40,8 @@ public final class Replay {
     /** An open reject, without its row. */
     private record Waiting(long id, int split, long position, boolean atPublish, boolean converted) {}
 
-    private final Target target;
-    private final MendedRows rows;
+    private final ManagedTarget target;
+    private final CorrectedRows rows;
     private final boolean assumeLatest;
     private final List<String> nullTexts;
     private final List<ReplayReport.Open> open = new ArrayList<>();
@@ -50,7 +50,7 @@ public final class Replay {
     private long superseded;
     private long stillRejected;
 
-    private Replay(Target target, MendedRows rows, Options options) {
+    private Replay(ManagedTarget target, CorrectedRows rows, Options options) {
         this.target = target;
         this.rows = rows;
         this.assumeLatest = options.isOn(ASSUME_LATEST);
@@ -59,13 +59,13 @@ public final class Replay {
     }
 
     /** Checks every line, and only then claims the tables and writes. */
-    public static ReplayReport run(Target target, InputStream lines, Options options) {
-        try (MendedRows rows = new MendedRows(target.ledger())) {
+    public static ReplayReport run(ManagedTarget target, InputStream lines, Options options) {
+        try (CorrectedRows rows = new CorrectedRows(target.ledger())) {
             rows.read(lines);
             Replay replay = new Replay(target, rows, options);
             return rows.ids().isEmpty()
                     ? replay.report()
-                    : new Errand(target.ledger(), "rejects replay", rows.targets())
+                    : new MaintenanceRun(target, "rejects replay", rows.targets())
                             .run(replay::tables, report -> report.exitCode() == 0);
         }
     }
@@ -143,19 +143,19 @@ public final class Replay {
 
     private void write(Run run, ReplayRule rule, List<Waiting> due) {
         RowOrigin origin = rule.load().origin();
-        TargetTable table = target.table(origin.model(), rule.current(), List.of(), rule.plan());
-        RowFeed fromSource = new RowFeed(origin, rule.current(), table.staged(), false, nullTexts);
-        RowFeed fromTarget = new RowFeed(origin, rule.current(), table.staged(), true, nullTexts);
+        ManagedLoad table = target.newLoad(origin.model(), rule.current(), List.of(), rule.plan());
+        ReplayBatches fromSource = new ReplayBatches(origin, rule.current(), table.staged(), false, nullTexts);
+        ReplayBatches fromTarget = new ReplayBatches(origin, rule.current(), table.staged(), true, nullTexts);
         List<Long> ids = due.stream().map(Waiting::id).toList();
         RowCounts counts;
-        try (Mending mending = new Mending(target, run, table, new Purpose.Mend(origin.job(), ids, true))) {
+        try (BatchWriter batchWriter = new BatchWriter(target, run, table, new Purpose.Mend(origin.job(), ids, true))) {
             long position = 0;
             for (Waiting reject : due) {
-                (reject.converted() ? fromTarget : fromSource).add(++position, rows.row(reject.id()), mending);
+                (reject.converted() ? fromTarget : fromSource).add(++position, rows.row(reject.id()), batchWriter);
             }
-            fromSource.flush(mending);
-            fromTarget.flush(mending);
-            counts = mending.publish(fromSource.rows());
+            fromSource.flush(batchWriter);
+            fromTarget.flush(batchWriter);
+            counts = batchWriter.publish(fromSource.rows());
         }
         replayed += counts.written();
         superseded += counts.filtered();

@@ -1,7 +1,7 @@
 package dev.landfall.engine.replay;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

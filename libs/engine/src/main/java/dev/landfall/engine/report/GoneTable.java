@@ -1,8 +1,8 @@
 package dev.landfall.engine.report;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
 
 /**
  * A table in the target, or an exported file, whose source table has been renamed or dropped.

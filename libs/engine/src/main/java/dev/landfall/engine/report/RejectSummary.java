@@ -1,15 +1,16 @@
 package dev.landfall.engine.report;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.error.Redaction;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.error.Redaction;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowLimit;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.formats.option.FormatOptions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -147,13 +148,12 @@ public record RejectSummary(
 
     /** Such as "3 rows were rejected". */
     public static String counted(long rejected) {
-        return SyncReport.counted(rejected, "row") + (rejected == 1 ? " was" : " were") + " rejected";
+        return Plurals.counted(rejected, "row") + (rejected == 1 ? " was" : " were") + " rejected";
     }
 
     /** Such as "3 rows are missing as rejects". */
     public static String missing(long rejects) {
-        return SyncReport.counted(rejects, "row")
-                + (rejects == 1 ? " is missing as a reject" : " are missing as rejects");
+        return Plurals.counted(rejects, "row") + (rejects == 1 ? " is missing as a reject" : " are missing as rejects");
     }
 
     /** The failure of a table with too many rejects. The outcome completes "so …". */

@@ -1,6 +1,6 @@
 package dev.landfall.engine.report;
 
-import dev.landfall.core.row.RowCounts;
+import dev.landfall.connector.row.RowCounts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;

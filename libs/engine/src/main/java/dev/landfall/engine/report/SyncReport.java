@@ -1,7 +1,8 @@
 package dev.landfall.engine.report;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowCounts;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.row.RowCounts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -89,15 +90,11 @@ public record SyncReport(
         return String.format(
                 Locale.ROOT,
                 "%s published%s%s: %s written, %,d rejected, in %.1f s.",
-                counted(tables.size() - failed - idle, "table"),
+                Plurals.counted(tables.size() - failed - idle, "table"),
                 failed == 0 ? "" : ", " + failed + " not",
                 idle == 0 ? "" : ", " + idle + " with nothing new",
-                counted(total.written(), "row"),
+                Plurals.counted(total.written(), "row"),
                 total.rejected(),
                 elapsed.toMillis() / 1000.0);
-    }
-
-    public static String counted(long number, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 }

@@ -1,6 +1,6 @@
 package dev.landfall.engine.report;
 
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 
 /** How far one table has come. */
 public record TableProgress(TablePath target, Phase phase, long rowsRead, long estimatedRows) {

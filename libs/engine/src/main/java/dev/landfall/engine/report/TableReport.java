@@ -1,11 +1,11 @@
 package dev.landfall.engine.report;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Increment;
-import dev.landfall.core.target.Write;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.target.Write;
 import dev.landfall.engine.plan.Assignment;
 import dev.landfall.engine.plan.TablePlan;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Ledger;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.source.Split;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.util.Channels;
 import dev.landfall.engine.plan.Assignment;
-import dev.landfall.engine.plan.Planned;
+import dev.landfall.engine.plan.PlanResult;
 import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.plan.TablePlan;
 import dev.landfall.engine.plan.TablePlanner;
@@ -16,6 +16,7 @@ import dev.landfall.engine.plan.Workload;
 import dev.landfall.engine.report.TablePreview;
 import dev.landfall.engine.report.TableReport;
 import dev.landfall.engine.source.Sources;
+import dev.landfall.ledger.Ledger;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -29,18 +30,20 @@ public final class DryRun {
 
     public static List<TablePreview> preview(Options typed, Consumer<String> notices) {
         Options options = Sources.settle(typed);
-        try (Ends ends = Ends.open(options)) {
-            ends.tellWaits(notices);
-            Ledger ledger = ends.target().ledger();
-            List<Assignment> assignments = Workload.of(options, ends.source(), ends.target(), missing -> {
-                        throw missing;
-                    })
+        try (SourceAndTarget sourceAndTarget = SourceAndTarget.open(options)) {
+            sourceAndTarget.tellWaits(notices);
+            Ledger ledger = sourceAndTarget.target().ledger();
+            List<Assignment> assignments = Workload.of(
+                            options, sourceAndTarget.source(), sourceAndTarget.target(), missing -> {
+                                throw missing;
+                            })
                     .assignments();
-            TablePlanner planner = new TablePlanner(options, ends.source(), ends.target(), assignments.size());
+            TablePlanner planner =
+                    new TablePlanner(options, sourceAndTarget.source(), sourceAndTarget.target(), assignments.size());
             List<TablePreview> previews = Channels.map(SyncOptions.channels(options), assignments, assignment -> {
                 try {
-                    Planned next = planner.plan(assignment, ledger.table(assignment.target()), ddl -> {});
-                    return next instanceof Planned.NothingNew nothing
+                    PlanResult next = planner.plan(assignment, ledger.table(assignment.target()), ddl -> {});
+                    return next instanceof PlanResult.NothingNew nothing
                             ? new TablePreview(
                                     TableReport.unplanned(assignment, "", nothing.notes()),
                                     0,
@@ -49,7 +52,7 @@ public final class DryRun {
                                     List.of())
                             : preview(
                                     assignment,
-                                    next instanceof Planned.Resuming resuming ? resuming.plan() : (TablePlan) next);
+                                    next instanceof PlanResult.Resuming resuming ? resuming.plan() : (TablePlan) next);
                 } catch (LandfallException e) {
                     TableReport report =
                             TableReport.unplanned(assignment, "", List.of()).with(RowCounts.NONE, List.of(), e);

@@ -1,17 +1,17 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.core.ledger.Run;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.target.Target;
-import dev.landfall.engine.options.JobOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.plan.Assignment;
 import dev.landfall.engine.plan.Resumption;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Run;
+import dev.landfall.ledger.TableRecord;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,12 @@ record EarlierLoad(@Nullable RowCounts counts, List<String> notes) {
 
     /** @param polling whether the run loads the table again and again */
     static Optional<EarlierLoad> find(
-            Options options, Assignment assignment, TableRecord record, Target target, Run run, boolean polling) {
+            Options options,
+            Assignment assignment,
+            TableRecord record,
+            ManagedTarget target,
+            Run run,
+            boolean polling) {
         TableRecord.Published published = record.published();
         if (published != null && published.runId() == run.id() && !polling) {
             // The commit went through, though word of it never came back.
@@ -51,7 +56,7 @@ record EarlierLoad(@Nullable RowCounts counts, List<String> notes) {
                 appended.counts(), List.of("Appended by the run that was interrupted, and not again.")));
     }
 
-    private static boolean wasLoadedOnce(Options options, Assignment assignment, Target target, Run run) {
+    private static boolean wasLoadedOnce(Options options, Assignment assignment, ManagedTarget target, Run run) {
         TablePath table = assignment.target();
         boolean appendsInSeries =
                 options.has(SyncOptions.SERIES) && options.is(WriteOptions.MODE, WriteOptions.Mode.APPEND);

@@ -1,10 +1,11 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.SyncReport;
@@ -160,7 +161,7 @@ public final class Follow {
                 notices.accept("%s: %s written, %s rejected.%s"
                         .formatted(
                                 table.target(),
-                                SyncReport.counted(counts.written(), "row"),
+                                Plurals.counted(counts.written(), "row"),
                                 counts.rejected(),
                                 RejectSummary.sentences(table.firstRejects())));
                 (first ? table.notes() : table.ddl())

@@ -1,6 +1,6 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.core.ledger.Flow;
+import dev.landfall.ledger.StreamRate;
 import java.util.Objects;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the ledger, from a thread of its own, that a run which follows is alive, and why it cannot poll if it cannot. */
 final class FollowHeartbeat implements AutoCloseable {
-    private final Link link;
+    private final RunConnections runConnections;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
         Thread thread = new Thread(task, "heartbeat");
         thread.setDaemon(true);
@@ -18,9 +18,10 @@ final class FollowHeartbeat implements AutoCloseable {
     private volatile @Nullable String trouble;
 
     @SuppressWarnings("FutureReturnValueIgnored") // The timer is shut down as a whole.
-    FollowHeartbeat(Link link) {
-        this.link = link;
-        timer.scheduleWithFixedDelay(this::beat, Flow.BEAT.toMillis(), Flow.BEAT.toMillis(), TimeUnit.MILLISECONDS);
+    FollowHeartbeat(RunConnections runConnections) {
+        this.runConnections = runConnections;
+        timer.scheduleWithFixedDelay(
+                this::beat, StreamRate.BEAT.toMillis(), StreamRate.BEAT.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** A change is told at once. */
@@ -33,7 +34,7 @@ final class FollowHeartbeat implements AutoCloseable {
 
     private synchronized void beat() {
         try {
-            link.beat(trouble);
+            runConnections.beat(trouble);
         } catch (RuntimeException e) {
             // The next poll meets the same outage and tells of it. Meanwhile status finds the run silent.
         }

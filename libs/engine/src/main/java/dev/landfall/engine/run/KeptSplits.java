@@ -1,11 +1,12 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.core.ledger.UnfinishedLoad;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowChecksum;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitReader;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowChecksum;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitReader;
+import dev.landfall.connector.util.Channels;
 import dev.landfall.engine.plan.TablePlan;
+import dev.landfall.ledger.UnfinishedLoad;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;

@@ -2,16 +2,16 @@ package dev.landfall.engine.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.name.Digest;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.source.Increment;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitPlan;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.target.Write;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitPlan;
+import dev.landfall.connector.source.SplitReader;
+import dev.landfall.connector.target.Write;
 import dev.landfall.engine.plan.TablePlan;
 import java.security.MessageDigest;
 import java.util.List;

@@ -1,16 +1,16 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowChecksum;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.core.target.SplitWriter;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowChecksum;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.SplitReader;
 import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.report.TableProgress;
-import dev.landfall.engine.transform.TransformedRead;
-import dev.landfall.engine.transform.Transformer;
+import dev.landfall.engine.target.StagedSplit;
+import dev.landfall.transform.TransformedScan;
+import dev.landfall.transform.Transformer;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class SplitCopy implements AutoCloseable {
     private final TableState table;
     private final RowProcessor processor;
-    private final SplitWriter writer;
+    private final StagedSplit writer;
     private final SplitReader reader;
     private final @Nullable Transformer transformer;
     private final @Nullable RowChecksum checksum;
@@ -35,13 +35,13 @@ public final class SplitCopy implements AutoCloseable {
     SplitCopy(SplitTask task) {
         this.table = task.table();
         this.processor = task.plan().mapping().processor();
-        TableRead rows = task.plan().read();
-        this.transformer = rows instanceof TransformedRead transformed ? transformed.transformer() : null;
+        Scan rows = task.plan().read();
+        this.transformer = rows instanceof TransformedScan transformed ? transformed.transformer() : null;
         this.checksum = task.plan().checksKeptSplits() ? new RowChecksum() : null;
         this.writer = task.plan().table().write(task.load(), task.split());
         try {
             this.reader = table.pace(
-                    rows instanceof TransformedRead transformed
+                    rows instanceof TransformedScan transformed
                             ? transformed.openUntransformed(task.split())
                             : rows.open(task.split()));
         } catch (RuntimeException e) {

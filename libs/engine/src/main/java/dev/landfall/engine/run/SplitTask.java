@@ -1,8 +1,8 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.core.ledger.Load;
-import dev.landfall.core.source.Split;
+import dev.landfall.connector.source.Split;
 import dev.landfall.engine.plan.TablePlan;
+import dev.landfall.ledger.Load;
 
 /** A split that is waiting for a channel. */
 public record SplitTask(TableState table, TablePlan plan, Load load, Split split) {

@@ -3,23 +3,24 @@ package dev.landfall.engine.run;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Ledger;
-import dev.landfall.core.ledger.Run;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.RecordSource;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.JobOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.util.Channels;
+import dev.landfall.connector.util.RateLimit;
 import dev.landfall.engine.plan.TablePlanner;
 import dev.landfall.engine.plan.Workload;
 import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.source.Sources;
-import dev.landfall.engine.throttle.Ceiling;
 import dev.landfall.engine.throttle.Throttle;
+import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.Run;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,12 +43,12 @@ public final class SyncRun implements AutoCloseable {
     private static final int LONGEST_WAIT_SECONDS = 30;
 
     private final Consumer<String> notices;
-    private final Link link;
+    private final RunConnections runConnections;
     private final Throttle throttle;
     private final long started = System.nanoTime();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Map<TablePath, PollMemory> polls = new HashMap<>();
-    private final Upkeep upkeep;
+    private final StatusRecorder statusRecorder;
     private Options options;
     private @Nullable Set<TablePath> surveyed;
     private volatile List<GoneTable> gone = List.of();
@@ -56,7 +57,7 @@ public final class SyncRun implements AutoCloseable {
     private volatile @Nullable LandfallException stopReason;
     private volatile Runnable beforeStop = () -> {};
     private @Nullable TablePlanner planner;
-    private Breadth breadth = new Breadth(1, 1);
+    private Concurrency concurrency = new Concurrency(1, 1);
     private boolean firstPoll = true;
 
     private int retries;
@@ -65,9 +66,9 @@ public final class SyncRun implements AutoCloseable {
     public SyncRun(Options typed, Consumer<String> notices) {
         this.options = Sources.settle(typed);
         this.notices = notices;
-        this.link = new Link(options);
-        this.upkeep = new Upkeep(options);
-        this.throttle = new Throttle(Ceiling.of(options));
+        this.runConnections = new RunConnections(options);
+        this.statusRecorder = new StatusRecorder(options);
+        this.throttle = new Throttle(RateLimit.of(options));
         options.get(SyncOptions.TIMEOUT)
                 .ifPresent(limit -> CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS)
                         .execute(() -> stop("The run took longer than " + SyncOptions.TIMEOUT + " "
@@ -84,12 +85,12 @@ public final class SyncRun implements AutoCloseable {
 
     /** Known once the run has been planned. */
     public long id() {
-        return requireNonNull(link.runId());
+        return requireNonNull(runConnections.runId());
     }
 
     /** The target's, while {@link #isPlanned}. */
     public Ledger ledger() {
-        return link.ends().target().ledger();
+        return runConnections.ends().target().ledger();
     }
 
     /** Whether the last planning got to its end, and the run has not been stopped since. */
@@ -114,22 +115,26 @@ public final class SyncRun implements AutoCloseable {
         List<TableRun> due = interrupted();
         planner = null;
         try {
-            Ends ends = link.ends();
+            SourceAndTarget ends = runConnections.ends();
             ends.tellWaits(notices);
             // Files and replies are parsed here, which takes cores.
-            breadth = ends.source() instanceof RecordSource
-                    ? new Breadth(channels(), channels())
-                    : Breadth.forDatabase(options, link.wasCut());
+            concurrency = ends.source() instanceof RecordSource
+                    ? new Concurrency(channels(), channels())
+                    : Concurrency.forDatabase(options, runConnections.wasCut());
             if (fresh) {
                 due = assign(ends);
             } else {
-                link.run().claim(due.stream().map(TableRun::target).toList(), Map.of());
+                ends.target()
+                        .claim(
+                                runConnections.run(),
+                                due.stream().map(TableRun::target).toList(),
+                                Map.of());
             }
-            Run run = link.run();
+            Run run = runConnections.run();
             TablePlanner planning =
                     new TablePlanner(options, ends.source(), ends.target(), fresh ? due.size() : tables.size());
             // No split may be opened until every cursor's position has been found.
-            Channels.each(breadth.of(due.size()), due, table -> table.plan(planning, ends.target(), run));
+            Channels.each(concurrency.of(due.size()), due, table -> table.plan(planning, ends.target(), run));
             if (fresh && firstPoll) {
                 planning.unusedRules().check().forEach(notices);
             }
@@ -152,7 +157,7 @@ public final class SyncRun implements AutoCloseable {
         return tables.stream().filter(table -> table.state().isInterrupted()).toList();
     }
 
-    private List<TableRun> assign(Ends ends) {
+    private List<TableRun> assign(SourceAndTarget ends) {
         Workload workload;
         try {
             workload = Workload.of(options, ends.source(), ends.target(), missing -> {
@@ -170,7 +175,7 @@ public final class SyncRun implements AutoCloseable {
             throw e;
         }
         findGone(ends, Set.copyOf(workload.targets()));
-        link.run().claim(workload.targets(), workload.chosenNames());
+        ends.target().claim(runConnections.run(), workload.targets(), workload.chosenNames());
         workload.targets().stream().map(TablePath::schema).distinct().forEach(ends.target()::createSchema);
         boolean following = options.isOn(CursorOptions.FOLLOW);
         return workload.assignments().stream()
@@ -183,7 +188,7 @@ public final class SyncRun implements AutoCloseable {
     }
 
     /** A run that follows looks again only when its tables are other ones. */
-    private void findGone(Ends ends, Set<TablePath> assigned) {
+    private void findGone(SourceAndTarget ends, Set<TablePath> assigned) {
         if (!assigned.equals(surveyed)) {
             gone = new GoneTables(options, ends.source(), ends.target().ledger().monitoring()).mark(assigned);
             surveyed = assigned;
@@ -200,7 +205,7 @@ public final class SyncRun implements AutoCloseable {
 
     /** Does the work for each of those splits, on as many threads as suit them. */
     public <R> List<R> copy(List<SplitTask> splits, Function<SplitTask, R> work) {
-        return breadth.map(splits, SplitTask::isSmall, work);
+        return concurrency.map(splits, SplitTask::isSmall, work);
     }
 
     /** Publishes each table whose splits are all in, and records what became of the others. */
@@ -208,17 +213,17 @@ public final class SyncRun implements AutoCloseable {
         if (planner == null || isStopped()) {
             return;
         }
-        Ends ends = link.ends();
-        Run run = link.run();
+        SourceAndTarget ends = runConnections.ends();
+        Run run = runConnections.run();
         // The source's snapshot has served, and holding it would keep old row versions there.
         ends.source().release();
-        Publishing publishing = new Publishing(tables, ends.target());
+        CommitPhase publishing = new CommitPhase(tables, ends.target());
         publishing.conclude(run, channels()).ifPresent(this::fail);
         if (report().exitCode() == 0) {
             publishing.runAfterAll(planner.statementsAfterAll()).ifPresent(this::fail);
         }
         try {
-            upkeep.record(tables, ends.target(), run.id());
+            statusRecorder.record(tables, ends.target(), run.id());
         } catch (LandfallException e) {
             // The tables are published all the same, and an outage has been told of already.
             if (report().exitCode() == 0) {
@@ -244,7 +249,7 @@ public final class SyncRun implements AutoCloseable {
         }
         Duration wait = backOff(retries++);
         notices.accept("%s Trying again in %s s.".formatted(trouble, wait.toSeconds()));
-        link.cut();
+        runConnections.cut();
         if (stopped.await(wait.toMillis(), TimeUnit.MILLISECONDS)) {
             return false;
         }
@@ -258,7 +263,7 @@ public final class SyncRun implements AutoCloseable {
     boolean wasCutBeforeItsTables() {
         LandfallException error = failure;
         return tables.isEmpty()
-                && link.hasReachedBoth()
+                && runConnections.hasReachedBoth()
                 && error != null
                 && error.kind() == LandfallException.Kind.TRANSIENT;
     }
@@ -274,7 +279,7 @@ public final class SyncRun implements AutoCloseable {
             options = options.with(CursorOptions.START_FROM, List.of()).with(SyncOptions.TAKE_OVER, List.of());
         }
         if (reconnect) {
-            link.cut();
+            runConnections.cut();
         }
         firstPoll &= wasCutBeforeItsTables();
         tables = List.of();
@@ -295,7 +300,7 @@ public final class SyncRun implements AutoCloseable {
         stopReason = reason;
         stopped.countDown();
         tables.forEach(table -> table.state().fail(reason));
-        link.interrupt();
+        runConnections.interrupt();
     }
 
     /** Sets what a stop does first, while the run still has its tables and its lock. */
@@ -304,7 +309,7 @@ public final class SyncRun implements AutoCloseable {
     }
 
     FollowHeartbeat startHeartbeat() {
-        return new FollowHeartbeat(link);
+        return new FollowHeartbeat(runConnections);
     }
 
     boolean isFirstPoll() {
@@ -341,7 +346,7 @@ public final class SyncRun implements AutoCloseable {
 
     public SyncReport report() {
         return new SyncReport(
-                link.runId(),
+                runConnections.runId(),
                 tables.stream().map(TableRun::report).toList(),
                 failure,
                 Duration.ofNanos(System.nanoTime() - started),
@@ -351,13 +356,13 @@ public final class SyncRun implements AutoCloseable {
     @Override
     public void close() {
         try {
-            if (link.isUp() && !isStopped() && !options.isOn(JobOptions.ENDS_WITH_JOB)) {
-                link.run().finish(report().exitCode() == 0);
+            if (runConnections.isUp() && !isStopped() && !options.isOn(JobOptions.ENDS_WITH_JOB)) {
+                runConnections.run().finish(report().exitCode() == 0);
             }
         } catch (LandfallException e) {
             notices.accept("The end of the run could not be recorded. " + e.getMessage());
         } finally {
-            link.cut();
+            runConnections.cut();
         }
     }
 }

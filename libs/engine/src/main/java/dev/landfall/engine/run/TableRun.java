@@ -3,35 +3,36 @@ package dev.landfall.engine.run;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.ledger.Job;
-import dev.landfall.core.ledger.Load;
-import dev.landfall.core.ledger.Purpose;
-import dev.landfall.core.ledger.Run;
-import dev.landfall.core.ledger.TableRecord;
-import dev.landfall.core.ledger.UnfinishedLoad;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.CursorRead;
-import dev.landfall.core.target.Publication;
-import dev.landfall.core.target.Target;
-import dev.landfall.core.target.Write;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.CursorScan;
+import dev.landfall.connector.target.CommitResult;
+import dev.landfall.connector.target.Write;
 import dev.landfall.engine.plan.Assignment;
 import dev.landfall.engine.plan.EmptyReplacement;
 import dev.landfall.engine.plan.Jobs;
-import dev.landfall.engine.plan.Planned;
+import dev.landfall.engine.plan.PlanResult;
 import dev.landfall.engine.plan.TablePlan;
 import dev.landfall.engine.plan.TablePlanner;
 import dev.landfall.engine.report.RejectSummary;
-import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.report.TableProgress.Phase;
 import dev.landfall.engine.report.TableReport;
+import dev.landfall.engine.target.CommitInDoubt;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.engine.throttle.Throttle;
+import dev.landfall.ledger.Job;
+import dev.landfall.ledger.Load;
+import dev.landfall.ledger.Purpose;
+import dev.landfall.ledger.Run;
+import dev.landfall.ledger.TableRecord;
+import dev.landfall.ledger.UnfinishedLoad;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -82,7 +83,7 @@ final class TableRun {
         return state;
     }
 
-    void plan(TablePlanner planner, Target target, Run run) {
+    void plan(TablePlanner planner, ManagedTarget target, Run run) {
         state.reset();
         load = null;
         startOver = null;
@@ -96,15 +97,15 @@ final class TableRun {
                 skip(earlier.counts(), earlier.notes());
                 return;
             }
-            Planned next = planner.plan(assignment, record, ddl -> run.propose(target(), ddl));
-            if (next instanceof Planned.Resuming resuming) {
+            PlanResult next = planner.plan(assignment, record, ddl -> run.propose(target(), ddl));
+            if (next instanceof PlanResult.Resuming resuming) {
                 startOver = resuming.startOver();
                 next = resuming.plan();
             }
             if (next instanceof TablePlan planned) {
                 parents = planned.table().parents();
                 plan = planned;
-            } else if (next instanceof Planned.NothingNew nothing) {
+            } else if (next instanceof PlanResult.NothingNew nothing) {
                 if (record.positions().containsKey(nothing.job().fingerprint())) {
                     run.confirm(target(), nothing.job(), nothing.position());
                 }
@@ -130,7 +131,7 @@ final class TableRun {
         }
     }
 
-    void stage(Target target, Run run) {
+    void stage(ManagedTarget target, Run run) {
         TablePlan planned = plan;
         if (planned == null || !state.isSound(Phase.WAITING)) {
             return;
@@ -143,7 +144,7 @@ final class TableRun {
             }
             UnfinishedLoad abandoned = planned.resumption().abandoned();
             if (abandoned != null) {
-                Mending.abandon(target, run, target(), abandoned.id());
+                BatchWriter.abandon(target, run, abandoned.commitId());
             }
             if (polls != null && polls.isQuiet(planned)) {
                 run.confirm(target(), planned.purpose().job(), planned.purpose().position());
@@ -182,7 +183,7 @@ final class TableRun {
     }
 
     /** Publishes the table if it can be, and otherwise records why not. */
-    void conclude(Target target, Run run) {
+    void conclude(ManagedTarget target, Run run) {
         RowCounts counts = state.counts();
         if (state.isSound(Phase.STAGED) && !state.limit().passedBy(counts.rejected(), counts.read())) {
             publish(target, requireNonNull(plan), requireNonNull(load));
@@ -202,7 +203,7 @@ final class TableRun {
     }
 
     /** They are read from the ledger, since they may have been found in other processes, or by the target itself. */
-    private void findFirstRejects(Target target) {
+    private void findFirstRejects(ManagedTarget target) {
         Load begun = load;
         if (begun != null && state.counts().rejected() > 0 && state.phase() != Phase.FAILED && !state.isInterrupted()) {
             try {
@@ -219,7 +220,7 @@ final class TableRun {
         return state.phase() == Phase.DONE && load != null ? Optional.ofNullable(plan) : Optional.empty();
     }
 
-    private void publish(Target target, TablePlan planned, Load begun) {
+    private void publish(ManagedTarget target, TablePlan planned, Load begun) {
         state.enter(Phase.PUBLISHING);
         try {
             if (addsToRows && target.countRows(target(), 1).orElse(1) == 0) {
@@ -230,7 +231,7 @@ final class TableRun {
             options.get(WriteOptions.MAX_SHRINK)
                     .ifPresent(shrink -> planned.checkShrink(begun, shrink, staged.written()));
             EmptyReplacement.check(options, target(), staged.written(), planned.table()::rowsToReplace);
-            Publication publication =
+            CommitResult publication =
                     planned.table().publish(begun, planned.mapping().rows(), staged, state.limit());
             if (!publication.published()) {
                 state.recount(publication.counts());
@@ -255,9 +256,9 @@ final class TableRun {
         if (options.isOn(CursorOptions.PURGE_CHANGES)
                 && !tried
                 && planned != null
-                && planned.read() instanceof CursorRead changes) {
+                && planned.read() instanceof CursorScan changes) {
             try {
-                notes.add("Purged " + SyncReport.counted(changes.purge(), "change") + " from the source.");
+                notes.add("Purged " + Plurals.counted(changes.purge(), "change") + " from the source.");
             } catch (LandfallException e) {
                 state.overrule(new LandfallException(
                         e.kind() == LandfallException.Kind.USAGE ? e.kind() : LandfallException.Kind.FAILED,
@@ -268,17 +269,18 @@ final class TableRun {
     }
 
     /** An interrupted load stays as it is, to be resumed; and a job that never got to load another's table leaves no mark. */
-    private void record(LandfallException error, Target target, Run run) {
+    private void record(LandfallException error, ManagedTarget target, Run run) {
         Load begun = load;
         boolean news = polls == null || polls.isNews(error);
         if (error.kind() == LandfallException.Kind.TRANSIENT
+                || CommitInDoubt.caused(error)
                 || error.kind() == LandfallException.Kind.ALREADY_RUNNING
                 || (begun == null && (anothersTable || !news))) {
             return;
         }
         try {
             if (begun != null) {
-                Mending.discard(target, run, target(), begun.id());
+                BatchWriter.discard(target, run, begun.commitId());
             }
             Job job = assignment.job();
             run.fail(

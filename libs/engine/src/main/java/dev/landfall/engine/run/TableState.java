@@ -1,10 +1,10 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.row.RowLimit;
-import dev.landfall.core.source.SplitReader;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.row.RowLimit;
+import dev.landfall.connector.source.SplitReader;
 import dev.landfall.engine.plan.Assignment;
 import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.TableProgress;

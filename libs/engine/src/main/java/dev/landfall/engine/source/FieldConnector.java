@@ -1,15 +1,15 @@
 package dev.landfall.engine.source;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.source.Source;
-import dev.landfall.engine.options.CursorOptions;
-import dev.landfall.engine.options.MappingOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.OptionTaker;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.source.Source;
 import dev.landfall.engine.options.OptionRules;
-import dev.landfall.engine.options.OptionTaker;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
 import java.util.stream.Stream;
 
 /** Opens a source of one table, which its options describe and which is read whole at every run. */

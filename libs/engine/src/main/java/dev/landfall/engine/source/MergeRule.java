@@ -1,8 +1,8 @@
 package dev.landfall.engine.source;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.name.Glob;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Glob;
+import dev.landfall.connector.schema.TablePath;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -3,14 +3,14 @@ package dev.landfall.engine.source;
 import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.name.Glob;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.ServerStamp;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Glob;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.ServerStamp;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -163,7 +163,7 @@ final class MergedSource implements Source {
     }
 
     @Override
-    public TableRead read(SourceTable table, Selection selection) {
+    public Scan read(SourceTable table, Selection selection) {
         List<Member> members = groups().get(table.path());
         if (members == null) {
             throw LandfallException.usage("The source has no table " + table.path() + ".");
@@ -188,7 +188,7 @@ final class MergedSource implements Source {
                         members.stream().noneMatch(member -> member.shard().equals(shard)))
                 .map(shard -> "The shard %s shows this login no part of %s.".formatted(shard.label(), table.path()))
                 .toList();
-        return new MergedRead(
+        return new MergedScan(
                 parts, MergedModel.of(table.path(), parts, !selection.key().isEmpty()), notes);
     }
 

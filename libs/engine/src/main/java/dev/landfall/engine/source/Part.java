@@ -1,7 +1,7 @@
 package dev.landfall.engine.source;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.source.Scan;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -10,7 +10,7 @@ import java.util.function.Supplier;
  *
  * @param label what its rows are marked with
  */
-record Part(String label, TableRead read) {
+record Part(String label, Scan read) {
     /** Does some work on a shard, whose label then leads any error. */
     static <T> T naming(String label, Supplier<T> work) {
         try {
@@ -24,7 +24,7 @@ record Part(String label, TableRead read) {
         return new LandfallException(cause.kind(), "In the shard " + label + ": " + cause.getMessage(), cause);
     }
 
-    <T> T call(Function<TableRead, T> work) {
+    <T> T call(Function<Scan, T> work) {
         return naming(label, () -> work.apply(read));
     }
 }

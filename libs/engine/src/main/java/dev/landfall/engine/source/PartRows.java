@@ -2,14 +2,14 @@ package dev.landfall.engine.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.convert.ColumnFormats;
-import dev.landfall.core.convert.RowConverter;
-import dev.landfall.core.row.Fields;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.convert.ColumnFormats;
+import dev.landfall.connector.convert.RowConverter;
+import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -1,11 +1,11 @@
 package dev.landfall.engine.source;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.Split;
-import dev.landfall.core.source.SplitReader;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitReader;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.landfall.engine.source;
 
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.ServerStamp;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.TableRead;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.ServerStamp;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,7 @@ record QuerySource(Source source, TablePath path, String select) implements Sour
     }
 
     @Override
-    public TableRead read(SourceTable table, Selection selection) {
+    public Scan read(SourceTable table, Selection selection) {
         return source.query(path, select, selection);
     }
 

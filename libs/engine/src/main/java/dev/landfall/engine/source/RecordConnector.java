@@ -1,9 +1,9 @@
 package dev.landfall.engine.source;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.source.RecordSource;
-import dev.landfall.engine.options.OptionTaker;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.option.OptionTaker;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.source.RecordSource;
 
 /** Opens sources that have records rather than tables, such as files and APIs. */
 public interface RecordConnector extends OptionTaker {

@@ -1,10 +1,10 @@
 package dev.landfall.engine.source;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.name.Digest;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Source;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Source;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -2,14 +2,14 @@ package dev.landfall.engine.source;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.Source;
-import dev.landfall.core.source.SourceTable;
-import dev.landfall.core.source.TableRead;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SourceOptions;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -61,8 +61,8 @@ record UnionSource(List<Source> databases, TablePath path, List<Query> queries) 
     }
 
     @Override
-    public TableRead read(SourceTable table, Selection selection) {
-        return new UnionRead(queries.stream()
+    public Scan read(SourceTable table, Selection selection) {
+        return new UnionScan(queries.stream()
                 .map(query -> databases.get(query.database()).query(path, query.select(), selection))
                 .toList());
     }

@@ -1,9 +1,10 @@
 package dev.landfall.engine.throttle;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.source.SplitReader;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.source.SplitReader;
+import dev.landfall.connector.util.RateLimit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -34,13 +35,13 @@ public final class Throttle {
         void sleep(long nanos) throws InterruptedException;
     }
 
-    private final Ceiling whole;
-    private volatile Ceiling ceiling;
+    private final RateLimit whole;
+    private volatile RateLimit rateLimit;
     private final Timer timer;
     private @Nullable Long paidUntil;
 
-    public Throttle(Ceiling ceiling) {
-        this(ceiling, new Timer() {
+    public Throttle(RateLimit rateLimit) {
+        this(rateLimit, new Timer() {
             @Override
             public long now() {
                 return System.nanoTime();
@@ -53,15 +54,15 @@ public final class Throttle {
         });
     }
 
-    Throttle(Ceiling ceiling, Timer timer) {
-        this.whole = ceiling;
-        this.ceiling = ceiling;
+    Throttle(RateLimit rateLimit, Timer timer) {
+        this.whole = rateLimit;
+        this.rateLimit = rateLimit;
         this.timer = timer;
     }
 
     /** From now on keeps to an equal share of the ceiling, of which other processes have the rest. */
     public void shareAmong(int sharers) {
-        ceiling = new Ceiling(whole.bytes() / sharers, whole.rows() / sharers);
+        rateLimit = new RateLimit(whole.bytes() / sharers, whole.rows() / sharers);
     }
 
     /**
@@ -70,7 +71,7 @@ public final class Throttle {
      * @param abandoned whether the rows are no longer wanted, which ends a wait
      */
     public SplitReader pace(SplitReader reader, BooleanSupplier abandoned) {
-        return ceiling.isNone()
+        return rateLimit.isNone()
                 ? reader
                 : new SplitReader() {
                     private Iterator<RowBatch> slices = Collections.emptyIterator();
@@ -113,7 +114,7 @@ public final class Throttle {
                 bytes += good
                         ? batch.offset(row + 1) - batch.offset(row)
                         : rejects.get(reject).row().length();
-                if (count > 1 && ceiling.seconds(bytes, count) > SLICE_SECONDS) {
+                if (count > 1 && rateLimit.seconds(bytes, count) > SLICE_SECONDS) {
                     break;
                 } else if (good) {
                     row++;
@@ -133,7 +134,7 @@ public final class Throttle {
                 + rows.rejects().stream()
                         .mapToLong(reject -> reject.row().length())
                         .sum();
-        long due = reserve((long) Math.ceil(ceiling.seconds(bytes, rows.read()) / PACE * 1e9));
+        long due = reserve((long) Math.ceil(rateLimit.seconds(bytes, rows.read()) / PACE * 1e9));
         try {
             for (long left = due - timer.now(); left > 0 && !abandoned.getAsBoolean(); left = due - timer.now()) {
                 timer.sleep(Math.min(left, NAP));

@@ -3,9 +3,10 @@ package dev.landfall.engine.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.engine.options.OptionCatalog;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AppArgumentsTest {
     private static Options options(String json, String... arguments) {
         return new AppArguments(List.of(arguments), Map.of("SPRING_APPLICATION_JSON", json, "NAME", "x", "KEY", "y"))
-                .options(SyncOptions.ALL);
+                .options(OptionCatalog.ALL);
     }
 
     @Test
@@ -31,7 +32,7 @@ class AppArgumentsTest {
                 "app.table-sync.0=--retries=1",
                 "launch=abc,java.lang.String");
 
-        assertThat(SyncOptions.ALL.stream().filter(options::has).map(option -> option + "=" + options.typed(option)))
+        assertThat(OptionCatalog.ALL.stream().filter(options::has).map(option -> option + "=" + options.typed(option)))
                 .containsExactlyInAnyOrder(
                         "--source=[shop]",
                         "--table=[c]",
@@ -112,7 +113,7 @@ class AppArgumentsTest {
                 "--header-2=X-Api-Key:hidden",
                 "--body={\"appSecret\":\"hidden\"}",
                 "--token-url=https://h/t?client_secret=hidden")) {
-            assertThatThrownBy(() -> new AppArguments(List.of(argument), Map.of()).options(SyncOptions.ALL))
+            assertThatThrownBy(() -> new AppArguments(List.of(argument), Map.of()).options(OptionCatalog.ALL))
                     .hasMessageContaining("cannot hold")
                     .hasMessageNotContaining("hidden");
         }

@@ -3,16 +3,17 @@ package dev.landfall.engine.throttle;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.row.Filtered;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.source.SplitReader;
-import dev.landfall.engine.options.RateOptions;
+import dev.landfall.connector.option.RateOptions;
+import dev.landfall.connector.row.Filtered;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.SplitReader;
+import dev.landfall.connector.util.RateLimit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -75,8 +76,8 @@ class ThrottleTest implements Throttle.Timer {
     })
     void threeChannelsStayUnderTheCeilingInAnyThreeSecondsAndWithinATenthOfIt(double bytes, double rows) {
         Random random = new Random(7);
-        Ceiling ceiling = new Ceiling(bytes, rows);
-        Throttle throttle = new Throttle(ceiling, this);
+        RateLimit rateLimit = new RateLimit(bytes, rows);
+        Throttle throttle = new Throttle(rateLimit, this);
         List<SplitReader> channels = Stream.generate(() -> throttle.pace(endless(random), () -> false))
                 .limit(3)
                 .toList();
@@ -90,18 +91,18 @@ class ThrottleTest implements Throttle.Timer {
         }
 
         for (Passed first : passed) {
-            assertThat(seconds(ceiling, passed, first.at(), first.at() + 3 * SECOND))
+            assertThat(seconds(rateLimit, passed, first.at(), first.at() + 3 * SECOND))
                     .isLessThanOrEqualTo(3);
         }
-        assertThat(seconds(ceiling, passed, 0, SECOND)).isLessThanOrEqualTo(1);
-        assertThat(seconds(ceiling, passed, 0, 20 * SECOND)).isGreaterThanOrEqualTo(18);
+        assertThat(seconds(rateLimit, passed, 0, SECOND)).isLessThanOrEqualTo(1);
+        assertThat(seconds(rateLimit, passed, 0, 20 * SECOND)).isGreaterThanOrEqualTo(18);
     }
 
-    private static double seconds(Ceiling ceiling, List<Passed> passed, long from, long to) {
+    private static double seconds(RateLimit rateLimit, List<Passed> passed, long from, long to) {
         List<Passed> within = passed.stream()
                 .filter(slice -> slice.at() >= from && slice.at() <= to)
                 .toList();
-        return ceiling.seconds(
+        return rateLimit.seconds(
                 within.stream().mapToLong(Passed::bytes).sum(),
                 within.stream().mapToLong(Passed::rows).sum());
     }
@@ -110,7 +111,7 @@ class ThrottleTest implements Throttle.Timer {
     void slicesHaveEveryRowRejectAndCountOnce() {
         RowBatch batch = requireNonNull(endless(new Random(1)).next()).withCounts(3, new Filtered(2, 0));
 
-        List<RowBatch> slices = new Throttle(new Ceiling(Double.POSITIVE_INFINITY, 500), this).slices(batch);
+        List<RowBatch> slices = new Throttle(new RateLimit(Double.POSITIVE_INFINITY, 500), this).slices(batch);
 
         assertThat(slices).allMatch(slice -> slice.size() + slice.rejects().size() <= 10);
         assertThat(slices.stream().flatMap(ThrottleTest::rows))
@@ -129,7 +130,7 @@ class ThrottleTest implements Throttle.Timer {
     void aWaitEndsWhenTheRowsAreNoLongerWanted() {
         long start = now;
 
-        new Throttle(new Ceiling(1, 1), this)
+        new Throttle(new RateLimit(1, 1), this)
                 .await(requireNonNull(endless(new Random(1)).next()), () -> now - start > SECOND);
 
         assertThat(now - start).isBetween(SECOND, 2 * SECOND);

@@ -2,8 +2,8 @@ package dev.landfall.formats.connect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.Packed;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.schema.SourceName;
 import dev.landfall.formats.connect.Documents.Document;
 import java.util.Collections;
 import java.util.HashMap;

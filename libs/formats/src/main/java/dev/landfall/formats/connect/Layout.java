@@ -1,9 +1,9 @@
 package dev.landfall.formats.connect;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.landfall.formats.connect;
 
-import dev.landfall.core.ledger.SourceName;
+import dev.landfall.connector.schema.SourceName;
 
 /** What a Kafka record turned out to be. */
 public sealed interface Message permits RowMessage, Message.Truncate, Message.Ignored, Message.Unreadable {

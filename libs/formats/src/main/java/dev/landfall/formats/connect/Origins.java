@@ -2,8 +2,8 @@ package dev.landfall.formats.connect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
 
 /** Finds the source and the table that a message speaks of. */
 final class Origins {

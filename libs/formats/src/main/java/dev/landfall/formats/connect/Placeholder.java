@@ -2,7 +2,7 @@ package dev.landfall.formats.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.schema.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Base64;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.ControlColumns;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.target.Write;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.Write;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;

@@ -2,8 +2,8 @@ package dev.landfall.formats.connect;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.DataType;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.DataType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 

@@ -1,9 +1,9 @@
 package dev.landfall.formats.connect;
 
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;

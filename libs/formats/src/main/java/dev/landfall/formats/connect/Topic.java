@@ -1,6 +1,6 @@
 package dev.landfall.formats.connect;
 
-import dev.landfall.core.ledger.SourceName;
+import dev.landfall.connector.schema.SourceName;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;

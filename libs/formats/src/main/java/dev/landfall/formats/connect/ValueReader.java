@@ -1,9 +1,9 @@
 package dev.landfall.formats.connect;
 
-import dev.landfall.core.convert.ValueParser;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.convert.ValueParser;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import java.util.HexFormat;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;

@@ -3,8 +3,8 @@ package dev.landfall.formats.connect;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

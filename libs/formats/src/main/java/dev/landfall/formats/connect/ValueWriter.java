@@ -2,10 +2,10 @@ package dev.landfall.formats.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.row.Fields;
-import dev.landfall.core.row.Packed;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.landfall.formats.model;
 
-import dev.landfall.core.convert.DatePattern;
-import dev.landfall.core.schema.DataType;
+import dev.landfall.connector.convert.DatePattern;
+import dev.landfall.connector.schema.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

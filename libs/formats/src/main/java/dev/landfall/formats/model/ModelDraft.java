@@ -2,8 +2,8 @@ package dev.landfall.formats.model;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeNames;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeNames;
 import dev.landfall.formats.record.ReadSettings;
 import java.util.LinkedHashMap;
 import java.util.Map;

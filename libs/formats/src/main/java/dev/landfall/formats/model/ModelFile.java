@@ -1,9 +1,9 @@
 package dev.landfall.formats.model;
 
-import dev.landfall.core.convert.DatePattern;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeNames;
+import dev.landfall.connector.convert.DatePattern;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeNames;
 import dev.landfall.formats.yaml.Yaml;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -73,7 +73,7 @@ final class ColumnSums {
         mayBeLabelled = false;
         for (int column = 0; column < columns; column++) {
             int index = column * Amounts.READINGS;
-            blank[column] = RowLooks.isBlank(row, column) || isNullWord(row, column);
+            blank[column] = RowPatterns.isBlank(row, column) || isNullWord(row, column);
             filled += blank[column] ? 0 : 1;
             if (!blank[column] && Amounts.read(row.chars(), row.start(column), row.end(column), values, index)) {
                 numbers++;

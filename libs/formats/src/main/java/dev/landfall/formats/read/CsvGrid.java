@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.Format;
@@ -35,12 +35,12 @@ final class CsvGrid implements Grid {
     private final String separator;
     private final boolean padded;
     private final @Nullable StrayQuotes strayQuotes;
-    private Metered bytes;
+    private BoundedReader bytes;
     private Iterator<Cells> rows;
     private boolean trims;
     private long line;
 
-    CsvGrid(Input input, Metered bytes, ReadSettings settings) throws IOException {
+    CsvGrid(Input input, BoundedReader bytes, ReadSettings settings) throws IOException {
         this.input = input;
         this.bytes = bytes;
         this.settings = settings;
@@ -141,7 +141,7 @@ final class CsvGrid implements Grid {
     /** The parser that allows spaces and tabs around quotes is slower, so it takes over only when the other has failed. */
     private void startAgainTrimming() throws IOException {
         bytes.close();
-        bytes = new Metered(input.opener().open());
+        bytes = new BoundedReader(input.opener().open());
         BufferedReader text = new BufferedReader(Readers.text(bytes, settings.charset(input)));
         skipLines(text);
         trims = true;

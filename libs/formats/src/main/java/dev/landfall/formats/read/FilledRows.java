@@ -70,7 +70,7 @@ final class FilledRows {
         passedEmpty = false;
         // A pair of quotes alone on its line is an empty text.
         while (row != null
-                && RowLooks.span(row) == 0
+                && RowPatterns.span(row) == 0
                 && !(row.width() == 1 && row.slot(0) == 0 && row.token(0) == Token.QUOTED)) {
             anyBlankLine = true;
             anyEmptyRow |= row.width() > 1;

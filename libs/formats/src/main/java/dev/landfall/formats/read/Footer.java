@@ -26,7 +26,7 @@ final class Footer {
     private final boolean separated;
     private final List<Integer> typedColumns;
     private final boolean startsWithValues;
-    private final RowLooks looks = new RowLooks();
+    private final RowPatterns looks = new RowPatterns();
     private boolean anyMarked;
     private boolean anySingleCell;
     private int length;
@@ -36,8 +36,9 @@ final class Footer {
         this.rows = rows;
         this.columns = columns;
         this.separated = separated;
-        this.anyMarked = !sample.isEmpty() && RowLooks.isMarked(sample.get(0)) && !isNarrow(sample.get(0));
-        List<Cells> full = sample.stream().filter(row -> RowLooks.span(row) > 1).toList();
+        this.anyMarked = !sample.isEmpty() && RowPatterns.isMarked(sample.get(0)) && !isNarrow(sample.get(0));
+        List<Cells> full =
+                sample.stream().filter(row -> RowPatterns.span(row) > 1).toList();
         this.typedColumns = IntStream.range(0, columns)
                 .filter(column -> full.stream()
                                         .filter(row -> startsWithDigit(row, column) && looks.isTyped(row, column))
@@ -51,18 +52,18 @@ final class Footer {
 
     /** Whether a footer could start with this row. Most rows need no further look. */
     boolean mayStartWith(Cells row) {
-        return (columns > 1 && (isShort(row) || RowLooks.span(row) == 1))
-                || (!anyMarked && RowLooks.isMarked(row))
+        return (columns > 1 && (isShort(row) || RowPatterns.span(row) == 1))
+                || (!anyMarked && RowPatterns.isMarked(row))
                 || ((rows.wasAfterGap() || (startsWithValues && !startsWithDigit(row, 0))) && hasWordsForValues(row));
     }
 
     /** @param row a copy of the row that was read last, since this looks at the rows after it */
     Kind of(Cells row) throws IOException {
-        boolean marked = RowLooks.isMarked(row) && !anyMarked;
+        boolean marked = RowPatterns.isMarked(row) && !anyMarked;
         boolean afterGap = rows.wasAfterGap();
         // An empty row and then words where the table has numbers start another block, such as a summary with its own
         // header.
-        boolean block = afterGap && RowLooks.span(row) > 1 && hasWordsForValues(row);
+        boolean block = afterGap && RowPatterns.span(row) > 1 && hasWordsForValues(row);
         boolean narrow = isNarrow(row);
         boolean ends = true;
         length = 1;
@@ -70,7 +71,7 @@ final class Footer {
             Cells cells = below.cells();
             narrow &= isNarrow(cells);
             ends = length < LONGEST
-                    && (block || isNarrow(cells) || RowLooks.isMarked(cells) || hasWordsForValues(cells));
+                    && (block || isNarrow(cells) || RowPatterns.isMarked(cells) || hasWordsForValues(cells));
         }
         Kind kind = Kind.NONE;
         if (ends && marked && !isValue(row, narrow)) {
@@ -82,7 +83,7 @@ final class Footer {
         }
         // Once data has looked like this, it may do so again.
         anyMarked |= kind == Kind.NONE && marked && !isNarrow(row);
-        anySingleCell |= kind == Kind.NONE && RowLooks.span(row) == 1 && !isShort(row);
+        anySingleCell |= kind == Kind.NONE && RowPatterns.span(row) == 1 && !isShort(row);
         return kind;
     }
 
@@ -99,13 +100,13 @@ final class Footer {
 
     private boolean isRemark(Cells row, boolean afterGap) {
         String text = row.stripped(0);
-        int span = RowLooks.span(row);
+        int span = RowPatterns.span(row);
         if (span >= columns || looks.isTyped(text) || text.matches("[\\w.-]*")) {
             return false;
         }
         return startsWithValues
                 ? hasWordsForValues(row)
-                : span == 1 && !anySingleCell && (afterGap || RowLooks.hasColon(text));
+                : span == 1 && !anySingleCell && (afterGap || RowPatterns.hasColon(text));
     }
 
     /** Whether a row has words, and no value, in the columns of numbers and dates. */
@@ -116,13 +117,13 @@ final class Footer {
             if (looks.isTyped(text)) {
                 return false;
             }
-            anyWord |= text.codePoints().anyMatch(Character::isLetter) && !RowLooks.isPlaceholder(text);
+            anyWord |= text.codePoints().anyMatch(Character::isLetter) && !RowPatterns.isPlaceholder(text);
         }
         return anyWord;
     }
 
     private static boolean startsWithDigit(Cells row, int column) {
-        if (RowLooks.isBlank(row, column)) {
+        if (RowPatterns.isBlank(row, column)) {
             return false;
         }
         char first = row.chars()[row.trimmedStart(column)];
@@ -134,6 +135,6 @@ final class Footer {
     }
 
     private boolean isNarrow(Cells row) {
-        return isShort(row) || RowLooks.span(row) * 2 <= columns;
+        return isShort(row) || RowPatterns.span(row) * 2 <= columns;
     }
 }

@@ -1,10 +1,10 @@
 package dev.landfall.formats.read;
 
-import static dev.landfall.formats.read.RowLooks.filled;
-import static dev.landfall.formats.read.RowLooks.isMarked;
-import static dev.landfall.formats.read.RowLooks.isProse;
-import static dev.landfall.formats.read.RowLooks.span;
-import static dev.landfall.formats.read.RowLooks.texts;
+import static dev.landfall.formats.read.RowPatterns.filled;
+import static dev.landfall.formats.read.RowPatterns.isMarked;
+import static dev.landfall.formats.read.RowPatterns.isProse;
+import static dev.landfall.formats.read.RowPatterns.span;
+import static dev.landfall.formats.read.RowPatterns.texts;
 
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.record.BadInput;
@@ -30,7 +30,7 @@ final class Header {
     private final List<Cells> rows;
     private final Set<Long> afterGap;
     private final @Nullable String separator;
-    private final RowLooks looks = new RowLooks();
+    private final RowPatterns looks = new RowPatterns();
     private final Titles titles;
 
     /**
@@ -72,7 +72,7 @@ final class Header {
     }
 
     private int belowComments() {
-        int plain = (int) rows.stream().takeWhile(RowLooks::isMarked).count();
+        int plain = (int) rows.stream().takeWhile(RowPatterns::isMarked).count();
         if (plain == rows.size()
                 && plain >= SAMPLE_ROWS
                 && rows.get(plain - 1).stripped(0).matches("(?s)#[# ].*")) {
@@ -96,17 +96,17 @@ final class Header {
                 .findFirst()
                 .map(i -> Math.min(filled(rows.get(i - 1)), filled(rows.get(i))))
                 .orElse(0);
-        boolean severalColumns = rows.stream().anyMatch(RowLooks::isMarked)
+        boolean severalColumns = rows.stream().anyMatch(RowPatterns::isMarked)
                 || pairs.stream().anyMatch(i -> filled(rows.get(i - 1)) > 2 && filled(rows.get(i)) > 2);
         List<Cells> body = rows.stream()
-                .filter(row -> filled(row) > 1 && !isMarked(row) && !RowLooks.hasColon(row.stripped(0)))
+                .filter(row -> filled(row) > 1 && !isMarked(row) && !RowPatterns.hasColon(row.stripped(0)))
                 .toList();
         List<Cells> counted = severalColumns && !body.isEmpty() ? body : rows;
         return Math.max(
                 belowNames,
                 counted.stream()
                         .skip(counted.size() / 2)
-                        .mapToInt(RowLooks::filled)
+                        .mapToInt(RowPatterns::filled)
                         .sorted()
                         .skip(counted.size() / 4)
                         .findFirst()
@@ -151,7 +151,7 @@ final class Header {
                 && rows.stream().allMatch(any -> typed(any) == 0)
                 && (isProse(row)
                         || above.stream()
-                                .flatMap(RowLooks::texts)
+                                .flatMap(RowPatterns::texts)
                                 .allMatch(text -> text.matches(header > 1 ? "\\w*" : "[a-z_]*")));
     }
 
@@ -259,7 +259,8 @@ final class Header {
         return typed.size() > 1
                 && (separator == null || first.width() >= span(rows.get(header)))
                 && typed.stream()
-                        .anyMatch(i -> first.stripped(i).matches("\\D+") && !RowLooks.isPlaceholder(first.stripped(i)));
+                        .anyMatch(i ->
+                                first.stripped(i).matches("\\D+") && !RowPatterns.isPlaceholder(first.stripped(i)));
     }
 
     private long typed(Cells row) {

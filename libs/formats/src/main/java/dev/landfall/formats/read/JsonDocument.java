@@ -26,7 +26,7 @@ final class JsonDocument implements RecordReader {
     private final List<String> notes = new ArrayList<>();
     private boolean empty = true;
 
-    private JsonDocument(Metered bytes, Charset charset, List<String> steps, ReadSettings settings, Names names)
+    private JsonDocument(BoundedReader bytes, Charset charset, List<String> steps, ReadSettings settings, Names names)
             throws IOException {
         this.parser = parser(bytes, charset);
         this.walk = new JsonWalk(parser, steps, () -> {
@@ -37,7 +37,7 @@ final class JsonDocument implements RecordReader {
         this.records = settings.records();
     }
 
-    static RecordReader open(Input input, Metered bytes, ReadSettings settings, Names names) throws IOException {
+    static RecordReader open(Input input, BoundedReader bytes, ReadSettings settings, Names names) throws IOException {
         Charset charset = settings.charset(input);
         if (settings.records() != null) {
             return new JsonDocument(bytes, charset, JsonWalk.steps(settings.records()), settings, names);
@@ -48,7 +48,7 @@ final class JsonDocument implements RecordReader {
         } catch (JacksonException e) {
             throw failure(e);
         }
-        Metered again = new Metered(input.opener().open());
+        BoundedReader again = new BoundedReader(input.opener().open());
         if (wrapper.linewise()) {
             return new JsonLines(new Lines(again, charset), settings, names);
         }
@@ -63,7 +63,7 @@ final class JsonDocument implements RecordReader {
         return document;
     }
 
-    static JsonParser parser(Metered bytes, Charset charset) throws IOException {
+    static JsonParser parser(BoundedReader bytes, Charset charset) throws IOException {
         return JsonFields.JSON.createParser(ObjectReadContext.empty(), Readers.text(bytes, charset));
     }
 

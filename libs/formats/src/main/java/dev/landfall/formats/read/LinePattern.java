@@ -2,7 +2,7 @@ package dev.landfall.formats.read;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.record.Arrangement;
 import dev.landfall.formats.record.Cells;

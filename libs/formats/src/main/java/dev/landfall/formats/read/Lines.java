@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Splits bytes into lines, and decodes each by itself, so that wrong bytes spoil only their own. */
 final class Lines implements Closeable {
 
-    private final Metered meter;
+    private final BoundedReader meter;
     private final InputStream bytes;
     private final Charset charset;
     private final CharsetDecoder decoder;
@@ -28,7 +28,7 @@ final class Lines implements Closeable {
     private int next;
     private long number;
 
-    Lines(Metered bytes, Charset charset) throws IOException {
+    Lines(BoundedReader bytes, Charset charset) throws IOException {
         boolean wide = "\n\n".getBytes(charset).length > 2;
         this.meter = bytes;
         this.bytes = wide

@@ -37,7 +37,7 @@ public record Outline(JsonNode tree, boolean several, Supplier<String> records) 
 
     /** Reads JSON or XML, whichever the input's format says, or throws {@link BadInput}. */
     public static Outline of(Input input, ReadSettings settings) throws IOException {
-        try (Metered bytes = new Metered(input.opener().open())) {
+        try (BoundedReader bytes = new BoundedReader(input.opener().open())) {
             if (input.format() == Format.XML) {
                 XMLStreamReader xml = XmlDocument.parser(bytes, XmlDocument.charset(input, bytes, settings));
                 while (!xml.isStartElement()) {
@@ -60,7 +60,7 @@ public record Outline(JsonNode tree, boolean several, Supplier<String> records) 
         }
     }
 
-    private static JsonNode value(JsonParser json, Metered bytes) {
+    private static JsonNode value(JsonParser json, BoundedReader bytes) {
         JsonNodeFactory nodes = JsonNodeFactory.instance;
         JsonToken token = json.currentToken();
         bytes.passed();
@@ -94,7 +94,7 @@ public record Outline(JsonNode tree, boolean several, Supplier<String> records) 
         return nodes.nullNode();
     }
 
-    private static Element element(XMLStreamReader xml, Metered bytes, int depth) throws XMLStreamException {
+    private static Element element(XMLStreamReader xml, BoundedReader bytes, int depth) throws XMLStreamException {
         bytes.passed();
         // With a budget of one, only the start tag is read.
         Element start = Element.read(xml, depth, new int[] {1});

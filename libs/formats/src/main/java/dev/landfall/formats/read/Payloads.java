@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.record.Arrangement;
 import dev.landfall.formats.record.BadInput;
@@ -126,7 +126,7 @@ public final class Payloads {
         return (text, each) -> {
             Input input = new Input("", Format.XML, () -> new ByteArrayInputStream(text.getBytes(charset)), charset);
             try (RecordReader reader =
-                    XmlDocument.open(input, new Metered(input.opener().open()), settings, fields, true)) {
+                    XmlDocument.open(input, new BoundedReader(input.opener().open()), settings, fields, true)) {
                 Cells cells = reader.next();
                 if (cells == null) {
                     throw new BadInput("it has no record");

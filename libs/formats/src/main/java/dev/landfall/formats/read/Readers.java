@@ -20,11 +20,11 @@ public final class Readers {
     private Readers() {}
 
     public static RecordReader open(Input input, ReadSettings settings, Names names) throws IOException {
-        Metered bytes = new Metered(input.opener().open());
+        BoundedReader bytes = new BoundedReader(input.opener().open());
         try {
             // In the middle of a log, such bytes are only a bad line.
             if (input.format() != Format.XLSX && input.linesBefore() == 0) {
-                Misnamed.refuse(bytes);
+                MagicBytes.refuse(bytes);
             }
             Charset charset = settings.charset(input);
             return switch (input.format()) {
@@ -40,18 +40,18 @@ public final class Readers {
         }
     }
 
-    private static RecordReader sheet(Input input, Metered bytes, ReadSettings settings, Names names)
+    private static RecordReader sheet(Input input, BoundedReader bytes, ReadSettings settings, Names names)
             throws IOException {
         BitSet totals = null;
         if (settings.totals() == ReadSettings.TotalRows.SKIP) {
-            try (Metered once = new Metered(input.opener().open())) {
+            try (BoundedReader once = new BoundedReader(input.opener().open())) {
                 totals = SheetReader.totalsIn(grid(input, once, settings), settings, names);
             }
         }
         return new SheetReader(grid(input, bytes, settings), settings, names, totals);
     }
 
-    private static Grid grid(Input input, Metered bytes, ReadSettings settings) throws IOException {
+    private static Grid grid(Input input, BoundedReader bytes, ReadSettings settings) throws IOException {
         return input.format() == Format.XLSX
                 ? XlsxGrid.open(bytes, settings.sheet())
                 : new CsvGrid(input, bytes, settings);

@@ -22,7 +22,7 @@ final class SecondHeader {
 
     private final List<String> names;
     private final int[] typedColumns;
-    private final RowLooks looks = new RowLooks();
+    private final RowPatterns looks = new RowPatterns();
 
     /** The names' lengths and first letters, which spare most cells a closer look. */
     private final BitSet nameHashes = new BitSet();
@@ -42,7 +42,7 @@ final class SecondHeader {
                 .forEach(name -> nameHashes.set(hash(name.charAt(0), name.length())));
         // The sample may reach into the second table, whose columns are others.
         List<Cells> first = head.sample().stream()
-                .filter(row -> RowLooks.filled(row) > 1)
+                .filter(row -> RowPatterns.filled(row) > 1)
                 .takeWhile(row -> looks.typed(row) > 0)
                 .toList();
         this.typedColumns = IntStream.range(0, names.size())
@@ -63,7 +63,7 @@ final class SecondHeader {
         // In a file with many empty lines, one more says nothing.
         belowGap = (afterGap && gaps * 10 <= rows) || (belowGap && titles > 0);
         gaps += afterGap ? 1 : 0;
-        int span = RowLooks.span(row);
+        int span = RowPatterns.span(row);
         if (rows++ > 0 && span > 1 && !startsWithValue(row)) {
             examine(row, place);
         }
@@ -80,7 +80,7 @@ final class SecondHeader {
 
     private boolean startsWithValue(Cells row) {
         return typedColumns.length > 0
-                && !RowLooks.isBlank(row, typedColumns[0])
+                && !RowPatterns.isBlank(row, typedColumns[0])
                 && Character.isDigit(row.chars()[row.start(typedColumns[0])]);
     }
 
@@ -91,15 +91,16 @@ final class SecondHeader {
             likeNames += mayBeName(row, column) ? 1 : 0;
         }
         for (int column : typedColumns) {
-            words +=
-                    !RowLooks.isBlank(row, column) && Character.isLetter(row.chars()[row.trimmedStart(column)]) ? 1 : 0;
+            words += !RowPatterns.isBlank(row, column) && Character.isLetter(row.chars()[row.trimmedStart(column)])
+                    ? 1
+                    : 0;
         }
         boolean onlyWords = words > 1 && words == typedColumns.length;
         boolean rare = onlyWords && ++rowsOfWords <= FEW_ROWS;
         if (!belowGap && likeNames < 2 && !rare) {
             return;
         }
-        List<String> texts = RowLooks.texts(row)
+        List<String> texts = RowPatterns.texts(row)
                 .filter(text -> !text.isEmpty())
                 .map(SecondHeader::lower)
                 .toList();
@@ -135,7 +136,9 @@ final class SecondHeader {
     }
 
     private boolean isWord(String text) {
-        return text.codePoints().anyMatch(Character::isLetter) && !RowLooks.isPlaceholder(text) && !looks.isTyped(text);
+        return text.codePoints().anyMatch(Character::isLetter)
+                && !RowPatterns.isPlaceholder(text)
+                && !looks.isTyped(text);
     }
 
     /** Call this after the last row. */

@@ -114,7 +114,7 @@ final class Separators {
     private static String withoutComments(String start) {
         List<String> lines = start.lines().filter(line -> !line.isBlank()).toList();
         List<String> plain =
-                lines.stream().filter(line -> !RowLooks.isMarked(line)).toList();
+                lines.stream().filter(line -> !RowPatterns.isMarked(line)).toList();
         boolean mayLackHeader =
                 plain.size() < 2 || Character.isDigit(plain.get(0).charAt(0));
         // The last comment above the data may be the header.

@@ -212,7 +212,7 @@ final class SheetReader implements RecordReader {
 
     private Cells fit(Cells row) {
         String separator = grid.separator();
-        int span = RowLooks.span(row);
+        int span = RowPatterns.span(row);
         if (separator != null && !head.holds(row.width(), span)) {
             String text = IntStream.range(0, row.width())
                     .mapToObj(i -> row.slot(i) < 0
@@ -252,8 +252,8 @@ final class SheetReader implements RecordReader {
         boolean ruled = passed == 1
                 && told.firstData() == null
                 && named > 1
-                && RowLooks.texts(row).allMatch(text -> text.matches("-+"))
-                && RowLooks.texts(row).anyMatch(text -> text.length() > 3);
+                && RowPatterns.texts(row).allMatch(text -> text.matches("-+"))
+                && RowPatterns.texts(row).anyMatch(text -> text.length() > 3);
         if (ruled) {
             notes.add("Line " + row.line() + " underlines the header, and was left out.");
         }

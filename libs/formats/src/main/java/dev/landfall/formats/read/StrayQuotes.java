@@ -19,7 +19,7 @@ final class StrayQuotes {
     private final char quote;
     private final boolean padded;
     private final Pattern split;
-    private final RowLooks looks = new RowLooks();
+    private final RowPatterns looks = new RowPatterns();
 
     StrayQuotes(String separator, char quote, boolean padded) {
         this.separator = separator;
@@ -60,10 +60,11 @@ final class StrayQuotes {
             return false;
         }
         List<String> lines = Arrays.asList(value.split("\r\n?|\n", -1));
-        List<String> first = new ArrayList<>(RowLooks.texts(row).limit(column).toList());
+        List<String> first =
+                new ArrayList<>(RowPatterns.texts(row).limit(column).toList());
         first.addAll(fields(lines.get(0)));
         List<String> last = new ArrayList<>(fields(lines.get(lines.size() - 1)));
-        last.addAll(RowLooks.texts(row).skip(column + 1L).toList());
+        last.addAll(RowPatterns.texts(row).skip(column + 1L).toList());
         List<Integer> between = lines.subList(1, lines.size() - 1).stream()
                 .filter(line -> !line.isBlank())
                 .map(line -> fields(line).size())
@@ -84,7 +85,7 @@ final class StrayQuotes {
             String other = place >= 0 && place < line.size() ? line.get(place).strip() : "";
             if (looks.isTyped(other)) {
                 agreeing++;
-            } else if (!other.isEmpty() && !RowLooks.isPlaceholder(other)) {
+            } else if (!other.isEmpty() && !RowPatterns.isPlaceholder(other)) {
                 differing++;
             }
         }

@@ -71,7 +71,7 @@ record TableHead(List<String> names, int fields, boolean lastMayBeEmpty, List<Ce
         } else {
             names = line == 0
                     ? Collections.nCopies(first.width(), "")
-                    : RowLooks.texts(first).limit(RowLooks.span(first)).toList();
+                    : RowPatterns.texts(first).limit(RowPatterns.span(first)).toList();
         }
         boolean headed = line != 0 && told.columns().isEmpty();
         Set<String> titles = sample.subList(0, above).stream()
@@ -88,8 +88,8 @@ record TableHead(List<String> names, int fields, boolean lastMayBeEmpty, List<Ce
     /** Whether a row lacks its last value and starts as a title does, perhaps with another page's number or date. */
     boolean mayRepeatTitle(Cells row) {
         return !titles.isEmpty()
-                && RowLooks.span(row) < names.size()
-                && !RowLooks.isBlank(row, 0)
+                && RowPatterns.span(row) < names.size()
+                && !RowPatterns.isBlank(row, 0)
                 && !Character.isDigit(row.chars()[row.start(0)])
                 && titles.contains(title(row));
     }
@@ -112,8 +112,8 @@ record TableHead(List<String> names, int fields, boolean lastMayBeEmpty, List<Ce
             Cells cells = row.cells();
             sample.add(cells);
             characters += cells.length() + cells.width();
-            boolean remark = RowLooks.isMarked(cells)
-                    || (RowLooks.filled(cells) == 1 && !cells.stripped(0).matches("[\\w.@:-]*"));
+            boolean remark = RowPatterns.isMarked(cells)
+                    || (RowPatterns.filled(cells) == 1 && !cells.stripped(0).matches("[\\w.@:-]*"));
             counted += remark && counted < Header.SAMPLE_ROWS / 2 ? 0 : 1;
             if (row.afterGap()) {
                 afterGap.add(cells.line());
@@ -137,11 +137,11 @@ record TableHead(List<String> names, int fields, boolean lastMayBeEmpty, List<Ce
         // Rows that all have a value more than the header may as well lack the first column's name as the last one's.
         boolean unnamedLast = headerFields >= 0
                 && (usual <= headerFields
-                        || (widths.size() == 1 && regular.stream().anyMatch(row -> RowLooks.span(row) <= named)));
+                        || (widths.size() == 1 && regular.stream().anyMatch(row -> RowPatterns.span(row) <= named)));
         return new TableHead(
                 names,
                 unnamedLast ? usual : named,
-                (unnamedLast || usual == named) && regular.stream().anyMatch(row -> RowLooks.span(row) < named),
+                (unnamedLast || usual == named) && regular.stream().anyMatch(row -> RowPatterns.span(row) < named),
                 sample,
                 titles);
     }
@@ -174,7 +174,7 @@ record TableHead(List<String> names, int fields, boolean lastMayBeEmpty, List<Ce
                 && !names.get(last).isEmpty()
                 && row.end(last) - row.start(last) >= names.get(last).length()
                 && row.chars()[row.start(last)] == names.get(last).charAt(0)
-                && RowLooks.span(row) == names.size()
+                && RowPatterns.span(row) == names.size()
                 && IntStream.range(1, names.size())
                         .allMatch(i -> row.stripped(i).equals(names.get(i)))
                 // A byte order mark comes along, and hides the quotes after it from the parser.

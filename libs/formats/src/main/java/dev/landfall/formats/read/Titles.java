@@ -1,10 +1,10 @@
 package dev.landfall.formats.read;
 
-import static dev.landfall.formats.read.RowLooks.filled;
-import static dev.landfall.formats.read.RowLooks.isMarked;
-import static dev.landfall.formats.read.RowLooks.isSentence;
-import static dev.landfall.formats.read.RowLooks.span;
-import static dev.landfall.formats.read.RowLooks.texts;
+import static dev.landfall.formats.read.RowPatterns.filled;
+import static dev.landfall.formats.read.RowPatterns.isMarked;
+import static dev.landfall.formats.read.RowPatterns.isSentence;
+import static dev.landfall.formats.read.RowPatterns.span;
+import static dev.landfall.formats.read.RowPatterns.texts;
 
 import dev.landfall.formats.record.Cells;
 import java.util.List;
@@ -28,7 +28,7 @@ final class Titles {
     private static final int MANY_ROWS = 5;
 
     private final List<Cells> rows;
-    private final RowLooks looks = new RowLooks();
+    private final RowPatterns looks = new RowPatterns();
 
     Titles(List<Cells> rows) {
         this.rows = rows;
@@ -37,7 +37,7 @@ final class Titles {
     /** Whether a row has names, and neither values nor what stands for a missing one. */
     boolean couldBeHeader(int index) {
         Cells row = rows.get(index);
-        return looks.typed(row) == 0 && texts(row).noneMatch(RowLooks::isPlaceholder);
+        return looks.typed(row) == 0 && texts(row).noneMatch(RowPatterns::isPlaceholder);
     }
 
     /**
@@ -72,7 +72,7 @@ final class Titles {
                 continue;
             }
             List<Cells> above = rows.subList(header, later);
-            if (!named && namesColumns(candidate) && above.stream().allMatch(RowLooks::isSentence)) {
+            if (!named && namesColumns(candidate) && above.stream().allMatch(RowPatterns::isSentence)) {
                 return later;
             } else if ((isWider(later, above) && headsValues(later)) || (!named && mayBeBelowTitles(later, above))) {
                 throw Header.bothLikely(row, candidate);
@@ -91,13 +91,13 @@ final class Titles {
         Cells first = above.get(0);
         boolean adjacent = above.size() == 1;
         boolean titled = isSentence(first)
-                || RowLooks.isProse(first)
+                || RowPatterns.isProse(first)
                 || (adjacent && first.stripped(0).contains(" "));
         return namesColumns(rows.get(index))
                 || ((titled || (adjacent && rows.size() - index > MANY_ROWS)) && headsValues(index))
                 || (isSentence(first)
-                        && above.stream().allMatch(RowLooks::isProse)
-                        && !RowLooks.isProse(rows.get(index)));
+                        && above.stream().allMatch(RowPatterns::isProse)
+                        && !RowPatterns.isProse(rows.get(index)));
     }
 
     /** Whether a row has a word above a column in which all later rows have numbers or dates. */

@@ -26,7 +26,7 @@ record TotalSigns(TotalLabel label, boolean labelAmongNumbers, BitSet gaps, int 
         int numbersBeforeLabel = 0;
         for (int column = 0; column < columns; column++) {
             String text = row.stripped(column);
-            if (text.isEmpty() || RowLooks.isPlaceholder(text)) {
+            if (text.isEmpty() || RowPatterns.isPlaceholder(text)) {
                 gaps.set(column, sums.dataRows() == 0 || sums.isFilled(column, 0.5));
             } else if (sums.isNumber(column)) {
                 ownNumbers += sums.repeatsPreviousRow(row, column) ? 0 : 1;

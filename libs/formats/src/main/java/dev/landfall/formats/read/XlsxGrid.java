@@ -49,7 +49,7 @@ final class XlsxGrid implements Grid {
         this.values = new XlsxValues(workbook.isDate1904());
     }
 
-    static XlsxGrid open(Metered bytes, @Nullable String sheet) throws IOException {
+    static XlsxGrid open(BoundedReader bytes, @Nullable String sheet) throws IOException {
         // A zip file is read from its end. Once it is open, it needs no name.
         Path copy = Files.createTempFile("landfall", ".xlsx");
         try (bytes) {

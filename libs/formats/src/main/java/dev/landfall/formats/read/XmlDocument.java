@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.aalto.stax.InputFactoryImpl;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.Input;
@@ -38,7 +38,7 @@ final class XmlDocument implements RecordReader {
         PARSERS.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
     }
 
-    private final Metered bytes;
+    private final BoundedReader bytes;
     private final XMLStreamReader xml;
     private final Pattern path;
     private final XmlFields fields;
@@ -48,7 +48,8 @@ final class XmlDocument implements RecordReader {
     private boolean anyValueOutside;
     private boolean found;
 
-    private XmlDocument(Metered bytes, XMLStreamReader xml, String records, ReadSettings settings, XmlFields fields) {
+    private XmlDocument(
+            BoundedReader bytes, XMLStreamReader xml, String records, ReadSettings settings, XmlFields fields) {
         this.bytes = bytes;
         this.xml = xml;
         this.path = path(records);
@@ -56,12 +57,12 @@ final class XmlDocument implements RecordReader {
         this.told = settings.records();
     }
 
-    static RecordReader open(Input input, Metered bytes, ReadSettings settings, Names names) throws IOException {
+    static RecordReader open(Input input, BoundedReader bytes, ReadSettings settings, Names names) throws IOException {
         return open(input, bytes, settings, new XmlFields(settings, names), false);
     }
 
     /** @param message whether the document is more likely one record than a list of one */
-    static RecordReader open(Input input, Metered bytes, ReadSettings settings, XmlFields fields, boolean message)
+    static RecordReader open(Input input, BoundedReader bytes, ReadSettings settings, XmlFields fields, boolean message)
             throws IOException {
         if (start(bytes).isEmpty()) {
             return new JsonLines(new Lines(bytes, UTF_8), settings, Names.declared(List.of()));
@@ -75,28 +76,28 @@ final class XmlDocument implements RecordReader {
             try (bytes) {
                 records = XmlRecords.in(XmlRecords.skim(parser(bytes, charset), bytes), settings.declared());
             }
-            Metered again = new Metered(input.opener().open());
+            BoundedReader again = new BoundedReader(input.opener().open());
             return new XmlDocument(again, parser(again, charset), records, settings, fields);
         } catch (XMLStreamException e) {
             throw failure(e);
         }
     }
 
-    private static String start(Metered bytes) throws IOException {
+    private static String start(BoundedReader bytes) throws IOException {
         bytes.mark(256);
         String start = new String(bytes.readNBytes(256), ISO_8859_1);
         bytes.reset();
         return start;
     }
 
-    static Charset charset(Input input, Metered bytes, ReadSettings settings) throws IOException {
+    static Charset charset(Input input, BoundedReader bytes, ReadSettings settings) throws IOException {
         Matcher declared = DECLARED.matcher(start(bytes));
         return settings.encoding() == null && declared.lookingAt() && Charset.isSupported(declared.group(1))
                 ? Charset.forName(declared.group(1))
                 : settings.charset(input);
     }
 
-    static XMLStreamReader parser(Metered bytes, Charset charset) throws IOException, XMLStreamException {
+    static XMLStreamReader parser(BoundedReader bytes, Charset charset) throws IOException, XMLStreamException {
         return PARSERS.createXMLStreamReader(Readers.text(bytes, charset));
     }
 

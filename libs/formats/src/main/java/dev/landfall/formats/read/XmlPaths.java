@@ -2,9 +2,9 @@ package dev.landfall.formats.read;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.NamedCells;

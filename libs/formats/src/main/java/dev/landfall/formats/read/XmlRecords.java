@@ -59,14 +59,15 @@ final class XmlRecords {
      * Reads a whole document into a small tree: the first element of each name under a parent stands for all of them,
      * and is listed as often as they come, up to {@link #MANY} times.
      */
-    static Element skim(XMLStreamReader xml, Metered bytes) throws XMLStreamException {
+    static Element skim(XMLStreamReader xml, BoundedReader bytes) throws XMLStreamException {
         while (!xml.isStartElement()) {
             xml.next();
         }
         return skim(xml, bytes, 0, new int[] {MOST_NAMES});
     }
 
-    private static Element skim(XMLStreamReader xml, Metered bytes, int depth, int[] budget) throws XMLStreamException {
+    private static Element skim(XMLStreamReader xml, BoundedReader bytes, int depth, int[] budget)
+            throws XMLStreamException {
         if (--budget[0] < 0) {
             throw new BadInput(
                     "its elements have too many names to tell which are its records. Name them with --records");
@@ -98,7 +99,7 @@ final class XmlRecords {
                 start.nil());
     }
 
-    private static void skip(XMLStreamReader xml, Metered bytes, int depth) throws XMLStreamException {
+    private static void skip(XMLStreamReader xml, BoundedReader bytes, int depth) throws XMLStreamException {
         for (int open = 1; open > 0; bytes.passed()) {
             int event = xml.next();
             open += event == XMLStreamConstants.START_ELEMENT ? 1 : event == XMLStreamConstants.END_ELEMENT ? -1 : 0;

@@ -1,6 +1,6 @@
 package dev.landfall.formats.record;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 
 /** What is wrong with an input as a whole, and the remedy. Whoever knows the input's name puts that before it. */
 public final class BadInput extends RuntimeException {

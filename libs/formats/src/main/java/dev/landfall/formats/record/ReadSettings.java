@@ -3,7 +3,7 @@ package dev.landfall.formats.record;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.convert.ColumnFormats;
+import dev.landfall.connector.convert.ColumnFormats;
 import dev.landfall.formats.model.Model;
 import java.nio.charset.Charset;
 import java.util.List;

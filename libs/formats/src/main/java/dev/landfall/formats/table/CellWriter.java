@@ -2,12 +2,12 @@ package dev.landfall.formats.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.convert.DatePattern;
-import dev.landfall.core.convert.ValueParser;
-import dev.landfall.core.row.Days;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.convert.DatePattern;
+import dev.landfall.connector.convert.ValueParser;
+import dev.landfall.connector.row.Days;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.ReadSettings;
 import dev.landfall.formats.record.Token;
@@ -33,7 +33,7 @@ final class CellWriter {
     private final int column;
     private final DataType type;
     private final TypeKind kind;
-    private final Shape.Spelling spelling;
+    private final InferredSchema.Spelling spelling;
     private final @Nullable DatePattern pattern;
     private final NullTexts nullTexts;
     private final boolean strict;
@@ -46,7 +46,7 @@ final class CellWriter {
     CellWriter(
             int column,
             DataType type,
-            Shape.Spelling spelling,
+            InferredSchema.Spelling spelling,
             @Nullable DatePattern pattern,
             NullTexts nullTexts,
             boolean strict,
@@ -101,7 +101,8 @@ final class CellWriter {
         if (kind.family() == TypeKind.Family.DATE) {
             return putMoment(text, from, to);
         }
-        boolean fits = kind == TypeKind.BOOLEAN ? Evidence.isTruth(text, from, to) : isNumber(text, from, to, token);
+        boolean fits =
+                kind == TypeKind.BOOLEAN ? ColumnProfile.isTruth(text, from, to) : isNumber(text, from, to, token);
         if (fits) {
             put(text, from, to, token == Token.STRING ? Token.NUMBER : token);
         }

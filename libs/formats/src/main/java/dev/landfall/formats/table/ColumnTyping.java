@@ -1,8 +1,8 @@
 package dev.landfall.formats.table;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.formats.record.ReadSettings;
 import java.util.EnumSet;
 import java.util.List;
@@ -19,16 +19,17 @@ final class ColumnTyping {
 
     private final ReadSettings settings;
     private final int index;
-    private final Shape.Known before;
-    private final List<Scan> scans;
+    private final InferredSchema.Known before;
+    private final List<InputProfile> scans;
     private final boolean mayAsk;
-    private Function<Evidence, Shape.Spelling> shows = Evidence::shows;
-    private Shape.@Nullable Spelling shown;
+    private Function<ColumnProfile, InferredSchema.Spelling> shows = ColumnProfile::shows;
+    private InferredSchema.@Nullable Spelling shown;
     private boolean kept;
     private boolean odd;
 
     /** @param mayAsk false where nobody can be asked what is meant, so that a doubt makes the column text */
-    ColumnTyping(ReadSettings settings, int index, Shape.Known before, List<Scan> scans, boolean mayAsk) {
+    ColumnTyping(
+            ReadSettings settings, int index, InferredSchema.Known before, List<InputProfile> scans, boolean mayAsk) {
         this.settings = settings;
         this.index = index;
         this.before = before;
@@ -40,7 +41,7 @@ final class ColumnTyping {
     @Nullable
     TypeKind kind() {
         TypeKind kind = null;
-        for (Scan scan : scans) {
+        for (InputProfile scan : scans) {
             kind = wider(kind, kindIn(scan));
         }
         // A column that the table has as numbers or dates can only become text.
@@ -63,7 +64,7 @@ final class ColumnTyping {
                                 scan.column(index).hasFraction(spellingIn(scan).decimalMark()))) {
             return TypeKind.DECIMAL;
         }
-        return landed == TypeKind.DATE && any(Evidence::hasTimeOfDay) ? TypeKind.LOCAL_DATETIME : landed;
+        return landed == TypeKind.DATE && any(ColumnProfile::hasTimeOfDay) ? TypeKind.LOCAL_DATETIME : landed;
     }
 
     /** Whether the column is kept, and some of its values must be rejected. */
@@ -73,7 +74,7 @@ final class ColumnTyping {
 
     /** Says that the column is no text, so that its values show their spelling although some are neither numbers nor dates. */
     void overlookOddValues() {
-        shows = Evidence::showsAmongText;
+        shows = ColumnProfile::showsAmongText;
         shown = null;
     }
 
@@ -81,7 +82,7 @@ final class ColumnTyping {
     @Nullable
     DataType typeBesideOddValues(DataType wanted) {
         return switch (wanted.kind()) {
-            case INT16, INT32, INT64, DECIMAL, FLOAT32, FLOAT64 -> any(Evidence::hasSpeltNumber) ? wanted : null;
+            case INT16, INT32, INT64, DECIMAL, FLOAT32, FLOAT64 -> any(ColumnProfile::hasSpeltNumber) ? wanted : null;
             case DATE, LOCAL_DATETIME, INSTANT -> moment(wanted);
             default -> null;
         };
@@ -89,8 +90,8 @@ final class ColumnTyping {
 
     /** Whether a time may gain or lose a zone is for the conversion to say. */
     private @Nullable DataType moment(DataType wanted) {
-        boolean zoned = any(Evidence::hasInstant);
-        if (zoned == any(Evidence::hasLocalMoment)) {
+        boolean zoned = any(ColumnProfile::hasInstant);
+        if (zoned == any(ColumnProfile::hasLocalMoment)) {
             return null;
         } else if (zoned) {
             return DataType.of(TypeKind.INSTANT);
@@ -98,14 +99,14 @@ final class ColumnTyping {
         return wanted.kind() == TypeKind.DATE ? wanted : DataType.of(TypeKind.LOCAL_DATETIME);
     }
 
-    private boolean any(Predicate<Evidence> test) {
+    private boolean any(Predicate<ColumnProfile> test) {
         return scans.stream().map(scan -> scan.column(index)).anyMatch(test);
     }
 
-    private @Nullable TypeKind kindIn(Scan scan) {
-        Evidence values = scan.column(index);
+    private @Nullable TypeKind kindIn(InputProfile scan) {
+        ColumnProfile values = scan.column(index);
         TypeKind kind = values.kind(before.kind() == null);
-        Shape.Spelling spelling = spellingIn(scan);
+        InferredSchema.Spelling spelling = spellingIn(scan);
         if (kind == TypeKind.DECIMAL) {
             Character mark = spelling.decimalMark();
             return isList(scan, mark) || (mark == null ? !mayAsk && values.openNumber() > 0 : !values.allows(mark))
@@ -118,7 +119,7 @@ final class ColumnTyping {
     }
 
     /** Among decimal points, 1,2 is a list. */
-    private boolean isList(Scan scan, @Nullable Character mark) {
+    private boolean isList(InputProfile scan, @Nullable Character mark) {
         return Objects.equals(mark, ',')
                 && settings.decimalMark() == null
                 && !scan.hintsAtComma()
@@ -142,23 +143,25 @@ final class ColumnTyping {
     }
 
     /** What the user said, or else the nearest evidence: the column's own, its input's, other inputs', earlier loads'. */
-    Shape.Spelling spellingIn(Scan scan) {
-        Evidence values = scan.column(index);
+    InferredSchema.Spelling spellingIn(InputProfile scan) {
+        ColumnProfile values = scan.column(index);
         // Another column's 1,2 may be a list, which is too little to make a thousand of 1.234.
         boolean weak = !scan.hintsAtComma()
                 && Objects.equals(scan.shows().decimalMark(), ',')
                 && values.openNumber() > 0
                 && !values.hasOpenComma();
-        Shape.Spelling usual =
-                new Shape.Spelling(weak || scan.hintsAtComma() || values.hasOpenComma() ? null : '.', null);
+        InferredSchema.Spelling usual =
+                new InferredSchema.Spelling(weak || scan.hintsAtComma() || values.hasOpenComma() ? null : '.', null);
         // A batch of messages is too small a sample, and too arbitrary, to overrule the earlier ones.
-        Shape.Spelling spelling = new Shape.Spelling(settings.decimalMark(), settings.dateOrder())
-                .or(kept && (!mayAsk || values.isMixed()) ? before.spelling() : Shape.Spelling.UNKNOWN)
+        InferredSchema.Spelling spelling = new InferredSchema.Spelling(settings.decimalMark(), settings.dateOrder())
+                .or(kept && (!mayAsk || values.isMixed()) ? before.spelling() : InferredSchema.Spelling.UNKNOWN)
                 .or(shows.apply(values))
-                .or(weak ? new Shape.Spelling(null, scan.shows().dateOrder()) : scan.shows())
+                .or(weak ? new InferredSchema.Spelling(null, scan.shows().dateOrder()) : scan.shows())
                 .or(shown())
                 .or(usual);
-        return odd && isList(scan, spelling.decimalMark()) ? new Shape.Spelling('.', spelling.dateOrder()) : spelling;
+        return odd && isList(scan, spelling.decimalMark())
+                ? new InferredSchema.Spelling('.', spelling.dateOrder())
+                : spelling;
     }
 
     /** A sentence for the summary, if a value has made text of what looks like numbers or dates. */
@@ -173,13 +176,13 @@ final class ColumnTyping {
     }
 
     /** What to keep for later loads. */
-    Shape.Spelling shown() {
+    InferredSchema.Spelling shown() {
         if (shown != null) {
             return shown;
         }
-        List<Shape.Spelling> now =
+        List<InferredSchema.Spelling> now =
                 scans.stream().map(scan -> shows.apply(scan.column(index))).toList();
-        Shape.Spelling agreed = Scan.agreed(
+        InferredSchema.Spelling agreed = InputProfile.agreed(
                 Stream.concat(now.stream(), Stream.of(before.spelling())).toList());
         shown = kept && !mayAsk ? before.spelling().or(agreed) : agreed;
         return shown;
@@ -188,8 +191,8 @@ final class ColumnTyping {
     /** Fails if a value has two meanings in this type, and nothing tells which. */
     void checkClear(DataType type) {
         TypeKind.Family family = type.kind().family();
-        for (Scan scan : mayAsk ? scans : List.<Scan>of()) {
-            Evidence values = scan.column(index);
+        for (InputProfile scan : mayAsk ? scans : List.<InputProfile>of()) {
+            ColumnProfile values = scan.column(index);
             if (family == TypeKind.Family.DATE
                     && values.openDate() > 0
                     && spellingIn(scan).dateOrder() == null) {

@@ -1,9 +1,9 @@
 package dev.landfall.formats.table;
 
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.Token;
 import dev.landfall.formats.spelling.Numbers;
@@ -37,7 +37,8 @@ public final class InferredColumns {
      * such a value, like {@code 007} for a number, makes its row a reject.
      */
     public static Consumer<@Nullable String> parser(DataType type, RowBatchBuilder out) {
-        CellWriter writer = new CellWriter(0, type, Shape.Spelling.UNKNOWN, null, new NullTexts(List.of()), true, out);
+        CellWriter writer =
+                new CellWriter(0, type, InferredSchema.Spelling.UNKNOWN, null, new NullTexts(List.of()), true, out);
         Cells cells = new Cells();
         return text -> {
             cells.begin(0).add(text != null && isPrintedNumber(text) ? Token.NUMBER : Token.PLAIN, text);

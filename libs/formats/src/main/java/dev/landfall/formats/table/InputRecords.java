@@ -1,6 +1,6 @@
 package dev.landfall.formats.table;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.formats.read.Readers;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Cells;

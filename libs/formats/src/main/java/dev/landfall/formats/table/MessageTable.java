@@ -1,10 +1,10 @@
 package dev.landfall.formats.table;
 
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.read.Payloads;
 import dev.landfall.formats.record.BadInput;
@@ -30,7 +30,7 @@ public final class MessageTable {
     private final List<Waiting> waiting = new ArrayList<>();
     private final Names names;
     private final Payloads payloads;
-    private Shape shape;
+    private InferredSchema shape;
     private Predicate<String> asText = name -> false;
     private Predicate<String> rewrittenAsText = name -> false;
 
@@ -43,7 +43,7 @@ public final class MessageTable {
     public MessageTable(
             ReadSettings settings,
             TablePath table,
-            Shape known,
+            InferredSchema known,
             List<Column> origin,
             List<String> key,
             Predicate<String> excluded) {
@@ -52,17 +52,18 @@ public final class MessageTable {
         this.table = table;
         this.origin = origin;
         this.shape = known;
-        this.names = Survey.names(settings, known, origin, new MessageColumns(settings.maxColumns(), key, excluded));
+        this.names = SchemaInference.names(
+                settings, known, origin, new MessageColumns(settings.maxColumns(), key, excluded));
         this.payloads = new Payloads(settings, names);
     }
 
-    /** As {@link Survey#keepingAsText}. */
+    /** As {@link SchemaInference#keepingAsText}. */
     public MessageTable keepingAsText(Predicate<String> columns) {
         asText = columns;
         return this;
     }
 
-    /** As {@link Survey#allowingText}. */
+    /** As {@link SchemaInference#allowingText}. */
     public MessageTable allowingText(Predicate<String> columns) {
         rewrittenAsText = columns;
         return this;
@@ -98,12 +99,12 @@ public final class MessageTable {
         if (model == null) {
             names.arrange(own);
         }
-        Survey survey = new Survey(settings, table, shape, origin, names)
+        SchemaInference survey = new SchemaInference(settings, table, shape, origin, names)
                 .keepingAsText(asText)
                 .allowingText(rewrittenAsText);
-        Scan scan = survey.begin("");
+        InputProfile scan = survey.begin("");
         waiting.forEach(record -> scan.see(record.cells()));
-        Layout layout = survey.layout(false, model != null && key.isEmpty() ? model.key() : own, Map.of());
+        InferredTable layout = survey.layout(false, model != null && key.isEmpty() ? model.key() : own, Map.of());
         shape = layout.shape();
         TableSchema schema = layout.schema();
         RowBatchBuilder rows = new RowBatchBuilder(
@@ -129,7 +130,7 @@ public final class MessageTable {
     }
 
     /** Of the messages that have been drained. */
-    public Shape shape() {
+    public InferredSchema shape() {
         return shape;
     }
 }

@@ -1,11 +1,11 @@
 package dev.landfall.formats.table;
 
-import dev.landfall.core.convert.ValueParser;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.convert.ValueParser;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TableSchema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

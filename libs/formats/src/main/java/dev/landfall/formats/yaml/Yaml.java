@@ -1,7 +1,7 @@
 package dev.landfall.formats.yaml;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.name.Spelling;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Spelling;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

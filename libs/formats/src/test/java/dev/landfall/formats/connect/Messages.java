@@ -3,8 +3,8 @@ package dev.landfall.formats.connect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
 import java.util.List;
 
 /** Spells messages for tests, with apostrophes for JSON's quotes. */

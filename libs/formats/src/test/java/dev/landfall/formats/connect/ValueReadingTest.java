@@ -6,8 +6,8 @@ import static dev.landfall.formats.connect.Messages.rows;
 import static dev.landfall.formats.connect.Messages.struct;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

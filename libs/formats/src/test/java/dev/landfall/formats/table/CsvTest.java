@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.Reject;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.Reject;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.Input;
 import dev.landfall.formats.record.ReadSettings;

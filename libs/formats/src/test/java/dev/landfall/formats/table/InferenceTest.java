@@ -3,7 +3,7 @@ package dev.landfall.formats.table;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.row.Reject;
+import dev.landfall.connector.row.Reject;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.ReadSettings;
 import java.math.BigDecimal;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.formats.record.Format;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,7 +120,7 @@ class JsonTest {
         MessageTable messages = new MessageTable(
                         new Reading().settings(null),
                         new TablePath("", "t"),
-                        Shape.NONE,
+                        InferredSchema.NONE,
                         List.of(),
                         List.of(),
                         name -> false)

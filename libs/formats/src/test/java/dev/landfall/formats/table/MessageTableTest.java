@@ -3,9 +3,9 @@ package dev.landfall.formats.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.formats.record.Limits;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,12 @@ class MessageTableTest {
 
     private MessageTable table(String... key) {
         return new MessageTable(
-                reading.settings(null), new TablePath("", "t"), Shape.NONE, List.of(), List.of(key), "secret"::equals);
+                reading.settings(null),
+                new TablePath("", "t"),
+                InferredSchema.NONE,
+                List.of(),
+                List.of(key),
+                "secret"::equals);
     }
 
     private static Reading.Table batch(MessageTable messages, String... payloads) {

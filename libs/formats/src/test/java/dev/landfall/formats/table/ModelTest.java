@@ -3,8 +3,8 @@ package dev.landfall.formats.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.Reject;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.Reject;
 import dev.landfall.formats.record.Format;
 import java.io.IOException;
 import java.nio.file.Path;

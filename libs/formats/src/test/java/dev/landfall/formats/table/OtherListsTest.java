@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.core.row.Reject;
+import dev.landfall.connector.row.Reject;
 import dev.landfall.formats.record.Format;
 import java.io.IOException;
 import java.nio.file.Path;

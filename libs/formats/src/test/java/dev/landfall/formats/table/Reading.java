@@ -2,12 +2,12 @@ package dev.landfall.formats.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.convert.ColumnFormats;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.source.SplitReader;
+import dev.landfall.connector.convert.ColumnFormats;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.SplitReader;
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.model.ModelFile;
 import dev.landfall.formats.record.Format;
@@ -44,7 +44,7 @@ final class Reading {
     String sheet;
     Model model;
     int maxColumns = 500;
-    Shape shape = Shape.NONE;
+    InferredSchema shape = InferredSchema.NONE;
 
     record Table(List<String> columns, List<List<String>> rows, List<Reject> rejects, List<String> notes) {
 
@@ -109,10 +109,10 @@ final class Reading {
 
     /** The next reading starts from the shape of this one. */
     Table read(List<Input> inputs) {
-        Survey survey = new Survey(settings(null), TABLE, shape, List.of());
-        List<Scan> scans = inputs.stream().map(survey::scan).toList();
-        Layout layout = survey.layout(Map.of());
-        shape = Shape.parse(layout.shape().toJson());
+        SchemaInference survey = new SchemaInference(settings(null), TABLE, shape, List.of());
+        List<InputProfile> scans = inputs.stream().map(survey::scan).toList();
+        InferredTable layout = survey.layout(Map.of());
+        shape = InferredSchema.parse(layout.shape().toJson());
         List<RowBatch> batches = new ArrayList<>();
         if (layout.hasColumns()) {
             try (SplitReader reader = layout.open(inputs, scans, List.of())) {

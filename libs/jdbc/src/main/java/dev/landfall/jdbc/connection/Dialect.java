@@ -2,10 +2,10 @@ package dev.landfall.jdbc.connection;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.error.Redaction;
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.error.Redaction;
+import dev.landfall.connector.schema.TablePath;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

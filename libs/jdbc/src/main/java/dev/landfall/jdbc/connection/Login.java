@@ -1,8 +1,8 @@
 package dev.landfall.jdbc.connection;
 
 import com.zaxxer.hikari.util.DriverDataSource;
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
 import java.io.PrintWriter;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;

@@ -2,8 +2,8 @@ package dev.landfall.jdbc.connection;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.landfall.jdbc.generic;
 
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.schema.TypeKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.PreparedStatement;

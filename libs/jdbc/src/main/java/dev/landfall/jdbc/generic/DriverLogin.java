@@ -1,8 +1,8 @@
 package dev.landfall.jdbc.generic;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.connector.JdbcUrl;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.JdbcUrl;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Dialect;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,6 +1,6 @@
 package dev.landfall.jdbc.generic;
 
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.schema.TableSchema;
 
 /**
  * A table, a view or a query's result.

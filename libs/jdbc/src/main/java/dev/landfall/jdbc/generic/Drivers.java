@@ -2,7 +2,7 @@ package dev.landfall.jdbc.generic;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;

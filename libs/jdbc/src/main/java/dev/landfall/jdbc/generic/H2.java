@@ -1,6 +1,6 @@
 package dev.landfall.jdbc.generic;
 
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

@@ -1,6 +1,6 @@
 package dev.landfall.jdbc.generic;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.postgres.Policies;
 import java.sql.SQLException;
 import java.sql.Statement;

@@ -1,9 +1,9 @@
 package dev.landfall.jdbc.generic;
 
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.Widening;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.Widening;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSetMetaData;

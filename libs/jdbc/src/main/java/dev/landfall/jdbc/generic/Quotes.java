@@ -2,7 +2,7 @@ package dev.landfall.jdbc.generic;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.landfall.jdbc.generic;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

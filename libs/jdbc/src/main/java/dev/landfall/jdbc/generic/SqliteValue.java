@@ -2,10 +2,10 @@ package dev.landfall.jdbc.generic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.core.convert.ValueParser;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.convert.ValueParser;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;

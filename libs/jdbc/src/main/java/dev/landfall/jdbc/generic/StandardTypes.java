@@ -1,8 +1,8 @@
 package dev.landfall.jdbc.generic;
 
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;

@@ -1,9 +1,9 @@
 package dev.landfall.jdbc.generic;
 
-import dev.landfall.core.convert.ValueParser;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.convert.ValueParser;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;

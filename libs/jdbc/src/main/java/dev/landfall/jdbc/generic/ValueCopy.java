@@ -1,6 +1,6 @@
 package dev.landfall.jdbc.generic;
 
-import dev.landfall.core.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowBatchBuilder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 

@@ -3,14 +3,14 @@ package dev.landfall.jdbc.mysql;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.SourceTable;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.SourceTable;
 import dev.landfall.jdbc.connection.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a MySQL or MariaDB database says of itself. Each look-up names its table, so the server opens no other. */
 public final class MySqlCatalog {
+    /** How the names of the ledger's tables start. A source does not list them. */
+    public static final String LEDGER_PREFIX = "_landfall_";
+
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
 
     private static final String COLUMNS = """
@@ -82,7 +85,7 @@ public final class MySqlCatalog {
                                 new TablePath("", row.getString(1)),
                                 row.getString(2).endsWith("VIEW") ? SourceTable.Kind.VIEW : SourceTable.Kind.TABLE))
                 .stream()
-                .filter(table -> !table.path().name().startsWith(MySqlLedger.PREFIX))
+                .filter(table -> !table.path().name().startsWith(LEDGER_PREFIX))
                 .sorted(Comparator.comparing(SourceTable::path))
                 .toList();
     }
@@ -90,7 +93,7 @@ public final class MySqlCatalog {
     /** The server lists only the tables that a login has rights on, and tells only a login with all that one is absent. */
     public boolean mayHideTables() {
         try {
-            session.execute("select 1 from " + MySqlLedger.PREFIX + "absent limit 0");
+            session.execute("select 1 from " + LEDGER_PREFIX + "absent limit 0");
             return false;
         } catch (LandfallException e) {
             if (e.kind() != LandfallException.Kind.USAGE) {

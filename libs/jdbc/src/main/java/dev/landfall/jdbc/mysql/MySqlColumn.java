@@ -1,7 +1,7 @@
 package dev.landfall.jdbc.mysql;
 
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.TypeKind;
 
 /**
  * A column as MySQL or MariaDB has it.

@@ -2,8 +2,8 @@ package dev.landfall.jdbc.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.connection.TlsParameters;
@@ -32,7 +32,7 @@ public final class MySqlDialect implements Dialect {
     /** Takes a session out of UTC, into the zone that the server gives its other clients. */
     public static final String SERVER_TIME = "set time_zone = " + CLIENT_ZONE;
 
-    static final int IDLE_SECONDS = 2_147_483;
+    public static final int IDLE_SECONDS = 2_147_483;
     private static final int UNKNOWN_VARIABLE = 1193;
     private static final int NOT_SUPPORTED = 1235;
 

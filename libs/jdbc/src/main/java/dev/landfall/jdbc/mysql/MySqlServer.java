@@ -2,7 +2,7 @@ package dev.landfall.jdbc.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Session;
 import java.util.List;
 import java.util.Map;

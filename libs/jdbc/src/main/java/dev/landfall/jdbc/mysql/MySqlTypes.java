@@ -1,7 +1,7 @@
 package dev.landfall.jdbc.mysql;
 
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -1,6 +1,6 @@
 package dev.landfall.jdbc.mysql;
 
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import java.util.Optional;
 import java.util.regex.Matcher;

@@ -3,7 +3,7 @@ package dev.landfall.jdbc.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.connector.Endpoint;
+import dev.landfall.connector.Endpoint;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.ServerAddress;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.landfall.jdbc.postgres;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.landfall.core.schema.TablePath;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Session;
 import java.util.List;
 import java.util.Set;

@@ -1,13 +1,13 @@
 package dev.landfall.jdbc.postgres;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.core.source.Selection;
-import dev.landfall.core.source.SourceTable;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.SourceTable;
 import dev.landfall.jdbc.connection.RoundTrip;
 import dev.landfall.jdbc.connection.Session;
 import java.sql.Array;
@@ -40,7 +40,7 @@ public final class PostgresCatalog {
                 where d.relpersistence <> 't') end
             from pg_class c join pg_namespace n on n.oid = c.relnamespace
             where c.relkind in ('r', 'p', 'v', 'm', 'f') and c.relpersistence <> 't'
-              and n.nspname !~ '^pg_' and n.nspname not in ('information_schema', '_landfall')
+              and n.nspname !~ '^pg_|^_landfall(_[0-9a-f]{12})?$' and n.nspname <> 'information_schema'
               and not exists (
                 select from pg_depend d where d.classid = 'pg_class'::regclass and d.objid = c.oid and d.deptype = 'e')
             """.formatted(CHUNKS);

@@ -1,6 +1,6 @@
 package dev.landfall.jdbc.postgres;
 
-import dev.landfall.core.schema.Column;
+import dev.landfall.connector.schema.Column;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,11 +2,11 @@ package dev.landfall.jdbc.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.name.OdsNames;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.SchemaChange;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.name.OdsNames;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -2,7 +2,7 @@ package dev.landfall.jdbc.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.core.connector.Endpoint;
+import dev.landfall.connector.Endpoint;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.connection.TransactionPooler;
 import java.lang.reflect.InvocationTargetException;

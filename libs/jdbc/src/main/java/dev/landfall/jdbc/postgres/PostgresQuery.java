@@ -1,7 +1,7 @@
 package dev.landfall.jdbc.postgres;
 
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.query.QueryColumns;
 import dev.landfall.jdbc.query.UserSql;

@@ -1,6 +1,6 @@
 package dev.landfall.jdbc.postgres;
 
-import dev.landfall.core.schema.TableSchema;
+import dev.landfall.connector.schema.TableSchema;
 import java.util.List;
 
 /**

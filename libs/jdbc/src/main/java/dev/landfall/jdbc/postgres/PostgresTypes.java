@@ -2,9 +2,9 @@ package dev.landfall.jdbc.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TypeKind;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.TypeKind;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

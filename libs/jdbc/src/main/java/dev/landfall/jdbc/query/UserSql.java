@@ -1,6 +1,6 @@
 package dev.landfall.jdbc.query;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

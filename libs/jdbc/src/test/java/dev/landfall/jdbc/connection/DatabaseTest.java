@@ -1,13 +1,13 @@
 package dev.landfall.jdbc.connection;
 
-import static dev.landfall.core.error.LandfallException.Kind.TRANSIENT;
-import static dev.landfall.core.error.LandfallException.Kind.USAGE;
+import static dev.landfall.connector.error.LandfallException.Kind.TRANSIENT;
+import static dev.landfall.connector.error.LandfallException.Kind.USAGE;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import dev.landfall.testkit.Await;

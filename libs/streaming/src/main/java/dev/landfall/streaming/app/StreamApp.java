@@ -1,9 +1,9 @@
 package dev.landfall.streaming.app;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
 import dev.landfall.engine.app.AppArguments;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

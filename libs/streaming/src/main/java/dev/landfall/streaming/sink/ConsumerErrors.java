@@ -1,6 +1,6 @@
 package dev.landfall.streaming.sink;
 
-import dev.landfall.core.error.LandfallException;
+import dev.landfall.connector.error.LandfallException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -9,7 +9,7 @@ import org.springframework.kafka.listener.CommonErrorHandler;
 import org.springframework.kafka.listener.MessageListenerContainer;
 
 /** Stands in for the binder's handler, which would drop a batch after a few tries. */
-record ConsumerErrors(Intake intake) implements CommonErrorHandler {
+record ConsumerErrors(SinkConsumer intake) implements CommonErrorHandler {
     @Override
     public void handleBatch(
             Exception failure,

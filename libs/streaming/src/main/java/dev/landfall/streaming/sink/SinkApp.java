@@ -1,13 +1,13 @@
 package dev.landfall.streaming.sink;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.land.Landing;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.engine.sink.StreamSink;
+import dev.landfall.streaming.app.AppHealth;
 import dev.landfall.streaming.app.Broker;
-import dev.landfall.streaming.app.Condition;
 import dev.landfall.streaming.app.StreamApp;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -38,23 +38,23 @@ public class SinkApp {
     }
 
     @Bean
-    Condition flow() {
-        return new Condition();
+    AppHealth flow() {
+        return new AppHealth();
     }
 
     @Bean
-    Intake intake(
-            Settings settings, Environment environment, BeanFactory beans, Condition flow, MeterRegistry registry) {
+    SinkConsumer intake(
+            Settings settings, Environment environment, BeanFactory beans, AppHealth flow, MeterRegistry registry) {
         String group = environment.getProperty(INPUT + "group", "");
         if (group.isEmpty() || !environment.containsProperty(INPUT + "destination")) {
             throw LandfallException.usage(
                     "Name the topic with --%sdestination, and the stream with --%sgroup.".formatted(INPUT, INPUT));
         }
         SinkMeters meters = new SinkMeters(registry);
-        Landing landing = new Landing(settings.options(), group, settings.createsTables(), meters);
-        meters.watch(landing);
-        return new Intake(
-                landing,
+        StreamSink sink = new StreamSink(settings.options(), group, settings.createsTables(), meters);
+        meters.watch(sink);
+        return new SinkConsumer(
+                sink,
                 new Broker(environment, beans),
                 flow,
                 meters,
@@ -62,7 +62,7 @@ public class SinkApp {
     }
 
     @Bean
-    Consumer<Message<List<?>>> land(Intake intake) {
+    Consumer<Message<List<?>>> land(SinkConsumer intake) {
         return intake::take;
     }
 
@@ -72,7 +72,7 @@ public class SinkApp {
     }
 
     @Bean
-    ListenerContainerCustomizer<AbstractMessageListenerContainer<?, ?>> container(Intake intake) {
+    ListenerContainerCustomizer<AbstractMessageListenerContainer<?, ?>> container(SinkConsumer intake) {
         return (container, destination, group) -> {
             container.setCommonErrorHandler(new ConsumerErrors(intake));
             container

@@ -1,9 +1,9 @@
 package dev.landfall.streaming.sink;
 
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.engine.land.Landing;
-import dev.landfall.engine.land.LandingListener;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.sink.SinkListener;
+import dev.landfall.engine.sink.StreamSink;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
@@ -12,8 +12,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A sink's metrics and log. */
-final class SinkMeters implements LandingListener {
-    private static final Logger LOG = LoggerFactory.getLogger(Landing.class);
+final class SinkMeters implements SinkListener {
+    private static final Logger LOG = LoggerFactory.getLogger(StreamSink.class);
 
     private final MeterRegistry registry;
     private final AtomicLong lag = new AtomicLong();
@@ -23,8 +23,8 @@ final class SinkMeters implements LandingListener {
         Gauge.builder("landfall.lag.messages", lag::get).register(registry);
     }
 
-    void watch(Landing landing) {
-        Gauge.builder("landfall.parked.messages", landing::parked).register(registry);
+    void watch(StreamSink sink) {
+        Gauge.builder("landfall.parked.messages", sink::parked).register(registry);
     }
 
     void lag(long messages) {

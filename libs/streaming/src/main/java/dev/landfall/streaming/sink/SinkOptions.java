@@ -1,15 +1,15 @@
 package dev.landfall.streaming.sink;
 
-import dev.landfall.core.row.RowLimit;
-import dev.landfall.engine.options.CaptureOptions;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.MessageOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Parsers;
-import dev.landfall.engine.options.SyncOptions;
-import dev.landfall.engine.options.TransformOptions;
-import dev.landfall.engine.options.WriteOptions;
+import dev.landfall.connector.option.CaptureOptions;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.TransformOptions;
+import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.row.RowLimit;
 import java.util.List;
 import java.util.stream.Stream;
 

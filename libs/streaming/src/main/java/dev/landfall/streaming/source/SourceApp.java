@@ -1,19 +1,19 @@
 package dev.landfall.streaming.source;
 
-import dev.landfall.core.connector.Endpoint;
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.engine.feed.FeedConnector;
-import dev.landfall.engine.feed.Outlet;
-import dev.landfall.engine.feed.Processing;
-import dev.landfall.engine.options.EndpointOptions;
-import dev.landfall.engine.options.FormatOptions;
-import dev.landfall.engine.options.MappingOptions;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.Options;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.ChangeSourceConnector;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.engine.follow.CollectorChain;
+import dev.landfall.formats.option.FormatOptions;
+import dev.landfall.streaming.app.AppHealth;
 import dev.landfall.streaming.app.Broker;
-import dev.landfall.streaming.app.Condition;
 import dev.landfall.streaming.app.StreamApp;
 import dev.landfall.streaming.wire.WireFormat;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -41,7 +41,7 @@ public class SourceApp {
         return Stream.of(
                         own.stream(),
                         Stream.<Option<?>>of(MappingOptions.EXCLUDE_COLUMN),
-                        Processing.OPTIONS.stream(),
+                        CollectorChain.OPTIONS.stream(),
                         wire)
                 .flatMap(some -> some)
                 .distinct()
@@ -49,7 +49,7 @@ public class SourceApp {
     }
 
     /** The options of a connector's app. */
-    public static List<Option<?>> options(FeedConnector connector) {
+    public static List<Option<?>> options(ChangeSourceConnector connector) {
         return options(Stream.of(
                         EndpointOptions.SOURCE.all(),
                         List.<Option<?>>of(SyncOptions.NAME, SyncOptions.KEY),
@@ -58,7 +58,7 @@ public class SourceApp {
                 .toList());
     }
 
-    public static void run(String[] arguments, FeedConnector connector) {
+    public static void run(String[] arguments, ChangeSourceConnector connector) {
         run(connector.streamApp(), arguments, options(connector), options -> {
             Endpoint source = EndpointOptions.SOURCE.resolve(options);
             if (!connector.schemes().contains(source.scheme())) {
@@ -69,11 +69,11 @@ public class SourceApp {
         });
     }
 
-    private record Processed(Feed plain, Processing processing) implements Feed {
+    private record Processed(ChangeSource plain, CollectorChain processing) implements ChangeSource {
 
         @Override
-        public void run(Outlet outlet, Listener listener) throws InterruptedException {
-            plain.run(processing.before(outlet), listener);
+        public void run(Collector collector, Listener listener) throws InterruptedException {
+            plain.run(processing.before(collector), listener);
         }
 
         @Override
@@ -92,33 +92,34 @@ public class SourceApp {
         }
     }
 
-    public static void run(String name, String[] arguments, List<Option<?>> declared, Function<Options, Feed> feeds) {
+    public static void run(
+            String name, String[] arguments, List<Option<?>> declared, Function<Options, ChangeSource> changeSources) {
         StreamApp.run(name, "source", SourceApp.class, arguments, options(declared), options -> {
-            Feed plain = feeds.apply(options);
-            Feed feed = new Processed(plain, new Processing(plain, options, true));
+            ChangeSource plain = changeSources.apply(options);
+            ChangeSource changeSource = new Processed(plain, new CollectorChain(plain, options, true));
             WireFormat format = declared.contains(FormatOptions.FORMAT)
                     ? WireFormat.LANDFALL
                     : options.get(WireFormat.OPTION).orElse(WireFormat.LANDFALL);
             return context -> {
-                context.registerBean(Feed.class, () -> feed);
+                context.registerBean(ChangeSource.class, () -> changeSource);
                 context.registerBean(WireFormat.class, () -> format);
             };
         });
     }
 
     @Bean
-    Condition flow() {
-        return new Condition();
+    AppHealth flow() {
+        return new AppHealth();
     }
 
     @Bean
-    Pump pump(
-            Feed feed,
+    SourceRunner pump(
+            ChangeSource changeSource,
             WireFormat format,
             Environment environment,
             BindingServiceProperties bindings,
             BeanFactory beans,
-            Condition flow,
+            AppHealth flow,
             MeterRegistry registry) {
         String topic = environment.getProperty(DESTINATION, "");
         if (topic.isEmpty()) {
@@ -134,6 +135,6 @@ public class SourceApp {
                 id.equals(".") ? topic : id,
                 Math.max(output.getPartitionCount(), broker.leastPartitions()),
                 format);
-        return new Pump(feed, broker, destination, new SourceMeters(registry, flow));
+        return new SourceRunner(changeSource, broker, destination, new SourceMeters(registry, flow));
     }
 }

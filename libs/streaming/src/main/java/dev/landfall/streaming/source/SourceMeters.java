@@ -1,9 +1,9 @@
 package dev.landfall.streaming.source;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.RowCounts;
-import dev.landfall.engine.feed.Feed;
-import dev.landfall.streaming.app.Condition;
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.streaming.app.AppHealth;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -19,21 +19,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A source's metrics, health, heartbeats and log. */
-final class SourceMeters implements Feed.Listener {
-    private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
+final class SourceMeters implements ChangeSource.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangeSource.class);
 
     private final MeterRegistry registry;
-    private final Condition flow;
+    private final AppHealth flow;
     private final AtomicLong retained = new AtomicLong();
     private volatile Instant caughtUp = Instant.now();
     private volatile BiConsumer<Instant, Predicate<String>> heartbeats = (asOf, tables) -> {};
 
-    /** Until the feed has caught up, a heartbeat says only that the source is alive. */
+    /** Until the change source has caught up, a heartbeat says only that the source is alive. */
     private volatile Runnable lastBeat = () -> heartbeats.accept(Instant.EPOCH, table -> true);
 
     private volatile boolean well;
 
-    SourceMeters(MeterRegistry registry, Condition flow) {
+    SourceMeters(MeterRegistry registry, AppHealth flow) {
         this.registry = registry;
         this.flow = flow;
         Gauge.builder(
@@ -42,8 +42,8 @@ final class SourceMeters implements Feed.Listener {
                 .register(registry);
     }
 
-    void beatThrough(BiConsumer<Instant, Predicate<String>> outlet) {
-        heartbeats = outlet;
+    void beatThrough(BiConsumer<Instant, Predicate<String>> collector) {
+        heartbeats = collector;
     }
 
     /** Repeats the last heartbeat unless there is trouble, so that a sink can tell a long wait between two polls from a dead source. */

@@ -1,6 +1,6 @@
 package dev.landfall.streaming.wire;
 
-import dev.landfall.engine.message.ArrivalFormat;
+import dev.landfall.messages.ChangeBatchFormat;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.UUID;
@@ -29,7 +29,7 @@ public record Part(long message, int index, int count, ByteBuffer bytes) {
         for (int index = 0; index < count; index++) {
             int from = index * MOST_BYTES;
             int length = Math.min(MOST_BYTES, message.length - from);
-            each.accept(ArrivalFormat.start(KIND, PREFIX + length)
+            each.accept(ChangeBatchFormat.start(KIND, PREFIX + length)
                     .putLong(id)
                     .putInt(index)
                     .putInt(count)
@@ -39,7 +39,7 @@ public record Part(long message, int index, int count, ByteBuffer bytes) {
     }
 
     public static Optional<Part> of(byte[] value) {
-        return ArrivalFormat.body(value, KIND)
+        return ChangeBatchFormat.body(value, KIND)
                 .filter(in -> in.remaining() >= PREFIX)
                 .map(in -> new Part(in.getLong(), in.getInt(), in.getInt(), in.slice()));
     }

@@ -1,12 +1,12 @@
 package dev.landfall.streaming.wire;
 
-import dev.landfall.engine.land.Delivery;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.ArrivalFormat;
-import dev.landfall.engine.message.ConnectRecords;
-import dev.landfall.engine.message.Heartbeat;
-import dev.landfall.engine.message.UnreadableMessage;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.engine.sink.StreamRecord;
 import dev.landfall.formats.connect.ConnectDecoder;
+import dev.landfall.messages.ChangeBatchFormat;
+import dev.landfall.messages.ConnectRecords;
+import dev.landfall.messages.Heartbeat;
+import dev.landfall.messages.UnreadableMessage;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -54,32 +54,32 @@ public final class PartitionReader {
     }
 
     /** Hands over the message that this record is or completes. Returns false for a record that changes no row. */
-    public boolean read(long offset, byte @Nullable [] key, byte @Nullable [] value, Consumer<Delivery> each) {
+    public boolean read(long offset, byte @Nullable [] key, byte @Nullable [] value, Consumer<StreamRecord> each) {
         return read(offset, key, value, Set.of(), each);
     }
 
     /** Likewise, with the names of the record's headers. */
     public boolean read(
-            long offset, byte @Nullable [] key, byte @Nullable [] value, Set<?> headers, Consumer<Delivery> each) {
-        if (value != null && ArrivalFormat.marks(value)) {
+            long offset, byte @Nullable [] key, byte @Nullable [] value, Set<?> headers, Consumer<StreamRecord> each) {
+        if (value != null && ChangeBatchFormat.marks(value)) {
             Heartbeat.of(value)
                     .ifPresentOrElse(
-                            heartbeat -> each.accept(new Delivery.Alive(name, offset, heartbeat)),
+                            heartbeat -> each.accept(new StreamRecord.Alive(name, offset, heartbeat)),
                             () -> readOwn(offset, key, value, each));
             return true;
         }
         try {
-            Optional<Arrival> arrival =
+            Optional<ChangeBatch> changeBatch =
                     connect.read(topic, key, value, headers.contains(ConnectDecoder.OLD_KEY_HEADER));
-            arrival.ifPresent(row -> each.accept(new Delivery.Rows(name, offset, row)));
-            return arrival.isPresent();
+            changeBatch.ifPresent(row -> each.accept(new StreamRecord.Rows(name, offset, row)));
+            return changeBatch.isPresent();
         } catch (IllegalArgumentException e) {
             each.accept(unreadable(offset, key, value, String.valueOf(e.getMessage())));
             return true;
         }
     }
 
-    private void readOwn(long offset, byte @Nullable [] key, byte[] value, Consumer<Delivery> each) {
+    private void readOwn(long offset, byte @Nullable [] key, byte[] value, Consumer<StreamRecord> each) {
         Part part = Part.of(value).orElse(null);
         if (part == null) {
             each.accept(message(offset, key, value));
@@ -106,16 +106,17 @@ public final class PartitionReader {
         }
     }
 
-    private Delivery message(long offset, byte @Nullable [] key, byte[] value) {
+    private StreamRecord message(long offset, byte @Nullable [] key, byte[] value) {
         try {
 
-            return new Delivery.Rows(name, offset, ArrivalFormat.read(value));
+            return new StreamRecord.Rows(name, offset, ChangeBatchFormat.read(value));
         } catch (IllegalArgumentException e) {
             return unreadable(offset, key, value, String.valueOf(e.getMessage()));
         }
     }
 
-    private Delivery unreadable(long offset, byte @Nullable [] key, byte @Nullable [] value, String why) {
-        return new Delivery.Unreadable(name, offset, UnreadableMessage.reject(topic, number, offset, key, value, why));
+    private StreamRecord unreadable(long offset, byte @Nullable [] key, byte @Nullable [] value, String why) {
+        return new StreamRecord.Unreadable(
+                name, offset, UnreadableMessage.reject(topic, number, offset, key, value, why));
     }
 }

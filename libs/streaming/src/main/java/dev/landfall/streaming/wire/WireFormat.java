@@ -3,16 +3,16 @@ package dev.landfall.streaming.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.core.error.LandfallException;
-import dev.landfall.core.row.PackedRows;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.ArrivalFormat;
-import dev.landfall.engine.message.Heading;
-import dev.landfall.engine.options.Option;
-import dev.landfall.engine.options.SyncOptions;
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.row.PackedRows;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
 import dev.landfall.formats.connect.ConnectEncoder;
+import dev.landfall.messages.ChangeBatchFormat;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,20 +48,20 @@ public enum WireFormat {
     }
 
     /** Writes an arrival, and returns how many of its rows are rejects now. */
-    public int write(Arrival arrival, Records records) {
-        Heading heading = arrival.heading();
-        RowBatch rows = arrival.rows();
-        byte[] table = heading.source().toString().getBytes(UTF_8);
+    public int write(ChangeBatch changeBatch, Records records) {
+        BatchHeader header = changeBatch.header();
+        RowBatch rows = changeBatch.rows();
+        byte[] table = header.source().toString().getBytes(UTF_8);
         if (this == LANDFALL) {
-            Part.split(ArrivalFormat.write(arrival), value -> records.row(table, value));
+            Part.split(ChangeBatchFormat.write(changeBatch), value -> records.row(table, value));
             return rows.rejects().size();
         }
-        if (heading.schema().key().isEmpty() || heading.operation() != null) {
+        if (header.schema().key().isEmpty() || header.operation() != null) {
             throw LandfallException.usage(
                     "Connect's JSON takes neither a change table nor one with no key, whose rows would be doubled. Name a %s, or use %s landfall."
                             .formatted(SyncOptions.KEY, OPTION));
         }
-        ConnectEncoder encoder = new ConnectEncoder(heading.source().source(), heading.schema());
+        ConnectEncoder encoder = new ConnectEncoder(header.source().source(), header.schema());
         List<Reject> rejects = new ArrayList<>(rows.rejects());
         for (int row = 0; row < rows.size(); row++) {
             ConnectEncoder.Result result = encoder.encode(rows, row);
@@ -82,17 +82,17 @@ public enum WireFormat {
             }
         }
         if (!rejects.isEmpty()) {
-            Heading plain = new Heading(
-                    heading.source(),
-                    heading.origin(),
-                    heading.schema(),
-                    Heading.Effect.ROWS,
-                    heading.cursor(),
+            BatchHeader plain = new BatchHeader(
+                    header.source(),
+                    header.origin(),
+                    header.schema(),
+                    BatchHeader.Effect.ROWS,
+                    header.cursor(),
                     null,
                     false);
-            Arrival refused =
-                    new Arrival(plain, Arrival.Piece.WHOLE, PackedRows.read(heading.schema(), new byte[0], rejects, 0));
-            Part.split(ArrivalFormat.write(refused), value -> records.reject(table, value));
+            ChangeBatch refused = new ChangeBatch(
+                    plain, ChangeBatch.Piece.WHOLE, PackedRows.read(header.schema(), new byte[0], rejects, 0));
+            Part.split(ChangeBatchFormat.write(refused), value -> records.reject(table, value));
         }
         return rejects.size();
     }

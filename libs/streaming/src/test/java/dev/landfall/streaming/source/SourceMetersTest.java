@@ -2,9 +2,9 @@ package dev.landfall.streaming.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.streaming.app.Condition;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.streaming.app.AppHealth;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class SourceMetersTest {
     @Test
     void theLastHeartbeatIsRepeatedForTheSameTablesUnlessThereIsTrouble() {
-        SourceMeters meters = new SourceMeters(new SimpleMeterRegistry(), new Condition());
+        SourceMeters meters = new SourceMeters(new SimpleMeterRegistry(), new AppHealth());
         List<String> beats = new ArrayList<>();
         meters.beatThrough((asOf, tables) -> beats.add(asOf.getEpochSecond() + " "
                 + Stream.of("shop.a", "shop.b").filter(tables).toList()));

@@ -24,7 +24,7 @@ class StoredCheckpointsTest {
     private static final String TOPIC_ID = "<the id of the rows' topic>";
     private static final String LARGE = "7".repeat(300_000);
 
-    private final Broker broker = KafkaOutletTest.broker();
+    private final Broker broker = KafkaCollectorTest.broker();
 
     private String idOf(Destination destination) {
         return broker.describe(destination.topic()).topicId().toString();
@@ -32,9 +32,9 @@ class StoredCheckpointsTest {
 
     private void make() throws IOException {
         Destination made = new Destination("made", "made", 2, WireFormat.LANDFALL);
-        try (KafkaOutlet outlet = KafkaOutletTest.open(made)) {
-            Stream.of("first", "second").map(KafkaOutletTest::nothingOf).forEach(outlet::send);
-            outlet.commit("read", LARGE);
+        try (KafkaCollector collector = KafkaCollectorTest.open(made)) {
+            Stream.of("first", "second").map(KafkaCollectorTest::nothingOf).forEach(collector::send);
+            collector.commit("read", LARGE);
         }
         StringBuilder lines = new StringBuilder();
         new TreeMap<>(new CheckpointTopic(broker, made.checkpoints()).read())
@@ -48,7 +48,7 @@ class StoredCheckpointsTest {
             make();
         }
         Destination stored = new Destination("stored", "stored", 2, WireFormat.LANDFALL);
-        KafkaOutletTest.open(stored).close();
+        KafkaCollectorTest.open(stored).close();
         try (KafkaProducer<String, String> producer =
                 new KafkaProducer<>(TestBroker.shared().settings(), new StringSerializer(), new StringSerializer())) {
             for (String line : StoredData.read(FIXTURE)
@@ -61,10 +61,10 @@ class StoredCheckpointsTest {
             }
         }
 
-        try (KafkaOutlet outlet = KafkaOutletTest.open(stored)) {
-            assertThat(outlet.checkpoint("read").map(LARGE::equals)).contains(true);
-            outlet.send(KafkaOutletTest.nothingOf("second"));
-            outlet.commit("read", "more");
+        try (KafkaCollector collector = KafkaCollectorTest.open(stored)) {
+            assertThat(collector.checkpoint("read").map(LARGE::equals)).contains(true);
+            collector.send(KafkaCollectorTest.nothingOf("second"));
+            collector.commit("read", "more");
         }
 
         try (Admin admin = TestBroker.shared().admin()) {

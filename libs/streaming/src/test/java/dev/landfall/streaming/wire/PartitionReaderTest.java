@@ -4,17 +4,17 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.engine.land.Delivery;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.ArrivalFormat;
-import dev.landfall.engine.message.Heading;
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.engine.sink.StreamRecord;
+import dev.landfall.messages.ChangeBatchFormat;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,14 +32,14 @@ class PartitionReaderTest {
                     Column.of("scan", DataType.of(TypeKind.BYTES))),
             List.of("id"),
             null);
-    private static final Heading HEADING =
-            new Heading(new SourceName("shop", SCHEMA.path()), "here", SCHEMA, Heading.Effect.ROWS, "id", null, false);
+    private static final BatchHeader HEADING = new BatchHeader(
+            new SourceName("shop", SCHEMA.path()), "here", SCHEMA, BatchHeader.Effect.ROWS, "id", null, false);
 
     private final PartitionReader reader = new PartitionReader("topic", 0, "topic-0");
-    private final List<Delivery> read = new ArrayList<>();
+    private final List<StreamRecord> read = new ArrayList<>();
     private final Random random = new Random(4);
 
-    private Arrival arrival(int bytes) {
+    private ChangeBatch changeBatch(int bytes) {
         RowBatchBuilder rows = new RowBatchBuilder(SCHEMA);
         byte[] scan = new byte[bytes];
         random.nextBytes(scan);
@@ -53,19 +53,19 @@ class PartitionReaderTest {
         rows.putUnreadable("many".getBytes(UTF_8), "Not a number.");
         rows.putNull();
         rows.endRow();
-        return new Arrival(HEADING, Arrival.Piece.WHOLE, rows.build());
+        return new ChangeBatch(HEADING, ChangeBatch.Piece.WHOLE, rows.build());
     }
 
-    private static List<byte[]> records(Arrival arrival) {
+    private static List<byte[]> records(ChangeBatch changeBatch) {
         List<byte[]> records = new ArrayList<>();
-        Part.split(ArrivalFormat.write(arrival), records::add);
+        Part.split(ChangeBatchFormat.write(changeBatch), records::add);
         return records;
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 10, Part.MOST_BYTES - 2000, Part.MOST_BYTES, 3_000_000})
     void aMessageOfAnySizeComesBackWithItsHeadingRowsAndRejects(int bytes) {
-        Arrival sent = arrival(bytes);
+        ChangeBatch sent = changeBatch(bytes);
         List<byte[]> records = records(sent);
 
         for (int i = 0; i < records.size(); i++) {
@@ -77,10 +77,10 @@ class PartitionReaderTest {
         }
 
         assertThat(reader.restartAt(99)).isEqualTo(99);
-        assertThat(read).singleElement().isInstanceOfSatisfying(Delivery.Rows.class, rows -> {
-            assertThat(rows.arrival().heading()).isEqualTo(HEADING);
-            assertThat(rows.arrival().rows().texts(0)).isEqualTo(sent.rows().texts(0));
-            assertThat(rows.arrival().rows().rejects())
+        assertThat(read).singleElement().isInstanceOfSatisfying(StreamRecord.Rows.class, rows -> {
+            assertThat(rows.changeBatch().header()).isEqualTo(HEADING);
+            assertThat(rows.changeBatch().rows().texts(0)).isEqualTo(sent.rows().texts(0));
+            assertThat(rows.changeBatch().rows().rejects())
                     .hasSize(1)
                     .isEqualTo(sent.rows().rejects());
         });
@@ -88,18 +88,18 @@ class PartitionReaderTest {
 
     @Test
     void aPartWithoutItsBeginningIsUnreadable() {
-        reader.read(0, null, records(arrival(1_000_000)).get(1), read::add);
+        reader.read(0, null, records(changeBatch(1_000_000)).get(1), read::add);
 
         assertThat(read)
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        Delivery.Unreadable.class,
+                        StreamRecord.Unreadable.class,
                         bad -> assertThat(bad.reject().reason()).contains("earlier parts are missing"));
     }
 
     @Test
     void aDamagedMessageIsUnreadableOrHasRowsThatCanBeShown() {
-        byte[] whole = ArrivalFormat.write(arrival(10));
+        byte[] whole = ChangeBatchFormat.write(changeBatch(10));
         for (int i = 0; i < 5000; i++) {
             byte[] damaged = i % 10 == 0 ? Arrays.copyOf(whole, random.nextInt(whole.length)) : whole.clone();
             if (damaged.length > 0) {
@@ -112,11 +112,12 @@ class PartitionReaderTest {
 
         assertThat(read)
                 .hasSize(5000)
-                .hasAtLeastOneElementOfType(Delivery.Unreadable.class)
-                .hasAtLeastOneElementOfType(Delivery.Rows.class);
-        for (Delivery delivery : read) {
-            if (delivery instanceof Delivery.Rows rows && rows.arrival().rows().size() > 0) {
-                assertThat(rows.arrival().rows().texts(0)).hasSize(3);
+                .hasAtLeastOneElementOfType(StreamRecord.Unreadable.class)
+                .hasAtLeastOneElementOfType(StreamRecord.Rows.class);
+        for (StreamRecord delivery : read) {
+            if (delivery instanceof StreamRecord.Rows rows
+                    && rows.changeBatch().rows().size() > 0) {
+                assertThat(rows.changeBatch().rows().texts(0)).hasSize(3);
             }
         }
     }

@@ -4,22 +4,22 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.core.ledger.SourceName;
-import dev.landfall.core.row.Filtered;
-import dev.landfall.core.row.Reject;
-import dev.landfall.core.row.RowBatch;
-import dev.landfall.core.row.RowBatchBuilder;
-import dev.landfall.core.schema.Column;
-import dev.landfall.core.schema.DataType;
-import dev.landfall.core.schema.TablePath;
-import dev.landfall.core.schema.TableSchema;
-import dev.landfall.core.schema.TypeKind;
-import dev.landfall.engine.land.Delivery;
-import dev.landfall.engine.message.Arrival;
-import dev.landfall.engine.message.ArrivalFormat;
-import dev.landfall.engine.message.Captured;
-import dev.landfall.engine.message.Heading;
-import dev.landfall.engine.message.Heartbeat;
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.CaptureEvent;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.row.Filtered;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.engine.sink.StreamRecord;
+import dev.landfall.messages.ChangeBatchFormat;
+import dev.landfall.messages.Heartbeat;
 import dev.landfall.testkit.StoredData;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -81,7 +81,7 @@ class StoredMessagesTest {
         return new Value(type, row -> row.putBytes(text.getBytes(UTF_8)), text);
     }
 
-    private static Arrival everyType() {
+    private static ChangeBatch everyType() {
         TableSchema schema = new TableSchema(
                 PATH,
                 VALUES.stream()
@@ -94,28 +94,30 @@ class StoredMessagesTest {
         VALUES.forEach(value -> value.put().accept(rows));
         rows.endRow();
         rows.rejectRow(new Reject(2, "INT32=4", "DATE", "Not a date.", "{\"DATE\":\"soon\"}"));
-        Heading heading = new Heading(SOURCE, "origin", schema, Heading.Effect.ROWS, "INSTANT", "BOOLEAN", true);
-        return new Arrival(
-                heading.superseding(List.of("orders.csv")),
-                Arrival.Piece.WHOLE,
+        BatchHeader header =
+                new BatchHeader(SOURCE, "origin", schema, BatchHeader.Effect.ROWS, "INSTANT", "BOOLEAN", true);
+        return new ChangeBatch(
+                header.superseding(List.of("orders.csv")),
+                ChangeBatch.Piece.WHOLE,
                 rows.build().withCounts(1, new Filtered(2, 0)));
     }
 
-    private static Arrival small(Heading.Effect effect, Arrival.Piece piece, @Nullable Captured captured, String note) {
+    private static ChangeBatch small(
+            BatchHeader.Effect effect, ChangeBatch.Piece piece, @Nullable CaptureEvent captured, String note) {
         RowBatchBuilder rows = new RowBatchBuilder(SMALL);
-        if (piece == Arrival.Piece.WHOLE || piece == Arrival.Piece.MIDDLE) {
+        if (piece == ChangeBatch.Piece.WHOLE || piece == ChangeBatch.Piece.MIDDLE) {
             rows.beginRow();
             rows.putInt(1);
             rows.putBytes(note.getBytes(UTF_8));
             rows.endRow();
         }
-        return new Arrival(
-                new Heading(
+        return new ChangeBatch(
+                new BatchHeader(
                         SOURCE,
                         "origin",
                         SMALL,
                         effect,
-                        effect == Heading.Effect.WINDOW ? "id" : null,
+                        effect == BatchHeader.Effect.WINDOW ? "id" : null,
                         null,
                         false,
                         captured),
@@ -123,34 +125,34 @@ class StoredMessagesTest {
                 rows.build());
     }
 
-    private static List<Arrival> everyKind() {
-        List<Arrival> all = new ArrayList<>(List.of(
+    private static List<ChangeBatch> everyKind() {
+        List<ChangeBatch> all = new ArrayList<>(List.of(
                 everyType(),
-                small(Heading.Effect.SNAPSHOT, Arrival.Piece.FIRST, null, ""),
-                small(Heading.Effect.SNAPSHOT, Arrival.Piece.MIDDLE, null, "7".repeat(1_000_000)),
-                small(Heading.Effect.SNAPSHOT, Arrival.Piece.LAST, null, ""),
-                small(Heading.Effect.WINDOW, Arrival.Piece.WHOLE, null, "polled")));
-        for (Captured.Step step : Captured.Step.values()) {
-            Captured captured = switch (step) {
-                case CASCADE, ADD_COLUMN, DROP_COLUMN, HOLD -> Captured.of(step, "note");
-                case RENAME_COLUMN -> Captured.of(step, "remark", "note");
-                case RENAME_TABLE, TAKE_NAME -> Captured.of(step, "shop", "sales", "old_orders");
-                default -> Captured.of(step);
+                small(BatchHeader.Effect.SNAPSHOT, ChangeBatch.Piece.FIRST, null, ""),
+                small(BatchHeader.Effect.SNAPSHOT, ChangeBatch.Piece.MIDDLE, null, "7".repeat(1_000_000)),
+                small(BatchHeader.Effect.SNAPSHOT, ChangeBatch.Piece.LAST, null, ""),
+                small(BatchHeader.Effect.WINDOW, ChangeBatch.Piece.WHOLE, null, "polled")));
+        for (CaptureEvent.Step step : CaptureEvent.Step.values()) {
+            CaptureEvent captured = switch (step) {
+                case CASCADE, ADD_COLUMN, DROP_COLUMN, HOLD -> CaptureEvent.of(step, "note");
+                case RENAME_COLUMN -> CaptureEvent.of(step, "remark", "note");
+                case RENAME_TABLE, TAKE_NAME -> CaptureEvent.of(step, "shop", "sales", "old_orders");
+                default -> CaptureEvent.of(step);
             };
             all.add(small(
-                    Heading.Effect.ROWS,
-                    captured.isEdit() ? Arrival.Piece.EDIT : Arrival.Piece.WHOLE,
+                    BatchHeader.Effect.ROWS,
+                    captured.isEdit() ? ChangeBatch.Piece.EDIT : ChangeBatch.Piece.WHOLE,
                     captured,
                     "captured"));
         }
         return all;
     }
 
-    private static List<Object> content(Arrival arrival) {
-        RowBatch rows = arrival.rows();
+    private static List<Object> content(ChangeBatch changeBatch) {
+        RowBatch rows = changeBatch.rows();
         return List.of(
-                arrival.heading(),
-                arrival.piece(),
+                changeBatch.header(),
+                changeBatch.piece(),
                 IntStream.range(0, rows.size()).mapToObj(rows::texts).toList(),
                 rows.rejects(),
                 rows.zeroDates(),
@@ -160,7 +162,7 @@ class StoredMessagesTest {
     private static void make() throws IOException {
         StringBuilder lines = new StringBuilder();
         everyKind()
-                .forEach(arrival -> Part.split(ArrivalFormat.write(arrival), value -> {
+                .forEach(changeBatch -> Part.split(ChangeBatchFormat.write(changeBatch), value -> {
                     for (byte one : value) {
                         lines.append(
                                 one >= ' ' && "%+<\u007f".indexOf(one) < 0
@@ -179,7 +181,7 @@ class StoredMessagesTest {
         }
         List<String> records = StoredData.read(FIXTURE).lines().toList();
         PartitionReader reader = new PartitionReader("topic", 0, "topic-0");
-        List<Delivery> read = new ArrayList<>();
+        List<StreamRecord> read = new ArrayList<>();
         for (int offset = 0; offset < records.size(); offset++) {
             reader.read(
                     offset,
@@ -191,13 +193,13 @@ class StoredMessagesTest {
         assertThat(read)
                 .as("one message is in two parts")
                 .hasSize(records.size() - 1)
-                .hasOnlyElementsOfType(Delivery.Rows.class);
-        List<Arrival> arrivals = read.stream()
-                .map(delivery -> ((Delivery.Rows) delivery).arrival())
+                .hasOnlyElementsOfType(StreamRecord.Rows.class);
+        List<ChangeBatch> changeBatches = read.stream()
+                .map(delivery -> ((StreamRecord.Rows) delivery).changeBatch())
                 .toList();
-        assertThat(arrivals.get(0).rows().texts(0))
+        assertThat(changeBatches.get(0).rows().texts(0))
                 .isEqualTo(VALUES.stream().map(Value::text).toList());
-        assertThat(arrivals)
+        assertThat(changeBatches)
                 .map(StoredMessagesTest::content)
                 .isEqualTo(everyKind().stream().map(StoredMessagesTest::content).toList());
     }

@@ -1,0 +1,86 @@
+package dev.landfall.cdc.mysql;
+
+import dev.landfall.cdc.flow.CapturedTable;
+import dev.landfall.cdc.flow.Tables;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The captured tables by the names that the log has for them, and by the parents that cascade into them. */
+final class CapturedTables {
+    private final Server server;
+    private final Tables<MySqlLogSchema> tables;
+    private final Map<Name, CapturedTable<MySqlLogSchema>> byName = new HashMap<>();
+    private final Map<Name, Set<CapturedTable<MySqlLogSchema>>> byParent = new HashMap<>();
+    private long version = -1;
+
+    CapturedTables(Server server, Tables<MySqlLogSchema> tables) {
+        this.server = server;
+        this.tables = tables;
+    }
+
+    Optional<CapturedTable<MySqlLogSchema>> find(Name name) {
+        index();
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    List<CapturedTable<MySqlLogSchema>> childrenOf(Name parent) {
+        index();
+        return List.copyOf(byParent.getOrDefault(parent, Set.of()));
+    }
+
+    /** The tables that a name may mean which could not be read. */
+    List<CapturedTable<MySqlLogSchema>> mayBe(Name name) {
+        index();
+        return byName.entrySet().stream()
+                .filter(table -> outline(table.getKey()).equals(outline(name)))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    private static String outline(Name name) {
+        return (name.database() + "." + name.table()).replaceAll("\\P{ASCII}+", "?");
+    }
+
+    /** Holds a table whose columns are in doubt. One that has never been copied has none to confuse. */
+    static void hold(CapturedTable<MySqlLogSchema> table, String why) {
+        if (table.shape().isPresent()) {
+            table.doubt(why);
+            disown(table);
+        }
+    }
+
+    /** Says that a table's columns may be others than its shape's, so that its next copy matches them by name. */
+    static void disown(CapturedTable<MySqlLogSchema> table) {
+        table.shape().ifPresent(shape -> table.alter(shape.with(MySqlLogSchema.Trust.NONE), shape.sameColumns()));
+    }
+
+    /** Gives up on the log for a table whose rows it may have got wrong, and for those that they cascade into. */
+    void distrust(Name name, String why) {
+        find(name).ifPresent(table -> table.copyAgain(why));
+        childrenOf(name).forEach(child -> child.refresh("it refers to " + name.table() + ", and " + why));
+    }
+
+    void distrustAll(String why) {
+        tables.all().forEach(table -> table.copyAgain(why));
+    }
+
+    private void index() {
+        if (version != tables.version()) {
+            version = tables.version();
+            byName.clear();
+            byParent.clear();
+            for (CapturedTable<MySqlLogSchema> table : tables.all()) {
+                byName.put(server.name(table.path()), table);
+                table.shape()
+                        .ifPresent(shape -> shape.cascades()
+                                .forEach(cascade -> byParent.computeIfAbsent(
+                                                cascade.parent(), parent -> new LinkedHashSet<>())
+                                        .add(table)));
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.landfall.cdc.postgres;
+
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * A position in PostgreSQL's log.
+ *
+ * @param lsn the end of the last transaction that is wholly behind, or 0 while the slot is still to be made
+ * @param steps how many changes of the next one are behind too
+ */
+record WalPosition(String slot, String publication, long lsn, long steps) {
+    static WalPosition parse(String json) {
+        return JsonMapper.shared().readValue(json, WalPosition.class);
+    }
+
+    String toJson() {
+        return JsonMapper.shared().writeValueAsString(this);
+    }
+
+    WalPosition at(long newLsn, long newSteps) {
+        return new WalPosition(slot, publication, newLsn, newSteps);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.landfall.files.source;
+
+import dev.landfall.filesystem.Entry;
+
+/**
+ * A file that a source has.
+ *
+ * @param name its path from the source's folder, by which the table and the position know it
+ */
+record ListedFile(String name, Entry entry) {
+
+    FileName parts() {
+        return FileName.of(name);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.landfall.connector.change;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.OptionTaker;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Opens sources that have no end, such as brokers and change logs. */
+public interface ChangeSourceConnector extends OptionTaker {
+
+    /** Checks the options. Connecting is left to {@link ChangeSource#run}. */
+    ChangeSource open(Endpoint endpoint, Options options);
+
+    /**
+     * Logs in, changing nothing, and tells in a sentence what it found.
+     *
+     * @throws LandfallException if it cannot
+     */
+    default String test(Endpoint endpoint, Options options) {
+        throw LandfallException.usage("There is no test for " + endpoint.scheme() + "://. Try it with a sync.");
+    }
+
+    /** The stream app that reads such sources under Data Flow. */
+    default String streamApp() {
+        return schemes().get(0).replaceFirst("\\W.*", "") + "-source";
+    }
+
+    /**
+     * Tells a job from the others that land in the same target, in words. Its checkpoints and its lock go by this, so
+     * it holds no host, login or secret. Topics count only while they name the tables, so that they can be changed.
+     */
+    default String job(Endpoint endpoint, Options options) {
+        boolean named = options.has(SyncOptions.NAME) || options.has(SyncOptions.TARGET_TABLE);
+        StringJoiner words = new StringJoiner(" ")
+                .add(schemes().get(0)
+                        + endpoint.url().replaceFirst("(?s)^[^/]*//[^/?]*(?:/(?=\\?|$))?([^?]*).*", "$1"));
+        for (Option<?> option : List.of(
+                SyncOptions.NAME, MappingOptions.TARGET_SCHEMA, SyncOptions.TARGET_TABLE, MessageOptions.TOPIC)) {
+            if (options.has(option) && !(named && option.equals(MessageOptions.TOPIC))) {
+                words.add(option + " "
+                        + options.all(option).stream()
+                                .map(Object::toString)
+                                .sorted()
+                                .collect(joining(",")));
+            }
+        }
+        return words.toString();
+    }
+}

@@ -1,0 +1,25 @@
+package dev.landfall.connector.convert;
+
+import dev.landfall.connector.row.RowBatchBuilder;
+
+/** What happens to the values of one column. Either step throws {@link UnfitValueException} for a value that would lose something. */
+sealed interface Conversion {
+    Check UNTOUCHED = (data, at, length) -> {};
+
+    /** The packed bytes stay as they are. */
+    @FunctionalInterface
+    non-sealed interface Check extends Conversion {
+        void check(byte[] data, int at, int length);
+    }
+
+    /** The value is packed anew. */
+    @FunctionalInterface
+    non-sealed interface Rewrite extends Conversion {
+        void put(byte[] data, int at, int length, RowBatchBuilder out);
+    }
+
+    /** Gives a lambda its type. */
+    static Rewrite rewrite(Rewrite rewrite) {
+        return rewrite;
+    }
+}

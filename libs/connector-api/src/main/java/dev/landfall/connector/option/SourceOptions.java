@@ -1,0 +1,48 @@
+package dev.landfall.connector.option;
+
+import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.connection.Connections;
+import java.util.List;
+
+/** The options that make a source of a driver, of a query, or of several shards. */
+public final class SourceOptions {
+    public static final Option<String> DRIVER =
+            many("driver", "FILE.jar", "The JDBC driver for a jdbc: source, or a jar that it needs; repeatable.");
+    public static final Option<String> USER =
+            Option.text("source-user", "NAME", "Who logs in to the source, where its URL does not say.");
+    public static final Option<String> QUERY =
+            Option.text("query", "SELECT", "Read this query's result instead of tables. Needs --target-table.");
+    public static final Option<String> UNION = many(
+            "union",
+            "[N:]SELECT",
+            "A further query, whose rows join those of --query by position; repeatable. With 2: in front it runs in the first --shard, and so on.");
+    public static final Option<String> MERGE = many(
+            "merge",
+            "[NAME=]PATTERN",
+            "Make one table of all that match, such as orders_* or orders=orders_??; repeatable.");
+
+    /** Its values may hold passwords, as the source's URL may. */
+    public static final Option<String> SHARD = many(
+            "shard", "URL", "Another database, whose tables merge with the source's of the same name; repeatable.");
+
+    /** A database's place among the source and the shards, from 0, then a space and a URL to try if it cannot be opened. Only a job file has this, and nothing shows or stores it. */
+    public static final Option<String> FALLBACK = many("fallback", "URL", "");
+
+    public static final List<Option<?>> ALL = List.of(DRIVER, USER, QUERY, UNION, MERGE, SHARD);
+
+    /** Those that decide which rows a table has, and hold no secret. */
+    public static final List<Option<?>> SELECTING = List.of(QUERY, UNION, MERGE);
+
+    private SourceOptions() {}
+
+    private static Option<String> many(String name, String label, String description) {
+        return Option.many(name, label, Parsers::text, description);
+    }
+
+    /** The further shards, each with no password but its URL's or its connection's own. */
+    public static List<Endpoint> shards(Options options) {
+        return options.all(SHARD).stream()
+                .map(url -> Connections.local().resolve(Endpoint.Role.SOURCE, url))
+                .toList();
+    }
+}

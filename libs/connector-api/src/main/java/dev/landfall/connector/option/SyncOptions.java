@@ -1,0 +1,99 @@
+package dev.landfall.connector.option;
+
+import dev.landfall.connector.row.RowLimit;
+import dev.landfall.connector.schema.TablePath;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.stream.Stream;
+
+/** The options of a sync. */
+public final class SyncOptions {
+    public static final Option<String> TABLE = Option.list(
+            "table",
+            "NAME",
+            "Tables to read; repeatable or comma-separated, with * and ? as wildcards. A view or a partition is read"
+                    + " only when named in full. Default: all tables.");
+    public static final Option<String> EXCLUDE_TABLE =
+            Option.list("exclude-table", "NAME", "Tables to leave out, written like --table.");
+    public static final Option<String> WHERE =
+            Option.text("where", "SQL", "Read only the rows that meet this condition, in the source's SQL.");
+    public static final Option<Boolean> ALLOW_ROW_SECURITY = Option.flag(
+            "allow-row-security",
+            "Work with the rows that PostgreSQL's row security shows the login, in the source and the target. Default: stop if a policy may hide rows.");
+    public static final Option<String> NAME =
+            Option.text("name", "NAME", "The source's prefix in the ODS. Default: the database's name.");
+    public static final Option<TablePath> TARGET_TABLE = Option.one(
+            "target-table",
+            "SCHEMA.TABLE",
+            Parsers::tablePath,
+            "Where a single table lands; or several, with {name}, {schema} and {table} in it. Default: ods.{name}_{table}.");
+    public static final Option<String> KEY =
+            Option.list("key", "COLUMN", "The columns that identify a row. Default: the primary key.");
+
+    public static final Option<Boolean> TAKE_OVER =
+            Option.flag("take-over", "Make this job the owner of tables that another job has loaded.");
+    public static final Option<String> SERIES = Option.text(
+            "series",
+            "NAME",
+            "Runs of one series are one job, though each selects other rows. Default: a job that uses bizdate is one.");
+    public static final Option<String> ONCE = Option.text(
+            "once",
+            "KEY",
+            "Skip a table that this job has loaded under this key before. A new key makes a backfill load its days again.");
+    public static final Option<RowLimit> MAX_REJECTS = Option.one(
+            "max-rejects",
+            "LIMIT",
+            RowLimit::parse,
+            "Rows of a table that may be rejected, as a count (25) or a percentage (0.5%). Past it the table is not"
+                    + " published. Default: 0, or no limit with --follow.");
+    public static final Option<Integer> CHANNELS = Option.one(
+            "channels",
+            "N",
+            Parsers.between(1, 64),
+            "Splits copied at once. Default: one a core, from 2 to 8; and up to 8 for many small tables.");
+    public static final Option<Integer> SPLITS = Option.one(
+            "splits", "N", Parsers.between(1, 100_000), "Splits to make of each table. Default: by its size.");
+    public static final Option<String> SPLIT_KEY =
+            Option.text("split-key", "COLUMN", "The column whose ranges make the splits. Default: the key.");
+    public static final Option<Duration> RESUME_WITHIN = Option.one(
+            "resume-within",
+            "TIME",
+            Parsers::duration,
+            "How long after an interruption its finished splits are kept; 0 always starts over. Default: 1h.");
+    public static final Option<Integer> RETRIES = Option.one(
+            "retries",
+            "N",
+            Parsers.between(0, 10_000),
+            "Times to try again after a lost connection, waiting 1 s, 2 s, 4 s and so on up to 30 s. Default: 6.");
+    public static final Option<Duration> TIMEOUT =
+            Option.one("timeout", "TIME", Parsers::duration, "Break the run off after this long. Default: no limit.");
+    public static final Option<InetSocketAddress> METRICS_PORT = Option.one(
+            "metrics-port",
+            "[ADDRESS:]PORT",
+            Parsers::listener,
+            "With --follow, serve /health and Prometheus's /metrics here. The address is 127.0.0.1 unless given.");
+    public static final Option<Boolean> DRY_RUN =
+            Option.flag("dry-run", "Show the tables, their DDL, their splits and a few rows, and change nothing.");
+    public static final Option<Boolean> JSON = Option.flag("json", "Print the result as JSON.");
+
+    private static final int MOST_CHANNELS = 8;
+
+    private SyncOptions() {}
+
+    public static int channels(Options options) {
+        return options.get(CHANNELS)
+                .orElse(Math.max(2, Math.min(MOST_CHANNELS, Runtime.getRuntime().availableProcessors())));
+    }
+
+    /** How many small tables may be read at once. Shards would multiply the sessions, and a given number of splits may hide a large table. */
+    public static int mostChannels(Options options) {
+        return Stream.of(CHANNELS, SPLITS, SourceOptions.SHARD).anyMatch(options::has)
+                ? channels(options)
+                : MOST_CHANNELS;
+    }
+
+    public static RowLimit rejectLimit(Options options) {
+        return options.get(MAX_REJECTS)
+                .orElse(options.isOn(CursorOptions.FOLLOW) ? RowLimit.ANY : RowLimit.NONE_ALLOWED);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.landfall.connector.source;
+
+import dev.landfall.connector.schema.TablePath;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * A table as its source lists it.
+ *
+ * @param descendants the tables that inherit from it, at any depth; their rows are read as its own
+ * @param apart those among them whose rows, and whose own descendants' rows, are left out
+ */
+public record SourceTable(TablePath path, Kind kind, List<TablePath> descendants, List<TablePath> apart) {
+    /** A table that is read with no rows but its own. */
+    public SourceTable(TablePath path, Kind kind) {
+        this(path, kind, List.of(), List.of());
+    }
+
+    /** This table with the rows of further descendants left out. */
+    public SourceTable without(Predicate<TablePath> leftOut) {
+        return new SourceTable(
+                path,
+                kind,
+                descendants,
+                descendants.stream()
+                        .filter(leftOut.or(Set.copyOf(apart)::contains))
+                        .toList());
+    }
+
+    public boolean readsDescendants() {
+        return apart.size() < descendants.size();
+    }
+
+    /** Only a {@link #TABLE} is read without being named. */
+    public enum Kind {
+        TABLE,
+        /** A view, or a table whose rows live elsewhere. */
+        VIEW,
+        /** A part of a table that is itself listed. */
+        PARTITION
+    }
+}

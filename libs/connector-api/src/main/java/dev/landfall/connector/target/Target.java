@@ -1,0 +1,89 @@
+package dev.landfall.connector.target;
+
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.Widening;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * An open target: a database, a folder or any other place that holds tables. It must be thread-safe.
+ *
+ * <p>A target stores rows and nothing else. The engine keeps the ledger, which has the locks, the positions and the
+ * rejects, and model sync decides which schema changes are made. Only the first four methods must be implemented.
+ */
+public interface Target extends AutoCloseable {
+    /**
+     * Tells this system from every other, whatever login reaches it. Targets with one identity share one ledger, so a
+     * {@link TablePath} must mean the same table in all of them. The identity is stored, and must hold no secret.
+     */
+    String identity();
+
+    /**
+     * The table as it is now, or nothing if it does not exist. A target that cannot tell a table's columns returns a
+     * schema with none, and the engine uses the schema of the table's last commit.
+     */
+    Optional<TableSchema> describe(TablePath path);
+
+    /** Gets ready to load a table, or fails if it could not be loaded in this way. A dry run calls this too, so it must change nothing. */
+    TableLoad newLoad(LoadSpec spec);
+
+    /**
+     * Removes whatever has been staged for a commit that will never be made. The process that staged it may have died,
+     * and there may be nothing to remove.
+     */
+    void abort(CommitId id);
+
+    /**
+     * The last commit that was made to a table, if the target has room to store that with the rows. The engine compares
+     * it with the ledger, so that a ledger which was lost or restored from a backup cannot cause a second load.
+     */
+    default Optional<CommitId> lastCommit(TablePath path) {
+        return Optional.empty();
+    }
+
+    /** The schema in which tables land unless the user names another. */
+    default String defaultSchema() {
+        return "ods";
+    }
+
+    /** Whether there is such a table. This must not wait for a lock. */
+    default boolean exists(TablePath path) {
+        return describe(path).isPresent();
+    }
+
+    /** Counts a table's rows up to a limit. Returns nothing if the table is missing, or cannot be counted quickly and fully. */
+    default OptionalLong countRows(TablePath path, long limit) {
+        return OptionalLong.empty();
+    }
+
+    /** The type in which the target stores a column. The engine converts the values, and rejects those that would change. */
+    default DataType storedType(Column column) {
+        return column.type();
+    }
+
+    /** A model with its stored types. Override this instead of {@link #storedType} where one column's type depends on the others. */
+    default TableSchema storedSchema(TableSchema model) {
+        return model.withColumns(model.columns().stream()
+                .map(column -> column.withType(storedType(column)))
+                .toList());
+    }
+
+    /** A stored type that holds the values of both columns, if there is one. */
+    default Optional<DataType> commonType(Column current, Column incoming) {
+        return Widening.common(current.type(), incoming.type());
+    }
+
+    /** The statements that make a change to a table as it is now. Users see and approve changes in this form. */
+    default List<String> ddl(TablePath path, SchemaChange change) {
+        return List.of(path + ": " + change.description());
+    }
+
+    /** Disconnects, and breaks off whatever other threads are doing with the target. */
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,5 @@
+/** Small tools that connectors share. */
+@NullMarked
+package dev.landfall.connector.util;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What every connector is given: where to connect, and on whose behalf. */
-@NullMarked
-package dev.landfall.core.connector;
-
-import org.jspecify.annotations.NullMarked;

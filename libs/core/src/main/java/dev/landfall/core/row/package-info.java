@@ -1,8 +1,0 @@
-/**
- * Rows on their way from a source to a target. They stay packed in bytes, so that a value which nobody changes is never
- * made into an object.
- */
-@NullMarked
-package dev.landfall.core.row;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The immutable model of a table: its path, columns, logical types and key. */
-@NullMarked
-package dev.landfall.core.schema;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Names for sources and targets, kept with their passwords in Landfall's home. */
-@NullMarked
-package dev.landfall.engine.connection;
-
-import org.jspecify.annotations.NullMarked;

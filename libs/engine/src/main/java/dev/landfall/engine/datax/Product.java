@@ -1,8 +1,0 @@
-package dev.landfall.engine.datax;
-
-/** The kind of database that a plugin is for. */
-enum Product {
-    MYSQL,
-    POSTGRESQL,
-    OTHER
-}

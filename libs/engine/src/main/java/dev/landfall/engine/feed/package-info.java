@@ -1,5 +1,0 @@
-/** Sources that send rows without end, and keep their positions with what they send. */
-@NullMarked
-package dev.landfall.engine.feed;
-
-import org.jspecify.annotations.NullMarked;

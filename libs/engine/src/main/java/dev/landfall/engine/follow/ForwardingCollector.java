@@ -1,0 +1,50 @@
+package dev.landfall.engine.follow;
+
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TableSchema;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A collector that does something to the rows on their way, and leaves all else to the next. */
+interface ForwardingCollector extends Collector {
+
+    Collector next();
+
+    @Override
+    default Optional<String> checkpoint(String name) {
+        return next().checkpoint(name);
+    }
+
+    @Override
+    default void passOver(RowBatch rows) {
+        next().passOver(rows);
+    }
+
+    @Override
+    default void commit(String name, String checkpoint) {
+        next().commit(name, checkpoint);
+    }
+
+    @Override
+    default void abort() {
+        next().abort();
+    }
+
+    @Override
+    default boolean mayStoreKeys(TableSchema table) {
+        return next().mayStoreKeys(table);
+    }
+
+    @Override
+    default boolean hasLandedAll(SourceName table) {
+        return next().hasLandedAll(table);
+    }
+
+    @Override
+    default List<SourceName> findIncomplete(Set<SourceName> tables) {
+        return next().findIncomplete(tables);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.landfall.engine.follow;
+
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.source.ServerStamp;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Keeps a stream's cursors from another server that has taken the place of one with no lasting id. A stream's source
+ * cannot compare rows with the target, as a sync does, so it stops wherever the stamp leaves a doubt.
+ */
+final class ServerCheck {
+    private static final String CHECKPOINT = "server";
+
+    /** @param startFrom the {@code --start-from} under which the server was last seen */
+    private record Seen(ServerStamp stamp, @Nullable String startFrom) {}
+
+    private ServerCheck() {}
+
+    static void requireSame(Options options, Collector collector, ServerStamp stamp) {
+        Seen now = new Seen(stamp, options.get(CursorOptions.START_FROM).orElse(null));
+        Seen before = collector
+                .checkpoint(CHECKPOINT)
+                .map(json -> JsonMapper.shared().readValue(json, Seen.class))
+                .orElse(null);
+        if (before != null && isAnother(before.stamp(), stamp) && !startsAnew(before, now)) {
+            throw LandfallException.usage(
+                    "The source has restarted, and all of its tables have been created anew, so it may be another server than the one that the cursors were found in. If it has the same data, deploy with a new %s. Otherwise give the stream another name."
+                            .formatted(CursorOptions.START_FROM));
+        }
+        if (!now.equals(before)) {
+            collector.commit(CHECKPOINT, JsonMapper.shared().writeValueAsString(now));
+        }
+    }
+
+    /** A server in another place has another identity, and inherits nothing anyway. */
+    private static boolean isAnother(ServerStamp before, ServerStamp now) {
+        return before.identity().equals(now.identity()) && !before.isContinuedBy(now);
+    }
+
+    private static boolean startsAnew(Seen before, Seen now) {
+        return now.startFrom() != null && !Objects.equals(before.startFrom(), now.startFrom());
+    }
+}

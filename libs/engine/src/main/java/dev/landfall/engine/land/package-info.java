@@ -1,5 +1,0 @@
-/** Lands rows that come without end, from a topic or any other source that can go back to an offset. */
-@NullMarked
-package dev.landfall.engine.land;
-
-import org.jspecify.annotations.NullMarked;

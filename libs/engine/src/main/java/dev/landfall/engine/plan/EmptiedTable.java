@@ -1,0 +1,32 @@
+package dev.landfall.engine.plan;
+
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.WriteOptions;
+import java.util.List;
+
+/** What becomes of a job's position when someone has emptied its table since the last load. */
+enum EmptiedTable {
+    NO,
+    STARTS_OVER,
+    GOES_ON;
+
+    /** Someone who moves the rows on, as from a table of their own or one that is only added to, would get them twice. */
+    static EmptiedTable of(Ownership table, Options options) {
+        return table.usersOwn()
+                        || table.isAppendedTo()
+                        || options.has(WriteOptions.PRE_SQL)
+                        || options.has(WriteOptions.POST_SQL)
+                ? GOES_ON
+                : STARTS_OVER;
+    }
+
+    List<String> notes() {
+        return switch (this) {
+            case NO -> List.of();
+            case STARTS_OVER -> List.of("Read from the start, since the table has been emptied.");
+            case GOES_ON ->
+                List.of(
+                        "The table has been emptied, and gets only what is new since its last load. To have all loaded again, give --reload for files, and otherwise --mode replace once.");
+        };
+    }
+}

@@ -1,0 +1,250 @@
+package dev.landfall.engine.relay;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.metrics.FollowMetrics;
+import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.report.TableReport;
+import dev.landfall.engine.sink.SinkListener;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Hears how both ends of a relay are doing, and tells the user, the webhook and the metrics. */
+final class RelayMonitor implements ChangeSource.Listener, SinkListener {
+    private static final Duration BETWEEN_COUNTS = Duration.ofSeconds(5);
+
+    /** A new collector that lasts this long with nothing to commit is taken to work. */
+    private static final Duration PROBATION = Duration.ofSeconds(10);
+
+    /** A change source that lands nothing, but goes on for this long after a refusal, is taken to be past it. */
+    private static final Duration RELAPSE = Duration.ofSeconds(3);
+
+    private final Consumer<String> notices;
+    private final Consumer<SyncReport> alarm;
+    private final FollowMetrics metrics;
+    private final long started = System.nanoTime();
+    private final Instant startedAt = Instant.now();
+    private final Map<TablePath, TableReport> totals = new TreeMap<>();
+    private final Map<TablePath, RowCounts> unmetered = new HashMap<>();
+    private final Map<TablePath, RowCounts> untold = new TreeMap<>();
+    private Set<String> troubles = Set.of();
+    private long toldAt = started - BETWEEN_COUNTS.toNanos();
+    private boolean loadedSinceRetry;
+    private long retriedAt;
+    private @Nullable LandfallException collectorLoss;
+    private volatile @Nullable Long backlog;
+    private volatile @Nullable Long retained;
+    private volatile @Nullable Instant caughtUp;
+    private @Nullable LandfallException sourceTrouble;
+    private long refusalEndsAt = Long.MAX_VALUE;
+    private @Nullable LandfallException targetTrouble;
+
+    RelayMonitor(Consumer<String> notices, Consumer<SyncReport> alarm, FollowMetrics metrics) {
+        this.notices = notices;
+        this.alarm = alarm;
+        this.metrics = metrics;
+    }
+
+    @Override
+    public void notice(String text) {
+        notices.accept(text);
+    }
+
+    @Override
+    public void caughtUp(Instant asOf) {
+        caughtUp = asOf;
+    }
+
+    @Override
+    public synchronized void trouble(@Nullable String why) {
+        if (why == null && isRefused()) {
+            refusalEndsAt = Math.min(refusalEndsAt, elapsed().plus(RELAPSE).toNanos());
+        } else {
+            sourceTrouble = why == null ? null : LandfallException.retryable(why);
+            refusalEndsAt = Long.MAX_VALUE;
+        }
+    }
+
+    @Override
+    public synchronized void refused(LandfallException why) {
+        sourceTrouble = why;
+        refusalEndsAt = Long.MAX_VALUE;
+    }
+
+    /** Why the source gives nothing for now, if it does not. */
+    synchronized @Nullable String sourceTrouble() {
+        forgetPastRefusal();
+        return sourceTrouble == null ? null : sourceTrouble.getMessage();
+    }
+
+    private void forgetPastRefusal() {
+        if (elapsed().toNanos() > refusalEndsAt) {
+            sourceTrouble = null;
+            refusalEndsAt = Long.MAX_VALUE;
+        }
+    }
+
+    private boolean isRefused() {
+        forgetPastRefusal();
+        return sourceTrouble != null && sourceTrouble.kind() == LandfallException.Kind.USAGE;
+    }
+
+    @Override
+    public void backlog(long messages) {
+        backlog = messages;
+    }
+
+    @Override
+    public void retained(long bytes) {
+        retained = bytes;
+        metrics.retained(bytes);
+    }
+
+    @Nullable
+    Long retained() {
+        return retained;
+    }
+
+    @Nullable
+    Long backlog() {
+        return backlog;
+    }
+
+    @Nullable
+    Instant caughtUp() {
+        return caughtUp;
+    }
+
+    Duration lag() {
+        Duration lag = Duration.between(requireNonNullElse(caughtUp, startedAt), Instant.now());
+        return lag.isNegative() ? Duration.ZERO : lag;
+    }
+
+    synchronized void collectorLost(LandfallException why) {
+        collectorLoss = requireNonNullElse(collectorLoss, requireNonNullElse(targetTrouble, why));
+        retriedAt = Long.MAX_VALUE;
+    }
+
+    synchronized void retrying() {
+        loadedSinceRetry = false;
+        retriedAt = System.nanoTime() - started;
+    }
+
+    synchronized void targetTrouble(@Nullable LandfallException why) {
+        // One outage fails in several ways, of which the first says most.
+        if (why == null || targetTrouble == null) {
+            targetTrouble = why == null ? null : requireNonNullElse(collectorLoss, why);
+        }
+    }
+
+    @Override
+    public synchronized void landed(TablePath target, RowCounts counts) {
+        loadedSinceRetry = true;
+        if (refusalEndsAt != Long.MAX_VALUE) {
+            refusalEndsAt = 0;
+        }
+        collectorLoss = null;
+        unmetered.merge(target, counts, RowCounts::plus);
+        untold.merge(target, counts, RowCounts::plus);
+    }
+
+    @Override
+    public synchronized void tried(TableReport load) {
+        totals.merge(
+                load.target(),
+                load,
+                (earlier, later) -> (later.failure() == null ? later : earlier)
+                        .with(
+                                earlier.counts().plus(later.counts()),
+                                Stream.concat(earlier.ddl().stream(), later.ddl().stream())
+                                        .toList(),
+                                later.failure())
+                        .withFirstRejects(
+                                earlier.firstRejects().isEmpty()
+                                                || !later.firstRejects().isEmpty()
+                                        ? later.firstRejects()
+                                        : earlier.firstRejects()));
+    }
+
+    synchronized boolean hasLoadedSinceRetry() {
+        return loadedSinceRetry;
+    }
+
+    /** Tells what has landed lately, and each trouble once, when it begins. For one thread. */
+    void tell(@Nullable Long runId) {
+        LandfallException outage = outage();
+        SyncReport lately = lately(runId, outage);
+        metrics.add(lately, requireNonNullElse(caughtUp, startedAt));
+        Set<String> now =
+                lately.failures().stream().map(LandfallException::getMessage).collect(Collectors.toSet());
+        if (outage != null && !troubles.contains(outage.getMessage())) {
+            notice(outage.getMessage() + " Trying again, without limit.");
+        } else if (now.isEmpty() && !troubles.isEmpty()) {
+            notice("Rows flow again.");
+        }
+        if (!troubles.containsAll(now)) {
+            alarm.accept(lately);
+        }
+        troubles = now;
+    }
+
+    private synchronized @Nullable LandfallException outage() {
+        if (elapsed().minus(PROBATION).toNanos() > retriedAt) {
+            collectorLoss = null;
+        }
+        forgetPastRefusal();
+        return Stream.of(targetTrouble, collectorLoss, sourceTrouble)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private synchronized SyncReport lately(@Nullable Long runId, @Nullable LandfallException outage) {
+        if (!untold.isEmpty() && System.nanoTime() - toldAt >= BETWEEN_COUNTS.toNanos()) {
+            untold.forEach((table, counts) -> notice("%s: %s written, %s rejected."
+                    .formatted(table, Plurals.counted(counts.written(), "row"), counts.rejected())));
+            untold.clear();
+            toldAt = System.nanoTime();
+        }
+        List<TableReport> tables = totals.values().stream()
+                .map(table -> table.with(
+                        requireNonNullElse(
+                                table.failure() == null ? unmetered.remove(table.target()) : null, RowCounts.NONE),
+                        List.of(),
+                        table.failure()))
+                .toList();
+        return new SyncReport(runId, tables, outage, elapsed());
+    }
+
+    /** A table that waits out an outage is no failure of a run that was told to stop. */
+    synchronized SyncReport report(@Nullable Long runId, @Nullable LandfallException failure) {
+        List<TableReport> tables = totals.values().stream()
+                .map(table -> table.failure() != null && table.failure().kind() == LandfallException.Kind.TRANSIENT
+                        ? table.with(table.counts(), table.ddl(), null)
+                        : table)
+                .toList();
+        boolean told = failure != null
+                && tables.stream().anyMatch(table -> failure.getMessage().equals(table.error()));
+        return new SyncReport(
+                runId, tables, told ? null : failure == null && isRefused() ? sourceTrouble : failure, elapsed());
+    }
+
+    private Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - started);
+    }
+}

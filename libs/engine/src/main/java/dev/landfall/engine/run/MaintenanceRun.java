@@ -1,0 +1,43 @@
+package dev.landfall.engine.run;
+
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Run;
+import java.util.Collection;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** A run that is no sync, such as a repair: it locks some tables, does its work, and records how that ended. */
+public record MaintenanceRun(ManagedTarget target, String name, Collection<TablePath> tables) {
+    /** For work that either succeeds or throws. */
+    public void run(Consumer<Run> work) {
+        run(
+                run -> {
+                    work.accept(run);
+                    return run;
+                },
+                done -> true);
+    }
+
+    public <T> T run(Function<Run, T> work, Predicate<T> succeeded) {
+        try (Run run = target.ledger().startRun(name)) {
+            T result;
+            try {
+                target.claim(run, tables, Map.of());
+                result = work.apply(run);
+            } catch (RuntimeException e) {
+                try {
+                    run.finish(false);
+                } catch (LandfallException unrecorded) {
+                    e.addSuppressed(unrecorded);
+                }
+                throw e;
+            }
+            run.finish(succeeded.test(result));
+            return result;
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.landfall.engine.sink;
+
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
+import dev.landfall.ledger.OffsetStore;
+import java.util.Comparator;
+import java.util.List;
+
+/** Finds its way through a change log's parked messages, among which a table's changes go on while it is copied. */
+final class CapturedCopy {
+    private CapturedCopy() {}
+
+    /** Where the copy that starts the list ends or is called off, or the list's size if that is yet to come. */
+    static int end(List<OffsetStore.Parked> waiting) {
+        int end = 1;
+        while (end < waiting.size()
+                && (PendingMessages.is(waiting.get(end), ChangeBatch.Piece.MIDDLE)
+                        || PendingMessages.is(waiting.get(end), ChangeBatch.Piece.WHOLE))) {
+            end++;
+        }
+        return end;
+    }
+
+    /** Moves the changes behind the pieces, keeping the order of both, and returns the pieces. */
+    static List<OffsetStore.Parked> gather(List<OffsetStore.Parked> copy) {
+        copy.sort(Comparator.comparing(message -> PendingMessages.is(message, ChangeBatch.Piece.WHOLE)));
+        return copy.stream()
+                .filter(message -> !PendingMessages.is(message, ChangeBatch.Piece.WHOLE))
+                .toList();
+    }
+
+    /** The rows of a piece, which must be of the same copy as the last. */
+    static RowBatch rows(ChangeBatch piece, BatchHeader last) {
+        if (!piece.header().origin().equals(last.origin())
+                || !types(piece.header()).equals(types(last))) {
+            throw LandfallException.failed("Two sources send " + last.source() + " at once. Give each its own --name.");
+        }
+        return piece.rows();
+    }
+
+    private static List<DataType> types(BatchHeader header) {
+        return header.schema().columns().stream().map(Column::type).toList();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.landfall.engine.sink;
+
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.row.Repacking;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.ledger.OffsetStore;
+import dev.landfall.messages.ChangeBatchFormat;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Messages in the form in which they are parked. */
+final class PendingMessages {
+    private PendingMessages() {}
+
+    /** Whether two messages can land as one load. */
+    static boolean joins(ChangeBatch first, ChangeBatch later) {
+        return later.piece() == ChangeBatch.Piece.WHOLE
+                && first.header().effect() == BatchHeader.Effect.ROWS
+                && first.header().equals(later.header());
+    }
+
+    /** One table's messages as they are parked. */
+    static void of(List<StreamRecord.Rows> messages, Consumer<OffsetStore.PendingMessage> pendingMessages) {
+        for (int from = 0, to; from < messages.size(); from = to) {
+            StreamRecord.Rows first = messages.get(from);
+            ChangeBatch changeBatch = first.changeBatch();
+            to = from + 1;
+            // Messages of one row each would repeat their heading in the ledger.
+            while (to < messages.size()
+                    && changeBatch.piece() == ChangeBatch.Piece.WHOLE
+                    && messages.get(to).partition().equals(first.partition())
+                    && joins(changeBatch, messages.get(to).changeBatch())) {
+                to++;
+            }
+            Consumer<RowBatch> pendingMessage = rows -> pendingMessages.accept(new OffsetStore.PendingMessage(
+                    first.partition(),
+                    changeBatch.piece().name(),
+                    ChangeBatchFormat.write(new ChangeBatch(changeBatch.header(), changeBatch.piece(), rows))));
+            if (to == from + 1) {
+                pendingMessage.accept(changeBatch.rows());
+            } else {
+                Repacking.repack(
+                        changeBatch.header().schema(),
+                        messages.subList(from, to).stream()
+                                .map(message -> message.changeBatch().rows()),
+                        pendingMessage);
+            }
+        }
+    }
+
+    static boolean is(OffsetStore.Parked message, ChangeBatch.Piece piece) {
+        return message.piece().equals(piece.name());
+    }
+
+    static ChangeBatch read(SinkSession session, OffsetStore.Parked message) {
+        return ChangeBatchFormat.read(session.offsetStore().read(message.id()));
+    }
+}

@@ -1,0 +1,52 @@
+package dev.landfall.engine.sink;
+
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.report.TableReport;
+import dev.landfall.ledger.StreamRate;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Counts what lands on its way to a listener, and gives the ledger each table's rate every few seconds. */
+final class RateMeter implements SinkListener {
+    private final SinkListener listener;
+    private final Map<TablePath, Long> rows = new HashMap<>();
+    private long beatAt = System.nanoTime();
+
+    RateMeter(SinkListener listener) {
+        this.listener = listener;
+    }
+
+    @Override
+    public void landed(TablePath target, RowCounts counts) {
+        synchronized (this) {
+            rows.merge(target, counts.read(), Long::sum);
+        }
+        listener.landed(target, counts);
+    }
+
+    @Override
+    public void tried(TableReport load) {
+        listener.tried(load);
+    }
+
+    @Override
+    public void notice(String text) {
+        listener.notice(text);
+    }
+
+    synchronized boolean isDue() {
+        return System.nanoTime() - beatAt >= StreamRate.BEAT.toNanos();
+    }
+
+    /** The rows a second of each table that has had some since the last call. */
+    synchronized Map<TablePath, Double> takeRates() {
+        double seconds = (System.nanoTime() - beatAt) / 1e9;
+        Map<TablePath, Double> rates = new TreeMap<>();
+        rows.forEach((table, count) -> rates.put(table, count / seconds));
+        rows.clear();
+        beatAt = System.nanoTime();
+        return rates;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.landfall.engine.sink;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.plan.RenamePlanner;
+import dev.landfall.ledger.Job;
+import dev.landfall.ledger.Offsets;
+import dev.landfall.ledger.TableRename;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Hands a table from the lane of its old name to that of its new one. Both have a message for it, and perhaps in different
+ * processes, so they meet at a note in the ledger: the new lane writes it when all that came before has landed there, and the old
+ * lane then renames the table and marks the note as done.
+ */
+record RenameCoordinator(SinkSession session, BatchHeader header, Offsets offsets) {
+
+    private static final JsonMapper JSON = JsonMapper.shared();
+
+    /**
+     * @param job the table's under its new name
+     * @param moves what the old lane has set out to do
+     */
+    private record Note(String token, Job job, List<TableRename> moves, boolean done) {}
+
+    /** For the new lane. Tells whether the table has come. */
+    boolean receive() {
+        Optional<Note> note = note(header.source());
+        if (note.isEmpty()) {
+            write(new Note(token(header), session.planner().job(header), List.of(), false));
+        } else if (note.get().done()) {
+            session.offsetStore().discard(offsets);
+            return true;
+        }
+        return false;
+    }
+
+    /** For the old lane, which has claimed the table. Gives the statements that were run, or nothing until the new lane is ready. */
+    Optional<List<String>> give(TablePath table) {
+        return note(other(header)).map(note -> session.naming(() -> move(table, note)));
+    }
+
+    private List<String> move(TablePath table, Note note) {
+        RenamePlanner renaming = session.planner().renaming();
+        Optional<List<String>> rest = renaming.rest(note.moves());
+        List<TableRename> moves = rest.isPresent()
+                ? note.moves()
+                : renaming.plan(
+                        table,
+                        session.planner().job(header),
+                        note.job(),
+                        ddl -> session.run().propose(table, ddl));
+        List<String> statements =
+                moves.stream().flatMap(move -> Stream.ofNullable(move.ddl())).toList();
+        Set<TablePath> tables = moves.stream()
+                .flatMap(move -> Stream.of(move.from(), move.to()))
+                .collect(Collectors.toSet());
+        session.claim(tables, Map.of());
+        try {
+            write(new Note(token(header), note.job(), moves, false));
+            session.offsetStore()
+                    .move(
+                            with(new Note(token(header), note.job(), List.of(), true), offsets.unparked()),
+                            moves,
+                            rest.orElse(statements));
+        } finally {
+            // The caller may have a failure to record on its own.
+            tables.remove(table);
+            session.offsetStore().release(tables);
+        }
+        return statements;
+    }
+
+    /** The table's name in the other lane. */
+    static SourceName other(BatchHeader header) {
+        List<String> names = requireNonNull(header.captured()).names();
+        return new SourceName(header.source().source(), new TablePath(names.get(1), names.get(2)));
+    }
+
+    /** What the two messages of one rename share. */
+    static String token(BatchHeader header) {
+        return requireNonNull(header.captured()).names().get(0);
+    }
+
+    private Optional<Note> note(SourceName newName) {
+        return session.offsetStore()
+                .checkpoint(name(newName))
+                .map(json -> JSON.readValue(json, Note.class))
+                .filter(note -> note.token().equals(token(header)));
+    }
+
+    private void write(Note note) {
+        session.offsetStore().discard(with(note, List.of()));
+    }
+
+    private Offsets with(Note note, List<Long> unparked) {
+        return new Offsets(
+                offsets.stream(),
+                offsets.tableKey(),
+                List.of(),
+                unparked,
+                new Offsets.Checkpoint(name(note.job().source()), JSON.writeValueAsString(note)));
+    }
+
+    private static String name(SourceName newName) {
+        return "rename to " + TableSink.of(newName);
+    }
+}

@@ -1,0 +1,140 @@
+package dev.landfall.engine.sink;
+
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.plan.Jobs;
+import dev.landfall.engine.report.TableReport;
+import dev.landfall.engine.target.CommitInDoubt;
+import dev.landfall.ledger.Job;
+import dev.landfall.ledger.TableRecord;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What keeps a table's next message from landing, and when it is tried again. */
+final class RetryState {
+    private static final Duration RETRY = Duration.ofSeconds(3);
+
+    private final SinkListener listener;
+    private long dueAt = System.nanoTime();
+    private @Nullable String reason;
+    private boolean shrinks;
+    private boolean landed;
+    private @Nullable LandfallException misuse;
+
+    RetryState(SinkListener listener) {
+        this.listener = listener;
+    }
+
+    boolean holds() {
+        return reason != null;
+    }
+
+    /** Whether the table is held for this already. */
+    boolean is(LandfallException failure) {
+        return failure.getMessage().equals(reason);
+    }
+
+    /** Whether the last reading was refused for the rows that it would lose. */
+    boolean shrinks() {
+        return shrinks;
+    }
+
+    void setShrinks(boolean refused) {
+        shrinks = refused;
+    }
+
+    /** Whether the pause after a failure is over. */
+    boolean isDue() {
+        return System.nanoTime() - dueAt >= 0;
+    }
+
+    void retryIn(Duration pause) {
+        dueAt = System.nanoTime() + pause.toNanos();
+    }
+
+    void end() {
+        reason = null;
+        shrinks = false;
+    }
+
+    /** Rows have landed, so the options do fit the table. */
+    void landed() {
+        landed = true;
+    }
+
+    boolean hasLanded() {
+        return landed;
+    }
+
+    /** What is wrong with the options, if that has kept the table from taking any rows at all. */
+    @Nullable
+    LandfallException misuse() {
+        return misuse;
+    }
+
+    void noteMisuse(LandfallException failure) {
+        misuse = !landed && failure.kind() == LandfallException.Kind.USAGE ? failure : null;
+    }
+
+    /** Holds the table. Throws if the job must end, or if the target cannot even be told. */
+    void hold(
+            SinkSession session,
+            BatchHeader header,
+            @Nullable TablePath claimed,
+            LandfallException failure,
+            long nanosSpent) {
+        if (CommitInDoubt.caused(failure)) {
+            // Parking the messages would land them a second time. The next session finishes the commit instead.
+            throw failure;
+        }
+        if (failure.kind() == LandfallException.Kind.REJECT_LIMIT) {
+            tell(session, header, failure);
+            throw failure;
+        }
+        // Instances that share a table's partitions take turns at its lock.
+        boolean busy = failure.kind() == LandfallException.Kind.ALREADY_RUNNING;
+        retryIn(Duration.ofNanos(busy ? 0 : Math.max(RETRY.toNanos(), shrinks ? 10 * nanosSpent : 0)));
+        if (busy || is(failure)) {
+            return;
+        }
+        // An outage is no news of this table: it throws here.
+        session.checkUp();
+        if (claimed != null) {
+            record(session, header, claimed, failure.getMessage());
+        }
+        reason = failure.getMessage();
+        noteMisuse(failure);
+        tell(session, header, failure);
+        listener.notice("The messages of %s are parked. %s".formatted(header.source(), reason));
+    }
+
+    /** Has the ledger show a table as held, unless it is another job's. A capture goes on from a sync of its source table. */
+    static void record(SinkSession session, BatchHeader header, TablePath table, String reason) {
+        Job job = session.planner().job(header);
+        TableRecord.Published published = session.target().ledger().table(table).published();
+        if (published == null
+                || published.job().equals(job.fingerprint())
+                || (Jobs.isCapture(job)
+                        && !Jobs.isStream(published.owner())
+                        && job.source()
+                                .table()
+                                .equals(published.owner().source().table()))) {
+            session.offsetStore().hold(table, job, reason);
+        }
+    }
+
+    void tell(SinkSession session, BatchHeader header, LandfallException failure) {
+        listener.tried(new TableReport(
+                header.source(),
+                session.target(header.source()),
+                "",
+                RowCounts.NONE,
+                0,
+                List.of(),
+                List.of(),
+                failure));
+    }
+}

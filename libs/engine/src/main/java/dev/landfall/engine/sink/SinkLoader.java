@@ -1,0 +1,238 @@
+package dev.landfall.engine.sink;
+
+import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.CaptureEvent;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.Repacking;
+import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.row.RowLimit;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.target.CommitResult;
+import dev.landfall.engine.plan.DroppedColumns;
+import dev.landfall.engine.plan.RowProcessor;
+import dev.landfall.engine.plan.SinkPlanner;
+import dev.landfall.engine.report.RejectSummary;
+import dev.landfall.engine.report.TableReport;
+import dev.landfall.engine.run.BatchWriter;
+import dev.landfall.ledger.Offsets;
+import dev.landfall.ledger.TableMark;
+import dev.landfall.messages.UnreadableMessage;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Lands one source table's loads, one at a time. */
+final class SinkLoader {
+    private final SinkListener listener;
+    private final Options options;
+    private final RowLimit limit;
+    private final RetryState retryState;
+    private final OpenRejects openRejects;
+    private RowCounts total = RowCounts.NONE;
+    private List<RejectSummary> firstRejects = List.of();
+    private boolean takeOver;
+
+    SinkLoader(Options options, SinkListener listener, RetryState retryState, OpenRejects openRejects) {
+        this.takeOver = options.isOn(SyncOptions.TAKE_OVER);
+        this.limit = options.get(SyncOptions.MAX_REJECTS).orElse(RowLimit.ANY);
+        this.options = options;
+        this.listener = listener;
+        this.retryState = retryState;
+        this.openRejects = openRejects;
+    }
+
+    /** Looks for a {@link RetryState#misuse} without loading anything. Other troubles are left for the load to find. */
+    void checkUsage(SinkSession session, BatchHeader header) {
+        CaptureEvent captured = header.captured();
+        if (retryState.hasLanded()
+                || retryState.holds()
+                || (captured != null && captured.isEdit())
+                || UnreadableMessage.isSource(header.source())) {
+            return;
+        }
+        try {
+            session.planner()
+                    .plan(header, session.planner().place(header.source()).target(), takeOver, ddl -> {});
+        } catch (LandfallException e) {
+            if (e.kind() == LandfallException.Kind.TRANSIENT) {
+                throw e;
+            }
+            retryState.noteMisuse(e);
+        }
+    }
+
+    /** Tells whether the rows landed. Throws only if the target cannot even be told that they did not. */
+    boolean load(SinkSession session, BatchHeader header, Offsets offsets, Stream<RowBatch> rows) {
+        TablePath claimed = null;
+        long begun = System.nanoTime();
+        retryState.setShrinks(false);
+        try {
+            if (UnreadableMessage.isSource(header.source())) {
+                reject(session, header, offsets, rows, "A message is of no table.");
+                return true;
+            }
+            TablePath table = session.claim(header.source());
+            claimed = table;
+            if (session.planner().lackTheKey(header, table)) {
+                reject(
+                        session,
+                        header,
+                        offsets,
+                        rows,
+                        "A row of " + header.source()
+                                + " has no key, while its table's other rows are matched by theirs.");
+                return true;
+            }
+            SinkPlanner.Plan plan = session.planner()
+                    .plan(header, table, takeOver, ddl -> session.run().propose(table, ddl));
+            if (!plan.table().ddl().isEmpty() && RowCountMonitor.mirrors(header)) {
+                markDroppedColumns(session, table);
+            }
+            List<RowBatch> changes = new ArrayList<>();
+            RowCounts counts = copy(
+                    session,
+                    header,
+                    plan,
+                    offsets,
+                    plan.retyped(header, OpenRejects.canSettle(header) ? rows.peek(changes::add) : rows));
+            total = total.plus(counts);
+            retryState.landed();
+            listener.landed(table, counts);
+            listener.tried(new TableReport(
+                    header.source(),
+                    table,
+                    TableReport.mode(plan.write()),
+                    counts,
+                    1,
+                    plan.table().ddl(),
+                    List.of(),
+                    null,
+                    firstRejects,
+                    List.of()));
+            if (!plan.table().ddl().isEmpty()) {
+                listener.notice(table + " has been created or altered; 'landfall changes list' has the statements.");
+            }
+            if (retryState.holds()) {
+                listener.notice(table + " takes rows again.");
+            }
+            retryState.end();
+            takeOver = false;
+            settleRejects(session, table, plan, counts, changes);
+            return true;
+        } catch (RuntimeException e) {
+            retryState.hold(session, header, claimed, LandfallException.from(e), System.nanoTime() - begun);
+            return false;
+        } finally {
+            if (claimed != null) {
+                session.release(claimed);
+            }
+        }
+    }
+
+    /** Runs before a load alters the table, since nothing shows that a column was dropped once it has been added back. */
+    private static void markDroppedColumns(SinkSession session, TablePath table) {
+        Set<String> dropped = new TreeSet<>(DroppedColumns.of(session.target(), table));
+        if (!dropped.isEmpty()) {
+            session.monitoring().marks().stream()
+                    .filter(mark -> mark.kind() == TableMark.Kind.COLUMNS_DROPPED
+                            && mark.target().equals(table))
+                    .forEach(mark -> mark.detail().lines().forEach(dropped::add));
+            session.monitoring()
+                    .mark(
+                            TableMark.Kind.COLUMNS_DROPPED,
+                            session.run().id(),
+                            Map.of(table, String.join("\n", dropped)));
+        }
+    }
+
+    /** The load has landed, whatever becomes of this. */
+    private void settleRejects(
+            SinkSession session, TablePath table, SinkPlanner.Plan plan, RowCounts counts, List<RowBatch> changes) {
+        try {
+            openRejects.landed(session.offsetStore(), table, plan.mapping(), counts, changes);
+        } catch (LandfallException e) {
+            listener.notice(
+                    "Rejects of " + table + " may stay open though their rows have changed since. " + e.getMessage());
+        }
+    }
+
+    /** Stores rows among the messages that could not be read. */
+    private void reject(
+            SinkSession session, BatchHeader header, Offsets offsets, Stream<RowBatch> rows, String reason) {
+        List<Reject> rejects = rows.flatMap(batch -> ParkedDiscarder.rejects(batch, reason).stream())
+                .toList();
+        String first = rejects.isEmpty() ? reason : rejects.get(0).reason();
+        RowCounts counts = new RowCounts(rejects.size(), 0, rejects.size(), 0, 0);
+        if (counts.rejected() > limit.left(total, counts.read())) {
+            throw limitPassed(counts, RejectSummary.of(rejects));
+        }
+        session.reject(offsets, rejects);
+        total = total.plus(counts);
+        retryState.landed();
+        listener.landed(TablePath.UNREADABLE, counts);
+        listener.tried(
+                new TableReport(header.source(), TablePath.UNREADABLE, "", counts, 0, List.of(), List.of(), null));
+        listener.notice(first + " See 'landfall rejects list --table unreadable'.");
+    }
+
+    private LandfallException limitPassed(RowCounts batch, List<RejectSummary> first) {
+        return RejectSummary.limitPassed(
+                total.rejected() + batch.rejected(), limit, "the last batch has not landed", first);
+    }
+
+    private RowCounts copy(
+            SinkSession session, BatchHeader header, SinkPlanner.Plan plan, Offsets offsets, Stream<RowBatch> rows) {
+        RowProcessor processor = plan.mapping().processor();
+        TablePath table = plan.table().staged().path();
+        try (BatchWriter load = new BatchWriter(session.target(), session.run(), plan.table(), plan.purpose(offsets))) {
+            Repacking.repack(plan.mapping().source(), rows, batch -> load.write(batch, processor));
+            RowCounts counts = load.staged();
+            ShrinkGuard shrinkGuard = ShrinkGuard.of(session, plan);
+            Optional<LandfallException> emptying = shrinkGuard.ofEmptying(options, session, plan, counts);
+            long tolerated = limit.left(total, counts.read());
+            long allowed = Math.min(tolerated, shrinkGuard.rejectsAllowed(counts.read() - counts.filtered()));
+            if (emptying.isEmpty() && counts.rejected() <= allowed) {
+                Runnable recount = new RowCountMonitor(session, table)
+                        .around(header, plan, counts.written(), load.deletes(), takeOver);
+                CommitResult publication =
+                        load.publish(plan.mapping().rows(), counts, new RowLimit(BigDecimal.valueOf(allowed), false));
+                counts = publication.counts();
+                if (publication.published()) {
+                    afterPublishing(table, load, counts, recount);
+                    return counts;
+                }
+            }
+            LandfallException refusal = counts.rejected() > tolerated
+                    ? limitPassed(counts, load.firstRejects())
+                    : emptying.orElse(shrinkGuard.refusal(counts));
+            if (!retryState.is(refusal)) {
+                load.fail(counts, refusal);
+            }
+            retryState.setShrinks(true);
+            throw refusal;
+        }
+    }
+
+    /** The load has landed, whatever becomes of this. */
+    private void afterPublishing(TablePath table, BatchWriter load, RowCounts counts, Runnable recount) {
+        try {
+            recount.run();
+            if (counts.rejected() > 0 && firstRejects.isEmpty()) {
+                firstRejects = load.firstRejects();
+                listener.notice(table + ": " + RejectSummary.counted(counts.rejected()) + "."
+                        + RejectSummary.sentences(firstRejects));
+            }
+        } catch (LandfallException e) {
+            // The next load meets the same outage, and counts the rows again once it is over.
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package dev.landfall.engine.sink;
+
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.plan.SinkPlanner;
+import dev.landfall.engine.target.CommitInDoubt;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.ChosenName;
+import dev.landfall.ledger.Monitoring;
+import dev.landfall.ledger.OffsetStore;
+import dev.landfall.ledger.Offsets;
+import dev.landfall.ledger.Run;
+import dev.landfall.ledger.TableRecord;
+import dev.landfall.messages.UnreadableMessage;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sink's connection to its target, and the run that lasts as long.
+ *
+ * @param background lands large tables while the others flow
+ */
+record SinkSession(
+        ManagedTarget target,
+        Run run,
+        OffsetStore offsetStore,
+        SinkPlanner planner,
+        String stream,
+        ExecutorService background)
+        implements AutoCloseable {
+    static SinkSession open(Options options, String stream, boolean createsTables) {
+        int channels = SyncOptions.channels(options);
+        int besides = (channels + 1) / 2;
+        // A channel reads parked messages while it writes them.
+        ManagedTarget target = ManagedTarget.open(options, channels + besides + 1);
+        try {
+            Run run = target.ledger().startRun("stream " + stream);
+            run.beat(options.has(SyncOptions.MAX_REJECTS), null);
+            return new SinkSession(
+                    target,
+                    run,
+                    run.offsetStore(stream),
+                    new SinkPlanner(options, target, stream, createsTables),
+                    stream,
+                    Executors.newFixedThreadPool(besides, task -> {
+                        Thread thread = new Thread(task, "whole table");
+                        thread.setDaemon(true);
+                        return thread;
+                    }));
+        } catch (RuntimeException e) {
+            target.close();
+            throw e;
+        }
+    }
+
+    /** One at a time, so that two tables cannot choose one name, and because the run's lock has a single session. */
+    synchronized TablePath claim(SourceName source) {
+        SinkPlanner.Place place = planner.place(source);
+
+        claim(List.of(place.target()), place.chosen());
+        return place.target();
+    }
+
+    /** Fails as transient if that has finished a commit, since the messages at hand may be among those that it landed. */
+    synchronized void claim(Collection<TablePath> tables, Map<ChosenName, TablePath> names) {
+        if (target.claim(run, tables, names)) {
+            throw CommitInDoubt.of(LandfallException.retryable(
+                    "An interrupted commit has been finished, so the offsets must be read again."));
+        }
+    }
+
+    /** Makes a partition this run's, and returns its offsets once any commit of its messages that was in doubt has been finished. */
+    synchronized Map<String, Long> take(String partition) {
+        Map<String, Long> offsets = offsetStore.take(partition);
+        List<TablePath> inDoubt = target.tablesInDoubt(stream, partition);
+        if (inDoubt.isEmpty()) {
+            return offsets;
+        }
+        target.claim(run, inDoubt, Map.of());
+        offsetStore.release(inDoubt);
+        return offsetStore.take(partition);
+    }
+
+    /** Does work that may take the session of the run's lock. */
+    synchronized void inTurn(Consumer<OffsetStore> work) {
+        work.accept(offsetStore);
+    }
+
+    synchronized void beat(boolean limitsRejects, @Nullable String trouble) {
+        run.beat(limitsRejects, trouble);
+    }
+
+    Monitoring monitoring() {
+        return target.ledger().monitoring();
+    }
+
+    /** Runs work that chooses and claims names of its own, in its turn. */
+    synchronized <T> T naming(Supplier<T> work) {
+        return work.get();
+    }
+
+    /** Stores messages that belong to no table. */
+    synchronized void reject(Offsets offsets, List<Reject> rejects) {
+        offsetStore.reject(offsets, rejects);
+    }
+
+    /** Where a table lands, or nowhere if the options give it no name. */
+    TablePath target(SourceName source) {
+        try {
+            return UnreadableMessage.isSource(source)
+                    ? TablePath.UNREADABLE
+                    : planner.place(source).target();
+        } catch (LandfallException e) {
+            if (e.kind() != LandfallException.Kind.USAGE) {
+                throw e;
+            }
+            return new TablePath("", "");
+        }
+    }
+
+    /** How many rows have been rejected since a table was last replaced; nothing if it has never been loaded. */
+    OptionalLong rejectedSinceWhole(TablePath table) {
+        TableRecord.Published last = target.ledger().table(table).published();
+        return last == null
+                ? OptionalLong.empty()
+                : OptionalLong.of(last.counts().rejected());
+    }
+
+    /** Fails if the session that holds the run's lock has been lost. */
+    void checkUp() {
+        release(TablePath.UNREADABLE);
+    }
+
+    synchronized void release(TablePath table) {
+        offsetStore.release(List.of(table));
+    }
+
+    Offsets offsets(String tableKey, List<? extends StreamRecord> messages) {
+        Map<String, Offsets.Span> spans = new TreeMap<>();
+        for (StreamRecord message : messages) {
+            spans.merge(
+                    message.partition(),
+                    new Offsets.Span(message.partition(), message.offset(), message.offset() + 1),
+                    (first, later) -> new Offsets.Span(first.partition(), first.first(), later.next()));
+        }
+        return new Offsets(stream, tableKey, List.copyOf(spans.values()), List.of());
+    }
+
+    Offsets unparking(String tableKey, List<OffsetStore.Parked> messages) {
+        return new Offsets(
+                stream,
+                tableKey,
+                List.of(),
+                messages.stream().map(OffsetStore.Parked::id).toList());
+    }
+
+    @Override
+    public void close() {
+        background.shutdown();
+        try (target) {
+            run.close();
+        }
+    }
+}

@@ -1,0 +1,282 @@
+package dev.landfall.engine.sink;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Plurals;
+import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.util.Channels;
+import dev.landfall.connector.util.IntervalTimer;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.OffsetStore;
+import dev.landfall.ledger.StreamRate;
+import dev.landfall.messages.Heartbeat;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lands a stream's messages once each, for one thread. The caller {@link #take}s a partition, reads it from the offset
+ * that this gives, and hands over batch after batch; and calls {@link #drain} now and then. A table that cannot take its
+ * rows has them parked, so a method that throws means that the target is out of reach or that another instance has
+ * taken over. Every partition is then let go, and the caller takes them again after a pause.
+ */
+public final class StreamSink implements AutoCloseable {
+    private static final String UNREADABLE_KEY = "unreadable";
+
+    private final Options options;
+    private final String stream;
+    private final boolean createsTables;
+    private final RateMeter listener;
+
+    private final Map<String, Map<String, Long>> partitions = new HashMap<>();
+    private final Map<String, TableSink> tableSinks = new HashMap<>();
+    private final IntervalTimer confirmations = new IntervalTimer(Duration.ofSeconds(15));
+    private final IntervalTimer heartbeats = new IntervalTimer(StreamRate.BEAT);
+    private @Nullable SinkSession session;
+    private @Nullable String trouble;
+    private volatile long parked;
+
+    /**
+     * Connects only when first used.
+     *
+     * @param stream the name under which positions are kept; instances that share it share the work
+     * @param createsTables false to write only into tables that exist, as they are
+     */
+    public StreamSink(Options options, String stream, boolean createsTables, SinkListener listener) {
+        this.options = options;
+        this.stream = stream;
+        this.createsTables = createsTables;
+        this.listener = new RateMeter(listener);
+        ManagedTarget.connector(options);
+        MappingOptions.formats(options);
+    }
+
+    /** Returns the offset to read from, or nothing if the partition is new to the ledger. */
+    public Optional<Long> take(String partition) {
+        connected(open -> {
+            partitions.put(partition, new HashMap<>(open.take(partition)));
+            countParked(open);
+        });
+        return Optional.ofNullable(offsets(partition).get(OffsetStore.ALL_TABLES));
+    }
+
+    /** Gives a partition the parked messages of earlier ones that no longer exist, such as a deleted topic's. */
+    public void inherit(String partition, Predicate<String> gone) {
+        connected(open -> {
+            open.offsetStore().inherit(partition, gone);
+            countParked(open);
+        });
+    }
+
+    /** Goes back to an offset, for a partition that has lost its latest messages. The caller must take it again. */
+    public void rewind(String partition, long next) {
+        connected(open -> open.offsetStore().rewind(partition, next));
+    }
+
+    /** Says that all tables were up to date at a time, so that idle ones do not look stale. It may be called at any rate. */
+    void confirm(Instant asOf) {
+        if (!partitions.isEmpty() && confirmations.isDue()) {
+            confirmations.done();
+            connected(open -> open.offsetStore().confirm(table -> Optional.of(asOf)));
+        }
+    }
+
+    /** Hands a partition over in good order, so that its next reader need not cut this one off. */
+    public void leave(String partition) {
+        if (partitions.remove(partition) != null) {
+            awaitBackground();
+            connected(open -> {
+                tableSinks.values().forEach(TableSink::cut);
+                open.offsetStore().leave(partition);
+                countParked(open);
+            });
+        }
+    }
+
+    /**
+     * Lands or parks a batch, apart from the messages that were settled before.
+     *
+     * @param next for each partition, the offset from which it would have to be read again after this batch
+     */
+    public void land(List<StreamRecord> batch, Map<String, Long> next) {
+        connected(open -> {
+            Map<SourceName, List<StreamRecord.Rows>> tables = new LinkedHashMap<>();
+            List<StreamRecord.Unreadable> unreadable = new ArrayList<>();
+            Map<Long, Instant> alive = new HashMap<>();
+            for (StreamRecord delivery : batch) {
+                if (delivery instanceof StreamRecord.Rows rows) {
+                    tables.computeIfAbsent(rows.changeBatch().header().source(), source -> new ArrayList<>())
+                            .add(rows);
+                } else if (delivery instanceof StreamRecord.Unreadable bad) {
+                    unreadable.add(bad);
+                } else if (delivery instanceof StreamRecord.Alive word) {
+                    word.heartbeat()
+                            .tables()
+                            .forEach(table -> alive.put(table, word.heartbeat().asOf()));
+                }
+            }
+            Channels.each(
+                    SyncOptions.channels(options),
+                    tables.entrySet().stream()
+                            .map(table -> Map.entry(tableSink(TableSink.of(table.getKey())), table.getValue()))
+                            .toList(),
+                    table ->
+                            table.getKey().accept(open, unsettled(table.getKey().name(), table.getValue())));
+            reject(open, unsettled(UNREADABLE_KEY, unreadable));
+            if (!alive.isEmpty()) {
+                open.offsetStore().confirmHeard(table -> Optional.ofNullable(alive.get(Heartbeat.mark(table))));
+            }
+            next.forEach((partition, offset) -> {
+                if (!offset.equals(offsets(partition).put(OffsetStore.ALL_TABLES, offset))) {
+                    open.offsetStore().advance(partition, offset);
+                }
+            });
+        });
+        drain();
+    }
+
+    private void reject(SinkSession open, List<StreamRecord.Unreadable> messages) {
+        if (!messages.isEmpty()) {
+            List<Reject> rejects =
+                    messages.stream().map(StreamRecord.Unreadable::reject).toList();
+            open.reject(open.offsets(UNREADABLE_KEY, messages), rejects);
+            listener.landed(TablePath.UNREADABLE, new RowCounts(rejects.size(), 0, rejects.size(), 0, 0));
+            listener.notice("%s could not be read; see 'landfall rejects list'. The first: %s"
+                    .formatted(
+                            Plurals.counted(rejects.size(), "message"),
+                            rejects.get(0).reason()));
+        }
+    }
+
+    /** Returns once no large table is being landed. */
+    void awaitBackground() {
+        tableSinks.values().forEach(TableSink::awaitBackground);
+    }
+
+    /** Lands some of the parked messages of the tables that can take them now. A large table is only started on. */
+    public void drain() {
+        if (session != null && heartbeats.isDue()) {
+            beat();
+        }
+        List<TableSink> due =
+                tableSinks.values().stream().filter(TableSink::isDue).toList();
+        if (!due.isEmpty()) {
+            connected(open -> Channels.each(
+                    SyncOptions.channels(options), due, tableSink -> tableSink.drain(open, partitions.keySet())));
+        }
+        parked = tableSinks.values().stream().mapToLong(TableSink::parked).sum();
+    }
+
+    /** Tells {@code status} why the source sends nothing, or with null that it does again. It may be called at any rate. */
+    void setTrouble(@Nullable String why) {
+        if (!Objects.equals(why, trouble)) {
+            trouble = why;
+            if (session != null) {
+                beat();
+            }
+        }
+    }
+
+    private void beat() {
+        connected(open -> open.beat(options.has(SyncOptions.MAX_REJECTS), trouble));
+        heartbeats.done();
+    }
+
+    /** Tells {@code status} how the stream is doing. It may be called at any rate. */
+    public void pulse(@Nullable Duration lag, @Nullable Long backlog) {
+        pulse(lag, backlog, null);
+    }
+
+    void pulse(@Nullable Duration lag, @Nullable Long backlog, @Nullable Long retained) {
+        if (!partitions.isEmpty() && listener.isDue()) {
+            connected(
+                    open -> open.inTurn(offsetStore -> offsetStore.beat(listener.takeRates(), lag, backlog, retained)));
+        }
+    }
+
+    /** How many messages wait in the ledger. Any thread may ask. */
+    public long parked() {
+        return parked;
+    }
+
+    private <D extends StreamRecord> List<D> unsettled(String tableSink, List<D> messages) {
+        return messages.stream()
+                .filter(message ->
+                        message.offset() >= offsets(message.partition()).getOrDefault(tableSink, 0L))
+                .toList();
+    }
+
+    Map<String, Long> offsets(String partition) {
+        return requireNonNull(partitions.get(partition), partition);
+    }
+
+    Collection<TableSink> tableSinks() {
+        return tableSinks.values();
+    }
+
+    TableSink tableSink(String name) {
+        return tableSinks.computeIfAbsent(name, unused -> new TableSink(name, options, listener));
+    }
+
+    private void countParked(SinkSession open) {
+        tableSinks.values().forEach(TableSink::forgetParked);
+        for (String partition : partitions.keySet()) {
+            open.offsetStore()
+                    .parkedTables(partition)
+                    .forEach((name, count) -> tableSink(name).addParked(count));
+        }
+    }
+
+    void connected(Consumer<SinkSession> work) {
+        try {
+            if (session == null) {
+                session = SinkSession.open(options, stream, createsTables);
+            }
+            work.accept(session);
+        } catch (RuntimeException e) {
+            cut();
+            throw LandfallException.from(e);
+        }
+    }
+
+    /** Lets go of every partition without a word to the target. */
+    public void cut() {
+        partitions.clear();
+        if (session != null) {
+            session.close();
+            session = null;
+        }
+        tableSinks.values().forEach(TableSink::cut);
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (session != null) {
+                awaitBackground();
+                session.run().finish(true);
+            }
+        } catch (LandfallException e) {
+            listener.notice("The end of the run could not be recorded. " + e.getMessage());
+        } finally {
+            cut();
+        }
+    }
+}

@@ -1,8 +1,0 @@
-/**
- * Picks, changes and filters rows as they leave their source. Nothing after it sees the source's own values: rejects,
- * messages and comparisons are all of the transformed rows.
- */
-@NullMarked
-package dev.landfall.engine.transform;
-
-import org.jspecify.annotations.NullMarked;

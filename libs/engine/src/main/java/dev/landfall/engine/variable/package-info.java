@@ -1,5 +1,0 @@
-/** Options as they are written, with variables in them, and the filling in of those. */
-@NullMarked
-package dev.landfall.engine.variable;
-
-import org.jspecify.annotations.NullMarked;

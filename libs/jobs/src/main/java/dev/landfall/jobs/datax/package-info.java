@@ -1,0 +1,5 @@
+/** DataX's job files, translated into options. */
+@NullMarked
+package dev.landfall.jobs.datax;
+
+import org.jspecify.annotations.NullMarked;

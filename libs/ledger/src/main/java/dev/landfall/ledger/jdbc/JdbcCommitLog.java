@@ -1,0 +1,152 @@
+package dev.landfall.ledger.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.CommitId;
+import dev.landfall.connector.target.Committable;
+import dev.landfall.connector.target.Write;
+import dev.landfall.jdbc.connection.Database;
+import dev.landfall.jdbc.connection.Session;
+import dev.landfall.ledger.CommitIntent;
+import dev.landfall.ledger.CommitLog;
+import dev.landfall.ledger.Load;
+import dev.landfall.ledger.Purpose;
+import dev.landfall.ledger.SplitLog;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The columns that a detached ledger has for two-phase commits. */
+record JdbcCommitLog(JdbcLedger ledger, Database database, LedgerSql sql) implements CommitLog {
+    /** Stores the simple name of a sealed interface's record beside its fields. */
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+    private interface Named {}
+
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .addMixIn(Write.class, Named.class)
+            .addMixIn(SchemaChange.class, Named.class)
+            .addMixIn(Purpose.class, Named.class)
+            .build();
+
+    @Override
+    public SplitLog split(Load load, int split) {
+        return new JdbcSplitLog(database, sql, load, split);
+    }
+
+    @Override
+    public List<Committable> committables(CommitId id) {
+        return database.call(session -> committables(session, sql, id.number()));
+    }
+
+    static List<Committable> committables(Session session, LedgerSql sql, long loadId) {
+        return session.query(
+                sql.of("select committable from @splits where load_id = ? and finished_at is not null order by split"),
+                row -> new Committable(new String(row.getBytes(1), UTF_8)),
+                loadId);
+    }
+
+    @Override
+    public void intend(long runId, CommitIntent intent) {
+        database.transact(session -> {
+            // The target's commit cannot be undone, so whatever would keep it from being recorded must show beforehand.
+            session.execute("savepoint trial");
+            entries(runId, intent).published(session, intent.spec().committedModel(), intent.ddl(), intent.counts());
+            session.execute("rollback to savepoint trial");
+            // Rolling back has released the locks that keep the table and the partitions with this run.
+            entries(runId, intent).fenceWithPartitions(session);
+            session.execute(
+                    sql.of("update @loads set commit_intent = ? where id = ?"),
+                    JSON.writeValueAsBytes(intent),
+                    intent.id().number());
+        });
+    }
+
+    @Override
+    public List<CommitIntent> pending() {
+        return ledger.read(
+                List.of(),
+                session -> session.query(
+                        sql.of(
+                                "select commit_intent from @loads where state = 'staging' and commit_intent is not null order by id"),
+                        row -> JSON.readValue(row.getBytes(1), CommitIntent.class)));
+    }
+
+    @Override
+    public void committed(long runId, CommitIntent intent, RowCounts counts, TableSchema schema) {
+        database.transact(session -> {
+            withdraw(session, runId, intent.id());
+            LoadEntries entries = entries(runId, intent);
+            entries.retireRejectsOf(session, intent.spec().plan().superseded());
+            entries.publishedAsIntended(session, intent.spec().committedModel(), intent.ddl(), counts);
+            sql.onTable(session, intent.id().table(), "update @tables set last_commit = ? where ", (Object)
+                    JSON.writeValueAsBytes(new LastCommit(intent.id(), schema)));
+        });
+    }
+
+    @Override
+    public void withdraw(long runId, CommitId id) {
+        database.transact(session -> withdraw(session, runId, id));
+    }
+
+    private void withdraw(Session session, long runId, CommitId id) {
+        new TableLocks(session, sql).check(runId, id.table());
+        session.execute(sql.of("update @loads set commit_intent = null where id = ?"), id.number());
+    }
+
+    @Override
+    public Optional<LastCommit> last(TablePath table) {
+        return ledger.read(
+                Optional.empty(),
+                session -> session.first(
+                        sql.of("select last_commit from @tables where last_commit is not null and "
+                                + LedgerSql.TARGET_IS),
+                        row -> JSON.readValue(row.getBytes(1), LastCommit.class),
+                        table.schema(),
+                        table.name()));
+    }
+
+    private LoadEntries entries(long runId, CommitIntent intent) {
+        CommitId id = intent.id();
+        return new LoadEntries(sql, new Load(id.number(), id.token(), runId, id.table(), 0, intent.purpose()));
+    }
+
+    /** Fails if a commit to the table may have been made, and is not recorded yet. */
+    static void checkNonePending(Session session, LedgerSql sql, TablePath table) {
+        if (sql.dialect().isDetached()
+                && session.test(
+                        sql.of("select count(*) > 0 from @loads where commit_intent is not null and "
+                                + LedgerSql.TARGET_IS),
+                        table.schema(),
+                        table.name())) {
+            throw LandfallException.retryable("A commit to " + table + " was interrupted, and must be finished first.");
+        }
+    }
+
+    /** Gives a new load its token. */
+    static String newToken(Session session, LedgerSql sql, long loadId) {
+        if (!sql.dialect().isDetached()) {
+            return "";
+        }
+        String token = Digest.of(UUID.randomUUID().toString()).substring(0, 12);
+        session.execute(sql.of("update @loads set commit_token = ? where id = ?"), token, loadId);
+        return token;
+    }
+
+    static CommitId commitId(Session session, LedgerSql sql, TablePath table, long loadId) {
+        return new CommitId(
+                table,
+                loadId,
+                sql.dialect().isDetached()
+                        ? session.texts(sql.of("select commit_token from @loads where id = ?"), loadId)
+                                .get(0)
+                        : "");
+    }
+}

@@ -1,0 +1,85 @@
+package dev.landfall.messages;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Messages on their way from the threads that receive them to the one that commits them, bounded in bytes. */
+public final class MessageBuffer<M> {
+    /** What a message takes in memory besides its bytes. */
+    private static final int OVERHEAD = 96;
+
+    private static final long BATCH_BYTES = 8 << 20;
+    private static final long MOST_BYTES = 4 * BATCH_BYTES;
+    private static final long LONGEST_LINGER = Duration.ofMillis(200).toNanos();
+
+    private final Deque<Batch<M>> batches = new ArrayDeque<>();
+    private long bytes;
+    private long arrivals;
+
+    private static final class Batch<M> {
+        final List<M> messages = new ArrayList<>();
+        long bytes;
+    }
+
+    /** Adds a message once there is room. */
+    public synchronized void put(M message, int size) throws InterruptedException {
+        while (!offer(message, size)) {
+            wait();
+        }
+    }
+
+    /** Adds a message if there is room, and tells whether there was. */
+    public synchronized boolean offer(M message, int size) {
+        if (bytes >= MOST_BYTES) {
+            return false;
+        }
+        if (batches.isEmpty() || batches.getLast().bytes >= BATCH_BYTES) {
+            batches.add(new Batch<>());
+            notifyAll();
+        }
+        Batch<M> last = batches.getLast();
+        last.messages.add(message);
+        last.bytes += size + OVERHEAD;
+        bytes += size + OVERHEAD;
+        arrivals++;
+        return true;
+    }
+
+    /**
+     * The oldest messages, as many as make one commit.
+     *
+     * @param patience how long to wait for the first; after that there are none
+     * @param lull how long a pause ends a batch that is not full
+     */
+    public synchronized List<M> take(Duration patience, Duration lull) throws InterruptedException {
+        long start = System.nanoTime();
+        for (long left = patience.toNanos();
+                batches.isEmpty();
+                left = patience.toNanos() - (System.nanoTime() - start)) {
+            if (left <= 0) {
+                return List.of();
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        start = System.nanoTime();
+        long seen = 0;
+        while (seen != arrivals
+                && batches.getFirst().bytes < BATCH_BYTES
+                && System.nanoTime() - start < LONGEST_LINGER) {
+            seen = arrivals;
+            TimeUnit.NANOSECONDS.timedWait(this, lull.toNanos());
+        }
+        Batch<M> first = batches.removeFirst();
+        bytes -= first.bytes;
+        notifyAll();
+        return first.messages;
+    }
+
+    public synchronized int size() {
+        return batches.stream().mapToInt(batch -> batch.messages.size()).sum();
+    }
+}

@@ -1,0 +1,96 @@
+package dev.landfall.streaming.source;
+
+import dev.landfall.connector.change.ChangeSource;
+import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.engine.follow.ChangeSourceThread;
+import dev.landfall.ledger.StreamRate;
+import dev.landfall.streaming.app.Broker;
+import dev.landfall.streaming.app.StreamApp;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.KafkaException;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.core.NestedExceptionUtils;
+
+/** Runs a change source on a thread of its own, with a new collector after each of the broker's failures. */
+final class SourceRunner implements SmartLifecycle {
+    private final ChangeSource changeSource;
+    private final Broker broker;
+    private final Destination destination;
+    private final SourceMeters meters;
+    private final ChangeSourceThread thread;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread heartbeat = new Thread(task, "heartbeat");
+        heartbeat.setDaemon(true);
+        return heartbeat;
+    });
+    private volatile boolean running;
+
+    SourceRunner(ChangeSource changeSource, Broker broker, Destination destination, SourceMeters meters) {
+        this.changeSource = changeSource;
+        this.broker = broker;
+        this.destination = destination;
+        this.meters = meters;
+        this.thread = new ChangeSourceThread(changeSource, this::run);
+    }
+
+    private void run() throws InterruptedException {
+        String instance = UUID.randomUUID().toString();
+        boolean begun = false;
+        while (running) {
+            try (KafkaCollector collector = new KafkaCollector(broker, destination, meters)) {
+                collector.open(instance, begun);
+                begun = true;
+                meters.beatThrough(collector::beat);
+                changeSource.run(collector, meters);
+            } catch (RuntimeException | Error e) {
+                if (!running) {
+                    return;
+                } else if (!(e instanceof KafkaException) && !Collector.Lost.caused(e)) {
+                    StreamApp.fail(LandfallException.from(e));
+                    return;
+                }
+                meters.trouble("Kafka takes no messages: " + NestedExceptionUtils.getMostSpecificCause(e));
+                Thread.sleep(2000);
+            }
+        }
+    }
+
+    private void beatAgain() {
+        try {
+            meters.beatAgain();
+        } catch (Collector.Lost e) {
+            // The change source meets the same failure when it next sends, and gets a new collector.
+        }
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer is shut down as a whole.
+    public void start() {
+        running = true;
+        thread.start();
+        timer.scheduleWithFixedDelay(
+                this::beatAgain, StreamRate.BEAT.toMillis(), StreamRate.BEAT.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        timer.shutdown();
+        try {
+            thread.stop(true, () -> 0);
+            Optional.ofNullable(thread.loss()).ifPresent(loss -> meters.notice(loss.getMessage()));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+}

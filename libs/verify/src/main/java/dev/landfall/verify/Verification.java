@@ -1,0 +1,81 @@
+package dev.landfall.verify;
+
+import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.source.Source;
+import dev.landfall.engine.report.TableProgress;
+import dev.landfall.engine.run.MaintenanceRun;
+import dev.landfall.engine.run.SourceAndTarget;
+import dev.landfall.engine.source.Sources;
+import dev.landfall.engine.target.ManagedTarget;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+
+/** Compares the tables that a source has loaded with that source, one table at a time and each over all channels. */
+public final class Verification {
+    public static final Option<Boolean> REPAIR = Option.flag(
+            "repair", "Mend the rows that differ, deleting those that the source has lost, and check again.");
+
+    /** A key under suspicion takes about a quarter of this, which leaves the rest of the heap to rows in passing. */
+    private static final int HEAP_BYTES_PER_KEY = 640;
+
+    private final Options options;
+    private final long rowsAtOnce;
+    private final List<ProgressCounter> meters = new CopyOnWriteArrayList<>();
+
+    public Verification(Options options) {
+        this(options, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_KEY);
+    }
+
+    /** @param rowsAtOnce how many rows' keys may be held while differences are named */
+    public Verification(Options options, long rowsAtOnce) {
+        this.options = options;
+        this.rowsAtOnce = rowsAtOnce;
+    }
+
+    /** Any thread may ask. */
+    public List<TableProgress> progress() {
+        return meters.stream().map(ProgressCounter::progress).toList();
+    }
+
+    public VerifyReport run() {
+        long start = System.nanoTime();
+        try (SourceAndTarget sourceAndTarget = SourceAndTarget.open(options);
+                Source warehouse = Sources.openTarget(options, null)) {
+            Readers shared = new Readers(sourceAndTarget.source(), warehouse);
+            Scope scope = Scope.of(
+                    options, sourceAndTarget.source(), sourceAndTarget.target().ledger());
+            scope.tables().forEach(table -> meters.add(new ProgressCounter(table.target())));
+            List<TableCheck> checks = IntStream.range(0, meters.size())
+                    .mapToObj(i -> new TableCheck(
+                            options,
+                            sourceAndTarget.target(),
+                            shared,
+                            scope.tables().get(i),
+                            rowsAtOnce,
+                            meters.get(i)))
+                    .toList();
+            List<TableVerdict> verdicts = new ArrayList<>(
+                    options.isOn(REPAIR)
+                            ? repair(sourceAndTarget.target(), scope, checks)
+                            : checks.stream().map(check -> check.check(null)).toList());
+            verdicts.addAll(scope.others());
+            return new VerifyReport(verdicts, Duration.ofNanos(System.nanoTime() - start));
+        }
+    }
+
+    private List<TableVerdict> repair(ManagedTarget target, Scope scope, List<TableCheck> checks) {
+        String source = EndpointOptions.SOURCE.resolve(options).recorded();
+        return new MaintenanceRun(
+                        target,
+                        source,
+                        scope.tables().stream().map(Scope.Table::target).toList())
+                .run(
+                        run -> checks.stream().map(check -> check.check(run)).toList(),
+                        verdicts -> verdicts.stream().allMatch(verdict -> verdict.failure() == null));
+    }
+}

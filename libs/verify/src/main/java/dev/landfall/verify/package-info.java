@@ -1,0 +1,5 @@
+/** Compares loaded tables with their sources by content, and mends the rows that differ. */
+@NullMarked
+package dev.landfall.verify;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package dev.landfall.soak;
+
+import java.util.function.Predicate;
+
+/** Chooses a packet: after a cue has passed, it lets a number of some sort go by, and takes the next. */
+final class PacketTrigger {
+    static final Predicate<FaultProxy.Packet> ROWS = packet -> packet.text().contains(Table.MARK);
+    static final Predicate<FaultProxy.Packet> REQUEST = FaultProxy.Packet::isRequest;
+
+    /** PostgreSQL names the command in its reply. MariaDB's and Kafka's (EndTxn, 26) are known by their requests. */
+    static final Predicate<FaultProxy.Packet> COMMIT_REPLY = packet -> !packet.isRequest()
+            && (packet.text().contains("COMMIT\0")
+                    || packet.request().regionMatches(true, 4, "\3commit", 0, 7)
+                    || packet.request().startsWith("\0\32", 4));
+
+    private final Predicate<FaultProxy.Packet> cue;
+    private final Predicate<FaultProxy.Packet> sort;
+    private int skips;
+    private boolean cued;
+    private int passed;
+
+    PacketTrigger(Predicate<FaultProxy.Packet> cue, Predicate<FaultProxy.Packet> sort, int skips) {
+        this.cue = cue;
+        this.sort = sort;
+        this.skips = skips;
+    }
+
+    boolean isSprungBy(FaultProxy.Packet packet) {
+        cued |= cue.test(packet);
+        return cued && sort.test(packet) && passed++ == skips;
+    }
+
+    /** The run was too short, so the next is hit earlier. */
+    void rewind() {
+        skips = cued ? skips % Math.max(1, passed) : skips;
+        cued = false;
+        passed = 0;
+    }
+}
