@@ -1,6 +1,7 @@
 package dev.landfall.connector;
 
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Option;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -11,6 +12,11 @@ import java.util.TreeSet;
 public interface Connector {
     /** The URL schemes served, in lower case. */
     List<String> schemes();
+
+    /** The options that this connector reads, beyond those that every sync takes. */
+    default List<Option<?>> options() {
+        return List.of();
+    }
 
     /** The connector of the given type for an endpoint, if there is one. */
     static <C extends Connector> Optional<C> serving(Class<C> type, Endpoint endpoint) {

@@ -7,5 +7,6 @@ import java.util.List;
 public interface OptionTaker extends Connector {
 
     /** The options that its sources take, beyond those that every sync does. */
+    @Override
     List<Option<?>> options();
 }

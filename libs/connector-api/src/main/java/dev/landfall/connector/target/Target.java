@@ -1,11 +1,13 @@
 package dev.landfall.connector.target;
 
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.Widening;
+import dev.landfall.connector.source.Scan;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -44,6 +46,22 @@ public interface Target extends AutoCloseable {
      */
     default Optional<CommitId> lastCommit(TablePath path) {
         return Optional.empty();
+    }
+
+    /**
+     * Reads a table's committed rows back, for {@code verify}. A target that declares {@link
+     * TargetCapabilities.Feature#READS_BACK} implements this.
+     *
+     * @param table the table's columns in their stored types, which the rows must have
+     */
+    default Scan scan(TableSchema table) {
+        throw LandfallException.usage(
+                table.path() + " cannot be read back from this target, so it cannot be verified.");
+    }
+
+    /** Whether a table lies where this target's URL points, if that is only a part of the system. {@code status} shows these tables. */
+    default boolean contains(TablePath path) {
+        return true;
     }
 
     /** The schema in which tables land unless the user names another. */

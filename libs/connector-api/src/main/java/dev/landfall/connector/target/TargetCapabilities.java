@@ -51,6 +51,8 @@ public record TargetCapabilities(
         HOLDS_LEDGER,
         /** The target is a {@link SqlTarget}, so it runs the user's statements and takes types in its own spelling. */
         SQL,
+        /** The target implements {@link Target#scan}, so {@code verify} works. A SQL database is read as a source instead. */
+        READS_BACK,
         /** The target obeys {@link WritePlan#onDuplicate}. */
         ON_DUPLICATE
     }
