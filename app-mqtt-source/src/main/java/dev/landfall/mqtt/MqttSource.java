@@ -4,6 +4,7 @@ import dev.landfall.connector.change.ChangeSource;
 import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.MqttOptions;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.messages.MessageBuffer;
 import dev.landfall.messages.Reconnection;
 import dev.landfall.mqtt.wire.Incoming;
@@ -30,13 +31,13 @@ final class MqttSource implements ChangeSource {
 
     private static final Duration LONG_LULL = Duration.ofMillis(15);
 
-    private static final int LONGEST_PAUSE_SECONDS = 8;
+    private static final Retry RETRY = Retry.linear(Duration.ofSeconds(1), Duration.ofSeconds(8));
 
     private final MqttSettings settings;
-    private final Reconnection reconnection = new Reconnection();
+    private final Reconnection reconnection = new Reconnection(RETRY);
     private final Drops drops = new Drops();
     private boolean adopting;
-    private int failures;
+    private boolean hasTried;
     private @Nullable Link link;
     private List<Incoming> inHand = List.of();
     private long commitsBefore;
@@ -69,10 +70,10 @@ final class MqttSource implements ChangeSource {
     }
 
     private void connect(Session session, Listener listener) throws InterruptedException {
-        if (failures > 0 && !reconnection.pause(Duration.ofSeconds(Math.min(failures, LONGEST_PAUSE_SECONDS)))) {
+        if (hasTried && !reconnection.pause()) {
             return;
         }
-        failures++;
+        hasTried = true;
         Login login = settings.login(session.state().clientId());
         MqttConnection connection;
         try {
@@ -152,7 +153,7 @@ final class MqttSource implements ChangeSource {
         for (Incoming packet : landed) {
             if (packet instanceof Incoming.Granted granted) {
                 current.subscriptions().conclude(granted, listener);
-                failures = 1;
+                reconnection.succeeded();
                 adopting = false;
             } else if (packet instanceof Incoming.Ended ended) {
                 close();

@@ -10,7 +10,7 @@ import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.MessageOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.engine.run.SyncRun;
+import dev.landfall.connector.util.Retry;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.http.HttpConnectTimeoutException;
@@ -35,7 +35,7 @@ public final class Client implements AutoCloseable {
     private final Login login;
     private final HttpTransport wire;
     private final Options options;
-    private final int retries;
+    private final Retry retry;
     private final Duration longestWait;
     private final boolean following;
     private boolean answered;
@@ -55,7 +55,7 @@ public final class Client implements AutoCloseable {
         this.wire = wire;
         this.options = options;
         following = options.isOn(CursorOptions.FOLLOW);
-        retries = options.get(SyncOptions.RETRIES).orElse(6);
+        retry = SyncOptions.retry(options);
         longestWait = options.get(ApiOptions.MAX_WAIT).orElse(following ? Duration.ofDays(1) : Duration.ofMinutes(15));
     }
 
@@ -101,8 +101,10 @@ public final class Client implements AutoCloseable {
 
     private Reply persist(Request request, Supplier<Map<String, String>> headers, Spool spool, boolean expected) {
         long start = spool.size();
-        for (int failures = 0; ; failures++) {
-            Duration wait = SyncRun.backOff(failures);
+        Retry.Attempts attempts = retry.start();
+        while (true) {
+            boolean last = !attempts.canRetry();
+            Duration wait = attempts.countFailure();
             String trouble;
             try {
                 Reply reply = wire.exchange(request, headers.get(), spool);
@@ -122,13 +124,13 @@ public final class Client implements AutoCloseable {
                 trouble = unreachable(request, e);
             }
             spool.rewind(start);
-            if (failures >= retries) {
+            if (last) {
                 if (following) {
                     // The next poll must not come sooner than the server asked.
                     pause(trouble, wait);
                 }
                 throw giveUp("%s It was asked %s; try later, or raise %s."
-                        .formatted(trouble, Plurals.counted(failures + 1, "time"), SyncOptions.RETRIES));
+                        .formatted(trouble, Plurals.counted(attempts.failures(), "time"), SyncOptions.RETRIES));
             }
             pause(trouble, wait);
         }

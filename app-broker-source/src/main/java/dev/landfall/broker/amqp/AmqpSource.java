@@ -11,6 +11,7 @@ import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.util.IntervalTimer;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.messages.Reconnection;
 import java.io.IOException;
 import java.time.Duration;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class AmqpSource implements ChangeSource {
     private static final Duration IDLE = Duration.ofMillis(200);
-    private static final Duration RETRY = Duration.ofSeconds(2);
+    private static final Retry RETRY = Retry.every(Duration.ofSeconds(2));
 
     /** A commit that takes this long may have outlasted a timeout of the broker's. */
     private static final Duration STALL = Duration.ofSeconds(2);
@@ -48,7 +49,7 @@ final class AmqpSource implements ChangeSource {
     private final AmqpServer server;
     private final Topics queues;
     private final Options options;
-    private final Reconnection reconnection = new Reconnection();
+    private final Reconnection reconnection = new Reconnection(RETRY);
     private final IntervalTimer counts = new IntervalTimer(Duration.ofSeconds(3));
     private final Map<SourceName, Share> inHand = new LinkedHashMap<>();
     private final Acknowledgements acknowledgements = new Acknowledgements();
@@ -94,7 +95,7 @@ final class AmqpSource implements ChangeSource {
             } catch (IOException | ShutdownSignalException e) {
                 disconnect();
                 reconnection.failed(server.failure(e), listener);
-                if (!reconnection.pause(RETRY)) {
+                if (!reconnection.pause()) {
                     break;
                 }
             }

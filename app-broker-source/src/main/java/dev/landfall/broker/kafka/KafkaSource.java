@@ -6,6 +6,7 @@ import dev.landfall.connector.change.ChangeSource;
 import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.messages.Reconnection;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +17,7 @@ import org.apache.kafka.common.KafkaException;
 
 /** Reads topics from the offsets that were committed with their rows. After any failure it starts again from those. */
 final class KafkaSource implements ChangeSource {
-    private static final Duration RETRY = Duration.ofSeconds(2);
+    private static final Retry RETRY = Retry.every(Duration.ofSeconds(2));
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(5);
     private static final Duration POLL = Duration.ofMillis(50);
 
@@ -29,7 +30,7 @@ final class KafkaSource implements ChangeSource {
     private final ClientSettings settings;
     private final Topics topics;
     private final Options options;
-    private final Reconnection reconnection = new Reconnection();
+    private final Reconnection reconnection = new Reconnection(RETRY);
 
     private KafkaSource(ClientSettings settings, Topics topics, Options options) {
         this.settings = settings;
@@ -68,7 +69,7 @@ final class KafkaSource implements ChangeSource {
                     }
                 }
                 reconnection.failed(settings.failure(e), listener);
-                if (!reconnection.pause(RETRY)) {
+                if (!reconnection.pause()) {
                     return;
                 }
             }

@@ -12,6 +12,7 @@ import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.engine.plan.TableSelection;
 import dev.landfall.engine.plan.UnusedRules;
 import java.time.Duration;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies a database and then follows its log, on one connection after another. */
 public final class Capture implements ChangeSource {
-    private static final Duration PAUSE = Duration.ofSeconds(1);
+    private static final Retry RETRY = Retry.every(Duration.ofSeconds(1));
     private static final String EVERY_TABLE = "*";
 
     private final Options options;
@@ -46,6 +47,7 @@ public final class Capture implements ChangeSource {
     public void run(Collector collector, Listener listener) throws InterruptedException {
         boolean afresh = false;
         boolean skippedFailure = false;
+        Retry.Attempts attempts = RETRY.start();
         while (true) {
             try (SourceLog<?> log = logs.get()) {
                 follow(log, collector, listener, afresh);
@@ -72,7 +74,7 @@ public final class Capture implements ChangeSource {
                 } else {
                     listener.trouble(e.getMessage());
                 }
-                Thread.sleep(PAUSE.toMillis());
+                attempts.awaitNext();
             }
         }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
@@ -15,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
@@ -34,8 +34,7 @@ record Server(
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     static final String SNAPSHOT = "start transaction with consistent snapshot";
     private static final int DENIED = 1227;
-    private static final int TRIES_WITHOUT_LOCK = 50;
-    private static final Duration PAUSE = Duration.ofMillis(10);
+    private static final Retry WITHOUT_LOCK = Retry.every(Duration.ofMillis(10)).maxAttempts(50);
 
     /** The value that each setting needs, if the server has it. */
     private static final Map<String, String> NEEDED =
@@ -135,7 +134,7 @@ record Server(
      * @param exact whether it must also see nothing that the log has after that place
      */
     Optional<BinlogPosition> startSnapshotBetweenCommits(Session session, boolean exact) {
-        for (int tries = 0; tries < TRIES_WITHOUT_LOCK; tries++) {
+        return WITHOUT_LOCK.untilPresent(() -> {
             BinlogPosition place = end(session);
             if (MySqlServer.isCommittingNothing(session)) {
                 session.execute(SNAPSHOT);
@@ -143,9 +142,8 @@ record Server(
                     return Optional.of(place);
                 }
             }
-            LockSupport.parkNanos(PAUSE.toNanos());
-        }
-        return Optional.empty();
+            return Optional.empty();
+        });
     }
 
     /** MySQL counts a transaction as executed only once other sessions see it. */

@@ -7,6 +7,7 @@ import dev.landfall.cdc.flow.LogSchema;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlCatalog;
 import dev.landfall.jdbc.mysql.MySqlDialect;
@@ -15,8 +16,8 @@ import dev.landfall.reader.mysql.MySqlSource;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** The source as it was at one moment, which is after all rows that the log has told of so far. It holds no lock between reads. */
@@ -24,8 +25,7 @@ final class Snapshot implements AutoCloseable {
 
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     private static final int VALUES_AT_ONCE = 500;
-    private static final int MOST_TRIES = 400;
-    private static final Duration PAUSE = Duration.ofMillis(5);
+    private static final Retry RETRY = Retry.every(Duration.ofMillis(5)).maxAttempts(400);
 
     /** If this process stalls, the server must not keep old rows for it for long. */
     static final Duration LIFE = Duration.ofMinutes(5);
@@ -52,14 +52,9 @@ final class Snapshot implements AutoCloseable {
 
     /** The log tells of a commit just before other sessions see it. */
     private long startPast(Server server, long place) {
-        for (int tries = 0; tries < MOST_TRIES; tries++) {
-            long at = server.startSnapshot(session).order();
-            if (at > place) {
-                return at;
-            }
-            LockSupport.parkNanos(PAUSE.toNanos());
-        }
-        throw Server.uncommitted();
+        return RETRY.untilPresent(
+                        () -> Optional.of(server.startSnapshot(session).order()).filter(at -> at > place))
+                .orElseThrow(Server::uncommitted);
     }
 
     private long startPast(Server server, String gtids) {

@@ -2,12 +2,12 @@ package dev.landfall.writer.postgres;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Takes locks on a table that is in use, without making its readers queue behind the wait. */
@@ -33,9 +33,9 @@ final class Locks {
     static boolean againstReaders(Session session, TablePath table, Views views, Duration patience) {
         List<String> locks = new ArrayList<>(views.locks());
         locks.add("lock table " + PostgresDialect.INSTANCE.quote(table) + " in access exclusive mode");
-        long deadline = System.nanoTime() + patience.toNanos();
+
         session.execute("savepoint locking");
-        while (true) {
+        return Retry.every(TRY).within(patience).until(() -> {
             try {
                 session.execute("set local lock_timeout = " + TRY.toMillis() + ";" + String.join(";", locks)
                         + "; set local lock_timeout = '30s'; release locking");
@@ -46,11 +46,8 @@ final class Locks {
                     throw e;
                 }
                 session.execute("rollback to locking");
-                if (System.nanoTime() > deadline) {
-                    return false;
-                }
-                LockSupport.parkNanos(TRY.toNanos());
+                return false;
             }
-        }
+        });
     }
 }

@@ -1,11 +1,11 @@
 package dev.landfall.writer.postgres;
 
+import dev.landfall.connector.util.Retry;
 import dev.landfall.jdbc.connection.Database;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The transactions whose snapshots may be older than the last staged row. Were the staging table renamed into place,
@@ -31,17 +31,11 @@ final class OldSnapshots {
     }
 
     boolean endWithin(Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
-        while (!holders.isEmpty()) {
-            holders.retainAll(holdersNow());
-            if (!holders.isEmpty()) {
-                if (System.nanoTime() > deadline) {
-                    return false;
-                }
-                LockSupport.parkNanos(POLL.toNanos());
-            }
-        }
-        return true;
+        return holders.isEmpty()
+                || Retry.every(POLL).within(patience).until(() -> {
+                    holders.retainAll(holdersNow());
+                    return holders.isEmpty();
+                });
     }
 
     /** In a session of its own, since a transaction sees the server's activity only as it first was. */

@@ -1,6 +1,7 @@
 package dev.landfall.embedded;
 
 import dev.landfall.connector.connection.Home;
+import dev.landfall.connector.util.Retry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -25,7 +26,8 @@ final class Cluster {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     /** A start can lose its port, or meet the last processes of a killed server. Both pass quickly. */
-    private static final int STARTS = 5;
+    private static final Retry STARTS =
+            Retry.linear(Duration.ofMillis(200), Duration.ofSeconds(1)).maxAttempts(5);
 
     private final Binaries binaries;
     private final Path folder;
@@ -56,11 +58,11 @@ final class Cluster {
     /** Adopts the running server or starts one, and returns its port. */
     int ensureRunning() throws IOException {
         long begun = System.nanoTime();
-        int starts = 0;
+        Retry.Attempts starts = STARTS.start();
         while (System.nanoTime() - begun < PATIENCE.toNanos()) {
             Optional<Server> server = liveServer();
             if (server.isEmpty()) {
-                start(++starts);
+                start(starts);
             } else if (server.get().ready()) {
                 return server.get().port();
             } else {
@@ -95,19 +97,19 @@ final class Cluster {
                 "--set=unix_socket_directories=");
     }
 
-    private void start(int attempt) throws IOException {
+    private void start(Retry.Attempts attempts) throws IOException {
         Files.deleteIfExists(log);
         try {
             control("start", "--log=" + log, "--options=-p " + freePort());
         } catch (IOException e) {
-            if (attempt >= STARTS) {
+            if (!attempts.canRetry()) {
                 String cause = lines(log).stream()
                         .filter(line -> line.contains("FATAL") || line.contains("PANIC"))
                         .findFirst()
                         .orElse(e.getMessage());
                 throw new IOException(cause + "; see " + log, e);
             }
-            LockSupport.parkNanos(Duration.ofMillis(200L * attempt).toNanos());
+            LockSupport.parkNanos(attempts.countFailure().toNanos());
         }
     }
 

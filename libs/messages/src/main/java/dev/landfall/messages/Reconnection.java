@@ -2,15 +2,19 @@ package dev.landfall.messages;
 
 import dev.landfall.connector.change.ChangeSource;
 import dev.landfall.connector.error.LandfallException;
-import java.time.Duration;
+import dev.landfall.connector.util.Retry;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 
-/** How a broker's feed outlasts the broker's failures, until it is told to finish. */
+/** Lets a broker's source reconnect after every failure, until the source is told to finish. */
 public final class Reconnection {
 
     private final CountDownLatch finishing = new CountDownLatch(1);
+    private final Retry.Attempts attempts;
     private boolean begun;
+
+    public Reconnection(Retry policy) {
+        this.attempts = policy.start();
+    }
 
     /** Any thread may call this. */
     public void finish() {
@@ -30,7 +34,7 @@ public final class Reconnection {
         return begun;
     }
 
-    /** A refusal is the user's slip at the start, and thrown. Later it is a trouble like any other. */
+    /** Reports a failure. If the broker refuses the options before it has ever accepted them, the failure is thrown instead. */
     public void failed(LandfallException failure, ChangeSource.Listener listener) {
         if (!begun && failure.kind() == LandfallException.Kind.USAGE) {
             throw failure;
@@ -38,8 +42,13 @@ public final class Reconnection {
         listener.trouble(failure.getMessage());
     }
 
-    /** Waits, and tells whether to try again. */
-    public boolean pause(Duration time) throws InterruptedException {
-        return !finishing.await(time.toMillis(), TimeUnit.MILLISECONDS);
+    /** Pauses after a failure, and tells whether to try again. */
+    public boolean pause() throws InterruptedException {
+        return attempts.awaitNext(finishing);
+    }
+
+    /** Notes that the connection works, so that the next pause is the shortest again. */
+    public void succeeded() {
+        attempts.reset();
     }
 }

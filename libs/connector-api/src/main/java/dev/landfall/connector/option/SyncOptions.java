@@ -2,6 +2,7 @@ package dev.landfall.connector.option;
 
 import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.util.Retry;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -79,6 +80,11 @@ public final class SyncOptions {
     private static final int MOST_CHANNELS = 8;
 
     private SyncOptions() {}
+
+    /** How a run that must end outlasts an outage. */
+    public static Retry retry(Options options) {
+        return Retry.OUTAGE.maxAttempts(options.get(RETRIES).orElse(6) + 1);
+    }
 
     public static int channels(Options options) {
         return options.get(CHANNELS)

@@ -6,6 +6,7 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.engine.options.AlertOptions;
 import dev.landfall.engine.report.SyncReport;
 import java.net.URI;
@@ -26,8 +27,8 @@ public final class Webhook {
     public static final Webhook NONE = new Webhook(null, warning -> {});
 
     private static final Duration TIME_OUT = Duration.ofSeconds(5);
-    private static final Duration PAUSE = Duration.ofMillis(500);
-    private static final int ATTEMPTS = 3;
+    private static final Retry RETRY =
+            Retry.linear(Duration.ofMillis(500), Duration.ofSeconds(1)).maxAttempts(3);
     private static final int TOO_MANY_REQUESTS = 429;
 
     private record Refusal(String why, boolean passing) {}
@@ -96,8 +97,8 @@ public final class Webhook {
                 .build();
         try {
             Refusal refusal = attempt(client, request);
-            for (int made = 1; made < ATTEMPTS && refusal != null && refusal.passing(); made++) {
-                Thread.sleep(PAUSE.toMillis() * made);
+            Retry.Attempts attempts = RETRY.start();
+            while (refusal != null && refusal.passing() && attempts.awaitNext()) {
                 refusal = attempt(client, request);
             }
             if (refusal != null) {

@@ -13,6 +13,7 @@ import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.connector.util.Channels;
 import dev.landfall.connector.util.RateLimit;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.engine.plan.ExportPlanner;
 import dev.landfall.engine.plan.TableSelection;
 import dev.landfall.engine.report.GoneTable;
@@ -20,7 +21,6 @@ import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TablePreview;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.report.TableReport;
-import dev.landfall.engine.run.SyncRun;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.throttle.Throttle;
 import java.time.Duration;
@@ -178,7 +178,7 @@ public final class Export {
             return false;
         }
         TableReport first = interrupted().get(0).report();
-        Duration wait = SyncRun.backOff(failures);
+        Duration wait = Retry.OUTAGE.pauseAfter(failures);
         notices.accept("%s: %s Trying again in %s s.".formatted(first.target(), first.error(), wait.toSeconds()));
         return !stopped.await(wait.toMillis(), TimeUnit.MILLISECONDS);
     }

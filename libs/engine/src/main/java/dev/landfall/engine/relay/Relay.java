@@ -4,11 +4,11 @@ import dev.landfall.connector.change.ChangeSource;
 import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.engine.follow.ChangeSourceThread;
 import dev.landfall.engine.follow.CollectorChain;
 import dev.landfall.engine.metrics.FollowMetrics;
 import dev.landfall.engine.report.SyncReport;
-import dev.landfall.engine.run.SyncRun;
 import dev.landfall.engine.sink.CheckpointedSink;
 import dev.landfall.formats.option.FormatOptions;
 import java.time.Duration;
@@ -113,11 +113,14 @@ public final class Relay {
         thread.start();
         try {
             long tendAt = System.nanoTime();
-            for (int outages = 0; sink.refusal() == null && !thread.hasEnded() && !awaitStop(TICK); ) {
+            Retry.Attempts outage = Retry.OUTAGE.start();
+            while (sink.refusal() == null && !thread.hasEnded() && !awaitStop(TICK)) {
                 if (System.nanoTime() - tendAt >= 0) {
-                    outages = tend() ? 0 : outages + 1;
-                    tendAt = System.nanoTime()
-                            + (outages == 0 ? 0 : SyncRun.backOff(outages - 1).toNanos());
+                    if (tend()) {
+                        outage.reset();
+                    } else {
+                        tendAt = System.nanoTime() + outage.countFailure().toNanos();
+                    }
                 }
                 if (sink.refusal() == null) {
                     relayMonitor.tell(sink.runId());
@@ -160,7 +163,7 @@ public final class Relay {
         for (int outages = 0; !runFeed() && !lastTry && sink.refusal() == null; ) {
             outages = relayMonitor.hasLoadedSinceRetry() ? 0 : outages + 1;
             // A change source may hold messages that nobody would send again, so it is run once more after a stop.
-            lastTry = awaitStop(SyncRun.backOff(outages));
+            lastTry = awaitStop(Retry.OUTAGE.pauseAfter(outages));
         }
         stop();
     }

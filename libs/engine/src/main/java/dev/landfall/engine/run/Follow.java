@@ -6,6 +6,7 @@ import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.SyncReport;
@@ -77,7 +78,8 @@ public final class Follow {
             if (!fatal) {
                 tell(report, first);
             }
-            Duration pause = outage ? Collections.max(List.of(interval, SyncRun.backOff(outages - 1))) : interval;
+            Duration pause =
+                    outage ? Collections.max(List.of(interval, Retry.OUTAGE.pauseAfter(outages - 1))) : interval;
             if (fatal || stopping.await(pause.toMillis(), TimeUnit.MILLISECONDS) || run.isStopped()) {
                 LandfallException failure = report.failure();
                 if (!fatal && (failure == null || failure.kind() == LandfallException.Kind.TRANSIENT)) {

@@ -12,6 +12,7 @@ import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.RecordSource;
 import dev.landfall.connector.util.Channels;
 import dev.landfall.connector.util.RateLimit;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.engine.plan.TablePlanner;
 import dev.landfall.engine.plan.Workload;
 import dev.landfall.engine.report.GoneTable;
@@ -40,7 +41,6 @@ import org.jspecify.annotations.Nullable;
  * from the ledger. One table's failure is kept with that table, and stops no other.
  */
 public final class SyncRun implements AutoCloseable {
-    private static final int LONGEST_WAIT_SECONDS = 30;
 
     private final Consumer<String> notices;
     private final RunConnections runConnections;
@@ -49,6 +49,7 @@ public final class SyncRun implements AutoCloseable {
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Map<TablePath, PollMemory> polls = new HashMap<>();
     private final StatusRecorder statusRecorder;
+    private final Retry.Attempts attempts;
     private Options options;
     private @Nullable Set<TablePath> surveyed;
     private volatile List<GoneTable> gone = List.of();
@@ -60,12 +61,11 @@ public final class SyncRun implements AutoCloseable {
     private Concurrency concurrency = new Concurrency(1, 1);
     private boolean firstPoll = true;
 
-    private int retries;
-
     /** The notices tell of waits as they begin, and of options that look like slips. */
     public SyncRun(Options typed, Consumer<String> notices) {
         this.options = Sources.settle(typed);
         this.notices = notices;
+        this.attempts = SyncOptions.retry(options).start();
         this.runConnections = new RunConnections(options);
         this.statusRecorder = new StatusRecorder(options);
         this.throttle = new Throttle(RateLimit.of(options));
@@ -241,13 +241,10 @@ public final class SyncRun implements AutoCloseable {
                         .map(table -> table.target() + ": " + table.report().error())
                         .orElse(null);
         // A run that follows tries again by polling again, which holds no other table up.
-        if (trouble == null
-                || isStopped()
-                || options.isOn(CursorOptions.FOLLOW)
-                || retries >= options.get(SyncOptions.RETRIES).orElse(6)) {
+        if (trouble == null || isStopped() || options.isOn(CursorOptions.FOLLOW) || !attempts.canRetry()) {
             return false;
         }
-        Duration wait = backOff(retries++);
+        Duration wait = attempts.countFailure();
         notices.accept("%s Trying again in %s s.".formatted(trouble, wait.toSeconds()));
         runConnections.cut();
         if (stopped.await(wait.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -266,10 +263,6 @@ public final class SyncRun implements AutoCloseable {
                 && runConnections.hasReachedBoth()
                 && error != null
                 && error.kind() == LandfallException.Kind.TRANSIENT;
-    }
-
-    public static Duration backOff(int failures) {
-        return Duration.ofSeconds(Math.min(1L << Math.min(failures, 10), LONGEST_WAIT_SECONDS));
     }
 
     /** Forgets the last poll, so that {@link #plan} starts on every table anew. */

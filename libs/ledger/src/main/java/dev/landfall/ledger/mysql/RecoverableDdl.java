@@ -5,6 +5,7 @@ import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.mysql.TableDefinition;
@@ -78,12 +79,12 @@ public final class RecoverableDdl {
 
     private boolean carryOut(DdlIntent intent, String statement, Duration patience) {
         AtomicBoolean done = new AtomicBoolean();
-        long deadline = System.nanoTime() + patience.toNanos();
+        Retry.Attempts attempts = Retry.every(PAUSE).within(patience).start();
         log.lock(intent.loadId()).around(() -> {
             session.transact(() -> log.add(intent));
             done.set(attempt(statement));
-            while (!done.get() && System.nanoTime() < deadline) {
-                LockSupport.parkNanos(PAUSE.toNanos());
+            while (!done.get() && attempts.canRetry()) {
+                LockSupport.parkNanos(attempts.countFailure().toNanos());
                 log.entries(intent, intent.runId()).fence(session);
                 done.set(attempt(statement));
             }

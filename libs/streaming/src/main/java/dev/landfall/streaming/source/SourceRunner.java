@@ -3,10 +3,12 @@ package dev.landfall.streaming.source;
 import dev.landfall.connector.change.ChangeSource;
 import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.engine.follow.ChangeSourceThread;
 import dev.landfall.ledger.StreamRate;
 import dev.landfall.streaming.app.Broker;
 import dev.landfall.streaming.app.StreamApp;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executors;
@@ -41,6 +43,7 @@ final class SourceRunner implements SmartLifecycle {
     private void run() throws InterruptedException {
         String instance = UUID.randomUUID().toString();
         boolean begun = false;
+        Retry.Attempts attempts = Retry.every(Duration.ofSeconds(2)).start();
         while (running) {
             try (KafkaCollector collector = new KafkaCollector(broker, destination, meters)) {
                 collector.open(instance, begun);
@@ -55,7 +58,7 @@ final class SourceRunner implements SmartLifecycle {
                     return;
                 }
                 meters.trouble("Kafka takes no messages: " + NestedExceptionUtils.getMostSpecificCause(e));
-                Thread.sleep(2000);
+                attempts.awaitNext();
             }
         }
     }
