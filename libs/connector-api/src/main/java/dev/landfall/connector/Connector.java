@@ -13,7 +13,21 @@ public interface Connector {
     /** The URL schemes served, in lower case. */
     List<String> schemes();
 
-    /** The options that this connector reads, beyond those that every sync takes. */
+    /** What the connector reads or writes, in one short sentence for {@code landfall connectors} and the help. */
+    default String description() {
+        return "";
+    }
+
+    /** What follows {@code landfall sync} in a typical command with this connector, for {@code landfall help SCHEME}. */
+    default String example() {
+        return "";
+    }
+
+    /**
+     * The options that a job may have because of this connector: its own, and those of other modules that it honours. A
+     * job is refused any option that neither its source, its target nor the engine takes. Every command lists these as
+     * it starts, so neither this method nor the connector's constructor may load a driver or a client library.
+     */
     default List<Option<?>> options() {
         return List.of();
     }

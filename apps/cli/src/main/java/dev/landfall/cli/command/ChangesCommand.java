@@ -36,12 +36,8 @@ public record ChangesCommand(String name, String description, LoggedChange.@Null
             "Let a table go on without changes: a new column is left out, and values that do not fit are rejected.",
             LoggedChange.State.SKIPPED);
 
-    private static final Option<Integer> ID = new Option<>(
-            "id",
-            "N",
-            Option.Arity.LIST,
-            Parsers.between(1, 999_999_999),
-            "The changes, by their numbers in the list, comma-separated.");
+    private static final Option<Integer> ID = Option.list(
+            "id", "N", Parsers.between(1, 999_999_999), "The changes, by their numbers in the list, comma-separated.");
     private static final Option<Boolean> ALL = Option.flag("all", "Every change that waits.");
 
     @Override

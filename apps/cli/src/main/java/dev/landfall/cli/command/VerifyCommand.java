@@ -31,28 +31,21 @@ public final class VerifyCommand implements Command {
     public List<Option<?>> options() {
         return Stream.of(
                         List.<Option<?>>of(
-                                reworded(
-                                        SyncOptions.TABLE,
+                                SyncOptions.TABLE.describedAs(
                                         "The source's tables to compare, with * and ? as wildcards. Default: all that were synced."),
                                 SyncOptions.EXCLUDE_TABLE,
-                                reworded(SyncOptions.NAME, "Only the tables that were synced under this prefix."),
-                                reworded(SyncOptions.TARGET_TABLE, "Only this table of the target."),
+                                SyncOptions.NAME.describedAs("Only the tables that were synced under this prefix."),
+                                SyncOptions.TARGET_TABLE.describedAs("Only this table of the target."),
                                 Verification.REPAIR,
-                                reworded(
-                                        WriteOptions.ALLOW_EMPTY,
+                                WriteOptions.ALLOW_EMPTY.describedAs(
                                         "With --repair: let a source with no rows empty a table of 1,000 rows or more."),
-                                reworded(
-                                        SyncOptions.CHANNELS,
+                                SyncOptions.CHANNELS.describedAs(
                                         "Splits read at once. Default: one a core, from 2 to 8.")),
                         List.<Option<?>>of(SourceOptions.DRIVER, SourceOptions.USER, SourceOptions.SHARD),
                         EndpointOptions.SOURCE.all(),
                         Targets.optionsAfter())
                 .flatMap(List::stream)
                 .toList();
-    }
-
-    private static <T> Option<T> reworded(Option<T> option, String description) {
-        return new Option<>(option.name(), option.label(), option.arity(), option.parser(), description);
     }
 
     @Override

@@ -70,7 +70,7 @@ public final class Parsers {
         }
     }
 
-    static ZoneId zone(String text) {
+    public static ZoneId zone(String text) {
         try {
             return ZoneId.of(text);
         } catch (DateTimeException e) {
@@ -79,7 +79,7 @@ public final class Parsers {
     }
 
     /** A tab and other control characters are hard to type, so they can be spelt. */
-    static String unspelt(String text) {
+    public static String unspelt(String text) {
         return text.matches("(?i)tab|\\\\t")
                 ? "\t"
                 : text.matches("\\\\u\\p{XDigit}{4}")
