@@ -20,6 +20,7 @@
   <modules>
     <module>libs/connector-api</module>
     <module>libs/formats</module>
+    <module>libs/parquet</module>
     <module>libs/testkit</module>
     <module>libs/testkit-files</module>
     <module>libs/jdbc</module>
@@ -129,6 +130,16 @@
         <groupId>dev.landfall</groupId>
         <artifactId>landfall-formats</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-parquet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>2.0.0.1</version>
       </dependency>
       <dependency>
         <groupId>dev.landfall</groupId>
