@@ -3,7 +3,7 @@ package dev.landfall.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.row.RowBatch;
@@ -34,7 +34,7 @@ final class Fixture implements AutoCloseable {
 
     static Source open(String url) {
         Endpoint endpoint = Endpoint.parse(Endpoint.Role.SOURCE, url);
-        return Connector.find(SourceConnector.class, endpoint).open(endpoint, 4);
+        return Connectors.find(SourceConnector.class, endpoint).open(endpoint, 4);
     }
 
     String url() {

@@ -74,7 +74,7 @@ public record Endpoint(
             return new Endpoint(role, FILE, typed, null);
         }
         Matcher scheme = SCHEME.matcher(typed);
-        if (!scheme.lookingAt() || !typed.startsWith("//", scheme.end())) {
+        if (!scheme.lookingAt() || !(typed.startsWith("//", scheme.end()) || isPluginAddress(scheme, typed))) {
             throw LandfallException.usage(
                     ("The %s is not a URL. Write it like postgresql://user@host:5432/database. If it is a path, start it"
                                     + " with ./")
@@ -105,6 +105,14 @@ public record Endpoint(
         return new Endpoint(role, scheme.group(1).toLowerCase(Locale.ROOT), url, password);
     }
 
+    /** A plugin's scheme may also be followed by a path or by another URL, as in {@code lake:./tables}. */
+    private static boolean isPluginAddress(Matcher scheme, String typed) {
+        String rest = typed.substring(scheme.end());
+        Matcher inner = SCHEME.matcher(rest);
+        return (PATH.matcher(rest).matches() || (inner.lookingAt() && rest.startsWith("//", inner.end())))
+                && Connectors.isPluginScheme(scheme.group(1).toLowerCase(Locale.ROOT));
+    }
+
     private static Endpoint parseJdbc(Role role, String typed) {
         String whole = typed.replaceFirst("^jdbc:postgresql:(?!/)", "jdbc:postgresql://localhost/");
         JdbcUrl url = JdbcUrl.parse(whole);
@@ -128,6 +136,11 @@ public record Endpoint(
 
     public Endpoint withUser(String newUser) {
         return new Endpoint(role, scheme, url, password, newUser, driverUrl);
+    }
+
+    /** What follows the scheme and any {@code //}, without the password: a host and a path, a path, or another URL. */
+    public String address() {
+        return url.replaceFirst("(?i)^" + Pattern.quote(scheme) + ":(//)?", "");
     }
 
     public boolean isJdbc() {

@@ -2,7 +2,7 @@ package dev.landfall.broker.app;
 
 import dev.landfall.broker.amqp.AmqpConnector;
 import dev.landfall.broker.kafka.KafkaConnector;
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.change.ChangeSourceConnector;
 import dev.landfall.connector.option.EndpointOptions;
@@ -25,7 +25,7 @@ public final class BrokerSourceApp {
     public static void main(String[] arguments) {
         SourceApp.run("broker-source", arguments, OPTIONS, options -> {
             Endpoint source = EndpointOptions.SOURCE.resolve(options);
-            ChangeSourceConnector connector = Connector.find(ChangeSourceConnector.class, source);
+            ChangeSourceConnector connector = Connectors.find(ChangeSourceConnector.class, source);
             OptionRules.refuseOthers(options, connector.options(), source.scheme() + "://");
             return connector.open(source, options);
         });

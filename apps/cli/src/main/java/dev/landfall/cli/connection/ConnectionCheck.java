@@ -1,7 +1,7 @@
 package dev.landfall.cli.connection;
 
 import dev.landfall.cli.connection.Finding.Step;
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.change.ChangeSourceConnector;
 import dev.landfall.connector.error.LandfallException;
@@ -48,7 +48,7 @@ final class ConnectionCheck {
     }
 
     Result run() {
-        int exitCode = Connector.serving(ExportConnector.class, endpoint)
+        int exitCode = Connectors.serving(ExportConnector.class, endpoint)
                 .map(this::lookAtFiles)
                 .orElseGet(this::checkServer);
         return new Result(List.copyOf(findings), exitCode);
@@ -81,16 +81,16 @@ final class ConnectionCheck {
             throw LandfallException.usage("This connection can be tested only as a source.");
         }
         Optional<ChangeSourceConnector> changeSource =
-                Connector.serving(ChangeSourceConnector.class, endpoint.throughDriver());
+                Connectors.serving(ChangeSourceConnector.class, endpoint.throughDriver());
         if (changeSource.isPresent()) {
             return inOneStep(() -> changeSource.get().test(endpoint, options));
         }
-        Optional<RecordConnector> records = Connector.serving(RecordConnector.class, endpoint);
+        Optional<RecordConnector> records = Connectors.serving(RecordConnector.class, endpoint);
         if (records.isPresent()) {
             return inOneStep(() -> records.get().test(endpoint, options));
         }
         SourceKinds.require(endpoint.throughDriver());
-        SourceConnector connector = Connector.find(SourceConnector.class, endpoint.throughDriver());
+        SourceConnector connector = Connectors.find(SourceConnector.class, endpoint.throughDriver());
         try (Source source = connector.open(endpoint.throughDriver(), 1, drivers, SqlZone.SOURCES_OWN)) {
             findings.add(Finding.ok(Step.LOGIN, "Opened " + source.name() + "."));
             findings.add(Finding.ok(

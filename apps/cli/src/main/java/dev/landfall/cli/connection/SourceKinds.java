@@ -1,6 +1,6 @@
 package dev.landfall.cli.connection;
 
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.change.ChangeSourceConnector;
 import dev.landfall.connector.source.SourceConnector;
@@ -14,7 +14,7 @@ public final class SourceKinds {
 
     /** Fails with a list of all their schemes, unless the source has one of them. */
     public static void require(Endpoint source) {
-        Connector.find(
+        Connectors.find(
                 List.of(
                         SourceConnector.class,
                         RecordConnector.class,

@@ -1,6 +1,6 @@
 package dev.landfall.engine.export;
 
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
@@ -99,7 +99,7 @@ public final class Export {
 
     private Destination destination() {
         Endpoint target = EndpointOptions.TARGET.resolve(options);
-        return Connector.find(ExportConnector.class, target).open(target, options);
+        return Connectors.find(ExportConnector.class, target).open(target, options);
     }
 
     private Source connect() {

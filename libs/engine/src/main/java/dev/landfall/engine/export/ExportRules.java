@@ -1,6 +1,6 @@
 package dev.landfall.engine.export;
 
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
@@ -67,17 +67,17 @@ public final class ExportRules {
     /** Whether the target that the options name is files. */
     public static boolean isExport(Options options) {
         return options.has(EndpointOptions.TARGET.url())
-                && Connector.serving(ExportConnector.class, EndpointOptions.TARGET.resolve(options))
+                && Connectors.serving(ExportConnector.class, EndpointOptions.TARGET.resolve(options))
                         .isPresent();
     }
 
     /** The options with what they imply, once they make sense for an export. */
     public static Options settle(Options options) {
         Endpoint source = EndpointOptions.SOURCE.resolve(options);
-        List<Option<?>> own = Connector.serving(FieldConnector.class, source)
+        List<Option<?>> own = Connectors.serving(FieldConnector.class, source)
                 .map(FieldConnector::options)
                 .orElse(List.of());
-        if (own.isEmpty() && Connector.serving(SourceConnector.class, source).isEmpty()) {
+        if (own.isEmpty() && Connectors.serving(SourceConnector.class, source).isEmpty()) {
             throw LandfallException.usage("Only a database can be exported to files."
                     + (source.scheme().equals(Endpoint.FILE)
                             ? " To load several files, put their pattern in quotes, so that the shell leaves it alone."

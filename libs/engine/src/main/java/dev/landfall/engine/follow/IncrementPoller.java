@@ -2,7 +2,7 @@ package dev.landfall.engine.follow;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.ChangeBatch;
@@ -63,7 +63,7 @@ public final class IncrementPoller implements ChangeSource {
     public IncrementPoller(Options typed) {
         this.endpoint = EndpointOptions.SOURCE.resolve(typed);
         this.options = FormatOptions.withModelsTable(typed).with(CursorOptions.FOLLOW, List.of("true"));
-        this.connector = Connector.serving(RecordConnector.class, endpoint)
+        this.connector = Connectors.serving(RecordConnector.class, endpoint)
                 .orElseThrow(() -> LandfallException.usage("This app cannot read " + endpoint.scheme() + "://."));
     }
 

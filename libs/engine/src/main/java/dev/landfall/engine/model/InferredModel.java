@@ -2,7 +2,7 @@ package dev.landfall.engine.model;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
@@ -30,7 +30,7 @@ public final class InferredModel {
     /** Its YAML. The notices are told what a sync's summary would say. */
     public static String of(Options typed, Consumer<String> notices) {
         Endpoint endpoint = EndpointOptions.SOURCE.resolve(typed);
-        RecordConnector connector = Connector.serving(RecordConnector.class, endpoint)
+        RecordConnector connector = Connectors.serving(RecordConnector.class, endpoint)
                 .orElseThrow(() -> LandfallException.usage(
                         "A model is inferred from files or an API. Save a sample of the source as a file."));
         Options options = Sources.settle(typed);

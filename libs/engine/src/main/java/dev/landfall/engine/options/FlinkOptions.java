@@ -1,6 +1,6 @@
 package dev.landfall.engine.options;
 
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.connection.Connections;
 import dev.landfall.connector.error.LandfallException;
@@ -87,7 +87,7 @@ public final class FlinkOptions {
             obstacle = "cannot reach this machine's files";
         } else if (source.scheme().equals(Endpoint.JDBC) || options.has(SourceOptions.DRIVER)) {
             obstacle = "do not have this machine's " + SourceOptions.DRIVER;
-        } else if (Connector.serving(SourceConnector.class, source).isEmpty()) {
+        } else if (Connectors.serving(SourceConnector.class, source).isEmpty()) {
             obstacle = "read only databases, and not " + source.scheme() + "://";
         } else {
             return;

@@ -1,6 +1,6 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
@@ -84,7 +84,7 @@ public final class OwnTables {
         }
         if (oneDatabase == null) {
             Endpoint to = EndpointOptions.TARGET.resolve(options);
-            try (Source target = Connector.find(SourceConnector.class, to).open(to, 1)) {
+            try (Source target = Connectors.find(SourceConnector.class, to).open(to, 1)) {
                 // Where tables have no schema, a target can be any database of its server.
                 oneDatabase = wholeServer
                         ? server(target).equals(server(source))

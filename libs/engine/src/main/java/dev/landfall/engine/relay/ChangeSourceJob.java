@@ -1,6 +1,6 @@
 package dev.landfall.engine.relay;
 
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.change.ChangeSource;
 import dev.landfall.connector.change.ChangeSourceConnector;
@@ -31,12 +31,12 @@ public record ChangeSourceJob(String name, ChangeSource changeSource) {
     public static Optional<ChangeSourceConnector> connector(Options options) {
         Endpoint source = EndpointOptions.SOURCE.resolve(options);
         boolean followsLog = options.isOn(CursorOptions.FOLLOW) && !options.has(CursorOptions.CURSOR);
-        return Connector.serving(ChangeSourceConnector.class, source)
+        return Connectors.serving(ChangeSourceConnector.class, source)
                 .filter(connector -> followsLog || !hasTables(source));
     }
 
     private static boolean hasTables(Endpoint source) {
-        return Connector.serving(SourceConnector.class, source).isPresent();
+        return Connectors.serving(SourceConnector.class, source).isPresent();
     }
 
     /** The job that the options name, if their source is a change source. Checks them, and connects to nothing. */

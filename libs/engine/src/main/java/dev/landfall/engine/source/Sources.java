@@ -3,6 +3,7 @@ package dev.landfall.engine.source;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
@@ -40,7 +41,7 @@ public final class Sources {
         FlinkOptions.check(options);
         Endpoint source = EndpointOptions.SOURCE.resolve(options);
         Connector connector =
-                Connector.find(List.of(RecordConnector.class, FieldConnector.class, SourceConnector.class), source);
+                Connectors.find(List.of(RecordConnector.class, FieldConnector.class, SourceConnector.class), source);
         if (connector instanceof RecordConnector records) {
             return RecordRules.settle(options, records, source);
         }
@@ -51,9 +52,9 @@ public final class Sources {
 
     public static Source open(Options options) {
         Endpoint source = EndpointOptions.SOURCE.resolve(options);
-        return Connector.serving(RecordConnector.class, source)
+        return Connectors.serving(RecordConnector.class, source)
                 .<Source>map(connector -> connector.open(source, options))
-                .or(() -> Connector.serving(FieldConnector.class, source).map(connector -> connector.open(options)))
+                .or(() -> Connectors.serving(FieldConnector.class, source).map(connector -> connector.open(options)))
                 .orElseGet(() -> open(options, queriedTable(options)));
     }
 
@@ -85,7 +86,7 @@ public final class Sources {
     /** Opens a job's target as a source, which evaluates conditions in that zone or else in UTC. */
     public static Source openTarget(Options options, @Nullable SqlZone zone) {
         Endpoint target = EndpointOptions.TARGET.resolve(options);
-        return Connector.find(SourceConnector.class, target)
+        return Connectors.find(SourceConnector.class, target)
                 .open(target, SyncOptions.channels(options), List.of(), requireNonNullElse(zone, SqlZone.UTC));
     }
 
@@ -143,7 +144,7 @@ public final class Sources {
 
     private static Source connect(Endpoint endpoint, Options options, List<Path> drivers, boolean further) {
         try {
-            return Connector.find(SourceConnector.class, endpoint)
+            return Connectors.find(SourceConnector.class, endpoint)
                     .open(endpoint, SyncOptions.mostChannels(options), drivers, JobOptions.sqlZone(options));
         } catch (LandfallException e) {
             throw further
