@@ -86,7 +86,7 @@ public record JobCheck(Path file, @Nullable String refusal, List<String> variabl
     /** The machine that checks a job need not have its passwords or its connections. One that it lacks counts as a database. */
     private static Options withoutLogins(Options sync) {
         Options bare = sync;
-        for (EndpointOptions end : List.of(EndpointOptions.SOURCE, EndpointOptions.TARGET)) {
+        for (EndpointOptions end : EndpointOptions.ENDS) {
             bare = bare.with(end.passwordFile(), List.of()).with(end.passwordVariable(), List.of());
             if (sync.get(end.url())
                     .filter(name -> name.equals("1")

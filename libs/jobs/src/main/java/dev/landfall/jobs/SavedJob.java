@@ -103,7 +103,7 @@ final class SavedJob {
 
     private OptionTemplate withoutSecrets(OptionTemplate written) {
         OptionTemplate draft = written;
-        for (EndpointOptions end : List.of(EndpointOptions.SOURCE, EndpointOptions.TARGET)) {
+        for (EndpointOptions end : EndpointOptions.ENDS) {
             Set<String> passwords = new HashSet<>(written.texts(end.password()));
             for (Option<?> option :
                     end.equals(EndpointOptions.SOURCE) ? List.of(end.url(), SourceOptions.SHARD) : List.of(end.url())) {

@@ -109,12 +109,14 @@ public final class CompletionCommand implements Command {
 
     /** The script replaces a word that starts with {@code @} by the names that it finds when the key is pressed. */
     private static List<String> values(Option<?> option) {
-        if (option.equals(EndpointOptions.SOURCE.url()) || option.equals(EndpointOptions.TARGET.url())) {
+        if (EndpointOptions.isUrl(option)) {
             return Stream.concat(EmbeddedAddress.NAMES.stream(), Stream.of("@connections", "@files"))
                     .toList();
         }
 
-        return option.label().matches("FILE.*|FOLDER") ? List.of("@files") : Parsers.choicesOf(option.parser());
+        return option.type() == Option.Type.FILE || option.label().equals("FOLDER")
+                ? List.of("@files")
+                : option.choices();
     }
 
     private static Stream<String> script(String ending) {

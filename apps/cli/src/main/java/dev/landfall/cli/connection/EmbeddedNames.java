@@ -17,7 +17,7 @@ public final class EmbeddedNames {
     /** The command comes to these syncs, each of which may have ends of its own. */
     public static <T> T during(List<Options> syncs, Supplier<T> work) {
         return whileNamed(
-                Stream.of(EndpointOptions.SOURCE.url(), EndpointOptions.TARGET.url(), SourceOptions.SHARD)
+                Stream.concat(EndpointOptions.ENDS.stream().map(EndpointOptions::url), Stream.of(SourceOptions.SHARD))
                         .flatMap(option -> syncs.stream().flatMap(sync -> sync.typed(option).stream()))
                         .toList(),
                 work);

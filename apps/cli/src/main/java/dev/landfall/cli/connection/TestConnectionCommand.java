@@ -28,7 +28,7 @@ public final class TestConnectionCommand implements Command {
             "as",
             "ROLE",
             Parsers.choice(Endpoint.Role.class),
-            "Check the privileges of a source, or of a target. Default: both, and either will do.");
+            "Check the privileges of a source, a target or a ledger. Default: a source's and a target's, and either will do.");
 
     @Override
     public String name() {
@@ -69,12 +69,7 @@ public final class TestConnectionCommand implements Command {
         String typed = options.get(SERVER.url())
                 .orElseThrow(() -> LandfallException.usage("Give the name or the URL of the connection to test."));
         ConnectionCheck.Result result = EmbeddedNames.whileNamed(
-                List.of(typed),
-                () -> new ConnectionCheck(
-                                SERVER.resolve(options),
-                                options.get(AS).map(List::of).orElse(List.of(Endpoint.Role.values())),
-                                options)
-                        .run());
+                List.of(typed), () -> new ConnectionCheck(SERVER.resolve(options), roles(options), options).run());
         if (options.isOn(SyncOptions.JSON)) {
             ObjectNode json = JsonNodeFactory.instance
                     .objectNode()
@@ -103,5 +98,12 @@ public final class TestConnectionCommand implements Command {
             }
         }
         return result.exitCode();
+    }
+
+    /** A ledger's database needs the privileges of a target's. */
+    private static List<Endpoint.Role> roles(Options options) {
+        return options.get(AS)
+                .map(role -> List.of(role == Endpoint.Role.SOURCE ? role : Endpoint.Role.TARGET))
+                .orElse(List.of(Endpoint.Role.SOURCE, Endpoint.Role.TARGET));
     }
 }

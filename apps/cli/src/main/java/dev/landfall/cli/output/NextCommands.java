@@ -30,7 +30,6 @@ import java.util.stream.Stream;
  * @param command how the user called Landfall
  */
 public record NextCommands(String command, Options typed) {
-    private static final List<EndpointOptions> ENDS = List.of(EndpointOptions.SOURCE, EndpointOptions.TARGET);
 
     /** An API has just the one table, and any part of its request may be a key. A change source's tables cannot be run apart. */
     public boolean canRerun() {
@@ -41,7 +40,11 @@ public record NextCommands(String command, Options typed) {
     /** The same sync, of the tables that failed. */
     public String rerun(SyncReport report) {
         List<String> words = new ArrayList<>(List.of(command, "sync"));
-        ENDS.forEach(end -> shown(end).ifPresent(words::add));
+        shown(EndpointOptions.SOURCE).ifPresent(words::add);
+        shown(EndpointOptions.TARGET).ifPresent(words::add);
+        shown(EndpointOptions.LEDGER)
+                .ifPresent(
+                        url -> words.addAll(List.of(EndpointOptions.LEDGER.url().toString(), url)));
         List<TablePath> failed = report.failedTables().stream()
                 .map(table -> table.source().table())
                 .toList();
@@ -78,8 +81,7 @@ public record NextCommands(String command, Options typed) {
             options = options.with(WriteOptions.MODE, List.of());
         }
         for (Option<?> option : OptionCatalog.ALL) {
-            if (!option.equals(AlertOptions.WEBHOOK)
-                    && ENDS.stream().noneMatch(end -> end.url().equals(option))) {
+            if (!option.equals(AlertOptions.WEBHOOK) && !EndpointOptions.isUrl(option)) {
                 add(words, option, options);
             }
         }
@@ -92,18 +94,20 @@ public record NextCommands(String command, Options typed) {
     }
 
     public String listRejects() {
-        EndpointOptions target = EndpointOptions.TARGET;
         List<String> words = new ArrayList<>(List.of(command, "rejects", "list"));
-        shown(target).ifPresent(url -> words.addAll(List.of(target.url().toString(), url)));
-        add(words, target.passwordFile(), typed);
-        add(words, target.passwordVariable(), typed);
+        for (EndpointOptions end : List.of(EndpointOptions.TARGET, EndpointOptions.LEDGER)) {
+            shown(end).ifPresent(url -> words.addAll(List.of(end.url().toString(), url)));
+            add(words, end.passwordFile(), typed);
+            add(words, end.passwordVariable(), typed);
+        }
         return quoted(words);
     }
 
     /** Whether a URL was typed with its password in it. */
     boolean leavesOutPassword() {
-        return ENDS.stream().anyMatch(end -> typed.has(end.password()))
-                || Stream.concat(ENDS.stream().map(EndpointOptions::url), Stream.of(SourceOptions.SHARD))
+        return EndpointOptions.ENDS.stream().anyMatch(end -> typed.has(end.password()))
+                || Stream.concat(
+                                EndpointOptions.ENDS.stream().map(EndpointOptions::url), Stream.of(SourceOptions.SHARD))
                         .flatMap(option -> typed.all(option).stream())
                         .anyMatch(url -> Connections.holdsSecret(Endpoint.Role.SOURCE, url));
     }

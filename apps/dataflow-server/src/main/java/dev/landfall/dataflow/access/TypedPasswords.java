@@ -8,7 +8,7 @@ public final class TypedPasswords {
     private static final String REFUSAL =
             "A password cannot be typed here, because Data Flow stores and shows this text."
                     + " Use --source-password-file or --source-password-env (likewise --target-password-file or"
-                    + " --target-password-env, --header-env and --webhook-env), or name a connection made with: landfall connection add.";
+                    + " --target-password-env, --ledger-password-env, --header-env and --webhook-env), or name a connection made with: landfall connection add.";
 
     /** A reference to the environment, which the app resolves, is no password. */
     private static final String NOT_A_REFERENCE = "(?!['\"]?\\$\\{[\\w.-]+})";

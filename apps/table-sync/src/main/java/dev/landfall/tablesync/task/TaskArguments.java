@@ -53,7 +53,8 @@ public final class TaskArguments {
         if (variables.entrySet().stream()
                 .anyMatch(variable -> Variables.isSecret(variable.getKey(), variable.getValue()))) {
             throw LandfallException.usage("A task's arguments are stored, so no variable can hold a password. Use "
-                    + EndpointOptions.SOURCE.passwordVariable() + " or " + EndpointOptions.TARGET.passwordVariable()
+                    + EndpointOptions.SOURCE.passwordVariable() + ", " + EndpointOptions.TARGET.passwordVariable()
+                    + " or " + EndpointOptions.LEDGER.passwordVariable()
                     + ", which win over the job file's.");
         } else if (arguments.isProperty(JobOptions.BACKFILL)
                 || (arguments.isProperty(JobOptions.VARIABLE)
@@ -98,5 +99,8 @@ public final class TaskArguments {
         }
         EndpointOptions.SOURCE.resolve(options);
         EndpointOptions.TARGET.resolve(options);
+        if (options.has(EndpointOptions.LEDGER.url())) {
+            EndpointOptions.LEDGER.resolve(options);
+        }
     }
 }

@@ -24,6 +24,9 @@ public record EndpointOptions(
             Endpoint.Role.LEDGER,
             "The PostgreSQL or MySQL database that keeps the ledger, for a target that is neither: a connection's name or a URL. Default: the embedded PostgreSQL.");
 
+    /** Whatever is done to keep one end's password safe is done for each of these. */
+    public static final List<EndpointOptions> ENDS = List.of(SOURCE, TARGET, LEDGER);
+
     private static final Option<String> SOURCE_PASSWORD = Option.one("source-password", "PASSWORD", text -> text, "");
     private static final Option<String> TARGET_PASSWORD = Option.one("target-password", "PASSWORD", text -> text, "");
 
@@ -47,6 +50,11 @@ public record EndpointOptions(
             case TARGET -> TARGET_PASSWORD;
             case LEDGER -> LEDGER_PASSWORD;
         };
+    }
+
+    /** Whether an option names the source, the target or the ledger. */
+    public static boolean isUrl(Option<?> option) {
+        return ENDS.stream().anyMatch(end -> end.url().name().equals(option.name()));
     }
 
     public List<Option<?>> all() {

@@ -218,7 +218,10 @@ public final class AppArguments {
                     "Data Flow stores and shows an app's options, so --%s cannot hold a secret. Use the source's password, %s, %s or %s."
                             .formatted(name, ApiOptions.HEADER_ENV, ApiOptions.HEADER_FILE, ApiOptions.BODY_FILE));
         }
-        Endpoint.Role role = name.startsWith("target") ? Endpoint.Role.TARGET : Endpoint.Role.SOURCE;
+        Endpoint.Role role = Stream.of(Endpoint.Role.values())
+                .filter(end -> name.startsWith(end.toString()))
+                .findFirst()
+                .orElse(Endpoint.Role.SOURCE);
         Matcher url = URL.matcher(value);
         if (name.endsWith("password")
                 || (url.matches() && Endpoint.parse(role, url.group(1)).hasSecret())) {

@@ -10,11 +10,13 @@ import dev.landfall.engine.options.FlinkOptions;
 import dev.landfall.engine.plan.Assignment;
 import dev.landfall.engine.run.SplitTask;
 import dev.landfall.engine.run.SyncRun;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.SplitQueue;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * Hands a run's splits to {@link Worker}s in other processes, through the ledger. The runner starts the workers with the
@@ -44,7 +46,13 @@ public final class SplitDispatcher {
         JobSpec.Sealed jobSpec = new JobSpec(options.typed(), run.progress().size(), tables).seal();
         this.workerConfig = new WorkerConfig(
                         id,
-                        EndpointOptions.TARGET.all().stream().collect(toMap(Option::name, options::typed)),
+                        Stream.of(
+                                        EndpointOptions.TARGET.all(),
+                                        EndpointOptions.LEDGER.all(),
+                                        ManagedTarget.connector(options).options())
+                                .flatMap(List::stream)
+                                .distinct()
+                                .collect(toMap(Option::name, options::typed)),
                         jobSpec.text())
                 .text();
         this.workers = Math.min(run.channels(), splits.size());

@@ -84,7 +84,7 @@ public final class OptionTemplate {
     /** These options, with more particular ones laid over them. */
     public OptionTemplate under(OptionTemplate over) {
         OptionTemplate merged = this;
-        for (EndpointOptions end : List.of(EndpointOptions.SOURCE, EndpointOptions.TARGET)) {
+        for (EndpointOptions end : EndpointOptions.ENDS) {
             if (over.has(end.passwordFile()) || over.has(end.passwordVariable())) {
                 merged = merged.with(end.passwordFile())
                         .with(end.passwordVariable())

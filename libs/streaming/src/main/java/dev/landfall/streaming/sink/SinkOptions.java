@@ -48,8 +48,11 @@ public final class SinkOptions {
             .toList();
 
     /** For creating and altering them too. */
-    public static final List<Option<?>> SYNCING = Stream.concat(
-                    WRITING.stream(), Stream.of(WriteOptions.ON_SCHEMA_CHANGE, MappingOptions.TYPE_MAP))
+    public static final List<Option<?>> SYNCING = Stream.of(
+                    WRITING,
+                    List.<Option<?>>of(WriteOptions.ON_SCHEMA_CHANGE, MappingOptions.TYPE_MAP),
+                    EndpointOptions.LEDGER.all())
+            .flatMap(List::stream)
             .toList();
 
     private SinkOptions() {}
