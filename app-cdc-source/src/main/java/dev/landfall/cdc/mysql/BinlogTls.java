@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.network.SSLMode;
+import dev.landfall.connector.util.TrustStores;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.connection.TlsMode;
 import dev.landfall.jdbc.connection.TlsParameters;
@@ -18,8 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
@@ -27,7 +26,6 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -69,24 +67,18 @@ final class BinlogTls {
         }
     }
 
-    private TrustManager[] trust() throws GeneralSecurityException, IOException {
+    /** Null stands for the JVM's authorities. */
+    private TrustManager @Nullable [] trust() throws GeneralSecurityException, IOException {
         String place = address.parameters().get(names.authority());
-        KeyStore store = null;
-        if (place != null && MySqlDialect.isConnectorJ(address.scheme())) {
-            store = store(place, address.parameters().getOrDefault("trustCertificateKeyStoreType", "JKS"), null);
-        } else if (place != null) {
-            store = KeyStore.getInstance("PKCS12");
-            store.load(null, null);
-            try (InputStream pem = open(place)) {
-                for (Certificate authority :
-                        CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
-                    store.setCertificateEntry("authority " + store.size(), authority);
-                }
-            }
+        if (place == null) {
+            return null;
+        } else if (MySqlDialect.isConnectorJ(address.scheme())) {
+            return TrustStores.fromStore(
+                    store(place, address.parameters().getOrDefault("trustCertificateKeyStoreType", "JKS"), null));
         }
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(store);
-        return factory.getTrustManagers();
+        try (InputStream pem = open(place)) {
+            return TrustStores.fromPem(pem);
+        }
     }
 
     /** As with both drivers, the URL's store has no password, and the JVM's stands in for a missing one. */

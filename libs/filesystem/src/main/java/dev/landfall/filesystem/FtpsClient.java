@@ -1,6 +1,7 @@
 package dev.landfall.filesystem;
 
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.util.TrustStores;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,15 +11,11 @@ import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.Objects;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
 import org.apache.commons.net.DefaultSocketFactory;
 import org.apache.commons.net.ftp.FTPSClient;
 import org.jspecify.annotations.Nullable;
@@ -45,19 +42,12 @@ final class FtpsClient extends FTPSClient {
     static SSLContext context(StoreUrl url) {
         Path file = url.file(CA_FILE).orElse(null);
         try {
-            KeyStore anchors = null;
-            if (file != null) {
-                anchors = KeyStore.getInstance(KeyStore.getDefaultType());
-                anchors.load(null, null);
-                for (Certificate certificate : CertificateFactory.getInstance("X.509")
-                        .generateCertificates(new ByteArrayInputStream(Files.readAllBytes(file)))) {
-                    anchors.setCertificateEntry("ca" + anchors.size(), certificate);
-                }
-            }
-            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(anchors);
+
             SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
+            context.init(
+                    null,
+                    file == null ? null : TrustStores.fromPem(new ByteArrayInputStream(Files.readAllBytes(file))),
+                    null);
             return context;
         } catch (IOException | GeneralSecurityException e) {
             throw LandfallException.usage(

@@ -15,7 +15,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 import java.util.regex.Matcher;
@@ -23,8 +22,6 @@ import java.util.regex.Pattern;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 
 /** TLS as the {@link MessageOptions} set it up, from PEM files. Checking a server's name is left to the connection. */
 public final class Tls {
@@ -43,7 +40,9 @@ public final class Tls {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(
                     options.has(MessageOptions.TLS_CERT) ? identity(options) : null,
-                    options.has(MessageOptions.TLS_CA) ? trust(options) : null,
+                    options.has(MessageOptions.TLS_CA)
+                            ? TrustStores.fromPem(new ByteArrayInputStream(read(options, MessageOptions.TLS_CA)))
+                            : null,
                     null);
             return context;
         } catch (GeneralSecurityException | IOException e) {
@@ -63,24 +62,16 @@ public final class Tls {
         return new String(read(options, option), UTF_8);
     }
 
-    private static TrustManager[] trust(Options options) throws GeneralSecurityException, IOException {
-        KeyStore store = emptyStore();
-        for (Certificate authority : certificates(options, MessageOptions.TLS_CA)) {
-            store.setCertificateEntry("authority " + store.size(), authority);
-        }
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(store);
-        return factory.getTrustManagers();
-    }
-
     private static KeyManager[] identity(Options options) throws GeneralSecurityException, IOException {
-        Certificate[] chain = certificates(options, MessageOptions.TLS_CERT);
+        Certificate[] chain = TrustStores.certificates(new ByteArrayInputStream(read(options, MessageOptions.TLS_CERT)))
+                .toArray(Certificate[]::new);
         Matcher pem = PRIVATE_KEY.matcher(pem(options, MessageOptions.TLS_KEY));
         if (!pem.find()) {
             throw LandfallException.usage(MessageOptions.TLS_KEY
                     + " takes an unencrypted PKCS #8 key in PEM. Make one with: openssl pkey -in old.key -out new.key");
         }
-        KeyStore store = emptyStore();
+        KeyStore store = KeyStore.getInstance("PKCS12");
+        store.load(null, null);
         store.setKeyEntry(
                 "landfall",
                 KeyFactory.getInstance(chain[0].getPublicKey().getAlgorithm())
@@ -91,22 +82,6 @@ public final class Tls {
         KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         factory.init(store, new char[0]);
         return factory.getKeyManagers();
-    }
-
-    private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
-        return store;
-    }
-
-    private static Certificate[] certificates(Options options, Option<String> option) throws GeneralSecurityException {
-        Certificate[] found = CertificateFactory.getInstance("X.509")
-                .generateCertificates(new ByteArrayInputStream(read(options, option)))
-                .toArray(Certificate[]::new);
-        if (found.length == 0) {
-            throw LandfallException.usage("The file that " + option + " names holds no certificate.");
-        }
-        return found;
     }
 
     private static byte[] read(Options options, Option<String> option) {
