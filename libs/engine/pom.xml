@@ -26,5 +26,9 @@
       <groupId>dev.landfall</groupId>
       <artifactId>landfall-messages</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -75,7 +75,7 @@ public final class Relayed implements AutoCloseable {
             return new String(page.readAllBytes(), UTF_8)
                     .lines()
                     .filter(line -> line.startsWith(name + " "))
-                    .mapToLong(line -> Long.parseLong(line.substring(name.length() + 1)))
+                    .mapToLong(line -> (long) Double.parseDouble(line.substring(name.length() + 1)))
                     .findFirst()
                     .orElse(-1);
         } catch (IOException e) {

@@ -31,7 +31,8 @@ class MetricsIT {
     }
 
     private double lag() {
-        return Double.parseDouble(get("/metrics").replaceFirst("(?s).*landfall_lag_seconds\\{table=\"ods.s_t\"} ", ""));
+        return Double.parseDouble(
+                get("/metrics").replaceFirst("(?s).*landfall_lag_seconds\\{table=\"ods.s_t\"} (\\S+).*", "$1"));
     }
 
     @Test
@@ -51,12 +52,12 @@ class MetricsIT {
             try (LandfallProcess process = new LandfallProcess(arguments)) {
                 Await.until(
                         "the first poll counts",
-                        () -> get("/metrics").contains("written_total{table=\"ods.s_t\"} 1\n"));
-                assertThat(get("/metrics")).contains("landfall_rows_rejected_total{table=\"ods.s_t\"} 1\n");
+                        () -> get("/metrics").contains("written_total{table=\"ods.s_t\"} 1.0\n"));
+                assertThat(get("/metrics")).contains("landfall_rows_rejected_total{table=\"ods.s_t\"} 1.0\n");
                 assertThat(get("/health")).startsWith("200 ");
                 direct.source().execute("insert into t values (3, 'c')");
                 Await.until(
-                        "a later poll adds", () -> get("/metrics").contains("written_total{table=\"ods.s_t\"} 2\n"));
+                        "a later poll adds", () -> get("/metrics").contains("written_total{table=\"ods.s_t\"} 2.0\n"));
 
                 proxy.close();
                 Await.until("the outage shows", () -> get("/health").startsWith("503 "));
