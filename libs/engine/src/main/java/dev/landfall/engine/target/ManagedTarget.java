@@ -82,7 +82,7 @@ public final class ManagedTarget implements AutoCloseable {
                     ? new SingleTransactionCommit(transactional)
                     : new TwoPhaseCommit(
                             target,
-                            DetachedLedger.open(options, target.identity(), channels),
+                            DetachedLedger.open(options, target, channels),
                             options.isOn(SyncOptions.TAKE_OVER));
             return new ManagedTarget(endpoint.scheme(), target, connector.capabilities(), protocol);
         } catch (RuntimeException e) {

@@ -5,6 +5,7 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Digest;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.target.Target;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -28,8 +29,8 @@ public final class DetachedLedger implements AutoCloseable {
     private final JdbcLedger ledger;
     private final Runnable release;
 
-    private DetachedLedger(Endpoint endpoint, String targetIdentity, int channels, Runnable release) {
-        String name = Digest.of(targetIdentity).substring(0, NAME_DIGITS);
+    private DetachedLedger(Endpoint endpoint, Target target, int channels, Runnable release) {
+        String name = Digest.of(target.identity()).substring(0, NAME_DIGITS);
         String tag = "landfall " + UUID.randomUUID().toString().replace("-", "");
         // A channel reads the ledger while its split's transaction is open, and the run's lock has a session of its
         // own.
@@ -37,11 +38,11 @@ public final class DetachedLedger implements AutoCloseable {
         if (PostgresDialect.SCHEMES.contains(endpoint.scheme())) {
             this.database =
                     Database.open(endpoint, PostgresDialect.INSTANCE, sessions, "set application_name = '" + tag + "'");
-            this.ledger = new JdbcLedger(database, PostgresLedger.detached(name), tag);
+            this.ledger = new JdbcLedger(database, PostgresLedger.detached(name), tag, target::contains);
         } else if (MySqlDialect.SCHEMES.contains(endpoint.scheme())) {
             this.database = Database.open(endpoint, MySqlDialect.LOADING, sessions, MySqlLedger.tagSession(tag));
             this.ledger = new JdbcLedger(
-                    database, MySqlLedger.detached(database.address().database(), name), tag);
+                    database, MySqlLedger.detached(database.address().database(), name), tag, target::contains);
         } else {
             throw LandfallException.usage(
                     "A ledger is kept in PostgreSQL, MySQL or MariaDB, so it cannot be " + endpoint.scheme() + "://.");
@@ -50,9 +51,9 @@ public final class DetachedLedger implements AutoCloseable {
     }
 
     /** Connects to the database that the options name, or else to the default one. */
-    public static DetachedLedger open(Options options, String targetIdentity, int channels) {
+    public static DetachedLedger open(Options options, Target target, int channels) {
         if (options.has(EndpointOptions.LEDGER.url())) {
-            return new DetachedLedger(EndpointOptions.LEDGER.resolve(options), targetIdentity, channels, () -> {});
+            return new DetachedLedger(EndpointOptions.LEDGER.resolve(options), target, channels, () -> {});
         }
         DefaultLedger.Database embedded = ServiceLoader.load(DefaultLedger.class)
                 .findFirst()
@@ -61,7 +62,7 @@ public final class DetachedLedger implements AutoCloseable {
                                 + EndpointOptions.LEDGER.url() + "."))
                 .open();
         try {
-            return new DetachedLedger(embedded.endpoint(), targetIdentity, channels, embedded::close);
+            return new DetachedLedger(embedded.endpoint(), target, channels, embedded::close);
         } catch (RuntimeException e) {
             embedded.close();
             throw e;

@@ -11,7 +11,9 @@ import java.util.Locale;
 record JdbcChangeLog(JdbcLedger ledger, LedgerSql sql) implements ChangeLog {
     @Override
     public List<LoggedChange> all() {
-        return select("true");
+        return select("true").stream()
+                .filter(change -> ledger.lists(change.target()))
+                .toList();
     }
 
     @Override

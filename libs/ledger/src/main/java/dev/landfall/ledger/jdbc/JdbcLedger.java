@@ -35,12 +35,14 @@ import dev.landfall.ledger.WorkerLease;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger in a JDBC target. */
@@ -51,11 +53,18 @@ public final class JdbcLedger implements Ledger {
     private final Database database;
     private final LedgerSql sql;
     private final String sessionTag;
+    private final Predicate<TablePath> listed;
     /** The greatest format that the ledger has been found to have. */
     private volatile int format;
 
     /** The session tag is what marks this process's sessions on the server. */
     public JdbcLedger(Database database, LedgerDialect dialect, String sessionTag) {
+        this(database, dialect, sessionTag, table -> true);
+    }
+
+    /** @param listed the tables that listings show, where targets share the ledger. Locks and names hold for all of its tables */
+    public JdbcLedger(Database database, LedgerDialect dialect, String sessionTag, Predicate<TablePath> listed) {
+        this.listed = listed;
         this.database = database;
         this.sql = new LedgerSql(dialect);
         this.sessionTag = sessionTag;
@@ -104,7 +113,12 @@ public final class JdbcLedger implements Ledger {
 
     @Override
     public List<ParkedBacklog> backlogs() {
-        return read(List.of(), session -> new ParkedMessages(session, sql).backlogs());
+        return read(
+                List.of(),
+                session -> new ParkedMessages(session, sql)
+                        .backlogs().stream()
+                                .filter(backlog -> lists(backlog.target()))
+                                .toList());
     }
 
     @Override
@@ -208,7 +222,24 @@ public final class JdbcLedger implements Ledger {
 
     @Override
     public List<TableStatus> status() {
-        return read(List.of(), session -> new LedgerReports(session, sql).status(LedgerReports.LATEST_LOAD));
+        return read(
+                List.of(),
+                session -> new LedgerReports(session, sql)
+                        .status(LedgerReports.LATEST_LOAD).stream()
+                                .filter(table -> lists(table.target()))
+                                .toList());
+    }
+
+    /** Whether listings show a table. They always show the ledger's own lists of unreadable and discarded messages. */
+    boolean lists(TablePath table) {
+        return table.schema().equals(TablePath.UNREADABLE.schema()) || listed.test(table);
+    }
+
+    /** The entries of the tables that listings show. */
+    <V> Map<TablePath, V> listed(Map<TablePath, V> all) {
+        Map<TablePath, V> shown = new LinkedHashMap<>(all);
+        shown.keySet().removeIf(table -> !lists(table));
+        return shown;
     }
 
     @Override

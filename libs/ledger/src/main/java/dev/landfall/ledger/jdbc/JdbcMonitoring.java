@@ -69,6 +69,27 @@ record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
 
     @Override
     public Map<String, List<Long>> streamRuns() {
+        Map<String, List<Long>> runs = new TreeMap<>(allStreamRuns());
+        if (sql.dialect().isDetached()) {
+            runs.keySet().removeIf(this::landsElsewhere);
+        }
+        return runs;
+    }
+
+    /** Whether a stream has tables, and none of them is listed. */
+    private boolean landsElsewhere(String stream) {
+        List<TablePath> tables = ledger.read(
+                List.of(),
+                session -> session.query(
+                        sql.of(
+                                "select target_schema, target_table from @loads l join @runs r on r.id = l.run_id where r.source = ? union select target_schema, target_table from @parked where stream = ?"),
+                        LedgerSql::target,
+                        "stream " + stream,
+                        stream));
+        return !tables.isEmpty() && tables.stream().noneMatch(ledger::lists);
+    }
+
+    private Map<String, List<Long>> allStreamRuns() {
         return ledger.read(
                 Map.of(),
                 session -> session
@@ -144,13 +165,13 @@ record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
 
     @Override
     public Map<TablePath, Job> owners() {
-        return ledger.read(
+        return ledger.listed(ledger.read(
                 Map.of(),
                 session -> session.map(
                         sql.of(
                                 "select target_schema, target_table, job from @tables where job is not null order by target_schema, target_table"),
                         LedgerSql::target,
-                        row -> LedgerSql.JSON.readValue(row.getString("job"), Job.class)));
+                        row -> LedgerSql.JSON.readValue(row.getString("job"), Job.class))));
     }
 
     @Override
@@ -174,14 +195,14 @@ record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
 
     @Override
     public Map<TablePath, Duration> parkedFor(boolean piecesToo) {
-        return ledger.readCurrent(
+        return ledger.listed(ledger.readCurrent(
                 Map.of(),
                 session -> session.map(
                         sql.of("select target_schema, target_table, " + sql.age("min(parked_at)") + " from @parked"
                                 + (piecesToo ? "" : " where piece in ('WHOLE', 'EDIT')")
                                 + " group by target_schema, target_table"),
                         LedgerSql::target,
-                        row -> Duration.ofMillis(row.getLong(3))));
+                        row -> Duration.ofMillis(row.getLong(3)))));
     }
 
     /** A sync that ends by itself always has a limit. Format 1 does not say whether a stream had one, or whether a sync followed. */
