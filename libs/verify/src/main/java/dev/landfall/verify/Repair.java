@@ -3,7 +3,7 @@ package dev.landfall.verify;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.engine.run.BatchWriter;
+import dev.landfall.engine.write.BatchWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,14 +2,12 @@ package dev.landfall.tablesync.job;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowCounts;
-import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.run.SplitCopy;
 import dev.landfall.engine.run.SplitTask;
-import java.util.List;
+import dev.landfall.engine.write.SplitPipeline;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.listener.StepExecutionListener;
@@ -54,25 +52,17 @@ final class SplitStep implements ItemStream, StepExecutionListener {
     @Override
     public void open(ExecutionContext context) {
         context.putString("bounds", task.split().description());
-        copy = task.open();
+        copy = task.open(this::skip);
     }
 
     private @Nullable Item read() {
         if (ended) {
             return null;
         }
-        LandfallException failure = task.table().failure();
-        if (failure != null) {
-            if (failure.kind() == LandfallException.Kind.REJECT_LIMIT) {
-                copy().giveUp();
-            }
-            throw failure;
-        }
+
         RowBatch rows = copy().read();
         ended = rows == null;
-        if (rows != null) {
-            execution.setReadSkipCount(execution.getReadSkipCount() + skip(copy().unreadable(rows)));
-        }
+
         return new Item(rows);
     }
 
@@ -80,31 +70,29 @@ final class SplitStep implements ItemStream, StepExecutionListener {
         if (item.rows() == null) {
             return item;
         }
-        RowProcessor.Processed processed = copy().process(item.rows());
-        execution.setProcessSkipCount(execution.getProcessSkipCount() + skip(processed.rejects()));
-        return new Item(processed.rows());
+        return new Item(copy().process(item.rows()));
     }
 
     private void write(Chunk<? extends Item> chunk) {
         for (Item item : chunk) {
-            List<Reject> refused = item.rows() == null ? copy().flush() : copy().write(item.rows());
-            execution.setWriteSkipCount(execution.getWriteSkipCount() + skip(refused));
             if (item.rows() == null) {
                 copy().commit();
+            } else {
+                copy().write(item.rows());
             }
         }
     }
 
     /** A row that may not be skipped is still stored; the split stops at its next read. */
-    private int skip(List<Reject> rejects) {
-        for (Reject reject : rejects) {
-            copy().store(reject);
-            if (!skipPolicy.shouldSkip(
-                    new DirtyRowException(reject), task.table().countReject())) {
-                task.table().passLimit();
-            }
+    private void skip(SplitPipeline.Stage stage, Reject reject) {
+        switch (stage) {
+            case READ -> execution.setReadSkipCount(execution.getReadSkipCount() + 1);
+            case PROCESS -> execution.setProcessSkipCount(execution.getProcessSkipCount() + 1);
+            case WRITE -> execution.setWriteSkipCount(execution.getWriteSkipCount() + 1);
         }
-        return rejects.size();
+        if (!skipPolicy.shouldSkip(new DirtyRowException(reject), task.table().countReject())) {
+            task.table().passLimit();
+        }
     }
 
     /** Batch calls this after it has counted a chunk's items, and before it saves the counts. */

@@ -1,9 +1,6 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.RowCounts;
-import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.Increment;
 import dev.landfall.connector.source.Scan;
@@ -74,15 +71,5 @@ public record TablePlan(
         }
         table.adopt(load);
         return resumed.finished().values().stream().reduce(RowCounts.NONE, RowCounts::plus);
-    }
-
-    /** Fails if so few rows in place of those that it replaces would be a greater loss than the limit. */
-    public void checkShrink(Load load, RowLimit shrink, long after) {
-        long before = table.rowsToReplace();
-        if (shrink.passedBy(before - after, before)) {
-            throw LandfallException.failed(
-                    "%s would have %s rows in place of %s, a loss of more than %s %s, so it was left as it is. Check the source, or raise the limit."
-                            .formatted(load.target(), after, before, WriteOptions.MAX_SHRINK, shrink));
-        }
     }
 }

@@ -16,13 +16,12 @@ import dev.landfall.connector.schema.Widening;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.RowMapping;
 import dev.landfall.engine.plan.RowProcessor;
-import dev.landfall.engine.run.BatchWriter;
+import dev.landfall.engine.write.BatchWriter;
 import dev.landfall.formats.table.InferredColumns;
 import dev.landfall.ledger.RowOrigin;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HexFormat;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -154,12 +153,8 @@ final class ReplayBatches {
 
     void flush(BatchWriter batchWriter) {
         RowBatch parsed = batch.build();
-        RowProcessor.Processed processed = processor.process(parsed);
-        Set<Reject> rejects = new LinkedHashSet<>(parsed.rejects());
-        rejects.addAll(processed.rejects());
-        // Those that travel with the batch are stored as it is written.
-        processed.rows().rejects().forEach(rejects::remove);
-        rejects.forEach(batchWriter::reject);
-        batchWriter.write(processed.rows());
+        // These rejects are the user's own lines, so they are stored as they were given.
+        parsed.rejects().forEach(batchWriter::reject);
+        batchWriter.write(parsed.slice(0, parsed.size(), List.of()), processor);
     }
 }

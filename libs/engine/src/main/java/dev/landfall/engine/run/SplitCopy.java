@@ -1,6 +1,6 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.connector.row.Reject;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowChecksum;
 import dev.landfall.connector.row.RowCounts;
@@ -8,118 +8,91 @@ import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.SplitReader;
 import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.report.TableProgress;
-import dev.landfall.engine.target.StagedSplit;
+import dev.landfall.engine.write.SplitPipeline;
 import dev.landfall.transform.TransformedScan;
 import dev.landfall.transform.Transformer;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The copy of one split, in one target transaction, on one thread. A runner loops over {@link #read}, {@link #process}
- * and {@link #write}, puts each reject to its policy and then to {@link #store}, and ends with {@link #flush} and
- * {@link #commit}, or with {@link #giveUp}.
+ * Joins the reader of one split to a {@link SplitPipeline}, and keeps the split's table informed. A runner passes each
+ * batch from {@link #read} through {@link #process} and {@link #write}, and calls {@link #commit} after the last one. One
+ * thread uses it.
  */
 public final class SplitCopy implements AutoCloseable {
     private final TableState table;
-    private final RowProcessor processor;
-    private final StagedSplit writer;
     private final SplitReader reader;
     private final @Nullable Transformer transformer;
+    private final RowProcessor processor;
+    private final SplitPipeline pipeline;
     private final @Nullable RowChecksum checksum;
-    private long read;
-    private long rejected;
-    private long filtered;
-    private long zeroDates;
 
-    SplitCopy(SplitTask task) {
-        this.table = task.table();
-        this.processor = task.plan().mapping().processor();
+    SplitCopy(SplitTask task, SplitPipeline.RejectListener listener) {
         Scan rows = task.plan().read();
+        this.table = task.table();
         this.transformer = rows instanceof TransformedScan transformed ? transformed.transformer() : null;
+        this.processor = task.plan().mapping().processor();
         this.checksum = task.plan().checksKeptSplits() ? new RowChecksum() : null;
-        this.writer = task.plan().table().write(task.load(), task.split());
+        this.pipeline = new SplitPipeline(
+                task.plan().table().write(task.load(), task.split()),
+                // The transforms run before the pipeline, and are part of processing.
+                (stage, reject) -> listener.rejected(
+                        transformer != null && stage == SplitPipeline.Stage.READ ? SplitPipeline.Stage.PROCESS : stage,
+                        reject));
         try {
+            // The rate limit applies to what the source sends, before any filter has dropped rows.
             this.reader = table.pace(
                     rows instanceof TransformedScan transformed
                             ? transformed.openUntransformed(task.split())
                             : rows.open(task.split()));
         } catch (RuntimeException e) {
-            writer.close();
+            pipeline.close();
             throw e;
         }
         table.enter(TableProgress.Phase.COPYING);
     }
 
-    /** The next rows; or null after the last. */
+    /**
+     * Returns the next rows, or null after the last.
+     *
+     * @throws LandfallException if the table has failed meanwhile, in this split or in another
+     */
     public @Nullable RowBatch read() {
-        RowBatch batch = reader.next();
-        if (batch != null) {
-            read += batch.size() + batch.rejects().size();
-            zeroDates += batch.zeroDates();
+        LandfallException failure = table.failure();
+        if (failure == null) {
+            return reader.next();
         }
-        return batch;
-    }
-
-    /** The reader's rejects; but none where there are transforms, which they must go through first. */
-    public List<Reject> unreadable(RowBatch batch) {
-        return transformer == null ? processor.rejectsOf(batch) : List.of();
-    }
-
-    public RowProcessor.Processed process(RowBatch batch) {
-        if (transformer == null) {
-            countRead(batch);
-            return processor.process(batch);
+        if (failure.kind() == LandfallException.Kind.REJECT_LIMIT) {
+            pipeline.giveUp();
+            table.splitEnded(counts(), false);
         }
-        RowBatch transformed = transformer.apply(batch);
-        filtered += transformed.filtered().total();
-        countRead(transformed);
-        RowProcessor.Processed processed = processor.process(transformed);
-        return new RowProcessor.Processed(
-                processed.rows(),
-                Stream.concat(processor.rejectsOf(transformed).stream(), processed.rejects().stream())
-                        .toList());
+        throw failure;
     }
 
-    private void countRead(RowBatch batch) {
-        table.countRead(batch);
+    /** Applies the user's transforms, and returns the good rows in the table's columns and types. */
+    public RowBatch process(RowBatch batch) {
+        RowBatch rows = transformer == null ? batch : transformer.apply(batch);
+        table.countRead(rows);
         if (checksum != null) {
-            checksum.add(batch);
+            checksum.add(rows);
         }
+        return pipeline.process(rows, processor);
     }
 
-    /** Returns the rows that the target has refused meanwhile. */
-    public List<Reject> write(RowBatch batch) {
-        return writer.write(batch).stream().map(Reject::byTarget).toList();
-    }
-
-    public List<Reject> flush() {
-        return writer.flush().stream().map(Reject::byTarget).toList();
-    }
-
-    public void store(Reject reject) {
-        rejected++;
-        writer.store(reject);
-    }
-
-    public RowCounts counts() {
-        return RowCounts.of(read, rejected, filtered, zeroDates);
+    public void write(RowBatch rows) {
+        pipeline.write(rows);
     }
 
     public void commit() {
-        writer.commit(counts(), checksum == null ? 0 : checksum.value());
-        table.splitEnded(counts(), true);
+        table.splitEnded(pipeline.commit(checksum == null ? 0 : checksum.value()), true);
     }
 
-    /** Keeps the rejects found so far, for a table that has too many. */
-    public void giveUp() {
-        writer.giveUp();
-        table.splitEnded(counts(), false);
+    public RowCounts counts() {
+        return pipeline.counts();
     }
 
     @Override
     public void close() {
-        try (writer) {
+        try (pipeline) {
             reader.close();
         }
     }

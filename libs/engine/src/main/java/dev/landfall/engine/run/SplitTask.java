@@ -2,6 +2,7 @@ package dev.landfall.engine.run;
 
 import dev.landfall.connector.source.Split;
 import dev.landfall.engine.plan.TablePlan;
+import dev.landfall.engine.write.SplitPipeline;
 import dev.landfall.ledger.Load;
 
 /** A split that is waiting for a channel. */
@@ -15,7 +16,8 @@ public record SplitTask(TableState table, TablePlan plan, Load load, Split split
         return plan.splits().splits().size() == 1 && plan.splits().isSmall();
     }
 
-    public SplitCopy open() {
-        return new SplitCopy(this);
+    /** Opens the split's reader and writer. The listener hears of each reject. */
+    public SplitCopy open(SplitPipeline.RejectListener listener) {
+        return new SplitCopy(this, listener);
     }
 }

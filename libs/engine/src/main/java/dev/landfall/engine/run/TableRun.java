@@ -10,6 +10,7 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.CursorScan;
 import dev.landfall.connector.target.CommitResult;
@@ -20,13 +21,15 @@ import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.PlanResult;
 import dev.landfall.engine.plan.TablePlan;
 import dev.landfall.engine.plan.TablePlanner;
-import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.report.TableProgress.Phase;
 import dev.landfall.engine.report.TableReport;
 import dev.landfall.engine.target.CommitInDoubt;
+import dev.landfall.engine.target.ManagedLoad;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.engine.throttle.Throttle;
+import dev.landfall.engine.write.ShrinkGuard;
+import dev.landfall.engine.write.StagedLoad;
 import dev.landfall.ledger.Job;
 import dev.landfall.ledger.Load;
 import dev.landfall.ledger.Purpose;
@@ -35,6 +38,7 @@ import dev.landfall.ledger.TableRecord;
 import dev.landfall.ledger.UnfinishedLoad;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +53,7 @@ final class TableRun {
     /** The latest. It is still the one to report if the next attempt finds that its load was published after all. */
     private volatile @Nullable TablePlan plan;
     /** This attempt's, once it has begun. */
-    private volatile @Nullable Load load;
+    private volatile @Nullable StagedLoad load;
 
     /** Makes the plan to use instead, if this attempt's resumes a load whose finished splits prove out of date. */
     private volatile @Nullable Supplier<TablePlan> startOver;
@@ -144,7 +148,7 @@ final class TableRun {
             }
             UnfinishedLoad abandoned = planned.resumption().abandoned();
             if (abandoned != null) {
-                BatchWriter.abandon(target, run, abandoned.commitId());
+                StagedLoad.abandon(target, run, abandoned.commitId());
             }
             if (polls != null && polls.isQuiet(planned)) {
                 run.confirm(target(), planned.purpose().job(), planned.purpose().position());
@@ -154,7 +158,7 @@ final class TableRun {
                         && !(planned.write() instanceof Write.Replace)
                         && target.countRows(target(), 1).orElse(0) > 0;
                 Load begun = planned.begin(run, target());
-                load = begun;
+                load = new StagedLoad(target, run, planned.table(), begun);
                 state.begin(planned.stage(begun), planned.splitsLeft().size());
             }
         } catch (RuntimeException e) {
@@ -163,13 +167,13 @@ final class TableRun {
     }
 
     List<SplitTask> splitsLeft() {
-        Load begun = load;
+        StagedLoad begun = load;
         if (begun == null || !state.isSound(Phase.WAITING)) {
             return List.of();
         }
         TablePlan planned = requireNonNull(plan);
         return planned.splitsLeft().stream()
-                .map(split -> new SplitTask(state, planned, begun, split))
+                .map(split -> new SplitTask(state, planned, begun.entry(), split))
                 .toList();
     }
 
@@ -184,31 +188,26 @@ final class TableRun {
 
     /** Publishes the table if it can be, and otherwise records why not. */
     void conclude(ManagedTarget target, Run run) {
-        RowCounts counts = state.counts();
-        if (state.isSound(Phase.STAGED) && !state.limit().passedBy(counts.rejected(), counts.read())) {
-            publish(target, requireNonNull(plan), requireNonNull(load));
-        } else if (state.phase() == Phase.STAGED) {
-            state.passLimit();
+        if (state.isSound(Phase.STAGED)) {
+            publish(requireNonNull(plan), requireNonNull(load));
         } else {
             state.fail(LandfallException.retryable("The copy was stopped before its end."));
         }
-        findFirstRejects(target);
+        findFirstRejects();
         LandfallException error = state.failure();
         if (state.phase() == Phase.DONE) {
             purge();
         } else if (error != null && state.phase() != Phase.FAILED) {
             state.enter(Phase.FAILED);
-            record(error, target, run);
+            record(error, run);
         }
     }
 
-    /** They are read from the ledger, since they may have been found in other processes, or by the target itself. */
-    private void findFirstRejects(ManagedTarget target) {
-        Load begun = load;
+    private void findFirstRejects() {
+        StagedLoad begun = load;
         if (begun != null && state.counts().rejected() > 0 && state.phase() != Phase.FAILED && !state.isInterrupted()) {
             try {
-                state.explain(
-                        RejectSummary.of(target.ledger().monitoring().firstRejects(begun.id(), RejectSummary.SHOWN)));
+                state.explain(begun.firstRejects());
             } catch (LandfallException e) {
                 // The table's outcome stands without them, and 'rejects list' has them all.
             }
@@ -220,19 +219,15 @@ final class TableRun {
         return state.phase() == Phase.DONE && load != null ? Optional.ofNullable(plan) : Optional.empty();
     }
 
-    private void publish(ManagedTarget target, TablePlan planned, Load begun) {
+    private void publish(TablePlan planned, StagedLoad begun) {
         state.enter(Phase.PUBLISHING);
         try {
-            if (addsToRows && target.countRows(target(), 1).orElse(1) == 0) {
-                // With these rows in it, no later run could tell. The next plan decides what becomes of the position.
-                throw LandfallException.retryable(target() + " was emptied while its new rows were being read.");
-            }
-            RowCounts staged = state.counts();
-            options.get(WriteOptions.MAX_SHRINK)
-                    .ifPresent(shrink -> planned.checkShrink(begun, shrink, staged.written()));
-            EmptyReplacement.check(options, target(), staged.written(), planned.table()::rowsToReplace);
-            CommitResult publication =
-                    planned.table().publish(begun, planned.mapping().rows(), staged, state.limit());
+            CommitResult publication = begun.publish(
+                    planned.mapping().rows(),
+                    state.counts(),
+                    state.limit(),
+                    shrinkGuard(planned.table()),
+                    () -> checkNotEmptied(begun.target()));
             if (!publication.published()) {
                 state.recount(publication.counts());
                 Optional.ofNullable(publication.failure()).ifPresentOrElse(state::fail, state::passLimit);
@@ -245,6 +240,23 @@ final class TableRun {
             state.done(publication.counts());
         } catch (RuntimeException e) {
             state.fail(e);
+        }
+    }
+
+    private ShrinkGuard shrinkGuard(ManagedLoad table) {
+        RowLimit maxShrink = options.get(WriteOptions.MAX_SHRINK).orElse(null);
+        return new ShrinkGuard(
+                target(),
+                written -> EmptyReplacement.refusal(options, target(), written, table::rowsToReplace),
+                maxShrink == null ? 0 : table.rowsToReplace(),
+                maxShrink,
+                OptionalLong.empty());
+    }
+
+    /** Once the new rows were in the table, no later run could tell that it had been emptied. The next plan decides what becomes of the position. */
+    private void checkNotEmptied(ManagedTarget target) {
+        if (addsToRows && target.countRows(target(), 1).orElse(1) == 0) {
+            throw LandfallException.retryable(target() + " was emptied while its new rows were being read.");
         }
     }
 
@@ -269,8 +281,8 @@ final class TableRun {
     }
 
     /** An interrupted load stays as it is, to be resumed; and a job that never got to load another's table leaves no mark. */
-    private void record(LandfallException error, ManagedTarget target, Run run) {
-        Load begun = load;
+    private void record(LandfallException error, Run run) {
+        StagedLoad begun = load;
         boolean news = polls == null || polls.isNews(error);
         if (error.kind() == LandfallException.Kind.TRANSIENT
                 || CommitInDoubt.caused(error)
@@ -279,16 +291,14 @@ final class TableRun {
             return;
         }
         try {
-            if (begun != null) {
-                BatchWriter.discard(target, run, begun.commitId());
-            }
             Job job = assignment.job();
-            run.fail(
-                    target(),
-                    new Purpose.Sync(job, job, false, null, null),
-                    begun,
-                    state.counts().unpublished(),
-                    error);
+            Purpose purpose = new Purpose.Sync(job, job, false, null, null);
+            RowCounts counts = state.counts().unpublished();
+            if (begun == null) {
+                run.fail(target(), purpose, null, counts, error);
+            } else {
+                begun.fail(purpose, counts, error);
+            }
         } catch (LandfallException e) {
             // The load stays unfinished in the ledger, and the next run clears it away.
             error.addSuppressed(e);

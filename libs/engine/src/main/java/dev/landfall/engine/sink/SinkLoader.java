@@ -1,5 +1,8 @@
 package dev.landfall.engine.sink;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.CaptureEvent;
 import dev.landfall.connector.error.LandfallException;
@@ -13,21 +16,30 @@ import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.target.CommitResult;
 import dev.landfall.engine.plan.DroppedColumns;
+import dev.landfall.engine.plan.EmptyReplacement;
+import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.plan.SinkPlanner;
 import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.TableReport;
-import dev.landfall.engine.run.BatchWriter;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.engine.write.BatchWriter;
+import dev.landfall.engine.write.ShrinkGuard;
+import dev.landfall.engine.write.StagedLoad;
+import dev.landfall.ledger.Job;
 import dev.landfall.ledger.Offsets;
 import dev.landfall.ledger.TableMark;
+import dev.landfall.ledger.TableRecord;
 import dev.landfall.messages.UnreadableMessage;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /** Lands one source table's loads, one at a time. */
@@ -193,37 +205,62 @@ final class SinkLoader {
             SinkSession session, BatchHeader header, SinkPlanner.Plan plan, Offsets offsets, Stream<RowBatch> rows) {
         RowProcessor processor = plan.mapping().processor();
         TablePath table = plan.table().staged().path();
-        try (BatchWriter load = new BatchWriter(session.target(), session.run(), plan.table(), plan.purpose(offsets))) {
-            Repacking.repack(plan.mapping().source(), rows, batch -> load.write(batch, processor));
-            RowCounts counts = load.staged();
-            ShrinkGuard shrinkGuard = ShrinkGuard.of(session, plan);
-            Optional<LandfallException> emptying = shrinkGuard.ofEmptying(options, session, plan, counts);
-            long tolerated = limit.left(total, counts.read());
-            long allowed = Math.min(tolerated, shrinkGuard.rejectsAllowed(counts.read() - counts.filtered()));
-            if (emptying.isEmpty() && counts.rejected() <= allowed) {
-                Runnable recount = new RowCountMonitor(session, table)
-                        .around(header, plan, counts.written(), load.deletes(), takeOver);
-                CommitResult publication =
-                        load.publish(plan.mapping().rows(), counts, new RowLimit(BigDecimal.valueOf(allowed), false));
-                counts = publication.counts();
-                if (publication.published()) {
-                    afterPublishing(table, load, counts, recount);
-                    return counts;
-                }
+        try (BatchWriter writer =
+                new BatchWriter(session.target(), session.run(), plan.table(), plan.purpose(offsets))) {
+            Repacking.repack(plan.mapping().source(), rows, batch -> writer.write(batch, processor));
+            RowCounts staged = writer.finish();
+            AtomicReference<Runnable> recount = new AtomicReference<>(() -> {});
+            CommitResult result = writer.publish(
+                    plan.mapping().rows(),
+                    new RowLimit(BigDecimal.valueOf(limit.left(total, staged.read())), false),
+                    shrinkGuard(session, plan),
+                    () -> recount.set(new RowCountMonitor(session, table)
+                            .around(header, plan, staged.written(), writer.deletes(), takeOver)));
+            StagedLoad load = writer.load();
+            if (result.published()) {
+                afterPublishing(table, load, result.counts(), requireNonNull(recount.get()));
+                return result.counts();
             }
-            LandfallException refusal = counts.rejected() > tolerated
-                    ? limitPassed(counts, load.firstRejects())
-                    : emptying.orElse(shrinkGuard.refusal(counts));
+            LandfallException refusal =
+                    requireNonNullElseGet(result.failure(), () -> limitPassed(result.counts(), load.firstRejects()));
             if (!retryState.is(refusal)) {
-                load.fail(counts, refusal);
+                load.fail(load.entry().purpose(), result.counts(), refusal);
             }
             retryState.setShrinks(true);
             throw refusal;
         }
     }
 
+    /** A table that is sent whole loses no rows to new rejects, since a later reading may be sound again. */
+    private ShrinkGuard shrinkGuard(SinkSession session, SinkPlanner.Plan plan) {
+        ManagedTarget target = session.target();
+        TablePath table = plan.table().staged().path();
+        Job job = plan.sync().job();
+        // A change log goes on from its copy, so there would be no later reading to wait for.
+        long before = Jobs.isCapture(job) ? 0 : plan.table().rowsToReplace();
+        LongSupplier emptied = Jobs.isCapture(job) && plan.sync().replaced() != null
+                ? () -> rowsOfAnotherJob(target, table, job)
+                : () -> before;
+        TableRecord.Published last =
+                before == 0 ? null : target.ledger().table(table).published();
+        return new ShrinkGuard(
+                table,
+                written -> EmptyReplacement.refusal(options, table, written, emptied),
+                before,
+                session.planner().maxShrink().orElse(null),
+                OptionalLong.of(last == null ? 0 : last.counts().rejected()));
+    }
+
+    /** Once a capture owns a table, an empty copy stands for deletes that were really made, so the table's rows do not count. */
+    private static long rowsOfAnotherJob(ManagedTarget target, TablePath table, Job capture) {
+        TableRecord.Published last = target.ledger().table(table).published();
+        return last != null && last.job().equals(capture.fingerprint())
+                ? 0
+                : target.countRows(table, EmptyReplacement.LEAST_ROWS).orElse(0);
+    }
+
     /** The load has landed, whatever becomes of this. */
-    private void afterPublishing(TablePath table, BatchWriter load, RowCounts counts, Runnable recount) {
+    private void afterPublishing(TablePath table, StagedLoad load, RowCounts counts, Runnable recount) {
         try {
             recount.run();
             if (counts.rejected() > 0 && firstRejects.isEmpty()) {
