@@ -14,8 +14,10 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
-import dev.landfall.connector.source.RecordSource;
-import dev.landfall.engine.source.RecordConnector;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceCapabilities;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
+import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.option.FormatOptions;
 import java.util.List;
@@ -24,7 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Serves {@code http://} and {@code https://}. */
-public final class ApiConnector implements RecordConnector {
+public final class ApiConnector implements SourceConnector {
     public static final List<Option<?>> OPTIONS = Stream.of(
                     ApiOptions.ALL,
                     FormatOptions.ALL,
@@ -48,13 +50,18 @@ public final class ApiConnector implements RecordConnector {
     }
 
     @Override
+    public SourceCapabilities capabilities() {
+        return SourceCapabilities.of(Feature.OWN_POSITION);
+    }
+
+    @Override
     public List<Option<?>> options() {
         return OPTIONS;
     }
 
     /** Checks the options, and leaves connecting to the first pull: an API has no request that costs nothing. */
     @Override
-    public RecordSource open(Endpoint endpoint, Options options) {
+    public Source open(Endpoint endpoint, Options options) {
         HttpUrl url = HttpUrl.parse(endpoint.driverUrl());
         Request request = Request.of(url, options);
         Client client =
@@ -68,7 +75,7 @@ public final class ApiConnector implements RecordConnector {
     }
 
     @Override
-    public String test(Endpoint endpoint, Options options) {
+    public String check(Endpoint endpoint, Options options) {
         Request request = Request.of(HttpUrl.parse(endpoint.driverUrl()), options);
         try (Client client = new Client(endpoint, request, options.with(SyncOptions.RETRIES, List.of("0")));
                 Spool spool = new Spool()) {

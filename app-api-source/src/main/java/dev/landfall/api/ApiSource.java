@@ -21,9 +21,9 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.source.Increment;
-import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.formats.record.ReadSettings;
@@ -40,7 +40,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An API's one list. Each increment is a pull of its pages, and can be read until the next is made. */
-final class ApiSource implements RecordSource {
+final class ApiSource implements Source {
     private static final int MOST_ATTEMPTS = 3;
 
     private final HttpUrl url;
@@ -63,13 +63,8 @@ final class ApiSource implements RecordSource {
     }
 
     @Override
-    public void tellWaits(Consumer<String> notices) {
+    public void reportWaitsTo(Consumer<String> notices) {
         client.tellWaits(notices);
-    }
-
-    @Override
-    public String name() {
-        return "";
     }
 
     /** What narrows the list is there as a digest, since it may hold a key that has an unusual name. */
@@ -109,7 +104,7 @@ final class ApiSource implements RecordSource {
     }
 
     @Override
-    public Increment next(SourceTable table, @Nullable String stored, @Nullable TableSchema existing) {
+    public Scan scan(SourceTable table, Selection selection, @Nullable String stored) {
         Position before = Position.parse(stored);
         boolean following = options.isOn(CursorOptions.FOLLOW);
         boolean whole = since == null || options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE));
@@ -134,20 +129,20 @@ final class ApiSource implements RecordSource {
         boolean unchanged =
                 following && stored != null && pages.digest() == before.digest() && cursor.equals(before.cursor());
         if (!whole && pages.records() == 0) {
-            return Increment.nothing(table.path(), before.toJson(), notes);
+            return Scan.nothing(table.path(), before.toJson(), notes);
         } else if (unchanged && (whole || goesOn)) {
-            return Increment.nothing(
+            return Scan.nothing(
                     table.path(),
                     new Position(before.shape(), before.habits(), cursor, mark, from, before.digest()).toJson(),
                     notes);
         }
         SchemaInference survey = new SchemaInference(reader.settings(), table.path(), before.shape(), List.of())
-                .keepingAsText(TextColumns.of(options, table.path(), before.shape(), existing))
+                .keepingAsText(TextColumns.of(options, table.path(), before.shape(), selection.targetTable()))
                 .allowingText(new Transforms(options).makesTextOf(table.path()));
         List<InputProfile> scans = pages.inputs().stream().map(survey::scan).toList();
         Watermark reached = mark;
         PulledRecords pulled = new PulledRecords(
-                whole ? Increment.Scope.WHOLE : Increment.Scope.ADDED,
+                whole ? Scan.Scope.WHOLE : Scan.Scope.ADDED,
                 pages,
                 survey,
                 scans,
@@ -156,7 +151,7 @@ final class ApiSource implements RecordSource {
                 notes);
         return pulled.layout().hasColumns()
                 ? pulled
-                : Increment.nothing(
+                : Scan.nothing(
                         table.path(),
                         before.toJson(),
                         List.of("The API has no records yet, so there is no table to make."));

@@ -2,7 +2,7 @@ package dev.landfall.api;
 
 import dev.landfall.connector.name.Plurals;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.source.SplitHints;
 import dev.landfall.connector.source.SplitPlan;
@@ -31,7 +31,7 @@ record PulledRecords(
         InferredTable layout,
         Function<InferredSchema, String> after,
         List<String> ownNotes)
-        implements Increment {
+        implements Scan {
 
     @Override
     public String position() {
@@ -49,7 +49,7 @@ record PulledRecords(
     }
 
     @Override
-    public Increment landingIn(Map<String, TargetType> types) {
+    public Scan withTargetTypes(Map<String, TargetType> types) {
         return new PulledRecords(scope, pages, survey, scans, survey.layout(types), after, ownNotes);
     }
 

@@ -15,6 +15,8 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.TransformOptions;
+import dev.landfall.connector.source.SourceCapabilities;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.jdbc.connection.ServerAddress;
 import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.jdbc.postgres.PostgresDialect;
@@ -44,6 +46,11 @@ public final class CaptureConnector implements ChangeSourceConnector {
     @Override
     public List<Option<?>> options() {
         return Stream.concat(OPTIONS.stream(), CaptureOptions.SINK.stream()).toList();
+    }
+
+    @Override
+    public SourceCapabilities capabilities() {
+        return SourceCapabilities.of(Feature.CHANGE_CAPTURE, Feature.PARALLEL_SPLITS);
     }
 
     @Override

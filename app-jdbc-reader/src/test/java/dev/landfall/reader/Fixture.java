@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Selection;
@@ -34,7 +36,8 @@ final class Fixture implements AutoCloseable {
 
     static Source open(String url) {
         Endpoint endpoint = Endpoint.parse(Endpoint.Role.SOURCE, url);
-        return Connectors.find(SourceConnector.class, endpoint).open(endpoint, 4);
+        return Connectors.find(SourceConnector.class, endpoint)
+                .open(endpoint, Options.NONE.with(SyncOptions.CHANNELS, List.of("4")));
     }
 
     String url() {
@@ -72,7 +75,7 @@ final class Fixture implements AutoCloseable {
     }
 
     static Scan read(Source source, String table, Selection selection) {
-        return source.read(
+        return source.scan(
                 source.tables().stream()
                         .filter(listed -> listed.path().name().equals(table))
                         .findFirst()

@@ -1,7 +1,7 @@
 package dev.landfall.reader;
 
 import dev.landfall.connector.source.Cursor;
-import dev.landfall.connector.source.CursorScan;
+import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Selection;
 import dev.landfall.connector.source.SplitHints;
 import dev.landfall.connector.source.SplitPlan;
@@ -21,7 +21,7 @@ final class Poller {
     String startFrom;
     Duration lookBack;
     boolean ordered;
-    CursorScan read;
+    Scan read;
     SplitPlan plan;
 
     /** The table is named t. */

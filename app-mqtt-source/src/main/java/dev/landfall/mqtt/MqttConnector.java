@@ -39,7 +39,7 @@ public final class MqttConnector implements ChangeSourceConnector {
 
     /** It uses a session of its own, which ends with the connection, so that no job's is disturbed. */
     @Override
-    public String test(Endpoint endpoint, Options options) {
+    public String check(Endpoint endpoint, Options options) {
         MqttAddress address = MqttAddress.of(endpoint, options);
         Login login = new Login(SessionState.fresh().clientId(), address.user(), address.password(), false, 0);
         try (MqttConnection connection = address.broker().connect(login, 0)) {

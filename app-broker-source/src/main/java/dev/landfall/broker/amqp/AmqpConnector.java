@@ -34,7 +34,7 @@ public final class AmqpConnector implements ChangeSourceConnector {
     }
 
     @Override
-    public String test(Endpoint endpoint, Options options) {
+    public String check(Endpoint endpoint, Options options) {
         return new AmqpServer(endpoint, options).test();
     }
 

@@ -40,7 +40,7 @@ public final class KafkaConnector implements ChangeSourceConnector {
     }
 
     @Override
-    public String test(Endpoint endpoint, Options options) {
+    public String check(Endpoint endpoint, Options options) {
         return ClientSettings.of(endpoint, options).test();
     }
 

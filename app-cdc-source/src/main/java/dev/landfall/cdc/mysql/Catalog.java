@@ -67,7 +67,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
                 .isEmpty()) {
             return Optional.empty();
         }
-        Scan rows = source.read(new SourceTable(path, SourceTable.Kind.TABLE), Selection.ALL);
+        Scan rows = source.scan(new SourceTable(path, SourceTable.Kind.TABLE), Selection.ALL);
         Described found = database.call(session -> describe(session, path));
         AtomicLong moment = new AtomicLong();
         Consumer<Session> snapshot =

@@ -159,7 +159,7 @@ record Catalog(Database database, Publication publication, Tables<PostgresLogSch
         PostgresSource source = new PostgresSource(database);
         try {
             String snapshot = source.visibleTransactions();
-            Scan read = source.read(
+            Scan read = source.scan(
                     new SourceTable(path, SourceTable.Kind.TABLE),
                     partitions.rows(database, shape.schema().key()));
             if (!describe(path).equals(Optional.of(shape)) || !read.schema().equals(shape.schema())) {

@@ -35,7 +35,7 @@ record KeyedReader(Database database, TableSchema schema) {
         long found = 0;
         try {
             for (int from = 0; from < images.size(); from += KEYS_AT_ONCE) {
-                Scan read = source.read(
+                Scan read = source.scan(
                         new SourceTable(schema.path(), SourceTable.Kind.TABLE),
                         new Selection(
                                 keyIn(images.subList(from, Math.min(from + KEYS_AT_ONCE, images.size()))),

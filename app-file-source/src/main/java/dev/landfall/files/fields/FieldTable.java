@@ -69,7 +69,7 @@ record FieldTable(String name, String identity, TableSchema schema, List<Part> p
     }
 
     @Override
-    public Scan read(SourceTable table, Selection selection) {
+    public Scan scan(SourceTable table, Selection selection, @Nullable String position) {
         return new FieldTable(name, identity, selection.whole(schema), parts, estimatedRows);
     }
 
@@ -87,7 +87,4 @@ record FieldTable(String name, String identity, TableSchema schema, List<Part> p
     public SplitReader open(Split split) {
         return parts.get(split.number() - 1).opener().apply(schema);
     }
-
-    @Override
-    public void close() {}
 }

@@ -1,5 +1,6 @@
 package dev.landfall.files.fields;
 
+import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.convert.ValueParser;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Plurals;
@@ -14,8 +15,10 @@ import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceCapabilities;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
+import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.connector.source.SplitReader;
-import dev.landfall.engine.source.FieldConnector;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -25,7 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** {@code generate://}: rows of constants and random values, for trying a target out. */
-public final class GenerateConnector implements FieldConnector {
+public final class GenerateConnector implements SourceConnector {
     private static final String LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
     private static final int LONGEST_TEXT = 1 << 20;
 
@@ -35,12 +38,17 @@ public final class GenerateConnector implements FieldConnector {
     }
 
     @Override
+    public SourceCapabilities capabilities() {
+        return SourceCapabilities.of(Feature.PARALLEL_SPLITS);
+    }
+
+    @Override
     public List<Option<?>> options() {
         return List.of(FieldOptions.FIELD, FieldOptions.ROWS);
     }
 
     @Override
-    public Source open(Options options) {
+    public Source open(Endpoint endpoint, Options options) {
         List<Field> fields = options.all(FieldOptions.FIELD);
         if (fields.isEmpty() || !options.has(FieldOptions.ROWS)) {
             throw LandfallException.usage(

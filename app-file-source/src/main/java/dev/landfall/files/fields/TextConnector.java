@@ -3,6 +3,7 @@ package dev.landfall.files.fields;
 import static java.util.Objects.requireNonNull;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Glob;
 import dev.landfall.connector.option.Field;
@@ -10,7 +11,9 @@ import dev.landfall.connector.option.FieldOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.source.Source;
-import dev.landfall.engine.source.FieldConnector;
+import dev.landfall.connector.source.SourceCapabilities;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
+import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.formats.option.FormatOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,12 +29,17 @@ import java.util.stream.Stream;
  * {@code text://}: separated text on this machine, with fields taken by their places. Unlike a path as a source it
  * guesses nothing and remembers nothing.
  */
-public final class TextConnector implements FieldConnector {
+public final class TextConnector implements SourceConnector {
     private static final int BYTES_A_ROW = 100;
 
     @Override
     public List<String> schemes() {
         return List.of("text");
+    }
+
+    @Override
+    public SourceCapabilities capabilities() {
+        return SourceCapabilities.of(Feature.PARALLEL_SPLITS);
     }
 
     @Override
@@ -50,7 +58,7 @@ public final class TextConnector implements FieldConnector {
     }
 
     @Override
-    public Source open(Options options) {
+    public Source open(Endpoint endpoint, Options options) {
         List<Path> paths = options.all(FieldOptions.PATH).stream()
                 .map(path -> Path.of(path).toAbsolutePath().normalize())
                 .toList();

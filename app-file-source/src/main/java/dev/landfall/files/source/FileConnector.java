@@ -8,7 +8,9 @@ import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
-import dev.landfall.engine.source.RecordConnector;
+import dev.landfall.connector.source.SourceCapabilities;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
+import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.filesystem.Store;
 import dev.landfall.filesystem.Stores;
 import dev.landfall.formats.option.FormatOptions;
@@ -17,7 +19,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Opens a file, a folder or a pattern, in any store. */
-public final class FileConnector implements RecordConnector {
+public final class FileConnector implements SourceConnector {
 
     public static final List<Option<?>> OPTIONS = Stream.of(
                     List.<Option<?>>of(SyncOptions.TABLE, SyncOptions.EXCLUDE_TABLE),
@@ -31,6 +33,11 @@ public final class FileConnector implements RecordConnector {
     @Override
     public List<String> schemes() {
         return Stores.SCHEMES;
+    }
+
+    @Override
+    public SourceCapabilities capabilities() {
+        return SourceCapabilities.of(Feature.OWN_POSITION, Feature.PARALLEL_SPLITS, Feature.RESUMABLE_SPLITS);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.landfall.files.source;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.source.SplitHints;
 import dev.landfall.connector.source.SplitPlan;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Some files, each a split.
  *
- * @param again makes it anew for {@link #landingIn}
+ * @param again makes it anew for {@link #withTargetTypes}
  */
 record FileIncrement(
         Scope scope,
@@ -32,8 +32,8 @@ record FileIncrement(
         List<String> superseded,
         String position,
         List<String> notes,
-        Function<Map<String, TargetType>, Increment> again)
-        implements Increment {
+        Function<Map<String, TargetType>, Scan> again)
+        implements Scan {
 
     private static final long WORTH_A_THREAD = 1 << 20;
 
@@ -58,7 +58,7 @@ record FileIncrement(
     }
 
     @Override
-    public Increment landingIn(Map<String, TargetType> types) {
+    public Scan withTargetTypes(Map<String, TargetType> types) {
         return again.apply(types);
     }
 

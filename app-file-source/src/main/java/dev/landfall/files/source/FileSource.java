@@ -10,8 +10,9 @@ import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.source.Increment;
-import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.connector.source.SplitHints;
 import dev.landfall.filesystem.Store;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Files as tables: those whose names differ only in a date or a number make one. */
-public final class FileSource implements RecordSource {
+public final class FileSource implements Source {
 
     private static final Duration LOOK_AGAIN = Duration.ofMillis(500);
 
@@ -56,11 +57,6 @@ public final class FileSource implements RecordSource {
         this.readiness = new Readiness(store, options);
         this.deadline = System.nanoTime()
                 + options.get(FileOptions.WAIT).orElse(Duration.ZERO).toNanos();
-    }
-
-    @Override
-    public String name() {
-        return "";
     }
 
     @Override
@@ -112,14 +108,15 @@ public final class FileSource implements RecordSource {
     }
 
     @Override
-    public Increment next(SourceTable table, @Nullable String position, @Nullable TableSchema existing) {
-        Increment increment = look(table.path(), position, existing);
+    public Scan scan(SourceTable table, Selection selection, @Nullable String position) {
+        TableSchema existing = selection.targetTable();
+        Scan increment = look(table.path(), position, existing);
         while (!hasRecords(increment) && waitsOn()) {
             list();
             increment = look(table.path(), position, existing);
         }
         boolean come = hasRecords(increment)
-                || (options.isOn(WriteOptions.ALLOW_EMPTY) && increment.scope() != Increment.Scope.NOTHING);
+                || (options.isOn(WriteOptions.ALLOW_EMPTY) && increment.scope() != Scan.Scope.NOTHING);
         if (options.isOn(FileOptions.EXPECT_NEW) && !come) {
             throw LandfallException.failed("No new file with records has come for %s, though %s was given. %s"
                     .formatted(table.path(), FileOptions.EXPECT_NEW, String.join(" ", increment.notes()))
@@ -128,11 +125,11 @@ public final class FileSource implements RecordSource {
         return increment;
     }
 
-    private static boolean hasRecords(Increment increment) {
+    private static boolean hasRecords(Scan increment) {
         return increment.split(new SplitHints(1, null, null)).estimatedRows() > 0;
     }
 
-    private Increment look(TablePath table, @Nullable String position, @Nullable TableSchema existing) {
+    private Scan look(TablePath table, @Nullable String position, @Nullable TableSchema existing) {
         List<ListedFile> files = tables.getOrDefault(table, List.of());
         files.forEach(listing::checkPlain);
         IncrementBuilder draft = new IncrementBuilder(options, settings, table, position, existing);

@@ -10,7 +10,7 @@ import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
-import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.TargetType;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Format;
@@ -134,12 +134,12 @@ final class IncrementBuilder {
     }
 
     /** @param after the position once this has landed, from the shape that the table has then */
-    Increment finish(Increment.Scope scope, List<String> superseded, Function<InferredSchema, FilePosition> after) {
+    Scan finish(Scan.Scope scope, List<String> superseded, Function<InferredSchema, FilePosition> after) {
         return finish(scope, superseded, after, Map.of());
     }
 
-    private Increment finish(
-            Increment.Scope scope,
+    private Scan finish(
+            Scan.Scope scope,
             List<String> superseded,
             Function<InferredSchema, FilePosition> after,
             Map<String, TargetType> sink) {
@@ -148,7 +148,7 @@ final class IncrementBuilder {
         if (layout == null
                 || !((layout.hasColumns() && !waitsForRecords)
                         || parts.stream().anyMatch(part -> part.records() > 0))) {
-            return Increment.nothing(table, after.apply(before.shape()).toJson(), notes);
+            return Scan.nothing(table, after.apply(before.shape()).toJson(), notes);
         }
         List<String> all = Stream.concat(notes.stream(), layout.notes().stream())
                 .limit(2 * LISTED)

@@ -2,7 +2,7 @@ package dev.landfall.files.source;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.FileOptions;
-import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.Scan;
 import dev.landfall.filesystem.Entry;
 import dev.landfall.filesystem.Store;
 import dev.landfall.filesystem.StorePath;
@@ -51,7 +51,7 @@ final class Logs {
         this.unseen = new HashSet<>(tails);
     }
 
-    Increment next(List<ListedFile> matched) {
+    Scan next(List<ListedFile> matched) {
         draft.begin(false, true);
         Map<String, ListedFile> files = new HashMap<>();
         matched.forEach(file -> files.put(file.name(), file));
@@ -94,7 +94,7 @@ final class Logs {
                 .filter(unseen::contains)
                 .limit(Math.max(0, unseen.size() - MOST_GONE))
                 .toList());
-        return draft.finish(Increment.Scope.ADDED, List.of(), shape -> new FilePosition(shape, Map.of(), null, tails));
+        return draft.finish(Scan.Scope.ADDED, List.of(), shape -> new FilePosition(shape, Map.of(), null, tails));
     }
 
     private static boolean isRotationOf(String log, ListedFile file) {

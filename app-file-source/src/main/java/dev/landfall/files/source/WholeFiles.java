@@ -7,7 +7,7 @@ import dev.landfall.connector.option.FileOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
-import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.Scan;
 import dev.landfall.filesystem.Store;
 import dev.landfall.formats.record.ReadSettings;
 import java.util.ArrayDeque;
@@ -57,7 +57,7 @@ final class WholeFiles {
     }
 
     /** The files that are new or have changed. */
-    Increment added(boolean keyed) {
+    Scan added(boolean keyed) {
         if (keyed) {
             inOrder.requireCertain();
         }
@@ -83,14 +83,14 @@ final class WholeFiles {
                 .toList();
         load(chosen);
         return draft.finish(
-                Increment.Scope.ADDED,
+                Scan.Scope.ADDED,
                 superseded,
                 shape -> new FilePosition(
                         shape, loaded.all(), chosen.isEmpty() ? draft.before().newest() : null, List.of()));
     }
 
     /** The newest snapshot, unless it has replaced the table already. */
-    Increment newest() {
+    Scan newest() {
         inOrder.requireCertain();
         String current = draft.before().newest();
         List<ListedFile> due =
@@ -100,7 +100,7 @@ final class WholeFiles {
                 draft.note(current + " has been loaded, and no newer file is ready." + AGAIN);
             }
             return draft.finish(
-                    Increment.Scope.NOTHING,
+                    Scan.Scope.NOTHING,
                     List.of(),
                     shape -> new FilePosition(
                             shape, loaded.all(), current, draft.before().tails()));
@@ -113,7 +113,7 @@ final class WholeFiles {
         loaded.passOver(files);
         load(due);
         return draft.finish(
-                Increment.Scope.WHOLE, List.of(), shape -> new FilePosition(shape, loaded.all(), name, List.of()));
+                Scan.Scope.WHOLE, List.of(), shape -> new FilePosition(shape, loaded.all(), name, List.of()));
     }
 
     private List<ListedFile> due(List<ListedFile> among) {

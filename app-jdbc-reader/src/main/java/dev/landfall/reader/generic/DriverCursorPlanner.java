@@ -8,7 +8,7 @@ import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.connector.source.Cursor;
-import dev.landfall.connector.source.CursorScan;
+import dev.landfall.connector.source.Scan;
 import dev.landfall.jdbc.generic.DriverCursor;
 import dev.landfall.jdbc.generic.DriverLogin;
 import dev.landfall.jdbc.generic.OptionalFeature;
@@ -61,7 +61,7 @@ final class DriverCursorPlanner {
         }
     }
 
-    CursorScan plan() {
+    Scan plan() {
         String position = cursor.position();
         if (position == null) {
             String typed = cursor.startFrom();
@@ -83,7 +83,7 @@ final class DriverCursorPlanner {
                         schema.path()));
     }
 
-    private CursorScan fromFirst() {
+    private Scan fromFirst() {
         return read(
                 all,
                 next(all)
@@ -92,7 +92,7 @@ final class DriverCursorPlanner {
     }
 
     /** The user has left out the earlier rows, so the start holds for as long as the next read would begin before it. */
-    private CursorScan fromChosen(BigDecimal start) {
+    private Scan fromChosen(BigDecimal start) {
         DriverRows rows = all.from(column, start);
         return read(
                 rows,
@@ -102,7 +102,7 @@ final class DriverCursorPlanner {
                         .orElse(CHOSEN + column.text(start)));
     }
 
-    private CursorScan fromReached(BigDecimal start, @Nullable NumberGap gap) {
+    private Scan fromReached(BigDecimal start, @Nullable NumberGap gap) {
         DriverRows rows = all.from(column, lookedBack(start));
         Optional<BigDecimal> next = next(rows);
         // Once the greatest number has fallen, new rows may have lower ones.
@@ -160,7 +160,7 @@ final class DriverCursorPlanner {
         return column.isTime() ? position.subtract(BigDecimal.valueOf(lookBack().toMillis(), 3)) : position;
     }
 
-    private CursorScan read(DriverRows rows, String position) {
+    private Scan read(DriverRows rows, String position) {
         return new DriverCursorScan(login, cursor.ordered() ? rows.orderedBy(order()) : rows, schema, position);
     }
 

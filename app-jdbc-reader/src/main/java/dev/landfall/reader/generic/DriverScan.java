@@ -8,7 +8,6 @@ import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Cursor;
-import dev.landfall.connector.source.CursorScan;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Selection;
 import dev.landfall.connector.source.Split;
@@ -78,7 +77,7 @@ sealed class DriverScan implements Scan permits DriverCursorScan {
     }
 
     @Override
-    public CursorScan since(Cursor cursor) {
+    public Scan since(Cursor cursor) {
         return new DriverCursorPlanner(login, rows, schema, cursor).plan();
     }
 

@@ -25,6 +25,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** A database behind a user's driver. Each table is read by one query, as of its own moment. */
 public final class DriverSource implements Source {
@@ -64,7 +65,7 @@ public final class DriverSource implements Source {
     }
 
     @Override
-    public Scan read(SourceTable table, Selection selection) {
+    public Scan scan(SourceTable table, Selection selection, @Nullable String position) {
         if (!listed.containsKey(table.path())) {
             tables();
         }

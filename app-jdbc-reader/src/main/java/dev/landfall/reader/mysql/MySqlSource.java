@@ -88,7 +88,7 @@ public final class MySqlSource implements Source {
     }
 
     @Override
-    public Scan read(SourceTable table, Selection selection) {
+    public Scan scan(SourceTable table, Selection selection, @Nullable String position) {
         if (!selection.expressions().isEmpty()) {
             MySqlDialect sql = MySqlDialect.INSTANCE;
             MySqlTable own = database.call(session -> new MySqlCatalog(session).describe(table.path(), selection));

@@ -67,7 +67,7 @@ public final class PostgresSource implements Source {
     }
 
     @Override
-    public Scan read(SourceTable table, Selection selection) {
+    public Scan scan(SourceTable table, Selection selection, @Nullable String position) {
         // Behind a pooler, this is found out before the planning of tables competes for its connections.
         snapshot.canBeShared();
         if (!selection.expressions().isEmpty()) {

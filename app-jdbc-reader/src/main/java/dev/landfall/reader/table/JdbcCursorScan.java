@@ -1,6 +1,5 @@
 package dev.landfall.reader.table;
 
-import dev.landfall.connector.source.CursorScan;
 import dev.landfall.connector.source.SplitHints;
 import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.jdbc.connection.Database;
@@ -10,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A read of the rows that a cursor's plan names. */
-final class JdbcCursorScan extends JdbcScan implements CursorScan {
+final class JdbcCursorScan extends JdbcScan {
     private final Database database;
     private final CursorPlan plan;
     private final boolean ordered;

@@ -7,7 +7,6 @@ import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Cursor;
-import dev.landfall.connector.source.CursorScan;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.ScanState;
 import dev.landfall.connector.source.Selection;
@@ -85,7 +84,7 @@ public sealed class JdbcScan implements Scan permits JdbcCursorScan {
     }
 
     @Override
-    public CursorScan since(Cursor cursor) {
+    public Scan since(Cursor cursor) {
         CursorPlan plan = database.call(session -> CursorPlan.of(session, table, rows, cursor));
         return new JdbcCursorScan(database, this, plan, cursor.ordered());
     }

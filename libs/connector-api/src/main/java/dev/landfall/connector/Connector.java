@@ -1,6 +1,8 @@
 package dev.landfall.connector;
 
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Options;
 import java.util.List;
 
 /** Something that serves URLs of certain schemes. {@link Connectors} finds the implementations. */
@@ -25,6 +27,15 @@ public interface Connector {
      */
     default List<Option<?>> options() {
         return List.of();
+    }
+
+    /**
+     * Tests a connection for {@code landfall connection test}, and returns a sentence on what it found. It changes nothing.
+     *
+     * @throws LandfallException if the endpoint cannot be reached or used
+     */
+    default String check(Endpoint endpoint, Options options) {
+        throw LandfallException.usage("There is no test for " + endpoint.scheme() + "://. Try it with a sync.");
     }
 
     /** See {@link Connectors#find}. */

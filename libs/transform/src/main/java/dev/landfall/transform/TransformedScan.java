@@ -9,8 +9,6 @@ import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Cursor;
-import dev.landfall.connector.source.CursorScan;
-import dev.landfall.connector.source.Increment;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.ScanState;
 import dev.landfall.connector.source.Split;
@@ -26,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A read whose rows come out transformed. */
-public sealed class TransformedScan implements Scan {
+public final class TransformedScan implements Scan {
     private static final String HIDDEN = "hidden ";
 
     private final Scan read;
@@ -48,10 +46,11 @@ public sealed class TransformedScan implements Scan {
         return transformed.model.isIdle() ? read : transformed;
     }
 
-    static Increment of(Increment increment, Transforms transforms, TransformContext situation) {
-        TransformedScan transformed = new OfRecords(increment, transforms, situation);
+    /** Likewise for records whose columns have been inferred. */
+    static Scan ofRecords(Scan records, Transforms transforms, TransformContext situation) {
+        TransformedScan transformed = new TransformedScan(records, transforms, situation);
         transformed.model.checkKeepsKey();
-        return transformed.model.isIdle() ? increment : (Increment) transformed;
+        return transformed.model.isIdle() ? records : transformed;
     }
 
     /**
@@ -70,7 +69,7 @@ public sealed class TransformedScan implements Scan {
     }
 
     /** For one thread, to go with {@link #openUntransformed}. */
-    public final Transformer transformer() {
+    public Transformer transformer() {
         return transforms.bind(read.schema(), situation);
     }
 
@@ -91,20 +90,20 @@ public sealed class TransformedScan implements Scan {
     }
 
     @Override
-    public CursorScan since(Cursor cursor) {
+    public Scan since(Cursor cursor) {
         if (read.schema().column(cursor.column()).isEmpty()) {
             throw LandfallException.usage("%s must be a column of %s itself."
                     .formatted(CursorOptions.CURSOR, read.schema().path()));
         }
-        return new SinceCursor(read.since(cursor), transforms, situation);
+        return new TransformedScan(read.since(cursor), transforms, situation);
     }
 
-    /** Bounds are values of the key, and are stored and shown. Those of a concealed one stay in memory. */
     @Override
     public boolean canResume(boolean apart) {
         return read.canResume(apart);
     }
 
+    /** Bounds are values of the key, and are stored and shown. Those of a concealed key stay in memory. */
     @Override
     public SplitPlan split(SplitHints hints) {
         SplitPlan plan = read.split(hints);
@@ -116,7 +115,7 @@ public sealed class TransformedScan implements Scan {
                         || column.startsWith(SelectItem.COMPUTED)
                         || read.schema().key().contains(column)
                         || column.equalsIgnoreCase(hints.splitKey()));
-        if (!secret || read instanceof Increment) {
+        if (!secret || situation.columns() == TransformContext.Columns.OF_RECORDS) {
             return plan;
         }
         int first = hidden.size();
@@ -179,58 +178,34 @@ public sealed class TransformedScan implements Scan {
         return transformer().apply(read.sample(rows));
     }
 
-    private static final class SinceCursor extends TransformedScan implements CursorScan {
-        private final CursorScan narrowed;
-
-        SinceCursor(CursorScan narrowed, Transforms transforms, TransformContext situation) {
-            super(narrowed, transforms, situation);
-            this.narrowed = narrowed;
-        }
-
-        @Override
-        public String position() {
-            return narrowed.position();
-        }
-
-        @Override
-        public long purge() {
-            return narrowed.purge();
-        }
+    @Override
+    public String position() {
+        return read.position();
     }
 
-    private static final class OfRecords extends TransformedScan implements Increment {
-        private final Increment increment;
+    @Override
+    public long purge() {
+        return read.purge();
+    }
 
-        OfRecords(Increment increment, Transforms transforms, TransformContext situation) {
-            super(increment, transforms, situation);
-            this.increment = increment;
-        }
+    @Override
+    public Scope scope() {
+        return read.scope();
+    }
 
-        @Override
-        public Scope scope() {
-            return increment.scope();
-        }
+    @Override
+    public List<String> superseded() {
+        return read.superseded();
+    }
 
-        @Override
-        public String position() {
-            return increment.position();
-        }
-
-        /** A step that works on a column must go on getting its type, unless that would change what the table has inferred. */
-        @Override
-        public Increment landingIn(Map<String, TargetType> types) {
-            Map<String, TargetType> own = new HashMap<>();
-            types.forEach(
-                    (column, type) -> (type.declared() || type.type().kind().isText()
-                                    ? super.model.untouched(column)
-                                    : super.model.carried(column))
-                            .ifPresent(name -> own.put(name, type)));
-            return own.isEmpty() ? this : of(increment.landingIn(own), super.transforms, super.situation);
-        }
-
-        @Override
-        public List<String> superseded() {
-            return increment.superseded();
-        }
+    /** A step that works on a column must go on getting its type, unless that would change what the table has inferred. */
+    @Override
+    public Scan withTargetTypes(Map<String, TargetType> types) {
+        Map<String, TargetType> own = new HashMap<>();
+        types.forEach((column, type) -> (type.declared() || type.type().kind().isText()
+                        ? model.untouched(column)
+                        : model.carried(column))
+                .ifPresent(name -> own.put(name, type)));
+        return own.isEmpty() ? this : ofRecords(read.withTargetTypes(own), transforms, situation);
     }
 }

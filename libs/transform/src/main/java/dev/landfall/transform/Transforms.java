@@ -16,7 +16,6 @@ import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
-import dev.landfall.connector.source.Increment;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Selection;
 import dev.landfall.connector.source.Source;
@@ -154,10 +153,10 @@ public final class Transforms {
                 .allowingRowSecurity(options.isOn(SyncOptions.ALLOW_ROW_SECURITY));
         if (selected.isEmpty() && stepsFor(table.path()).findAny().isEmpty()) {
             slips.see(table.path(), List.of());
-            return source.read(table, rows);
+            return source.scan(table, rows);
         }
         boolean keyIsNew = key.stream().anyMatch(name -> introduces(table.path(), name));
-        Scan read = source.read(table, rows.withKey(keyIsNew ? List.of() : key).of(needed(), List.of()));
+        Scan read = source.scan(table, rows.withKey(keyIsNew ? List.of() : key).of(needed(), List.of()));
         TableSchema own = read.schema();
         List<String> expressions = selected.stream()
                 .filter(entry -> entry.needsSql(own))
@@ -165,7 +164,7 @@ public final class Transforms {
                 .toList();
         if (!expressions.isEmpty()) {
             try {
-                read = source.read(table, rows.withKey(own.key()).of(needed(), expressions));
+                read = source.scan(table, rows.withKey(own.key()).of(needed(), expressions));
             } catch (LandfallException e) {
                 throw new LandfallException(
                         e.kind(),
@@ -213,10 +212,11 @@ public final class Transforms {
                                 && compute.name().equalsIgnoreCase(column));
     }
 
-    public Increment apply(Increment increment) {
+    /** Transforms a scan of records, whose source can select neither rows nor columns. */
+    public Scan apply(Scan increment) {
         return isNone()
                 ? increment
-                : TransformedScan.of(
+                : TransformedScan.ofRecords(
                         increment,
                         this,
                         new TransformContext(TransformContext.Columns.OF_RECORDS, null, false, List.of()));

@@ -6,7 +6,6 @@ import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.source.RecordSource;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceTable;
 import java.util.ArrayList;
@@ -57,12 +56,10 @@ public final class UnmatchedSteps {
      * matches nothing.
      *
      * @param selected how many tables the job has
+     * @param hasCatalog whether the source shows its columns even when it has nothing new to read
      */
-    public List<String> check(Source source, int selected) {
-        if (seen.isEmpty()
-                && !steps.isEmpty()
-                && !(source instanceof RecordSource)
-                && source.tables().isEmpty()) {
+    public List<String> check(Source source, int selected, boolean hasCatalog) {
+        if (seen.isEmpty() && !steps.isEmpty() && hasCatalog && source.tables().isEmpty()) {
             Step.byName(steps)
                     .filter(step -> step.conceals() && !step.column().isPattern())
                     .findFirst()
@@ -91,9 +88,7 @@ public final class UnmatchedSteps {
                     String unmatched = "%s %s matches no column of the selected tables.%s"
                             .formatted(TransformOptions.TRANSFORM, step.text(), suggestion);
                     // Files that have nothing new are not looked into, and may well have the column.
-                    boolean sure = seen.size() >= selected
-                            || !suggestion.isEmpty()
-                            || (step.conceals() && !(source instanceof RecordSource));
+                    boolean sure = seen.size() >= selected || !suggestion.isEmpty() || (step.conceals() && hasCatalog);
                     if (columns.stream().anyMatch(step.column()::matches)) {
                         return;
                     } else if (step.column().isPattern()) {

@@ -7,8 +7,8 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.source.RecordSource;
 import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.TableSelection;
@@ -45,7 +45,7 @@ record Scope(List<Table> tables, List<TableVerdict> others) {
     }
 
     static Scope of(Options options, Source source, Ledger ledger) {
-        if (source instanceof RecordSource) {
+        if (!Sources.can(options, Feature.REREAD)) {
             throw LandfallException.usage(
                     "Only a database's tables can be verified. 'landfall status' has the counts of other sources.");
         }

@@ -52,7 +52,7 @@ final class SideReader {
         this.mapping = job.mapping();
         this.source = job.read();
         this.target = readers.warehouse()
-                .read(
+                .scan(
                         new SourceTable(
                                 mapping.staged().path(),
                                 SourceTable.Kind.TABLE,

@@ -1,16 +1,17 @@
 package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
+import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.engine.model.InferredModel;
-import dev.landfall.engine.source.RecordConnector;
 import dev.landfall.formats.option.FormatOptions;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
 /** {@code landfall model infer}. */
@@ -31,8 +32,9 @@ public final class InferModelCommand implements Command {
         return Stream.of(
                         EndpointOptions.SOURCE.all().stream(),
                         Stream.<Option<?>>of(SyncOptions.TARGET_TABLE, SyncOptions.KEY, MappingOptions.DATE_FORMAT),
-                        ServiceLoader.load(RecordConnector.class).stream()
-                                .flatMap(connector -> connector.get().options().stream()))
+                        Connectors.builtIn(SourceConnector.class).stream()
+                                .filter(connector -> connector.capabilities().has(Feature.OWN_POSITION))
+                                .flatMap(connector -> connector.options().stream()))
                 .flatMap(options -> options)
                 .distinct()
                 .filter(option -> !option.equals(FormatOptions.MODEL))

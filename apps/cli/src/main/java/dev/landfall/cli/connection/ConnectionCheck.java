@@ -1,25 +1,21 @@
 package dev.landfall.cli.connection;
 
 import dev.landfall.cli.connection.Finding.Step;
+import dev.landfall.connector.Connector;
 import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.change.ChangeSourceConnector;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.name.Plurals;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
-import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceConnector;
-import dev.landfall.connector.source.SqlZone;
+import dev.landfall.connector.target.TargetConnector;
 import dev.landfall.engine.export.ExportConnector;
-import dev.landfall.engine.source.RecordConnector;
 import dev.landfall.jdbc.dialect.Dialects;
 import java.io.IOException;
 import java.net.UnknownHostException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
 
@@ -29,7 +25,7 @@ final class ConnectionCheck {
     private final Endpoint endpoint;
     private final List<Endpoint.Role> roles;
     private final Options options;
-    private final List<Path> drivers;
+
     private final List<Finding> findings = new ArrayList<>();
 
     /** The steps that were taken. Unless the exit code is 0, the last one failed. */
@@ -44,7 +40,6 @@ final class ConnectionCheck {
         this.endpoint = endpoint;
         this.roles = roles;
         this.options = options;
-        this.drivers = options.all(SourceOptions.DRIVER).stream().map(Path::of).toList();
     }
 
     Result run() {
@@ -70,37 +65,25 @@ final class ConnectionCheck {
 
     private int checkServer() {
         return Dialects.of(endpoint)
-                .filter(dialect -> drivers.isEmpty())
+                .filter(dialect -> !options.has(SourceOptions.DRIVER))
                 .map(new DatabaseCheck(endpoint, roles, options, findings)::run)
                 .orElseGet(this::throughConnector);
     }
 
     /** Only the connector or its driver knows where such a URL leads, so the early steps cannot be told apart. */
     private int throughConnector() {
-        if (!roles.contains(Endpoint.Role.SOURCE)) {
+        Endpoint tested = endpoint.throughDriver();
+        List<Class<? extends Connector>> kinds = new ArrayList<>();
+        if (roles.contains(Endpoint.Role.SOURCE)) {
+            kinds.addAll(List.of(ChangeSourceConnector.class, SourceConnector.class));
+        } else if (Connectors.serving(TargetConnector.class, tested).isEmpty()) {
             throw LandfallException.usage("This connection can be tested only as a source.");
         }
-        Optional<ChangeSourceConnector> changeSource =
-                Connectors.serving(ChangeSourceConnector.class, endpoint.throughDriver());
-        if (changeSource.isPresent()) {
-            return inOneStep(() -> changeSource.get().test(endpoint, options));
+        if (roles.contains(Endpoint.Role.TARGET)) {
+            kinds.add(TargetConnector.class);
         }
-        Optional<RecordConnector> records = Connectors.serving(RecordConnector.class, endpoint);
-        if (records.isPresent()) {
-            return inOneStep(() -> records.get().test(endpoint, options));
-        }
-        SourceKinds.require(endpoint.throughDriver());
-        SourceConnector connector = Connectors.find(SourceConnector.class, endpoint.throughDriver());
-        try (Source source = connector.open(endpoint.throughDriver(), 1, drivers, SqlZone.SOURCES_OWN)) {
-            findings.add(Finding.ok(Step.LOGIN, "Opened " + source.name() + "."));
-            findings.add(Finding.ok(
-                    Step.PRIVILEGE,
-                    "As a source: it lists " + Plurals.counted(source.tables().size(), "table") + "."));
-            return 0;
-        } catch (LandfallException e) {
-            findings.add(new Finding(findings.isEmpty() ? Step.LOGIN : Step.PRIVILEGE, false, e.getMessage(), null));
-            return e.kind().exitCode();
-        }
+        Connector connector = Connectors.find(kinds, tested);
+        return inOneStep(() -> connector.check(tested, options));
     }
 
     private int inOneStep(Supplier<String> test) {

@@ -4,8 +4,6 @@ import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.change.ChangeSourceConnector;
 import dev.landfall.connector.source.SourceConnector;
-import dev.landfall.engine.source.FieldConnector;
-import dev.landfall.engine.source.RecordConnector;
 import java.util.List;
 
 /** Every kind of source that the command reads. */
@@ -14,12 +12,6 @@ public final class SourceKinds {
 
     /** Fails with a list of all their schemes, unless the source has one of them. */
     public static void require(Endpoint source) {
-        Connectors.find(
-                List.of(
-                        SourceConnector.class,
-                        RecordConnector.class,
-                        FieldConnector.class,
-                        ChangeSourceConnector.class),
-                source);
+        Connectors.find(List.of(SourceConnector.class, ChangeSourceConnector.class), source);
     }
 }

@@ -194,11 +194,11 @@ class ShardsTest {
         Options options = Options.of(
                 OptionCatalog.ALL, Map.of("source", List.of(pair.source().url()), "merge", List.of("orders_*")));
         try (Source source = Sources.open(options)) {
-            Scan before = source.read(source.tables().get(0), Selection.ALL);
+            Scan before = source.scan(source.tables().get(0), Selection.ALL);
             SplitPlan plan = before.split(new SplitHints(2, null, null));
             assertThat(plan.resumable()).isTrue();
             pair.source().execute("create table orders_02 like orders_00");
-            Scan after = source.read(source.tables().get(0), Selection.ALL);
+            Scan after = source.scan(source.tables().get(0), Selection.ALL);
             assertThat(after.schema()).isNotEqualTo(before.schema());
             assertThatThrownBy(() -> after.open(plan.splits().get(0))).hasMessageContaining("have changed");
         }

@@ -2,30 +2,26 @@ package dev.landfall.connector.change;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.connector.Connector;
 import dev.landfall.connector.Endpoint;
-import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.MessageOptions;
 import dev.landfall.connector.option.Option;
-import dev.landfall.connector.option.OptionTaker;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.source.SourceCapabilities;
 import java.util.List;
 import java.util.StringJoiner;
 
 /** Opens sources that have no end, such as brokers and change logs. */
-public interface ChangeSourceConnector extends OptionTaker {
+public interface ChangeSourceConnector extends Connector {
 
     /** Checks the options. Connecting is left to {@link ChangeSource#run}. */
     ChangeSource open(Endpoint endpoint, Options options);
 
-    /**
-     * Logs in, changing nothing, and tells in a sentence what it found.
-     *
-     * @throws LandfallException if it cannot
-     */
-    default String test(Endpoint endpoint, Options options) {
-        throw LandfallException.usage("There is no test for " + endpoint.scheme() + "://. Try it with a sync.");
+    /** What these sources can do. A source of messages needs to declare nothing. */
+    default SourceCapabilities capabilities() {
+        return SourceCapabilities.of();
     }
 
     /** The stream app that reads such sources under Data Flow. */

@@ -15,30 +15,36 @@ import org.jspecify.annotations.Nullable;
  * @param columns names, in any letter case, outside which no column is needed; empty for all. A source may give more
  * @param expressions further columns after the table's own, each as {@code expression as name} in that language
  * @param allowRowSecurity whether to read the rows that the source's policies show, instead of failing if they hide any
+ * @param targetTable the table that the rows will be written to, if it exists. A source that infers types may go by it
  */
 public record Selection(
         @Nullable String where,
         List<String> key,
         List<String> columns,
         List<String> expressions,
-        boolean allowRowSecurity) {
+        boolean allowRowSecurity,
+        @Nullable TableSchema targetTable) {
     public static final Selection ALL = new Selection(null, List.of());
 
     public Selection(@Nullable String where, List<String> key) {
-        this(where, key, List.of(), List.of(), false);
+        this(where, key, List.of(), List.of(), false, null);
     }
 
     /** This selection, of only some columns and with further expressions. */
     public Selection of(List<String> someColumns, List<String> further) {
-        return new Selection(where, key, someColumns, further, allowRowSecurity);
+        return new Selection(where, key, someColumns, further, allowRowSecurity, targetTable);
     }
 
     public Selection withKey(List<String> other) {
-        return new Selection(where, other, columns, expressions, allowRowSecurity);
+        return new Selection(where, other, columns, expressions, allowRowSecurity, targetTable);
     }
 
     public Selection allowingRowSecurity(boolean allowed) {
-        return new Selection(where, key, columns, expressions, allowed);
+        return new Selection(where, key, columns, expressions, allowed, targetTable);
+    }
+
+    public Selection withTargetTable(@Nullable TableSchema table) {
+        return new Selection(where, key, columns, expressions, allowRowSecurity, table);
     }
 
     /** Whether a column has to be read. With expressions the condition is put to their query, which must have its columns. */

@@ -15,4 +15,11 @@ public interface TargetConnector extends Connector {
      * @param channels the most threads that will use the target at once
      */
     Target open(Endpoint endpoint, Options options, int channels);
+
+    /** Opens the target and closes it again. */
+    @Override
+    default String check(Endpoint endpoint, Options options) {
+        open(endpoint, options, 1).close();
+        return "Opened the target.";
+    }
 }

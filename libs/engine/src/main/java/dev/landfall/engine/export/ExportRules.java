@@ -1,5 +1,6 @@
 package dev.landfall.engine.export;
 
+import dev.landfall.connector.Connector;
 import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
@@ -13,12 +14,13 @@ import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.engine.options.AlertOptions;
 import dev.landfall.engine.options.OptionCatalog;
-import dev.landfall.engine.source.FieldConnector;
 import dev.landfall.transform.Transforms;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Which syncs are exports, and which options those take. */
@@ -74,10 +76,10 @@ public final class ExportRules {
     /** The options with what they imply, once they make sense for an export. */
     public static Options settle(Options options) {
         Endpoint source = EndpointOptions.SOURCE.resolve(options);
-        List<Option<?>> own = Connectors.serving(FieldConnector.class, source)
-                .map(FieldConnector::options)
-                .orElse(List.of());
-        if (own.isEmpty() && Connectors.serving(SourceConnector.class, source).isEmpty()) {
+        Optional<SourceConnector> connector = Connectors.serving(SourceConnector.class, source)
+                .filter(found -> !found.capabilities().has(Feature.OWN_POSITION));
+        List<Option<?>> own = connector.map(Connector::options).orElse(List.of());
+        if (connector.isEmpty()) {
             throw LandfallException.usage("Only a database can be exported to files."
                     + (source.scheme().equals(Endpoint.FILE)
                             ? " To load several files, put their pattern in quotes, so that the shell leaves it alone."

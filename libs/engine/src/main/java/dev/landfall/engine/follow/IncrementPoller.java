@@ -20,15 +20,16 @@ import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.source.Increment;
-import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.source.SplitHints;
 import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.connector.source.SplitReader;
 import dev.landfall.engine.plan.TableSelection;
-import dev.landfall.engine.source.RecordConnector;
 import dev.landfall.engine.source.RecordRules;
 import dev.landfall.formats.option.FormatOptions;
 import java.time.Duration;
@@ -54,7 +55,7 @@ public final class IncrementPoller implements ChangeSource {
             "replace sends a table whole each time it changes. Default: as in a sync.");
 
     private final Options options;
-    private final RecordConnector connector;
+    private final SourceConnector connector;
     private final Endpoint endpoint;
     private final Map<TablePath, Long> sentWhole = new HashMap<>();
     private final Map<TablePath, List<String>> told = new HashMap<>();
@@ -63,7 +64,7 @@ public final class IncrementPoller implements ChangeSource {
     public IncrementPoller(Options typed) {
         this.endpoint = EndpointOptions.SOURCE.resolve(typed);
         this.options = FormatOptions.withModelsTable(typed).with(CursorOptions.FOLLOW, List.of("true"));
-        this.connector = Connectors.serving(RecordConnector.class, endpoint)
+        this.connector = Connectors.serving(SourceConnector.class, endpoint)
                 .orElseThrow(() -> LandfallException.usage("This app cannot read " + endpoint.scheme() + "://."));
     }
 
@@ -87,8 +88,8 @@ public final class IncrementPoller implements ChangeSource {
     public void run(Collector collector, Listener listener) throws InterruptedException {
         sentWhole.clear();
         while (true) {
-            try (RecordSource source = connector.open(endpoint, options)) {
-                source.tellWaits(listener::notice);
+            try (Source source = connector.open(endpoint, options)) {
+                source.reportWaitsTo(listener::notice);
                 poll(source, collector, listener);
             } catch (LandfallException e) {
                 if (Collector.Lost.caused(e) || (!begun && e.kind() == LandfallException.Kind.USAGE)) {
@@ -102,7 +103,7 @@ public final class IncrementPoller implements ChangeSource {
         }
     }
 
-    private void poll(RecordSource source, Collector collector, Listener listener) throws InterruptedException {
+    private void poll(Source source, Collector collector, Listener listener) throws InterruptedException {
         Instant started = Instant.now();
         List<SourceTable> tables = TableSelection.of(options, source, missing -> {});
         List<LandfallException> failures = new ArrayList<>();
@@ -136,14 +137,14 @@ public final class IncrementPoller implements ChangeSource {
         listener.polled(polled, started, failures.isEmpty());
     }
 
-    private List<String> send(RecordSource source, SourceTable table, SourceName from, Collector collector) {
+    private List<String> send(Source source, SourceTable table, SourceName from, Collector collector) {
         String name = JsonMapper.shared().writeValueAsString(List.of(source.identity(), from));
         String before = collector.checkpoint(name).orElse(null);
-        Increment increment = source.next(table, before, null);
-        if (increment.scope() != Increment.Scope.NOTHING) {
+        Scan increment = source.scan(table, Selection.ALL, before);
+        if (increment.scope() != Scan.Scope.NOTHING) {
             SplitPlan splits = increment.split(new SplitHints(1, null, null));
             RecordRules.checkNotEmptying(increment, splits, options, () -> before != null);
-            boolean whole = increment.scope() == Increment.Scope.WHOLE
+            boolean whole = increment.scope() == Scan.Scope.WHOLE
                     && options.get(MODE).orElse(WriteOptions.Mode.REPLACE) == WriteOptions.Mode.REPLACE;
             BatchHeader header = new BatchHeader(
                     from,
@@ -173,14 +174,14 @@ public final class IncrementPoller implements ChangeSource {
         return increment.notes();
     }
 
-    private static long digest(Increment increment, SplitPlan splits) {
+    private static long digest(Scan increment, SplitPlan splits) {
         SeenRows seen = new SeenRows(true);
         each(increment, splits, batch -> seen.add(batch, seen));
         return seen.digest();
     }
 
     /** In order, since the later of two rows with one key holds. */
-    private static void each(Increment increment, SplitPlan splits, Consumer<RowBatch> action) {
+    private static void each(Scan increment, SplitPlan splits, Consumer<RowBatch> action) {
         for (Split split : splits.splits()) {
             try (SplitReader reader = increment.open(split)) {
                 for (RowBatch batch = reader.next(); batch != null; batch = reader.next()) {

@@ -6,7 +6,6 @@ import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.row.RowBatch;
-import dev.landfall.connector.source.CursorScan;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.source.SplitHints;
@@ -81,7 +80,7 @@ final class PollSender {
     }
 
     /** Sends the rows that the last poll did not have, going on with a read that was broken off. */
-    SeenRows sendNew(CursorScan read, @Nullable TableCheckpoint before, TableCheckpoint after) {
+    SeenRows sendNew(Scan read, @Nullable TableCheckpoint before, TableCheckpoint after) {
         TableCheckpoint.Unfinished resumed = before == null ? null : before.unfinished();
         SplitPlan plan = resumed == null ? split(read) : new SplitPlan(resumed.splits(), true, 0);
         // Rows sent before an interruption vouch only for the position that was found then.

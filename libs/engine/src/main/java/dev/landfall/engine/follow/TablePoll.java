@@ -15,7 +15,6 @@ import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Cursor;
-import dev.landfall.connector.source.CursorScan;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceTable;
@@ -80,7 +79,7 @@ final class TablePoll {
         }
         // A purged table has only what is still to be read, and may use its serial numbers again.
         String position = before == null || options.isOn(CursorOptions.PURGE_CHANGES) ? null : before.position();
-        CursorScan read = whole.since(new Cursor(
+        Scan read = whole.since(new Cursor(
                 column,
                 position,
                 position == null ? startFrom : null,

@@ -10,11 +10,13 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.source.Increment;
-import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
+import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.engine.plan.TableSelection;
-import dev.landfall.engine.source.RecordConnector;
 import dev.landfall.engine.source.RecordRules;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.formats.model.ModelDraft;
@@ -30,12 +32,13 @@ public final class InferredModel {
     /** Its YAML. The notices are told what a sync's summary would say. */
     public static String of(Options typed, Consumer<String> notices) {
         Endpoint endpoint = EndpointOptions.SOURCE.resolve(typed);
-        RecordConnector connector = Connectors.serving(RecordConnector.class, endpoint)
+        SourceConnector connector = Connectors.serving(SourceConnector.class, endpoint)
+                .filter(found -> found.capabilities().has(Feature.OWN_POSITION))
                 .orElseThrow(() -> LandfallException.usage(
                         "A model is inferred from files or an API. Save a sample of the source as a file."));
         Options options = Sources.settle(typed);
-        try (RecordSource source = connector.open(endpoint, options)) {
-            source.tellWaits(notices);
+        try (Source source = connector.open(endpoint, options)) {
+            source.reportWaitsTo(notices);
             List<SourceTable> tables = TableSelection.of(options, source);
             if (tables.size() != 1) {
                 throw LandfallException.usage("A model is of one table. Choose with %s among: %s."
@@ -45,7 +48,7 @@ public final class InferredModel {
                                         .map(table -> table.path().toString())
                                         .collect(joining(", "))));
             }
-            Increment sample = source.next(tables.get(0), null, null);
+            Scan sample = source.scan(tables.get(0), Selection.ALL);
             sample.notes().forEach(notices);
             TableSchema schema = sample.schema()
                     .withColumns(sample.schema().columns().stream()

@@ -10,6 +10,7 @@ import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.Parsers;
 import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceConnector;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -87,7 +88,9 @@ public final class FlinkOptions {
             obstacle = "cannot reach this machine's files";
         } else if (source.scheme().equals(Endpoint.JDBC) || options.has(SourceOptions.DRIVER)) {
             obstacle = "do not have this machine's " + SourceOptions.DRIVER;
-        } else if (Connectors.serving(SourceConnector.class, source).isEmpty()) {
+        } else if (Connectors.serving(SourceConnector.class, source)
+                .filter(connector -> connector.capabilities().has(Feature.REMOTE_WORKERS))
+                .isEmpty()) {
             obstacle = "read only databases, and not " + source.scheme() + "://";
         } else {
             return;

@@ -8,8 +8,9 @@ import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.source.Increment;
-import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
+import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SplitHints;
 import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.connector.source.TargetType;
@@ -31,11 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans a table of a source that itself tells what is new. Thread-safe. */
 record IncrementPlanner(
-        Options options,
-        RecordSource source,
-        ManagedTarget target,
-        UnusedRules unusedRules,
-        List<String> statementsAfter) {
+        Options options, Source source, ManagedTarget target, UnusedRules unusedRules, List<String> statementsAfter) {
 
     PlanResult plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
         Ownership table = Ownership.of(target, assignment.target(), record);
@@ -59,15 +56,15 @@ record IncrementPlanner(
         String before = emptied == EmptiedTable.STARTS_OVER ? null : stored;
         // A position remembers which columns have had no values.
         TableSchema existing = before == null ? InferredTypes.typedColumns(target, table) : table.current();
-        Increment increment = source.next(assignment.table(), before, existing);
-        if (increment.scope() == Increment.Scope.NOTHING) {
+        Scan increment = source.scan(assignment.table(), Selection.ALL.withTargetTable(existing), before);
+        if (increment.scope() == Scan.Scope.NOTHING) {
             return new PlanResult.NothingNew(
                     assignment.job(),
                     increment.position(),
                     Stream.concat(emptied.notes().stream(), increment.notes().stream())
                             .toList());
         }
-        Increment inferred = unusedRules.transforms().apply(increment);
+        Scan inferred = unusedRules.transforms().apply(increment);
         return plan(assignment, record, proposals, table, emptied, before, inferred);
     }
 
@@ -78,20 +75,20 @@ record IncrementPlanner(
             Ownership table,
             EmptiedTable emptied,
             @Nullable String before,
-            Increment inferred) {
+            Scan inferred) {
         TableSchema found = RecordRules.keyed(inferred.schema(), options);
         unusedRules.see(found);
         unusedRules.checkStillMasked(table, found);
         TableMapper tableMapper = new TableMapper(options, target, assignment.target(), table);
         TableModel asFound = tableMapper.wanted(found, assignment.job());
         Map<String, TargetType> types = new InferredTypes(options, target, table, asFound).of(found);
-        Increment increment = types.isEmpty() ? inferred : inferred.landingIn(types);
+        Scan increment = types.isEmpty() ? inferred : inferred.withTargetTypes(types);
         TableSchema schema = RecordRules.keyed(increment.schema(), options);
         TableModel wanted = schema.equals(found) ? asFound : tableMapper.wanted(schema, assignment.job());
         List<String> key = WriteChoice.key(options, wanted, table);
         WriteOptions.Mode mode = options.get(WriteOptions.MODE)
                 .orElse(
-                        increment.scope() == Increment.Scope.WHOLE
+                        increment.scope() == Scan.Scope.WHOLE
                                 ? WriteOptions.Mode.REPLACE
                                 : key.isEmpty() ? WriteOptions.Mode.APPEND : WriteOptions.Mode.UPSERT);
         Job job = Jobs.withMode(assignment.job(), mode);
@@ -123,6 +120,7 @@ record IncrementPlanner(
                 .toList();
         return new TablePlan(
                 increment,
+                true,
                 ready.mapping(),
                 loaded,
                 write,
@@ -134,8 +132,8 @@ record IncrementPlanner(
                 notes);
     }
 
-    private static Write write(WriteOptions.Mode mode, Increment increment, List<String> key) {
-        if (mode == WriteOptions.Mode.REPLACE && increment.scope() != Increment.Scope.WHOLE) {
+    private static Write write(WriteOptions.Mode mode, Scan increment, List<String> key) {
+        if (mode == WriteOptions.Mode.REPLACE && increment.scope() != Scan.Scope.WHOLE) {
             throw LandfallException.usage(
                     "Only what is new is read from this source, so it cannot replace a table. Leave out "
                             + WriteOptions.MODE + ".");

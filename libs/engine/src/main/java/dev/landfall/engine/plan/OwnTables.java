@@ -1,18 +1,16 @@
 package dev.landfall.engine.plan;
 
-import dev.landfall.connector.Connectors;
-import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.source.RecordSource;
 import dev.landfall.connector.source.Source;
-import dev.landfall.connector.source.SourceConnector;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.connector.target.TargetCapabilities;
+import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 import java.util.Collection;
 import java.util.HashSet;
@@ -78,13 +76,12 @@ public final class OwnTables {
 
     /** Asked only when names coincide, as it takes another connection. */
     private boolean isOneDatabase(boolean wholeServer) {
-        if (source instanceof RecordSource
+        if (!Sources.can(options, Feature.SQL)
                 || !ManagedTarget.connector(options).capabilities().has(TargetCapabilities.Feature.SQL)) {
             return false;
         }
         if (oneDatabase == null) {
-            Endpoint to = EndpointOptions.TARGET.resolve(options);
-            try (Source target = Connectors.find(SourceConnector.class, to).open(to, 1)) {
+            try (Source target = Sources.openTarget(options.with(SyncOptions.CHANNELS, List.of("1")), null)) {
                 // Where tables have no schema, a target can be any database of its server.
                 oneDatabase = wholeServer
                         ? server(target).equals(server(source))

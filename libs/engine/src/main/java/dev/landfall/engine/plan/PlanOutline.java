@@ -5,7 +5,6 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.source.Cursor;
-import dev.landfall.connector.source.CursorScan;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.ScanState;
 import dev.landfall.connector.source.SplitHints;
@@ -41,7 +40,7 @@ record PlanOutline(
     PlanResult plan(Options options, @Nullable UnfinishedLoad unfinished) {
         Resumption resumption = Resumption.of(options, unfinished, fingerprint, ready.table());
         UnfinishedLoad resumed = resumption.resumed();
-        CursorScan narrowed = cursor == null ? null : rows.since(cursor);
+        Scan narrowed = cursor == null ? null : rows.since(cursor);
         Scan read = narrowed == null ? rows : narrowed;
         String position = narrowed == null ? null : new Position(narrowed.position(), vouched, hadRows).stored();
         if (resumed == null) {
@@ -76,6 +75,7 @@ record PlanOutline(
     private TablePlan plan(Scan read, @Nullable String position, SplitPlan splits, Resumption resumption) {
         return new TablePlan(
                 read,
+                false,
                 ready.mapping(),
                 ready.table(),
                 write,

@@ -53,7 +53,7 @@ record RowOverlap(long found, long possible) {
         }
         try (Source warehouse = Sources.openTarget(options, null)) {
             RecordedJob job = RecordedJob.of(source, assignment.table(), target, current, record);
-            Scan landed = warehouse.read(new SourceTable(current.path(), SourceTable.Kind.TABLE), Selection.ALL);
+            Scan landed = warehouse.scan(new SourceTable(current.path(), SourceTable.Kind.TABLE), Selection.ALL);
             List<String> columns = job.mapping().staged().columns().stream()
                     .filter(column -> isComparable(column, landed.schema()))
                     .map(Column::name)

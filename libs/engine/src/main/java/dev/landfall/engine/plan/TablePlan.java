@@ -2,7 +2,6 @@ package dev.landfall.engine.plan;
 
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.source.Increment;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.source.SplitPlan;
@@ -17,12 +16,14 @@ import java.util.List;
 /**
  * How one table will be loaded.
  *
+ * @param ownPosition whether the source itself has told which rows are new
  * @param fingerprint what must be unchanged for this load to be resumed
  * @param refills whether the table has been emptied, so that it lacks even the rows that were loaded last
  * @param notes sentences for the summary
  */
 public record TablePlan(
         Scan read,
+        boolean ownPosition,
         RowMapping mapping,
         ManagedLoad table,
         Write write,
@@ -43,7 +44,7 @@ public record TablePlan(
 
     /** Whether a resumed load must show its finished splits to be unchanged. Files and replies have their own checks. */
     public boolean checksKeptSplits() {
-        return splits.resumable() && !(read instanceof Increment);
+        return splits.resumable() && !ownPosition;
     }
 
     /** Begins a load, or adopts the one that is resumed. It has no staging table until {@link #stage}. */

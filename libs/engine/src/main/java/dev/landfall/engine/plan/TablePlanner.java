@@ -15,13 +15,14 @@ import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Cursor;
-import dev.landfall.connector.source.RecordSource;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.ScanState;
 import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.target.OnDuplicate;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Job;
 import dev.landfall.ledger.Purpose;
@@ -43,6 +44,7 @@ public final class TablePlanner {
     private final Source source;
     private final ManagedTarget target;
     private final boolean several;
+    private final boolean ownPosition;
     private final UnusedRules unusedRules;
     private final Map<TablePath, Write> writes = new ConcurrentHashMap<>();
 
@@ -52,6 +54,7 @@ public final class TablePlanner {
         this.source = source;
         this.target = target;
         this.several = tables > 1;
+        this.ownPosition = Sources.can(options, Feature.OWN_POSITION);
         this.unusedRules = new UnusedRules(options, source, tables);
         if (several && !options.all(WriteOptions.PRE_SQL).stream().allMatch(WritePlan::namesTable)) {
             // Run by itself it could clear a table that then fails, or that a rerun does not load again.
@@ -73,8 +76,8 @@ public final class TablePlanner {
 
     /** The proposals are told of any statements that the table is held for. */
     public PlanResult plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
-        return source instanceof RecordSource records
-                ? new IncrementPlanner(options, records, target, unusedRules, statementsAfter(true))
+        return ownPosition
+                ? new IncrementPlanner(options, source, target, unusedRules, statementsAfter(true))
                         .plan(assignment, record, proposals)
                 : outline(assignment, record, proposals).plan(options, record.unfinished());
     }

@@ -10,8 +10,8 @@ import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.source.RecordSource;
 import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.engine.source.Sources;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ public final class TableSelection {
     /** Likewise, but such a name is put to the handler. */
     public static List<SourceTable> of(Options options, Source source, Consumer<LandfallException> missing) {
         List<SourceTable> listed = source.tables();
-        if (listed.isEmpty() && source instanceof RecordSource) {
+        if (listed.isEmpty() && Sources.can(options, Feature.OWN_POSITION)) {
             // It is being watched, and nothing has come yet.
             return listed;
         }

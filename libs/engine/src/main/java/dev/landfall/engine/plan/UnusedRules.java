@@ -16,7 +16,9 @@ import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceTable;
+import dev.landfall.engine.source.Sources;
 import dev.landfall.transform.ExcludedColumns;
 import dev.landfall.transform.Transforms;
 import java.util.ArrayList;
@@ -134,7 +136,8 @@ public final class UnusedRules {
                 throw LandfallException.usage(unmatched(CursorOptions.CURSOR, cursor));
             }
         }
-        List<String> warnings = new ArrayList<>(transforms.slips().check(source, tables));
+        List<String> warnings =
+                new ArrayList<>(transforms.slips().check(source, tables, !Sources.can(options, Feature.OWN_POSITION)));
         for (String typed : options.all(MappingOptions.EXCLUDE_COLUMN)) {
             ColumnPattern pattern = ColumnPattern.of(typed);
             if (matches(pattern) || Glob.hasWildcard(pattern.column()) || seen.isEmpty()) {

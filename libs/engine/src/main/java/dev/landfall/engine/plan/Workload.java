@@ -6,9 +6,10 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.source.RecordSource;
 import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceTable;
+import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.ChosenName;
 import dev.landfall.ledger.Job;
@@ -42,14 +43,13 @@ public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> 
         Map<ChosenName, TablePath> chosen = naming.isFixed() ? Map.of() : TableNaming.choose(wishes, recorded);
         String server = source.identity();
         Options recordedOptions = withSlicesZone(options, source);
+        boolean ownPosition = Sources.can(options, Feature.OWN_POSITION);
         List<Assignment> assignments = new ArrayList<>();
         for (int i = 0; i < tables.size(); i++) {
             ChosenName wish = wishes.get(i);
             Job job = Jobs.reading(Jobs.of(wish.source(), server, recordedOptions), tables.get(i));
             assignments.add(new Assignment(
-                    tables.get(i),
-                    chosen.getOrDefault(wish, wish.wish()),
-                    source instanceof RecordSource ? Jobs.ofRecords(job) : job));
+                    tables.get(i), chosen.getOrDefault(wish, wish.wish()), ownPosition ? Jobs.ofRecords(job) : job));
         }
         own.checkNoneIsWritten(assignments);
         source.stamp()

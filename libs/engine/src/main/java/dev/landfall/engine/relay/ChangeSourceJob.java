@@ -12,7 +12,7 @@ import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
-import dev.landfall.connector.source.SourceConnector;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.engine.options.OptionRules;
 import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.transform.Transforms;
@@ -32,11 +32,7 @@ public record ChangeSourceJob(String name, ChangeSource changeSource) {
         Endpoint source = EndpointOptions.SOURCE.resolve(options);
         boolean followsLog = options.isOn(CursorOptions.FOLLOW) && !options.has(CursorOptions.CURSOR);
         return Connectors.serving(ChangeSourceConnector.class, source)
-                .filter(connector -> followsLog || !hasTables(source));
-    }
-
-    private static boolean hasTables(Endpoint source) {
-        return Connectors.serving(SourceConnector.class, source).isPresent();
+                .filter(connector -> followsLog || !connector.capabilities().has(Feature.CHANGE_CAPTURE));
     }
 
     /** The job that the options name, if their source is a change source. Checks them, and connects to nothing. */
@@ -44,12 +40,13 @@ public record ChangeSourceJob(String name, ChangeSource changeSource) {
         return connector(typed).map(connector -> {
             Options options = FormatOptions.withModelsTable(typed);
             Endpoint source = EndpointOptions.SOURCE.resolve(options);
+            boolean captures = connector.capabilities().has(Feature.CHANGE_CAPTURE);
             if (options.isOn(SyncOptions.DRY_RUN)) {
                 throw LandfallException.usage(
                         "A source without end has no plan for %s to show: its tables are known only as its rows come. Leave %s."
                                 .formatted(
                                         SyncOptions.DRY_RUN,
-                                        hasTables(source)
+                                        captures
                                                 ? "out " + CursorOptions.FOLLOW
                                                         + " to see what the first copy would make"
                                                 : "the option out"));
@@ -58,11 +55,11 @@ public record ChangeSourceJob(String name, ChangeSource changeSource) {
                     options,
                     Stream.concat(
                                     connector.options().stream(),
-                                    hasTables(source) ? Stream.of(WriteOptions.ALLOW_EMPTY) : Stream.empty())
+                                    captures ? Stream.of(WriteOptions.ALLOW_EMPTY) : Stream.empty())
                             .toList(),
                     source.scheme() + "://"
                             + (options.isOn(CursorOptions.FOLLOW) ? " with " + CursorOptions.FOLLOW : ""));
-            if (!hasTables(source) && options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
+            if (!captures && options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
                 throw LandfallException.usage("Messages never replace a table. Give %s append, or upsert with %s."
                         .formatted(WriteOptions.MODE, SyncOptions.KEY));
             }

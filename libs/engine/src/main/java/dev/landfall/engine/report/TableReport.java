@@ -4,7 +4,6 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.source.Increment;
 import dev.landfall.connector.target.Write;
 import dev.landfall.engine.plan.Assignment;
 import dev.landfall.engine.plan.TablePlan;
@@ -63,9 +62,7 @@ public record TableReport(
         return new TableReport(
                 assignment.job().source(),
                 assignment.target(),
-                plan.read() instanceof Increment && plan.write() instanceof Write.Changes
-                        ? "upsert"
-                        : mode(plan.write()),
+                plan.ownPosition() && plan.write() instanceof Write.Changes ? "upsert" : mode(plan.write()),
                 RowCounts.NONE,
                 plan.splits().splits().size(),
                 plan.table().ddl(),

@@ -31,7 +31,7 @@ public final class DryRun {
     public static List<TablePreview> preview(Options typed, Consumer<String> notices) {
         Options options = Sources.settle(typed);
         try (SourceAndTarget sourceAndTarget = SourceAndTarget.open(options)) {
-            sourceAndTarget.tellWaits(notices);
+            sourceAndTarget.source().reportWaitsTo(notices);
             Ledger ledger = sourceAndTarget.target().ledger();
             List<Assignment> assignments = Workload.of(
                             options, sourceAndTarget.source(), sourceAndTarget.target(), missing -> {

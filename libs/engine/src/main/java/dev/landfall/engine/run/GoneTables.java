@@ -7,12 +7,13 @@ import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.source.RecordSource;
 import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.TableSelection;
 import dev.landfall.engine.report.GoneTable;
+import dev.landfall.engine.source.Sources;
 import dev.landfall.ledger.Job;
 import dev.landfall.ledger.Monitoring;
 import dev.landfall.ledger.TableMark;
@@ -36,7 +37,7 @@ record GoneTables(Options options, Source source, Monitoring ledger) {
      */
     List<GoneTable> mark(Set<TablePath> assigned) {
         // A query is no table, and files come and go.
-        if (source instanceof RecordSource || options.has(SourceOptions.QUERY)) {
+        if (Sources.can(options, Feature.OWN_POSITION) || options.has(SourceOptions.QUERY)) {
             return List.of();
         }
         Map<TablePath, Job> others = new TreeMap<>(ledger.owners());

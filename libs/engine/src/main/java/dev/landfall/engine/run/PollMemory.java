@@ -7,7 +7,7 @@ import dev.landfall.connector.name.Digest;
 import dev.landfall.connector.row.Packed;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
-import dev.landfall.connector.source.Increment;
+import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.connector.source.SplitReader;
@@ -53,7 +53,7 @@ final class PollMemory {
     /** A split that shares a stream with others can be read only once. */
     private static boolean isSmall(TablePlan plan) {
         SplitPlan splits = plan.splits();
-        return !(plan.read() instanceof Increment increment && increment.scope() == Increment.Scope.ADDED)
+        return !(plan.ownPosition() && plan.read().scope() == Scan.Scope.ADDED)
                 && splits.isSmall()
                 && (splits.resumable() || splits.splits().size() == 1);
     }

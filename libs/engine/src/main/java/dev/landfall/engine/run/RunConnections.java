@@ -5,7 +5,8 @@ import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
+import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.Run;
@@ -38,7 +39,7 @@ final class RunConnections {
             }
             server = identity;
             // Files and APIs are first asked while the tables are chosen.
-            reached |= !(open.source() instanceof RecordSource);
+            reached |= !Sources.can(options, Feature.OWN_POSITION);
         }
         return open;
     }

@@ -2,11 +2,9 @@ package dev.landfall.engine.run;
 
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.source.RecordSource;
 import dev.landfall.connector.source.Source;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
-import java.util.function.Consumer;
 
 /** A job's source and target, open. */
 public record SourceAndTarget(Source source, ManagedTarget target) implements AutoCloseable {
@@ -27,12 +25,6 @@ public record SourceAndTarget(Source source, ManagedTarget target) implements Au
     public void close() {
         try (target) {
             source.close();
-        }
-    }
-
-    void tellWaits(Consumer<String> notices) {
-        if (source instanceof RecordSource records) {
-            records.tellWaits(notices);
         }
     }
 }

@@ -9,7 +9,7 @@ import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.source.RecordSource;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.util.Channels;
 import dev.landfall.connector.util.RateLimit;
 import dev.landfall.connector.util.Retry;
@@ -116,9 +116,9 @@ public final class SyncRun implements AutoCloseable {
         planner = null;
         try {
             SourceAndTarget ends = runConnections.ends();
-            ends.tellWaits(notices);
+            ends.source().reportWaitsTo(notices);
             // Files and replies are parsed here, which takes cores.
-            concurrency = ends.source() instanceof RecordSource
+            concurrency = Sources.can(options, Feature.OWN_POSITION)
                     ? new Concurrency(channels(), channels())
                     : Concurrency.forDatabase(options, runConnections.wasCut());
             if (fresh) {

@@ -12,7 +12,6 @@ import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.source.CursorScan;
 import dev.landfall.connector.target.CommitResult;
 import dev.landfall.connector.target.Write;
 import dev.landfall.engine.plan.Assignment;
@@ -268,9 +267,9 @@ final class TableRun {
         if (options.isOn(CursorOptions.PURGE_CHANGES)
                 && !tried
                 && planned != null
-                && planned.read() instanceof CursorScan changes) {
+                && planned.purpose().position() != null) {
             try {
-                notes.add("Purged " + Plurals.counted(changes.purge(), "change") + " from the source.");
+                notes.add("Purged " + Plurals.counted(planned.read().purge(), "change") + " from the source.");
             } catch (LandfallException e) {
                 state.overrule(new LandfallException(
                         e.kind() == LandfallException.Kind.USAGE ? e.kind() : LandfallException.Kind.FAILED,

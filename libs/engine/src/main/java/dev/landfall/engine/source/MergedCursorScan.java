@@ -3,7 +3,7 @@ package dev.landfall.engine.source;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Cursor;
-import dev.landfall.connector.source.CursorScan;
+import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.ScanState;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.source.SplitHints;
@@ -21,18 +21,18 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What is new in each part of a merged table. Its position is a JSON object of theirs, by their labels. */
-record MergedCursorScan(MergedScan read, Map<String, CursorScan> parts, boolean ordered) implements CursorScan {
+record MergedCursorScan(MergedScan read, Map<String, Scan> parts, boolean ordered) implements Scan {
     static final String IN_TURN = "in turn";
 
     /** A part that has no position yet is read from the start. */
-    static CursorScan of(List<Part> whole, TableSchema schema, List<String> notes, Cursor cursor) {
+    static Scan of(List<Part> whole, TableSchema schema, List<String> notes, Cursor cursor) {
         String stored = cursor.position();
         JsonNode positions = JsonMapper.shared().readTree(stored == null || !stored.startsWith("{") ? "{}" : stored);
-        Map<String, CursorScan> parts = new LinkedHashMap<>();
+        Map<String, Scan> parts = new LinkedHashMap<>();
         List<Part> narrowed = new ArrayList<>();
         for (Part part : whole) {
             JsonNode position = positions.get(part.label());
-            CursorScan since = part.call(read -> read.since(new Cursor(
+            Scan since = part.call(read -> read.since(new Cursor(
                     read.schema().resolve(cursor.column(), "--cursor").name(),
                     position == null ? null : position.asString(),
                     cursor.startFrom(),
@@ -69,7 +69,7 @@ record MergedCursorScan(MergedScan read, Map<String, CursorScan> parts, boolean 
     }
 
     @Override
-    public CursorScan since(Cursor cursor) {
+    public Scan since(Cursor cursor) {
         throw new IllegalStateException(schema().path() + " is read by a cursor already");
     }
 

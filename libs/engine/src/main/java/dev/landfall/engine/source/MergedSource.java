@@ -163,7 +163,7 @@ final class MergedSource implements Source {
     }
 
     @Override
-    public Scan read(SourceTable table, Selection selection) {
+    public Scan scan(SourceTable table, Selection selection, @Nullable String position) {
         List<Member> members = groups().get(table.path());
         if (members == null) {
             throw LandfallException.usage("The source has no table " + table.path() + ".");
@@ -171,7 +171,7 @@ final class MergedSource implements Source {
         Predicate<TablePath> apart =
                 descendant -> !table.readsDescendants() || table.apart().contains(descendant);
         if (shards.size() == 1 && members.get(0).rule() == null) {
-            return shards.get(0).source().read(members.get(0).table().without(apart), selection);
+            return shards.get(0).source().scan(members.get(0).table().without(apart), selection);
         }
         List<Part> parts = members.stream()
                 .sorted(Comparator.comparing(Member::label))
@@ -181,7 +181,7 @@ final class MergedSource implements Source {
                                 member.label(),
                                 () -> member.shard()
                                         .source()
-                                        .read(member.table().without(apart), selection))))
+                                        .scan(member.table().without(apart), selection))))
                 .toList();
         List<String> notes = shards.stream()
                 .filter(shard ->

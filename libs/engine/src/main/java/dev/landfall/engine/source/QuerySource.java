@@ -9,6 +9,7 @@ import dev.landfall.connector.source.SourceTable;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A source whose only table is a query's result. */
 record QuerySource(Source source, TablePath path, String select) implements Source {
@@ -28,7 +29,7 @@ record QuerySource(Source source, TablePath path, String select) implements Sour
     }
 
     @Override
-    public Scan read(SourceTable table, Selection selection) {
+    public Scan scan(SourceTable table, Selection selection, @Nullable String position) {
         return source.query(path, select, selection);
     }
 

@@ -2,7 +2,6 @@ package dev.landfall.engine.source;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.connector.Connector;
 import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
@@ -16,13 +15,15 @@ import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.connector.source.SqlZone;
 import dev.landfall.engine.options.FlinkOptions;
 import dev.landfall.engine.options.OptionRules;
 import dev.landfall.transform.Transforms;
-import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,35 +40,27 @@ public final class Sources {
             return OptionRules.settle(options);
         }
         FlinkOptions.check(options);
-        Endpoint source = EndpointOptions.SOURCE.resolve(options);
-        Connector connector =
-                Connectors.find(List.of(RecordConnector.class, FieldConnector.class, SourceConnector.class), source);
-        if (connector instanceof RecordConnector records) {
-            return RecordRules.settle(options, records, source);
-        }
-        return connector instanceof FieldConnector fields
-                ? fields.settle(options, source)
-                : OptionRules.settle(options);
+        return SourceRules.settle(options, SourceConnector.of(options), EndpointOptions.SOURCE.resolve(options));
     }
 
+    /** Whether the source that the options name declares a feature. */
+    public static boolean can(Options options, Feature feature) {
+        return SourceConnector.of(options).capabilities().has(feature);
+    }
+
+    /** Opens the source that the options name. Its shards, merges and queries appear as the tables of one source. */
     public static Source open(Options options) {
-        Endpoint source = EndpointOptions.SOURCE.resolve(options);
-        return Connectors.serving(RecordConnector.class, source)
-                .<Source>map(connector -> connector.open(source, options))
-                .or(() -> Connectors.serving(FieldConnector.class, source).map(connector -> connector.open(options)))
-                .orElseGet(() -> open(options, queriedTable(options)));
+        return open(options, queriedTable(options));
     }
 
     private static Source open(Options options, Optional<TablePath> queried) {
         List<MergeRule> rules =
                 options.all(SourceOptions.MERGE).stream().map(MergeRule::parse).toList();
-        List<Path> drivers =
-                options.all(SourceOptions.DRIVER).stream().map(Path::of).toList();
         List<Endpoint> endpoints = endpoints(options);
         List<Source> opened = new ArrayList<>();
         try {
             for (Endpoint endpoint : endpoints) {
-                opened.add(connectAny(endpoint, opened.size(), options, drivers));
+                opened.add(connectAny(endpoint, opened.size(), options));
             }
             if (queried.isPresent() && options.has(SourceOptions.UNION)) {
                 return UnionSource.of(opened, queried.get(), options);
@@ -86,8 +79,13 @@ public final class Sources {
     /** Opens a job's target as a source, which evaluates conditions in that zone or else in UTC. */
     public static Source openTarget(Options options, @Nullable SqlZone zone) {
         Endpoint target = EndpointOptions.TARGET.resolve(options);
-        return Connectors.find(SourceConnector.class, target)
-                .open(target, SyncOptions.channels(options), List.of(), requireNonNullElse(zone, SqlZone.UTC));
+        ZoneId named = requireNonNullElse(zone == null ? null : zone.named(), ZoneOffset.UTC);
+        Options reading = Options.NONE
+                .with(SyncOptions.CHANNELS, List.of(String.valueOf(SyncOptions.channels(options))))
+                .with(
+                        zone != null && zone.local() ? MappingOptions.LOCAL_ZONE : JobOptions.ZONE,
+                        List.of(named.getId()));
+        return Connectors.find(SourceConnector.class, target).open(target, reading);
     }
 
     /** Whether a job's table is made by a query or a merge, and so is not among those that its source lists. */
@@ -122,9 +120,9 @@ public final class Sources {
     }
 
     /** The ledger knows a once key by the server that was read, so another server would load those rows again. */
-    private static Source connectAny(Endpoint endpoint, int place, Options options, List<Path> drivers) {
+    private static Source connectAny(Endpoint endpoint, int place, Options options) {
         try {
-            return connect(endpoint, options, drivers, place > 0);
+            return connect(endpoint, options, place > 0);
         } catch (LandfallException first) {
             for (String fallback :
                     options.has(SyncOptions.ONCE) ? List.<String>of() : options.all(SourceOptions.FALLBACK)) {
@@ -132,7 +130,7 @@ public final class Sources {
                     Options other = options.with(SourceOptions.SHARD, List.of())
                             .with(EndpointOptions.SOURCE.url(), List.of(fallback.substring(fallback.indexOf(' ') + 1)));
                     try {
-                        return connect(endpoints(other).get(0), options, drivers, place > 0);
+                        return connect(endpoints(other).get(0), options, place > 0);
                     } catch (LandfallException next) {
                         first.addSuppressed(next);
                     }
@@ -142,10 +140,9 @@ public final class Sources {
         }
     }
 
-    private static Source connect(Endpoint endpoint, Options options, List<Path> drivers, boolean further) {
+    private static Source connect(Endpoint endpoint, Options options, boolean further) {
         try {
-            return Connectors.find(SourceConnector.class, endpoint)
-                    .open(endpoint, SyncOptions.mostChannels(options), drivers, JobOptions.sqlZone(options));
+            return Connectors.find(SourceConnector.class, endpoint).open(endpoint, options);
         } catch (LandfallException e) {
             throw further
                     ? new LandfallException(

@@ -14,7 +14,6 @@ import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.connector.schema.Widening;
 import dev.landfall.connector.source.Cursor;
-import dev.landfall.connector.source.CursorScan;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.ScanState;
 import dev.landfall.connector.source.Split;
@@ -67,7 +66,7 @@ final class UnionScan implements Scan {
     }
 
     @Override
-    public CursorScan since(Cursor cursor) {
+    public Scan since(Cursor cursor) {
         throw LandfallException.usage(SourceOptions.UNION + " cannot go with " + CursorOptions.CURSOR + ".");
     }
 

@@ -16,6 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A source whose only table has the rows of several queries, whose columns are matched by position. */
 record UnionSource(List<Source> databases, TablePath path, List<Query> queries) implements Source {
@@ -61,7 +62,7 @@ record UnionSource(List<Source> databases, TablePath path, List<Query> queries) 
     }
 
     @Override
-    public Scan read(SourceTable table, Selection selection) {
+    public Scan scan(SourceTable table, Selection selection, @Nullable String position) {
         return new UnionScan(queries.stream()
                 .map(query -> databases.get(query.database()).query(path, query.select(), selection))
                 .toList());

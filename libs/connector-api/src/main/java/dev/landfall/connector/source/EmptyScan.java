@@ -2,19 +2,12 @@ package dev.landfall.connector.source;
 
 import dev.landfall.connector.schema.TableSchema;
 import java.util.List;
-import java.util.Map;
 
-/** What a source gives when nothing is new. */
-record NoIncrement(TableSchema schema, String position, List<String> notes) implements Increment {
-
+/** The scan of a source that has found nothing new. */
+record EmptyScan(TableSchema schema, String position, List<String> notes) implements Scan {
     @Override
     public Scope scope() {
         return Scope.NOTHING;
-    }
-
-    @Override
-    public Increment landingIn(Map<String, TargetType> types) {
-        return this;
     }
 
     @Override
