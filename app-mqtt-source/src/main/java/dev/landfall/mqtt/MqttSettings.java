@@ -53,7 +53,7 @@ record MqttSettings(MqttAddress address, List<TopicFilter> filters, Options opti
     }
 
     int qos() {
-        return options.get(MqttOptions.QOS).orElse(1);
+        return options.value(MqttOptions.QOS);
     }
 
     int payloadLimit() {

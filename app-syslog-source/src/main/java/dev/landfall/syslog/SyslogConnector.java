@@ -20,11 +20,7 @@ public final class SyslogConnector implements ChangeSourceConnector {
 
     @Override
     public List<Option<?>> options() {
-        return Stream.of(
-                        MessageOptions.TLS,
-                        List.<Option<?>>of(MessageOptions.MAX_MESSAGE_SIZE),
-                        SyslogOptions.ALL,
-                        MessageRows.OPTIONS)
+        return Stream.of(MessageOptions.TLS, SyslogOptions.ALL, MessageRows.OPTIONS)
                 .flatMap(List::stream)
                 .toList();
     }

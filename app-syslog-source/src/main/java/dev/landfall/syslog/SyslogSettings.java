@@ -1,7 +1,5 @@
 package dev.landfall.syslog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.connection.Home;
 import dev.landfall.connector.error.LandfallException;
@@ -28,7 +26,6 @@ import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -47,9 +44,6 @@ record SyslogSettings(String scheme, String host, int port, TcpReceiver.@Nullabl
     static final String ORIGIN = "syslog";
 
     private static final Pattern URL = Pattern.compile("[^/]+//([\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?/?");
-    private static final int CONNECTIONS = 1000;
-    private static final int SPOOL_BYTES = 1000 << 20;
-    private static final int MESSAGE_BYTES = 128 * 1024;
 
     static SyslogSettings of(Endpoint endpoint, Options options) {
         String scheme = endpoint.scheme();
@@ -73,8 +67,8 @@ record SyslogSettings(String scheme, String host, int port, TcpReceiver.@Nullabl
             }
         }
         TcpReceiver.Settings stream = new TcpReceiver.Settings(
-                options.get(SyslogOptions.MAX_CONNECTIONS).orElse(CONNECTIONS),
-                options.get(MessageOptions.MAX_MESSAGE_SIZE).orElse(MESSAGE_BYTES),
+                options.value(SyslogOptions.MAX_CONNECTIONS),
+                options.value(SyslogOptions.MAX_MESSAGE_SIZE),
                 secure ? Tls.context(options) : null,
                 options.has(MessageOptions.TLS_CA));
         SyslogSettings settings =
@@ -99,11 +93,11 @@ record SyslogSettings(String scheme, String host, int port, TcpReceiver.@Nullabl
     }
 
     Charset charset() {
-        return options.get(FormatOptions.ENCODING).orElse(UTF_8);
+        return options.value(FormatOptions.ENCODING);
     }
 
     ZoneId zone() {
-        return options.get(SyslogOptions.SENDER_ZONE).orElse(ZoneOffset.UTC);
+        return options.value(SyslogOptions.SENDER_ZONE);
     }
 
     SourceName table() {
@@ -119,7 +113,7 @@ record SyslogSettings(String scheme, String host, int port, TcpReceiver.@Nullabl
     }
 
     long spoolBytes() {
-        return options.get(SyslogOptions.MAX_SPOOL).orElse(SPOOL_BYTES);
+        return options.value(SyslogOptions.MAX_SPOOL);
     }
 
     /** It belongs to the address, so that a command which has been put right still finds its messages. */

@@ -56,7 +56,9 @@ public final class Client implements AutoCloseable {
         this.options = options;
         following = options.isOn(CursorOptions.FOLLOW);
         retry = SyncOptions.retry(options);
-        longestWait = options.get(ApiOptions.MAX_WAIT).orElse(following ? Duration.ofDays(1) : Duration.ofMinutes(15));
+        longestWait = following && !options.has(ApiOptions.MAX_WAIT)
+                ? Duration.ofDays(1)
+                : options.value(ApiOptions.MAX_WAIT);
     }
 
     /** One with the same connections and token, which can be closed by itself. */

@@ -33,7 +33,7 @@ final class HttpTransport {
     private volatile CompletableFuture<?> awaited = new CompletableFuture<Void>();
 
     HttpTransport(Options options) {
-        patience = options.get(ApiOptions.REQUEST_TIMEOUT).orElse(Duration.ofSeconds(60));
+        patience = options.value(ApiOptions.REQUEST_TIMEOUT);
         if (patience.isZero()) {
             throw LandfallException.usage(ApiOptions.REQUEST_TIMEOUT + " must be more than 0.");
         }

@@ -56,7 +56,7 @@ final class Login {
         } else if (auth == Auth.API_KEY && options.has(ApiOptions.API_KEY_PARAM)) {
             keys = Address.with(keys, options.get(ApiOptions.API_KEY_PARAM).orElseThrow(), secret);
         } else if (auth == Auth.API_KEY) {
-            String name = options.get(ApiOptions.API_KEY_HEADER).orElse("X-API-Key");
+            String name = options.value(ApiOptions.API_KEY_HEADER);
             headers.put(name, Headers.checked(name, secret.strip()));
         }
         this.parameters = home.withParameters(keys).parameters();

@@ -45,7 +45,7 @@ public final class Pull {
         this.reader = reader;
         this.options = options;
         this.pager = Pager.of(request, options);
-        String name = options.get(ApiOptions.LIMIT_PARAM).orElse("limit");
+        String name = options.value(ApiOptions.LIMIT_PARAM);
         Optional<Integer> typed =
                 request.parameter(name).filter(text -> text.matches("\\d{1,9}")).map(Integer::valueOf);
         this.limit = options.get(ApiOptions.PAGE_SIZE)
@@ -148,7 +148,7 @@ public final class Pull {
     }
 
     private void take(Request request, Page page, Consumer<Page> taker) {
-        int most = options.get(ApiOptions.MAX_PAGES).orElse(100_000);
+        int most = options.value(ApiOptions.MAX_PAGES);
         if (++pages > most && page.records() > 0) {
             throw failure("goes on after %s pages. Raise %s or %s."
                     .formatted(most, ApiOptions.PAGE_SIZE, ApiOptions.MAX_PAGES));

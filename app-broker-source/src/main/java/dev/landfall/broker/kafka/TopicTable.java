@@ -74,7 +74,7 @@ final class TopicTable {
         this.plain = new MessageRows(options, table, origin, RecordMetadata.COLUMNS, last.shape());
         this.limit = OversizedBody.limit(options);
         this.declared = MessageRows.isDeclared(options);
-        this.utf8 = options.get(FormatOptions.ENCODING).orElse(UTF_8).equals(UTF_8);
+        this.utf8 = options.value(FormatOptions.ENCODING).equals(UTF_8);
     }
 
     private static String name(SourceName table) {

@@ -1,6 +1,5 @@
 package dev.landfall.files.fields;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
@@ -52,7 +51,7 @@ final class TextFile implements AutoCloseable {
     TextFile(Path file, Options options) {
         this.file = file;
         this.options = options;
-        this.charset = options.get(FormatOptions.ENCODING).orElse(UTF_8);
+        this.charset = options.value(FormatOptions.ENCODING);
         try {
             this.bytes = unpacked(new BufferedInputStream(Files.newInputStream(file)));
         } catch (IOException e) {
@@ -118,7 +117,7 @@ final class TextFile implements AutoCloseable {
         }
         boolean trims = options.isOn(FieldOptions.TRIM_FIELDS);
         String separator = options.get(FormatOptions.SEPARATOR).orElse(",");
-        return CsvRow.parser(separator, options.get(FormatOptions.QUOTE).orElse('"'))
+        return CsvRow.parser(separator, options.value(FormatOptions.QUOTE))
                 .trimWhitespacesAroundQuotes(trims && !separator.isBlank())
                 .build(
                         CsvRecordHandler.of(handler -> handler.fieldModifier(trims ? TRIMMING : FieldModifiers.NOP)),

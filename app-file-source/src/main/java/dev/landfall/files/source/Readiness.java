@@ -30,7 +30,8 @@ final class Readiness {
     Readiness(Store store, Options options) {
         this.store = store;
         this.marker = options.get(FileOptions.DONE_MARKER).orElse(null);
-        this.settle = options.get(FileOptions.SETTLE).orElse(marker == null ? Duration.ofSeconds(3) : Duration.ZERO);
+        this.settle =
+                marker == null || options.has(FileOptions.SETTLE) ? options.value(FileOptions.SETTLE) : Duration.ZERO;
         if (marker != null && marker.replaceAll("\\{(file|name|date)}", "").matches(".*[{}/*?].*")) {
             throw LandfallException.usage(
                     FileOptions.DONE_MARKER + " is a file's name, which may have {file}, {name} or {date} in it.");

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * draft is locked while it is written, so one that is not has been left by a process that died.
  */
 public final class OversizedBody implements AutoCloseable {
-    private static final int USUAL_LIMIT = 16 << 20;
 
     /** Starts the names of this process's drafts. Merely trying the lock of one would release it. */
     private static final String OWN = "." + UUID.randomUUID() + "-";
@@ -38,7 +37,7 @@ public final class OversizedBody implements AutoCloseable {
 
     /** The most bytes that a broker's message may have. */
     public static int limit(Options options) {
-        return options.get(MessageOptions.MAX_MESSAGE_SIZE).orElse(USUAL_LIMIT);
+        return options.value(MessageOptions.MAX_MESSAGE_SIZE);
     }
 
     private static Path folder() {

@@ -21,16 +21,14 @@ import tools.jackson.databind.util.RawValue;
 
 /** {@code landfall rejects list}. */
 public final class ListRejectsCommand implements Command {
-    private static final int DEFAULT_LIMIT = 100;
+
     private static final int SHOWN_CHARACTERS = 400;
 
     private static final Option<Boolean> ALL =
             Option.flag("all", "Show those too that were replayed, or that a later load made obsolete.");
     private static final Option<Integer> LIMIT = Option.one(
-            "limit",
-            "N",
-            Parsers.between(1, 999_999_999),
-            "The most rejects to show. Default: " + DEFAULT_LIMIT + ", or all with --json.");
+                    "limit", "N", Parsers.between(1, 999_999_999), "The most rejects to show.")
+            .withDefault("100", ", or all with --json");
 
     @Override
     public String name() {
@@ -50,7 +48,7 @@ public final class ListRejectsCommand implements Command {
     @Override
     public int run(Options options, Terminal terminal) {
         boolean json = options.isOn(SyncOptions.JSON);
-        long limit = options.get(LIMIT).map(Long::valueOf).orElse(json ? Long.MAX_VALUE : DEFAULT_LIMIT);
+        long limit = json && !options.has(LIMIT) ? Long.MAX_VALUE : options.value(LIMIT);
         return Targets.withLedger(options, ledger -> {
             List<TablePath> targets = LedgerTables.select(ledger, options).stream()
                     .map(TableStatus::target)

@@ -29,10 +29,11 @@ public final class StatusCommand implements Command {
             "With --check: a table not synced for this long, such as 26h, is stale. Default: no limit.");
 
     private static final Option<Integer> MAX_REJECTS = Option.one(
-            "max-rejects",
-            "N",
-            Parsers.between(0, 999_999_999),
-            "With --check: how many rows of a table may be missing as rejects that its job had no limit on. Default: 0.");
+                    "max-rejects",
+                    "N",
+                    Parsers.between(0, 999_999_999),
+                    "With --check: how many rows of a table may be missing as rejects that its job had no limit on.")
+            .withDefault("0");
 
     @Override
     public String name() {
@@ -61,11 +62,8 @@ public final class StatusCommand implements Command {
 
     private static StatusText look(ManagedTarget target, Options options) {
         List<TableStatus> known = target.ledger().status();
-        Health health = new Health(
-                target,
-                new Health.Limits(
-                        options.get(MAX_AGE).orElse(null),
-                        options.get(MAX_REJECTS).orElse(0)));
+        Health health =
+                new Health(target, new Health.Limits(options.get(MAX_AGE).orElse(null), options.value(MAX_REJECTS)));
         List<StatusText.Table> tables = new ArrayList<>();
         List<Health.Problem> problems = new ArrayList<>();
         for (TableStatus table : known.isEmpty() ? known : LedgerTables.select(known, options)) {

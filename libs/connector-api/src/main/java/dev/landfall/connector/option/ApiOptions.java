@@ -43,13 +43,15 @@ public final class ApiOptions {
     public static final Option<Method> METHOD = Option.one(
             "method", "METHOD", Parsers.choice(Method.class), "An API's GET or POST. Default: POST if it has a body.");
 
-    /** The parsers of what may hold a secret take any text, since a parser's refusal is shown with the value. */
-    public static final Option<String> BODY = Option.text("body", "TEXT", "The request's body: JSON, XML or a form.");
+    public static final Option<String> BODY = Option.text("body", "BODY", "The request's body: JSON, XML or a form.")
+            .withSecrets(ApiOptions::secretFields);
 
     public static final Option<String> BODY_FILE =
             Option.text("body-file", "FILE", "A file that holds the request's body.");
-    public static final Option<String> HEADER =
-            Option.many("header", "NAME:VALUE", Parsers::text, "A header of each request; repeatable.");
+    public static final Option<String> HEADER = Option.many(
+                    "header", "NAME:VALUE", Parsers::text, "A header of each request; repeatable.")
+            .withSecrets(ApiOptions::secretHeader)
+            .basic();
     public static final Option<String> HEADER_ENV = Option.many(
             "header-env",
             "NAME=VARIABLE",
@@ -59,33 +61,39 @@ public final class ApiOptions {
             Option.many("header-file", "NAME=FILE", Parsers::text, "A header whose value a file holds; repeatable.");
 
     public static final Option<Auth> AUTH = Option.one(
-            "auth",
-            "KIND",
-            Parsers.choice(Auth.class),
-            "How an API gets the source's password: basic, bearer, api-key or oauth2. Default: basic with a user, else bearer.");
-    public static final Option<String> API_KEY_HEADER =
-            Option.text("api-key-header", "NAME", "Send the source's password in this header. Default: X-API-Key.");
+                    "auth",
+                    "KIND",
+                    Parsers.choice(Auth.class),
+                    "How an API gets the source's password: basic, bearer, api-key or oauth2. Default: basic with a user, else bearer.")
+            .basic();
+    public static final Option<String> API_KEY_HEADER = Option.text(
+                    "api-key-header", "NAME", "Send the source's password in this header.")
+            .withDefault("X-API-Key");
     public static final Option<String> API_KEY_PARAM =
             Option.text("api-key-param", "NAME", "Send the source's password in this parameter of the query.");
     public static final Option<String> TOKEN_URL = Option.text(
-            "token-url",
-            "URL",
-            "Where OAuth2 gives tokens. The source's user and password are the client's id and secret.");
+                    "token-url",
+                    "URL",
+                    "Where OAuth2 gives tokens. The source's user and password are the client's id and secret.")
+            .withSecrets(ApiOptions::secretUrl);
     public static final Option<String> TOKEN_PARAM = Option.many(
-            "token-param",
-            "NAME=VALUE",
-            Parsers::text,
-            "What else a token is asked with, such as scope=read; repeatable.");
+                    "token-param",
+                    "NAME=VALUE",
+                    Parsers::text,
+                    "What else a token is asked with, such as scope=read; repeatable.")
+            .withSecrets(ApiOptions::secretFields);
 
     public static final Option<Paging> PAGING = Option.one(
-            "paging",
-            "KIND",
-            Parsers.choice(Paging.class),
-            "How an API's pages follow one another: link, next-url, cursor, page, offset or none. Default: link.");
+                    "paging",
+                    "KIND",
+                    Parsers.choice(Paging.class),
+                    "How an API's pages follow one another: link, next-url, cursor, page, offset or none. Default: link.")
+            .basic();
     public static final Option<String> PAGE_PARAM =
             Option.text("page-param", "NAME", "The parameter that says which page. Default: page, offset or cursor.");
-    public static final Option<String> LIMIT_PARAM =
-            Option.text("limit-param", "NAME", "The parameter that says how many records a page has. Default: limit.");
+    public static final Option<String> LIMIT_PARAM = Option.text(
+                    "limit-param", "NAME", "The parameter that says how many records a page has.")
+            .withDefault("limit");
     public static final Option<Integer> PAGE_SIZE = Option.one(
             "page-size",
             "N",
@@ -112,7 +120,8 @@ public final class ApiOptions {
     public static final Option<String> MORE_PATH = Option.text(
             "more-path", "PATH", "Where a reply says whether there are more pages, or none. Default: by its name.");
     public static final Option<Integer> MAX_PAGES = Option.one(
-            "max-pages", "N", Parsers.between(1, 999_999_999), "Fail a pull that has more pages. Default: 100000.");
+                    "max-pages", "N", Parsers.between(1, 999_999_999), "Fail a pull that has more pages.")
+            .withDefault("100000");
     public static final Option<Boolean> NO_RECHECK = Option.flag(
             "no-recheck", "Read numbered pages only once. A deletion during the pull may then hide another record.");
     public static final Option<String> SUCCESS = Option.text(
@@ -121,9 +130,10 @@ public final class ApiOptions {
             "What every good reply has, such as $.code=0. Default: none of the usual signs of an error.");
 
     public static final Option<String> CURSOR_PARAM = Option.text(
-            "cursor-param",
-            "NAME[=TEXT]",
-            "The parameter that tells an API where the cursor stands; TEXT has {cursor} in it. Needs --cursor and --key.");
+                    "cursor-param",
+                    "NAME[=TEXT]",
+                    "The parameter that tells an API where the cursor stands; TEXT has {cursor} in it. Needs --cursor and --key.")
+            .basic();
     public static final Option<String> CURSOR_START = Option.text(
             "cursor-start", "VALUE", "Where an API's cursor stands before the first pull. Default: it is not sent.");
     public static final Option<String> CURSOR_FORMAT = Option.text(
@@ -132,15 +142,17 @@ public final class ApiOptions {
             "How a time is sent: epoch, epoch-ms, or a pattern. Default: as the records have it.");
 
     public static final Option<Duration> REQUEST_TIMEOUT = Option.one(
-            "request-timeout",
-            "TIME",
-            Parsers::duration,
-            "How long an API may send nothing before it is asked again. Default: 60s.");
+                    "request-timeout",
+                    "TIME",
+                    Parsers::duration,
+                    "How long an API may send nothing before it is asked again.")
+            .withDefault("60s");
     public static final Option<Duration> MAX_WAIT = Option.one(
-            "max-wait",
-            "TIME",
-            Parsers::duration,
-            "The longest Retry-After that a run which must end waits for. Default: 15m.");
+                    "max-wait",
+                    "TIME",
+                    Parsers::duration,
+                    "The longest Retry-After that a run which must end waits for.")
+            .withDefault("15m");
 
     public static final List<Option<?>> ALL = List.of(
             METHOD,
@@ -178,32 +190,34 @@ public final class ApiOptions {
 
     private ApiOptions() {}
 
-    /** The secrets that were typed into a value of an option, as far as their names tell. */
-    public static List<String> secretsIn(String option, String value) {
-        if (option.equals(HEADER.name())) {
-            String[] parts = value.split("[:=]", 2);
-            return parts.length < 2 || HttpUrl.isSecret(parts[0])
-                    ? List.of(parts[parts.length - 1].strip())
-                    : List.of();
-        }
-        if (option.equals(TOKEN_URL.name())) {
-            return HttpUrl.is(value)
-                            && Endpoint.parse(Endpoint.Role.SOURCE, value).hasSecret()
-                    ? List.of(value)
-                    : List.of();
-        }
+    private static List<String> secretHeader(String header) {
+        String[] parts = header.split("[:=]", 2);
+        return parts.length < 2 || HttpUrl.isSecret(parts[0]) ? List.of(parts[parts.length - 1].strip()) : List.of();
+    }
+
+    private static List<String> secretUrl(String url) {
+        return HttpUrl.is(url) && Endpoint.parse(Endpoint.Role.SOURCE, url).hasSecret() ? List.of(url) : List.of();
+    }
+
+    /** The values in a body or a parameter whose names say that they are secrets. */
+    private static List<String> secretFields(String text) {
         List<String> secrets = new ArrayList<>();
-        if (option.equals(BODY.name()) || option.equals(TOKEN_PARAM.name())) {
-            for (Matcher field = FIELD.matcher(value); field.find(); ) {
-                int name = field.group(1) != null ? 1 : field.group(3) != null ? 3 : 5;
-                // In a body, a key is most often half of a filter.
-                if (HttpUrl.isSecret(field.group(name))
-                        && !field.group(name).equalsIgnoreCase("key")
-                        && !field.group(name + 1).isBlank()) {
-                    secrets.add(field.group(name + 1));
-                }
+        for (Matcher field = FIELD.matcher(text); field.find(); ) {
+            int name = field.group(1) != null ? 1 : field.group(3) != null ? 3 : 5;
+            // In a body, a key is most often half of a filter.
+            if (HttpUrl.isSecret(field.group(name))
+                    && !field.group(name).equalsIgnoreCase("key")
+                    && !field.group(name + 1).isBlank()) {
+                secrets.add(field.group(name + 1));
             }
         }
         return secrets;
+    }
+
+    public static List<String> secretsIn(String option, String value) {
+        return ALL.stream()
+                .filter(known -> known.name().equals(option))
+                .flatMap(known -> known.secretsIn(value).stream())
+                .toList();
     }
 }

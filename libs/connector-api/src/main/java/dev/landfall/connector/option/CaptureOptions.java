@@ -17,37 +17,47 @@ public final class CaptureOptions {
     }
 
     public static final Option<Deletes> DELETES = Option.one(
-            "deletes",
-            "RULE",
-            Parsers.choice(Deletes.class),
-            "What a captured delete does: hard removes the row, soft sets its _deleted_at. Default: hard.");
+                    "deletes",
+                    "RULE",
+                    Parsers.choice(Deletes.class),
+                    "What a captured delete does: hard removes the row, soft sets its _deleted_at.")
+            .withDefault("hard")
+            .in(OptionGroup.CAPTURE);
     public static final Option<Drops> DROPS = Option.one(
-            "drops",
-            "RULE",
-            Parsers.choice(Drops.class),
-            "What a captured drop of a column or table does: keep leaves its data in the target, apply drops it there too. Default: keep.");
+                    "drops",
+                    "RULE",
+                    Parsers.choice(Drops.class),
+                    "What a captured drop of a column or table does: keep leaves its data in the target, apply drops it there too.")
+            .withDefault("keep")
+            .in(OptionGroup.CAPTURE);
     public static final Option<Boolean> HISTORY = Option.flag(
-            "history", "Also append each captured change, with the row before and after, to TABLE__history.");
+                    "history", "Also append each captured change, with the row before and after, to TABLE__history.")
+            .in(OptionGroup.CAPTURE);
     public static final Option<String> RECOPY = Option.list(
-            "recopy",
-            "NAME",
-            "Copy these captured tables afresh at this start, while the others flow; written like --table.");
+                    "recopy",
+                    "NAME",
+                    "Copy these captured tables afresh at this start, while the others flow; written like --table.")
+            .in(OptionGroup.CAPTURE);
     public static final Option<String> SLOT = Option.one(
-            "slot",
-            "NAME",
-            CaptureOptions::slotName,
-            "PostgreSQL's replication slot. Default: one that the job makes for itself.");
+                    "slot",
+                    "NAME",
+                    CaptureOptions::slotName,
+                    "PostgreSQL's replication slot. Default: one that the job makes for itself.")
+            .in(OptionGroup.CAPTURE);
     public static final Option<String> PUBLICATION = Option.text(
-            "publication",
-            "NAME",
-            "A PostgreSQL publication that exists, and is used as it is. Default: one that the job makes for itself.");
+                    "publication",
+                    "NAME",
+                    "A PostgreSQL publication that exists, and is used as it is. Default: one that the job makes for itself.")
+            .in(OptionGroup.CAPTURE);
     public static final Option<Boolean> UNLIMITED_WAL = Option.flag(
-            "unlimited-wal",
-            "Capture from a PostgreSQL that lets a slot keep any amount of WAL, at the risk of its disk.");
+                    "unlimited-wal",
+                    "Capture from a PostgreSQL that lets a slot keep any amount of WAL, at the risk of its disk.")
+            .in(OptionGroup.CAPTURE);
 
     public static final Option<Boolean> UNGUARDED = Option.flag(
-            "unguarded",
-            "Capture from a PostgreSQL without giving it the guard, at the risk that a table which loses its key refuses updates and deletes.");
+                    "unguarded",
+                    "Capture from a PostgreSQL without giving it the guard, at the risk that a table which loses its key refuses updates and deletes.")
+            .in(OptionGroup.CAPTURE);
 
     /** Those that only a PostgreSQL source has. */
     public static final List<Option<?>> POSTGRES = List.of(SLOT, PUBLICATION, UNLIMITED_WAL, UNGUARDED);
@@ -65,7 +75,7 @@ public final class CaptureOptions {
     private CaptureOptions() {}
 
     public static boolean deletesSoftly(Options options) {
-        return options.is(DELETES, Deletes.SOFT);
+        return options.value(DELETES) == Deletes.SOFT;
     }
 
     public static LandfallException historyKeepsColumns() {

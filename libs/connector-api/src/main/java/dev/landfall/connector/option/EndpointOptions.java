@@ -15,10 +15,10 @@ public record EndpointOptions(
 
     public static final EndpointOptions SOURCE = of(
             Endpoint.Role.SOURCE,
-            "What to read: a connection's name; postgresql://, mysql:// or mariadb://user@host:port/database, or a jdbc: URL; a path, sftp://, ftp:// or s3://; http(s)://; mqtt://, kafka:// or amqp://; syslog+tcp:// or syslog+udp://.");
+            "What to read: a database's URL, a path, another URL, or a connection's name. 'landfall connectors' lists the schemes.");
     public static final EndpointOptions TARGET = of(
             Endpoint.Role.TARGET,
-            "The warehouse: a connection's name, or postgresql://, mysql:// or mariadb://user@host:port/database. Or, to export, a file or folder: a path, sftp://, ftp:// or s3://.");
+            "Where to write: a database's URL, a file or folder, another URL, or a connection's name.");
 
     public static final EndpointOptions LEDGER = of(
             Endpoint.Role.LEDGER,
@@ -27,20 +27,27 @@ public record EndpointOptions(
     /** Whatever is done to keep one end's password safe is done for each of these. */
     public static final List<EndpointOptions> ENDS = List.of(SOURCE, TARGET, LEDGER);
 
-    private static final Option<String> SOURCE_PASSWORD = Option.one("source-password", "PASSWORD", text -> text, "");
-    private static final Option<String> TARGET_PASSWORD = Option.one("target-password", "PASSWORD", text -> text, "");
+    private static final Option<String> SOURCE_PASSWORD =
+            Option.one("source-password", "PASSWORD", text -> text, "").secret();
+    private static final Option<String> TARGET_PASSWORD =
+            Option.one("target-password", "PASSWORD", text -> text, "").secret();
 
-    private static final Option<String> LEDGER_PASSWORD = Option.one("ledger-password", "PASSWORD", text -> text, "");
+    private static final Option<String> LEDGER_PASSWORD =
+            Option.one("ledger-password", "PASSWORD", text -> text, "").secret();
 
     private static EndpointOptions of(Endpoint.Role role, String description) {
-        return new EndpointOptions(
-                role,
-                Option.text(role.toString(), "URL", description),
-                Option.text(role + "-password-file", "FILE", "A file that holds the " + role + "'s password."),
-                Option.text(
+        Option<String> url = Option.text(role.toString(), "URL", description).in(OptionGroup.LOGINS);
+        Option<String> variable = Option.text(
                         role + "-password-env",
                         "NAME",
-                        "An environment variable that holds the " + role + "'s password."));
+                        "An environment variable that holds the " + role + "'s password.")
+                .in(OptionGroup.LOGINS);
+        return new EndpointOptions(
+                role,
+                role == Endpoint.Role.LEDGER ? url : url.basic(),
+                Option.text(role + "-password-file", "FILE", "A file that holds the " + role + "'s password.")
+                        .in(OptionGroup.LOGINS),
+                role == Endpoint.Role.LEDGER ? variable : variable.basic());
     }
 
     /** A password that a job file holds. No one can type this option, and nothing shows or stores it. */

@@ -12,15 +12,17 @@ public final class FieldOptions {
     }
 
     public static final Option<String> PATH = Option.many(
-            "path",
-            "FILE",
-            Parsers::text,
-            "For text://: a file, a folder or a pattern, read whole at every run; repeatable.");
+                    "path",
+                    "FILE",
+                    Parsers::text,
+                    "For text://: a file, a folder or a pattern, read whole at every run; repeatable.")
+            .basic();
     public static final Option<Field> FIELD = Option.many(
-            "field",
-            "FIELD",
-            Field::parse,
-            "For text:// and generate://: a column, such as 'long #1', 'date(dd/MM/yyyy) #3', 'string =eu' or 'long random 1,9'. Repeatable.");
+                    "field",
+                    "FIELD",
+                    Field::parse,
+                    "For text:// and generate://: a column, such as 'long #1', 'date(dd/MM/yyyy) #3', 'string =eu' or 'long random 1,9'. Repeatable.")
+            .basic();
     public static final Option<Compression> COMPRESSION = Option.one(
             "compression",
             "KIND",
@@ -30,8 +32,9 @@ public final class FieldOptions {
             Option.flag("trim-fields", "For text://: drop the spaces and tabs round a field that is not quoted.");
     public static final Option<Boolean> EMPTY_IS_NULL =
             Option.flag("empty-is-null", "For text://: an empty field is NULL.");
-    public static final Option<Long> ROWS =
-            Option.one("rows", "N", FieldOptions::count, "For generate://: how many rows to make.");
+    public static final Option<Long> ROWS = Option.one(
+                    "rows", "N", FieldOptions::count, "For generate://: how many rows to make.")
+            .basic();
 
     public static final List<Option<?>> ALL = List.of(PATH, FIELD, COMPRESSION, TRIM_FIELDS, EMPTY_IS_NULL, ROWS);
 

@@ -13,14 +13,16 @@ public final class FileOptions {
     }
 
     public static final Option<Duration> SETTLE = Option.one(
-            "settle",
-            "TIME",
-            Parsers::duration,
-            "How long a file must have been left alone before it is loaded. Default: 3s, or 0 with --done-marker.");
+                    "settle",
+                    "TIME",
+                    Parsers::duration,
+                    "How long a file must have been left alone before it is loaded.")
+            .withDefault("3s", ", or 0 with --done-marker");
     public static final Option<String> DONE_MARKER = Option.text(
-            "done-marker",
-            "NAME",
-            "Load a file only once this one is beside it: _SUCCESS, {file}.done, {name}.ok or {date}.done.");
+                    "done-marker",
+                    "NAME",
+                    "Load a file only once this one is beside it: _SUCCESS, {file}.done, {name}.ok or {date}.done.")
+            .basic();
     public static final Option<Duration> WAIT = Option.one(
             "wait",
             "TIME",
@@ -29,7 +31,9 @@ public final class FileOptions {
     public static final Option<Boolean> EXPECT_NEW =
             Option.flag("expect-new", "Fail if a table has no new or changed file to load.");
     public static final Option<Boolean> TAIL = Option.flag(
-            "tail", "The files are logs that grow and are rotated: load the lines that are new. It is on for lines.");
+                    "tail",
+                    "The files are logs that grow and are rotated: load the lines that are new. It is on for lines.")
+            .basic();
     public static final Option<Boolean> NO_TAIL =
             Option.flag("no-tail", "Load files of lines whole, as other files are.");
 
@@ -38,8 +42,9 @@ public final class FileOptions {
             "NAME",
             "Which files in a zip archive to read, with wildcards. Default: all, if they are of one table.");
 
-    public static final Option<Boolean> RELOAD =
-            Option.flag("reload", "Load unchanged files again, each in place of its earlier rows.");
+    public static final Option<Boolean> RELOAD = Option.flag(
+                    "reload", "Load unchanged files again, each in place of its earlier rows.")
+            .basic();
 
     public static final Option<SameDay> SAME_DAY = Option.one(
             "same-day",

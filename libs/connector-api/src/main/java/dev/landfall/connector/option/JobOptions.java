@@ -9,26 +9,33 @@ import org.jspecify.annotations.Nullable;
 
 /** The options that say which job a launch runs, and for which days. They belong to no one sync. */
 public final class JobOptions {
-    public static final Option<String> JOB =
-            Option.text("job", "FILE", "A job file: Landfall's YAML, or DataX's JSON.");
+    public static final Option<String> JOB = Option.text("job", "FILE", "A job file: Landfall's YAML, or DataX's JSON.")
+            .in(OptionGroup.JOBS);
     /** Its parser takes any text, since a parser's refusal is shown with the value, which may be a password. */
     public static final Option<String> VARIABLE = Option.many(
-            "variable",
-            "NAME=VALUE",
-            Parsers::text,
-            "Give a variable its value; repeatable. DataX's form, \"-Da=1 -Db=2\", works too.");
+                    "variable",
+                    "NAME=VALUE",
+                    Parsers::text,
+                    "Give a variable its value; repeatable. DataX's form, \"-Da=1 -Db=2\", works too.")
+            .in(OptionGroup.JOBS);
 
     public static final Option<ZoneId> ZONE = Option.one(
-            "zone",
-            "ZONE",
-            Parsers::zone,
-            "The zone in which views and the job's SQL are evaluated, and whose yesterday is the variable bizdate. Default: the source's own for SQL; the schedule's or this machine's for bizdate.");
+                    "zone",
+                    "ZONE",
+                    Parsers::zone,
+                    "The zone in which views and the job's SQL are evaluated, and whose yesterday is the variable bizdate. Default: the source's own for SQL; the schedule's or this machine's for bizdate.")
+            .in(OptionGroup.JOBS);
     public static final Option<String> BACKFILL = Option.text(
-            "backfill",
-            "FROM..TO",
-            "Run once for each of these days as bizdate, in order. Days that a backfill has loaded, or any run has appended, are skipped.");
+                    "backfill",
+                    "FROM..TO",
+                    "Run once for each of these days as bizdate, in order. Days that a backfill has loaded, or any run has appended, are skipped.")
+            .in(OptionGroup.JOBS);
     public static final Option<String> SAVE_JOB = Option.text(
-            "save-job", "FILE", "Write the job to this YAML file, without its passwords, instead of running it.");
+                    "save-job",
+                    "FILE",
+                    "Write the job to this YAML file, without its passwords, instead of running it.")
+            .in(OptionGroup.JOBS)
+            .basic();
 
     public static final List<Option<?>> ALL = List.of(JOB, VARIABLE, ZONE, BACKFILL, SAVE_JOB);
 

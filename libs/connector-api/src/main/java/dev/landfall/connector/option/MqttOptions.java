@@ -6,10 +6,12 @@ import java.util.List;
 /** The options of an MQTT source. */
 public final class MqttOptions {
     public static final Option<Integer> QOS = Option.one(
-            "qos",
-            "N",
-            Parsers.between(0, 2),
-            "The QoS of MQTT subscriptions: 0 (at most once), 1 (at least once) or 2 (once). Default: 1.");
+                    "qos",
+                    "N",
+                    Parsers.between(0, 2),
+                    "The QoS of MQTT subscriptions: 0 (at most once), 1 (at least once) or 2 (once).")
+            .withDefault("1")
+            .basic();
     public static final Option<String> CLIENT_ID = Option.text(
             "client-id",
             "ID",

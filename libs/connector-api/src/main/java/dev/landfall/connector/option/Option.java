@@ -60,6 +60,8 @@ public record Option<T>(
         FILE,
         /** The label is {@code URL}. */
         URL,
+        /** The label is {@code BODY}. Variables in such a text are escaped for JSON, XML or a form, as its start shows. */
+        BODY,
         TEXT
     }
 
@@ -169,6 +171,7 @@ public record Option<T>(
             case "SIZE" -> Type.SIZE;
             case "FILE" -> Type.FILE;
             case "URL" -> Type.URL;
+            case "BODY" -> Type.BODY;
             default -> Type.TEXT;
         };
     }

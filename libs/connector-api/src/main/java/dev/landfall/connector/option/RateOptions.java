@@ -11,16 +11,18 @@ public final class RateOptions {
 
     /** Bytes a second: a bare number, or with KB, MB or GB, which are powers of 1024. */
     public static final Option<Long> MAX_RATE = Option.one(
-            "max-rate",
-            "SIZE",
-            RateOptions::bytes,
-            "The most that the whole job reads in a second, such as 5MB or 500KB. Default: no limit.");
+                    "max-rate",
+                    "SIZE",
+                    RateOptions::bytes,
+                    "The most that the whole job reads in a second, such as 5MB or 500KB. Default: no limit.")
+            .in(OptionGroup.SPEED);
 
     public static final Option<Integer> MAX_ROWS_PER_SECOND = Option.one(
-            "max-rows-per-second",
-            "N",
-            Parsers.between(1, 999_999_999),
-            "The most rows that the whole job reads in a second. Default: no limit.");
+                    "max-rows-per-second",
+                    "N",
+                    Parsers.between(1, 999_999_999),
+                    "The most rows that the whole job reads in a second. Default: no limit.")
+            .in(OptionGroup.SPEED);
 
     public static final List<Option<?>> ALL = List.of(MAX_RATE, MAX_ROWS_PER_SECOND);
 

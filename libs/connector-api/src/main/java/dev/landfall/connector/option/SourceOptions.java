@@ -6,24 +6,33 @@ import java.util.List;
 
 /** The options that make a source of a driver, of a query, or of several shards. */
 public final class SourceOptions {
-    public static final Option<String> DRIVER =
-            many("driver", "FILE.jar", "The JDBC driver for a jdbc: source, or a jar that it needs; repeatable.");
-    public static final Option<String> USER =
-            Option.text("source-user", "NAME", "Who logs in to the source, where its URL does not say.");
-    public static final Option<String> QUERY =
-            Option.text("query", "SELECT", "Read this query's result instead of tables. Needs --target-table.");
+    public static final Option<String> DRIVER = many(
+                    "driver", "FILE.jar", "The JDBC driver for a jdbc: source, or a jar that it needs; repeatable.")
+            .in(OptionGroup.QUERIES);
+    public static final Option<String> USER = Option.text(
+                    "source-user", "NAME", "Who logs in to the source, where its URL does not say.")
+            .in(OptionGroup.LOGINS);
+    public static final Option<String> QUERY = Option.text(
+                    "query", "SELECT", "Read this query's result instead of tables. Needs --target-table.")
+            .in(OptionGroup.QUERIES)
+            .basic();
     public static final Option<String> UNION = many(
-            "union",
-            "[N:]SELECT",
-            "A further query, whose rows join those of --query by position; repeatable. With 2: in front it runs in the first --shard, and so on.");
+                    "union",
+                    "[N:]SELECT",
+                    "A further query, whose rows join those of --query by position; repeatable. With 2: in front it runs in the first --shard, and so on.")
+            .in(OptionGroup.QUERIES);
     public static final Option<String> MERGE = many(
-            "merge",
-            "[NAME=]PATTERN",
-            "Make one table of all that match, such as orders_* or orders=orders_??; repeatable.");
+                    "merge",
+                    "[NAME=]PATTERN",
+                    "Make one table of all that match, such as orders_* or orders=orders_??; repeatable.")
+            .in(OptionGroup.QUERIES);
 
     /** Its values may hold passwords, as the source's URL may. */
     public static final Option<String> SHARD = many(
-            "shard", "URL", "Another database, whose tables merge with the source's of the same name; repeatable.");
+                    "shard",
+                    "URL",
+                    "Another database, whose tables merge with the source's of the same name; repeatable.")
+            .in(OptionGroup.QUERIES);
 
     /** A database's place among the source and the shards, from 0, then a space and a URL to try if it cannot be opened. Only a job file has this, and nothing shows or stores it. */
     public static final Option<String> FALLBACK = many("fallback", "URL", "");

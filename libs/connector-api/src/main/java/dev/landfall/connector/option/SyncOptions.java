@@ -10,72 +10,104 @@ import java.util.stream.Stream;
 /** The options of a sync. */
 public final class SyncOptions {
     public static final Option<String> TABLE = Option.list(
-            "table",
-            "NAME",
-            "Tables to read; repeatable or comma-separated, with * and ? as wildcards. A view or a partition is read"
-                    + " only when named in full. Default: all tables.");
-    public static final Option<String> EXCLUDE_TABLE =
-            Option.list("exclude-table", "NAME", "Tables to leave out, written like --table.");
-    public static final Option<String> WHERE =
-            Option.text("where", "SQL", "Read only the rows that meet this condition, in the source's SQL.");
+                    "table",
+                    "NAME",
+                    "Tables to read; repeatable or comma-separated, with * and ? as wildcards. A view or a partition is read"
+                            + " only when named in full. Default: all tables.")
+            .in(OptionGroup.TABLES)
+            .basic();
+    public static final Option<String> EXCLUDE_TABLE = Option.list(
+                    "exclude-table", "NAME", "Tables to leave out, written like --table.")
+            .in(OptionGroup.TABLES)
+            .basic();
+    public static final Option<String> WHERE = Option.text(
+                    "where", "SQL", "Read only the rows that meet this condition, in the source's SQL.")
+            .in(OptionGroup.TABLES)
+            .basic();
     public static final Option<Boolean> ALLOW_ROW_SECURITY = Option.flag(
-            "allow-row-security",
-            "Work with the rows that PostgreSQL's row security shows the login, in the source and the target. Default: stop if a policy may hide rows.");
-    public static final Option<String> NAME =
-            Option.text("name", "NAME", "The source's prefix in the ODS. Default: the database's name.");
+                    "allow-row-security",
+                    "Work with the rows that PostgreSQL's row security shows the login, in the source and the target. Default: stop if a policy may hide rows.")
+            .in(OptionGroup.TABLES);
+    public static final Option<String> NAME = Option.text(
+                    "name", "NAME", "The source's prefix in the ODS. Default: the database's name.")
+            .in(OptionGroup.TABLES);
     public static final Option<TablePath> TARGET_TABLE = Option.one(
-            "target-table",
-            "SCHEMA.TABLE",
-            Parsers::tablePath,
-            "Where a single table lands; or several, with {name}, {schema} and {table} in it. Default: ods.{name}_{table}.");
-    public static final Option<String> KEY =
-            Option.list("key", "COLUMN", "The columns that identify a row. Default: the primary key.");
+                    "target-table",
+                    "SCHEMA.TABLE",
+                    Parsers::tablePath,
+                    "Where a single table lands; or several, with {name}, {schema} and {table} in it. Default: ods.{name}_{table}.")
+            .in(OptionGroup.TABLES)
+            .basic();
+    public static final Option<String> KEY = Option.list(
+                    "key", "COLUMN", "The columns that identify a row. Default: the primary key.")
+            .in(OptionGroup.TABLES)
+            .basic();
 
-    public static final Option<Boolean> TAKE_OVER =
-            Option.flag("take-over", "Make this job the owner of tables that another job has loaded.");
+    public static final Option<Boolean> TAKE_OVER = Option.flag(
+                    "take-over", "Make this job the owner of tables that another job has loaded.")
+            .in(OptionGroup.TABLES);
     public static final Option<String> SERIES = Option.text(
-            "series",
-            "NAME",
-            "Runs of one series are one job, though each selects other rows. Default: a job that uses bizdate is one.");
+                    "series",
+                    "NAME",
+                    "Runs of one series are one job, though each selects other rows. Default: a job that uses bizdate is one.")
+            .in(OptionGroup.TABLES);
     public static final Option<String> ONCE = Option.text(
-            "once",
-            "KEY",
-            "Skip a table that this job has loaded under this key before. A new key makes a backfill load its days again.");
+                    "once",
+                    "KEY",
+                    "Skip a table that this job has loaded under this key before. A new key makes a backfill load its days again.")
+            .in(OptionGroup.TABLES);
     public static final Option<RowLimit> MAX_REJECTS = Option.one(
-            "max-rejects",
-            "LIMIT",
-            RowLimit::parse,
-            "Rows of a table that may be rejected, as a count (25) or a percentage (0.5%). Past it the table is not"
-                    + " published. Default: 0, or no limit with --follow.");
+                    "max-rejects",
+                    "LIMIT",
+                    RowLimit::parse,
+                    "Rows of a table that may be rejected, as a count (25) or a percentage (0.5%). Past it the table is not"
+                            + " published.")
+            .withDefault("0", ", or no limit with --follow")
+            .in(OptionGroup.TABLES)
+            .basic();
     public static final Option<Integer> CHANNELS = Option.one(
-            "channels",
-            "N",
-            Parsers.between(1, 64),
-            "Splits copied at once. Default: one a core, from 2 to 8; and up to 8 for many small tables.");
+                    "channels",
+                    "N",
+                    Parsers.between(1, 64),
+                    "Splits copied at once. Default: one a core, from 2 to 8; and up to 8 for many small tables.")
+            .in(OptionGroup.SPEED)
+            .basic();
     public static final Option<Integer> SPLITS = Option.one(
-            "splits", "N", Parsers.between(1, 100_000), "Splits to make of each table. Default: by its size.");
-    public static final Option<String> SPLIT_KEY =
-            Option.text("split-key", "COLUMN", "The column whose ranges make the splits. Default: the key.");
+                    "splits", "N", Parsers.between(1, 100_000), "Splits to make of each table. Default: by its size.")
+            .in(OptionGroup.SPEED);
+    public static final Option<String> SPLIT_KEY = Option.text(
+                    "split-key", "COLUMN", "The column whose ranges make the splits. Default: the key.")
+            .in(OptionGroup.SPEED);
     public static final Option<Duration> RESUME_WITHIN = Option.one(
-            "resume-within",
-            "TIME",
-            Parsers::duration,
-            "How long after an interruption its finished splits are kept; 0 always starts over. Default: 1h.");
+                    "resume-within",
+                    "TIME",
+                    Parsers::duration,
+                    "How long after an interruption its finished splits are kept; 0 always starts over.")
+            .withDefault("1h")
+            .in(OptionGroup.SPEED);
     public static final Option<Integer> RETRIES = Option.one(
-            "retries",
-            "N",
-            Parsers.between(0, 10_000),
-            "Times to try again after a lost connection, waiting 1 s, 2 s, 4 s and so on up to 30 s. Default: 6.");
-    public static final Option<Duration> TIMEOUT =
-            Option.one("timeout", "TIME", Parsers::duration, "Break the run off after this long. Default: no limit.");
+                    "retries",
+                    "N",
+                    Parsers.between(0, 10_000),
+                    "Times to try again after a lost connection, waiting 1 s, 2 s, 4 s and so on up to 30 s.")
+            .withDefault("6")
+            .in(OptionGroup.SPEED);
+    public static final Option<Duration> TIMEOUT = Option.one(
+                    "timeout", "TIME", Parsers::duration, "Break the run off after this long. Default: no limit.")
+            .in(OptionGroup.SPEED);
     public static final Option<InetSocketAddress> METRICS_PORT = Option.one(
-            "metrics-port",
-            "[ADDRESS:]PORT",
-            Parsers::listener,
-            "With --follow, serve /health and Prometheus's /metrics here. The address is 127.0.0.1 unless given.");
-    public static final Option<Boolean> DRY_RUN =
-            Option.flag("dry-run", "Show the tables, their DDL, their splits and a few rows, and change nothing.");
-    public static final Option<Boolean> JSON = Option.flag("json", "Print the result as JSON.");
+                    "metrics-port",
+                    "[ADDRESS:]PORT",
+                    Parsers::listener,
+                    "With --follow, serve /health and Prometheus's /metrics here. The address is 127.0.0.1 unless given.")
+            .in(OptionGroup.SPEED);
+    public static final Option<Boolean> DRY_RUN = Option.flag(
+                    "dry-run", "Show the tables, their DDL, their splits and a few rows, and change nothing.")
+            .in(OptionGroup.TABLES)
+            .basic();
+    public static final Option<Boolean> JSON = Option.flag("json", "Print the result as JSON.")
+            .in(OptionGroup.TABLES)
+            .basic();
 
     private static final int MOST_CHANNELS = 8;
 
@@ -83,7 +115,7 @@ public final class SyncOptions {
 
     /** How a run that must end outlasts an outage. */
     public static Retry retry(Options options) {
-        return Retry.OUTAGE.maxAttempts(options.get(RETRIES).orElse(6) + 1);
+        return Retry.OUTAGE.maxAttempts(options.value(RETRIES) + 1);
     }
 
     public static int channels(Options options) {
@@ -99,7 +131,8 @@ public final class SyncOptions {
     }
 
     public static RowLimit rejectLimit(Options options) {
-        return options.get(MAX_REJECTS)
-                .orElse(options.isOn(CursorOptions.FOLLOW) ? RowLimit.ANY : RowLimit.NONE_ALLOWED);
+        return options.isOn(CursorOptions.FOLLOW)
+                ? options.get(MAX_REJECTS).orElse(RowLimit.ANY)
+                : options.value(MAX_REJECTS);
     }
 }

@@ -6,23 +6,27 @@ import java.util.List;
 /** The options of a syslog source. */
 public final class SyslogOptions {
     public static final Option<ZoneId> SENDER_ZONE = Option.one(
-            "sender-zone",
-            "ZONE",
-            Parsers::zone,
-            "The zone of syslog times that name none, as in RFC 3164. Default: UTC.");
+                    "sender-zone", "ZONE", Parsers::zone, "The zone of syslog times that name none, as in RFC 3164.")
+            .withDefault("UTC")
+            .basic();
     public static final Option<Integer> MAX_CONNECTIONS = Option.one(
-            "max-connections",
-            "N",
-            Parsers.between(1, 20_000),
-            "Syslog connections served at once; further senders wait. Default: 1000.");
+                    "max-connections",
+                    "N",
+                    Parsers.between(1, 20_000),
+                    "Syslog connections served at once; further senders wait.")
+            .withDefault("1000");
 
     public static final Option<Integer> MAX_SPOOL = Option.one(
-            "max-spool",
-            "SIZE",
-            Parsers.size(2000),
-            "The disk that syslog's messages may take while they wait for the target. Default: 1000MB.");
+                    "max-spool",
+                    "SIZE",
+                    Parsers.size(2000),
+                    "The disk that syslog's messages may take while they wait for the target.")
+            .withDefault("1000MB");
 
-    public static final List<Option<?>> ALL = List.of(SENDER_ZONE, MAX_CONNECTIONS, MAX_SPOOL);
+    public static final Option<Integer> MAX_MESSAGE_SIZE =
+            MessageOptions.MAX_MESSAGE_SIZE.withDefault("128kB").in(OptionGroup.OTHERS);
+
+    public static final List<Option<?>> ALL = List.of(SENDER_ZONE, MAX_MESSAGE_SIZE, MAX_CONNECTIONS, MAX_SPOOL);
 
     private SyslogOptions() {}
 }

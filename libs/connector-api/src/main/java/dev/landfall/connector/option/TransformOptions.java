@@ -14,10 +14,11 @@ public final class TransformOptions {
      * or such a constant. A lone {@code *} is every column but a table's invisible ones.
      */
     public static final Option<String> SELECT = Option.many(
-            "select",
-            "COLUMN",
-            Parsers::text,
-            "Read just these columns, in this order: a name, a constant, or an expression in the source's SQL, each with an optional AS name. Repeatable.");
+                    "select",
+                    "COLUMN",
+                    Parsers::text,
+                    "Read just these columns, in this order: a name, a constant, or an expression in the source's SQL, each with an optional AS name. Repeatable.")
+            .in(OptionGroup.TRANSFORMS);
 
     /**
      * A step, written {@code [TABLE:] name(argument, ...)}. Steps run in the order given.
@@ -55,10 +56,12 @@ public final class TransformOptions {
      * <p>Arguments that would make every row dirty in DataX are refused before anything is read.
      */
     public static final Option<String> TRANSFORM = Option.many(
-            "transform",
-            "STEP",
-            Parsers::text,
-            "Change or filter rows, such as mask(users.phone, 3, 4), hash(email) or filter(total > 0). Repeatable; they run in order.");
+                    "transform",
+                    "STEP",
+                    Parsers::text,
+                    "Change or filter rows, such as mask(users.phone, 3, 4), hash(email) or filter(total > 0). Repeatable; they run in order.")
+            .in(OptionGroup.TRANSFORMS)
+            .basic();
 
     /**
      * The target's columns, which take the rows' columns by place rather than by name. More columns in the rows than
@@ -66,9 +69,10 @@ public final class TransformOptions {
      * them, in any letter case and with no quotes. A lone {@code *} is all of an existing table's columns, in its order.
      */
     public static final Option<String> TARGET_COLUMNS = Option.list(
-            "target-columns",
-            "NAME",
-            "Fill these columns by position, rather than by name; * is all of the table's. Those left over get NULL.");
+                    "target-columns",
+                    "NAME",
+                    "Fill these columns by position, rather than by name; * is all of the table's. Those left over get NULL.")
+            .in(OptionGroup.TRANSFORMS);
 
     public static final List<Option<?>> ALL = List.of(SELECT, TRANSFORM, TARGET_COLUMNS);
 

@@ -127,7 +127,7 @@ final class DdlPlanner {
 
     /** A column, or with none the table, stays for the views that read it, since the source may be about to replace it. */
     private boolean mayDrop(@Nullable String column) {
-        if (!options.is(CaptureOptions.DROPS, CaptureOptions.Drops.APPLY) || recorded.usersOwn()) {
+        if (options.value(CaptureOptions.DROPS) != CaptureOptions.Drops.APPLY || recorded.usersOwn()) {
             return false;
         }
         List<String> views = target.boundViews(current.path(), column);

@@ -69,6 +69,6 @@ public record Resumption(
     }
 
     private static boolean isRecent(Options options, Duration ago) {
-        return ago.compareTo(options.get(SyncOptions.RESUME_WITHIN).orElse(Duration.ofHours(1))) < 0;
+        return ago.compareTo(options.value(SyncOptions.RESUME_WITHIN)) < 0;
     }
 }

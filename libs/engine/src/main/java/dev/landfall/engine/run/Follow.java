@@ -42,7 +42,7 @@ public final class Follow {
     public Follow(SyncRun run, Options options, Consumer<String> notices, Consumer<SyncReport> alarm) {
         this.alarm = alarm;
         this.run = run;
-        this.interval = options.get(CursorOptions.INTERVAL).orElse(Duration.ofSeconds(5));
+        this.interval = options.value(CursorOptions.INTERVAL);
         this.notices = notices;
     }
 

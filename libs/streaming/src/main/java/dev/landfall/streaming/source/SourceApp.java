@@ -97,9 +97,8 @@ public class SourceApp {
         StreamApp.run(name, "source", SourceApp.class, arguments, options(declared), options -> {
             ChangeSource plain = changeSources.apply(options);
             ChangeSource changeSource = new Processed(plain, new CollectorChain(plain, options, true));
-            WireFormat format = declared.contains(FormatOptions.FORMAT)
-                    ? WireFormat.LANDFALL
-                    : options.get(WireFormat.OPTION).orElse(WireFormat.LANDFALL);
+            WireFormat format =
+                    declared.contains(FormatOptions.FORMAT) ? WireFormat.LANDFALL : options.value(WireFormat.OPTION);
             return context -> {
                 context.registerBean(ChangeSource.class, () -> changeSource);
                 context.registerBean(WireFormat.class, () -> format);

@@ -25,10 +25,11 @@ public enum WireFormat {
     CONNECT_JSON;
 
     public static final Option<WireFormat> OPTION = Option.one(
-            "message-format",
-            "FORMAT",
-            WireFormat::parse,
-            "landfall, or connect-json for one row a message in Kafka Connect's JSON. Default: landfall.");
+                    "message-format",
+                    "FORMAT",
+                    WireFormat::parse,
+                    "landfall, or connect-json for one row a message in Kafka Connect's JSON.")
+            .withDefault("landfall");
 
     private static final int MOST_RECORD_BYTES = 1_000_000;
 
