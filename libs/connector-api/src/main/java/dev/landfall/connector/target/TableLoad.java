@@ -21,6 +21,15 @@ import java.util.OptionalLong;
  * of {@link #begin}. That is why a commit must be idempotent.
  */
 public interface TableLoad {
+    /** How the engine may divide a load's rows. */
+    enum Splitting {
+        ANY,
+        /** The splits, one after another, must have the rows in the source's order. */
+        IN_ORDER,
+        /** There should be just one split, if the source allows that. */
+        NONE
+    }
+
     /** Starts staging a split. An earlier attempt may have staged some of it, and those rows must not be committed. */
     SplitWriter writer(CommitId id, Split split);
 
@@ -35,6 +44,18 @@ public interface TableLoad {
 
     /** Whether a commit has finished. The engine asks only about the table's latest. */
     boolean isCommitted(CommitId id);
+
+    /** Fails if the load must not be made, as when it would overwrite a user's data. A dry run calls this too. */
+    default void check() {}
+
+    default Splitting splitting() {
+        return Splitting.ANY;
+    }
+
+    /** Takes the place of {@link #writer} in a load that has no other split, so that nothing will have to be joined. */
+    default SplitWriter onlyWriter(CommitId id, Split split) {
+        return writer(id, split);
+    }
 
     /** Makes an empty place for the rows. It should fail now if they could not be committed, as for want of a privilege. */
     default void begin(CommitId id) {}

@@ -4,6 +4,7 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.Widening;
@@ -62,6 +63,25 @@ public interface Target extends AutoCloseable {
     /** Whether a table lies where this target's URL points, if that is only a part of the system. {@code status} shows these tables. */
     default boolean contains(TablePath path) {
         return true;
+    }
+
+    /**
+     * Names the tables in which these source tables land, in their order, or fails if two would share one. A target
+     * that declares {@link TargetCapabilities.Feature#NAMES_TABLES} implements this.
+     *
+     * @param sources the source tables, after the user's rules for renaming them
+     * @param growing whether rows will be added to the tables in later loads, as by an append, a cursor or a stream
+     */
+    default List<TablePath> nameTables(List<SourceName> sources, boolean growing) {
+        throw new UnsupportedOperationException("The engine names this target's tables");
+    }
+
+    /**
+     * Whether a table can only be written whole, as one file can. Each load then reads its source from the start, and
+     * makes the table anew. No job owns such a table: {@link TableLoad#check} decides what may be overwritten.
+     */
+    default boolean isWrittenWhole(TablePath path) {
+        return false;
     }
 
     /** The schema in which tables land unless the user names another. */

@@ -53,6 +53,13 @@ public record TargetCapabilities(
         SQL,
         /** The target implements {@link Target#scan}, so {@code verify} works. A SQL database is read as a source instead. */
         READS_BACK,
+        /**
+         * The target implements {@link Target#nameTables}. It also takes any name for a column, so names are neither
+         * shortened nor folded to lower case.
+         */
+        NAMES_TABLES,
+        /** A load that replaces all rows makes the table anew, so it follows any change of the source's columns. */
+        REPLACES_COLUMNS,
         /** The target obeys {@link WritePlan#onDuplicate}. */
         ON_DUPLICATE
     }

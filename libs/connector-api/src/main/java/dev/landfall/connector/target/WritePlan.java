@@ -1,7 +1,9 @@
 package dev.landfall.connector.target;
 
+import dev.landfall.connector.name.Digest;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.SqlZone;
 import java.util.EnumSet;
 import java.util.List;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param superseded the files whose earlier rows and rejects go first, as {@link ControlColumns#SOURCE_FILE} names them
  * @param allowRowSecurity whether to work with the rows that the table's policies show, instead of failing if they hide any
  * @param omitted the columns of the table's model that these rows leave out, and that the source still has
+ * @param origin tells the source table from every other, for a target whose tables are {@link Target#isWrittenWhole written whole}
  */
 public record WritePlan(
         Write write,
@@ -29,7 +32,8 @@ public record WritePlan(
         OnDuplicate onDuplicate,
         @Nullable SqlZone zone,
         boolean allowRowSecurity,
-        List<Column> omitted) {
+        List<Column> omitted,
+        @Nullable String origin) {
     /** Why a row that is not {@link #within} is a reject. */
     public static final String OUTSIDE =
             "The row lies outside its load's slice, or in one that has been replaced since.";
@@ -44,28 +48,37 @@ public record WritePlan(
     }
 
     public WritePlan(Write write, List<String> before, List<String> after, @Nullable String within) {
-        this(write, before, after, within, List.of(), OnDuplicate.REJECT, null, false, List.of());
+        this(write, before, after, within, List.of(), OnDuplicate.REJECT, null, false, List.of(), null);
     }
 
     public WritePlan superseding(List<String> files) {
-        return new WritePlan(write, before, after, within, files, onDuplicate, zone, allowRowSecurity, omitted);
+        return new WritePlan(write, before, after, within, files, onDuplicate, zone, allowRowSecurity, omitted, origin);
     }
 
     public WritePlan settling(OnDuplicate rule) {
-        return new WritePlan(write, before, after, within, superseded, rule, zone, allowRowSecurity, omitted);
+        return new WritePlan(write, before, after, within, superseded, rule, zone, allowRowSecurity, omitted, origin);
     }
 
     /** This plan, with its statements and the table's defaults in a zone that has a name. Null stands for UTC. */
     public WritePlan inZone(@Nullable SqlZone other) {
-        return new WritePlan(write, before, after, within, superseded, onDuplicate, other, allowRowSecurity, omitted);
+        return new WritePlan(
+                write, before, after, within, superseded, onDuplicate, other, allowRowSecurity, omitted, origin);
     }
 
     public WritePlan allowingRowSecurity(boolean allowed) {
-        return new WritePlan(write, before, after, within, superseded, onDuplicate, zone, allowed, omitted);
+        return new WritePlan(write, before, after, within, superseded, onDuplicate, zone, allowed, omitted, origin);
     }
 
     public WritePlan omitting(List<Column> columns) {
-        return new WritePlan(write, before, after, within, superseded, onDuplicate, zone, allowRowSecurity, columns);
+        return new WritePlan(
+                write, before, after, within, superseded, onDuplicate, zone, allowRowSecurity, columns, origin);
+    }
+
+    /** This plan, for the rows of a table of the source that has this identity. */
+    public WritePlan from(String server, TablePath table) {
+        String digest = Digest.of(server + "\n" + table);
+        return new WritePlan(
+                write, before, after, within, superseded, onDuplicate, zone, allowRowSecurity, omitted, digest);
     }
 
     public static WritePlan of(Write write) {

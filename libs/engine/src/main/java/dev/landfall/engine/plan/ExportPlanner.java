@@ -34,10 +34,10 @@ public final class ExportPlanner {
         unusedRules.see(source);
         // A file has no key, so any column may be left out.
         ModelMapping model = new ModelMapping(options, source.withKey(List.of()));
-        List<Column> kept = model.keptColumns();
+        List<Column> kept = model.keptColumns(List.of());
         Map<String, Column> written = new LinkedHashMap<>();
         for (Column column : kept) {
-            String name = model.wish(column.name());
+            String name = model.wish(column.name(), MappingOptions.letterCase(options));
             boolean formatted = (options.has(MappingOptions.DATE_FORMAT)
                             && column.type().kind().family() == TypeKind.Family.DATE)
                     || (options.has(MappingOptions.LOCAL_ZONE) && column.type().kind() == TypeKind.INSTANT);

@@ -35,7 +35,7 @@ record IncrementPlanner(
         Options options, Source source, ManagedTarget target, UnusedRules unusedRules, List<String> statementsAfter) {
 
     PlanResult plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
-        Ownership table = Ownership.of(target, assignment.target(), record);
+        Ownership table = Ownership.forLoad(target, assignment.target(), record);
         // Going through the records takes long, so whatever can be refused is refused first.
         table.checkTold(options);
         table.admit(Jobs.withMode(assignment.job(), WriteOptions.Mode.APPEND), options);
@@ -58,6 +58,15 @@ record IncrementPlanner(
         TableSchema existing = before == null ? InferredTypes.typedColumns(target, table) : table.current();
         Scan increment = source.scan(assignment.table(), Selection.ALL.withTargetTable(existing), before);
         if (increment.scope() == Scan.Scope.NOTHING) {
+            if (target.isWrittenWhole(assignment.target()) && target.exists(assignment.target())) {
+                throw LandfallException.failed(
+                        "The source has no records for %s, so it was left as it is. To empty it, give %s. %s"
+                                .formatted(
+                                        assignment.target(),
+                                        WriteOptions.ALLOW_EMPTY,
+                                        String.join(" ", increment.notes()))
+                                .strip());
+            }
             return new PlanResult.NothingNew(
                     assignment.job(),
                     increment.position(),
@@ -79,25 +88,33 @@ record IncrementPlanner(
         TableSchema found = RecordRules.keyed(inferred.schema(), options);
         unusedRules.see(found);
         unusedRules.checkStillMasked(table, found);
-        TableMapper tableMapper = new TableMapper(options, target, assignment.target(), table);
+        // A table that is written whole has been read from the start, so the increment has all of its rows.
+        boolean whole = inferred.scope() == Scan.Scope.WHOLE
+                || (target.isWrittenWhole(assignment.target()) && !options.has(SyncOptions.KEY));
+        boolean replacing = options.get(WriteOptions.MODE)
+                .map(WriteOptions.Mode.REPLACE::equals)
+                .orElse(whole);
+        Ownership fitted = table.fittedBy(replacing ? Write.Replace.ALL : new Write.Append(null), options, target);
+        TableMapper tableMapper = new TableMapper(options, target, assignment.target(), fitted);
         TableModel asFound = tableMapper.wanted(found, assignment.job());
-        Map<String, TargetType> types = new InferredTypes(options, target, table, asFound).of(found);
+        Map<String, TargetType> types = new InferredTypes(options, target, fitted, asFound).of(found);
         Scan increment = types.isEmpty() ? inferred : inferred.withTargetTypes(types);
         TableSchema schema = RecordRules.keyed(increment.schema(), options);
         TableModel wanted = schema.equals(found) ? asFound : tableMapper.wanted(schema, assignment.job());
         List<String> key = WriteChoice.key(options, wanted, table);
         WriteOptions.Mode mode = options.get(WriteOptions.MODE)
                 .orElse(
-                        increment.scope() == Scan.Scope.WHOLE
+                        whole
                                 ? WriteOptions.Mode.REPLACE
                                 : key.isEmpty() ? WriteOptions.Mode.APPEND : WriteOptions.Mode.UPSERT);
         Job job = Jobs.withMode(assignment.job(), mode);
         Job owner = table.admit(job, options);
-        Write write = write(mode, increment, key);
+        Write write = write(mode, whole, schema, key);
         ModelFit fit = tableMapper.fit(wanted, proposals);
         checkKeyHolds(fit, write, table);
 
-        WritePlan writing = new WritePlan(write, options.all(WriteOptions.PRE_SQL), statementsAfter);
+        WritePlan writing = new WritePlan(write, options.all(WriteOptions.PRE_SQL), statementsAfter)
+                .from(source.identity(), assignment.table().path());
         TableMapper.Ready ready = tableMapper.ready(schema, fit, writing, increment.superseded());
         ManagedLoad loaded = ready.table();
 
@@ -105,7 +122,7 @@ record IncrementPlanner(
                 Digest.of(Arrays.asList(job, schema, fit, table.current(), write, before, increment.position())
                         .toString());
         Resumption resumption = Resumption.of(options, record.unfinished(), fingerprint, loaded);
-        SplitPlan splits = increment.split(new SplitHints(SyncOptions.channels(options), null, null));
+        SplitPlan splits = loaded.split(increment, new SplitHints(SyncOptions.channels(options), null, null));
         RecordRules.checkNotEmptying(increment, splits, options, () -> loaded.rowsToReplace() > 0);
         Purpose.Sync purpose = new Purpose.Sync(
                 job,
@@ -115,7 +132,7 @@ record IncrementPlanner(
                 increment.position(),
                 new RowOrigin(job, schema, fit.model(), write.key()));
         List<String> notes = Stream.of(
-                        emptied.notes(), increment.notes(), fit.notes(table, schema, write), resumption.notes())
+                        emptied.notes(), increment.notes(), fit.notes(fitted, schema, write), resumption.notes())
                 .flatMap(List::stream)
                 .toList();
         return new TablePlan(
@@ -132,14 +149,14 @@ record IncrementPlanner(
                 notes);
     }
 
-    private static Write write(WriteOptions.Mode mode, Scan increment, List<String> key) {
-        if (mode == WriteOptions.Mode.REPLACE && increment.scope() != Scan.Scope.WHOLE) {
+    private static Write write(WriteOptions.Mode mode, boolean whole, TableSchema source, List<String> key) {
+        if (mode == WriteOptions.Mode.REPLACE && !whole) {
             throw LandfallException.usage(
                     "Only what is new is read from this source, so it cannot replace a table. Leave out "
                             + WriteOptions.MODE + ".");
         } else if (mode == WriteOptions.Mode.UPSERT && key.isEmpty()) {
-            throw LandfallException.usage("%s has no key to upsert by. Name one with %s."
-                    .formatted(increment.schema().path(), SyncOptions.KEY));
+            throw LandfallException.usage(
+                    "%s has no key to upsert by. Name one with %s.".formatted(source.path(), SyncOptions.KEY));
         }
         return switch (mode) {
             case REPLACE -> Write.Replace.ALL;

@@ -8,6 +8,7 @@ import dev.landfall.connector.name.Glob;
 import dev.landfall.connector.name.OdsNames;
 import dev.landfall.connector.option.ColumnPattern;
 import dev.landfall.connector.option.CursorOptions;
+import dev.landfall.connector.option.LetterCase;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.NameRule;
 import dev.landfall.connector.option.Options;
@@ -18,8 +19,10 @@ import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.engine.target.ManagedTarget;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -49,17 +52,23 @@ final class ModelMapping {
      */
     TableModel map(
             ManagedTarget target, TablePath path, Map<String, String> recorded, @Nullable TableSchema usersTable) {
-        List<Column> kept = keptColumns();
+        boolean anyNames = target.capabilities().has(TargetCapabilities.Feature.NAMES_TABLES);
+        LetterCase letterCase = anyNames
+                ? options.get(MappingOptions.CASE).orElse(LetterCase.KEEP)
+                : MappingOptions.letterCase(options);
+        List<String> key = key(target);
+        List<Column> kept = keptColumns(key);
         Map<String, String> wanted = new LinkedHashMap<>();
         TargetColumns placed = TargetColumns.of(options, target, source.path(), kept, usersTable);
         kept.forEach(column ->
-                wanted.put(column.name(), placed.names().getOrDefault(column.name(), wish(column.name()))));
+                wanted.put(column.name(), placed.names().getOrDefault(column.name(), wish(column.name(), letterCase))));
         Map<String, String> known =
                 usersTable == null ? carriedOver(recorded, wanted.keySet()) : matched(wanted, usersTable);
         kept.stream()
                 .filter(column -> ControlColumns.isOrigin(column) && !known.containsValue(column.name()))
                 .forEach(column -> known.putIfAbsent(column.name(), column.name()));
-        Map<String, String> names = OdsNames.assign(wanted, known, OdsNames.RESERVED_COLUMNS);
+        Map<String, String> names =
+                anyNames ? asWanted(wanted, known) : OdsNames.assign(wanted, known, OdsNames.RESERVED_COLUMNS);
         known.putAll(names);
 
         UnaryOperator<String> rename = name -> requireNonNull(names.get(name));
@@ -67,15 +76,37 @@ final class ModelMapping {
                         kept.stream()
                                 .map(column -> retyped(target, column)
                                         .withName(rename.apply(column.name()))
-                                        .withNullable(!source.key().contains(column.name()))),
+                                        .withNullable(!key.contains(column.name()))),
                         placed.padding().stream())
                 .toList();
         TableSchema schema =
-                new TableSchema(path, columns, source.key().stream().map(rename).toList(), source.comment());
+                new TableSchema(path, columns, key.stream().map(rename).toList(), source.comment());
         return new TableModel(schema, known, usersTable != null);
     }
 
-    List<Column> keptColumns() {
+    /** A target that never matches rows by their key lets a column of the key be left out. The table then has no key. */
+    private List<String> key(ManagedTarget target) {
+        boolean needed = target.capabilities().writeModes().contains(TargetCapabilities.WriteMode.UPSERT)
+                || options.has(CursorOptions.CURSOR);
+        return needed || Collections.disjoint(excluded(), source.key()) ? source.key() : List.of();
+    }
+
+    /** Gives each column the name that it had before, or else the one that it wants. */
+    private Map<String, String> asWanted(Map<String, String> wanted, Map<String, String> known) {
+        Map<String, String> names = new LinkedHashMap<>();
+        Set<String> taken = new HashSet<>();
+        wanted.forEach((original, wish) -> {
+            String name = known.getOrDefault(original, wish);
+            if (!taken.add(name)) {
+                throw LandfallException.usage("Two columns of %s would both be called %s. Rename one with %s."
+                        .formatted(source.path(), name, MappingOptions.MAP_COLUMN));
+            }
+            names.put(original, name);
+        });
+        return names;
+    }
+
+    private Set<String> excluded() {
         Set<String> excluded = new HashSet<>(changeTablesOwn());
         for (String typed : options.all(MappingOptions.EXCLUDE_COLUMN)) {
             ColumnPattern pattern = ColumnPattern.of(typed);
@@ -83,7 +114,12 @@ final class ModelMapping {
                     .filter(name -> pattern.matches(source.path(), name))
                     .forEach(excluded::add);
         }
-        for (String column : source.key()) {
+        return excluded;
+    }
+
+    List<Column> keptColumns(List<String> key) {
+        Set<String> excluded = excluded();
+        for (String column : key) {
             if (excluded.contains(column)) {
                 throw LandfallException.usage(
                         "%s is in the key of %s, so it cannot be left out. Choose another with %s."
@@ -116,12 +152,12 @@ final class ModelMapping {
         return own;
     }
 
-    String wish(String column) {
+    String wish(String column, LetterCase letterCase) {
         List<NameRule> rules = options.all(MappingOptions.MAP_COLUMN).stream()
                 .filter(rule -> ColumnPattern.of(rule.from()).isFor(source.path()))
                 .map(rule -> new NameRule(ColumnPattern.of(rule.from()).column(), rule.to()))
                 .toList();
-        String name = MappingOptions.letterCase(options).apply(NameRule.rename(rules, column));
+        String name = letterCase.apply(NameRule.rename(rules, column));
         if (name.isEmpty()) {
             throw LandfallException.usage("%s leaves %s.%s with no name. To leave it out, use %s."
                     .formatted(MappingOptions.MAP_COLUMN, source.path(), column, MappingOptions.EXCLUDE_COLUMN));

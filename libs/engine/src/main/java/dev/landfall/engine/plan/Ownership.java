@@ -12,6 +12,7 @@ import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Job;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param published null if there is no such table, or no sync of it has been published
  */
 record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published published) {
+    private static final Ownership NO_TABLE = new Ownership(null, null);
     private static final String SHARD_COLUMN = "_shard";
     private static final String ELSEWHERE =
             "load into another table with " + SyncOptions.TARGET_TABLE + " or " + SyncOptions.NAME + ".";
@@ -50,6 +52,20 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
 
     static Ownership of(ManagedTarget target, TablePath path) {
         return of(target, target.describe(path).orElse(null), target.ledger().table(path));
+    }
+
+    /** The table as a load finds it. One that is written whole has no owner, and nothing in it counts for the load. */
+    static Ownership forLoad(ManagedTarget target, TablePath path, TableRecord record) {
+        return target.isWrittenWhole(path) ? NO_TABLE : of(target, path, record);
+    }
+
+    /** The table to whose columns a write is fitted. There is none if the write makes it anew, or if nobody knows its columns. */
+    Ownership fittedBy(Write write, Options options, ManagedTarget target) {
+        boolean anew = write.equals(Write.Replace.ALL)
+                && target.capabilities().has(TargetCapabilities.Feature.REPLACES_COLUMNS)
+                && options.get(WriteOptions.ON_SCHEMA_CHANGE).orElse(WriteOptions.OnSchemaChange.EVOLVE)
+                        == WriteOptions.OnSchemaChange.EVOLVE;
+        return current != null && (anew || current.columns().isEmpty()) ? NO_TABLE : this;
     }
 
     boolean usersOwn() {

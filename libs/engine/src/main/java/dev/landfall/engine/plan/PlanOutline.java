@@ -60,12 +60,15 @@ record PlanOutline(
         return plan(rows.takeOver(read), begun.position(), begun.plan(), Resumption.NONE);
     }
 
-    private static SplitPlan split(Scan read, Options options) {
-        SplitPlan splits = read.split(new SplitHints(
-                SyncOptions.channels(options),
-                options.get(SyncOptions.SPLITS).orElse(null),
-                options.get(SyncOptions.SPLIT_KEY).orElse(null),
-                FlinkOptions.isOn(options)));
+    private SplitPlan split(Scan read, Options options) {
+        SplitPlan splits = ready.table()
+                .split(
+                        read,
+                        new SplitHints(
+                                SyncOptions.channels(options),
+                                options.get(SyncOptions.SPLITS).orElse(null),
+                                options.get(SyncOptions.SPLIT_KEY).orElse(null),
+                                FlinkOptions.isOn(options)));
         // What may be purged is known only to the read that fetched it.
         return options.isOn(CursorOptions.PURGE_CHANGES)
                 ? new SplitPlan(splits.splits(), false, splits.estimatedRows())

@@ -15,6 +15,7 @@ import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
 import dev.landfall.engine.source.RecordRules;
@@ -89,6 +90,10 @@ public final class SinkPlanner {
     /** @param vacated a name that is about to be free */
     Place place(SourceName source, @Nullable TablePath vacated) {
         TableNaming naming = new TableNaming(options, source.source(), target.defaultSchema());
+        if (target.capabilities().has(TargetCapabilities.Feature.NAMES_TABLES)) {
+            return new Place(
+                    naming.askTarget(target, List.of(source.table()), true).get(0), Map.of());
+        }
         ChosenName wish = naming.wish(source.table());
         if (naming.isFixed()) {
             return new Place(wish.wish(), Map.of());

@@ -12,6 +12,7 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.ChosenName;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -75,7 +76,37 @@ final class TableNaming {
             throw LandfallException.usage("%s would land in %s, but names that start with _landfall are the ledger's."
                     .formatted(source, wish));
         }
-        return new ChosenName(new SourceName(prefix, source), wish);
+        return new ChosenName(nameOf(source), wish);
+    }
+
+    /**
+     * Has a target that names its own tables do so. It is given the source's names, changed as the user has asked.
+     *
+     * @param growing whether rows will be added to the tables in later loads
+     */
+    List<TablePath> askTarget(ManagedTarget target, List<TablePath> sources, boolean growing) {
+        return target.nameTables(
+                sources.stream()
+                        .map(source -> new SourceName(prefix, renamed(source)))
+                        .toList(),
+                growing);
+    }
+
+    private TablePath renamed(TablePath source) {
+        String name = NameRule.rename(options.all(MappingOptions.MAP_TABLE), source.name());
+        String schema = NameRule.rename(options.all(MappingOptions.MAP_SCHEMA), source.schema());
+        if (template == null) {
+            return new TablePath(options.get(MappingOptions.TARGET_SCHEMA).orElse(schema), name);
+        }
+        Map<String, String> parts =
+                Map.of("name", prefix, "schema", schema.isEmpty() ? database : schema, "table", name);
+        return new TablePath(
+                fill(template.schema(), parts, LetterCase.KEEP), fill(template.name(), parts, LetterCase.KEEP));
+    }
+
+    /** The name by which jobs know a source table. */
+    SourceName nameOf(TablePath source) {
+        return new SourceName(prefix, source);
     }
 
     static boolean isLedgers(TablePath path) {

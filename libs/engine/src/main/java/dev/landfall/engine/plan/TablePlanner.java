@@ -88,7 +88,7 @@ public final class TablePlanner {
     }
 
     private PlanOutline outline(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
-        Ownership table = Ownership.of(target, assignment.target(), record);
+        Ownership table = Ownership.forLoad(target, assignment.target(), record);
         Scan whole = unusedRules.transforms().read(source, assignment.table());
         unusedRules.see(whole.schema());
         table.checkTold(options);
@@ -101,6 +101,11 @@ public final class TablePlanner {
         table.checkSameShards(job, choice.write());
         unusedRules.checkStillMasked(table, whole.schema());
 
+        Ownership fitted = table.fittedBy(choice.write(), options, target);
+        if (!fitted.equals(table)) {
+            tableMapper = new TableMapper(options, target, assignment.target(), fitted);
+            wanted = tableMapper.wanted(whole.schema(), assignment.job());
+        }
         ModelFit fit = tableMapper.fit(wanted, proposals);
         if (fit.has(SchemaChange.ChangeKey.class)) {
             choice = choice.afterKeyChange(table);
@@ -125,13 +130,16 @@ public final class TablePlanner {
                 : whole;
         WritePlan writing =
                 writing(choice.write(), rows.schema(), stale).inZone(JobOptions.targetZone(Jobs.settings(job)));
+        if (target.isWrittenWhole(assignment.target())) {
+            writing = writing.from(source.identity(), assignment.table().path());
+        }
         TableMapper.Ready ready = tableMapper.ready(rows.schema(), fit, writing);
         SliceZone.check(
                 options, writing, whole.schema(), fit.model(), ready.table().staged());
 
         List<String> notes = new ArrayList<>(choice.notes());
         notes.addAll(emptied.notes());
-        notes.addAll(fit.notes(table, whole.schema(), writing.write()));
+        notes.addAll(fit.notes(fitted, whole.schema(), writing.write()));
         Cursor cursor = cursor(choice, before == null || !stale.isEmpty() ? null : before.at());
         boolean partial = cursor != null && cursor.startFrom() != null;
         if (cursor != null && before != null && !stale.isEmpty() && !partial) {

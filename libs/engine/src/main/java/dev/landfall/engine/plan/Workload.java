@@ -1,6 +1,7 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
@@ -9,12 +10,14 @@ import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.ChosenName;
 import dev.landfall.ledger.Job;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -33,29 +36,44 @@ public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> 
         OwnTables own = new OwnTables(options, source);
         List<SourceTable> tables = own.withoutLanded(TableSelection.of(options, source, missing), recorded.values());
         TableNaming naming = new TableNaming(options, source.name(), target.defaultSchema());
-        List<ChosenName> wishes =
-                tables.stream().map(table -> naming.wish(table.path())).toList();
         if (naming.isFixed() && tables.size() > 1) {
             throw LandfallException.usage(
                     "%s is for a single table, but %s are selected. Name one with %s, put {table} in it, or --merge them."
                             .formatted(SyncOptions.TARGET_TABLE, tables.size(), SyncOptions.TABLE));
         }
-        Map<ChosenName, TablePath> chosen = naming.isFixed() ? Map.of() : TableNaming.choose(wishes, recorded);
+        List<TablePath> paths = tables.stream().map(SourceTable::path).toList();
+        Map<ChosenName, TablePath> chosen = new HashMap<>();
+        List<TablePath> targets;
+        if (target.capabilities().has(TargetCapabilities.Feature.NAMES_TABLES)) {
+            targets = naming.askTarget(target, paths, grows(options));
+        } else {
+            List<ChosenName> wishes = paths.stream().map(naming::wish).toList();
+            chosen.putAll(naming.isFixed() ? Map.of() : TableNaming.choose(wishes, recorded));
+            targets = wishes.stream()
+                    .map(wish -> chosen.getOrDefault(wish, wish.wish()))
+                    .toList();
+        }
         String server = source.identity();
         Options recordedOptions = withSlicesZone(options, source);
         boolean ownPosition = Sources.can(options, Feature.OWN_POSITION);
         List<Assignment> assignments = new ArrayList<>();
         for (int i = 0; i < tables.size(); i++) {
-            ChosenName wish = wishes.get(i);
-            Job job = Jobs.reading(Jobs.of(wish.source(), server, recordedOptions), tables.get(i));
-            assignments.add(new Assignment(
-                    tables.get(i), chosen.getOrDefault(wish, wish.wish()), ownPosition ? Jobs.ofRecords(job) : job));
+
+            Job job = Jobs.reading(Jobs.of(naming.nameOf(paths.get(i)), server, recordedOptions), tables.get(i));
+            assignments.add(new Assignment(tables.get(i), targets.get(i), ownPosition ? Jobs.ofRecords(job) : job));
         }
         own.checkNoneIsWritten(assignments);
         source.stamp()
                 .ifPresent(
                         stamp -> assignments.replaceAll(new ServerRecognition(options, source, target, stamp)::settle));
         return new Workload(assignments, chosen);
+    }
+
+    /** Whether the job adds to its tables from one load to the next. */
+    private static boolean grows(Options options) {
+        return options.is(WriteOptions.MODE, WriteOptions.Mode.APPEND)
+                || options.has(CursorOptions.CURSOR)
+                || options.isOn(CursorOptions.FOLLOW);
     }
 
     /** The target must cut a slice where the source does, so a job that names no zone is recorded with the source's. */

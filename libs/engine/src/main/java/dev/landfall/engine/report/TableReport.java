@@ -32,6 +32,9 @@ public record TableReport(
         @Nullable LandfallException failure,
         List<RejectSummary> firstRejects,
         List<TablePath> apart) {
+    /** The mode of a table that is written whole, such as one file. */
+    public static final String EXPORT = "export";
+
     public TableReport(
             SourceName source,
             TablePath target,
@@ -62,14 +65,23 @@ public record TableReport(
         return new TableReport(
                 assignment.job().source(),
                 assignment.target(),
-                plan.ownPosition() && plan.write() instanceof Write.Changes ? "upsert" : mode(plan.write()),
+                mode(plan),
                 RowCounts.NONE,
                 plan.splits().splits().size(),
                 plan.table().ddl(),
-                Stream.concat(plan.notes().stream(), moreNotes.stream()).toList(),
+                Stream.of(plan.notes(), plan.table().notes(), moreNotes)
+                        .flatMap(List::stream)
+                        .toList(),
                 null,
                 List.of(),
                 assignment.table().apart());
+    }
+
+    private static String mode(TablePlan plan) {
+        if (plan.table().isWrittenWhole()) {
+            return EXPORT;
+        }
+        return plan.ownPosition() && plan.write() instanceof Write.Changes ? "upsert" : mode(plan.write());
     }
 
     public static String mode(Write write) {

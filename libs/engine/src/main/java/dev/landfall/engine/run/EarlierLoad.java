@@ -36,6 +36,10 @@ record EarlierLoad(@Nullable RowCounts counts, List<String> notes) {
             // The commit went through, though word of it never came back.
             return Optional.of(new EarlierLoad(published.counts(), List.of()));
         }
+        if (target.isWrittenWhole(assignment.target())) {
+            // Writing such a table again doubles nothing.
+            return Optional.empty();
+        }
         if (wasLoadedOnce(options, assignment, target, run)) {
             return Optional.of(new EarlierLoad(
                     null,

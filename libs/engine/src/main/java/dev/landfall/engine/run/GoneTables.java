@@ -3,6 +3,7 @@ package dev.landfall.engine.run;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
@@ -14,6 +15,7 @@ import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.TableSelection;
 import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.source.Sources;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Job;
 import dev.landfall.ledger.Monitoring;
 import dev.landfall.ledger.TableMark;
@@ -27,7 +29,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Finds the tables that a run would have synced, as runs before it did, had its source still had them. */
-record GoneTables(Options options, Source source, Monitoring ledger) {
+record GoneTables(Options options, Source source, ManagedTarget managed) {
     private static final Pattern LOGIN = Pattern.compile("(?<=//)[^/@]*(?=@)|(?<=[?&;]user=)[^&;]*");
 
     /**
@@ -40,6 +42,7 @@ record GoneTables(Options options, Source source, Monitoring ledger) {
         if (Sources.can(options, Feature.OWN_POSITION) || options.has(SourceOptions.QUERY)) {
             return List.of();
         }
+        Monitoring ledger = managed.ledger().monitoring();
         Map<TablePath, Job> others = new TreeMap<>(ledger.owners());
         others.keySet().removeAll(assigned);
         others.values()
@@ -57,8 +60,9 @@ record GoneTables(Options options, Source source, Monitoring ledger) {
         others.forEach((target, job) -> {
             SourceTable.Kind kind = listed.get(job.source().table());
             boolean passedOver = kind != null && kind != SourceTable.Kind.TABLE && Jobs.readPlainTable(job);
-            if ((kind == null || passedOver) && wasReadByThisLogin(target)) {
-                gone.add(new GoneTable(job.source(), target, passedOver, false));
+            boolean exported = managed.isWrittenWhole(target);
+            if ((kind == null || passedOver) && wasReadByThisLogin(target) && (!exported || mayExist(target))) {
+                gone.add(new GoneTable(job.source(), target, passedOver, exported));
             }
         });
         if (gone.isEmpty()) {
@@ -72,10 +76,21 @@ record GoneTables(Options options, Source source, Monitoring ledger) {
         return gone.stream().filter(table -> !retired.contains(table.target())).toList();
     }
 
+    private boolean mayExist(TablePath table) {
+        try {
+            return managed.exists(table);
+        } catch (LandfallException e) {
+            // A login may be allowed to write and not to look, which must not fail its run.
+            return true;
+        }
+    }
+
     /** Another login may see tables that are hidden from this one. */
     private boolean wasReadByThisLogin(TablePath table) {
         Optional<String> own = login(EndpointOptions.SOURCE.resolve(options).recorded());
-        return ledger.lastSource(table)
+        return managed.ledger()
+                .monitoring()
+                .lastSource(table)
                 .flatMap(GoneTables::login)
                 .map(last -> own.orElse(last).equals(last))
                 .orElse(true);

@@ -190,7 +190,7 @@ public final class SyncRun implements AutoCloseable {
     /** A run that follows looks again only when its tables are other ones. */
     private void findGone(SourceAndTarget ends, Set<TablePath> assigned) {
         if (!assigned.equals(surveyed)) {
-            gone = new GoneTables(options, ends.source(), ends.target().ledger().monitoring()).mark(assigned);
+            gone = new GoneTables(options, ends.source(), ends.target()).mark(assigned);
             surveyed = assigned;
         }
     }

@@ -19,6 +19,8 @@ import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.connector.source.SqlZone;
+import dev.landfall.connector.target.TargetCapabilities;
+import dev.landfall.connector.target.TargetConnector;
 import dev.landfall.engine.options.FlinkOptions;
 import dev.landfall.engine.options.OptionRules;
 import dev.landfall.transform.Transforms;
@@ -182,8 +184,16 @@ public final class Sources {
             }
         }
         TablePath target = options.get(SyncOptions.TARGET_TABLE)
+                .or(() -> Optional.of(new TablePath("", "query")).filter(name -> targetNamesTables(options)))
                 .orElseThrow(() -> LandfallException.usage("A query has no name, so %s needs %s to say where it lands."
                         .formatted(SourceOptions.QUERY, SyncOptions.TARGET_TABLE)));
         return Optional.of(new TablePath("", target.name()));
+    }
+
+    private static boolean targetNamesTables(Options options) {
+        return options.has(EndpointOptions.TARGET.url())
+                && Connectors.find(TargetConnector.class, EndpointOptions.TARGET.resolve(options))
+                        .capabilities()
+                        .has(TargetCapabilities.Feature.NAMES_TABLES);
     }
 }

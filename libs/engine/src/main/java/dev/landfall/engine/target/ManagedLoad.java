@@ -4,7 +4,10 @@ import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Split;
+import dev.landfall.connector.source.SplitHints;
+import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.connector.target.CommitResult;
 import dev.landfall.connector.target.LoadSpec;
 import dev.landfall.connector.target.TableLoad;
@@ -25,6 +28,7 @@ public final class ManagedLoad {
     private final LoadSpec spec;
     private final CommitProtocol.Participant participant;
     private final TableLoad load;
+    private volatile List<String> notes = List.of();
 
     ManagedLoad(ManagedTarget owner, Target target, LoadSpec spec, CommitProtocol.Participant participant) {
         this.owner = owner;
@@ -37,6 +41,34 @@ public final class ManagedLoad {
     /** Fails if the target cannot make this load. */
     public void check() {
         owner.checkCanLoad(spec);
+        load.check();
+    }
+
+    /** See {@link Target#isWrittenWhole}. */
+    public boolean isWrittenWhole() {
+        return target.isWrittenWhole(spec.path());
+    }
+
+    /** Divides a read as the user's hints ask, as far as the target allows. */
+    public SplitPlan split(Scan read, SplitHints hints) {
+        TableLoad.Splitting splitting = load.splitting();
+        if (splitting == TableLoad.Splitting.ANY) {
+            return read.split(hints);
+        }
+        if (splitting == TableLoad.Splitting.IN_ORDER) {
+            // Ranges of a split key would reorder the rows. So would splits with equal bounds, which share one stream.
+            SplitPlan plan = read.split(new SplitHints(hints.channels(), hints.splits(), null, hints.apart()));
+            if (plan.splits().stream().map(Split::bounds).distinct().count()
+                    == plan.splits().size()) {
+                return plan;
+            }
+        }
+        return read.split(new SplitHints(1, 1, null, hints.apart()));
+    }
+
+    /** What the target has said of its commit, each a sentence for the summary. */
+    public List<String> notes() {
+        return notes;
     }
 
     /** The statements that create or alter the table; empty if it stays as it is. */
@@ -107,7 +139,9 @@ public final class ManagedLoad {
      * @see CommitInDoubt
      */
     public CommitResult publish(Load entry, TableSchema rows, RowCounts staged, RowLimit limit) {
-        return participant.commit(
+        CommitResult result = participant.commit(
                 entry.runId(), new CommitIntent(entry.commitId(), spec, entry.purpose(), ddl(), staged, rows, limit));
+        notes = result.notes();
+        return result;
     }
 }

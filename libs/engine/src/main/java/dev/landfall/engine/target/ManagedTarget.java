@@ -12,6 +12,7 @@ import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.SchemaChange;
+import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
@@ -179,6 +180,16 @@ public final class ManagedTarget implements AutoCloseable {
     /** Whether Landfall may have created a table. In a database that holds the ledger, its tables have control columns. */
     public boolean mayHaveCreated(TableSchema table) {
         return !capabilities.has(Feature.HOLDS_LEDGER) || ControlColumns.presentIn(table);
+    }
+
+    /** See {@link Target#nameTables}. */
+    public List<TablePath> nameTables(List<SourceName> sources, boolean growing) {
+        return target.nameTables(sources, growing);
+    }
+
+    /** See {@link Target#isWrittenWhole}. */
+    public boolean isWrittenWhole(TablePath path) {
+        return target.isWrittenWhole(path);
     }
 
     public String defaultSchema() {

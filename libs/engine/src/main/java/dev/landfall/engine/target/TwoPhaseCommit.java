@@ -57,7 +57,10 @@ final class TwoPhaseCommit implements CommitProtocol {
 
             @Override
             public StagedSplit openSplit(Load entry, Split split) {
-                return new StagedSplit(load.writer(entry.commitId(), split), log.split(entry, split.number()));
+                CommitId id = entry.commitId();
+                return new StagedSplit(
+                        entry.splits() == 1 ? load.onlyWriter(id, split) : load.writer(id, split),
+                        log.split(entry, split.number()));
             }
 
             @Override
