@@ -4,9 +4,9 @@ import static dev.landfall.reader.Fixture.rows;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.connector.schema.PostgresTypes;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.jdbc.postgres.PostgresDialect;
-import dev.landfall.jdbc.postgres.PostgresTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

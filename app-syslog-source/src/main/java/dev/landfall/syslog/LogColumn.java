@@ -3,7 +3,7 @@ package dev.landfall.syslog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.connector.convert.ValueParser;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;

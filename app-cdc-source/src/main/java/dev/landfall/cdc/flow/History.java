@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.CaptureEvent;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.Column;

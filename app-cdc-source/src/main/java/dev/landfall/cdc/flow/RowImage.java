@@ -1,6 +1,6 @@
 package dev.landfall.cdc.flow;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatchBuilder;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;

@@ -1,11 +1,11 @@
 package dev.landfall.cdc.mysql;
 
 import dev.landfall.cdc.flow.RowImage;
-import dev.landfall.connector.row.Fields;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Fields;
+import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
-import dev.landfall.connector.row.ValueText;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.mysql.MySqlDialect;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.cdc.flow.CapturedTable;
 import dev.landfall.cdc.flow.History;
 import dev.landfall.cdc.flow.RowImage;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TableSchema;
 import java.nio.ByteBuffer;

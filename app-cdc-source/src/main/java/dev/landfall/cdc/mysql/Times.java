@@ -2,7 +2,7 @@ package dev.landfall.cdc.mysql;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.reader.mysql.TimeText;
 import java.util.Arrays;

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.cdc.flow.LogSchema;
 import dev.landfall.cdc.flow.RowImage;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.TableSchema;

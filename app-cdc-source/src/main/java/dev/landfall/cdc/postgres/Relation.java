@@ -3,7 +3,7 @@ package dev.landfall.cdc.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.cdc.flow.RowImage;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TablePath;

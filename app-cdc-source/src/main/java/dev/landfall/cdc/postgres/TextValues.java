@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.cdc.flow.RowImage;
 import dev.landfall.connector.convert.ValueParser;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.DataType;
 import java.time.LocalDate;
 import java.util.Arrays;

@@ -7,7 +7,7 @@ import dev.landfall.cdc.flow.EventCounter;
 import dev.landfall.cdc.flow.RowImage;
 import dev.landfall.cdc.flow.Tables;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.TableSchema;
 import java.nio.ByteBuffer;
 import java.time.Instant;

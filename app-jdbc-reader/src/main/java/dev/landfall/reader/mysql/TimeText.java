@@ -2,8 +2,8 @@ package dev.landfall.reader.mysql;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.landfall.connector.row.Days;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Days;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatchBuilder;
 import java.util.Arrays;
 

@@ -1,6 +1,6 @@
 package dev.landfall.reader.postgres;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.table.SessionReader;

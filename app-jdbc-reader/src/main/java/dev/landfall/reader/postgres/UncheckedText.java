@@ -2,7 +2,7 @@ package dev.landfall.reader.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.postgres.PostgresColumn;

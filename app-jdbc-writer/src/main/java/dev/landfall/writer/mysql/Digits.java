@@ -1,6 +1,6 @@
 package dev.landfall.writer.mysql;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.writer.TabSeparated;
 import java.time.LocalDate;
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.ControlColumns;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.row.ValueText;
+import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;

@@ -134,7 +134,7 @@ record StoredTypes(MySqlServer server) {
             case VARCHAR -> text(size);
             case TEXT, NATIVE -> SqlType.LONGTEXT;
             // MySQL's JSON rounds long numbers; MariaDB's is text with a check.
-            case JSON, JSONB -> server.mariadb() ? SqlType.of("json") : SqlType.LONGTEXT;
+            case JSON, JSONB, ARRAY, STRUCT, MAP -> server.mariadb() ? SqlType.of("json") : SqlType.LONGTEXT;
             // MariaDB's UUID refuses some values, and MySQL has none.
             case UUID -> SqlType.of("char", 36);
             case BITS -> type.bounded() && size <= Long.SIZE ? SqlType.of("bit", size) : text(size);

@@ -2,8 +2,8 @@ package dev.landfall.writer.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.connector.row.Fields;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Fields;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.writer.TabSeparated;
@@ -90,6 +90,7 @@ final class ValueWriter {
             }
             case INTERVAL -> span(field, out);
             case BYTES -> bytes(data, at, field.length(), out);
+            case ARRAY, STRUCT, MAP -> throw new IllegalStateException("MySQL stores a nested value as JSON");
         };
     }
 

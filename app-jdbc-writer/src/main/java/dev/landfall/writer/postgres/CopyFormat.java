@@ -1,6 +1,6 @@
 package dev.landfall.writer.postgres;
 
-import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TableSchema;

@@ -2,7 +2,7 @@ package dev.landfall.filetarget;
 
 import dev.landfall.connector.connection.Home;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.Column;

@@ -1,6 +1,6 @@
 package dev.landfall.transform;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.Value;
 import dev.landfall.connector.schema.TypeKind;
 import java.time.DateTimeException;

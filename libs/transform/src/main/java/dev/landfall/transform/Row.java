@@ -2,7 +2,7 @@ package dev.landfall.transform;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.Value;
 import java.util.BitSet;

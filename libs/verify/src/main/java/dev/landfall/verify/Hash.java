@@ -2,7 +2,7 @@ package dev.landfall.verify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 
 /** A seeded 128-bit hash of a run of words. It guards against chance, and a new seed for each check against design. */
 final class Hash {

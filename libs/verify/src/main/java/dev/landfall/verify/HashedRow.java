@@ -2,10 +2,10 @@ package dev.landfall.verify;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
-import dev.landfall.connector.row.ValueText;
 import dev.landfall.connector.schema.Column;
 import java.io.ByteArrayOutputStream;
 import java.util.StringJoiner;

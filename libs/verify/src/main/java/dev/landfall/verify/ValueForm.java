@@ -3,7 +3,7 @@ package dev.landfall.verify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
 import java.util.Collections;

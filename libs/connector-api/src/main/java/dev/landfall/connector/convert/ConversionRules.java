@@ -3,9 +3,16 @@ package dev.landfall.connector.convert;
 import static dev.landfall.connector.convert.Conversion.rewrite;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.landfall.connector.row.Packed;
-import dev.landfall.connector.row.RowBatchBuilder;
-import dev.landfall.connector.row.ValueText;
+import dev.landfall.connector.packed.Bits;
+import dev.landfall.connector.packed.Decimals;
+import dev.landfall.connector.packed.Floats;
+import dev.landfall.connector.packed.Integers;
+import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.packed.PackedWriter;
+import dev.landfall.connector.packed.Strings;
+import dev.landfall.connector.packed.UnfitValueException;
+import dev.landfall.connector.packed.ValueScanner;
+import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TablePath;
@@ -18,7 +25,6 @@ import java.util.regex.Pattern;
 
 /** The table of conversions: chooses the one for a column, or refuses its pair of types. */
 final class ConversionRules {
-    private static final int UUID_BYTES = 16;
     private static final int EWKB_FLAGS = 0xE0;
     private static final Pattern POSTGIS = Pattern.compile("(.*\\.)?(geometry|geography)(\\(.*\\))?");
 
@@ -38,6 +44,10 @@ final class ConversionRules {
         if (target.equals(pair.column().type())) {
             return Conversion.UNTOUCHED;
         }
+        NestedRules nested = new NestedRules(pair);
+        if (nested.apply()) {
+            return nested.choose();
+        }
         if (Strings.isPlain(to) || (to == TypeKind.NATIVE && from != TypeKind.BYTES)) {
             return new TextRules(pair).toText();
         }
@@ -54,7 +64,7 @@ final class ConversionRules {
                 pair.require(to == TypeKind.JSON || to == TypeKind.JSONB);
                 yield new TextRules(pair).toText();
             }
-            case NATIVE -> throw pair.refusal();
+            case NATIVE, ARRAY, STRUCT, MAP -> throw pair.refusal();
         };
     }
 
@@ -112,25 +122,18 @@ final class ConversionRules {
     }
 
     private Conversion fromBytes() {
-        if (to == TypeKind.UUID) {
-            return pair.unlessHeld((data, at, length) -> {
-                if (length != UUID_BYTES) {
-                    throw new UnfitValueException("has " + length + " bytes, not " + UUID_BYTES);
-                }
-            });
-        }
         if (to == TypeKind.NATIVE && POSTGIS.matcher(target.nativeName()).matches()) {
             return rewrite(ConversionRules::putEwkbAsText);
         }
-        pair.require(to == TypeKind.BYTES);
-        return pair.unlessHeld((data, at, length) -> ValueParser.checkByteCount(target, length));
+        pair.require(to == TypeKind.BYTES || to == TypeKind.UUID);
+        return pair.unlessHeld((data, at, length) -> ValueScanner.checkByteCount(target, length));
     }
 
     /**
      * PostGIS reads EWKB in hexadecimal. A 1 for little-endian comes first, then a type whose last byte has only flags.
      * MySQL's geometries start with an SRID instead, and PostGIS would take some of them for other shapes.
      */
-    private static void putEwkbAsText(byte[] data, int at, int length, RowBatchBuilder out) {
+    private static void putEwkbAsText(byte[] data, int at, int length, PackedWriter out) {
         if (length <= Integer.BYTES || data[at] != 1 || (data[at + Integer.BYTES] & ~EWKB_FLAGS & 0xFF) != 0) {
             throw new UnfitValueException("is not WKB or EWKB in little-endian order");
         }

@@ -3,7 +3,9 @@ package dev.landfall.connector.convert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.CalendarTime;
+import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.packed.UnfitValueException;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;

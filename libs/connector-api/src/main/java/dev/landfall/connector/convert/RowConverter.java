@@ -1,7 +1,8 @@
 package dev.landfall.connector.convert;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.packed.UnfitValueException;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.Column;

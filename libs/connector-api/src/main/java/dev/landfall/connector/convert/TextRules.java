@@ -3,9 +3,15 @@ package dev.landfall.connector.convert;
 import static dev.landfall.connector.convert.Conversion.rewrite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.connector.row.Packed;
-import dev.landfall.connector.row.RowBatchBuilder;
-import dev.landfall.connector.row.ValueText;
+import dev.landfall.connector.packed.CalendarTime;
+import dev.landfall.connector.packed.Floats;
+import dev.landfall.connector.packed.Integers;
+import dev.landfall.connector.packed.IsoDates;
+import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.packed.PackedWriter;
+import dev.landfall.connector.packed.Strings;
+import dev.landfall.connector.packed.ValueScanner;
+import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.connector.schema.TypeKind.Family;
@@ -80,28 +86,28 @@ final class TextRules {
         if (to == TypeKind.JSON || to == TypeKind.JSONB) {
             return toText();
         }
-        BiConsumer<String, RowBatchBuilder> parser = stringParser();
+        BiConsumer<String, PackedWriter> parser = stringParser();
         return rewrite((data, at, length, out) -> {
             int kept = from == TypeKind.CHAR ? Strings.unpadded(data, at, length) : length;
             parser.accept(Strings.decode(UTF_8, data, at, kept), out);
         });
     }
 
-    private BiConsumer<String, RowBatchBuilder> stringParser() {
+    private BiConsumer<String, PackedWriter> stringParser() {
         if (to == TypeKind.BYTES) {
             Charset charset = pair.charset();
-            return (text, out) -> ValueParser.putBytes(target, Strings.encode(charset, text), out);
+            return (text, out) -> ValueScanner.putBytes(target, Strings.encode(charset, text), out);
         }
         DatePattern pattern = pair.pattern(to);
         if (pattern != null) {
             boolean zoned = pattern.type().kind() == TypeKind.INSTANT;
             return (text, out) -> times.put(pattern.parse(text), zoned, out);
         }
-        BiConsumer<String, RowBatchBuilder> strict = to.family() == Family.DATE
+        BiConsumer<String, PackedWriter> strict = to.family() == Family.DATE
                         && to != TypeKind.TIME
                         && !pair.formats().clock().isUtc()
                 ? (text, out) -> times.put(IsoDates.moment(text), IsoDates.hasOffset(text), out)
-                : (text, out) -> ValueParser.putStrictly(target, text, out);
+                : (text, out) -> ValueScanner.putStrictly(target, text, out);
         return pair.formats().isLoose() ? (text, out) -> strict.accept(LooseText.tidy(to, text), out) : strict;
     }
 }

@@ -3,8 +3,12 @@ package dev.landfall.connector.convert;
 import static dev.landfall.connector.convert.Conversion.rewrite;
 
 import dev.landfall.connector.convert.Conversion.Rewrite;
-import dev.landfall.connector.row.Packed;
-import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.packed.CalendarTime;
+import dev.landfall.connector.packed.Integers;
+import dev.landfall.connector.packed.Intervals;
+import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.packed.PackedWriter;
+import dev.landfall.connector.packed.UnfitValueException;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.connector.schema.TypeKind.Family;
@@ -71,7 +75,7 @@ final class TimeRules {
         return from == TypeKind.TIME ? moment : clock.convert(moment, from == TypeKind.INSTANT, asInstant);
     }
 
-    void put(CalendarTime moment, boolean isInstant, RowBatchBuilder out) {
+    void put(CalendarTime moment, boolean isInstant, PackedWriter out) {
         (to == TypeKind.TIME ? moment : clock.convert(moment, isInstant, to == TypeKind.INSTANT)).put(target, out);
     }
 

@@ -1,6 +1,7 @@
 package dev.landfall.connector.convert;
 
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.packed.UnfitValueException;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.row.Value;

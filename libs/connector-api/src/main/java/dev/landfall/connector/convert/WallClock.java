@@ -1,6 +1,8 @@
 package dev.landfall.connector.convert;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.CalendarTime;
+import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.packed.UnfitValueException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;

@@ -1,7 +1,12 @@
 package dev.landfall.connector.row;
 
+import dev.landfall.connector.packed.NestedValues;
+import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.packed.PackedDecimal;
+import dev.landfall.connector.packed.UnfitValueException;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.schema.TypeKind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -16,21 +21,20 @@ public final class PackedRows {
      * @throws IllegalArgumentException unless each value has the layout of its column's type
      */
     public static RowBatch read(TableSchema schema, byte[] data, List<Reject> rejects, int zeroDates) {
-        TypeKind[] kinds =
-                schema.columns().stream().map(column -> column.type().kind()).toArray(TypeKind[]::new);
+        DataType[] types = schema.columns().stream().map(Column::type).toArray(DataType[]::new);
         int[] offsets = new int[64];
         int rows = 0;
         for (int at = 0; at < data.length; offsets[rows] = at) {
             rows++;
-            if (data.length - at < Short.BYTES || Packed.getShort(data, at) != kinds.length) {
-                throw new IllegalArgumentException("row " + rows + " does not have " + kinds.length + " values");
+            if (data.length - at < Short.BYTES || Packed.getShort(data, at) != types.length) {
+                throw new IllegalArgumentException("row " + rows + " does not have " + types.length + " values");
             }
             at += Short.BYTES;
-            for (int i = 0; i < kinds.length; i++) {
+            for (int i = 0; i < types.length; i++) {
                 int length = data.length - at < Integer.BYTES ? Integer.MIN_VALUE : Packed.getInt(data, at);
                 at += Integer.BYTES;
                 if (length != Packed.NULL) {
-                    if (length < 0 || length > data.length - at || !fits(kinds[i], data, at, length)) {
+                    if (length < 0 || length > data.length - at || !fits(types[i], data, at, length)) {
                         throw new IllegalArgumentException("%s is damaged in row %s"
                                 .formatted(schema.columns().get(i).name(), rows));
                     }
@@ -46,8 +50,8 @@ public final class PackedRows {
         return new RowBatch(schema, data, offsets, positions, rows, rejects, zeroDates);
     }
 
-    private static boolean fits(TypeKind kind, byte[] data, int at, int length) {
-        return switch (kind) {
+    private static boolean fits(DataType type, byte[] data, int at, int length) {
+        return switch (type.kind()) {
             case BOOLEAN -> length == 1 && (data[at] & ~1) == 0;
             case INT16 -> length == 2;
             case INT32, FLOAT32, DATE -> length == 4;
@@ -59,6 +63,31 @@ public final class PackedRows {
                 length >= 4 && Packed.getInt(data, at) >= 0 && (Packed.getInt(data, at) + 7L) / 8 == length - 4;
             case JSONB -> length >= 1 && data[at] == 1;
             case CHAR, VARCHAR, TEXT, JSON, NATIVE, BYTES -> true;
+            case ARRAY, STRUCT, MAP -> length >= Integer.BYTES && membersFit(type, data, at, at + length);
         };
+    }
+
+    private static boolean membersFit(DataType type, byte[] data, int start, int end) {
+        int count = NestedValues.count(data, start);
+        if (count < 0 || !NestedValues.isComplete(type, count)) {
+            return false;
+        }
+        int at = start + Integer.BYTES;
+        for (int i = 0; i < count; i++) {
+            int length = end - at < Integer.BYTES ? Integer.MIN_VALUE : Packed.getInt(data, at);
+            at += Integer.BYTES;
+            if (length != Packed.NULL) {
+                if (length < 0 || length > end - at || !fits(type.memberAt(i), data, at, length)) {
+                    return false;
+                }
+                at += length;
+            }
+        }
+        try {
+            NestedValues.checkKeys(type, data, start);
+            return at == end;
+        } catch (UnfitValueException badKey) {
+            return false;
+        }
     }
 }

@@ -2,13 +2,13 @@ package dev.landfall.connector.row;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.connector.packed.Fields;
+import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.schema.TypeKind;
 import java.io.StringWriter;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -64,7 +64,7 @@ public record Reject(long position, String key, @Nullable String column, String 
             json.writeStartObject();
             for (int i = 0; i < schema.columns().size(); i++) {
                 Column current = schema.columns().get(i);
-                byte[] text = fields.next() ? utf8(fields, current.type().kind()) : raw.get(i);
+                byte[] text = fields.next() ? utf8(fields, current) : raw.get(i);
                 json.writeName(current.name());
                 write(json, text);
                 if (schema.key().contains(current.name())) {
@@ -81,7 +81,7 @@ public record Reject(long position, String key, @Nullable String column, String 
         for (Column column : schema.columns()) {
             boolean present = fields.next();
             if (schema.key().contains(column.name())) {
-                key.add(keyPart(column, present ? utf8(fields, column.type().kind()) : null));
+                key.add(keyPart(column, present ? utf8(fields, column) : null));
             }
         }
         return key.toString();
@@ -110,10 +110,8 @@ public record Reject(long position, String key, @Nullable String column, String 
                 : value.substring(0, value.offsetByCodePoints(0, KEY_VALUE_CHARACTERS)) + "...";
     }
 
-    private static byte[] utf8(Fields fields, TypeKind kind) {
-        return kind.isPackedAsText()
-                ? Arrays.copyOfRange(fields.data(), fields.offset(), fields.offset() + fields.length())
-                : fields.text(kind).getBytes(UTF_8);
+    private static byte[] utf8(Fields fields, Column column) {
+        return ValueText.utf8(column.type(), fields.data(), fields.offset(), fields.length());
     }
 
     private static void write(JsonGenerator json, byte @Nullable [] text) {

@@ -1,8 +1,8 @@
 package dev.landfall.connector.row;
 
+import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.schema.TypeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,9 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Consecutive rows of one table, packed end to end, with the rows that were rejected from among them. A row is a 16-bit
- * count of fields, then each field as a 32-bit length and the layout of its {@link TypeKind}. Nobody changes a batch
- * once it is built.
+ * Consecutive rows of one table, with the rows that were rejected from among them. Read them with a {@link #cursor}, and
+ * make them with a {@link RowBatchBuilder}. Nobody changes a batch once it is built.
  */
 public final class RowBatch {
     private final TableSchema schema;
@@ -63,6 +62,17 @@ public final class RowBatch {
         return size;
     }
 
+    /** A new cursor, which stands before the first good row. */
+    public RowCursor cursor() {
+        return new RowCursor(this);
+    }
+
+    /** The memory that the good rows take. */
+    public int byteSize() {
+        return offsets[size];
+    }
+
+    /** The packed rows. Only the fast paths may read them; see the package {@code packed}. */
     public byte[] data() {
         return data;
     }
@@ -92,7 +102,7 @@ public final class RowBatch {
         List<@Nullable String> texts = new ArrayList<>();
         Fields fields = new Fields(data, offsets[row]);
         for (Column column : schema.columns()) {
-            texts.add(fields.next() ? fields.text(column.type().kind()) : null);
+            texts.add(fields.next() ? fields.text(column.type()) : null);
         }
         return texts;
     }

@@ -1,5 +1,7 @@
 package dev.landfall.connector.row;
 
+import dev.landfall.connector.packed.Fields;
+import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.schema.TypeKind;
 import java.util.Arrays;
 

@@ -1,46 +1,46 @@
 package dev.landfall.connector.schema;
 
-/**
- * The logical types. Each has one packed layout, given here; all numbers are big-endian, and times count from
- * 2000-01-01, with the extreme values standing for infinity.
- */
+/** The logical types. Dates, times and decimals have PostgreSQL's ranges, which include infinity. */
 public enum TypeKind {
-    /** One byte, 0 or 1. */
     BOOLEAN(Family.BOOL),
     INT16(Family.LONG),
     INT32(Family.LONG),
     INT64(Family.LONG),
-    /** Base-10,000 digits behind a header of count, weight, sign and scale. Holds NaN and infinity too. */
+    /** An exact number. It may be NaN, and it may be infinite if it has no bounds. */
     DECIMAL(Family.DOUBLE),
     FLOAT32(Family.DOUBLE),
     FLOAT64(Family.DOUBLE),
-    /** UTF-8, padded with spaces to its size. */
+    /** Text that is padded with spaces to its size. */
     CHAR(Family.STRING),
-    /** UTF-8, at most its size in characters. */
+    /** Text of at most its size in characters. */
     VARCHAR(Family.STRING),
-    /** UTF-8 of any length. */
+    /** Text of any length. */
     TEXT(Family.STRING),
-    /** JSON in UTF-8, as it was written. */
+    /** JSON as it was written. */
     JSON(Family.STRING),
-    /** JSON whose spacing and key order do not count: the byte 1, then UTF-8. */
+    /** JSON whose spacing and key order do not count. */
     JSONB(Family.STRING),
-    /** Sixteen bytes. */
     UUID(Family.STRING),
-    /** Exactly its size in bits: their 32-bit count, then the bits from the left. */
+    /** Exactly its size in bits. */
     BITS(Family.STRING),
-    /** Days, in 32 bits. */
     DATE(Family.DATE),
-    /** Microseconds since midnight. */
+    /** A time of day in microseconds, up to and including 24:00:00. */
     TIME(Family.DATE),
-    /** Microseconds on a wall clock with no zone. */
+    /** A date and a time in microseconds, with no zone. */
     LOCAL_DATETIME(Family.DATE),
-    /** Microseconds in UTC. */
+    /** A point in time, in microseconds. */
     INSTANT(Family.DATE),
-    /** 64 bits of microseconds, 32 of days, 32 of months. */
+    /** Months, days and microseconds. */
     INTERVAL(Family.STRING),
     BYTES(Family.BYTES),
-    /** A type that only PostgreSQL models, such as an array or a range: its text form in UTF-8. */
-    NATIVE(Family.STRING);
+    /** The text of a type that only PostgreSQL models, such as a range or its kind of array. See {@link NestedTypes}. */
+    NATIVE(Family.STRING),
+    /** Any number of elements of one type, in order. */
+    ARRAY(Family.STRING),
+    /** Named fields, each of a type of its own. */
+    STRUCT(Family.STRING),
+    /** Entries with keys of one type and values of another. No key is NULL, and no two keys are the same. */
+    MAP(Family.STRING);
 
     /** The six families that the logical types refine, and by which conversions are stated. */
     public enum Family {
@@ -65,6 +65,11 @@ public enum TypeKind {
     /** Whether it is plain text, of whatever size. */
     public boolean isText() {
         return this == CHAR || this == VARCHAR || this == TEXT;
+    }
+
+    /** Whether its values hold other values, whose types are the {@link DataType#members}. */
+    public boolean isNested() {
+        return this == ARRAY || this == STRUCT || this == MAP;
     }
 
     /** Whether the packed value is its own text form. */

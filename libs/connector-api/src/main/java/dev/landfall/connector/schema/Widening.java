@@ -1,5 +1,7 @@
 package dev.landfall.connector.schema;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -18,8 +20,12 @@ public final class Widening {
         if (holds(current, incoming)) {
             return Optional.of(current);
         }
-        if (holds(incoming, current)) {
+        // A struct keeps the order of its fields, and gains the new ones at its end.
+        if (holds(incoming, current) && !incoming.kind().isNested()) {
             return Optional.of(incoming);
+        }
+        if (current.kind().isNested() && current.kind() == incoming.kind()) {
+            return commonMembers(current, incoming);
         }
         if (isExactNumber(current) && isExactNumber(incoming)) {
             int scale = Math.max(current.scale(), incoming.scale());
@@ -58,10 +64,32 @@ public final class Widening {
                 from.isText()
                         ? fitsSize(wide, narrow)
                         : from != TypeKind.BYTES && (!wide.bounded() || wide.size() >= textWidth(narrow));
-            case JSON -> from == TypeKind.JSONB;
+            case JSON -> from == TypeKind.JSONB || from.isNested();
+            case ARRAY, STRUCT, MAP ->
+                from == wide.kind()
+                        && narrow.members().stream()
+                                .allMatch(member -> wide.indexOf(member.name()) >= 0
+                                        && holds(wide.memberAt(wide.indexOf(member.name())), member.type()));
             case LOCAL_DATETIME -> from == TypeKind.DATE;
             default -> false;
         };
+    }
+
+    private static Optional<DataType> commonMembers(DataType current, DataType incoming) {
+        List<DataType.Member> members = new ArrayList<>(current.members());
+        for (DataType.Member member : incoming.members()) {
+            int index = current.indexOf(member.name());
+            if (index < 0) {
+                members.add(member);
+                continue;
+            }
+            Optional<DataType> type = common(current.memberAt(index), member.type());
+            if (type.isEmpty()) {
+                return type;
+            }
+            members.set(index, new DataType.Member(member.name(), type.get()));
+        }
+        return Optional.of(new DataType(current.kind(), DataType.UNBOUNDED, 0, "", members));
     }
 
     private static DataType nextWider(DataType type) {

@@ -3,10 +3,12 @@ package dev.landfall.connector.target;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.NestedTypes;
 import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.connector.schema.Widening;
 import dev.landfall.connector.source.Scan;
 import java.util.List;
@@ -99,9 +101,13 @@ public interface Target extends AutoCloseable {
         return OptionalLong.empty();
     }
 
-    /** The type in which the target stores a column. The engine converts the values, and rejects those that would change. */
+    /**
+     * The type in which the target stores a column. The engine converts the values, and rejects those that would change.
+     * By default an array, a struct or a map arrives as JSON, and any other value as it is. {@link NestedTypes} helps a
+     * target that can do better.
+     */
     default DataType storedType(Column column) {
-        return column.type();
+        return column.type().kind().isNested() ? DataType.of(TypeKind.JSON) : column.type();
     }
 
     /** A model with its stored types. Override this instead of {@link #storedType} where one column's type depends on the others. */

@@ -4,8 +4,9 @@ import static dev.landfall.connector.convert.Samples.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.row.Fields;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Fields;
+import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.packed.Strings;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
@@ -87,7 +88,9 @@ class RowConverterTest {
             RowBatch batch = Samples.random(from, random, 100);
             for (DataType to : Samples.TYPES) {
                 boolean nonZero = from.kind().family() == TypeKind.Family.LONG && to.kind() == TypeKind.BOOLEAN;
-                if (!nonZero && sensible(from, to) && sensible(to, from)) {
+                // JSON comes back with its numbers in the spelling of the members' types.
+                boolean json = !from.kind().isNested() && to.kind().isNested();
+                if (!nonZero && !json && sensible(from, to) && sensible(to, from)) {
                     compared += convertThereAndBack(batch, from, to);
                 }
             }

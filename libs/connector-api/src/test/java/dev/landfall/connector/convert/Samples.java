@@ -3,7 +3,7 @@ package dev.landfall.connector.convert;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.Column;
@@ -24,13 +24,25 @@ import org.jspecify.annotations.Nullable;
 /** Types by their printed names, one-column batches, and random values packed without the parser's help. */
 final class Samples {
     static final TablePath TABLE = new TablePath("shop", "orders");
-    static final List<DataType> TYPES =
+    static final List<DataType> SCALARS =
             Stream.of("""
                     boolean int16 int32 int64 decimal decimal(4,0) decimal(5,0) decimal(10,2) decimal(18,0) decimal(19,0)
                     decimal(30,10) decimal(3,-2) decimal(2,5) float32 float64 char(1) char(6) char(40) varchar(1) varchar(6)
                     varchar(11) varchar(20) varchar(36) varchar text json jsonb uuid bits(1) bits(12) bits(64) date time
                     time(0) time(3) local_datetime local_datetime(0) local_datetime(3) instant instant(2) interval
                     interval(0) bytes bytes(4) bytes(16) native""".split("\\s+")).map(Samples::type).toList();
+    static final List<DataType> TYPES = Stream.concat(
+                    SCALARS.stream(),
+                    Stream.of(
+                            DataType.array(type("int16")),
+                            DataType.array(type("decimal(30,10)")),
+                            DataType.map(type("int32"), type("text")),
+                            DataType.struct(List.of(new DataType.Member("a", type("float32")))),
+                            DataType.struct(List.of(
+                                    new DataType.Member("b", DataType.array(type("date"))),
+                                    new DataType.Member("a", type("float64"))))))
+            .toList();
+
     static final int LAST_TIMESTAMP_DAY = 106_751_982;
 
     private static final int FIRST_DAY = -2_451_545;
@@ -46,6 +58,20 @@ final class Samples {
         }
         int size = parts.size() > 1 ? Integer.parseInt(parts.get(1)) : DataType.UNBOUNDED;
         return parts.size() > 2 ? DataType.decimal(size, Integer.parseInt(parts.get(2))) : DataType.of(kind, size);
+    }
+
+    /** A type that is nested at most so deep. */
+    static DataType randomType(Random random, int depth) {
+        return switch (depth == 0 ? 0 : random.nextInt(4)) {
+            case 0 -> SCALARS.get(random.nextInt(SCALARS.size()));
+            case 1 -> DataType.array(randomType(random, depth - 1));
+            case 2 -> DataType.map(randomType(random, depth - 1), randomType(random, depth - 1));
+            default ->
+                DataType.struct(Stream.of("id", "Unit \"price\"", "é, <>:")
+                        .limit(random.nextInt(1, 4))
+                        .map(name -> new DataType.Member(name, randomType(random, depth - 1)))
+                        .toList());
+        };
     }
 
     static TableSchema table(DataType type) {
@@ -118,6 +144,22 @@ final class Samples {
                         random.nextInt(20) == 0
                                 ? Long.MAX_VALUE
                                 : day(random, LAST_TIMESTAMP_DAY) * Packed.MICROS_PER_DAY + clock(type, random));
+            case ARRAY, STRUCT, MAP -> {
+                int count = switch (type.kind()) {
+                    case STRUCT -> type.members().size();
+                    case MAP -> 2 * random.nextInt(2);
+                    default -> random.nextInt(4);
+                };
+                out.beginNested();
+                for (int i = 0; i < count; i++) {
+                    if (random.nextInt(6) == 0 && (type.kind() != TypeKind.MAP || i % 2 == 1)) {
+                        out.putNull();
+                    } else {
+                        put(type.memberAt(i), random, out);
+                    }
+                }
+                out.endNested();
+            }
             case INTERVAL -> {
                 int calendar = random.nextInt(2);
                 long micros = calendar == 0 ? clock(type, random) : truncated(type, number(random, 64));

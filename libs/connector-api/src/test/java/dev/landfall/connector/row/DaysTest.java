@@ -2,6 +2,8 @@ package dev.landfall.connector.row;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.connector.packed.Days;
+import dev.landfall.connector.packed.Packed;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.ArrayList;

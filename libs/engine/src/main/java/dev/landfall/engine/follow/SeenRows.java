@@ -3,8 +3,8 @@ package dev.landfall.engine.follow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.Filtered;
-import dev.landfall.connector.row.Packed;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;

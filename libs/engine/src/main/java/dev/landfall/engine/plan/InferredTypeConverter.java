@@ -1,7 +1,7 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.connector.convert.ValueParser;
-import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;

@@ -1,12 +1,12 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.connector.convert.RowConverter;
-import dev.landfall.connector.row.Fields;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Fields;
+import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
-import dev.landfall.connector.row.ValueText;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TypeKind;
 import java.util.ArrayList;

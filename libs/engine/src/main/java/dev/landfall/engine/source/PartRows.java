@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.connector.convert.ColumnFormats;
 import dev.landfall.connector.convert.RowConverter;
-import dev.landfall.connector.row.Fields;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Fields;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;

@@ -2,7 +2,7 @@ package dev.landfall.formats.connect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.formats.connect.Documents.Document;
 import java.util.Collections;

@@ -3,7 +3,7 @@ package dev.landfall.formats.connect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.connector.row.Fields;
+import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.Column;

@@ -1,6 +1,6 @@
 package dev.landfall.formats.connect;
 
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;

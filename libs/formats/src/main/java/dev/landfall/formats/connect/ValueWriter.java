@@ -2,8 +2,8 @@ package dev.landfall.formats.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.connector.row.Fields;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Fields;
+import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
 import java.math.BigDecimal;
@@ -46,6 +46,8 @@ record ValueWriter(Map<String, Json> schema, Map<String, String> parameters, Fun
             case CHAR, VARCHAR, TEXT, NATIVE -> plain("string", field -> utf8(field, 0));
             case JSON -> named("string", Names.DEBEZIUM_DATA + "Json", field -> utf8(field, 0));
             case JSONB -> named("string", Names.DEBEZIUM_DATA + "Json", field -> utf8(field, 1));
+            case ARRAY, STRUCT, MAP ->
+                named("string", Names.DEBEZIUM_DATA + "Json", field -> new Json.Text(field.text(type)));
             case UUID -> named("string", Names.DEBEZIUM_DATA + "Uuid", text);
             // Debezium's Bits is a number, which has no length of its own.
             case BITS -> type.size() > 0 && type.size() <= ValueReaders.MAX_BITS ? bits(type) : plain("string", text);

@@ -1,7 +1,7 @@
 package dev.landfall.formats.spelling;
 
-import dev.landfall.connector.row.Days;
-import dev.landfall.connector.row.Packed;
+import dev.landfall.connector.packed.Days;
+import dev.landfall.connector.packed.Packed;
 import java.time.Month;
 import java.util.List;
 import java.util.Locale;

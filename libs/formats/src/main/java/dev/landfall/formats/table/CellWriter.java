@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.connector.convert.DatePattern;
 import dev.landfall.connector.convert.ValueParser;
-import dev.landfall.connector.row.Days;
+import dev.landfall.connector.packed.Days;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;

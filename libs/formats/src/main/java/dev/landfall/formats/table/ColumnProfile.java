@@ -1,6 +1,6 @@
 package dev.landfall.formats.table;
 
-import dev.landfall.connector.row.Days;
+import dev.landfall.connector.packed.Days;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.ReadSettings;

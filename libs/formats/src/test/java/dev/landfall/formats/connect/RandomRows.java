@@ -44,7 +44,7 @@ final class RandomRows {
         columns.add(new Column("id", DataType.of(TypeKind.INT32), "integer", false, "0", "The \"id\""));
         Stream.concat(
                         Arrays.stream(TypeKind.values())
-                                .filter(kind -> kind != TypeKind.NATIVE)
+                                .filter(kind -> kind != TypeKind.NATIVE && !kind.isNested())
                                 .map(DataType::of),
                         SIZED.stream())
                 .forEach(type -> columns.add(Column.of(type.toString(), type).withNullable(columns.size() % 3 != 0)));
@@ -88,6 +88,7 @@ final class RandomRows {
             case CHAR, VARCHAR -> any(random, "", "a\"\\\n", "😀é", " x");
             case TEXT -> any(random, "", "\u0001 ", ConnectDecoder.DEFAULT_PLACEHOLDER);
             case JSON, JSONB -> any(random, "null", "{\"a\": 1.10}");
+            case ARRAY, STRUCT, MAP -> throw new AssertionError(type);
             case NATIVE -> "{1.50,NULL}";
             case UUID -> new UUID(random.nextLong(), random.nextLong()).toString();
             case BITS ->

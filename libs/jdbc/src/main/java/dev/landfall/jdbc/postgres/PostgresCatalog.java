@@ -3,6 +3,7 @@ package dev.landfall.jdbc.postgres;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.PostgresTypes;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;

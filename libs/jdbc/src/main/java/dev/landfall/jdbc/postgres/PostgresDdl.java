@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.connector.name.OdsNames;
 import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.PostgresTypes;
 import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;

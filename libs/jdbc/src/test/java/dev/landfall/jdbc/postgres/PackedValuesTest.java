@@ -7,11 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
-import dev.landfall.connector.row.ValueText;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.PostgresTypes;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;

@@ -1,7 +1,5 @@
-package dev.landfall.connector.convert;
+package dev.landfall.connector.packed;
 
-import dev.landfall.connector.row.Packed;
-import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.TypeKind;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -9,7 +7,7 @@ import java.math.RoundingMode;
 import tools.jackson.core.io.NumberOutput;
 
 /** Converts floats. Outside binary types, a float stands for the shortest text that reads back as it. */
-final class Floats {
+public final class Floats {
     private static final int MAX_PRINTED_DIGITS = 19;
     private static final long EXACT_FLOAT32 = 1L << 24;
     private static final long EXACT_FLOAT64 = 1L << 53;
@@ -17,25 +15,25 @@ final class Floats {
 
     private Floats() {}
 
-    static double read(TypeKind kind, byte[] data, int at) {
+    public static double read(TypeKind kind, byte[] data, int at) {
         return kind == TypeKind.FLOAT32
                 ? Float.intBitsToFloat(Packed.getInt(data, at))
                 : Double.longBitsToDouble(Packed.getLong(data, at));
     }
 
     /** Java 17's own text is sometimes longer than it need be; Jackson's fast writer is always shortest. */
-    static String shortest(TypeKind kind, double value) {
+    public static String shortest(TypeKind kind, double value) {
         return kind == TypeKind.FLOAT32
                 ? NumberOutput.toString((float) value, true)
                 : NumberOutput.toString(value, true);
     }
 
-    static String plain(TypeKind kind, double value) {
+    public static String plain(TypeKind kind, double value) {
         String text = shortest(kind, value);
         return Double.isFinite(value) ? Numeral.parse(text).plain(0) : text;
     }
 
-    static long toLong(TypeKind kind, double value) {
+    public static long toLong(TypeKind kind, double value) {
         if (!Double.isFinite(value)) {
             throw new UnfitValueException("is not finite");
         }
@@ -45,7 +43,7 @@ final class Floats {
         return Math.abs(value) <= (double) exactUpTo(kind) ? (long) value : Integers.parse(plain(kind, value));
     }
 
-    static void putExactly(TypeKind kind, double value, RowBatchBuilder out) {
+    public static void putExactly(TypeKind kind, double value, PackedWriter out) {
         if (kind == TypeKind.FLOAT64) {
             out.putDouble(value);
         } else if ((float) value == value || Double.isNaN(value)) {
@@ -55,7 +53,7 @@ final class Floats {
         }
     }
 
-    static void put(TypeKind kind, long value, RowBatchBuilder out) {
+    public static void put(TypeKind kind, long value, PackedWriter out) {
         if (value >= -exactUpTo(kind) && value <= exactUpTo(kind)) {
             putExactly(kind, (double) value, out);
         } else {
@@ -63,12 +61,12 @@ final class Floats {
         }
     }
 
-    static void put(TypeKind kind, String text, RowBatchBuilder out) {
+    public static void put(TypeKind kind, String text, PackedWriter out) {
         putExactly(kind, parse(kind, text, false), out);
     }
 
     /** Also takes what Java and PostgreSQL print for a float, which for a few values is not the shortest text. */
-    static void putPrinted(TypeKind kind, String text, RowBatchBuilder out) {
+    public static void putPrinted(TypeKind kind, String text, PackedWriter out) {
         putExactly(kind, parse(kind, text, true), out);
     }
 

@@ -1,8 +1,7 @@
-package dev.landfall.connector.convert;
+package dev.landfall.connector.packed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
 import java.nio.ByteBuffer;
@@ -11,28 +10,28 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 
 /** Packs text as one of the types that are kept in UTF-8. Not thread-safe. */
-final class Strings {
+public final class Strings {
     private static final int LONG_CHARACTERS = 20;
 
     private final DataType type;
     private final byte[] digits = new byte[LONG_CHARACTERS];
     private byte[] padded = {};
 
-    Strings(DataType type) {
+    public Strings(DataType type) {
         this.type = type;
     }
 
     /** Whether the kind is a string with no syntax of its own. */
-    static boolean isPlain(TypeKind kind) {
+    public static boolean isPlain(TypeKind kind) {
         return kind == TypeKind.CHAR || kind == TypeKind.VARCHAR || kind == TypeKind.TEXT;
     }
 
-    void put(String text, RowBatchBuilder out) {
+    public void put(String text, PackedWriter out) {
         byte[] utf8 = encode(UTF_8, text);
         put(utf8, 0, utf8.length, out);
     }
 
-    void put(long number, RowBatchBuilder out) {
+    public void put(long number, PackedWriter out) {
         int first = digits.length;
         long rest = number;
         do {
@@ -45,10 +44,10 @@ final class Strings {
         put(digits, first, digits.length - first, out);
     }
 
-    void put(byte[] utf8, int at, int length, RowBatchBuilder out) {
+    public void put(byte[] utf8, int at, int length, PackedWriter out) {
         checkLength(type, utf8, at, length);
         if (type.kind() == TypeKind.JSONB) {
-            out.putJsonb(Arrays.copyOfRange(utf8, at, at + length));
+            out.putJsonb(utf8, at, length);
         } else if (type.kind() == TypeKind.CHAR) {
             putPadded(utf8, at, length, out);
         } else {
@@ -56,7 +55,19 @@ final class Strings {
         }
     }
 
-    private void putPadded(byte[] utf8, int at, int length, RowBatchBuilder out) {
+    /** Puts text as a database prints it, where the spaces at the end of a CHAR are padding. */
+    public static void putPrinted(DataType type, byte[] utf8, int at, int length, PackedWriter out) {
+        if (type.kind() == TypeKind.CHAR) {
+            new Strings(type).put(utf8, at, unpadded(utf8, at, length), out);
+        } else if (type.kind() == TypeKind.JSONB) {
+            out.putJsonb(utf8, at, length);
+        } else {
+            checkLength(type, utf8, at, length);
+            out.putBytes(utf8, at, length);
+        }
+    }
+
+    private void putPadded(byte[] utf8, int at, int length, PackedWriter out) {
         if (unpadded(utf8, at, length) < length) {
             throw new UnfitValueException("ends in a space, which would pass for padding");
         }
@@ -69,14 +80,14 @@ final class Strings {
         out.putBytes(padded, 0, size);
     }
 
-    static void checkLength(DataType type, byte[] utf8, int at, int length) {
+    public static void checkLength(DataType type, byte[] utf8, int at, int length) {
         if (type.bounded() && length > type.size() && characters(utf8, at, length) > type.size()) {
             throw new UnfitValueException("has " + characters(utf8, at, length) + " characters");
         }
     }
 
     /** The length in bytes without trailing spaces. */
-    static int unpadded(byte[] utf8, int at, int length) {
+    public static int unpadded(byte[] utf8, int at, int length) {
         int kept = length;
         while (kept > 0 && utf8[at + kept - 1] == ' ') {
             kept--;
@@ -84,7 +95,7 @@ final class Strings {
         return kept;
     }
 
-    static String decode(Charset charset, byte[] data, int at, int length) {
+    public static String decode(Charset charset, byte[] data, int at, int length) {
         try {
             return charset.newDecoder()
                     .decode(ByteBuffer.wrap(data, at, length))
@@ -94,7 +105,7 @@ final class Strings {
         }
     }
 
-    static byte[] encode(Charset charset, String text) {
+    public static byte[] encode(Charset charset, String text) {
         byte[] encoded = text.getBytes(charset);
         // Reading it back also catches charsets that swap in a look-alike, as Shift_JIS does for the yen sign.
         if (!new String(encoded, charset).equals(text)) {

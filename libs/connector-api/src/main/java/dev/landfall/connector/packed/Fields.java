@@ -1,5 +1,6 @@
-package dev.landfall.connector.row;
+package dev.landfall.connector.packed;
 
+import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
 
 /** Walks the fields of one packed row, from left to right. */
@@ -11,6 +12,11 @@ public final class Fields {
     public Fields(byte[] data, int rowOffset) {
         this.data = data;
         this.offset = rowOffset + Short.BYTES;
+    }
+
+    /** Walks the members of a nested value, whose count is wider than a row's. */
+    public static Fields within(byte[] data, int at) {
+        return new Fields(data, at + Integer.BYTES - Short.BYTES);
     }
 
     /** Moves to the next field, and tells whether it has a value rather than NULL. */
@@ -32,6 +38,10 @@ public final class Fields {
 
     public int length() {
         return length;
+    }
+
+    public String text(DataType type) {
+        return ValueText.of(type, data, offset, length);
     }
 
     public String text(TypeKind kind) {

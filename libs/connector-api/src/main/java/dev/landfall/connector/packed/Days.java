@@ -1,4 +1,4 @@
-package dev.landfall.connector.row;
+package dev.landfall.connector.packed;
 
 /** Numbers the days of the calendar as packed dates do, from 2000-01-01, with no object for each. */
 public final class Days {

@@ -1,8 +1,7 @@
-package dev.landfall.connector.convert;
+package dev.landfall.connector.packed;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.connector.row.Packed;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -11,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates and times in ISO 8601, with PostgreSQL's additions: a space for the T, BC, and infinity. */
-final class IsoDates {
+public final class IsoDates {
     private static final Pattern TIME = Pattern.compile("(\\d\\d):([0-5]\\d)(?::([0-5]\\d)(?:[.,](\\d++))?)?");
     private static final Pattern MOMENT = Pattern.compile("(?<year>[+-]?\\d{4,7})-(?<month>\\d\\d)-(?<day>\\d\\d)"
             + "(?:[ T](?<time>[\\d:.,]++) ?(?<offset>Z|[+-][\\d:]{2,8})?)?(?<bc> BC)?");
@@ -19,7 +18,7 @@ final class IsoDates {
 
     private IsoDates() {}
 
-    static CalendarTime moment(String text) {
+    public static CalendarTime moment(String text) {
         Double nonFinite = Numeral.nonFinite(text);
         if (nonFinite != null && nonFinite.isInfinite()) {
             return nonFinite > 0 ? CalendarTime.INFINITY : CalendarTime.MINUS_INFINITY;
@@ -46,13 +45,13 @@ final class IsoDates {
         }
     }
 
-    static boolean hasOffset(String text) {
+    public static boolean hasOffset(String text) {
         Matcher parts = MOMENT.matcher(text);
         return parts.matches() && parts.group("offset") != null;
     }
 
     /** Microseconds since midnight, up to 24:00:00. */
-    static long time(String text) {
+    public static long time(String text) {
         Matcher parts = TIME.matcher(text);
         if (!parts.matches()) {
             throw new UnfitValueException("has no valid time of day");
@@ -67,7 +66,7 @@ final class IsoDates {
     }
 
     /** The microseconds that the digits after a second's point stand for. */
-    static long fraction(@Nullable String digits) {
+    public static long fraction(@Nullable String digits) {
         if (digits == null) {
             return 0;
         }

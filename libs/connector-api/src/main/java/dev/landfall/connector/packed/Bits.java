@@ -1,21 +1,19 @@
-package dev.landfall.connector.convert;
+package dev.landfall.connector.packed;
 
-import dev.landfall.connector.row.Packed;
-import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
 import java.nio.ByteBuffer;
 
 /** Converts bit strings. As a number, one is unsigned, with its last bit counting 1. */
-final class Bits {
+public final class Bits {
     private Bits() {}
 
-    static void checkCount(DataType type, int count) {
+    public static void checkCount(DataType type, int count) {
         if (type.bounded() && count != type.size()) {
             throw new UnfitValueException("has " + count + " bits");
         }
     }
 
-    static long toLong(byte[] data, int at) {
+    public static long toLong(byte[] data, int at) {
         int count = Packed.getInt(data, at);
         long value = 0;
         for (int i = 0; i < count; i++) {
@@ -27,7 +25,7 @@ final class Bits {
         return value;
     }
 
-    static void put(DataType type, long value, RowBatchBuilder out) {
+    public static void put(DataType type, long value, PackedWriter out) {
         String digits = Long.toBinaryString(value);
         if (value < 0 || (type.bounded() && digits.length() > type.size())) {
             throw UnfitValueException.outOfRange();
@@ -35,7 +33,7 @@ final class Bits {
         put(type, type.bounded() ? "0".repeat(type.size() - digits.length()) + digits : digits, out);
     }
 
-    static void put(DataType type, String digits, RowBatchBuilder out) {
+    public static void put(DataType type, String digits, PackedWriter out) {
         byte[] packed = ByteBuffer.allocate(Integer.BYTES + (digits.length() + 7) / 8)
                 .putInt(digits.length())
                 .array();

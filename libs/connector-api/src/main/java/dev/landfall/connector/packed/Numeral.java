@@ -1,4 +1,4 @@
-package dev.landfall.connector.convert;
+package dev.landfall.connector.packed;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param digits with no zero at either end; empty for zero
  * @param writtenScale how many digits the text had after the point, zeros included
  */
-record Numeral(boolean negative, String digits, long exponent, long writtenScale) {
+public record Numeral(boolean negative, String digits, long exponent, long writtenScale) {
     private static final Pattern FORM =
             Pattern.compile("([+-]?)(?=\\.?\\d)(\\d*+)(?:\\.(\\d*+))?(?:[eE]([+-]?)(\\d++))?");
     private static final long BEYOND_EVERY_TYPE = 1L << 40;
 
-    static Numeral parse(String text) {
+    public static Numeral parse(String text) {
         Matcher parts = FORM.matcher(text);
         if (!parts.matches()) {
             throw new UnfitValueException("is not a number");
@@ -47,7 +47,7 @@ record Numeral(boolean negative, String digits, long exponent, long writtenScale
     }
 
     /** NaN or an infinity, if the text names one. */
-    static @Nullable Double nonFinite(String text) {
+    public static @Nullable Double nonFinite(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "nan" -> Double.NaN;
             case "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
@@ -56,21 +56,21 @@ record Numeral(boolean negative, String digits, long exponent, long writtenScale
         };
     }
 
-    boolean isZero() {
+    public boolean isZero() {
         return digits.isEmpty();
     }
 
     /** The digits before the point; negative where zeros follow it. */
-    long wholeDigits() {
+    public long wholeDigits() {
         return digits.length() + exponent;
     }
 
-    boolean sameValue(Numeral other) {
+    public boolean sameValue(Numeral other) {
         return negative == other.negative && exponent == other.exponent && digits.equals(other.digits);
     }
 
     /** As {@code [-]digits[.digits]}, with at least this many digits after the point. The caller bounds its size. */
-    String plain(int minScale) {
+    public String plain(int minScale) {
         int scale = (int) Math.max(minScale, -exponent);
         String unscaled = digits + "0".repeat((int) exponent + scale);
         StringBuilder text = new StringBuilder(negative ? "-" : "")

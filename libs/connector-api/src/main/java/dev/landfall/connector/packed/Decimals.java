@@ -1,14 +1,12 @@
-package dev.landfall.connector.convert;
+package dev.landfall.connector.packed;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.landfall.connector.row.Packed;
-import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
 import java.nio.ByteBuffer;
 
 /** Checks and packs decimals. Packed ones are judged from their base-10,000 digits, with no object made. */
-final class Decimals {
+public final class Decimals {
     private static final int MAX_WHOLE_DIGITS = 131_072;
     private static final int MAX_SCALE = 16_383;
     private static final int HEADER = 8;
@@ -17,9 +15,71 @@ final class Decimals {
     private static final int NEGATIVE = 0x4000;
     private static final int NAN = 0xC000;
 
+    private static final int MAX_UNSCALED_SCALE = 38;
+    private static final long[] POWERS_OF_TEN = {1, 10, 100, 1000};
+
+    /** The size of the scratch array that {@link #putUnscaled} needs. */
+    public static final int UNSCALED_CHARACTERS = MAX_UNSCALED_SCALE + "-0.".length();
+
     private Decimals() {}
 
-    static void check(DataType type, byte[] data, int at) {
+    /** NaN or an infinity, or 0 for a finite decimal. */
+    public static double nonFinite(byte[] data, int at) {
+        return switch (sign(data, at)) {
+            case NAN -> Double.NaN;
+            case PackedDecimal.INFINITY -> Double.POSITIVE_INFINITY;
+            case PackedDecimal.MINUS_INFINITY -> Double.NEGATIVE_INFINITY;
+            default -> 0;
+        };
+    }
+
+    /** A finite decimal times ten to the power of the scale. Throws an {@link ArithmeticException} if that is no long. */
+    public static long unscaled(byte[] data, int at, int scale) {
+        int count = count(data, at);
+        // Summed below zero, where a long reaches one further. The sum still lacks this power of ten.
+        long sum = 0;
+        int power = 4 * (Packed.getShort(data, at + 2) + 1) + scale;
+        for (int i = 0; i < count; i++) {
+            int taken = Math.max(0, Math.min(power, 4));
+            long dropped = taken == 0 ? BASE : POWERS_OF_TEN[4 - taken];
+            if (group(data, at, i) % dropped != 0) {
+                throw new ArithmeticException("The decimal has more digits after the point than its type");
+            }
+            sum = Math.subtractExact(Math.multiplyExact(sum, BASE / dropped), group(data, at, i) / dropped);
+            power -= taken;
+        }
+        for (; power > 0 && sum != 0; power--) {
+            sum = Math.multiplyExact(sum, 10);
+        }
+        return sign(data, at) == NEGATIVE ? sum : Math.negateExact(sum);
+    }
+
+    /** Puts a decimal with no object made, if it plainly fits. Otherwise this puts nothing, and returns false. */
+    public static boolean putUnscaled(DataType type, long unscaled, int scale, byte[] scratch, PackedWriter out) {
+        if (scale < 0 || scale > (type.bounded() ? Math.min(type.scale(), MAX_UNSCALED_SCALE) : MAX_UNSCALED_SCALE)) {
+            return false;
+        }
+        int first = scratch.length;
+        int significant = 0;
+        long rest = unscaled;
+        for (int place = 0; rest != 0 || place <= scale; place++, rest /= 10) {
+            if (place == scale && scale > 0) {
+                scratch[--first] = '.';
+            }
+            scratch[--first] = (byte) ('0' + Math.abs(rest % 10));
+            significant += rest == 0 ? 0 : 1;
+        }
+        if (type.bounded() && significant - scale > type.size() - type.scale()) {
+            return false;
+        }
+        if (unscaled < 0) {
+            scratch[--first] = '-';
+        }
+        out.putDecimal(scratch, first, scratch.length, type.scale());
+        return true;
+    }
+
+    public static void check(DataType type, byte[] data, int at) {
         int sign = sign(data, at);
         if (sign > NAN) {
             checkInfinity(type);
@@ -47,7 +107,7 @@ final class Decimals {
         checkDigits(type, wholeDigits, scale);
     }
 
-    static long toLong(byte[] data, int at) {
+    public static long toLong(byte[] data, int at) {
         int sign = sign(data, at);
         if (sign >= NAN) {
             throw new UnfitValueException("is not finite");
@@ -72,11 +132,11 @@ final class Decimals {
     }
 
     /** Room for any long as a decimal. */
-    static ByteBuffer scratch() {
+    public static ByteBuffer scratch() {
         return ByteBuffer.allocate(HEADER + Short.BYTES * GROUPS_IN_LONG);
     }
 
-    static void put(DataType type, long value, ByteBuffer scratch, RowBatchBuilder out) {
+    public static void put(DataType type, long value, ByteBuffer scratch, PackedWriter out) {
         int end = scratch.capacity();
         int first = end;
         int groups = 0;
@@ -96,7 +156,7 @@ final class Decimals {
         out.putBytes(scratch.array(), scratch.arrayOffset() + at, end - at);
     }
 
-    static void put(DataType type, String text, RowBatchBuilder out) {
+    public static void put(DataType type, String text, PackedWriter out) {
         Double nonFinite = Numeral.nonFinite(text);
         if (nonFinite != null) {
             if (nonFinite.isInfinite()) {

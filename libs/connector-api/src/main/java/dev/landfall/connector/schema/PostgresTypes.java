@@ -1,10 +1,8 @@
-package dev.landfall.jdbc.postgres;
+package dev.landfall.connector.schema;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.schema.DataType;
-import dev.landfall.connector.schema.TypeKind;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -64,6 +62,13 @@ public final class PostgresTypes {
 
     /** The type of the column that PostgreSQL gets for a logical type, as {@code format_type} spells it. */
     public static String spell(DataType type) {
+        if (type.kind().isNested()) {
+            // PostgreSQL's arrays of arrays must be rectangular, so only an array of scalars can be one of its own.
+            boolean scalars = type.kind() == TypeKind.ARRAY
+                    && !type.element().kind().isNested()
+                    && !type.element().nativeName().endsWith("[]");
+            return scalars ? spell(type.element()) + "[]" : "jsonb";
+        }
         String name = NAMES.get(type.kind());
         if (name == null) {
             if (!SAFE_NATIVE_NAME.matcher(type.nativeName()).matches()) {

@@ -1,21 +1,21 @@
-package dev.landfall.connector.convert;
+package dev.landfall.connector.packed;
 
 import dev.landfall.connector.schema.DataType;
 
 /** A value that its target type cannot hold. It has no stack trace, since a table may raise millions. */
-final class UnfitValueException extends RuntimeException {
+public final class UnfitValueException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     /** @param predicate what completes the sentence "The value …" */
-    UnfitValueException(String predicate) {
+    public UnfitValueException(String predicate) {
         super(predicate, null, false, false);
     }
 
-    static UnfitValueException outOfRange() {
+    public static UnfitValueException outOfRange() {
         return new UnfitValueException("is out of range");
     }
 
-    String reason(DataType target) {
+    public String reason(DataType target) {
         return "Not a valid " + target + ": the value " + getMessage() + ".";
     }
 }

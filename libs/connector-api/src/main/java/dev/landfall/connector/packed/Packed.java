@@ -1,4 +1,4 @@
-package dev.landfall.connector.row;
+package dev.landfall.connector.packed;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -31,15 +31,15 @@ public final class Packed {
         return (long) LONG.get(data, at);
     }
 
-    static void setShort(byte[] data, int at, int value) {
+    public static void setShort(byte[] data, int at, int value) {
         SHORT.set(data, at, (short) value);
     }
 
-    static void setInt(byte[] data, int at, int value) {
+    public static void setInt(byte[] data, int at, int value) {
         INT.set(data, at, value);
     }
 
-    static void setLong(byte[] data, int at, long value) {
+    public static void setLong(byte[] data, int at, long value) {
         LONG.set(data, at, value);
     }
 }

@@ -1,9 +1,11 @@
-package dev.landfall.connector.row;
+package dev.landfall.connector.packed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.UUID;
 
@@ -11,6 +13,24 @@ import java.util.UUID;
 public final class ValueText {
     private ValueText() {}
 
+    public static String of(DataType type, byte[] data, int at, int length) {
+        return type.kind().isNested()
+                ? new String(utf8(type, data, at, length), UTF_8)
+                : of(type.kind(), data, at, length);
+    }
+
+    /** The text form in UTF-8. Text that is not valid UTF-8 keeps its bytes. */
+    public static byte[] utf8(DataType type, byte[] data, int at, int length) {
+        TypeKind kind = type.kind();
+        if (kind.isPackedAsText() || kind == TypeKind.JSONB) {
+            return Arrays.copyOfRange(data, kind == TypeKind.JSONB ? at + 1 : at, at + length);
+        }
+        return kind.isNested()
+                ? NestedJson.TEXT_FORM.write(type, data, at, length)
+                : of(kind, data, at, length).getBytes(UTF_8);
+    }
+
+    /** The text form of a value that is not nested. */
     public static String of(TypeKind kind, byte[] data, int at, int length) {
         return switch (kind) {
             case BOOLEAN -> Boolean.toString(data[at] != 0);
@@ -31,6 +51,7 @@ public final class ValueText {
             case INTERVAL ->
                 interval(Packed.getInt(data, at + 12), Packed.getInt(data, at + 8), Packed.getLong(data, at));
             case BYTES -> "\\x" + HexFormat.of().formatHex(data, at, at + length);
+            case ARRAY, STRUCT, MAP -> throw new IllegalArgumentException("A nested value needs its whole type");
         };
     }
 

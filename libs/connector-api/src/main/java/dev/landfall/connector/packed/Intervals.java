@@ -1,13 +1,11 @@
-package dev.landfall.connector.convert;
+package dev.landfall.connector.packed;
 
-import dev.landfall.connector.row.Packed;
-import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads intervals as PostgreSQL prints them: {@code 1 year 2 mons -3 days +04:05:06}, or {@code P1Y2M-3DT4H5M6S}. */
-final class Intervals {
+public final class Intervals {
     private static final String COUNT = "[+-]?\\d{1,19}";
     private static final Pattern WORDS =
             Pattern.compile(("(?:(?<years>%1$s) years? )?(?:(?<months>%1$s) mon(?:th)?s? )?(?:(?<days>%1$s) days? )?"
@@ -22,7 +20,7 @@ final class Intervals {
 
     private Intervals() {}
 
-    static boolean isInfinite(byte[] data, int at) {
+    public static boolean isInfinite(byte[] data, int at) {
         long micros = Packed.getLong(data, at);
         int extreme = micros > 0 ? Integer.MAX_VALUE : Integer.MIN_VALUE;
         return CalendarTime.isInfinite(micros)
@@ -30,7 +28,7 @@ final class Intervals {
                 && Packed.getInt(data, at + 12) == extreme;
     }
 
-    static void put(DataType type, String text, RowBatchBuilder out) {
+    public static void put(DataType type, String text, PackedWriter out) {
         Double nonFinite = Numeral.nonFinite(text);
         if (nonFinite != null && nonFinite.isInfinite()) {
             int extreme = nonFinite > 0 ? Integer.MAX_VALUE : Integer.MIN_VALUE;

@@ -1,14 +1,12 @@
-package dev.landfall.connector.convert;
+package dev.landfall.connector.packed;
 
-import dev.landfall.connector.row.Packed;
-import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.TypeKind;
 
 /** Reads and packs whole numbers. A boolean counts as the number 0 or 1. */
-final class Integers {
+public final class Integers {
     private Integers() {}
 
-    static long read(byte[] data, int at, int length) {
+    public static long read(byte[] data, int at, int length) {
         return switch (length) {
             case 1 -> data[at] == 0 ? 0 : 1;
             case Short.BYTES -> Packed.getShort(data, at);
@@ -17,7 +15,7 @@ final class Integers {
         };
     }
 
-    static void put(TypeKind kind, long value, RowBatchBuilder out) {
+    public static void put(TypeKind kind, long value, PackedWriter out) {
         if (kind == TypeKind.INT64) {
             out.putLong(value);
         } else if (kind == TypeKind.INT32 && value == (int) value) {
@@ -31,7 +29,7 @@ final class Integers {
         }
     }
 
-    static long parse(String text) {
+    public static long parse(String text) {
         int first = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
         // The JDK would take the digits of every script.
         boolean digits = first < text.length();

@@ -1,10 +1,8 @@
-package dev.landfall.connector.convert;
+package dev.landfall.connector.packed;
 
-import static dev.landfall.connector.row.Packed.EPOCH_DAY;
-import static dev.landfall.connector.row.Packed.MICROS_PER_DAY;
+import static dev.landfall.connector.packed.Packed.EPOCH_DAY;
+import static dev.landfall.connector.packed.Packed.MICROS_PER_DAY;
 
-import dev.landfall.connector.row.Packed;
-import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
 import java.time.LocalDate;
@@ -17,9 +15,9 @@ import java.time.LocalTime;
  * @param day counted from 2000-01-01; the extreme values stand for infinity
  * @param micros since that day's midnight
  */
-record CalendarTime(long day, long micros) {
-    static final CalendarTime INFINITY = new CalendarTime(Long.MAX_VALUE, 0);
-    static final CalendarTime MINUS_INFINITY = new CalendarTime(Long.MIN_VALUE, 0);
+public record CalendarTime(long day, long micros) {
+    public static final CalendarTime INFINITY = new CalendarTime(Long.MAX_VALUE, 0);
+    public static final CalendarTime MINUS_INFINITY = new CalendarTime(Long.MIN_VALUE, 0);
 
     // The range of the packed types is PostgreSQL's.
     private static final long FIRST_DAY = LocalDate.of(-4713, 11, 24).toEpochDay() - EPOCH_DAY;
@@ -29,7 +27,7 @@ record CalendarTime(long day, long micros) {
     private static final int THOUSAND = 1000;
     private static final long[] MICROS_PER_LAST_DIGIT = {1_000_000, 100_000, 10_000, 1000, 100, 10};
 
-    static CalendarTime read(TypeKind kind, byte[] data, int at) {
+    public static CalendarTime read(TypeKind kind, byte[] data, int at) {
         if (kind == TypeKind.DATE) {
             int day = Packed.getInt(data, at);
             return new CalendarTime(
@@ -40,20 +38,20 @@ record CalendarTime(long day, long micros) {
     }
 
     /** So many microseconds, of either sign, after a day's midnight. */
-    static CalendarTime of(long day, long micros) {
+    public static CalendarTime of(long day, long micros) {
         return new CalendarTime(day + Math.floorDiv(micros, MICROS_PER_DAY), Math.floorMod(micros, MICROS_PER_DAY));
     }
 
-    static CalendarTime ofEpochMillis(long millis) {
+    public static CalendarTime ofEpochMillis(long millis) {
         return new CalendarTime(
                 Math.floorDiv(millis, MILLIS_PER_DAY) - EPOCH_DAY, Math.floorMod(millis, MILLIS_PER_DAY) * THOUSAND);
     }
 
-    static boolean isInfinite(long packed) {
+    public static boolean isInfinite(long packed) {
         return packed == Long.MAX_VALUE || packed == Long.MIN_VALUE;
     }
 
-    static void checkFraction(DataType type, long micros) {
+    public static void checkFraction(DataType type, long micros) {
         if (type.bounded()
                 && type.size() < MICROS_PER_LAST_DIGIT.length
                 && micros % MICROS_PER_LAST_DIGIT[type.size()] != 0) {
@@ -61,11 +59,11 @@ record CalendarTime(long day, long micros) {
         }
     }
 
-    static UnfitValueException tooFine() {
+    public static UnfitValueException tooFine() {
         return new UnfitValueException("has too many digits after the second");
     }
 
-    static void putTime(DataType type, long micros, RowBatchBuilder out) {
+    public static void putTime(DataType type, long micros, PackedWriter out) {
         if (micros < 0 || micros > MICROS_PER_DAY) {
             throw UnfitValueException.outOfRange();
         }
@@ -73,7 +71,7 @@ record CalendarTime(long day, long micros) {
         out.putLong(micros);
     }
 
-    long epochMillis() {
+    public long epochMillis() {
         requireFinite();
         if (micros % THOUSAND != 0) {
             throw new UnfitValueException("has parts of a millisecond");
@@ -81,12 +79,12 @@ record CalendarTime(long day, long micros) {
         return (day + EPOCH_DAY) * MILLIS_PER_DAY + micros / THOUSAND;
     }
 
-    LocalDateTime dateTime() {
+    public LocalDateTime dateTime() {
         requireFinite();
         return LocalDate.ofEpochDay(day + EPOCH_DAY).atTime(LocalTime.ofNanoOfDay(micros * THOUSAND));
     }
 
-    void put(DataType type, RowBatchBuilder out) {
+    public void put(DataType type, PackedWriter out) {
         if (type.kind() == TypeKind.TIME) {
             requireDayWithin(-EPOCH_DAY, 1 - EPOCH_DAY);
             putTime(type, (day + EPOCH_DAY) * MICROS_PER_DAY + micros, out);
@@ -101,7 +99,7 @@ record CalendarTime(long day, long micros) {
         }
     }
 
-    private void putDate(RowBatchBuilder out) {
+    private void putDate(PackedWriter out) {
         if (isInfinite(day)) {
             out.putInt(day > 0 ? Integer.MAX_VALUE : Integer.MIN_VALUE);
             return;

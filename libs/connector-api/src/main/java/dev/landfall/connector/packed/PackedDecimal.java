@@ -1,11 +1,11 @@
-package dev.landfall.connector.row;
+package dev.landfall.connector.packed;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.landfall.connector.schema.TypeKind;
 
 /** Packs and unpacks {@link TypeKind#DECIMAL} values, straight from and to their digits. */
-final class PackedDecimal {
+public final class PackedDecimal {
     private static final int HEADER = 8;
     private static final int NEGATIVE = 0x4000;
     static final int NAN = 0xC000;
@@ -59,7 +59,7 @@ final class PackedDecimal {
         return HEADER + 2 * count;
     }
 
-    static boolean isWellFormed(byte[] data, int at, int length) {
+    public static boolean isWellFormed(byte[] data, int at, int length) {
         if (length < HEADER || length != HEADER + 2 * (Packed.getShort(data, at) & 0xFFFF)) {
             return false;
         }
