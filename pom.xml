@@ -32,6 +32,7 @@
     <module>libs/engine</module>
     <module>libs/verify</module>
     <module>libs/jobs</module>
+    <module>libs/connector-tests</module>
     <module>connectors/file-target</module>
     <module>app-jdbc-reader</module>
     <module>app-jdbc-writer</module>
@@ -55,6 +56,7 @@
     <module>app-api-source/app</module>
     <module>apps/table-sync</module>
     <module>apps/cli</module>
+    <module>tests/contract-tests</module>
     <module>tests/stream-tests</module>
     <module>tests/docs-tests</module>
     <module>tests/soak</module>
@@ -119,6 +121,11 @@
       <dependency>
         <groupId>dev.landfall</groupId>
         <artifactId>landfall-jobs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.landfall</groupId>
+        <artifactId>landfall-connector-tests</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

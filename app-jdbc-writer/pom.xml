@@ -23,5 +23,15 @@
       <artifactId>landfall-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-connector-tests</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-jdbc-reader</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -22,5 +22,10 @@
       <groupId>dev.landfall</groupId>
       <artifactId>landfall-filesystem</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-connector-tests</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
