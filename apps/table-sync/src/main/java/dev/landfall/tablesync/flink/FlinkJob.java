@@ -14,8 +14,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/** The job whose tasks are a run's workers. It lives no longer than the copy does. */
-public final class FlinkJob implements AutoCloseable {
+/** The Flink job whose tasks are a run's workers. This class submits the job, watches it, and cancels it once the copy has ended. */
+final class FlinkJob implements AutoCloseable {
     private static final long WATCH_MILLIS = 500;
     private static final long END_POLL_MILLIS = 50;
     private static final Duration ENDING = Duration.ofSeconds(5);
@@ -38,10 +38,6 @@ public final class FlinkJob implements AutoCloseable {
         this.cluster = cluster;
         this.dispatcher = dispatcher;
         this.patience = run.options().get(FlinkOptions.WAIT).orElse(Duration.ofMinutes(2));
-    }
-
-    public SplitDispatcher dispatcher() {
-        return dispatcher;
     }
 
     void submit(Path jar) {
@@ -79,7 +75,7 @@ public final class FlinkJob implements AutoCloseable {
         }
     }
 
-    /** A job that ends by itself leaves its splits to be seen as committed, and a failure may be slow to show. */
+    /** Decides what the end of the job means. It waits a moment first, since the last commits or the job's failure may be slow to show. */
     private void ended(String state) {
         String job = "The Flink job " + dispatcher.id();
         boolean settled = since(lastNotOver, ENDING);
@@ -114,7 +110,7 @@ public final class FlinkJob implements AutoCloseable {
     }
 
     /** Gives the workers a moment to leave, so that the cluster shows the job as finished. */
-    public void finish() {
+    void finish() {
         ending = true;
         try {
             for (long began = System.nanoTime();

@@ -1,4 +1,4 @@
-/** The client of a Flink cluster. */
+/** Has a Flink cluster copy a run's splits. */
 @NullMarked
 package dev.landfall.tablesync.flink;
 

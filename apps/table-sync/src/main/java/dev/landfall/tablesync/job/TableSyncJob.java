@@ -2,11 +2,17 @@ package dev.landfall.tablesync.job;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.landfall.engine.options.FlinkOptions;
 import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.run.SplitTask;
 import dev.landfall.engine.run.SyncRun;
-import java.util.Map;
+import dev.landfall.tablesync.flink.FlinkPartitionHandler;
+import dev.landfall.tablesync.partition.FreshStepExecutionSplitter;
+import dev.landfall.tablesync.partition.LocalPartitionHandler;
+import dev.landfall.tablesync.partition.SplitPartitionHandler;
+import dev.landfall.tablesync.partition.SplitPartitioner;
+import dev.landfall.tablesync.step.SplitStep;
 import java.util.stream.Stream;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.Job;
@@ -26,46 +32,39 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 
 /**
- * Plan, copy, publish; and round again while a lost connection is worth another try. Every step runs at every launch:
- * the job repository only reports, and the ledger decides what is left to do.
+ * The Spring Batch job of one sync. Its steps are {@code plan}, the partitioned {@code copy}, and {@code publish}, and they
+ * are repeated while a lost connection is worth another attempt. Every step runs at every launch, because the job
+ * repository only reports. The ledger decides what is left to do.
  */
 public final class TableSyncJob {
     public static final String NAME = "table-sync";
-    public static final String STOPPED = "The run was stopped. What it had copied is kept for a restart.";
 
+    private static final String PLAN = "plan";
+    private static final String COPY = "copy";
+    private static final String PUBLISH = "publish";
     private static final String RETRY = "RETRY";
 
     private TableSyncJob() {}
 
-    /** The listeners hear of the job's end before its exit message is written. */
+    /** Builds the job. The given listeners hear of its end before its exit message is written. */
     public static Job create(JobRepository repository, SyncRun run, JobExecutionListener... listeners) {
-        SplitHandler splits = new SplitHandler(repository, run);
-        Step plan = step("plan", repository, () -> {
-            splits.prepare();
+        SplitPartitioner partitioner = new SplitPartitioner(run);
+        SplitPartitionHandler handler = FlinkOptions.isOn(run.options())
+                ? new FlinkPartitionHandler(repository, run, partitioner)
+                : new LocalPartitionHandler(repository, run, partitioner);
+        Step plan = tasklet(PLAN, repository, () -> {
+            handler.checkReady();
             run.plan();
         });
-        Step copy = new StepBuilder("copy", repository)
+        Step copy = new StepBuilder(COPY, repository)
                 .allowStartIfComplete(true)
-                .partitioner("copy", gridSize -> Map.of())
-                .partitionHandler(splits)
+                .partitioner(COPY, partitioner)
+                .splitter(new FreshStepExecutionSplitter(repository, COPY, partitioner))
+                .partitionHandler(handler)
                 .build();
-        Step publish = step("publish", repository, run::publish);
+        Step publish = tasklet(PUBLISH, repository, run::publish);
         JobExecutionDecider outcome = (job, step) -> decide(run);
-        JobBuilder builder = new JobBuilder(NAME, repository).listener(new JobExecutionListener() {
-            @Override
-            public void afterJob(JobExecution execution) {
-                for (StepExecution step : execution.getStepExecutions()) {
-                    if (step.getStepName().equals(plan.getName())
-                            || step.getStepName().equals(publish.getName())) {
-                        step.getFailureExceptions().stream()
-                                .filter(failure -> !(failure instanceof JobInterruptedException))
-                                .forEach(run::fail);
-                    }
-                }
-                String code = execution.getExitStatus().getExitCode();
-                execution.setExitStatus(new ExitStatus(code, describe(run.report())));
-            }
-        });
+        JobBuilder builder = new JobBuilder(NAME, repository).listener(new ExitMessageListener(run));
         Stream.of(listeners).forEach(builder::listener);
         return builder.flow(plan)
                 .next(copy)
@@ -84,7 +83,7 @@ public final class TableSyncJob {
                 .build();
     }
 
-    /** Runs the job to its end with no repository to report to, and returns Batch's record of it. */
+    /** Runs the job to its end without a job repository, as the command line does, and returns Batch's record of it. */
     public static JobExecution runAlone(SyncRun run) {
         JobRepository repository = new ResourcelessJobRepository();
         JobExecution execution = begin(repository);
@@ -96,10 +95,10 @@ public final class TableSyncJob {
         return execution;
     }
 
-    /** Copies one split of another process's run, likewise. A failure goes to the split's table. */
+    /** Runs the step of one split without a job repository, as a worker on a cluster does. A failure goes to the split's table. */
     public static void copyAlone(SplitTask task) {
         JobRepository repository = new ResourcelessJobRepository();
-        StepExecution execution = repository.createStepExecution("copy", begin(repository));
+        StepExecution execution = repository.createStepExecution(COPY, begin(repository));
         try {
             SplitStep.create(repository, task, execution).execute(execution);
         } catch (JobInterruptedException e) {
@@ -113,7 +112,7 @@ public final class TableSyncJob {
         return repository.createJobExecution(repository.createJobInstance(NAME, none), none, new ExecutionContext());
     }
 
-    private static Step step(String name, JobRepository repository, Runnable work) {
+    private static Step tasklet(String name, JobRepository repository, Runnable work) {
         return new StepBuilder(name, repository)
                 .allowStartIfComplete(true)
                 .tasklet((contribution, context) -> {
@@ -134,7 +133,21 @@ public final class TableSyncJob {
         return run.report().exitCode() == 0 ? FlowExecutionStatus.COMPLETED : FlowExecutionStatus.FAILED;
     }
 
-    /** The job's exit message. */
+    /** Gives the run any failure of the steps that belong to no one table, and makes the run's report the job's exit message. */
+    private record ExitMessageListener(SyncRun run) implements JobExecutionListener {
+        @Override
+        public void afterJob(JobExecution job) {
+            job.getStepExecutions().stream()
+                    .filter(step -> step.getStepName().equals(PLAN)
+                            || step.getStepName().equals(PUBLISH))
+                    .flatMap(step -> step.getFailureExceptions().stream())
+                    .filter(failure -> !(failure instanceof JobInterruptedException))
+                    .forEach(run::fail);
+            job.setExitStatus(new ExitStatus(job.getExitStatus().getExitCode(), describe(run.report())));
+        }
+    }
+
+    /** Words a report as an exit message: the headline, and then a line for each table that needs attention. */
     public static String describe(SyncReport report) {
         return Stream.of(
                         Stream.concat(

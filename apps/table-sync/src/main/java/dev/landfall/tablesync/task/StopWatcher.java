@@ -76,11 +76,14 @@ final class StopWatcher implements JobExecutionListener {
         if (!request.isMade()) {
             return;
         }
+        ExitStatus exit = ExitStatus.STOPPED.addExitDescription(stopped);
         for (StepExecution step : job.getStepExecutions()) {
             LocalDateTime end = step.getEndTime();
-            if (step.getStatus() != BatchStatus.COMPLETED && (end == null || !end.isBefore(stoppedAt))) {
+            if (step.getStatus() != BatchStatus.COMPLETED
+                    && !step.getExitStatus().equals(exit)
+                    && (end == null || !end.isBefore(stoppedAt))) {
                 step.setStatus(BatchStatus.STOPPED);
-                step.setExitStatus(ExitStatus.STOPPED.addExitDescription(stopped));
+                step.setExitStatus(exit);
                 repository.update(step);
             }
         }

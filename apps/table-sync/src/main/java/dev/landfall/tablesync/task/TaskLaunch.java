@@ -116,8 +116,7 @@ final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExec
             return export.report();
         }
         try (SyncRun run = new SyncRun(options, TaskLaunch::log)) {
-            StopWatcher watcher =
-                    new StopWatcher(repository, history, stop, TableSyncJob.STOPPED, run::stop, run::report);
+            StopWatcher watcher = new StopWatcher(repository, history, stop, SyncRun.STOPPED, run::stop, run::report);
             start(TableSyncJob.create(repository, run, link, watcher), parameters, whole);
             return run.report();
         }

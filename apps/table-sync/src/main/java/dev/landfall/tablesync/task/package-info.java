@@ -1,4 +1,4 @@
-/** The job as a Spring Cloud Task. */
+/** Runs the sync job as a Spring Cloud Task, which Data Flow launches. */
 @NullMarked
 package dev.landfall.tablesync.task;
 

@@ -211,13 +211,13 @@ public final class Sync {
     private static SyncReport runToEnd(Options options) {
         try (SyncRun run = new SyncRun(options, notice -> {})) {
             run.plan();
-            run.copy(run.splits(), Sync::copy);
+            run.concurrency().each(run.splits(), SplitTask::isSmall, Sync::copy);
             run.publish();
             return run.report();
         }
     }
 
-    private static SplitTask copy(SplitTask task) {
+    private static void copy(SplitTask task) {
         try (SplitCopy copy = task.open((stage, reject) -> {})) {
             for (RowBatch rows = copy.read(); rows != null; rows = copy.read()) {
                 copy.write(copy.process(rows));
@@ -226,6 +226,5 @@ public final class Sync {
         } catch (RuntimeException e) {
             task.table().fail(e);
         }
-        return task;
     }
 }

@@ -4,16 +4,15 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.util.Channels;
 import dev.landfall.connector.util.RateLimit;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
  * How many tables are at work at once. A small table spends its time waiting for the source's answers rather than on a
  * core, so many of them are worth more sessions than there are channels.
  */
-record Concurrency(int channels, int most) {
+public record Concurrency(int channels, int most) {
     /** Fewer would not repay a login. */
     private static final int TABLES_A_SESSION = 8;
 
@@ -33,14 +32,13 @@ record Concurrency(int channels, int most) {
     }
 
     /** Many small splits go first and by themselves: where a server limits its sessions, none then waits long for one. */
-    <T, R> List<R> map(List<T> splits, Predicate<T> isSmall, Function<T, R> work) {
+    public <T> void each(List<T> splits, Predicate<T> isSmall, Consumer<T> work) {
         List<T> small = splits.stream().filter(isSmall).toList();
         if (of(small.size()) == channels) {
-            return Channels.map(channels, splits, work);
+            Channels.each(channels, splits, work);
+        } else {
+            Channels.each(of(small.size()), small, work);
+            Channels.each(channels, splits.stream().filter(isSmall.negate()).toList(), work);
         }
-        List<R> results = new ArrayList<>(Channels.map(of(small.size()), small, work));
-        results.addAll(
-                Channels.map(channels, splits.stream().filter(isSmall.negate()).toList(), work));
-        return results;
     }
 }

@@ -12,7 +12,7 @@ public record SplitTask(TableState table, TablePlan plan, Load load, Split split
     }
 
     /** Whether it is the whole of a table of few rows. */
-    boolean isSmall() {
+    public boolean isSmall() {
         return plan.splits().splits().size() == 1 && plan.splits().isSmall();
     }
 

@@ -32,7 +32,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +40,9 @@ import org.jspecify.annotations.Nullable;
  * from the ledger. One table's failure is kept with that table, and stops no other.
  */
 public final class SyncRun implements AutoCloseable {
+
+    /** The failure of a run that its user has stopped. */
+    public static final String STOPPED = "The run was stopped. What it had copied is kept for a restart.";
 
     private final Consumer<String> notices;
     private final RunConnections runConnections;
@@ -203,9 +205,9 @@ public final class SyncRun implements AutoCloseable {
                 .toList();
     }
 
-    /** Does the work for each of those splits, on as many threads as suit them. */
-    public <R> List<R> copy(List<SplitTask> splits, Function<SplitTask, R> work) {
-        return concurrency.map(splits, SplitTask::isSmall, work);
+    /** How many of those splits this process should copy at once. */
+    public Concurrency concurrency() {
+        return concurrency;
     }
 
     /** Publishes each table whose splits are all in, and records what became of the others. */

@@ -6,6 +6,7 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -14,8 +15,9 @@ class ConcurrencyTest {
     /** Splits below 100 are the small ones. */
     private static Map<Boolean, Long> threadsBySmallness(int small) {
         List<Integer> splits = IntStream.range(100 - small, 120).boxed().toList();
-        List<Map.Entry<Boolean, Thread>> done = new Concurrency(2, 8)
-                .map(splits, split -> split < 100, split -> Map.entry(split < 100, Thread.currentThread()));
+        List<Map.Entry<Boolean, Thread>> done = new CopyOnWriteArrayList<>();
+        new Concurrency(2, 8)
+                .each(splits, split -> split < 100, split -> done.add(Map.entry(split < 100, Thread.currentThread())));
         assertThat(done).hasSameSizeAs(splits);
         return done.stream().distinct().collect(Collectors.groupingBy(Map.Entry::getKey, Collectors.counting()));
     }

@@ -1,8 +1,8 @@
-package dev.landfall.tablesync.job;
+package dev.landfall.tablesync.step;
 
 import dev.landfall.connector.row.Reject;
 
-/** A row's own values keep it from landing. It is shown to the skip policy rather than thrown. */
+/** Stands for a row that cannot be loaded because of its own values. It is passed to the skip policy, and is never thrown. */
 final class DirtyRowException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

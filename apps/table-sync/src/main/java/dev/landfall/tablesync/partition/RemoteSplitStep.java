@@ -1,4 +1,4 @@
-package dev.landfall.tablesync.job;
+package dev.landfall.tablesync.partition;
 
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.engine.dispatch.OfferedSplit;
@@ -12,8 +12,11 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 
-/** The step of a split that a worker copies. It only watches, and saves the worker's counts each second. */
-final class OfferedStep {
+/**
+ * The step of a split that a worker in another process copies. It offers the split to the workers, waits for its
+ * commit, and saves the worker's counts each second.
+ */
+public final class RemoteSplitStep {
     private static final Duration SAVE_EVERY = Duration.ofSeconds(1);
 
     private final SplitTask task;
@@ -21,15 +24,15 @@ final class OfferedStep {
     private final SplitDispatcher dispatcher;
     private @Nullable OfferedSplit split;
 
-    private OfferedStep(SplitTask task, StepExecution execution, SplitDispatcher dispatcher) {
+    private RemoteSplitStep(SplitTask task, StepExecution execution, SplitDispatcher dispatcher) {
         this.task = task;
         this.execution = execution;
         this.dispatcher = dispatcher;
     }
 
-    static Step create(JobRepository repository, SplitTask task, StepExecution execution, SplitDispatcher dispatcher) {
-        execution.getExecutionContext().putString("bounds", task.split().description());
-        OfferedStep step = new OfferedStep(task, execution, dispatcher);
+    public static Step create(
+            JobRepository repository, SplitTask task, StepExecution execution, SplitDispatcher dispatcher) {
+        RemoteSplitStep step = new RemoteSplitStep(task, execution, dispatcher);
         return new StepBuilder(execution.getStepName(), repository)
                 .tasklet((contribution, context) -> step.watch())
                 .build();
