@@ -52,7 +52,13 @@ public final class OptionCatalog {
             Section.of("Formats of files, replies and messages", FormatOptions.ALL),
             Section.of("Files", FileOptions.ALL, FieldOptions.ALL),
             Section.of("APIs", ApiOptions.ALL),
-            Section.of("Brokers and syslog", MessageOptions.ALL, MqttOptions.ALL, SyslogOptions.ALL),
+            Section.of(
+                    "Brokers and syslog",
+                    MessageOptions.ALL,
+                    MqttOptions.ALL,
+                    SyslogOptions.ALL.stream()
+                            .filter(option -> !option.equals(SyslogOptions.MAX_MESSAGE_SIZE))
+                            .toList()),
             Section.of("Exporting to files", ExportOptions.ALL),
             Section.of(
                     "Speed and failures",
