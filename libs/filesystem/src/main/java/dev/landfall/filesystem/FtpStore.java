@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.apache.commons.net.ftp.FTPClient;
 
 /** An FTP server, with or without TLS. */
@@ -95,18 +96,26 @@ final class FtpStore implements Store {
 
     @Override
     public Upload create(String path) {
-        String part = StorePath.visiblePart(path);
+        discardUploads(path, List.of());
+        return upload(StorePath.visiblePart(path), path);
+    }
+
+    @Override
+    public Upload createInPlace(String path) {
+        return upload(path, path);
+    }
+
+    private Upload upload(String part, String path) {
         return hold("write", path, files -> {
             files.makeFolder(StorePath.parent(path));
-            for (String left : files.parts(path)) {
-                files.delete(left);
-            }
             OutputStream bytes = files.ftp().storeFileStream(part);
             if (bytes == null) {
                 throw files.failure();
             }
+            AtomicBoolean ended = new AtomicBoolean();
             return new RenamedUpload(
                     bytes,
+                    part,
                     () -> {
                         if (files.ftp() instanceof FtpsClient secure) {
                             bytes.flush();
@@ -114,19 +123,75 @@ final class FtpStore implements Store {
                         }
                         bytes.close();
                         files.confirm();
-                        Renames.replace(files, part, path, identity + path);
+                        ended.set(true);
                         logins.giveBack(files.ftp());
                     },
+                    () -> publish(path, part),
                     () -> {
                         try {
                             bytes.close();
                         } finally {
-                            logins.drop(files.ftp());
+                            if (!ended.get()) {
+                                logins.drop(files.ftp());
+                            }
                             call("write", path, other -> other.delete(part));
                         }
                     },
                     e -> failure("write", path, e));
         });
+    }
+
+    @Override
+    public void publish(String path, String handle) {
+        call("write", path, files -> {
+            Renames.replace(files, handle, path, identity + path);
+            return true;
+        });
+    }
+
+    @Override
+    public void discardUploads(String path, List<String> handles) {
+        call("write", path, files -> {
+            for (String part : Stream.concat(handles.stream(), files.parts(path).stream())
+                    .distinct()
+                    .toList()) {
+                files.delete(part);
+            }
+            return true;
+        });
+    }
+
+    @Override
+    public void move(String from, String to) {
+        call("write", to, files -> {
+            files.makeFolder(StorePath.parent(to));
+            Renames.replace(files, from, to, identity + to);
+            return true;
+        });
+    }
+
+    @Override
+    public void delete(String path) {
+        call("remove", path, files -> {
+            if (files.delete(path)) {
+                return true;
+            }
+            IOException refusal = files.failure();
+            if (files.hasFile(path)) {
+                throw refusal;
+            }
+            return false;
+        });
+    }
+
+    /** Some servers refuse to remove a connection's working folder. */
+    @Override
+    public void deleteIfEmpty(String folder) {
+        call(
+                "remove",
+                folder,
+                files -> files.ftp().changeWorkingDirectory(StorePath.parent(folder))
+                        && files.ftp().removeDirectory(folder));
     }
 
     private <T> T call(String action, String path, Call<T> call) {

@@ -10,6 +10,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
@@ -107,46 +108,134 @@ final class LocalStore implements Store {
     @Override
     public Upload create(String path) {
         try {
-            Path link = Path.of(path);
-            Path file = Files.exists(link) ? link.toRealPath() : link;
+            Path file = linkedFile(path);
             if (Files.exists(file) && !Files.isRegularFile(file)) {
                 throw Failures.failed("write", path, "it is not a plain file", null);
             }
-            String folder = StorePath.parent(file.toString());
-            if (!Files.isDirectory(Path.of(folder))) {
-                Files.createDirectories(Path.of(folder));
-            }
-            for (Entry entry : list(folder)) {
-                if (StorePath.isPart(entry.name(), file.toString())) {
-                    Files.deleteIfExists(Path.of(entry.path()));
-                }
-            }
+            makeFolderOf(file);
+            clearParts(file);
             return upload(Path.of(StorePath.part(file.toString())), file);
         } catch (IOException e) {
             throw failure("write", path, e);
         }
     }
 
+    @Override
+    public Upload createInPlace(String path) {
+        try {
+            Path file = Path.of(path);
+            makeFolderOf(file);
+            Files.deleteIfExists(file);
+            return upload(file, file);
+        } catch (IOException e) {
+            throw failure("write", path, e);
+        }
+    }
+
+    /** A link stays a link, and the file that it leads to is replaced. */
+    private static Path linkedFile(String path) throws IOException {
+        Path link = Path.of(path);
+        return Files.exists(link) ? link.toRealPath() : link;
+    }
+
+    private static void makeFolderOf(Path file) throws IOException {
+        Path folder = Path.of(StorePath.parent(file.toString()));
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+    }
+
+    private void clearParts(Path file) throws IOException {
+        for (Entry entry : list(StorePath.parent(file.toString()))) {
+            if (StorePath.isPart(entry.name(), file.toString())) {
+                Files.deleteIfExists(Path.of(entry.path()));
+            }
+        }
+    }
+
     private static Upload upload(Path part, Path file) throws IOException {
         FileChannel bytes = FileChannel.open(part, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        if (Files.exists(file)) {
+        if (!part.equals(file) && Files.exists(file)) {
             // A file that its owner has made private stays so.
             Files.setPosixFilePermissions(part, Files.getPosixFilePermissions(file));
         }
         return new RenamedUpload(
                 Channels.newOutputStream(bytes),
+                part.toString(),
                 () -> {
                     bytes.force(true);
                     bytes.close();
-                    Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
                 },
+                () -> rename(part, file),
                 () -> {
                     bytes.close();
                     Files.deleteIfExists(part);
                 },
-                e -> e instanceof NoSuchFileException
-                        ? Failures.overtaken(file.toString())
-                        : failure("write", file.toString(), e));
+                e -> uploadFailure(file.toString(), e));
+    }
+
+    private static LandfallException uploadFailure(String path, IOException cause) {
+        return cause instanceof NoSuchFileException ? Failures.overtaken(path) : failure("write", path, cause);
+    }
+
+    /** The new name is forced to the disk, since a ledger may be about to record it. */
+    private static void rename(Path from, Path to) throws IOException {
+        if (!from.equals(to)) {
+            Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+            try (FileChannel folder = FileChannel.open(Path.of(StorePath.parent(to.toString())))) {
+                folder.force(true);
+            } catch (IOException e) {
+                // Some network and container file systems cannot force a folder.
+            }
+        }
+    }
+
+    @Override
+    public void publish(String path, String handle) {
+        try {
+            rename(Path.of(handle), linkedFile(path));
+        } catch (IOException e) {
+            throw uploadFailure(path, e);
+        }
+    }
+
+    @Override
+    public void discardUploads(String path, List<String> handles) {
+        try {
+            clearParts(linkedFile(path));
+        } catch (IOException e) {
+            throw failure("write", path, e);
+        }
+    }
+
+    @Override
+    public void move(String from, String to) {
+        try {
+            makeFolderOf(Path.of(to));
+            rename(Path.of(from), Path.of(to));
+        } catch (IOException e) {
+            throw failure("write", to, e);
+        }
+    }
+
+    @Override
+    public void delete(String path) {
+        try {
+            Files.deleteIfExists(Path.of(path));
+        } catch (IOException e) {
+            throw failure("remove", path, e);
+        }
+    }
+
+    @Override
+    public void deleteIfEmpty(String folder) {
+        try {
+            if (Files.isDirectory(Path.of(folder), LinkOption.NOFOLLOW_LINKS)) {
+                Files.delete(Path.of(folder));
+            }
+        } catch (IOException e) {
+            // It is not empty, or it is not this login's to remove.
+        }
     }
 
     @Override

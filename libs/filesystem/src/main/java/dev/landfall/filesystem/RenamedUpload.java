@@ -13,17 +13,29 @@ final class RenamedUpload implements Upload {
     }
 
     private final OutputStream bytes;
+    private final String part;
+    private final Ending finish;
     private final Ending rename;
     private final Ending discard;
     private final Function<IOException, LandfallException> failure;
     private boolean over;
 
     /**
-     * @param rename ends the transfer, and gives the file its name
+     * @param part the temporary file
+     * @param finish ends the transfer
+     * @param rename gives the file its name
      * @param discard gives up the transfer, and removes the temporary file
      */
-    RenamedUpload(OutputStream bytes, Ending rename, Ending discard, Function<IOException, LandfallException> failure) {
+    RenamedUpload(
+            OutputStream bytes,
+            String part,
+            Ending finish,
+            Ending rename,
+            Ending discard,
+            Function<IOException, LandfallException> failure) {
         this.bytes = bytes;
+        this.part = part;
+        this.finish = finish;
         this.rename = rename;
         this.discard = discard;
         this.failure = failure;
@@ -41,8 +53,20 @@ final class RenamedUpload implements Upload {
     @Override
     public void publish() {
         try {
+            finish.run();
             rename.run();
             over = true;
+        } catch (IOException e) {
+            throw failure.apply(e);
+        }
+    }
+
+    @Override
+    public String stage() {
+        try {
+            finish.run();
+            over = true;
+            return part;
         } catch (IOException e) {
             throw failure.apply(e);
         }

@@ -17,7 +17,7 @@ final class Renames {
 
     /** Where it must step aside, the old file is missing for a moment, but no reader ever sees a part of either. */
     static void replace(Server server, String part, String path, String place) throws IOException {
-        if (server.rename(part, path)) {
+        if (part.equals(path) || server.rename(part, path)) {
             return;
         }
         if (!server.hasFile(part)) {

@@ -43,6 +43,36 @@ record ResumingStore(Store store) implements Store {
     }
 
     @Override
+    public Upload createInPlace(String path) {
+        return store.createInPlace(path);
+    }
+
+    @Override
+    public void publish(String path, String handle) {
+        store.publish(path, handle);
+    }
+
+    @Override
+    public void discardUploads(String path, List<String> handles) {
+        store.discardUploads(path, handles);
+    }
+
+    @Override
+    public void move(String from, String to) {
+        store.move(from, to);
+    }
+
+    @Override
+    public void delete(String path) {
+        store.delete(path);
+    }
+
+    @Override
+    public void deleteIfEmpty(String folder) {
+        store.deleteIfEmpty(folder);
+    }
+
+    @Override
     public Optional<Path> local(String path) {
         return store.local(path);
     }

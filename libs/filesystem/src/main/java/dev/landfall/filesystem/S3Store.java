@@ -157,12 +157,54 @@ final class S3Store implements Store {
 
     @Override
     public Upload create(String path) {
+        discardUploads(path, List.of());
+        return createInPlace(path);
+    }
+
+    @Override
+    public S3Upload createInPlace(String path) {
         return new S3Upload(
                 s3,
                 bucket,
                 path.substring(1),
+                identity,
                 e -> code(e).equals("NoSuchUpload") ? Failures.overtaken(place(path)) : failure("write", path, e));
     }
+
+    @Override
+    public void publish(String path, String handle) {
+        createInPlace(path).publish(handle);
+    }
+
+    @Override
+    public void discardUploads(String path, List<String> handles) {
+        createInPlace(path).discardOthers(handles);
+    }
+
+    /** The server copies the object, which it does for those of up to 5 GB. */
+    @Override
+    public void move(String from, String to) {
+        call(
+                "write",
+                to,
+                () -> s3.copyObject(request -> request.sourceBucket(bucket)
+                        .sourceKey(from.substring(1))
+                        .destinationBucket(bucket)
+                        .destinationKey(to.substring(1))));
+        delete(from);
+    }
+
+    @Override
+    public void delete(String path) {
+        call(
+                "remove",
+                path,
+                () -> s3.deleteObject(request -> request.bucket(bucket).key(path.substring(1))));
+    }
+
+    /** A folder ends with its last object. */
+    @Override
+    public void deleteIfEmpty(String folder) {}
 
     private <T> T call(String action, String path, Supplier<T> call) {
         try {

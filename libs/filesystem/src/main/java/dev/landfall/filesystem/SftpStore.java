@@ -26,6 +26,10 @@ final class SftpStore implements Store {
         T on(SftpClient sftp) throws IOException;
     }
 
+    private interface Command {
+        void on(SftpClient sftp) throws IOException;
+    }
+
     private final String identity;
     private final SftpLogin login;
     private final String path;
@@ -126,19 +130,65 @@ final class SftpStore implements Store {
                         new SftpClient.Attributes().perms(sftp.stat(path).getPermissions() & 0b111_111_111);
                 Names.tried(() -> sftp.setStat(part, old));
             }
-            return new RenamedUpload(
-                    bytes,
-                    () -> {
-                        bytes.close();
-                        Renames.replace(new Names(sftp), part, path, identity + path);
-                    },
-                    () -> {
-                        try (bytes) {
-                            sftp.remove(part);
-                        }
-                    },
-                    e -> failure("write", path, sftp, e));
+            return upload(sftp, bytes, part, path);
         });
+    }
+
+    @Override
+    public Upload createInPlace(String path) {
+        return call("write", path, sftp -> {
+            makeFolder(sftp, StorePath.parent(path));
+            return upload(sftp, sftp.write(path), path, path);
+        });
+    }
+
+    private Upload upload(SftpClient sftp, OutputStream bytes, String part, String path) {
+        return new RenamedUpload(
+                bytes,
+                part,
+                bytes::close,
+                () -> Renames.replace(new Names(sftp), part, path, identity + path),
+                () -> {
+                    try (bytes) {
+                        sftp.remove(part);
+                    }
+                },
+                e -> failure("write", path, sftp, e));
+    }
+
+    @Override
+    public void publish(String path, String handle) {
+        run("write", path, sftp -> Renames.replace(new Names(sftp), handle, path, identity + path));
+    }
+
+    @Override
+    public void discardUploads(String path, List<String> handles) {
+        run("write", path, sftp -> {
+            for (String part : handles) {
+                new Names(sftp).delete(part);
+            }
+            Names.tried(() -> clearParts(sftp, path));
+        });
+    }
+
+    @Override
+    public void move(String from, String to) {
+        run("write", to, sftp -> makeFolder(sftp, StorePath.parent(to)));
+        publish(to, from);
+    }
+
+    @Override
+    public void delete(String path) {
+        run("remove", path, sftp -> {
+            if (stat(sftp, path).isPresent()) {
+                sftp.remove(path);
+            }
+        });
+    }
+
+    @Override
+    public void deleteIfEmpty(String folder) {
+        call("remove", folder, sftp -> Names.tried(() -> sftp.rmdir(folder)));
     }
 
     private static void clearParts(SftpClient sftp, String path) throws IOException {
@@ -201,6 +251,13 @@ final class SftpStore implements Store {
                 throw e;
             }
         }
+    }
+
+    private void run(String action, String path, Command command) {
+        call(action, path, sftp -> {
+            command.on(sftp);
+            return true;
+        });
     }
 
     private <T> T call(String action, String path, Call<T> call) {

@@ -31,6 +31,31 @@ public interface Store extends AutoCloseable {
     /** Starts a file, makes the folders above it, and clears what killed uploads of it have left. */
     Upload create(String path);
 
+    /**
+     * Starts a file with no temporary name, and makes the folders above it. It may be seen before it is whole, so this is
+     * for folders that readers ignore.
+     */
+    Upload createInPlace(String path);
+
+    /** Publishes an upload that any process has {@link Upload#stage staged}. Fails if the upload is no longer there. */
+    void publish(String path, String handle);
+
+    /**
+     * Removes a file's unpublished uploads, as far as the login may.
+     *
+     * @param handles those that are known, since a login may be allowed to write and not to list
+     */
+    void discardUploads(String path, List<String> handles);
+
+    /** Gives a file another path, in place of any file there, and makes the folders above it. It appears there whole. */
+    void move(String from, String to);
+
+    /** Removes a file, if it is there. */
+    void delete(String path);
+
+    /** Removes a folder, if it is there and empty. */
+    void deleteIfEmpty(String folder);
+
     /** The file itself, where it is on this machine. */
     default Optional<Path> local(String path) {
         return Optional.empty();

@@ -8,6 +8,13 @@ public interface Upload extends AutoCloseable {
     /** Makes the file appear whole, in place of any older one. */
     void publish();
 
+    /**
+     * Ends the transfer, and leaves the file unpublished. Closing the upload then keeps it.
+     *
+     * @return a handle for {@link Store#publish}, which holds no secret
+     */
+    String stage();
+
     @Override
     void close();
 }

@@ -210,4 +210,51 @@ class StoreContractTest {
                 .doesNotHaveDuplicates()
                 .hasSize(1005);
     }
+
+    @ParameterizedTest
+    @EnumSource
+    void aStagedUploadIsPublishedLaterOrDiscarded(Place place) throws IOException {
+        open(place);
+        write("a.csv", new byte[] {1});
+        for (int size : place == Place.S3 ? List.of(3, 9 << 20) : List.of(3)) {
+            String discarded = stage("a.csv", 2);
+            store.discardUploads(at("a.csv"), List.of(discarded));
+            assertThatThrownBy(() -> store.publish(at("a.csv"), discarded)).isInstanceOf(LandfallException.class);
+
+            String handle = stage("a.csv", size);
+            assertThat(read("a.csv", 0).length).isLessThan(size);
+            store.publish(at("a.csv"), handle);
+            assertThat(read("a.csv", 0)).hasSize(size);
+        }
+        assertThat(store.list(store.path())).extracting(Entry::name).containsExactly("a.csv");
+    }
+
+    private String stage(String name, int size) {
+        try (Upload upload = store.create(at(name))) {
+            upload.write(new byte[size], 0, size);
+            return upload.stage();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFileIsMovedAndRemovedAndOnlyAnEmptyFolderGoes(Place place) throws IOException {
+        open(place);
+        try (Upload upload = store.createInPlace(at("_staging/1"))) {
+            upload.write(new byte[] {7}, 0, 1);
+            upload.publish();
+        }
+        store.move(at("_staging/1"), at("k=a%2Fb 1+/1.csv"));
+        store.deleteIfEmpty(at("k=a%2Fb 1+"));
+        assertThat(read("k=a%2Fb 1+/1.csv", 0)).containsExactly(7);
+        assertThat(store.stat(at("_staging/1"))).isEmpty();
+
+        store.delete(at("k=a%2Fb 1+/1.csv"));
+        store.delete(at("k=a%2Fb 1+/1.csv"));
+        assertThat(store.stat(at("k=a%2Fb 1+/1.csv"))).isEmpty();
+        store.deleteIfEmpty(at("_staging"));
+        store.deleteIfEmpty(at("_staging"));
+        assertThat(place == Place.S3 || Files.notExists(folder.resolve("_staging")))
+                .isTrue();
+    }
 }
