@@ -2,7 +2,6 @@ package dev.landfall.files.fields;
 
 import static java.util.Objects.requireNonNull;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Glob;
@@ -100,9 +99,9 @@ public final class TextConnector implements SourceConnector {
     private static int width(List<Path> files, Options options) {
         for (Path file : files) {
             try (TextFile text = new TextFile(file, options)) {
-                CsvRecord first = text.next();
+                List<String> first = text.next();
                 if (first != null) {
-                    return first.getFieldCount();
+                    return first.size();
                 }
             }
         }

@@ -1,30 +1,25 @@
 package dev.landfall.files.fields;
 
-import static java.util.Objects.requireNonNullElse;
-
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvRecord;
-import de.siegmar.fastcsv.reader.CsvRecordHandler;
-import de.siegmar.fastcsv.reader.FieldModifier;
-import de.siegmar.fastcsv.reader.FieldModifiers;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.FieldOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.formats.option.FormatOptions;
-import dev.landfall.formats.read.CsvRow;
+import dev.landfall.formats.read.CsvParser;
 import dev.landfall.formats.read.Readers;
+import dev.landfall.formats.record.BadInput;
+import dev.landfall.formats.record.Cells;
+import dev.landfall.formats.record.Token;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.Iterator;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
@@ -33,24 +28,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of one file, or of all the files in a zip archive. */
 final class TextFile implements AutoCloseable {
-    private static final FieldModifier TRIMMING = new FieldModifier() {
-        @Override
-        public String modify(long startingLine, int place, boolean quoted, String field) {
-            return quoted ? field : field.trim();
-        }
-    };
 
     private final Path file;
     private final Options options;
     private final Charset charset;
     private final InputStream bytes;
-    private Iterator<CsvRecord> records = Collections.emptyIterator();
+    private final boolean trims;
+    private CsvParser.Rows rows = () -> null;
     private boolean begun;
     private long line;
 
     TextFile(Path file, Options options) {
         this.file = file;
         this.options = options;
+        this.trims = options.isOn(FieldOptions.TRIM_FIELDS);
         this.charset = options.value(FormatOptions.ENCODING);
         try {
             this.bytes = unpacked(new BufferedInputStream(Files.newInputStream(file)));
@@ -83,56 +74,57 @@ final class TextFile implements AutoCloseable {
         }
     }
 
-    /** Where a record stands, for a reject. */
-    String place(CsvRecord record) {
-        return file + ", line "
-                + (record.getStartingLineNumber()
-                        + options.get(FormatOptions.DATA_ROW).orElse(1)
-                        - 1) + ": ";
+    /** Where the last record stands, for a reject. */
+    String place() {
+        return file + ", line " + (line + options.get(FormatOptions.DATA_ROW).orElse(1) - 1) + ": ";
     }
 
-    /** The next record, or null after the last. */
+    /** The fields of the next record, or null after the last. */
     @Nullable
-    CsvRecord next() {
+    List<String> next() {
         try {
-            while (!records.hasNext()) {
+            Cells row;
+            while ((row = rows.next()) == null) {
                 if (bytes instanceof ZipInputStream zip ? zip.getNextEntry() == null : begun) {
                     return null;
                 }
                 begun = true;
-                records = parse();
+                rows = parse();
             }
-            CsvRecord record = records.next();
-            line = record.getStartingLineNumber();
-            return record;
-        } catch (IOException | UncheckedIOException | CsvParseException e) {
+            line = row.line();
+            return fields(row);
+        } catch (IOException | CsvParser.Malformed | BadInput e) {
             throw failure(e);
         }
     }
 
-    private Iterator<CsvRecord> parse() throws IOException {
+    private List<String> fields(Cells row) {
+        List<String> fields = new ArrayList<>(row.width());
+        for (int place = 0; place < row.width(); place++) {
+            String text = row.text(place);
+            fields.add(trims && !text.isEmpty() && row.token(place) != Token.QUOTED ? text.trim() : text);
+        }
+        return fields;
+    }
+
+    private CsvParser.Rows parse() throws IOException {
         BufferedReader text = new BufferedReader(Readers.text(bytes, charset));
         for (int skipped = 1; skipped < options.get(FormatOptions.DATA_ROW).orElse(1); skipped++) {
             text.readLine();
         }
-        boolean trims = options.isOn(FieldOptions.TRIM_FIELDS);
         String separator = options.get(FormatOptions.SEPARATOR).orElse(",");
-        return CsvRow.parser(separator, options.value(FormatOptions.QUOTE))
-                .trimWhitespacesAroundQuotes(trims && !separator.isBlank())
-                .build(
-                        CsvRecordHandler.of(handler -> handler.fieldModifier(trims ? TRIMMING : FieldModifiers.NOP)),
-                        text)
-                .iterator();
+        return new CsvParser(separator, options.value(FormatOptions.QUOTE))
+                .trimAroundQuotes(trims && !separator.isBlank())
+                .parse(text);
     }
 
     private LandfallException failure(Exception cause) {
-        Throwable root = cause instanceof IOException ? cause : requireNonNullElse(cause.getCause(), cause);
         return new LandfallException(
                 LandfallException.Kind.FAILED,
                 file + " cannot be read: "
-                        + (root instanceof CharacterCodingException
+                        + (cause instanceof CharacterCodingException
                                 ? Readers.wrongBytes(charset)
-                                : root instanceof IOException
+                                : cause instanceof IOException
                                         ? "it is unreadable, cut short, or not packed as " + FieldOptions.COMPRESSION
                                                 + " says"
                                         : "the row after line " + line

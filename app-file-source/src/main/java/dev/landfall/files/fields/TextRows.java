@@ -1,6 +1,5 @@
 package dev.landfall.files.fields;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.landfall.connector.option.Field;
 import dev.landfall.connector.option.FieldOptions;
 import dev.landfall.connector.option.Options;
@@ -51,28 +50,28 @@ final class TextRows implements SplitReader {
 
     @Override
     public @Nullable RowBatch next() {
-        for (CsvRecord record; !out.isFull() && (record = file.next()) != null; ) {
+        for (List<String> record; !out.isFull() && (record = file.next()) != null; ) {
             add(record);
         }
         return out.isEmpty() ? null : out.build();
     }
 
-    private void add(CsvRecord record) {
+    private void add(List<String> record) {
         out.beginRow();
-        int width = record.getFieldCount();
+        int width = record.size();
         if (width < needed || (all && width > needed)) {
             out.rejectRow(Reject.ofRecord(
                     out.position(),
-                    file.place(record) + "The row has %s fields, not %s.".formatted(width, needed),
-                    JsonMapper.shared().writeValueAsBytes(record.getFields()),
+                    file.place() + "The row has %s fields, not %s.".formatted(width, needed),
+                    JsonMapper.shared().writeValueAsBytes(record),
                     Map.of()));
             return;
         }
         for (int i = 0; i < places.length; i++) {
-            String text = places[i] < 0 ? fields.get(i).argument() : record.getField(places[i]);
+            String text = places[i] < 0 ? fields.get(i).argument() : record.get(places[i]);
             FieldTable.put(out, fields.get(i), types.get(i), nullTexts.contains(text) ? null : text);
         }
-        out.locateFault(() -> file.place(record));
+        out.locateFault(() -> file.place());
         out.endRow();
     }
 

@@ -1,10 +1,7 @@
 package dev.landfall.formats.read;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import dev.landfall.connector.error.LandfallException;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.Format;
@@ -14,8 +11,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
-import java.io.UncheckedIOException;
-import java.util.Iterator;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
@@ -36,7 +31,7 @@ final class CsvGrid implements Grid {
     private final boolean padded;
     private final @Nullable StrayQuotes strayQuotes;
     private BoundedReader bytes;
-    private Iterator<Cells> rows;
+    private CsvParser.Rows rows;
     private boolean trims;
     private long line;
 
@@ -92,15 +87,13 @@ final class CsvGrid implements Grid {
         return start;
     }
 
-    private Iterator<Cells> parse(Reader text) {
+    private CsvParser.Rows parse(Reader text) {
         Character escape = settings.quoting().escape();
-        return CsvRow.parser(separator, escape == null ? settings.quote() : Unescaping.quoteFor(settings.quote()))
-                .trimWhitespacesAroundQuotes(trims)
-                .skipEmptyLines(false)
-                .build(
-                        new CsvRow(settings.nullTexts(), padded).after(skipped),
-                        escape == null ? text : new Unescaping(text, separator, settings.quote(), escape))
-                .iterator();
+        char quote = escape == null ? settings.quote() : Unescaping.quoteFor(settings.quote());
+        return new CsvParser(separator, quote, new CsvRow(settings.nullTexts(), padded).after(skipped))
+                .trimAroundQuotes(trims)
+                .keepEmptyLines()
+                .parse(escape == null ? text : new Unescaping(text, separator, settings.quote(), escape));
     }
 
     @Override
@@ -109,7 +102,7 @@ final class CsvGrid implements Grid {
             Cells row;
             do {
                 bytes.passed();
-                row = rows.hasNext() ? rows.next() : null;
+                row = rows.next();
             } while (row != null && row.line() <= line);
             if (row != null) {
                 line = row.line();
@@ -118,13 +111,8 @@ final class CsvGrid implements Grid {
                 }
             }
             return row;
-        } catch (UncheckedIOException e) {
-            throw requireNonNull(e.getCause());
-        } catch (CsvParseException e) {
-            Throwable cause = requireNonNullElse(e.getCause(), e);
-            if (cause instanceof BadInput || cause instanceof LandfallException) {
-                throw (RuntimeException) cause;
-            } else if (trims) {
+        } catch (CsvParser.Malformed e) {
+            if (trims) {
                 throw new BadInput("the row after line " + line
                         + " has a quote that is never closed, or text after a closing one. If quotes are plain text here,"
                         + " give --quote none. If a backslash escapes them, give --escape '\\'."

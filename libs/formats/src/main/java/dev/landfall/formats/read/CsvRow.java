@@ -1,8 +1,6 @@
 package dev.landfall.formats.read;
 
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Cells;
@@ -11,7 +9,7 @@ import dev.landfall.formats.record.Token;
 import java.util.List;
 
 /** Takes the parser's fields into cells, with no string for each. */
-public final class CsvRow extends CsvCallbackHandler<Cells> {
+final class CsvRow extends CsvCallbackHandler<Cells> {
 
     private final Cells cells = new Cells();
     private final List<String> nullTexts;
@@ -30,17 +28,6 @@ public final class CsvRow extends CsvCallbackHandler<Cells> {
         return this;
     }
 
-    public static CsvReader.CsvReaderBuilder parser(String separator, char quote) {
-        return CsvReader.builder()
-                .fieldSeparator(separator)
-                // No text has this character.
-                .quoteCharacter(quote == 0 ? '\uFFFF' : quote)
-                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .allowUnclosedQuote(false)
-                .maxBufferSize(2 * Limits.RECORD_BYTES);
-    }
-
     @Override
     protected void beginRecord(long line) {
         cells.begin(linesBefore + line);
@@ -50,6 +37,8 @@ public final class CsvRow extends CsvCallbackHandler<Cells> {
     protected void addField(char[] text, int from, int length, boolean quoted) {
         if (cells.width() == Limits.FIELDS) {
             throw new BadInput(cells.line(), "it has more than " + Limits.FIELDS + " fields, which is the limit");
+        } else if (length > Limits.RECORD_BYTES - cells.length()) {
+            throw Limits.recordTooLarge();
         }
         if (quoted) {
             cells.add(Token.QUOTED, text, from, length);

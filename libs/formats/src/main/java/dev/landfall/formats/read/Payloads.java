@@ -3,7 +3,6 @@ package dev.landfall.formats.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.record.Arrangement;
@@ -91,11 +90,12 @@ public final class Payloads {
                 ? settings.declared().stream().map(Model.Field::field).toList()
                 : settings.rows().columns();
         Map<Integer, Arrangement> byWidth = new HashMap<>();
-        CsvRow handler = new CsvRow(settings.nullTexts(), false);
+        CsvParser parser = new CsvParser(separator, settings.quote(), new CsvRow(settings.nullTexts(), false));
         return (text, each) -> {
             boolean any = false;
             try {
-                for (Cells row : CsvRow.parser(separator, settings.quote()).build(handler, text)) {
+                CsvParser.Rows rows = parser.parse(text);
+                for (Cells row = rows.next(); row != null; row = rows.next()) {
                     if (!header.isEmpty() && row.width() != header.size()) {
                         throw new BadInput("a line has %s fields, not %s".formatted(row.width(), header.size()));
                     }
@@ -113,8 +113,8 @@ public final class Payloads {
                                                     : header))
                             .apply(row));
                 }
-            } catch (CsvParseException e) {
-                throw new BadInput("it has too many fields, a quote that is never closed, or text after a closing one");
+            } catch (CsvParser.Malformed e) {
+                throw new BadInput("it has a quote that is never closed, or text after a closing one");
             }
             if (!any) {
                 throw new BadInput("it is empty");
