@@ -2,7 +2,8 @@ package dev.landfall.api.app;
 
 import dev.landfall.api.ApiConnector;
 import dev.landfall.connector.option.Option;
-import dev.landfall.engine.follow.IncrementPoller;
+import dev.landfall.engine.follow.PollOptions;
+import dev.landfall.engine.follow.Poller;
 import dev.landfall.streaming.source.SourceApp;
 import dev.landfall.streaming.wire.WireFormat;
 import java.util.List;
@@ -11,12 +12,12 @@ import java.util.stream.Stream;
 /** Polls an API, and sends what is new. */
 public final class ApiSourceApp {
     public static final List<Option<?>> OPTIONS = Stream.concat(
-                    IncrementPoller.options(ApiConnector.OPTIONS).stream(), Stream.of(WireFormat.OPTION))
+                    PollOptions.ofRecords(ApiConnector.OPTIONS).stream(), Stream.of(WireFormat.OPTION))
             .toList();
 
     private ApiSourceApp() {}
 
     public static void main(String[] arguments) {
-        SourceApp.run("api-source", arguments, OPTIONS, IncrementPoller::new);
+        SourceApp.run("api-source", arguments, OPTIONS, Poller::new);
     }
 }

@@ -2,7 +2,8 @@ package dev.landfall.files.app;
 
 import dev.landfall.connector.option.FileOptions;
 import dev.landfall.connector.option.Option;
-import dev.landfall.engine.follow.IncrementPoller;
+import dev.landfall.engine.follow.PollOptions;
+import dev.landfall.engine.follow.Poller;
 import dev.landfall.files.source.FileConnector;
 import dev.landfall.streaming.source.SourceApp;
 import java.util.List;
@@ -10,13 +11,13 @@ import java.util.List;
 /** Watches for files, and sends each so that it lands whole. */
 public final class FileSourceApp {
 
-    public static final List<Option<?>> OPTIONS = IncrementPoller.options(FileConnector.OPTIONS.stream()
+    public static final List<Option<?>> OPTIONS = PollOptions.ofRecords(FileConnector.OPTIONS.stream()
             .filter(option -> !List.of(FileOptions.EXPECT_NEW, FileOptions.WAIT).contains(option))
             .toList());
 
     private FileSourceApp() {}
 
     public static void main(String[] arguments) {
-        SourceApp.run("file-source", arguments, OPTIONS, IncrementPoller::new);
+        SourceApp.run("file-source", arguments, OPTIONS, Poller::new);
     }
 }

@@ -7,7 +7,6 @@ import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Relayed;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
-import dev.landfall.engine.follow.IncrementPoller;
 import dev.landfall.engine.follow.Poller;
 import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.ledger.Job;
@@ -142,7 +141,7 @@ final class Sources implements AutoCloseable {
 
     Relayed pollFiles() {
         Options options = polling(folder + "/polled_*.csv", "name=polled", "settle=0", "target-table=ods.polled");
-        return new Relayed(options, new ChangeSourceJob("files", new IncrementPoller(options)));
+        return new Relayed(options, new ChangeSourceJob("files", new Poller(options)));
     }
 
     Relayed subscribe() {

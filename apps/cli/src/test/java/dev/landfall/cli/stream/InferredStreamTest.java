@@ -10,7 +10,7 @@ import dev.landfall.connector.change.ChangeSource;
 import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.engine.follow.IncrementPoller;
+import dev.landfall.engine.follow.Poller;
 import dev.landfall.messages.ChangeBatchFormat;
 import dev.landfall.messages.MessageRows;
 import dev.landfall.testkit.TestDatabase;
@@ -48,8 +48,7 @@ class InferredStreamTest {
 
     /** Starts a source of files from its checkpoints, and lets it poll once. */
     private static void poll(Sink sink, Path folder, Map<String, String> checkpoints) {
-        ChangeSource source =
-                new IncrementPoller(Relayed.options("unused", "source=" + folder + "/items_*.csv", "settle=0"));
+        ChangeSource source = new Poller(Relayed.options("unused", "source=" + folder + "/items_*.csv", "settle=0"));
         Collector topic = new Collector() {
             @Override
             public Optional<String> checkpoint(String name) {

@@ -1,6 +1,7 @@
 package dev.landfall.connector.source;
 
 import dev.landfall.connector.row.RowBatch;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Streams one split, for one thread. Closing it early is quick, and reads no further. */
@@ -11,4 +12,13 @@ public interface SplitReader extends AutoCloseable {
 
     @Override
     default void close() {}
+
+    /** Passes all the remaining batches to an action, and then closes this reader. */
+    default void drain(Consumer<RowBatch> action) {
+        try (SplitReader reader = this) {
+            for (RowBatch batch = reader.next(); batch != null; batch = reader.next()) {
+                action.accept(batch);
+            }
+        }
+    }
 }

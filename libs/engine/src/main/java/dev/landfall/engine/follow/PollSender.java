@@ -16,10 +16,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One poll's reading of one table. Splits are sent side by side, in waves that each commit as one. */
+/** Reads one table for one poll of a {@link CursorPoll}, and sends its rows. Several splits are read at the same time. */
 final class PollSender {
     private final Options options;
     private final Collector collector;
@@ -28,7 +27,10 @@ final class PollSender {
     private final SeenRows earlier;
     private final int channels;
 
-    /** The name is that of the table's checkpoint. */
+    /**
+     * @param name the name of the table's checkpoint
+     * @param earlier the rows that the last poll has sent
+     */
     PollSender(Options options, Collector collector, BatchHeader header, String name, SeenRows earlier) {
         this.options = options;
         this.collector = collector;
@@ -38,17 +40,19 @@ final class PollSender {
         this.channels = SyncOptions.channels(options);
     }
 
+    /** Reads all the rows without sending them, and returns their {@link RowDigest}. */
     long digest(Scan read) {
-        SeenRows seen = new SeenRows(true);
+        RowDigest digest = new RowDigest();
         copy(read, split(read).splits(), batch -> {
             collector.passOver(batch);
-            seen.add(batch, earlier);
+            digest.add(batch);
         });
-        return seen.digest();
+        return digest.value();
     }
 
+    /** Tells whether the scan has any row that the last poll did not have. */
     boolean hasNews(Scan read) {
-        SeenRows seen = new SeenRows(false);
+        SeenRows seen = new SeenRows();
         for (Split split : read.split(new SplitHints(1, 1, null)).splits()) {
             try (SplitReader reader = read.open(split)) {
                 for (RowBatch batch = reader.next(); batch != null; batch = reader.next()) {
@@ -62,30 +66,34 @@ final class PollSender {
         return false;
     }
 
-    /** Sends every row: changes, whose order counts, or a window or snapshot between its marks. */
-    SeenRows sendAll(Scan read, Function<SeenRows, TableCheckpoint> after) {
-        SeenRows seen = new SeenRows(header.effect() == BatchHeader.Effect.SNAPSHOT);
+    /**
+     * Sends every row, and leaves the commit to the caller. A window or a snapshot is sent between a first and a last piece.
+     *
+     * @param observer is shown each batch, possibly from several threads
+     */
+    void sendAll(Scan read, Consumer<RowBatch> observer) {
         boolean marked = header.effect() != BatchHeader.Effect.ROWS;
         List<Split> splits = split(read).splits();
         collector.send(ChangeBatch.mark(header, marked ? ChangeBatch.Piece.FIRST : ChangeBatch.Piece.WHOLE));
         copy(read, splits, batch -> {
-            seen.add(batch, earlier);
+            observer.accept(batch);
             collector.send(new ChangeBatch(header, marked ? ChangeBatch.Piece.MIDDLE : ChangeBatch.Piece.WHOLE, batch));
         });
         if (marked) {
             collector.send(ChangeBatch.mark(header, ChangeBatch.Piece.LAST));
         }
-        collector.commit(name, after.apply(seen).toJson());
-        return seen;
     }
 
-    /** Sends the rows that the last poll did not have, going on with a read that was broken off. */
+    /**
+     * Sends and commits the rows that the last poll did not have. If the splits can be resumed, it commits after each group
+     * of as many splits as there are channels, and goes on where an interrupted poll has stopped.
+     */
     SeenRows sendNew(Scan read, @Nullable TableCheckpoint before, TableCheckpoint after) {
         TableCheckpoint.Unfinished resumed = before == null ? null : before.unfinished();
         SplitPlan plan = resumed == null ? split(read) : new SplitPlan(resumed.splits(), true, 0);
         // Rows sent before an interruption vouch only for the position that was found then.
         String position = resumed == null ? read.position() : resumed.position();
-        SeenRows seen = new SeenRows(false);
+        SeenRows seen = new SeenRows();
         AtomicBoolean sent = new AtomicBoolean(before == null);
         if (before == null) {
             // A table with no rows is still created.
@@ -93,15 +101,15 @@ final class PollSender {
         }
         List<Split> left = plan.splits();
         while (!left.isEmpty()) {
-            List<Split> wave = plan.resumable() ? left.subList(0, Math.min(channels, left.size())) : left;
-            copy(read, wave, batch -> {
+            List<Split> group = plan.resumable() ? left.subList(0, Math.min(channels, left.size())) : left;
+            copy(read, group, batch -> {
                 RowBatch news = seen.add(batch, earlier);
                 if (!isEmpty(news)) {
                     sent.set(true);
                     collector.send(new ChangeBatch(header, ChangeBatch.Piece.WHOLE, news));
                 }
             });
-            left = left.subList(wave.size(), left.size());
+            left = left.subList(group.size(), left.size());
             TableCheckpoint reached = left.isEmpty()
                     ? new TableCheckpoint(after.shape(), after.startFrom(), position, 0, null)
                     : new TableCheckpoint(
@@ -118,7 +126,7 @@ final class PollSender {
     }
 
     /** Moves the checkpoint of a poll that sent nothing. */
-    void commit(TableCheckpoint reached) {
+    void commitIfMoved(TableCheckpoint reached) {
         if (!collector.checkpoint(name).equals(Optional.of(reached.toJson()))) {
             collector.commit(name, reached.toJson());
         }
@@ -132,13 +140,7 @@ final class PollSender {
     }
 
     private void copy(Scan read, List<Split> splits, Consumer<RowBatch> each) {
-        Channels.each(channels, splits, split -> {
-            try (SplitReader reader = read.open(split)) {
-                for (RowBatch batch = reader.next(); batch != null; batch = reader.next()) {
-                    each.accept(batch);
-                }
-            }
-        });
+        Channels.each(channels, splits, split -> read.open(split).drain(each));
     }
 
     private static boolean isEmpty(RowBatch batch) {

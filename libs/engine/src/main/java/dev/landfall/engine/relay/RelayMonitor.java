@@ -7,6 +7,7 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Plurals;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.follow.RepeatFilter;
 import dev.landfall.engine.metrics.FollowMetrics;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableReport;
@@ -42,7 +43,7 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
     private final Map<TablePath, TableReport> totals = new TreeMap<>();
     private final Map<TablePath, RowCounts> unmetered = new HashMap<>();
     private final Map<TablePath, RowCounts> untold = new TreeMap<>();
-    private Set<String> troubles = Set.of();
+    private final RepeatFilter troubles = new RepeatFilter();
     private long toldAt = started - BETWEEN_COUNTS.toNanos();
     private boolean loadedSinceRetry;
     private long retriedAt;
@@ -192,15 +193,16 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
         metrics.add(lately, requireNonNullElse(caughtUp, startedAt));
         Set<String> now =
                 lately.failures().stream().map(LandfallException::getMessage).collect(Collectors.toSet());
-        if (outage != null && !troubles.contains(outage.getMessage())) {
+        boolean recovered = now.isEmpty() && !troubles.isEmpty();
+        List<String> begun = troubles.onlyNew(now);
+        if (outage != null && begun.contains(outage.getMessage())) {
             notice(outage.getMessage() + " Trying again, without limit.");
-        } else if (now.isEmpty() && !troubles.isEmpty()) {
+        } else if (recovered) {
             notice("Rows flow again.");
         }
-        if (!troubles.containsAll(now)) {
+        if (!begun.isEmpty()) {
             alarm.accept(lately);
         }
-        troubles = now;
     }
 
     private synchronized @Nullable LandfallException outage() {

@@ -1,54 +1,59 @@
 package dev.landfall.engine.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Plurals;
-import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.util.Retry;
+import dev.landfall.engine.follow.PollLoop;
+import dev.landfall.engine.follow.RepeatFilter;
 import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableReport;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Polls until it is stopped. A lost connection is tried again without limit, and a failing table stops no other. */
+/**
+ * Runs {@code sync --follow} for a source that is polled: each poll is an ordinary run of the sync. A lost connection is tried
+ * again without limit, and a table that fails does not stop the others.
+ */
 public final class Follow {
     private static final Duration GRACE = Duration.ofSeconds(10);
 
     private final SyncRun run;
-    private final Duration interval;
+    private final PollLoop loop;
     private final Consumer<String> notices;
     private final Consumer<SyncReport> alarm;
-    private final CountDownLatch stopping = new CountDownLatch(1);
+
     private final Map<TablePath, TableReport> totals = new TreeMap<>();
-    private Set<String> troubles = Set.of();
-    private List<GoneTable> gone = List.of();
+    private final RepeatFilter troubles = new RepeatFilter();
+    private final RepeatFilter goneTables = new RepeatFilter();
+    private @Nullable SyncReport lastPoll;
+    private boolean fatal;
 
     /** The alarm is given each poll in which a trouble begins. */
     public Follow(SyncRun run, Options options, Consumer<String> notices, Consumer<SyncReport> alarm) {
         this.alarm = alarm;
         this.run = run;
-        this.interval = options.value(CursorOptions.INTERVAL);
+        this.loop = new PollLoop(options);
         this.notices = notices;
     }
 
     /** Lets the poll that is under way finish, or breaks it off if that takes long. Any thread may call this. */
     public void stop() {
-        stopping.countDown();
+        loop.stop();
         CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS)
                 .execute(() -> run.stop("The run was stopped."));
     }
@@ -60,36 +65,39 @@ public final class Follow {
      */
     public SyncReport run(Consumer<SyncRun> poll) throws InterruptedException {
         try (FollowHeartbeat heartbeat = run.startHeartbeat()) {
-            return run(poll, heartbeat);
+            loop.run(() -> pollOnce(poll, heartbeat));
         }
+        SyncReport last = requireNonNull(lastPoll);
+        LandfallException failure = last.failure();
+        if (!fatal && (failure == null || failure.kind() == LandfallException.Kind.TRANSIENT)) {
+            failure = loop.isStopping() ? null : run.stopReason();
+        }
+        return new SyncReport(last.runId(), List.copyOf(totals.values()), failure, last.elapsed(), last.sourceGone());
     }
 
-    private SyncReport run(Consumer<SyncRun> poll, FollowHeartbeat heartbeat) throws InterruptedException {
-        int outages = 0;
-        while (true) {
-            poll.accept(run);
-            boolean first = run.isFirstPoll() && !run.wasCutBeforeItsTables();
-            SyncReport report = run.report();
-            boolean fatal = isFatal(report, first);
-            heartbeat.setTrouble(unrecordedFailure(report));
-            report.tables().forEach(table -> totals.merge(table.target(), counted(table, fatal), Follow::sum));
-            boolean outage = kinds(report).contains(LandfallException.Kind.TRANSIENT);
-            outages = outage ? outages + 1 : 0;
-            if (!fatal) {
-                tell(report, first);
+    private PollLoop.Outcome pollOnce(Consumer<SyncRun> poll, FollowHeartbeat heartbeat) {
+        if (lastPoll != null) {
+            if (run.isStopped()) {
+                return PollLoop.Outcome.LAST;
             }
-            Duration pause =
-                    outage ? Collections.max(List.of(interval, Retry.OUTAGE.pauseAfter(outages - 1))) : interval;
-            if (fatal || stopping.await(pause.toMillis(), TimeUnit.MILLISECONDS) || run.isStopped()) {
-                LandfallException failure = report.failure();
-                if (!fatal && (failure == null || failure.kind() == LandfallException.Kind.TRANSIENT)) {
-                    failure = stopping.getCount() > 0 ? run.stopReason() : null;
-                }
-                return new SyncReport(
-                        report.runId(), List.copyOf(totals.values()), failure, report.elapsed(), report.sourceGone());
-            }
-            run.nextPoll(outage);
+            run.nextPoll(isOutage(lastPoll));
         }
+        poll.accept(run);
+        boolean first = run.isFirstPoll() && !run.wasCutBeforeItsTables();
+        SyncReport report = run.report();
+        lastPoll = report;
+        fatal = isFatal(report, first);
+        heartbeat.setTrouble(unrecordedFailure(report));
+        report.tables().forEach(table -> totals.merge(table.target(), counted(table, fatal), Follow::sum));
+        if (fatal) {
+            return PollLoop.Outcome.LAST;
+        }
+        tell(report, first);
+        return isOutage(report) ? PollLoop.Outcome.OUTAGE : PollLoop.Outcome.POLLED;
+    }
+
+    private static boolean isOutage(SyncReport poll) {
+        return kinds(poll).contains(LandfallException.Kind.TRANSIENT);
     }
 
     /** A failure that the ledger has under no table: one that kept the poll from its tables, or one that is tried again. */
@@ -102,7 +110,7 @@ public final class Follow {
                 .orElse(null);
     }
 
-    /** Whether polling on is of no use. A first poll in which nothing at all works is taken for a slip in the command. */
+    /** Whether polling on is of no use. A first poll in which nothing at all works is taken for a mistake in the command. */
     private boolean isFatal(SyncReport poll, boolean first) {
         List<LandfallException.Kind> failures = kinds(poll);
         boolean nothingWorks = poll.failure() != null
@@ -112,7 +120,7 @@ public final class Follow {
         return (first && nothingWorks)
                 || failures.contains(LandfallException.Kind.REJECT_LIMIT)
                 || failures.contains(LandfallException.Kind.ALREADY_RUNNING)
-                || (run.isStopped() && stopping.getCount() > 0);
+                || (run.isStopped() && !loop.isStopping());
     }
 
     private static List<LandfallException.Kind> kinds(SyncReport poll) {
@@ -147,10 +155,9 @@ public final class Follow {
 
     /** Tells what each poll landed, and each trouble once, when it begins. */
     private void tell(SyncReport report, boolean first) {
-        report.sourceGone().stream()
-                .filter(table -> !gone.contains(table))
-                .forEach(table -> notices.accept(table.message()));
-        gone = report.sourceGone();
+        goneTables
+                .onlyNew(report.sourceGone().stream().map(GoneTable::message).toList())
+                .forEach(notices);
         Set<String> now = new LinkedHashSet<>();
         if (report.failure() != null) {
             now.add(report.failure().getMessage());
@@ -170,13 +177,13 @@ public final class Follow {
                         .forEach(line -> notices.accept(table.target() + ": " + line.replaceAll("\\s*\n\\s*", " ")));
             }
         }
-        now.stream().filter(trouble -> !troubles.contains(trouble)).forEach(notices);
-        if (!troubles.containsAll(now) && !run.isStopped()) {
+        boolean recovered = now.isEmpty() && !troubles.isEmpty();
+        List<String> begun = troubles.onlyNew(now);
+        begun.forEach(notices);
+        if (!begun.isEmpty() && !run.isStopped()) {
             alarm.accept(report);
-        }
-        if (now.isEmpty() && !troubles.isEmpty()) {
+        } else if (recovered) {
             notices.accept("Every table is flowing again.");
         }
-        troubles = now;
     }
 }
