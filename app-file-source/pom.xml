@@ -20,7 +20,7 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-engine</artifactId>
+      <artifactId>landfall-transform</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>

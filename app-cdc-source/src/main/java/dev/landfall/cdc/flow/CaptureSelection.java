@@ -1,13 +1,13 @@
 package dev.landfall.cdc.flow;
 
+import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceTable;
-import dev.landfall.engine.plan.OwnTables;
-import dev.landfall.engine.plan.TableSelection;
+import dev.landfall.connector.source.TableSelection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -70,10 +70,10 @@ record CaptureSelection(Set<TablePath> listed, Set<TablePath> chosen) {
     }
 
     /** Without the tables that have landed in the source itself, each of which would land once more. */
-    CaptureSelection without(OwnTables own) {
+    CaptureSelection withoutOwnTables(Collector collector, Source source) {
         return new CaptureSelection(
                 listed,
-                own.withoutLanded(chosenTables()).stream()
+                collector.withoutOwnTables(source, chosenTables()).stream()
                         .map(SourceTable::path)
                         .collect(Collectors.toSet()));
     }

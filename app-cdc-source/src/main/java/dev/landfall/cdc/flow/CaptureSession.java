@@ -9,7 +9,6 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.SplitHints;
-import dev.landfall.engine.plan.OwnTables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -125,7 +124,7 @@ final class CaptureSession<S extends LogSchema> implements AutoCloseable {
         // The target is asked only when tables have come or gone.
         lastChoice.keySet().retainAll(Set.of(found));
         CaptureSelection choice =
-                lastChoice.computeIfAbsent(found, unused -> found.without(new OwnTables(options, log.source())));
+                lastChoice.computeIfAbsent(found, unused -> found.withoutOwnTables(sender.collector(), log.source()));
         tables.choose(choice.listed(), choice.chosen());
         return choice;
     }

@@ -33,6 +33,10 @@ final class ChangeSender {
         this.sentRows = new SentRows(table -> collector.hasLandedAll(new SourceName(name, table)));
     }
 
+    Collector collector() {
+        return collector;
+    }
+
     SentRows sentRows() {
         return sentRows;
     }

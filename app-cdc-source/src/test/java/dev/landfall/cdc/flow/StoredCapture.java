@@ -8,7 +8,6 @@ import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.change.ChangeSource;
 import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.option.Options;
-import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.StoredData;
 import dev.landfall.testkit.TestDatabase;
@@ -30,8 +29,8 @@ public record StoredCapture(Map<String, String> checkpoints) implements Collecto
                 "create table orders (id int primary key, note varchar(9))",
                 "create table items (id int primary key, of_order int, constraint parent foreign key (of_order) references orders (id) on delete cascade)",
                 "insert into orders values (1, 'copied')");
-        ChangeSource changeSource = new CaptureConnector()
-                .open(Endpoint.parse(Endpoint.Role.SOURCE, shop.url()), Options.of(OptionCatalog.ALL, Map.of()));
+        ChangeSource changeSource =
+                new CaptureConnector().open(Endpoint.parse(Endpoint.Role.SOURCE, shop.url()), Options.NONE);
         StoredCapture made = new StoredCapture(new ConcurrentHashMap<>());
         Thread capture = new Thread(new FutureTask<>(() -> {
             changeSource.run(made, made);

@@ -37,10 +37,10 @@ class LayoutTest {
         for (String broker : List.of("mqtt", "syslog", "broker")) {
             mayUseOnly(broker, "connector", "formats", "transform", "messages");
         }
-        mayUseOnly("files", "connector", "formats", "transform", "filesystem", "engine");
+        mayUseOnly("files", "connector", "formats", "transform", "filesystem");
         mayUseOnly("filetarget", "connector", "formats", "filesystem", "engine");
         mayUseOnly("api", "connector", "formats", "transform", "engine");
-        mayUseOnly("cdc", "connector", "jdbc", "reader", "transform", "engine");
+        mayUseOnly("cdc", "connector", "jdbc", "reader", "transform");
         mayUseOnly("tablesync", "connector", "ledger", "engine", "jobs");
     }
 

@@ -3,6 +3,8 @@ package dev.landfall.connector.change;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -66,5 +68,13 @@ public interface Collector {
      */
     default List<SourceName> findIncomplete(Set<SourceName> tables) {
         return List.of();
+    }
+
+    /**
+     * Leaves out the tables that Landfall itself has written, in case the source is also the target. Capturing one of them
+     * would copy it once more. A collector whose rows are written by another process leaves nothing out.
+     */
+    default List<SourceTable> withoutOwnTables(Source source, List<SourceTable> tables) {
+        return tables;
     }
 }

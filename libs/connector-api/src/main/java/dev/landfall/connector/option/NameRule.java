@@ -1,6 +1,7 @@
 package dev.landfall.connector.option;
 
 import dev.landfall.connector.name.Glob;
+import dev.landfall.connector.schema.Column;
 import java.util.List;
 
 /** {@code from=to}: each {@code *} on the right stands for what the one in its place on the left matched. */
@@ -35,5 +36,12 @@ public record NameRule(String from, String to) {
                 .flatMap(rule -> Glob.of(rule.from).replace(name, rule.to).stream())
                 .findFirst()
                 .orElse(name);
+    }
+
+    /** Whether this rule starts from a column's declared type. A type is named in full, or without its bounds. */
+    public boolean namesTypeOf(Column column) {
+        Glob glob = Glob.of(from.replaceAll(" *, *", ","));
+        return glob.matches(column.declaredType())
+                || glob.matches(column.declaredType().replaceAll("\\(.*\\)", ""));
     }
 }

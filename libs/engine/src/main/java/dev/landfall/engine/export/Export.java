@@ -11,11 +11,11 @@ import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.source.TableSelection;
 import dev.landfall.connector.util.Channels;
 import dev.landfall.connector.util.RateLimit;
 import dev.landfall.connector.util.Retry;
 import dev.landfall.engine.plan.ExportPlanner;
-import dev.landfall.engine.plan.TableSelection;
 import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TablePreview;
@@ -134,7 +134,7 @@ public final class Export {
                         .toList();
         Map<SourceName, String> others = destination.others(
                 tables.stream().map(table -> table.report().source()).toList(), job);
-        Map<TablePath, SourceTable.Kind> listed = others.isEmpty() ? Map.of() : TableSelection.kinds(open);
+        Map<TablePath, SourceTable.Kind> listed = others.isEmpty() ? Map.of() : Sources.tableKinds(open);
         List<GoneTable> found = new ArrayList<>();
         others.forEach((table, file) -> {
             SourceTable.Kind kind = listed.get(table.table());

@@ -4,6 +4,8 @@ import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -46,5 +48,10 @@ interface ForwardingCollector extends Collector {
     @Override
     default List<SourceName> findIncomplete(Set<SourceName> tables) {
         return next().findIncomplete(tables);
+    }
+
+    @Override
+    default List<SourceTable> withoutOwnTables(Source source, List<SourceTable> tables) {
+        return next().withoutOwnTables(source, tables);
     }
 }

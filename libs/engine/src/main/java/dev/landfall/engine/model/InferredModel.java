@@ -16,7 +16,7 @@ import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.connector.source.SourceTable;
-import dev.landfall.engine.plan.TableSelection;
+import dev.landfall.connector.source.TableSelection;
 import dev.landfall.engine.source.RecordRules;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.formats.model.ModelDraft;

@@ -11,6 +11,7 @@ import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.transform.ExcludedColumns;
+import dev.landfall.transform.UnusedRules;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

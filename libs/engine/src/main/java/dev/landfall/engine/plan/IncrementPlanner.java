@@ -23,6 +23,7 @@ import dev.landfall.ledger.Job;
 import dev.landfall.ledger.Purpose;
 import dev.landfall.ledger.RowOrigin;
 import dev.landfall.ledger.TableRecord;
+import dev.landfall.transform.UnusedRules;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +88,7 @@ record IncrementPlanner(
             Scan inferred) {
         TableSchema found = RecordRules.keyed(inferred.schema(), options);
         unusedRules.see(found);
-        unusedRules.checkStillMasked(table, found);
+        unusedRules.checkStillMasked(table.recordedModel(), found);
         // A table that is written whole has been read from the start, so the increment has all of its rows.
         boolean whole = inferred.scope() == Scan.Scope.WHOLE
                 || (target.isWrittenWhole(assignment.target()) && !options.has(SyncOptions.KEY));

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.name.Glob;
 import dev.landfall.connector.name.OdsNames;
 import dev.landfall.connector.option.ColumnPattern;
 import dev.landfall.connector.option.CursorOptions;
@@ -171,7 +170,7 @@ final class ModelMapping {
         NameRule rule = Stream.concat(
                         rules.stream()
                                 .filter(each -> ColumnPattern.of(each.from()).matches(source.path(), column.name())),
-                        rules.stream().filter(each -> namesType(each.from(), column)))
+                        rules.stream().filter(each -> each.namesTypeOf(column)))
                 .findFirst()
                 .orElse(null);
         try {
@@ -180,13 +179,6 @@ final class ModelMapping {
             throw new LandfallException(
                     e.kind(), MappingOptions.TYPE_MAP + " for " + column.name() + ": " + e.getMessage(), e);
         }
-    }
-
-    /** A type is named in full, or without its bounds. */
-    static boolean namesType(String pattern, Column column) {
-        Glob glob = Glob.of(pattern.replaceAll(" *, *", ","));
-        return glob.matches(column.declaredType())
-                || glob.matches(column.declaredType().replaceAll("\\(.*\\)", ""));
     }
 
     /** The names given so far. A column whose name has only changed its letter case is still that column. */

@@ -1,7 +1,6 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
@@ -43,11 +42,9 @@ public final class OwnTables {
                 .toList();
     }
 
-    /** Likewise for a change source, which has no target at hand, and under Data Flow knows of none. */
+    /** Does the same for a caller that has no target open. */
     public List<SourceTable> withoutLanded(List<SourceTable> tables) {
-        if (!options.has(EndpointOptions.TARGET.url())) {
-            return tables;
-        }
+
         try (ManagedTarget target = ManagedTarget.open(options, 1)) {
             return withoutLanded(tables, target.ledger().tableNames().values());
         }

@@ -29,6 +29,7 @@ import dev.landfall.ledger.Purpose;
 import dev.landfall.ledger.RowOrigin;
 import dev.landfall.ledger.TableRecord;
 import dev.landfall.transform.TransformedScan;
+import dev.landfall.transform.UnusedRules;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -99,7 +100,7 @@ public final class TablePlanner {
         Job job = choice.cursor() == null ? assignment.job() : Jobs.withCursor(assignment.job(), choice.cursor());
         Job owner = table.admit(job, options);
         table.checkSameShards(job, choice.write());
-        unusedRules.checkStillMasked(table, whole.schema());
+        unusedRules.checkStillMasked(table.recordedModel(), whole.schema());
 
         Ownership fitted = table.fittedBy(choice.write(), options, target);
         if (!fitted.equals(table)) {

@@ -10,6 +10,7 @@ import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.source.TableSelection;
 import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;

@@ -3,8 +3,12 @@ package dev.landfall.engine.relay;
 import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
 import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.source.Source;
+import dev.landfall.connector.source.SourceTable;
 import dev.landfall.engine.follow.OpenTransaction;
+import dev.landfall.engine.plan.OwnTables;
 import dev.landfall.engine.sink.CheckpointedSink;
 import dev.landfall.engine.sink.TransactionBuffer;
 import dev.landfall.ledger.Offsets;
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Commits rows and checkpoints to the target itself. Rows can be sent while the commit before them is under way. */
 final class LedgerCollector implements Collector, AutoCloseable {
 
+    private final Options options;
     private final CheckpointedSink sink;
     private final Object committing = new Object();
 
@@ -24,7 +29,8 @@ final class LedgerCollector implements Collector, AutoCloseable {
     private final OpenTransaction open = new OpenTransaction(System::nanoTime);
     private volatile @Nullable RuntimeException loss;
 
-    LedgerCollector(CheckpointedSink sink) {
+    LedgerCollector(Options options, CheckpointedSink sink) {
+        this.options = options;
         this.sink = sink;
     }
 
@@ -41,6 +47,11 @@ final class LedgerCollector implements Collector, AutoCloseable {
     @Override
     public List<SourceName> findIncomplete(Set<SourceName> tables) {
         return guarded(() -> sink.findIncomplete(tables));
+    }
+
+    @Override
+    public List<SourceTable> withoutOwnTables(Source source, List<SourceTable> tables) {
+        return new OwnTables(options, source).withoutLanded(tables);
     }
 
     @Override
@@ -102,7 +113,7 @@ final class LedgerCollector implements Collector, AutoCloseable {
     @Override
     public void close() {
         synchronized (committing) {
-            loss = LandfallException.failed("The outlet is closed.");
+            loss = LandfallException.failed("The collector is closed.");
             abort();
         }
     }

@@ -31,6 +31,7 @@ public final class Relay {
     /** A target that neither answers nor fails holds up a stop no longer than this. */
     private static final Duration LONGEST_STOP = Duration.ofSeconds(25);
 
+    private final Options options;
     private final ChangeSource changeSource;
     private final CollectorChain processing;
     private final RelayMonitor relayMonitor;
@@ -45,6 +46,7 @@ public final class Relay {
             Consumer<String> notices,
             Consumer<SyncReport> alarm,
             FollowMetrics metrics) {
+        this.options = options;
         this.changeSource = job.changeSource();
         this.processing = new CollectorChain(changeSource, options, false);
         this.relayMonitor = new RelayMonitor(notices, alarm, metrics);
@@ -174,7 +176,7 @@ public final class Relay {
         if (!tend()) {
             return false;
         }
-        try (LedgerCollector collector = new LedgerCollector(sink)) {
+        try (LedgerCollector collector = new LedgerCollector(options, sink)) {
             changeSource.run(processing.before(collector), relayMonitor);
             return true;
         } catch (RuntimeException e) {

@@ -11,8 +11,8 @@ import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.source.TableSelection;
 import dev.landfall.engine.plan.Jobs;
-import dev.landfall.engine.plan.TableSelection;
 import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
@@ -55,7 +55,7 @@ record GoneTables(Options options, Source source, ManagedTarget managed) {
         others.values()
                 .removeIf(job -> !Jobs.readsFrom(job, server)
                         || !Jobs.readsSameTable(Jobs.of(job.source(), Jobs.server(job), options), job));
-        Map<TablePath, SourceTable.Kind> listed = others.isEmpty() ? Map.of() : TableSelection.kinds(source);
+        Map<TablePath, SourceTable.Kind> listed = others.isEmpty() ? Map.of() : Sources.tableKinds(source);
         List<GoneTable> gone = new ArrayList<>();
         others.forEach((target, job) -> {
             SourceTable.Kind kind = listed.get(job.source().table());

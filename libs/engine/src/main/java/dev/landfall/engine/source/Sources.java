@@ -27,7 +27,9 @@ import dev.landfall.transform.Transforms;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -110,9 +112,12 @@ public final class Sources {
         return open(recorded, settings.has(SourceOptions.QUERY) ? Optional.of(table) : Optional.empty());
     }
 
-    /** Like {@link Source#tables}, but a merge that matches nothing makes no table, where it would otherwise be an error. */
-    public static List<SourceTable> remainingTables(Source source) {
-        return source instanceof MergedSource merged ? merged.remainingTables() : source.tables();
+    /** The kind of each table that a source lists. Here a merge that matches nothing makes no table, and is no error. */
+    public static Map<TablePath, SourceTable.Kind> tableKinds(Source source) {
+        Map<TablePath, SourceTable.Kind> kinds = new HashMap<>();
+        (source instanceof MergedSource merged ? merged.remainingTables() : source.tables())
+                .forEach(table -> kinds.put(table.path(), table.kind()));
+        return kinds;
     }
 
     /** Whether one of a job's merges matches a table of this database. */

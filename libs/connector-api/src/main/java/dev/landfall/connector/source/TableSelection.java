@@ -1,4 +1,4 @@
-package dev.landfall.engine.plan;
+package dev.landfall.connector.source;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
@@ -10,16 +10,11 @@ import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceCapabilities.Feature;
-import dev.landfall.connector.source.SourceTable;
-import dev.landfall.engine.source.Sources;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -40,8 +35,8 @@ public final class TableSelection {
     /** Likewise, but such a name is put to the handler. */
     public static List<SourceTable> of(Options options, Source source, Consumer<LandfallException> missing) {
         List<SourceTable> listed = source.tables();
-        if (listed.isEmpty() && Sources.can(options, Feature.OWN_POSITION)) {
-            // It is being watched, and nothing has come yet.
+        if (listed.isEmpty() && SourceConnector.of(options).capabilities().has(Feature.OWN_POSITION)) {
+            // The source is being watched, and no table has come yet.
             return listed;
         }
         return new TableSelection(source.name(), listed)
@@ -56,13 +51,6 @@ public final class TableSelection {
                 .anyMatch(name -> name.matches(table.name()) || name.matches(qualified));
         return (!options.has(SyncOptions.TABLE) || names.test(SyncOptions.TABLE))
                 && !names.test(SyncOptions.EXCLUDE_TABLE);
-    }
-
-    /** The kind of each table that the source lists. */
-    public static Map<TablePath, SourceTable.Kind> kinds(Source source) {
-        Map<TablePath, SourceTable.Kind> kinds = new HashMap<>();
-        Sources.remainingTables(source).forEach(table -> kinds.put(table.path(), table.kind()));
-        return kinds;
     }
 
     public TableSelection(String database, List<SourceTable> listed) {

@@ -1,4 +1,4 @@
-package dev.landfall.engine.plan;
+package dev.landfall.transform;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Glob;
@@ -17,18 +17,17 @@ import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceCapabilities.Feature;
+import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.connector.source.SourceTable;
-import dev.landfall.engine.source.Sources;
-import dev.landfall.transform.ExcludedColumns;
-import dev.landfall.transform.Transforms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the options that name a column which none of a run's tables has: most likely a slip of the hand. */
+/** Finds the options that name a column which none of a run's tables has, and which is therefore probably misspelt. */
 public final class UnusedRules {
     private final Options options;
     private final Source source;
@@ -36,21 +35,21 @@ public final class UnusedRules {
     private final Transforms transforms;
     private final Queue<TableSchema> seen = new ConcurrentLinkedQueue<>();
 
-    UnusedRules(Options options, Source source, int tables) {
+    /** @param tables how many tables the run has */
+    public UnusedRules(Options options, Source source, int tables) {
         this.source = source;
         this.options = options;
         this.tables = tables;
         this.transforms = new Transforms(options);
     }
 
-    /** The run's, whose steps are checked with the other rules. */
-    Transforms transforms() {
+    /** The run's transforms. Their steps are checked together with the other rules. */
+    public Transforms transforms() {
         return transforms;
     }
 
     /** Fails if a column that the last load masked may have come back under another name. */
-    void checkStillMasked(Ownership table, TableSchema now) {
-        TableModel last = table.recordedModel();
+    public void checkStillMasked(@Nullable TableModel last, TableSchema now) {
         // The last load of a table that has no owner may have had another source.
         if (last != null
                 && transforms.conceals()
@@ -110,7 +109,7 @@ public final class UnusedRules {
     }
 
     /** Takes note of a table, and fails if a column that is to be left out of just this one is not in it. */
-    void see(TableSchema table) {
+    public void see(TableSchema table) {
         seen.add(table);
         for (String typed : options.all(MappingOptions.EXCLUDE_COLUMN)) {
             ColumnPattern pattern = ColumnPattern.of(typed);
@@ -124,7 +123,7 @@ public final class UnusedRules {
     }
 
     /**
-     * Fails where the slip would do harm, by replacing every table or by letting a column through, and returns a
+     * Fails where the mistake would do harm, by replacing every table or by letting a column through, and returns a
      * sentence for each other one.
      */
     public List<String> check() {
@@ -136,8 +135,12 @@ public final class UnusedRules {
                 throw LandfallException.usage(unmatched(CursorOptions.CURSOR, cursor));
             }
         }
-        List<String> warnings =
-                new ArrayList<>(transforms.slips().check(source, tables, !Sources.can(options, Feature.OWN_POSITION)));
+        List<String> warnings = new ArrayList<>(transforms
+                .slips()
+                .check(
+                        source,
+                        tables,
+                        !SourceConnector.of(options).capabilities().has(Feature.OWN_POSITION)));
         for (String typed : options.all(MappingOptions.EXCLUDE_COLUMN)) {
             ColumnPattern pattern = ColumnPattern.of(typed);
             if (matches(pattern) || Glob.hasWildcard(pattern.column()) || seen.isEmpty()) {
@@ -145,11 +148,11 @@ public final class UnusedRules {
             }
             // With a part of the database, the column may be in a table that is not among these.
             boolean all = !options.has(SyncOptions.TABLE) && seen.size() == tables;
-            boolean slip = pattern.table() == null
+            boolean misspelt = pattern.table() == null
                     ? all || !suggestion(pattern.column()).isEmpty()
                     : source.tables().stream().noneMatch(table -> pattern.isFor(table.path()))
                             || (all && Glob.hasWildcard(typed));
-            if (slip) {
+            if (misspelt) {
                 throw LandfallException.usage(unmatched(MappingOptions.EXCLUDE_COLUMN, typed));
             }
             if (pattern.table() == null) {
@@ -161,7 +164,7 @@ public final class UnusedRules {
                 ColumnPattern pattern = ColumnPattern.of(rule.from());
                 if (isAboutThese(pattern)
                         && !matches(pattern)
-                        && !anyColumn((table, column) -> ModelMapping.namesType(rule.from(), column))) {
+                        && !anyColumn((table, column) -> rule.namesTypeOf(column))) {
                     warnings.add(unmatched(option, rule.from()));
                 }
             }
