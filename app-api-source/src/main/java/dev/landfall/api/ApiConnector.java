@@ -4,9 +4,9 @@ import dev.landfall.api.http.Client;
 import dev.landfall.api.http.Reply;
 import dev.landfall.api.http.Request;
 import dev.landfall.api.http.Spool;
+import dev.landfall.api.option.ApiOptions;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.HttpUrl;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.MessageOptions;
 import dev.landfall.connector.option.Option;
@@ -47,6 +47,16 @@ public final class ApiConnector implements SourceConnector {
     @Override
     public List<String> schemes() {
         return HttpUrl.SCHEMES;
+    }
+
+    @Override
+    public String description() {
+        return "An HTTP API that answers in JSON, XML or CSV, page by page.";
+    }
+
+    @Override
+    public String example() {
+        return "https://api.example.com/orders warehouse --paging page --key id";
     }
 
     @Override

@@ -9,13 +9,13 @@ import dev.landfall.api.cursor.Watermark;
 import dev.landfall.api.http.Client;
 import dev.landfall.api.http.Request;
 import dev.landfall.api.http.Spool;
+import dev.landfall.api.option.ApiOptions;
 import dev.landfall.api.paging.Pager;
 import dev.landfall.api.paging.Pull;
 import dev.landfall.api.reply.PageReader;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.HttpUrl;
 import dev.landfall.connector.name.Digest;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
@@ -71,15 +71,15 @@ final class ApiSource implements Source {
     @Override
     public String identity() {
         String body = request.body();
-        for (String secret : ApiOptions.secretsIn(ApiOptions.BODY.name(), body)) {
+        for (String secret : ApiOptions.BODY.secretsIn(body)) {
             body = body.replace(secret, "");
         }
         String narrowing = Stream.of(
                         url.withoutSecrets().parameters().stream().sorted(),
                         Stream.of(body, requireNonNullElse(settings.records(), "")),
                         options.all(ApiOptions.HEADER).stream()
-                                .filter(header -> ApiOptions.secretsIn(ApiOptions.HEADER.name(), header)
-                                        .isEmpty())
+                                .filter(header ->
+                                        ApiOptions.HEADER.secretsIn(header).isEmpty())
                                 .sorted())
                 .flatMap(parts -> parts)
                 .collect(joining("\n"));

@@ -2,6 +2,7 @@ package dev.landfall.cdc;
 
 import dev.landfall.cdc.flow.Capture;
 import dev.landfall.cdc.mysql.MySqlLog;
+import dev.landfall.cdc.postgres.PostgresCaptureOptions;
 import dev.landfall.cdc.postgres.PostgresLog;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.change.ChangeSource;
@@ -27,14 +28,16 @@ import java.util.stream.Stream;
 /** Follows a database by its change log. */
 public final class CaptureConnector implements ChangeSourceConnector {
     /** The options of the end that reads the log, apart from the source's address. */
-    public static final List<Option<?>> OPTIONS = Stream.concat(
-                    Stream.<Option<?>>of(
+    public static final List<Option<?>> OPTIONS = Stream.of(
+                    List.<Option<?>>of(
                             SyncOptions.TABLE,
                             SyncOptions.EXCLUDE_TABLE,
                             SyncOptions.SPLITS,
                             CursorOptions.START_FROM,
                             SourceOptions.USER),
-                    CaptureOptions.SOURCE.stream())
+                    CaptureOptions.SOURCE,
+                    PostgresCaptureOptions.ALL)
+            .flatMap(List::stream)
             .toList();
 
     @Override
@@ -44,8 +47,18 @@ public final class CaptureConnector implements ChangeSourceConnector {
     }
 
     @Override
+    public String description() {
+        return "The database's change log, after a first copy. Give --follow, and no --cursor.";
+    }
+
+    @Override
+    public String example() {
+        return "shop warehouse --table 'order*' --follow";
+    }
+
+    @Override
     public List<Option<?>> options() {
-        return Stream.concat(OPTIONS.stream(), CaptureOptions.SINK.stream()).toList();
+        return OPTIONS;
     }
 
     @Override
@@ -92,7 +105,7 @@ public final class CaptureConnector implements ChangeSourceConnector {
             throw LandfallException.usage("Changes cannot be captured from %s://. Use one of: %s."
                     .formatted(source.scheme(), String.join(", ", schemes())));
         }
-        for (Option<?> option : CaptureOptions.POSTGRES) {
+        for (Option<?> option : PostgresCaptureOptions.ALL) {
             if (options.has(option)) {
                 throw LandfallException.usage(option + " applies only to PostgreSQL.");
             }

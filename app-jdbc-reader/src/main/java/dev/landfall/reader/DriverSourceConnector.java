@@ -1,6 +1,7 @@
 package dev.landfall.reader;
 
 import dev.landfall.connector.Endpoint;
+import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.source.Source;
@@ -19,8 +20,23 @@ public final class DriverSourceConnector implements SourceConnector {
     }
 
     @Override
+    public String description() {
+        return "Any other database, through a JDBC driver that you supply.";
+    }
+
+    @Override
+    public String example() {
+        return "jdbc:sqlite:shop.db warehouse --driver sqlite-jdbc.jar";
+    }
+
+    @Override
     public SourceCapabilities capabilities() {
         return SourceCapabilities.of(Feature.SQL, Feature.CURSOR, Feature.PARALLEL_SPLITS, Feature.REREAD);
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        return List.of(SourceOptions.USER, SourceOptions.DRIVER);
     }
 
     @Override

@@ -2,7 +2,9 @@ package dev.landfall.reader;
 
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.option.JobOptions;
+import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceCapabilities;
@@ -25,6 +27,16 @@ public final class JdbcSourceConnector implements SourceConnector {
     }
 
     @Override
+    public String description() {
+        return "The tables of a PostgreSQL, MySQL or MariaDB database.";
+    }
+
+    @Override
+    public String example() {
+        return "mysql://reader@db1/shop warehouse --table 'order*'";
+    }
+
+    @Override
     public SourceCapabilities capabilities() {
         return SourceCapabilities.of(
                 Feature.SQL,
@@ -33,6 +45,11 @@ public final class JdbcSourceConnector implements SourceConnector {
                 Feature.RESUMABLE_SPLITS,
                 Feature.REREAD,
                 Feature.REMOTE_WORKERS);
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        return List.of(SourceOptions.USER, SourceOptions.DRIVER);
     }
 
     @Override

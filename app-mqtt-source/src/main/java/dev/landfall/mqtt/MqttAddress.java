@@ -3,7 +3,6 @@ package dev.landfall.mqtt;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.MessageOptions;
-import dev.landfall.connector.option.MqttOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.util.Tls;

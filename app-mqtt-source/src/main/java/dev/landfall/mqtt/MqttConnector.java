@@ -4,7 +4,6 @@ import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.change.ChangeSource;
 import dev.landfall.connector.change.ChangeSourceConnector;
 import dev.landfall.connector.option.MessageOptions;
-import dev.landfall.connector.option.MqttOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
@@ -19,6 +18,16 @@ public final class MqttConnector implements ChangeSourceConnector {
     @Override
     public List<String> schemes() {
         return List.of("mqtt", "mqtts");
+    }
+
+    @Override
+    public String description() {
+        return "The topics of an MQTT broker.";
+    }
+
+    @Override
+    public String example() {
+        return "mqtt://broker warehouse --topic 'plant/#'";
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.landfall.mqtt;
 import dev.landfall.connector.change.ChangeSource;
 import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.MqttOptions;
 import dev.landfall.connector.util.Retry;
 import dev.landfall.messages.MessageBuffer;
 import dev.landfall.messages.Reconnection;

@@ -6,8 +6,8 @@ import dev.landfall.connector.change.ChangeSourceConnector;
 import dev.landfall.connector.option.MessageOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
-import dev.landfall.connector.option.SyslogOptions;
 import dev.landfall.messages.MessageRows;
+import dev.landfall.syslog.option.SyslogOptions;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,6 +16,16 @@ public final class SyslogConnector implements ChangeSourceConnector {
     @Override
     public List<String> schemes() {
         return List.of(SyslogSettings.TCP, SyslogSettings.TLS, SyslogSettings.UDP);
+    }
+
+    @Override
+    public String description() {
+        return "Syslog messages, which senders deliver to the address that Landfall listens on.";
+    }
+
+    @Override
+    public String example() {
+        return "syslog+tcp://0.0.0.0:5514 warehouse";
     }
 
     @Override

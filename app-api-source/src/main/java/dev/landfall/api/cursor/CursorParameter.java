@@ -1,9 +1,9 @@
 package dev.landfall.api.cursor;
 
 import dev.landfall.api.http.Request;
+import dev.landfall.api.option.ApiOptions;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Digest;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;

@@ -2,8 +2,8 @@ package dev.landfall.api.cursor;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.api.option.ApiOptions;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ApiOptions;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;

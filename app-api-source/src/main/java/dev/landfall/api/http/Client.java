@@ -2,10 +2,10 @@ package dev.landfall.api.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.api.option.ApiOptions;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Plurals;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.MessageOptions;
 import dev.landfall.connector.option.Options;

@@ -1,8 +1,8 @@
 package dev.landfall.api.http;
 
+import dev.landfall.api.option.ApiOptions;
 import dev.landfall.connector.HttpUrl;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;

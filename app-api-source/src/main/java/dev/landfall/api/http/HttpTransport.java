@@ -1,7 +1,7 @@
 package dev.landfall.api.http;
 
+import dev.landfall.api.option.ApiOptions;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.MessageOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.util.Tls;

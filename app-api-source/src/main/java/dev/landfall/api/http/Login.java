@@ -3,11 +3,11 @@ package dev.landfall.api.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.api.option.ApiOptions;
+import dev.landfall.api.option.ApiOptions.Auth;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.HttpUrl;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ApiOptions;
-import dev.landfall.connector.option.ApiOptions.Auth;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
@@ -67,7 +67,7 @@ final class Login {
                 .filter(value ->
                         value.length() >= KEY_LENGTH && value.matches("(?=.*\\d)(?=.*[a-zA-Y&&[^T]])[\\w+/=.~-]+"))
                 .forEach(secrets::add);
-        ApiOptions.secretsIn(ApiOptions.BODY.name(), first.body()).forEach(secrets::add);
+        ApiOptions.BODY.secretsIn(first.body()).forEach(secrets::add);
     }
 
     private static @Nullable Auth choose(Options options, String user, @Nullable String password) {

@@ -1,8 +1,8 @@
 package dev.landfall.api.http;
 
+import dev.landfall.api.option.ApiOptions;
 import dev.landfall.connector.HttpUrl;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
 import java.util.Map;
@@ -44,7 +44,7 @@ final class Tokens {
             if (parts.length < 2) {
                 throw LandfallException.usage(ApiOptions.TOKEN_PARAM + " takes NAME=VALUE.");
             }
-            ApiOptions.secretsIn(ApiOptions.TOKEN_PARAM.name(), typed).forEach(secrets::add);
+            ApiOptions.TOKEN_PARAM.secretsIn(typed).forEach(secrets::add);
             form = form.with(parts[0], parts[1], false);
         }
         this.request = form;

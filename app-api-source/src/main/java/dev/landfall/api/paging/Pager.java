@@ -3,10 +3,10 @@ package dev.landfall.api.paging;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.api.http.Request;
+import dev.landfall.api.option.ApiOptions;
+import dev.landfall.api.option.ApiOptions.Paging;
 import dev.landfall.api.reply.Page;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ApiOptions;
-import dev.landfall.connector.option.ApiOptions.Paging;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.Parsers;

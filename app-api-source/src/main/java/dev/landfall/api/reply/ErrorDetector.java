@@ -1,7 +1,7 @@
 package dev.landfall.api.reply;
 
+import dev.landfall.api.option.ApiOptions;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ApiOptions;
 import java.util.Map;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;

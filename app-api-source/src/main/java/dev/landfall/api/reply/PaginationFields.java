@@ -1,8 +1,8 @@
 package dev.landfall.api.reply;
 
 import dev.landfall.api.http.Reply;
+import dev.landfall.api.option.ApiOptions;
 import dev.landfall.api.reply.Envelope.Field;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import java.util.Comparator;

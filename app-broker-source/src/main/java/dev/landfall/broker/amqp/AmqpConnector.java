@@ -19,6 +19,16 @@ public final class AmqpConnector implements ChangeSourceConnector {
     }
 
     @Override
+    public String description() {
+        return "The queues of an AMQP 0-9-1 broker, such as RabbitMQ.";
+    }
+
+    @Override
+    public String example() {
+        return "amqp://reader@broker/vhost warehouse --topic orders";
+    }
+
+    @Override
     public List<Option<?>> options() {
         return Stream.of(
                         List.<Option<?>>of(MessageOptions.TOPIC, MessageOptions.MAX_MESSAGE_SIZE, SourceOptions.USER),

@@ -20,6 +20,16 @@ public final class KafkaConnector implements ChangeSourceConnector {
     }
 
     @Override
+    public String description() {
+        return "The topics of a Kafka cluster.";
+    }
+
+    @Override
+    public String example() {
+        return "kafka://broker:9092 warehouse --topic orders";
+    }
+
+    @Override
     public List<Option<?>> options() {
         return Stream.of(
                         List.<Option<?>>of(

@@ -1,7 +1,6 @@
 package dev.landfall.cdc.postgres;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.CaptureOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.jdbc.connection.Database;
 import java.util.Optional;
@@ -137,8 +136,8 @@ public record KeyGuard(Database database) {
         Accept the risk, with %s.
         Keep a publication yourself, and pass %s landfall: %s""".formatted(
                                     SyncOptions.DRY_RUN,
-                                    CaptureOptions.UNGUARDED,
-                                    CaptureOptions.PUBLICATION,
+                                    PostgresCaptureOptions.UNGUARDED,
+                                    PostgresCaptureOptions.PUBLICATION,
                                     Publication.usersOwn(database)));
         }
     }

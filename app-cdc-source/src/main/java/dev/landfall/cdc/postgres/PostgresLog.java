@@ -9,7 +9,6 @@ import dev.landfall.cdc.flow.SourceLog;
 import dev.landfall.cdc.flow.Tables;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.CaptureOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.row.RowBatch;
@@ -73,8 +72,8 @@ public final class PostgresLog implements SourceLog<PostgresLogSchema> {
     public void check(Consumer<String> notices) {
         WalStream.checkPooler(endpoint, database);
         database.transact(session -> ServerCheck.run(session, options));
-        if (!options.has(CaptureOptions.PUBLICATION)
-                && !options.isOn(CaptureOptions.UNGUARDED)
+        if (!options.has(PostgresCaptureOptions.PUBLICATION)
+                && !options.isOn(PostgresCaptureOptions.UNGUARDED)
                 && new KeyGuard(database).isMissed()) {
             notices.accept(
                     "If a captured table loses its key, PostgreSQL refuses its updates and deletes until a running capture notices. 'landfall capture guard' prevents that.");

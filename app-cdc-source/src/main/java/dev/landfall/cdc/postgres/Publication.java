@@ -2,7 +2,6 @@ package dev.landfall.cdc.postgres;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Digest;
-import dev.landfall.connector.option.CaptureOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
@@ -88,7 +87,10 @@ final class Publication {
                         ? e
                         : LandfallException.usage(
                                 "This login cannot make a publication. %s Have the tables' owner run this, and pass %s landfall:\n  %s"
-                                        .formatted(e.getMessage(), CaptureOptions.PUBLICATION, usersOwn(database)));
+                                        .formatted(
+                                                e.getMessage(),
+                                                PostgresCaptureOptions.PUBLICATION,
+                                                usersOwn(database)));
             }
         }
     }

@@ -1,7 +1,6 @@
 package dev.landfall.cdc.postgres;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.CaptureOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
@@ -47,10 +46,10 @@ final class ServerCheck {
             statements.add("ALTER ROLE "
                     + SQL.quote(session.texts("select current_user").get(0)) + " REPLICATION;");
         }
-        if (!options.isOn(CaptureOptions.UNLIMITED_WAL)
+        if (!options.isOn(PostgresCaptureOptions.UNLIMITED_WAL)
                 && session.test("select coalesce(current_setting('max_slot_wal_keep_size', true), '-1') = '-1'")) {
             statements.add("ALTER SYSTEM SET max_slot_wal_keep_size = '20GB'; SELECT pg_reload_conf();"
-                    + " -- or what its disk can spare while the target is down; " + CaptureOptions.UNLIMITED_WAL
+                    + " -- or what its disk can spare while the target is down; " + PostgresCaptureOptions.UNLIMITED_WAL
                     + " does without");
         }
         if (session.test(WAITS_FOR_CAPTURE)) {

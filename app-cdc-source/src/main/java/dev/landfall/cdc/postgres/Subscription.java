@@ -3,7 +3,6 @@ package dev.landfall.cdc.postgres;
 import dev.landfall.cdc.flow.SourceLog;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Digest;
-import dev.landfall.connector.option.CaptureOptions;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.jdbc.connection.Database;
@@ -32,23 +31,27 @@ final class Subscription {
 
     /** See {@link SourceLog#begin}. */
     WalPosition begin(@Nullable String typed, @Nullable WalPosition earlier) {
-        String slot = options.get(CaptureOptions.SLOT)
+        String slot = options.get(PostgresCaptureOptions.SLOT)
                 .or(() -> Optional.ofNullable(earlier).map(WalPosition::slot))
                 .orElseGet(() ->
                         Slots.PREFIX + Digest.of(UUID.randomUUID().toString()).substring(0, 12));
         long lsn = 0;
         if (typed != null) {
             if (!typed.matches("\\p{XDigit}{1,8}/\\p{XDigit}{1,8}")
-                    || !options.has(CaptureOptions.SLOT)
-                    || !options.has(CaptureOptions.PUBLICATION)) {
+                    || !options.has(PostgresCaptureOptions.SLOT)
+                    || !options.has(PostgresCaptureOptions.PUBLICATION)) {
                 throw LandfallException.usage(
                         "On PostgreSQL, %s takes a position such as 16/B374D848, with the %s and the %s that have kept the changes since."
-                                .formatted(CursorOptions.START_FROM, CaptureOptions.SLOT, CaptureOptions.PUBLICATION));
+                                .formatted(
+                                        CursorOptions.START_FROM,
+                                        PostgresCaptureOptions.SLOT,
+                                        PostgresCaptureOptions.PUBLICATION));
             }
             lsn = LogSequenceNumber.valueOf(typed).asLong();
             slots.require(slot, lsn);
         }
-        return new WalPosition(slot, options.get(CaptureOptions.PUBLICATION).orElse(Slots.publicationOf(slot)), lsn, 0);
+        return new WalPosition(
+                slot, options.get(PostgresCaptureOptions.PUBLICATION).orElse(Slots.publicationOf(slot)), lsn, 0);
     }
 
     /** See {@link SourceLog#obstacle}. */
@@ -69,8 +72,8 @@ final class Subscription {
     /** The stored place. Until its slot has been made, the options may give it other names. */
     WalPosition named(WalPosition stored) {
         WalPosition place = stored.lsn() == 0 ? begin(null, stored) : stored;
-        if (!options.get(CaptureOptions.SLOT).orElse(place.slot()).equals(place.slot())
-                || !options.get(CaptureOptions.PUBLICATION)
+        if (!options.get(PostgresCaptureOptions.SLOT).orElse(place.slot()).equals(place.slot())
+                || !options.get(PostgresCaptureOptions.PUBLICATION)
                         .orElse(place.publication())
                         .equals(place.publication())) {
             throw new SourceLog.Gap("This job has followed the slot %s and the publication %s."
@@ -81,7 +84,7 @@ final class Subscription {
 
     Publication publication(WalPosition place) {
         boolean own = place.publication().equals(Slots.publicationOf(place.slot()))
-                && !options.has(CaptureOptions.PUBLICATION);
+                && !options.has(PostgresCaptureOptions.PUBLICATION);
         return new Publication(database, place.publication(), own);
     }
 
@@ -89,7 +92,7 @@ final class Subscription {
     boolean guard(WalPosition place, Publication publication) {
         return place.lsn() == 0
                 && publication.isOwn()
-                && !options.isOn(CaptureOptions.UNGUARDED)
+                && !options.isOn(PostgresCaptureOptions.UNGUARDED)
                 && !publication.exists()
                 && new KeyGuard(database).require();
     }
@@ -110,10 +113,10 @@ final class Subscription {
         if (publication.isOwn()
                 && !publication.exists()
                 && slots.find(place.slot()).isPresent()) {
-            if (options.has(CaptureOptions.SLOT)) {
+            if (options.has(PostgresCaptureOptions.SLOT)) {
                 throw LandfallException.usage(
                         "The slot %s exists. Name its publication with %s, or remove it with 'landfall capture remove'."
-                                .formatted(place.slot(), CaptureOptions.PUBLICATION));
+                                .formatted(place.slot(), PostgresCaptureOptions.PUBLICATION));
             }
             slots.remove(place.slot());
         }

@@ -38,6 +38,16 @@ public final class GenerateConnector implements SourceConnector {
     }
 
     @Override
+    public String description() {
+        return "Rows of constants and random values, for trying a target out.";
+    }
+
+    @Override
+    public String example() {
+        return "generate:// warehouse --rows 1000 --field 'long random 1,9'";
+    }
+
+    @Override
     public SourceCapabilities capabilities() {
         return SourceCapabilities.of(Feature.PARALLEL_SPLITS);
     }

@@ -36,6 +36,16 @@ public final class FileConnector implements SourceConnector {
     }
 
     @Override
+    public String description() {
+        return "A file, a folder or a pattern, on this machine or on a server. Each run loads the files that are new or changed.";
+    }
+
+    @Override
+    public String example() {
+        return "'drop/orders_*.csv' warehouse --key id";
+    }
+
+    @Override
     public SourceCapabilities capabilities() {
         return SourceCapabilities.of(Feature.OWN_POSITION, Feature.PARALLEL_SPLITS, Feature.RESUMABLE_SPLITS);
     }

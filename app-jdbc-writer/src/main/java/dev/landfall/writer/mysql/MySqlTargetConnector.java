@@ -20,6 +20,16 @@ public final class MySqlTargetConnector implements TargetConnector {
     }
 
     @Override
+    public String description() {
+        return "Tables in a MySQL or MariaDB database.";
+    }
+
+    @Override
+    public String example() {
+        return "shop mysql://loader@dw/ods";
+    }
+
+    @Override
     public TargetCapabilities capabilities() {
         return TargetCapabilities.of(Guarantee.ATOMIC, WriteMode.values())
                 .withSchemaChanges(SchemaChange.Kind.values())

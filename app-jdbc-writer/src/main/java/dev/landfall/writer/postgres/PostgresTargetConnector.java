@@ -20,6 +20,16 @@ public final class PostgresTargetConnector implements TargetConnector {
     }
 
     @Override
+    public String description() {
+        return "Tables in a PostgreSQL database.";
+    }
+
+    @Override
+    public String example() {
+        return "shop postgresql://loader@dw/warehouse";
+    }
+
+    @Override
     public TargetCapabilities capabilities() {
         return TargetCapabilities.of(Guarantee.ATOMIC, WriteMode.values())
                 .withSchemaChanges(SchemaChange.Kind.values())

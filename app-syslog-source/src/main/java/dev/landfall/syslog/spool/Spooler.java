@@ -1,9 +1,9 @@
 package dev.landfall.syslog.spool;
 
-import dev.landfall.connector.option.SyslogOptions;
 import dev.landfall.messages.MessageBuffer;
 import dev.landfall.syslog.listen.Frame;
 import dev.landfall.syslog.listen.Receiver;
+import dev.landfall.syslog.option.SyslogOptions;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.cli.command.Command;
 import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
-import dev.landfall.engine.options.OptionCatalog;
+import dev.landfall.connector.plugin.Plugins;
+import dev.landfall.engine.options.PluginOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,68 +22,35 @@ import picocli.CommandLine.ParseResult;
 
 /** Makes picocli's model from the commands' own declarations, and their options from what it parsed. */
 final class CommandTree {
-    private static final int HELP_WIDTH = 100;
-    private static final int MOST_IN_ONE_LIST = 30;
-    private static final Map<String, String> GROUPS = Map.of(
-            "connection",
-            "Give names to sources and targets, and test them.",
-            "capture",
-            "See or remove what change capture keeps on a PostgreSQL source.",
-            "rejects",
-            "Work with the rows that could not land.",
-            "parked",
-            "See or discard the messages of streams that wait for their tables.",
-            "model",
-            "Draft tables' models, and bring tables into line with them.",
-            "changes",
-            "See, approve or skip changes to tables' models.");
-
     private CommandTree() {}
 
-    static CommandLine of(List<Command> commands) {
-        CommandSpec root =
-                spec("Lands databases, files, APIs, brokers and logs in a warehouse's ODS layer: exact, once, and fast.")
-                        .name("landfall");
-        root.addOption(OptionSpec.builder("--version")
-                .versionHelp(true)
-                .description("Show the version.")
-                .build());
-        root.usageMessage()
-                .footer(
-                        "",
-                        "Exit codes: 0 done, 1 failed, 2 wrong usage or configuration, 3 reject limit passed,",
-                        "4 the same job is already running, 5 a check found something wrong.");
+    /** The model for parsing these arguments, which may name plugins that have options of their own. */
+    static CommandLine of(List<Command> commands, String... arguments) {
+        CommandSpec root = withHelp().name("landfall");
+        root.addOption(OptionSpec.builder("--version").versionHelp(true).build());
         for (Command command : commands) {
             String[] words = command.name().split(" ", -1);
             CommandSpec parent = root;
             if (words.length > 1) {
                 if (!root.subcommands().containsKey(words[0])) {
-                    root.addSubcommand(words[0], spec(requireNonNull(GROUPS.get(words[0]))));
+                    root.addSubcommand(words[0], withHelp());
                 }
                 parent = requireNonNull(root.subcommands().get(words[0])).getCommandSpec();
             }
-            parent.addSubcommand(words[words.length - 1], spec(command));
+            parent.addSubcommand(words[words.length - 1], spec(command, arguments));
         }
         return new CommandLine(root).setExpandAtFiles(false).setInterpolateVariables(false);
     }
 
-    private static CommandSpec spec(String description) {
-        CommandSpec spec = CommandSpec.create();
-        spec.usageMessage().description(description).width(HELP_WIDTH).longOptionsMaxWidth(30);
-        spec.usageMessage().sortOptions(false).abbreviateSynopsis(true);
-        return spec.addOption(OptionSpec.builder("-h", "--help")
-                .usageHelp(true)
-                .order(Integer.MAX_VALUE)
-                .description("Show this help.")
-                .build());
+    private static CommandSpec withHelp() {
+        return CommandSpec.create()
+                .addOption(OptionSpec.builder("-h", "--help").usageHelp(true).build());
     }
 
-    private static CommandSpec spec(Command command) {
-        CommandSpec spec = spec(command.description());
-        spec.usageMessage().footer(command.examples().replace("%", "%%"));
-        for (Option<?> option : command.options()) {
+    private static CommandSpec spec(Command command, String[] arguments) {
+        CommandSpec spec = withHelp();
+        for (Option<?> option : options(command, arguments)) {
             int place = command.positionals().indexOf(option);
-            String description = option.description();
             if (place >= 0) {
                 boolean many = option.arity() == Option.Arity.MANY;
                 spec.addPositional(PositionalParamSpec.builder()
@@ -89,45 +58,38 @@ final class CommandTree {
                         .arity(many ? "0..*" : "0..1")
                         .paramLabel(option.name().toUpperCase(Locale.ROOT))
                         .type(many ? String[].class : String.class)
-                        .description(description)
                         .build());
             }
             spec.addOption(OptionSpec.builder(
                             option.equals(JobOptions.VARIABLE)
                                     ? new String[] {"-p", option.toString()}
                                     : new String[] {option.toString()})
-                    .order(command.options().indexOf(option))
                     .hidden(place >= 0)
                     .arity(option.isFlag() ? "0" : "1")
                     .paramLabel(option.label())
                     .type(option.isFlag() ? boolean.class : String[].class)
-                    .description(description)
                     .build());
-        }
-        if (command.options().size() > MOST_IN_ONE_LIST) {
-            spec.usageMessage()
-                    .sectionMap()
-                    .put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST, CommandTree::bySubject);
         }
         return spec;
     }
 
-    private static String bySubject(CommandLine.Help help) {
-        List<OptionSpec> left = new ArrayList<>(help.commandSpec().options());
-        left.removeIf(OptionSpec::hidden);
-        StringBuilder text = new StringBuilder();
-        for (OptionCatalog.Section section : OptionCatalog.SECTIONS) {
-            List<String> names =
-                    section.options().stream().map(Option::toString).toList();
-            List<OptionSpec> here = left.stream()
-                    .filter(option -> names.contains(option.longestName()))
-                    .toList();
-            left.removeAll(here);
-            if (!here.isEmpty()) {
-                text.append("\n").append(section.heading()).append(":\n").append(help.optionListExcludingGroups(here));
-            }
+    /** A command that opens a source or a target also takes the options of the plugins that its arguments name. */
+    private static List<Option<?>> options(Command command, String[] arguments) {
+        List<Option<?>> own = command.options();
+        if (!Plugins.mayExist()
+                || own.stream().noneMatch(option -> option.label().endsWith("URL"))) {
+            return own;
         }
-        return text + "\nOthers:\n" + help.optionListExcludingGroups(left);
+        List<String> words = Stream.of(arguments)
+                .map(word -> word.replaceFirst("^--[\\w-]+=", ""))
+                .toList();
+        // The URLs of a job may be in its file or in its variables, where they cannot be seen from here.
+        List<String> names = Stream.of(arguments)
+                .filter(word ->
+                        own.contains(JobOptions.SAVE_JOB) && word.matches("(?s)--\\w.*") && !word.equals("--help"))
+                .map(word -> word.substring(2).split("=", 2)[0])
+                .toList();
+        return PluginOptions.addTo(own, words, names);
     }
 
     /** The command that was named, or null if only its group was. */
@@ -140,22 +102,19 @@ final class CommandTree {
 
     static Map<String, List<String>> given(ParseResult parsed, Command command) {
         Map<String, List<String>> given = new LinkedHashMap<>();
-        for (Option<?> option : command.options()) {
-            List<String> values = new ArrayList<>();
-            int place = command.positionals().indexOf(option);
-            if (place >= 0 && parsed.hasMatchedPositional(place)) {
-                values.addAll(parsed.matchedPositional(place).originalStringValues());
+        for (int place = 0; place < command.positionals().size(); place++) {
+            if (parsed.hasMatchedPositional(place)) {
+                given.put(
+                        command.positionals().get(place).name(),
+                        new ArrayList<>(parsed.matchedPositional(place).originalStringValues()));
             }
-            OptionSpec matched = parsed.matchedOption(option.toString());
-            if (matched != null) {
-                values.addAll(
-                        option.isFlag()
-                                ? List.of(matched.<Boolean>getValue().toString())
-                                : matched.originalStringValues());
-            }
-            if (!values.isEmpty()) {
-                given.put(option.name(), values);
-            }
+        }
+        for (OptionSpec option : parsed.matchedOptionsSet()) {
+            given.computeIfAbsent(option.longestName().substring(2), name -> new ArrayList<>())
+                    .addAll(
+                            option.typeInfo().isBoolean()
+                                    ? List.of(option.<Boolean>getValue().toString())
+                                    : option.originalStringValues());
         }
         return given;
     }

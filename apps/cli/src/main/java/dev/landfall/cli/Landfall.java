@@ -28,6 +28,9 @@ import dev.landfall.cli.connection.AddConnectionCommand;
 import dev.landfall.cli.connection.ListConnectionsCommand;
 import dev.landfall.cli.connection.RemoveConnectionCommand;
 import dev.landfall.cli.connection.TestConnectionCommand;
+import dev.landfall.cli.help.CommandHelp;
+import dev.landfall.cli.help.ConnectorsCommand;
+import dev.landfall.cli.help.HelpCommand;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.cli.platform.DownCommand;
 import dev.landfall.cli.platform.ShellCommand;
@@ -60,6 +63,7 @@ public final class Landfall {
             new RunCommand(),
             new CheckCommand(),
             new JobSchemaCommand(),
+            new ConnectorsCommand(),
             new VerifyCommand(),
             new StatusCommand(),
             new RetireCommand(),
@@ -86,7 +90,8 @@ public final class Landfall {
             new UpCommand(),
             new DownCommand(),
             new ShellCommand(),
-            new CompletionCommand(Landfall::commands));
+            new CompletionCommand(Landfall::commands),
+            new HelpCommand(Landfall::commands));
 
     private Landfall() {}
 
@@ -137,7 +142,7 @@ public final class Landfall {
         List<Command> named = COMMANDS.stream()
                 .filter(command -> arguments.length > 0 && (command.name() + " ").startsWith(arguments[0] + " "))
                 .toList();
-        CommandLine line = CommandTree.of(named.isEmpty() ? COMMANDS : named);
+        CommandLine line = CommandTree.of(named.isEmpty() ? COMMANDS : named, arguments);
         ParseResult parsed;
         try {
             parsed = line.parseArgs(arguments);
@@ -155,10 +160,8 @@ public final class Landfall {
         }
         Command command = CommandTree.commandOf(spec, COMMANDS);
         if (parsed.isUsageHelpRequested() || command == null) {
-            spec.commandLine()
-                    .getUsageMessage(CommandLine.Help.Ansi.OFF)
-                    .lines()
-                    .forEach(terminal::print);
+            CommandHelp.print(
+                    spec.qualifiedName().substring("landfall".length()).strip(), COMMANDS, terminal);
             return parsed.isUsageHelpRequested() ? 0 : LandfallException.Kind.USAGE.exitCode();
         }
         return command.start(CommandTree.given(parsed, command), terminal);

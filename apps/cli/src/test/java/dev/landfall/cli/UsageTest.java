@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
-import dev.landfall.engine.options.OptionCatalog;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -134,17 +133,6 @@ class UsageTest {
 
         assertThat(json.get("status").asString()).isEqualTo("refused");
         assertThat(json.get("tables")).isEmpty();
-    }
-
-    @Test
-    void helpDescribesEveryOption() {
-        String help = Outcome.of("sync", "--help").exits(0).out();
-
-        assertThat(help).contains("SOURCE", "TARGET", "(0.5%)", "\nChange capture:\n");
-        OptionCatalog.ALL.stream()
-                .filter(option -> !option.label().equals("URL"))
-                .forEach(option -> assertThat(help).contains(option.toString()));
-        assertThat(Outcome.of("rejects").exits(2).out()).contains("list");
     }
 
     @Test

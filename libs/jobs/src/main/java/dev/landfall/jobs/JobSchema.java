@@ -2,9 +2,10 @@ package dev.landfall.jobs;
 
 import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
-import dev.landfall.connector.option.Parsers;
 import dev.landfall.engine.options.OptionCatalog;
+import dev.landfall.engine.options.PluginOptions;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -19,12 +20,16 @@ public final class JobSchema {
                 .objectNode()
                 .put("$schema", "http://json-schema.org/draft-07/schema#")
                 .put("title", "A Landfall job");
+        List<Option<?>> options = PluginOptions.addAllTo(OptionCatalog.ALL);
         ObjectNode keys = describe(
                 schema,
-                Stream.concat(OptionCatalog.ALL.stream(), Stream.of(JobOptions.ZONE))
-                        .toList());
+                Stream.concat(options.stream(), Stream.of(JobOptions.ZONE)).toList());
         ObjectNode table = schema.putObject("definitions").putObject("table");
-        describe(table, YamlJob.OF_A_TABLE);
+        describe(
+                table,
+                options.stream()
+                        .filter(option -> !YamlJob.OF_THE_JOB.contains(option))
+                        .toList());
         table.putArray("type").add("object").add("null");
         ObjectNode tables = keys.putObject(YamlJob.TABLES)
                 .put("description", "Tables by name, each with the options that are its own.");
@@ -43,7 +48,8 @@ public final class JobSchema {
                 .putObject("properties");
         for (Option<?> option : options) {
             ObjectNode key = keys.putObject(option.name()).put("description", option.description());
-            List<String> choices = option.isFlag() ? List.of() : Parsers.choicesOf(option.parser());
+            Optional.ofNullable(option.byDefault().value()).ifPresent(value -> key.put("default", value));
+            List<String> choices = option.choices();
             if (option.isFlag() || !choices.isEmpty()) {
                 ArrayNode either = key.putArray("anyOf");
                 if (option.isFlag()) {

@@ -1,6 +1,7 @@
 package dev.landfall.jobs;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -19,6 +20,7 @@ import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.engine.export.ExportRules;
 import dev.landfall.engine.options.OptionCatalog;
+import dev.landfall.engine.options.PluginOptions;
 import dev.landfall.jobs.datax.DataxJob;
 import dev.landfall.jobs.variable.Day;
 import dev.landfall.jobs.variable.OptionTemplate;
@@ -43,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one command or one launch of the task is to do: a job file, the options typed over it, and their variables. */
 public final class Launch {
-    /** All that a launch may be given. */
+    /** All that a launch may be given, apart from the options of plugins. */
     public static final List<Option<?>> OPTIONS =
             Stream.concat(OptionCatalog.ALL.stream(), JobOptions.ALL.stream()).toList();
 
@@ -93,11 +95,14 @@ public final class Launch {
     public Launch(Map<String, List<String>> given, ZonedDateTime due) {
         Map<String, List<String>> rest = new LinkedHashMap<>(given);
         OptionTemplate draft = OptionTemplate.EMPTY;
-        for (Option<?> option : OptionCatalog.ALL) {
-            draft = draft.with(option, requireNonNullElse(rest.remove(option.name()), List.of()));
+        List<Option<?>> declared = PluginOptions.addTo(OPTIONS, given);
+        for (Option<?> option : declared) {
+            if (given.containsKey(option.name()) && !JobOptions.ALL.contains(option)) {
+                draft = draft.with(option, requireNonNull(rest.remove(option.name())));
+            }
         }
         this.typed = draft;
-        this.own = Options.of(OPTIONS, rest);
+        this.own = Options.of(declared, rest);
         Path file = own.get(JobOptions.JOB).map(Path::of).orElse(null);
         this.datax = file != null && DataxJob.isOne(file) ? DataxJob.read(file) : null;
         this.yaml = file == null || datax != null ? YamlJob.EMPTY : YamlJob.read(file);
@@ -261,10 +266,7 @@ public final class Launch {
         List<Options> one = fillOn(SOME_DAY);
         List<Options> other = fillOn(ANOTHER_DAY);
         return IntStream.range(0, one.size())
-                .mapToObj(i -> OptionCatalog.ALL.stream()
-                                .allMatch(option -> one.get(i)
-                                        .typed(option)
-                                        .equals(other.get(i).typed(option)))
+                .mapToObj(i -> one.get(i).typed().equals(other.get(i).typed())
                         ? Optional.<String>empty()
                         : Optional.of(seriesOf(one.get(i))))
                 .toList();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.JobOptions;
@@ -21,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -87,9 +87,14 @@ final class SavedJob {
         if (draft.has(SourceOptions.FALLBACK)) {
             notes.add("It has only the first of a connection's jdbcUrls.");
         }
-        Stream.concat(Stream.of(EndpointOptions.SOURCE.url(), EndpointOptions.TARGET.url()), OptionCatalog.ALL.stream())
+        Stream.of(
+                        List.<Option<?>>of(EndpointOptions.SOURCE.url(), EndpointOptions.TARGET.url()),
+                        OptionCatalog.ALL,
+                        draft.options())
+                .flatMap(Collection::stream)
                 .distinct()
-                .filter(option -> draft.has(option) && !PASSING.contains(option))
+                .filter(option ->
+                        draft.has(option) && !PASSING.contains(option) && !option.equals(SourceOptions.FALLBACK))
                 .forEach(option -> {
                     List<String> values = draft.values(option).stream()
                             .map(value -> text(option, value))
@@ -124,6 +129,7 @@ final class SavedJob {
                 }
                 draft = draft.withValues(option, bare);
             }
+            draft = draft.with(end.password());
             if (passwords.size() > 1) {
                 throw unsavable(SourceOptions.SHARD);
             } else if (!passwords.isEmpty() && !draft.has(end.passwordFile()) && !draft.has(end.passwordVariable())) {
@@ -152,11 +158,10 @@ final class SavedJob {
 
     private String text(Option<?> option, OptionTemplate.Value value) {
         String text = value.text();
-        if (ApiOptions.secretsIn(option.name(), text).stream()
-                .anyMatch(part -> !part.matches("(\\w+ )?\\$\\{[\\w.]+}"))) {
+        if (option.secretsIn(text).stream().anyMatch(part -> !part.matches("(\\w+ )?\\$\\{[\\w.]+}"))) {
             throw unsavable(option);
         }
-        (ApiOptions.secretsIn(option.name(), text).isEmpty() ? used : secret).addAll(Variables.usedIn(text));
+        (option.secretsIn(text).isEmpty() ? used : secret).addAll(Variables.usedIn(text));
         if (!text.startsWith("${") && OptionTemplate.isRelativePath(option, text.replaceAll("\\$\\{[^}]*}", "0"))) {
             String moved = folder.relativize(
                             value.folder().toAbsolutePath().resolve(text).normalize())

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Glob;
 import dev.landfall.connector.name.Spelling;
+import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.SourceOptions;
@@ -13,6 +14,7 @@ import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.target.WritePlan;
 import dev.landfall.engine.options.AlertOptions;
 import dev.landfall.engine.options.OptionCatalog;
+import dev.landfall.engine.options.PluginOptions;
 import dev.landfall.formats.yaml.Yaml;
 import dev.landfall.jobs.variable.OptionTemplate;
 import java.nio.file.Path;
@@ -41,23 +43,30 @@ record YamlJob(
     static final String VARIABLES = "variables";
 
     /** A job has one summary and one webhook, so these cannot differ by table. */
-    static final List<Option<?>> OF_A_TABLE = OptionCatalog.ALL.stream()
-            .filter(option -> !List.of(
-                            SyncOptions.JSON, SyncOptions.DRY_RUN, AlertOptions.WEBHOOK, AlertOptions.WEBHOOK_ENV)
-                    .contains(option))
+    static final List<Option<?>> OF_THE_JOB =
+            List.of(SyncOptions.JSON, SyncOptions.DRY_RUN, AlertOptions.WEBHOOK, AlertOptions.WEBHOOK_ENV);
+
+    private static final List<Option<?>> OF_A_TABLE = OptionCatalog.ALL.stream()
+            .filter(option -> !OF_THE_JOB.contains(option))
             .toList();
 
     static YamlJob read(Path file) {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         Yaml job = Yaml.read(file, "job");
-        OptionTemplate common = draft(job, OptionCatalog.ALL, folder, TABLES, VARIABLES, JobOptions.ZONE.name());
+        OptionTemplate common =
+                draft(job, withPlugins(OptionCatalog.ALL, job, job), folder, TABLES, VARIABLES, JobOptions.ZONE.name());
         Map<String, OptionTemplate> tables = new LinkedHashMap<>();
         job.get(TABLES).ifPresent(listed -> {
             for (Yaml item : listed.items()) {
                 (item.isMap() ? item.entries() : Map.of(item.text(), item)).forEach((name, own) -> {
                     boolean bare = !item.isMap() || (!own.isMap() && own.text().isEmpty());
                     if (name.isBlank()
-                            || tables.put(name, bare ? OptionTemplate.EMPTY : draft(own, OF_A_TABLE, folder)) != null) {
+                            || tables.put(
+                                            name,
+                                            bare
+                                                    ? OptionTemplate.EMPTY
+                                                    : draft(own, withPlugins(OF_A_TABLE, job, own), folder))
+                                    != null) {
                         throw own.wrong("each table is named once, with its settings under it");
                     }
                 });
@@ -79,6 +88,19 @@ record YamlJob(
                 }))
                 .orElse(null);
         return new YamlJob(common, tables, variables, zone);
+    }
+
+    /** The options that these settings may have, with those of the plugins that they or the whole job's settings name. */
+    private static List<Option<?>> withPlugins(List<Option<?>> builtIn, Yaml job, Yaml settings) {
+        List<String> urls = Stream.of(job, settings)
+                .flatMap(map -> EndpointOptions.ENDS.stream()
+                        .flatMap(end -> map.text(end.url().name()).stream()))
+                .toList();
+        List<String> keys = settings.entries().keySet().stream()
+                .filter(key ->
+                        !List.of(TABLES, VARIABLES, JobOptions.ZONE.name()).contains(key))
+                .toList();
+        return PluginOptions.addTo(builtIn, urls, keys);
     }
 
     private static OptionTemplate draft(Yaml settings, List<Option<?>> declared, Path folder, String... otherKeys) {

@@ -32,8 +32,8 @@ final class OptionReference {
 
                 These are for `landfall sync`, `landfall run` and job files. The last column has the apps that take each too.
                 """.formatted(REWRITE));
-        for (OptionCatalog.Section section : OptionCatalog.SECTIONS) {
-            page.append("\n### ").append(section.heading()).append('\n').append(table(section.options(), true));
+        for (OptionCatalog.Section section : OptionCatalog.sections(OptionCatalog.BUILT_IN)) {
+            page.append("\n### ").append(section.group().heading()).append('\n').append(table(section.options(), true));
         }
         page.append("\n### Jobs\n").append(table(JobOptions.ALL, true));
         page.append(
@@ -50,9 +50,13 @@ final class OptionReference {
     }
 
     private static List<Option<?>> own(List<Option<?>> options) {
-        return options.stream()
-                .filter(option -> !Launch.OPTIONS.contains(option))
-                .toList();
+        return options.stream().filter(option -> !isOfASync(option)).toList();
+    }
+
+    private static boolean isOfASync(Option<?> option) {
+        return Launch.OPTIONS.contains(option)
+                || OptionCatalog.BUILT_IN.stream()
+                        .anyMatch(connector -> connector.options().contains(option));
     }
 
     private static String section(Command command) {
@@ -61,7 +65,7 @@ final class OptionReference {
                 .collect(joining());
         List<Option<?>> own = own(command.options());
         List<Option<?>> shared =
-                command.options().stream().filter(Launch.OPTIONS::contains).toList();
+                command.options().stream().filter(OptionReference::isOfASync).toList();
         String text = "\n### " + command.name() + bare + "\n\n" + escaped(command.description()) + "\n";
         if (shared.containsAll(OptionCatalog.ALL)) {
             text += "\nIt takes the [options of a sync](#options-of-a-sync).\n";
@@ -77,14 +81,14 @@ final class OptionReference {
                         ? "\n| Option | Meaning | Default | Apps |\n|---|---|---|---|\n"
                         : "\n| Option | Meaning | Default |\n|---|---|---|\n");
         for (Option<?> option : options) {
-            String[] said = escaped(option.description()).split(" Default: ", 2);
+            String byDefault = option.byDefault().text();
             String usage = option + (option.isFlag() ? "" : " " + option.label().replace("|", "\\|"));
             table.append("| `%s`%s | %s | %s |"
                     .formatted(
                             usage,
                             option.arity() == Option.Arity.ONE ? "" : " …",
-                            said[0],
-                            said.length > 1 ? said[1].replaceFirst("\\.$", "") : option.isFlag() ? "off" : ""));
+                            escaped(option.meaning()),
+                            byDefault.isEmpty() && option.isFlag() ? "off" : escaped(byDefault)));
             table.append(withApps ? " " + apps(Apps.taking(option)) + " |\n" : "\n");
         }
         return table.toString();

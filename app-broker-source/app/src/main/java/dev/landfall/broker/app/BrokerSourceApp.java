@@ -7,7 +7,7 @@ import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.change.ChangeSourceConnector;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Option;
-import dev.landfall.engine.options.OptionRules;
+import dev.landfall.engine.options.ApplicableOptions;
 import dev.landfall.streaming.source.SourceApp;
 import java.util.List;
 
@@ -26,7 +26,7 @@ public final class BrokerSourceApp {
         SourceApp.run("broker-source", arguments, OPTIONS, options -> {
             Endpoint source = EndpointOptions.SOURCE.resolve(options);
             ChangeSourceConnector connector = Connectors.find(ChangeSourceConnector.class, source);
-            OptionRules.refuseOthers(options, connector.options(), source.scheme() + "://");
+            ApplicableOptions.check(options, connector);
             return connector.open(source, options);
         });
     }

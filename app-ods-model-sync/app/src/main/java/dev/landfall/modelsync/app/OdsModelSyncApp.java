@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Creates and alters tables to fit a stream, and writes it. */
 public final class OdsModelSyncApp {
-    public static final List<Option<?>> OPTIONS = SinkOptions.SYNCING;
+    public static final List<Option<?>> OPTIONS = SinkOptions.syncingIntoAnyTarget();
 
     private OdsModelSyncApp() {}
 

@@ -1,12 +1,12 @@
 package dev.landfall.cli.command;
 
+import dev.landfall.cdc.postgres.PostgresCaptureOptions;
 import dev.landfall.cdc.postgres.Slots;
 import dev.landfall.cli.output.JsonList;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.cli.output.TextTable;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.CaptureOptions;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
@@ -27,8 +27,8 @@ public record CaptureCommand(String name, String description, boolean removes) i
             "Remove a stopped capture's slot and publication from its source. Its tables in the target stay.",
             true);
 
-    private static final Option<String> SLOT =
-            Option.one("slot", "NAME", CaptureOptions.SLOT.parser(), "The slot, by its name in 'capture list'.");
+    private static final Option<String> SLOT = Option.one(
+            "slot", "NAME", PostgresCaptureOptions.SLOT.parser(), "The slot, by its name in 'capture list'.");
 
     @Override
     public List<Option<?>> options() {

@@ -3,15 +3,15 @@ package dev.landfall.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.cli.connection.RemoveConnectionCommand;
-import dev.landfall.cli.connection.TestConnectionCommand;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.connector.connection.EmbeddedAddress;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
+import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.Parsers;
+import dev.landfall.engine.options.PluginOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -94,10 +94,11 @@ public final class CompletionCommand implements Command {
             }
             Set<String> next = new LinkedHashSet<>(List.of("--help"));
             table.put(typed, next);
-            if (command instanceof TestConnectionCommand || command instanceof RemoveConnectionCommand) {
-                next.add("@connections");
-            }
-            for (Option<?> option : command.options()) {
+            next.addAll(command.completions());
+            List<Option<?>> options = command.options().contains(JobOptions.SAVE_JOB)
+                    ? PluginOptions.addAllTo(command.options())
+                    : command.options();
+            for (Option<?> option : options) {
                 next.addAll(command.positionals().contains(option) ? values(option) : List.of(option.toString()));
                 if (!option.isFlag()) {
                     table.put(typed + " " + option, new LinkedHashSet<>(values(option)));

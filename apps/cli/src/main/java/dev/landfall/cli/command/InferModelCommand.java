@@ -47,6 +47,18 @@ public final class InferModelCommand implements Command {
     }
 
     @Override
+    public List<Option<?>> commonOptions() {
+        return List.of(
+                SyncOptions.TARGET_TABLE,
+                SyncOptions.KEY,
+                FormatOptions.FORMAT,
+                FormatOptions.RECORDS,
+                FormatOptions.ENCODING,
+                MappingOptions.DATE_FORMAT,
+                EndpointOptions.SOURCE.passwordVariable());
+    }
+
+    @Override
     public String examples() {
         return """
 

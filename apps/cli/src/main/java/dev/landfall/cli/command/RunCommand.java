@@ -2,9 +2,11 @@ package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.engine.options.OptionCatalog;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,20 @@ public final class RunCommand implements Command {
     @Override
     public List<Option<?>> positionals() {
         return List.of(JobOptions.JOB);
+    }
+
+    @Override
+    public List<Option<?>> commonOptions() {
+        return List.of(
+                JobOptions.VARIABLE,
+                JobOptions.BACKFILL,
+                JobOptions.ZONE,
+                SyncOptions.TABLE,
+                EndpointOptions.SOURCE.passwordVariable(),
+                EndpointOptions.TARGET.passwordVariable(),
+                SyncOptions.DRY_RUN,
+                SyncOptions.JSON,
+                JobOptions.SAVE_JOB);
     }
 
     @Override

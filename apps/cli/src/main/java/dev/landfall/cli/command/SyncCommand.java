@@ -42,12 +42,14 @@ public final class SyncCommand implements Command {
     public String examples() {
         return """
 
-                Examples:
+                Examples, in which shop and warehouse are the names of connections:
                   landfall sync mysql://reader@db1/shop postgresql://loader@dw/warehouse \\
-                      --source-password-env SHOP_PASSWORD --target-password-file ~/.dw-password
-                  landfall sync postgresql://reader@db2/crm --table 'order*,customers' --dry-run
-                  landfall sync 'drop/orders_*.csv' --key id
-                  landfall sync mqtt://broker --topic 'plant/#' --target-table ods.readings
+                      --source-password-env SHOP_PASSWORD --target-password-env DW_PASSWORD
+                  landfall sync shop warehouse --table 'order*,customers' --dry-run
+                  landfall sync shop warehouse --table orders --cursor updated_at
+                  landfall sync shop warehouse --follow
+                  landfall sync 'drop/orders_*.csv' warehouse --key id
+                  landfall sync shop out/orders.csv --table orders
                 """;
     }
 

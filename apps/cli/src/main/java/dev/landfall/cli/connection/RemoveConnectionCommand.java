@@ -33,6 +33,11 @@ public final class RemoveConnectionCommand implements Command {
     }
 
     @Override
+    public List<String> completions() {
+        return List.of("@connections");
+    }
+
+    @Override
     public int run(Options options, Terminal terminal) {
         String name = options.get(AddConnectionCommand.NAME)
                 .orElseThrow(() -> LandfallException.usage("Give the NAME of the connection to remove."));

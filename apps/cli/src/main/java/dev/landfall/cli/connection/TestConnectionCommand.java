@@ -65,6 +65,11 @@ public final class TestConnectionCommand implements Command {
     }
 
     @Override
+    public List<String> completions() {
+        return List.of("@connections");
+    }
+
+    @Override
     public int run(Options options, Terminal terminal) {
         String typed = options.get(SERVER.url())
                 .orElseThrow(() -> LandfallException.usage("Give the name or the URL of the connection to test."));

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Commands for the user to paste into a shell, made from the options that they typed but never holding a password or a webhook.
+ * Commands for the user to paste into a shell, made from the options that they typed but never holding a password or another secret.
  *
  * @param command how the user called Landfall
  */
@@ -80,8 +80,8 @@ public record NextCommands(String command, Options typed) {
             }
             options = options.with(WriteOptions.MODE, List.of());
         }
-        for (Option<?> option : OptionCatalog.ALL) {
-            if (!option.equals(AlertOptions.WEBHOOK) && !EndpointOptions.isUrl(option)) {
+        for (Option<?> option : OptionCatalog.of(typed)) {
+            if (!typed.holdsSecret(option) && !EndpointOptions.isUrl(option)) {
                 add(words, option, options);
             }
         }
@@ -103,9 +103,11 @@ public record NextCommands(String command, Options typed) {
         return quoted(words);
     }
 
-    /** Whether a URL was typed with its password in it. */
+    /** Whether a URL was typed with its password in it, or a connector's option with a secret. */
     boolean leavesOutPassword() {
         return EndpointOptions.ENDS.stream().anyMatch(end -> typed.has(end.password()))
+                || OptionCatalog.of(typed).stream()
+                        .anyMatch(option -> !option.equals(AlertOptions.WEBHOOK) && typed.holdsSecret(option))
                 || Stream.concat(
                                 EndpointOptions.ENDS.stream().map(EndpointOptions::url), Stream.of(SourceOptions.SHARD))
                         .flatMap(option -> typed.all(option).stream())

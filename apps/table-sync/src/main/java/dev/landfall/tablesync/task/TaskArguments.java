@@ -4,15 +4,16 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.JobOptions;
-import dev.landfall.connector.option.MessageOptions;
-import dev.landfall.connector.option.MqttOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.SyslogOptions;
+import dev.landfall.connector.source.SourceConnector;
+import dev.landfall.connector.target.TargetConnector;
 import dev.landfall.engine.app.AppArguments;
 import dev.landfall.engine.export.ExportRules;
 import dev.landfall.engine.options.AlertOptions;
+import dev.landfall.engine.options.ApplicableOptions;
+import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.jobs.Launch;
@@ -26,13 +27,12 @@ import java.util.stream.Stream;
 
 /** The task's options: those of a sync, but for following and a webhook's bare URL. */
 public final class TaskArguments {
-    /** What the dashboard's form offers. */
+    /** What the dashboard's form offers: the options of runs that end. */
     public static final List<Option<?>> OPTIONS = Stream.concat(
                     Stream.<Option<?>>of(EndpointOptions.SOURCE.url(), EndpointOptions.TARGET.url(), JobOptions.JOB),
                     Launch.OPTIONS.stream())
             .distinct()
-            .filter(option -> Stream.of(MessageOptions.ALL, MqttOptions.ALL, SyslogOptions.ALL)
-                    .noneMatch(some -> some.contains(option)))
+            .filter(option -> JobOptions.ALL.contains(option) || isForRunsThatEnd(option))
             .filter(option -> !List.of(
                             CursorOptions.FOLLOW,
                             CursorOptions.INTERVAL,
@@ -45,6 +45,14 @@ public final class TaskArguments {
     private static final String DUE = "landfall.schedule.due";
 
     private TaskArguments() {}
+
+    private static boolean isForRunsThatEnd(Option<?> option) {
+        boolean isEngines = OptionCatalog.ENGINE.contains(option);
+        return OptionCatalog.BUILT_IN.stream()
+                .filter(connector ->
+                        connector instanceof SourceConnector || (connector instanceof TargetConnector && !isEngines))
+                .anyMatch(connector -> ApplicableOptions.takes(connector, option));
+    }
 
     /** The syncs that a launch comes to. */
     static List<Launch.Step> parse(AppArguments arguments) {
@@ -63,9 +71,6 @@ public final class TaskArguments {
                     "Data Flow hands a launch's properties on to later launches, so give a backfill or a bizdate as an argument.");
         } else if (given.containsKey(JobOptions.SAVE_JOB.name())) {
             throw LandfallException.usage(JobOptions.SAVE_JOB + " is for the command line.");
-        } else if (given.containsKey(AlertOptions.WEBHOOK.name())) {
-            throw LandfallException.usage("A task's arguments are stored, and a webhook's URL is a secret. Use "
-                    + AlertOptions.WEBHOOK_ENV + ".");
         }
         return new Launch(given, due(arguments)).steps();
     }

@@ -4,7 +4,7 @@ import dev.landfall.connector.error.LandfallException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The options of change capture. */
+/** The options of change capture that the engine and every connector read alike. */
 public final class CaptureOptions {
     public enum Deletes {
         HARD,
@@ -38,33 +38,8 @@ public final class CaptureOptions {
                     "NAME",
                     "Copy these captured tables afresh at this start, while the others flow; written like --table.")
             .in(OptionGroup.CAPTURE);
-    public static final Option<String> SLOT = Option.one(
-                    "slot",
-                    "NAME",
-                    CaptureOptions::slotName,
-                    "PostgreSQL's replication slot. Default: one that the job makes for itself.")
-            .in(OptionGroup.CAPTURE);
-    public static final Option<String> PUBLICATION = Option.text(
-                    "publication",
-                    "NAME",
-                    "A PostgreSQL publication that exists, and is used as it is. Default: one that the job makes for itself.")
-            .in(OptionGroup.CAPTURE);
-    public static final Option<Boolean> UNLIMITED_WAL = Option.flag(
-                    "unlimited-wal",
-                    "Capture from a PostgreSQL that lets a slot keep any amount of WAL, at the risk of its disk.")
-            .in(OptionGroup.CAPTURE);
-
-    public static final Option<Boolean> UNGUARDED = Option.flag(
-                    "unguarded",
-                    "Capture from a PostgreSQL without giving it the guard, at the risk that a table which loses its key refuses updates and deletes.")
-            .in(OptionGroup.CAPTURE);
-
-    /** Those that only a PostgreSQL source has. */
-    public static final List<Option<?>> POSTGRES = List.of(SLOT, PUBLICATION, UNLIMITED_WAL, UNGUARDED);
-
     /** Those of the end that reads the log. */
-    public static final List<Option<?>> SOURCE =
-            Stream.concat(Stream.of(HISTORY, RECOPY), POSTGRES.stream()).toList();
+    public static final List<Option<?>> SOURCE = List.of(HISTORY, RECOPY);
 
     /** Those of the end that writes the tables. */
     public static final List<Option<?>> SINK = List.of(DELETES, DROPS);
@@ -86,12 +61,5 @@ public final class CaptureOptions {
     public static LandfallException historyKeepsValues() {
         return LandfallException.usage("A history keeps rows as the source had them, so %s cannot go with %s or %s."
                 .formatted(HISTORY, TransformOptions.SELECT, TransformOptions.TRANSFORM));
-    }
-
-    private static String slotName(String typed) {
-        if (!typed.matches("[a-z0-9_]{1,63}")) {
-            throw new IllegalArgumentException("up to 63 lower-case letters, digits and underscores");
-        }
-        return typed;
     }
 }

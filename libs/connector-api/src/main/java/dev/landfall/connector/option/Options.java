@@ -110,6 +110,10 @@ public final class Options {
         return typed(option).stream().anyMatch(value -> !option.isFlag() || Parsers.truth(value));
     }
 
+    public boolean holdsSecret(Option<?> option) {
+        return typed(option).stream().anyMatch(value -> !option.secretsIn(value).isEmpty());
+    }
+
     /** Whether the option was given, with this value. */
     public <T> boolean is(Option<T> option, T value) {
         return get(option).equals(Optional.of(value));

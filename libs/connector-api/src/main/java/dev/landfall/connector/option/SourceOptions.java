@@ -37,7 +37,8 @@ public final class SourceOptions {
     /** A database's place among the source and the shards, from 0, then a space and a URL to try if it cannot be opened. Only a job file has this, and nothing shows or stores it. */
     public static final Option<String> FALLBACK = many("fallback", "URL", "");
 
-    public static final List<Option<?>> ALL = List.of(DRIVER, USER, QUERY, UNION, MERGE, SHARD);
+    /** Those that the engine obeys for any source that speaks SQL. A connector that takes a driver or a user declares it. */
+    public static final List<Option<?>> ALL = List.of(QUERY, UNION, MERGE, SHARD);
 
     /** Those that decide which rows a table has, and hold no secret. */
     public static final List<Option<?>> SELECTING = List.of(QUERY, UNION, MERGE);

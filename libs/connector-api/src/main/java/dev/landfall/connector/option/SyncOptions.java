@@ -5,6 +5,7 @@ import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.util.Retry;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The options of a sync. */
@@ -108,6 +109,28 @@ public final class SyncOptions {
     public static final Option<Boolean> JSON = Option.flag("json", "Print the result as JSON.")
             .in(OptionGroup.TABLES)
             .basic();
+
+    public static final List<Option<?>> ALL = List.of(
+            TABLE,
+            EXCLUDE_TABLE,
+            WHERE,
+            ALLOW_ROW_SECURITY,
+            NAME,
+            TARGET_TABLE,
+            KEY,
+            TAKE_OVER,
+            SERIES,
+            ONCE,
+            MAX_REJECTS,
+            DRY_RUN,
+            JSON,
+            CHANNELS,
+            SPLITS,
+            SPLIT_KEY,
+            RESUME_WITHIN,
+            RETRIES,
+            TIMEOUT,
+            METRICS_PORT);
 
     private static final int MOST_CHANNELS = 8;
 

@@ -8,7 +8,6 @@ import java.math.BigDecimal;
  * @param amount rows, or per cent of them all
  */
 public record RowLimit(BigDecimal amount, boolean percentage) {
-    public static final RowLimit NONE_ALLOWED = new RowLimit(BigDecimal.ZERO, false);
 
     public static final RowLimit ANY = new RowLimit(BigDecimal.valueOf(100), true);
 

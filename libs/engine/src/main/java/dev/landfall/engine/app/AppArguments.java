@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
+import dev.landfall.engine.options.PluginOptions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -88,14 +88,22 @@ public final class AppArguments {
      * @throws LandfallException for an unknown option, a wrong value or a password, which the message never shows
      */
     public Options options(List<Option<?>> declared) {
-        return Options.of(declared, given(declared));
+        Map<String, List<String>> given = given(declared);
+        return Options.of(PluginOptions.addTo(declared, given), given);
     }
 
     /** The values as they were typed, by the option's name. They hold no password. */
     public Map<String, List<String>> given(List<Option<?>> declared) {
+        List<Option<?>> known = PluginOptions.addTo(declared, gather(declared));
+        Map<String, List<String>> given = gather(known);
+        known.forEach(option -> refuseSecret(option, given.getOrDefault(option.name(), List.of()), known));
+        given.forEach((name, values) -> values.forEach(value -> refusePassword(name, value)));
+        return given;
+    }
+
+    private Map<String, List<String>> gather(List<Option<?>> declared) {
         Map<String, List<String>> given = gather(properties(), declared);
         given.putAll(gather(named(), declared));
-        given.forEach((name, values) -> values.forEach(value -> refusePassword(name, value)));
         return given;
     }
 
@@ -212,12 +220,23 @@ public final class AppArguments {
                         Value::option, LinkedHashMap::new, Collectors.mapping(Value::text, Collectors.toList())));
     }
 
-    private static void refusePassword(String name, String value) {
-        if (!ApiOptions.secretsIn(name, value).isEmpty()) {
+    private static void refuseSecret(Option<?> option, List<String> values, List<Option<?>> known) {
+        if (values.stream().anyMatch(value -> !option.secretsIn(value).isEmpty())) {
+            List<String> references = known.stream()
+                    .map(Option::toString)
+                    .filter(other -> other.equals(option + "-env") || other.equals(option + "-file"))
+                    .toList();
             throw LandfallException.usage(
-                    "Data Flow stores and shows an app's options, so --%s cannot hold a secret. Use the source's password, %s, %s or %s."
-                            .formatted(name, ApiOptions.HEADER_ENV, ApiOptions.HEADER_FILE, ApiOptions.BODY_FILE));
+                    "Data Flow stores and shows an app's options, so %s cannot hold a secret. Use %s."
+                            .formatted(
+                                    option,
+                                    references.isEmpty()
+                                            ? "a job file, or the password of a named connection"
+                                            : String.join(" or ", references)));
         }
+    }
+
+    private static void refusePassword(String name, String value) {
         Endpoint.Role role = Stream.of(Endpoint.Role.values())
                 .filter(end -> name.startsWith(end.toString()))
                 .findFirst()

@@ -7,11 +7,14 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.OptionGroup;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.Parsers;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceConnector;
+import dev.landfall.connector.target.TargetCapabilities;
+import dev.landfall.connector.target.TargetConnector;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -25,28 +28,35 @@ public final class FlinkOptions {
         FLINK
     }
 
+    private static final OptionGroup GROUP = new OptionGroup("flink", "On a Flink cluster");
+
     public static final Option<Engine> ENGINE = Option.one(
-            "engine",
-            "ENGINE",
-            Parsers.choice(Engine.class),
-            "What copies the splits: local, which is this process; or flink, with a slot for each channel. Default: local.");
+                    "engine",
+                    "ENGINE",
+                    Parsers.choice(Engine.class),
+                    "What copies the splits: local, which is this process; or flink, with a slot for each channel.")
+            .withDefault("local")
+            .in(GROUP);
 
     /** Its parser takes any text, since a parser's refusal is shown with the value, and this one might hold a login. */
     public static final Option<String> URL = Option.text(
-            "flink-url", "URL", "The REST address of a Flink session cluster, such as http://jobmanager:8081.");
+                    "flink-url", "URL", "The REST address of a Flink session cluster, such as http://jobmanager:8081.")
+            .in(GROUP);
 
     public static final Option<Duration> WAIT = Option.one(
-            "flink-wait",
-            "TIME",
-            Parsers::duration,
-            "How long to wait while no worker has a slot, or the cluster does not answer. Default: 2m.");
+                    "flink-wait",
+                    "TIME",
+                    Parsers::duration,
+                    "How long to wait while no worker has a slot, or the cluster does not answer.")
+            .withDefault("2m")
+            .in(GROUP);
 
     public static final List<Option<?>> ALL = List.of(ENGINE, URL, WAIT);
 
     private FlinkOptions() {}
 
     public static boolean isOn(Options options) {
-        return options.is(ENGINE, Engine.FLINK);
+        return options.value(ENGINE) == Engine.FLINK;
     }
 
     /** The cluster's address, with no slash at its end. */
@@ -80,6 +90,18 @@ public final class FlinkOptions {
                             + ENGINE + ".");
         }
         forWorkers(options);
+        checkLedger(options);
+    }
+
+    private static void checkLedger(Options options) {
+        boolean detached = Connectors.serving(TargetConnector.class, EndpointOptions.TARGET.resolve(options))
+                .filter(target -> !target.capabilities().has(TargetCapabilities.Feature.HOLDS_LEDGER))
+                .isPresent();
+        if (detached && !options.has(EndpointOptions.LEDGER.url())) {
+            throw LandfallException.usage(
+                    "This target's ledger would be in the embedded PostgreSQL, where Flink's workers cannot reach it. Name a database for it with %s, or leave out %s."
+                            .formatted(EndpointOptions.LEDGER.url(), ENGINE));
+        }
     }
 
     private static void checkSource(Endpoint source, Options options) {
@@ -107,14 +129,22 @@ public final class FlinkOptions {
                                 .formatted(SourceOptions.SHARD));
             }
         }
-        Options sent = withoutPassword(withoutPassword(options, EndpointOptions.SOURCE), EndpointOptions.TARGET);
-        return sent.with(AlertOptions.WEBHOOK, List.of())
-                .with(
-                        SourceOptions.FALLBACK,
-                        options.all(SourceOptions.FALLBACK).stream()
-                                .map(fallback -> fallback.split(" ", 2))
-                                .map(words -> words[0] + " " + Connections.shown(Endpoint.Role.SOURCE, words[1]))
-                                .toList());
+        Options sent = options.with(AlertOptions.WEBHOOK, List.of());
+        for (EndpointOptions end : EndpointOptions.ENDS) {
+            sent = sent.has(end.url()) ? withoutPassword(sent, end) : sent;
+        }
+        for (Option<?> option : OptionCatalog.of(sent)) {
+            if (sent.holdsSecret(option)) {
+                throw LandfallException.usage(
+                        "No secret is sent to Flink, and %s holds one. Leave out %s.".formatted(option, ENGINE));
+            }
+        }
+        return sent.with(
+                SourceOptions.FALLBACK,
+                options.all(SourceOptions.FALLBACK).stream()
+                        .map(fallback -> fallback.split(" ", 2))
+                        .map(words -> words[0] + " " + Connections.shown(Endpoint.Role.SOURCE, words[1]))
+                        .toList());
     }
 
     private static Options withoutPassword(Options options, EndpointOptions end) {

@@ -1,22 +1,14 @@
 package dev.landfall.engine.options;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.ExportOptions;
-import dev.landfall.connector.option.FieldOptions;
-import dev.landfall.connector.option.FileOptions;
 import dev.landfall.connector.option.MappingOptions;
-import dev.landfall.connector.option.MessageOptions;
-import dev.landfall.connector.option.MqttOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.Parsers;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.SyslogOptions;
 import dev.landfall.connector.option.WriteOptions;
-import dev.landfall.formats.option.FormatOptions;
 import java.util.List;
 
 /** The options of a sync that need, or rule out, one another. */
@@ -32,13 +24,6 @@ public final class OptionRules {
                 CursorOptions.FOLLOW)) {
             needs(options, option, CursorOptions.CURSOR);
         }
-        refuse(
-                options,
-                "applies only to brokers and logs",
-                List.of(MessageOptions.ALL, MqttOptions.ALL, SyslogOptions.ALL));
-        refuse(options, "does not apply to a database", List.of(FormatOptions.ALL, FileOptions.ALL, ApiOptions.ALL));
-        refuse(options, "applies only to files as a target", List.of(ExportOptions.ALL));
-        refuse(options, "applies only to text:// and generate://", List.of(FieldOptions.ALL));
         needs(options, SourceOptions.UNION, SourceOptions.QUERY);
         excludes(options, SyncOptions.ONCE, CursorOptions.CURSOR);
         excludes(options, WriteOptions.NO_OWNER, CursorOptions.CURSOR);
@@ -69,25 +54,10 @@ public final class OptionRules {
         needs(options, SyncOptions.METRICS_PORT, CursorOptions.FOLLOW);
     }
 
-    /** Refuses the options that a kind of source would ignore. */
-    public static void refuseOthers(Options options, List<Option<?>> own, String source) {
-        for (Option<?> option : OptionCatalog.ALL) {
-            if (options.has(option) && !own.contains(option) && !OptionCatalog.COMMON.contains(option)) {
-                throw LandfallException.usage(option + " does not apply to " + source + ".");
-            }
-        }
-    }
-
     public static void needs(Options options, Option<?> option, Option<?> needed) {
         if (options.has(option) && !options.has(needed)) {
             throw LandfallException.usage(option + " needs " + needed + ".");
         }
-    }
-
-    private static void refuse(Options options, String why, List<List<Option<?>>> groups) {
-        groups.stream().flatMap(List::stream).filter(options::has).findFirst().ifPresent(option -> {
-            throw LandfallException.usage(option + " " + why + ".");
-        });
     }
 
     private static void excludes(Options options, Option<?> one, Option<?> other) {

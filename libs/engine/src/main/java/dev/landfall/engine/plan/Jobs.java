@@ -17,7 +17,6 @@ import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.ServerStamp;
 import dev.landfall.connector.source.SourceTable;
-import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.ledger.Job;
 import dev.landfall.transform.Transforms;
 import java.util.HashMap;
@@ -78,10 +77,6 @@ public final class Jobs {
             MappingOptions.TYPE_MAP,
             MappingOptions.DATE_FORMAT,
             MappingOptions.CHARSET);
-
-    private static final List<Option<?>> RECORDED = Stream.concat(
-                    OptionCatalog.ALL.stream(), Stream.of(JobOptions.ZONE, JobOptions.SOURCE_STAMP))
-            .toList();
 
     private Jobs() {}
 
@@ -235,7 +230,7 @@ public final class Jobs {
         Map<String, List<String>> options = new HashMap<>(job.settings());
         options.remove(APART);
         options.remove(PLAIN);
-        return Options.of(RECORDED, options);
+        return Options.restore(options);
     }
 
     /** The column by which a job reads its table, in lower case, if it does. */

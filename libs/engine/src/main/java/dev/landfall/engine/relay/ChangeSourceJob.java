@@ -13,11 +13,10 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.source.SourceCapabilities.Feature;
-import dev.landfall.engine.options.OptionRules;
+import dev.landfall.engine.options.ApplicableOptions;
 import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.transform.Transforms;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A source without end, as a command names it.
@@ -51,14 +50,7 @@ public record ChangeSourceJob(String name, ChangeSource changeSource) {
                                                         + " to see what the first copy would make"
                                                 : "the option out"));
             }
-            OptionRules.refuseOthers(
-                    options,
-                    Stream.concat(
-                                    connector.options().stream(),
-                                    captures ? Stream.of(WriteOptions.ALLOW_EMPTY) : Stream.empty())
-                            .toList(),
-                    source.scheme() + "://"
-                            + (options.isOn(CursorOptions.FOLLOW) ? " with " + CursorOptions.FOLLOW : ""));
+            ApplicableOptions.check(options, connector);
             if (!captures && options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE))) {
                 throw LandfallException.usage("Messages never replace a table. Give %s append, or upsert with %s."
                         .formatted(WriteOptions.MODE, SyncOptions.KEY));

@@ -97,6 +97,8 @@ class AppArgumentsTest {
                 "--target=jdbc:postgresql://dw/ods?user=me&password=hunter2",
                 "--source-password=hunter2",
                 "source-password=hunter2",
+                "--ledger=postgresql://me:hunter2@db/books",
+                "--ledger-password=hunter2",
                 "--channels=mysql://me:hunter2@db/shop"
             })
     void aPasswordIsRefusedAndNotShown(String argument) {
@@ -106,16 +108,9 @@ class AppArgumentsTest {
     }
 
     @Test
-    void aSecretInAnApisUrlHeaderOrBodyIsRefusedUnseen() {
-        for (String argument : List.of(
-                "--source=https://h/x?api_key=hidden",
-                "--header=Authorization: Bearer hidden",
-                "--header-2=X-Api-Key:hidden",
-                "--body={\"appSecret\":\"hidden\"}",
-                "--token-url=https://h/t?client_secret=hidden")) {
-            assertThatThrownBy(() -> new AppArguments(List.of(argument), Map.of()).options(OptionCatalog.ALL))
-                    .hasMessageContaining("cannot hold")
-                    .hasMessageNotContaining("hidden");
-        }
+    void aSecretOptionIsRefusedUnseen() {
+        assertThatThrownBy(() -> options("{}", "--webhook=https://h/hidden"))
+                .hasMessageContainingAll("cannot hold a secret", "--webhook-env")
+                .hasMessageNotContaining("hidden");
     }
 }

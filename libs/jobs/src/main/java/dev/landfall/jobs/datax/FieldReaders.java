@@ -1,7 +1,7 @@
 package dev.landfall.jobs.datax;
 
 import dev.landfall.connector.option.EndpointOptions;
-import dev.landfall.connector.option.FieldOptions;
+import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.jobs.variable.OptionTemplate;
 import java.util.List;
@@ -34,17 +34,17 @@ final class FieldReaders {
         OptionTemplate draft = OptionTemplate.EMPTY
                 .with(EndpointOptions.SOURCE.url(), "text://")
                 .withValues(
-                        FieldOptions.PATH,
+                        OptionCatalog.named("path"),
                         parameter.get("path").required().items().stream()
                                 .map(path -> path.value(path.template()))
                                 .toList())
-                .withValues(FieldOptions.FIELD, fields);
+                .withValues(OptionCatalog.named("field"), fields);
         draft = parameter.get("fieldDelimiter").copyTo(draft, FormatOptions.SEPARATOR);
         draft = parameter.get("encoding").copyTo(draft, FormatOptions.ENCODING);
-        draft = parameter.get("compress").copyTo(draft, FieldOptions.COMPRESSION);
+        draft = parameter.get("compress").copyTo(draft, OptionCatalog.named("compression"));
         Node nullFormat = parameter.get("nullFormat");
         draft = nullFormat.isPresent() && nullFormat.template().isEmpty()
-                ? draft.with(FieldOptions.EMPTY_IS_NULL, "true")
+                ? draft.with(OptionCatalog.named("empty-is-null"), "true")
                 : nullFormat.copyTo(draft, FormatOptions.NULL_TEXT);
         if (parameter.get("skipHeader").truth(false)) {
             draft = draft.with(FormatOptions.DATA_ROW, "2");
@@ -76,7 +76,9 @@ final class FieldReaders {
         draft = config.get("useTextQualifier").truth(true)
                 ? config.get("textQualifier").copyTo(draft, FormatOptions.QUOTE)
                 : draft.with(FormatOptions.QUOTE, "none");
-        return config.get("trimWhitespace").truth(true) ? draft.with(FieldOptions.TRIM_FIELDS, "true") : draft;
+        return config.get("trimWhitespace").truth(true)
+                ? draft.with(OptionCatalog.named("trim-fields"), "true")
+                : draft;
     }
 
     private static OptionTemplate.Value textField(Node column) {
@@ -104,9 +106,9 @@ final class FieldReaders {
                 .toList();
         OptionTemplate draft = OptionTemplate.EMPTY
                 .with(EndpointOptions.SOURCE.url(), "generate://")
-                .withValues(FieldOptions.FIELD, fields);
+                .withValues(OptionCatalog.named("field"), fields);
         return new ReaderOptions(
-                count.set(draft, FieldOptions.ROWS, Long.toString(count.number(0) * channels)),
+                count.set(draft, OptionCatalog.named("rows"), Long.toString(count.number(0) * channels)),
                 List.of(),
                 fields.size());
     }

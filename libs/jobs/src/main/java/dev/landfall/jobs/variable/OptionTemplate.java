@@ -137,7 +137,7 @@ public final class OptionTemplate {
     public static boolean isRelativePath(Option<?> option, String text) {
         boolean end = option.equals(EndpointOptions.SOURCE.url()) || option.equals(EndpointOptions.TARGET.url());
         return !text.matches("(?s)[/~].*|.*\0.*")
-                && (option.label().matches("FILE(\\..*)?")
+                && (option.type() == Option.Type.FILE
                         || (end && !Connections.isName(text) && text.matches("[^:@]+|\\.\\.?/.*")));
     }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Spelling;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.SourceOptions;
@@ -134,9 +133,9 @@ public final class Variables {
                     (found, before) ->
                             SqlValues.between(before, value(found), text.substring(found.end()), found.group()));
         }
-        if (option.equals(ApiOptions.BODY)) {
+        if (option.type() == Option.Type.BODY) {
             return replace(text, (found, before) -> inBody(before, value(found)));
-        } else if (!option.label().equals("URL")) {
+        } else if (option.type() != Option.Type.URL) {
             return fill(text);
         }
         return REFERENCE

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ApiOptions;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.SyncOptions;
@@ -112,7 +111,7 @@ class VariablesTest {
         assertThat(fill(EndpointOptions.SOURCE.url(), "https://h/x?q=${v}", value))
                 .isEqualTo("https://h/x?q=a%22%26%3C");
         assertThat(Stream.of("{\"q\": \"${v}\"}", "<q>${v}</q>", "q=${v}")
-                        .map(body -> fill(ApiOptions.BODY, body, value)))
+                        .map(body -> fill(Option.text("body", "BODY", ""), body, value)))
                 .containsExactly("{\"q\": \"a\\\"&<\"}", "<q>a&#34;&#38;&#60;</q>", "q=a%22%26%3C");
     }
 

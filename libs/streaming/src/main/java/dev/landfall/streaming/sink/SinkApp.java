@@ -1,11 +1,12 @@
 package dev.landfall.streaming.sink;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.MessageOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
+import dev.landfall.engine.options.ApplicableOptions;
 import dev.landfall.engine.sink.StreamSink;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.streaming.app.AppHealth;
 import dev.landfall.streaming.app.Broker;
 import dev.landfall.streaming.app.StreamApp;
@@ -32,7 +33,8 @@ public class SinkApp {
 
     public static void run(String name, String[] arguments, List<Option<?>> declared, boolean createsTables) {
         StreamApp.run(name, "sink", SinkApp.class, arguments, declared, options -> {
-            EndpointOptions.TARGET.resolve(options);
+            ManagedTarget.connector(options);
+            ApplicableOptions.checkSink(options, SinkOptions.SYNCING);
             return context -> context.registerBean(Settings.class, () -> new Settings(options, createsTables));
         });
     }

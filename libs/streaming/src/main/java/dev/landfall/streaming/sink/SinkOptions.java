@@ -1,5 +1,6 @@
 package dev.landfall.streaming.sink;
 
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.option.CaptureOptions;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.MappingOptions;
@@ -10,6 +11,7 @@ import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.RowLimit;
+import dev.landfall.connector.target.TargetConnector;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -54,6 +56,15 @@ public final class SinkOptions {
                     EndpointOptions.LEDGER.all())
             .flatMap(List::stream)
             .toList();
+
+    /** The same, with the options of the built-in targets. */
+    public static List<Option<?>> syncingIntoAnyTarget() {
+        return Stream.concat(
+                        SYNCING.stream(),
+                        Connectors.builtIn(TargetConnector.class).stream().flatMap(target -> target.options().stream()))
+                .distinct()
+                .toList();
+    }
 
     private SinkOptions() {}
 }

@@ -1,7 +1,9 @@
-package dev.landfall.connector.option;
+package dev.landfall.api.option;
 
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.HttpUrl;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Parsers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -212,12 +214,5 @@ public final class ApiOptions {
             }
         }
         return secrets;
-    }
-
-    public static List<String> secretsIn(String option, String value) {
-        return ALL.stream()
-                .filter(known -> known.name().equals(option))
-                .flatMap(known -> known.secretsIn(value).stream())
-                .toList();
     }
 }

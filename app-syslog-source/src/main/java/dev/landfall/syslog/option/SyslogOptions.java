@@ -1,5 +1,9 @@
-package dev.landfall.connector.option;
+package dev.landfall.syslog.option;
 
+import dev.landfall.connector.option.MessageOptions;
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.OptionGroup;
+import dev.landfall.connector.option.Parsers;
 import java.time.ZoneId;
 import java.util.List;
 

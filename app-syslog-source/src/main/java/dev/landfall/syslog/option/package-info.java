@@ -1,0 +1,5 @@
+/** The declarations of the options of a syslog listener. */
+@NullMarked
+package dev.landfall.syslog.option;
+
+import org.jspecify.annotations.NullMarked;
