@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.connector.convert.DatePattern;
 import dev.landfall.connector.convert.ValueParser;
-import dev.landfall.connector.option.Field;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;

@@ -4,8 +4,6 @@ import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.convert.ValueParser;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Plurals;
-import dev.landfall.connector.option.Field;
-import dev.landfall.connector.option.FieldOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;

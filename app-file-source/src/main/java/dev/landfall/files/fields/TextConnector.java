@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Glob;
-import dev.landfall.connector.option.Field;
-import dev.landfall.connector.option.FieldOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.source.Source;
@@ -34,6 +32,16 @@ public final class TextConnector implements SourceConnector {
     @Override
     public List<String> schemes() {
         return List.of("text");
+    }
+
+    @Override
+    public String description() {
+        return "Separated text on this machine, with its fields taken by their places, as DataX reads it.";
+    }
+
+    @Override
+    public String example() {
+        return "text:// warehouse --path orders.txt --field 'long #1'";
     }
 
     @Override

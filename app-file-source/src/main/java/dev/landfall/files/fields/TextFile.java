@@ -1,7 +1,6 @@
 package dev.landfall.files.fields;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.FieldOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.formats.read.CsvParser;

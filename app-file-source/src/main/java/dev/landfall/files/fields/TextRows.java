@@ -1,7 +1,5 @@
 package dev.landfall.files.fields;
 
-import dev.landfall.connector.option.Field;
-import dev.landfall.connector.option.FieldOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.FileOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

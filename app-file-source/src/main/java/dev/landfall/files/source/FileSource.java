@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.FileOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;

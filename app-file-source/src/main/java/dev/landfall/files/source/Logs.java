@@ -1,7 +1,6 @@
 package dev.landfall.files.source;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.FileOptions;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.filesystem.Entry;
 import dev.landfall.filesystem.Store;

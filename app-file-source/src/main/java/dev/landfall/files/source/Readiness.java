@@ -2,7 +2,6 @@ package dev.landfall.files.source;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Glob;
-import dev.landfall.connector.option.FileOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.filesystem.Entry;
 import dev.landfall.filesystem.Store;

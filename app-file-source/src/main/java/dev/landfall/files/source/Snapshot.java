@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.FileOptions;
 import dev.landfall.connector.option.Options;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,6 +1,5 @@
 package dev.landfall.files.source;
 
-import dev.landfall.connector.option.FileOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.TablePath;

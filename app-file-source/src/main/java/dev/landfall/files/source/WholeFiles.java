@@ -3,7 +3,6 @@ package dev.landfall.files.source;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Plurals;
 import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.FileOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;

@@ -3,7 +3,6 @@ package dev.landfall.files.source;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.name.Glob;
-import dev.landfall.connector.option.FileOptions;
 import dev.landfall.filesystem.Store;
 import dev.landfall.filesystem.StorePath;
 import dev.landfall.formats.record.BadInput;

@@ -1,10 +1,10 @@
 package dev.landfall.files.app;
 
-import dev.landfall.connector.option.FileOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.engine.follow.PollOptions;
 import dev.landfall.engine.follow.Poller;
 import dev.landfall.files.source.FileConnector;
+import dev.landfall.files.source.FileOptions;
 import dev.landfall.streaming.source.SourceApp;
 import java.util.List;
 

@@ -1,6 +1,7 @@
-package dev.landfall.connector.option;
+package dev.landfall.files.fields;
 
 import dev.landfall.connector.convert.DatePattern;
+import dev.landfall.connector.option.Parsers;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
 import java.util.regex.Matcher;

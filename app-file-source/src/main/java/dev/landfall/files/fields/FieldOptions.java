@@ -1,5 +1,7 @@
-package dev.landfall.connector.option;
+package dev.landfall.files.fields;
 
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Parsers;
 import java.util.List;
 
 /** The options of {@code text://} and {@code generate://}, whose rows are declared field by field. */

@@ -1,5 +1,7 @@
-package dev.landfall.connector.option;
+package dev.landfall.files.source;
 
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.Parsers;
 import java.time.Duration;
 import java.util.List;
 
