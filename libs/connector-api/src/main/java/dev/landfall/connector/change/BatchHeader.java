@@ -8,14 +8,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some rows are, and what they do to their table.
+ * Describes the rows of a {@link ChangeBatch}: where they come from, which columns they have, and what they do to their
+ * table.
  *
- * @param origin tells the rows' source and selection from any other, for the table's ownership
- * @param cursor the column by which the source polls, if it does; rows may then come again
- * @param operation the column that tells a delete from an insert or update, if there is one
- * @param partial whether the table has more columns than these, which keep their values
- * @param captured what they are to a change log, if they come from one
- * @param superseded the files whose earlier rows go; only the first of the pieces that land together has any
+ * @param source the name of the source and of the table in it
+ * @param origin a text that tells this source and selection from any other. The target uses it to check who owns the
+ *     table
+ * @param cursor the column by which the source is polled, if it is. The same rows may then be sent more than once
+ * @param operation the column that tells a delete from an insert or an update, if there is one
+ * @param partial whether the table has further columns, which are to keep their values
+ * @param captured what the rows mean in a change log, if they come from one
+ * @param superseded the files whose earlier rows are to be deleted. Of the pieces that are written together, only the
+ *     first names any
  */
 public record BatchHeader(
         SourceName source,
@@ -28,13 +32,15 @@ public record BatchHeader(
         @Nullable CaptureEvent captured,
         List<String> superseded) {
 
-    /** What rows mean for those that the table has. */
+    /** How the rows relate to those that the target table already has. */
     public enum Effect {
-        /** Each is the latest of its key, or new if there is no key. */
+        /** Each row is the latest version of its key. In a table with no key, each row is new. */
         ROWS,
-        /** Together they are all rows from some value of the cursor on, some of which the table may have. */
+        /**
+         * Together the pieces hold every row from some value of the cursor onwards. The table may have some of them.
+         */
         WINDOW,
-        /** Together they are the whole table. */
+        /** Together the pieces hold the whole table, and replace it. */
         SNAPSHOT
     }
 
@@ -65,7 +71,10 @@ public record BatchHeader(
         return new BatchHeader(source, origin, schema, effect, cursor, operation, partial, captured, files);
     }
 
-    /** Refuses with an {@link IllegalArgumentException} what no source would send, since a topic can hold anything. */
+    /**
+     * A header may be decoded from a topic, which can hold anything, so one that no source would send is refused with
+     * an {@link IllegalArgumentException}.
+     */
     public BatchHeader {
         superseded = List.copyOf(superseded);
         List<String> columns = schema.columnNames();

@@ -3,37 +3,51 @@ package dev.landfall.connector.change;
 import java.util.List;
 
 /**
- * What a message from a change log does to its table.
+ * Says what a batch from a database's change log does to its table.
  *
- * @param names as the step says; columns go by the source's names
+ * @param names the names that the step needs, as its description says. Columns have the names that the source gives
+ *     them
  */
 public record CaptureEvent(Step step, List<String> names) {
-    /** The kinds of message. From {@link #ADD_COLUMN} on they are {@link ChangeBatch.Piece#EDIT edits}. */
+    /**
+     * The kinds of event. {@link #ADD_COLUMN} and those after it have no rows, and travel as {@link
+     * ChangeBatch.Piece#EDIT}.
+     */
     public enum Step {
-        /** Rows that were written or deleted. Where there is no key, a delete removes one equal row. */
+        /** The rows were written or deleted. In a table with no key, a delete removes one row that has equal values. */
         CHANGES,
-        /** Deletes of all rows that have these values in the named columns. */
+        /** A foreign key has deleted every row that has these values in the named columns. */
         CASCADE,
+        /** The table has been emptied. */
         TRUNCATE,
-        /** All of the table. The changes that come between its pieces apply after it. */
+        /** The pieces hold the whole table. Changes that arrive between the pieces are applied after the copy. */
         COPY,
-        /** Likewise, but it was broken off and taken up again, so a key can come twice. Only its last piece says so. */
+        /** The last piece of a copy that was interrupted and resumed, so that a key may occur twice in it. */
         RESUMED_COPY,
-        /** A copy of some rows, such as a new partition's. They are added to the others. */
+        /** The pieces hold a part of the table, such as a new partition. They are added to the table's other rows. */
         PART_COPY,
-        /** Rows of a table's history. */
+        /** The rows belong in the table's history table. */
         HISTORY,
-        /** The named column is new, whatever had its name before. */
+        /** The named column is new, even if an earlier column had the same name. */
         ADD_COLUMN,
-        /** From the first name to the second. */
+        /** A column has been renamed from the first name to the second. */
         RENAME_COLUMN,
         DROP_COLUMN,
         DROP_TABLE,
-        /** The table has another name. The names are a token for this one rename, and the new schema and name. */
+        /**
+         * The table has been renamed. The names are a token that identifies this rename, the new schema and the new
+         * name.
+         */
         RENAME_TABLE,
-        /** The same under the new name, with the same token and the old schema and name. Neither lands before the other is due. */
+        /**
+         * The other half of a {@link #RENAME_TABLE}, which is sent under the new name. The names are the same token,
+         * the old schema and the old name. Neither half is applied until the other can be.
+         */
         TAKE_NAME,
-        /** The table is no longer captured, and its unfinished copy is called off. If it was renamed, the name is its new one. */
+        /**
+         * The table is no longer captured, and any unfinished copy of it is dropped. If a rename is the cause, the name
+         * is the new one.
+         */
         LEAVE_OUT,
         /** The source cannot capture the table, for the reason given. */
         HOLD

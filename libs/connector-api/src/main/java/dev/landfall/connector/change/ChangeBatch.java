@@ -5,23 +5,30 @@ import dev.landfall.connector.row.RowBatchBuilder;
 import java.util.Set;
 
 /**
- * Some rows of one table, with the rows that their source rejected.
+ * Some rows of one table, together with the rows that their source has rejected.
  *
- * @param leftOut the columns that the rows are known to lack: a partial row's unchanged values, and messages' fields
- *     that have only been null. Only the process that read them has these
+ * @param leftOut the columns that the rows are known to lack: the unchanged values of a partial row, and those fields
+ *     of messages that have only ever been null. This set is not sent through a broker
  */
 public record ChangeBatch(BatchHeader header, Piece piece, RowBatch rows, Set<String> leftOut) {
     public ChangeBatch(BatchHeader header, Piece piece, RowBatch rows) {
         this(header, piece, rows, Set.of());
     }
 
-    /** A window or a snapshot lands whole, however many messages it takes. One that starts anew voids an unfinished one. */
+    /**
+     * The place of a batch in a sequence. A window or a snapshot may take many batches, from {@link #FIRST} to {@link
+     * #LAST}, and is written only when it is complete. A new {@code FIRST} discards a sequence that is unfinished.
+     */
     public enum Piece {
+        /** The batch stands by itself. */
         WHOLE,
         FIRST,
         MIDDLE,
         LAST,
-        /** No rows, but a {@link CaptureEvent} step that changes the table itself. It voids an unfinished snapshot. */
+        /**
+         * The batch has no rows, and its {@link CaptureEvent} changes the table itself. It discards an unfinished
+         * snapshot.
+         */
         EDIT
     }
 

@@ -6,20 +6,21 @@ import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A source without end. */
+/** A source whose rows keep coming. Only {@link #run} is required. */
 public interface ChangeSource {
-    /** Hears how a change source is doing. */
+    /** Receives a change source's state, for the log, the metrics and {@code landfall status}. */
     interface Listener {
-        /** Something that an operator should know. */
+        /** Tells the operator something that is not a failure. */
         void notice(String text);
 
-        /** Everything that the source had at that time has been sent. */
+        /** Reports that everything which the source had at the given time has been sent. */
         void caughtUp(Instant asOf);
 
         /**
-         * In place of {@link #caughtUp}, for a change source that reads its tables one by one.
+         * Takes the place of {@link #caughtUp} for a change source that reads its tables one by one.
          *
-         * @param all whether none has failed
+         * @param tables the tables that have been read
+         * @param all whether no table has failed
          */
         default void polled(Set<SourceName> tables, Instant asOf, boolean all) {
             if (all) {
@@ -27,47 +28,53 @@ public interface ChangeSource {
             }
         }
 
-        /** Why nothing can be read for now; null once it can again. */
+        /** Reports why nothing can be read for now, or null when reading works again. */
         void trouble(@Nullable String why);
 
-        /** A trouble that only the user can end. It may come back each time that the change source gets as far again. */
+        /** Reports a trouble that only the user can end. It may recur whenever the source reaches the same point. */
         default void refused(LandfallException why) {
             trouble(why.getMessage());
         }
 
-        /** How many messages wait at the source, if it tells. */
+        /** Reports how many messages are waiting at the source. */
         default void backlog(long messages) {}
 
-        /** How many bytes of its log the source keeps for this job alone, if it does. */
+        /** Reports how many bytes of its log the source is keeping only for this job. */
         default void retained(long bytes) {}
     }
 
     /**
-     * Sends until the thread is interrupted or the collector is lost, and outlasts the source's outages.
+     * Sends rows and commits them until the thread is interrupted, {@link #finish} is called, or the collector throws
+     * {@link Collector.Lost}. In the last case the engine calls this method again with a new collector. An outage of
+     * the source must not end it: it reports the outage to the listener, and keeps trying.
      *
      * @throws LandfallException if the options are wrong
      */
     void run(Collector collector, Listener listener) throws InterruptedException;
 
     /**
-     * Asks {@link #run} to commit what it has taken in and then return, now or when it is next called; it is interrupted
-     * if ten seconds pass without a commit. Any thread may call this, and it does not wait.
+     * Asks {@link #run} to commit what it has received and then return. If it is not running, this applies to its next
+     * call. The engine interrupts it if ten seconds pass without a commit. Any thread may call this method, and it must
+     * not wait.
      *
-     * @return false if there is never anything to finish, and the thread may be interrupted at once
+     * @return false if this source never has anything to finish, so that its thread may be interrupted at once
      */
     default boolean finish() {
         return false;
     }
 
-    /** How many messages it holds that their source would not send again. Any thread may ask. */
+    /** How many uncommitted messages this source holds that their sender would not send again. Any thread may ask. */
     default long perishable() {
         return 0;
     }
 
-    /** Lets go of whatever it has kept from one {@link #run} to the next. It is called after the last, on the same thread. */
+    /**
+     * Frees whatever the source keeps from one {@link #run} to the next. It is called after the last run, on the same
+     * thread.
+     */
     default void close() {}
 
-    /** Whether it applies the job's transforms itself. Otherwise its collector does. */
+    /** Whether the source applies the job's transforms itself. Otherwise the engine applies them to what it sends. */
     default boolean transformsAsItReads() {
         return false;
     }

@@ -16,7 +16,7 @@ import java.util.StringJoiner;
 /** Opens sources that have no end, such as brokers and change logs. */
 public interface ChangeSourceConnector extends Connector {
 
-    /** Checks the options. Connecting is left to {@link ChangeSource#run}. */
+    /** Checks the options and creates the source. Connecting is left to {@link ChangeSource#run}. */
     ChangeSource open(Endpoint endpoint, Options options);
 
     /** What these sources can do. A source of messages needs to declare nothing. */
@@ -24,14 +24,15 @@ public interface ChangeSourceConnector extends Connector {
         return SourceCapabilities.of();
     }
 
-    /** The stream app that reads such sources under Data Flow. */
+    /** The name of the stream app that reads these sources under Data Flow. */
     default String streamApp() {
         return schemes().get(0).replaceFirst("\\W.*", "") + "-source";
     }
 
     /**
-     * Tells a job from the others that land in the same target, in words. Its checkpoints and its lock go by this, so
-     * it holds no host, login or secret. Topics count only while they name the tables, so that they can be changed.
+     * A readable name that tells a job from the others which write to the same target. The job's checkpoints and its
+     * lock are stored under this name, so it must hold no host, login or secret. The topics are a part of it only if
+     * they name the tables, so that the user can otherwise change them.
      */
     default String job(Endpoint endpoint, Options options) {
         boolean named = options.has(SyncOptions.NAME) || options.has(SyncOptions.TARGET_TABLE);

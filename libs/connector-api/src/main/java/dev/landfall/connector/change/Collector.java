@@ -12,11 +12,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Where a change source's rows and checkpoints go, in transactions. If a method throws {@link Lost}, whether the last commit took
- * is unknown: the change source lets it pass, and is run again on a new collector.
+ * Receives a change source's rows and checkpoints, and commits them together in transactions.
+ *
+ * <p>If a method throws {@link Lost}, it is not known whether the last commit succeeded. The change source must let
+ * that exception pass. It is then run again with a new collector, whose checkpoint tells where to go on.
  */
 public interface Collector {
-    /** The collector is of no further use. */
+    /** Thrown when a collector has failed and cannot be used any further. */
     final class Lost extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -30,41 +32,45 @@ public interface Collector {
         }
     }
 
-    /** The checkpoint last committed under a name. */
+    /** Returns the checkpoint that was last committed under a name. */
     Optional<String> checkpoint(String name);
 
     /**
-     * Sends rows, from any thread. They stay unseen until the next commit, unless that is minutes in coming: the collector
-     * then commits by itself, with no checkpoint, where that shows readers no part of a whole table.
+     * Sends rows, from any thread. Readers do not see them until the next commit. If no commit comes for minutes, the
+     * collector may commit by itself without a checkpoint, but only rows that can safely be sent again, and never so
+     * that readers see a part of a snapshot.
      */
     void send(ChangeBatch changeBatch);
 
-    /** Hears of rows that were read only to see whether they are new. It may wait, as for rows that are sent. */
+    /**
+     * Reports rows that were read only to find out whether they are new. They count towards the rate limit, so this may
+     * wait.
+     */
     default void passOver(RowBatch rows) {}
 
-    /** Commits a checkpoint together with what has been sent. */
+    /** Commits a checkpoint atomically with the rows that have been sent since the last commit. */
     void commit(String name, String checkpoint);
 
-    /** Takes back what has been sent since the last commit. */
+    /** Discards the rows that have been sent since the last commit. */
     void abort();
 
-    /** Whether a checkpoint may hold values of this table's key. It may not if they are hashed on their way out. */
+    /** Tells whether a checkpoint may hold values of this table's key. It may not if a transform conceals the key. */
     default boolean mayStoreKeys(TableSchema table) {
         return true;
     }
 
     /**
-     * Whether it is known that every row which has been committed for a table since it was last sent whole is in the
-     * target. It is not if one was rejected or still waits, or if they land in another process.
+     * Tells whether every row that has been committed for a table, since it was last sent whole, is known to be in the
+     * target. The answer is no if a row was rejected or is still waiting, or if another process writes the rows.
      */
     default boolean hasLandedAll(SourceName table) {
         return false;
     }
 
     /**
-     * Looks at some of these captured tables in the target, and returns those that someone has emptied or dropped a column
-     * of, and that have no copy on its way. Each gets its turn over several calls. It finds none if they land in another
-     * process.
+     * Checks some of these captured tables in the target. It returns those that someone has emptied or dropped a column
+     * from, unless a new copy is already on its way. Every table is checked in the course of several calls. It finds
+     * none if another process writes the rows.
      */
     default List<SourceName> findIncomplete(Set<SourceName> tables) {
         return List.of();

@@ -4,13 +4,14 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an incremental read starts.
+ * Tells {@link Scan#since} which column shows that a row is new or changed, and where to start reading.
  *
- * @param column as the table's model names it
- * @param position what an earlier read gave as its {@link Scan#position}; null to read from the start
- * @param startFrom a value as the user typed it, at which to start when there is no position
- * @param lookBack how late a row may become visible in ways that the source cannot show; null for its default
- * @param ordered whether the rows must come in one split, in the order of the cursor and then of the table's own key
+ * @param column the cursor column, spelt as in the scan's schema
+ * @param position the {@link Scan#position} of an earlier scan, or null to read from the start
+ * @param startFrom the value at which to start when there is no position, as the user typed it
+ * @param lookBack how long after its cursor value a row may still become visible, where the source cannot tell that by
+ *     itself; null for the source's default
+ * @param ordered whether the rows must come in one split, ordered by the cursor and then by the table's own key
  */
 public record Cursor(
         String column,

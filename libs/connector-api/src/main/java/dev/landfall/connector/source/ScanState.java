@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a read knows that the same table's read in another process does not: its moment, and how a cursor has narrowed it.
- * It may hold SQL and the values of masked columns, so it is never stored or shown as it is.
+ * What a worker in another process needs to read the same rows as a scan does, such as the snapshot and the cursor's
+ * range. It may hold SQL and the values of masked columns, so it is never stored or shown in clear.
  *
- * @param facts in the source's own format
- * @param parts those of the reads that it is made of
+ * @param facts named values, in a format that the source chooses
+ * @param parts the states of the scans that this scan wraps or combines
  */
 public record ScanState(Map<String, List<String>> facts, List<ScanState> parts) {
     public List<String> fact(String name) {

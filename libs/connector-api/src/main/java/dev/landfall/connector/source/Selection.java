@@ -8,14 +8,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which rows of a table to read, and what identifies them.
+ * Tells a source which rows and columns of a table to read, and which columns identify a row. A source that cannot
+ * filter rows passes its schema through {@link #whole}.
  *
- * @param where a condition in the source's own language
- * @param key columns, as the user typed them, that stand in for the table's own key; or empty
- * @param columns names, in any letter case, outside which no column is needed; empty for all. A source may give more
- * @param expressions further columns after the table's own, each as {@code expression as name} in that language
- * @param allowRowSecurity whether to read the rows that the source's policies show, instead of failing if they hide any
- * @param targetTable the table that the rows will be written to, if it exists. A source that infers types may go by it
+ * @param where a condition in the source's own language, or null for all rows
+ * @param key the columns that take the place of the table's own key, as the user typed them; empty to keep its own
+ * @param columns the columns that are needed, in any letter case; empty for all. A source may return more columns
+ * @param expressions further columns to add after the table's own, each as {@code expression as name} in the source's
+ *     language
+ * @param allowRowSecurity whether to read the rows that the source's security policies show, rather than fail if they
+ *     hide any
+ * @param targetTable the table that the rows will be written to, if it exists. A source that infers types may follow
+ *     its types
  */
 public record Selection(
         @Nullable String where,
@@ -30,7 +34,7 @@ public record Selection(
         this(where, key, List.of(), List.of(), false, null);
     }
 
-    /** This selection, of only some columns and with further expressions. */
+    /** Returns this selection with other columns and expressions. */
     public Selection of(List<String> someColumns, List<String> further) {
         return new Selection(where, key, someColumns, further, allowRowSecurity, targetTable);
     }
@@ -47,7 +51,10 @@ public record Selection(
         return new Selection(where, key, columns, expressions, allowRowSecurity, table);
     }
 
-    /** Whether a column has to be read. With expressions the condition is put to their query, which must have its columns. */
+    /**
+     * Tells whether a column has to be read. If there are expressions, the condition is applied to the result of their
+     * query, so that query must also have the columns which the condition names.
+     */
     public boolean needs(String column) {
         return columns.isEmpty()
                 || columns.stream().anyMatch(column::equalsIgnoreCase)
@@ -58,7 +65,10 @@ public record Selection(
                                 .find());
     }
 
-    /** A table with only its key and the columns that are needed; or its first, since a row must have one. */
+    /**
+     * Returns a schema with only the key and the needed columns. If that leaves none, the first column stays, since a
+     * row must have one.
+     */
     public TableSchema narrow(TableSchema table) {
         List<Column> kept = table.columns().stream()
                 .filter(column -> needs(column.name()) || table.key().contains(column.name()))
@@ -67,7 +77,7 @@ public record Selection(
                 kept.isEmpty() ? table.columns().stream().limit(1).toList() : kept);
     }
 
-    /** A table under the key that was named, for a source that can only read all of its rows. */
+    /** Does as {@link #keyed}, for a source that can only read all of its rows. It fails if there is a condition. */
     public TableSchema whole(TableSchema table) {
         if (where != null) {
             throw LandfallException.usage(
@@ -76,7 +86,7 @@ public record Selection(
         return keyed(table);
     }
 
-    /** A table under the key that was named, or under its own. */
+    /** Returns a schema with the key that the user has named, or unchanged if the user has named none. */
     public TableSchema keyed(TableSchema table) {
         return key.isEmpty()
                 ? table
@@ -86,7 +96,7 @@ public record Selection(
                         .toList());
     }
 
-    /** The query that gives these columns of a table and then the expressions. */
+    /** Builds the query that selects the given columns of a table, followed by the expressions. */
     public String query(String own, String from) {
         return "select " + own + ", " + String.join(", ", expressions) + " from " + from;
     }

@@ -6,13 +6,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What tells one server from another where the server has no lasting id. Its identity then only says where it runs, which
- * changes when its data is moved and stays the same when another server takes its place.
+ * Evidence of which server a source is, for servers that have no lasting id. The identity of such a source only says
+ * where the server runs. It changes when the data is moved, and stays the same when another server takes that place.
  *
- * @param identity as the source gives it now
- * @param product the kind of server and the database's name, which a move does not change
- * @param process differs for each start of a server, in words that can be shown to the user
- * @param tables marks of when a few of its tables were created, which outlast a restart
+ * @param identity the source's {@link Source#identity} at this time
+ * @param product the kind of server and the database's name, which do not change when the data is moved
+ * @param process a text that differs for each start of a server, and that can be shown to the user
+ * @param tables values that record when a few of the tables were created, which survive a restart
  */
 public record ServerStamp(String identity, String product, String process, List<String> tables) {
     public static Optional<ServerStamp> of(List<String> stored) {
@@ -27,7 +27,7 @@ public record ServerStamp(String identity, String product, String process, List<
                 .toList();
     }
 
-    /** Whether a later stamp from the same place is certainly of the same data. */
+    /** Tells whether a later stamp from the same place certainly belongs to the same data. */
     public boolean isContinuedBy(ServerStamp later) {
         return process.equals(later.process) || sharesTablesWith(later);
     }

@@ -8,8 +8,8 @@ import java.util.function.Predicate;
 /**
  * A table as its source lists it.
  *
- * @param descendants the tables that inherit from it, at any depth; their rows are read as its own
- * @param apart those among them whose rows, and whose own descendants' rows, are left out
+ * @param descendants the tables that inherit from this table, at any depth. Their rows are read as if they were its own
+ * @param apart the descendants whose rows are left out, together with the rows of their own descendants
  */
 public record SourceTable(TablePath path, Kind kind, List<TablePath> descendants, List<TablePath> apart) {
     /** A table that is read with no rows but its own. */
@@ -17,7 +17,7 @@ public record SourceTable(TablePath path, Kind kind, List<TablePath> descendants
         this(path, kind, List.of(), List.of());
     }
 
-    /** This table with the rows of further descendants left out. */
+    /** Returns this table with the rows of further descendants left out. */
     public SourceTable without(Predicate<TablePath> leftOut) {
         return new SourceTable(
                 path,
@@ -32,7 +32,7 @@ public record SourceTable(TablePath path, Kind kind, List<TablePath> descendants
         return apart.size() < descendants.size();
     }
 
-    /** Only a {@link #TABLE} is read without being named. */
+    /** What a listed table is. Only a {@link #TABLE} is synced when the user has not named it. */
     public enum Kind {
         TABLE,
         /** A view, or a table whose rows live elsewhere. */

@@ -5,11 +5,13 @@ import java.util.List;
 /**
  * The splits of one table.
  *
- * @param resumable whether splits read at different times still hold each row once, as ranges of a primary key do
- * @param estimatedRows for progress, ordering and telling small tables
+ * @param resumable whether the splits still hold each row exactly once if they are read at different times, as ranges
+ *     of a primary key do
+ * @param estimatedRows roughly how many rows there are. The engine uses it to show progress, to order the tables, and
+ *     to recognise small ones
  */
 public record SplitPlan(List<Split> splits, boolean resumable, long estimatedRows) {
-    /** Below this, readers count a table's rows rather than estimate them, and a run takes the table for a small one. */
+    /** A table with fewer rows than this counts as small. Sources count such rows rather than estimate them. */
     public static final int SMALL_ROWS = 20_000;
 
     public boolean isSmall() {

@@ -4,9 +4,9 @@ import dev.landfall.connector.row.RowBatch;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Streams one split, for one thread. Closing it early is quick, and reads no further. */
+/** Reads the rows of one split, on one thread. Closing it early must be quick, and must not read the remaining rows. */
 public interface SplitReader extends AutoCloseable {
-    /** The next rows, or null after the last. */
+    /** Returns the next batch of rows, or null after the last. */
     @Nullable
     RowBatch next();
 

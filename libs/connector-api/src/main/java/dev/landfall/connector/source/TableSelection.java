@@ -20,19 +20,19 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Picks the tables that {@code --table} and {@code --exclude-table} mean. */
+/** Picks the tables that {@code --table} and {@code --exclude-table} name, from those that a source lists. */
 public final class TableSelection {
     private final String database;
     private final List<SourceTable> listed;
 
-    /** The tables of a source that the options select. Fails for a name that matches none. */
+    /** Returns the tables of a source that the options select. Fails if a name matches no table. */
     public static List<SourceTable> of(Options options, Source source) {
         return of(options, source, missing -> {
             throw missing;
         });
     }
 
-    /** Likewise, but such a name is put to the handler. */
+    /** Returns the selected tables, and passes the error for each {@code --table} that matches none to a handler. */
     public static List<SourceTable> of(Options options, Source source, Consumer<LandfallException> missing) {
         List<SourceTable> listed = source.tables();
         if (listed.isEmpty() && SourceConnector.of(options).capabilities().has(Feature.OWN_POSITION)) {
@@ -64,7 +64,7 @@ public final class TableSelection {
         });
     }
 
-    /** A name that cannot be included is put to the handler, which may throw it. */
+    /** The error for a name that cannot be included is passed to the handler, which may throw it. */
     List<SourceTable> select(List<String> included, List<String> excluded, Consumer<LandfallException> missing) {
         Set<SourceTable> chosen = new TreeSet<>(Comparator.comparing(SourceTable::path));
         if (included.isEmpty()) {

@@ -1,7 +1,13 @@
 /**
- * What a source implements. Every method may throw {@code LandfallException}; one of the kind {@code TRANSIENT} makes
- * the engine close the source, open it again and plan anew from the ledger. A row's own values never cause an exception:
- * they make a reject in its batch.
+ * The interfaces of a source whose reads end.
+ *
+ * <p>A {@link dev.landfall.connector.source.SourceConnector} opens a {@link dev.landfall.connector.source.Source},
+ * which lists its tables. For each table the engine asks for a {@link dev.landfall.connector.source.Scan}, divides it
+ * into splits, and reads each split on one thread with a {@link dev.landfall.connector.source.SplitReader}.
+ *
+ * <p>Every method may throw {@code LandfallException}. If its kind is {@code TRANSIENT}, the engine closes the source,
+ * opens it again, and plans the remaining work from the ledger. A bad value in a row must never cause an exception. It
+ * makes a reject in the row's batch instead.
  */
 @NullMarked
 package dev.landfall.connector.source;

@@ -8,11 +8,13 @@ import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The thread on which a runner keeps a change source going, and the way to end it. */
+/**
+ * The thread that runs a change source. It can be stopped gracefully, and it keeps any failure for its owner to read.
+ */
 public final class ChangeSourceThread {
     private static final Duration GRACE = Duration.ofSeconds(10);
 
-    /** Runs the change source, on one collector after another. */
+    /** Runs the change source, with a new collector each time that one is lost. */
     public interface Work {
         void run() throws InterruptedException;
     }
@@ -20,7 +22,7 @@ public final class ChangeSourceThread {
     private final ChangeSource changeSource;
     private final Duration grace;
     private final Thread thread;
-    private volatile boolean brokenOff;
+    private volatile boolean interrupted;
     private volatile @Nullable LandfallException failure;
 
     public ChangeSourceThread(ChangeSource changeSource, Work work) {
@@ -30,7 +32,7 @@ public final class ChangeSourceThread {
     ChangeSourceThread(ChangeSource changeSource, Work work, Duration grace) {
         this.changeSource = changeSource;
         this.grace = grace;
-        this.thread = new Thread(() -> run(work), "feed");
+        this.thread = new Thread(() -> run(work), "change-source");
     }
 
     private void run(Work work) {
@@ -40,7 +42,7 @@ public final class ChangeSourceThread {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException | Error e) {
-            failure = brokenOff ? null : LandfallException.from(e);
+            failure = interrupted ? null : LandfallException.from(e);
         } finally {
             changeSource.close();
         }
@@ -54,12 +56,12 @@ public final class ChangeSourceThread {
         return !thread.isAlive();
     }
 
-    /** What the work threw, unless it was being broken off. */
+    /** The failure that ended the work, if any. An error that an interrupt has caused does not count. */
     public @Nullable LandfallException failure() {
         return failure;
     }
 
-    /** What the end of the work has cost, if the change source held messages that nobody sends again. */
+    /** An error that says how many messages were lost, if the source ended with some that will not be sent again. */
     public @Nullable LandfallException loss() {
         long count = changeSource.perishable();
         return count == 0
@@ -70,20 +72,20 @@ public final class ChangeSourceThread {
     }
 
     /**
-     * Ends the work.
+     * Ends the work, by an interrupt if need be.
      *
-     * @param gently whether the change source may first commit what it has
-     * @param commits counts them. A change source that goes on committing is waited for
+     * @param gracefully whether the change source may first commit what it has
+     * @param commits counts the commits so far. The source is not interrupted while that number keeps growing
      */
-    public void stop(boolean gently, LongSupplier commits) throws InterruptedException {
-        if (gently && changeSource.finish()) {
+    public void stop(boolean gracefully, LongSupplier commits) throws InterruptedException {
+        if (gracefully && changeSource.finish()) {
             long before;
             do {
                 before = commits.getAsLong();
                 thread.join(grace.toMillis());
             } while (thread.isAlive() && commits.getAsLong() != before);
         }
-        brokenOff = true;
+        interrupted = true;
         thread.interrupt();
         thread.join(grace.toMillis());
     }

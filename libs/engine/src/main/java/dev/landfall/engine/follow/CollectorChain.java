@@ -13,9 +13,12 @@ import dev.landfall.transform.Transforms;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What happens to a change source's rows before they leave its process: throttling, transforms, and the leaving out of columns. */
+/**
+ * Builds the collectors that a change source's rows pass through before they leave its process. In order, they throttle
+ * the rows, transform them, and drop the excluded columns.
+ */
 public final class CollectorChain {
-    /** The options that every source has for it. */
+    /** The options of this chain, which every source app takes. */
     public static final List<Option<?>> OPTIONS = List.of(
             TransformOptions.SELECT, TransformOptions.TRANSFORM, RateOptions.MAX_RATE, RateOptions.MAX_ROWS_PER_SECOND);
 
@@ -25,7 +28,11 @@ public final class CollectorChain {
     private final boolean throughBroker;
     private final boolean hasCatalog;
 
-    /** Checks the options. */
+    /**
+     * Checks the options.
+     *
+     * @param throughBroker whether another process will write the rows
+     */
     public CollectorChain(ChangeSource changeSource, Options options, boolean throughBroker) {
         Transforms given = new Transforms(options);
         RateLimit rateLimit = RateLimit.of(options);
@@ -36,7 +43,7 @@ public final class CollectorChain {
         this.hasCatalog = changeSource.transformsAsItReads();
     }
 
-    /** The collector itself, if there is nothing to do. */
+    /** Puts the chain in front of a collector. If the chain has nothing to do, this returns the collector itself. */
     public Collector before(Collector collector) {
         Collector shaped =
                 excluded.patterns().isEmpty() ? collector : new ExcludingCollector(collector, excluded, hasCatalog);

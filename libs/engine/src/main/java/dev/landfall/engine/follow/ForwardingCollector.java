@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** A collector that does something to the rows on their way, and leaves all else to the next. */
+/** A collector that acts on the rows which are sent to it, and forwards every other call to the next collector. */
 interface ForwardingCollector extends Collector {
 
     Collector next();

@@ -9,8 +9,9 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a collector has been sent since its last commit. A long read commits along the way, with no checkpoint, so after a
- * crash its rows come again. That is allowed only for rows that do no harm the second time. Not thread-safe.
+ * Tracks what a collector has been sent since its last commit, and tells when that transaction has been open too long.
+ * The collector then commits without a checkpoint, so after a crash the same rows are sent again. That is allowed only
+ * for rows which do no harm the second time. Not thread-safe.
  */
 public final class OpenTransaction {
     static final Duration LONGEST = Duration.ofMinutes(5);
@@ -38,7 +39,10 @@ public final class OpenTransaction {
         repeatable = true;
     }
 
-    /** Pieces that lack their last are voided by the next start, and a poll's rows replace those of their keys. */
+    /**
+     * An unfinished sequence of pieces is discarded when the next one starts, and a poll's rows replace those with the
+     * same keys.
+     */
     private static boolean isRepeatable(ChangeBatch changeBatch) {
         BatchHeader header = changeBatch.header();
         return header.captured() == null

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Keeps a stream's cursors from another server that has taken the place of one with no lasting id. A stream's source
- * cannot compare rows with the target, as a sync does, so it stops wherever the stamp leaves a doubt.
+ * Stops a stream if its source may have been replaced by another server at the same address, where the stored cursors
+ * would skip rows. This concerns only servers that have no lasting id. A sync can settle the question by comparing rows
+ * with its target. A stream's source cannot, so it stops whenever the {@link ServerStamp} leaves a doubt.
  */
 final class ServerCheck {
     private static final String CHECKPOINT = "server";
@@ -37,7 +38,7 @@ final class ServerCheck {
         }
     }
 
-    /** A server in another place has another identity, and inherits nothing anyway. */
+    /** A server at another address has another identity, so it inherits no cursors in any case. */
     private static boolean isAnother(ServerStamp before, ServerStamp now) {
         return before.identity().equals(now.identity()) && !before.isContinuedBy(now);
     }

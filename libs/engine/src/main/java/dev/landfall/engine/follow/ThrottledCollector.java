@@ -7,7 +7,7 @@ import dev.landfall.connector.row.RowBatch;
 import dev.landfall.engine.throttle.Throttle;
 import java.util.List;
 
-/** Holds a change source back to its job's ceiling. */
+/** Makes a change source wait, so that it stays within the job's rate limit. */
 record ThrottledCollector(Collector next, Throttle throttle) implements ForwardingCollector {
     @Override
     public void send(ChangeBatch changeBatch) {

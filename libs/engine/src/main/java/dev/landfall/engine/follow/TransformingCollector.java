@@ -30,23 +30,25 @@ import java.util.stream.Stream;
 /** Transforms rows and rejects, before they reach a broker or a ledger. */
 final class TransformingCollector implements ForwardingCollector {
     /**
-     * @param ofValues why no value of these rows may leave, if none may
-     * @param ofRows why none of those so far may even be filtered
+     * How the batches of one table are transformed for as long as their header stays the same.
+     *
+     * @param valueError the error to throw before any value is sent, if a mask seems to be misspelt
+     * @param rowError the error to throw before any row is sent or filtered, if another step seems to be misspelt
      */
     private record Shape(
             BatchHeader given,
             Set<String> leftOut,
             BatchHeader sent,
             Transformer transformer,
-            Optional<LandfallException> ofValues,
-            Supplier<Optional<LandfallException>> ofRows) {}
+            Optional<LandfallException> valueError,
+            Supplier<Optional<LandfallException>> rowError) {}
 
     private final Collector next;
     private final Transforms transforms;
     private final boolean marksOrigin;
     private final Map<SourceName, Shape> latest = new ConcurrentHashMap<>();
 
-    /** @param marksOrigin whether the rows land in another process, which knows the transforms only by their origin */
+    /** @param marksOrigin whether to add the transforms to the origin, which is how another process learns of them */
     TransformingCollector(Collector next, Transforms transforms, boolean marksOrigin) {
         this.next = next;
         this.transforms = transforms;
@@ -68,17 +70,17 @@ final class TransformingCollector implements ForwardingCollector {
                                 && known.leftOut().equals(changeBatch.leftOut())
                         ? known
                         : shape(header, changeBatch.leftOut()));
-        Optional<LandfallException> doubtOfRows;
+        Optional<LandfallException> rowError;
         synchronized (shape.transformer()) {
             rows = shape.transformer().apply(rows);
-            doubtOfRows = shape.ofRows().get();
+            rowError = shape.rowError().get();
         }
-        if (shape.ofValues().isPresent()
+        if (shape.valueError().isPresent()
                 && (rows.size() > 0 || !rows.rejects().stream().allMatch(RejectRows::isWithheld))) {
-            throw shape.ofValues().get();
+            throw shape.valueError().get();
         } else if (rows.size() > 0 || !rows.filtered().equals(changeBatch.rows().filtered())) {
-            doubtOfRows.ifPresent(doubt -> {
-                throw doubt;
+            rowError.ifPresent(error -> {
+                throw error;
             });
         }
         next.send(new ChangeBatch(shape.sent(), changeBatch.piece(), rows, changeBatch.leftOut()));
@@ -131,17 +133,17 @@ final class TransformingCollector implements ForwardingCollector {
             return new Shape(
                     given, leftOut, sent, transformer, transformer.doubts().ofMaskedKey(), Optional::empty);
         }
-        MisspeltSteps doubts = (leftOut.isEmpty() ? transformer : bindWhole(given, leftOut)).doubts();
+        MisspeltSteps misspelt = (leftOut.isEmpty() ? transformer : bindWhole(given, leftOut)).doubts();
         return new Shape(
                 given,
                 leftOut,
                 sent,
                 transformer,
-                doubts.ofMasks(),
-                () -> doubts.ofRows(column -> partial || transformer.hasNeeded(column)));
+                misspelt.ofMasks(),
+                () -> misspelt.ofRows(column -> partial || transformer.hasNeeded(column)));
     }
 
-    /** The steps as they would be on a row that left nothing out. */
+    /** Binds the steps to the columns that a row would have if it left nothing out. */
     private Transformer bindWhole(BatchHeader given, Set<String> leftOut) {
         List<Column> columns = Stream.concat(
                         given.schema().columns().stream(),

@@ -19,9 +19,9 @@ import dev.landfall.transform.Transforms;
 import java.util.Optional;
 
 /**
- * A source without end, as a command names it.
+ * The change source that a command names, ready to be run by a {@link Relay}.
  *
- * @param name that under which the ledger keeps its checkpoints
+ * @param name the name under which the ledger keeps the job's checkpoints
  */
 public record ChangeSourceJob(String name, ChangeSource changeSource) {
     private static final int LONGEST_NAME = 180;

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Commits rows and checkpoints to the target itself. Rows can be sent while the commit before them is under way. */
+/** Commits rows to the target and checkpoints to its ledger. More rows can be sent while a commit is under way. */
 final class LedgerCollector implements Collector, AutoCloseable {
 
     private final Options options;
@@ -61,7 +61,7 @@ final class LedgerCollector implements Collector, AutoCloseable {
         }
     }
 
-    /** Tells whether the commit is overdue. */
+    /** Buffers a batch, and tells whether the transaction has been open too long. */
     private synchronized boolean add(ChangeBatch changeBatch) {
         sent.add(changeBatch);
         open.add(changeBatch);
@@ -109,7 +109,7 @@ final class LedgerCollector implements Collector, AutoCloseable {
         throw new Lost(failure);
     }
 
-    /** A thread that the change source has left behind writes nothing more. */
+    /** After this every call fails, so a thread that the change source has left running can write nothing more. */
     @Override
     public void close() {
         synchronized (committing) {

@@ -23,7 +23,14 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Joins a change source to its target in one process, until it is stopped. Once the target has been reached, its outages are outlasted. */
+/**
+ * Runs a change source into its target until it is stopped. Once the target has been reached, an outage of the target
+ * is waited out.
+ *
+ * <p>Three threads take part. The source's thread runs the change source, whose commits write to the target. A
+ * supervising thread retries rows that could not be written yet, and reports the job's state. The caller of {@link
+ * #run} only waits, so that it can give up on a target that hangs during a stop.
+ */
 public final class Relay {
     private static final Duration TICK = Duration.ofSeconds(1);
     private static final Duration LAST_DRAIN = Duration.ofSeconds(5);
@@ -39,7 +46,12 @@ public final class Relay {
     private final ChangeSourceThread thread;
     private final CountDownLatch stopping = new CountDownLatch(1);
 
-    /** The alarm is given each trouble when it begins. */
+    /**
+     * Connects to nothing yet.
+     *
+     * @param notices takes messages for the user
+     * @param alarm is given a report whenever a new trouble begins
+     */
     public Relay(
             Options options,
             ChangeSourceJob job,
@@ -51,7 +63,7 @@ public final class Relay {
         this.processing = new CollectorChain(changeSource, options, false);
         this.relayMonitor = new RelayMonitor(notices, alarm, metrics);
         this.sink = new CheckpointedSink(FormatOptions.withModelsTable(options), job.name(), relayMonitor);
-        this.thread = new ChangeSourceThread(changeSource, this::pump);
+        this.thread = new ChangeSourceThread(changeSource, this::runSource);
     }
 
     /** Asks the change source to commit what it has, and returns at once. Any thread may call this. */
@@ -59,23 +71,23 @@ public final class Relay {
         stopping.countDown();
     }
 
-    /** Returns the sum of all that has landed. */
+    /** Runs until the relay is stopped or fails, and returns the totals of all that was written. */
     public SyncReport run() {
-        FutureTask<Void> keeping = new FutureTask<>(() -> {
+        FutureTask<Void> supervision = new FutureTask<>(() -> {
             try (sink) {
-                keep();
+                supervise();
                 return null;
             } finally {
                 stop();
             }
         });
-        Thread keeper = new Thread(keeping, "relay");
-        keeper.setDaemon(true);
-        keeper.start();
+        Thread supervisor = new Thread(supervision, "relay");
+        supervisor.setDaemon(true);
+        supervisor.start();
         LandfallException failure = null;
         try {
             stopping.await();
-            awaitEnd(keeping);
+            awaitEnd(supervision);
         } catch (ExecutionException e) {
             failure = LandfallException.from(e);
         } catch (TimeoutException e) {
@@ -94,12 +106,12 @@ public final class Relay {
         return relayMonitor.report(sink.runId(), failures.isEmpty() ? loss : failures.get(0));
     }
 
-    /** A target that is slow, but does commit, is given the time. */
-    private void awaitEnd(Future<Void> keeping) throws InterruptedException, ExecutionException, TimeoutException {
+    /** Waits for the supervising thread. A target that is slow gets more time for as long as it keeps committing. */
+    private void awaitEnd(Future<Void> supervision) throws InterruptedException, ExecutionException, TimeoutException {
         while (true) {
             long before = sink.commits();
             try {
-                keeping.get(LONGEST_STOP.toMillis(), TimeUnit.MILLISECONDS);
+                supervision.get(LONGEST_STOP.toMillis(), TimeUnit.MILLISECONDS);
                 return;
             } catch (TimeoutException e) {
                 if (sink.commits() == before) {
@@ -109,19 +121,21 @@ public final class Relay {
         }
     }
 
-    /** Takes the job, starts the change source, and looks after the target while the change source has nothing to commit. */
-    private void keep() throws InterruptedException {
+    /**
+     * Locks the job and starts the change source. Then it looks after the target every second until the relay stops.
+     */
+    private void supervise() throws InterruptedException {
         sink.drain();
         thread.start();
         try {
-            long tendAt = System.nanoTime();
+            long maintainAt = System.nanoTime();
             Retry.Attempts outage = Retry.OUTAGE.start();
             while (sink.refusal() == null && !thread.hasEnded() && !awaitStop(TICK)) {
-                if (System.nanoTime() - tendAt >= 0) {
-                    if (tend()) {
+                if (System.nanoTime() - maintainAt >= 0) {
+                    if (maintainTarget()) {
                         outage.reset();
                     } else {
-                        tendAt = System.nanoTime() + outage.countFailure().toNanos();
+                        maintainAt = System.nanoTime() + outage.countFailure().toNanos();
                     }
                 }
                 if (sink.refusal() == null) {
@@ -142,12 +156,15 @@ public final class Relay {
         long end = System.nanoTime() + LAST_DRAIN.toNanos();
         boolean up = true;
         while (up && sink.awaitDue() && System.nanoTime() - end < 0) {
-            up = tend();
+            up = maintainTarget();
         }
     }
 
-    /** Lands what is parked, gives word to {@code status}, and tells whether the target could be reached. */
-    private boolean tend() {
+    /**
+     * Writes the rows that are parked in the ledger, records the job's state for {@code status}, and tells whether the
+     * target could be reached.
+     */
+    private boolean maintainTarget() {
         try {
             sink.drain();
             sink.pulse(relayMonitor.lag(), relayMonitor.caughtUp(), relayMonitor.backlog(), relayMonitor.retained());
@@ -159,10 +176,13 @@ public final class Relay {
         }
     }
 
-    /** A failure is left for the keeper to find. Were it to stop the relay, it could be taken for one that the stop caused. */
-    private void pump() throws InterruptedException {
+    /**
+     * Runs the change source again each time that its collector is lost. A failure is left for the supervising thread
+     * to find: if it stopped the relay from here, it could be mistaken for an error that the stop had caused.
+     */
+    private void runSource() throws InterruptedException {
         boolean lastTry = false;
-        for (int outages = 0; !runFeed() && !lastTry && sink.refusal() == null; ) {
+        for (int outages = 0; !runWithOneCollector() && !lastTry && sink.refusal() == null; ) {
             outages = relayMonitor.hasLoadedSinceRetry() ? 0 : outages + 1;
             // A change source may hold messages that nobody would send again, so it is run once more after a stop.
             lastTry = awaitStop(Retry.OUTAGE.pauseAfter(outages));
@@ -170,10 +190,10 @@ public final class Relay {
         stop();
     }
 
-    /** Tells whether the change source ended by itself, rather than for the loss of its collector. */
-    private boolean runFeed() throws InterruptedException {
+    /** Runs the change source with one collector. Returns false if the collector was lost or could not be opened. */
+    private boolean runWithOneCollector() throws InterruptedException {
         relayMonitor.retrying();
-        if (!tend()) {
+        if (!maintainTarget()) {
             return false;
         }
         try (LedgerCollector collector = new LedgerCollector(options, sink)) {

@@ -25,15 +25,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Hears how both ends of a relay are doing, and tells the user, the webhook and the metrics. */
+/** Receives the state of a relay's source and target, and passes it on to the user, the webhook and the metrics. */
 final class RelayMonitor implements ChangeSource.Listener, SinkListener {
     private static final Duration BETWEEN_COUNTS = Duration.ofSeconds(5);
 
-    /** A new collector that lasts this long with nothing to commit is taken to work. */
-    private static final Duration PROBATION = Duration.ofSeconds(10);
+    /** A new collector that has had nothing to commit for this long is assumed to work. */
+    private static final Duration COLLECTOR_RECOVERY = Duration.ofSeconds(10);
 
-    /** A change source that lands nothing, but goes on for this long after a refusal, is taken to be past it. */
-    private static final Duration RELAPSE = Duration.ofSeconds(3);
+    /** A source that was refused, and has since run this long without writing a row, is assumed to have recovered. */
+    private static final Duration SOURCE_RECOVERY = Duration.ofSeconds(3);
 
     private final Consumer<String> notices;
     private final Consumer<SyncReport> alarm;
@@ -74,7 +74,8 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
     @Override
     public synchronized void trouble(@Nullable String why) {
         if (why == null && isRefused()) {
-            refusalEndsAt = Math.min(refusalEndsAt, elapsed().plus(RELAPSE).toNanos());
+            refusalEndsAt =
+                    Math.min(refusalEndsAt, elapsed().plus(SOURCE_RECOVERY).toNanos());
         } else {
             sourceTrouble = why == null ? null : LandfallException.retryable(why);
             refusalEndsAt = Long.MAX_VALUE;
@@ -87,7 +88,7 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
         refusalEndsAt = Long.MAX_VALUE;
     }
 
-    /** Why the source gives nothing for now, if it does not. */
+    /** Why nothing can be read from the source for now, or null. */
     synchronized @Nullable String sourceTrouble() {
         forgetPastRefusal();
         return sourceTrouble == null ? null : sourceTrouble.getMessage();
@@ -186,7 +187,10 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
         return loadedSinceRetry;
     }
 
-    /** Tells what has landed lately, and each trouble once, when it begins. For one thread. */
+    /**
+     * Reports what has been written lately, and reports each trouble once, when it begins. Only one thread may call
+     * this.
+     */
     void tell(@Nullable Long runId) {
         LandfallException outage = outage();
         SyncReport lately = lately(runId, outage);
@@ -206,7 +210,7 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
     }
 
     private synchronized @Nullable LandfallException outage() {
-        if (elapsed().minus(PROBATION).toNanos() > retriedAt) {
+        if (elapsed().minus(COLLECTOR_RECOVERY).toNanos() > retriedAt) {
             collectorLoss = null;
         }
         forgetPastRefusal();
@@ -233,7 +237,7 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
         return new SyncReport(runId, tables, outage, elapsed());
     }
 
-    /** A table that waits out an outage is no failure of a run that was told to stop. */
+    /** The totals of the run. A table that was only waiting out an outage when the run was stopped has not failed. */
     synchronized SyncReport report(@Nullable Long runId, @Nullable LandfallException failure) {
         List<TableReport> tables = totals.values().stream()
                 .map(table -> table.failure() != null && table.failure().kind() == LandfallException.Kind.TRANSIENT

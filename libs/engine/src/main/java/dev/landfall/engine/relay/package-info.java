@@ -1,4 +1,8 @@
-/** Joins a change source to its target in one process, with no broker between. */
+/**
+ * Runs a change source and writes its rows to the target in the same process, with no broker between them. This is what
+ * {@code landfall sync} does for a change log, a broker or syslog. {@link dev.landfall.engine.relay.Relay} is the place
+ * to start.
+ */
 @NullMarked
 package dev.landfall.engine.relay;
 

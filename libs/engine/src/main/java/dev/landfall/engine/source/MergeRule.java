@@ -9,10 +9,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One {@code --merge}.
+ * One {@code --merge} option, parsed.
  *
- * @param schema the schemas that it matches; null for each schema by itself
- * @param merged the merged table, whose schema counts only if the rule names schemas
+ * @param schema the schemas that the rule matches, or null if the tables of each schema are merged separately
+ * @param merged the name of the merged table. Its schema is used only if the rule names schemas
  */
 record MergeRule(String typed, @Nullable Glob schema, Glob table, TablePath merged) {
     private static final Pattern FORM = Pattern.compile("(?s)(?:([^=*?]+)=)?(?:([^.=]+)\\.)?([^=]+)");
@@ -43,7 +43,10 @@ record MergeRule(String typed, @Nullable Glob schema, Glob table, TablePath merg
                 .replaceAll("[*?]", "");
     }
 
-    /** The table that this one becomes a part of, if it matches. Where there are no schemas, the database is one. */
+    /**
+     * The merged table that a table belongs to, if this rule matches it. In a source without schemas, the database's
+     * name counts as the schema.
+     */
     Optional<TablePath> apply(String database, TablePath path) {
         boolean schemas = !path.schema().isEmpty();
         if (!table.matches(path.name()) || (schema != null && !schema.matches(schemas ? path.schema() : database))) {

@@ -20,7 +20,10 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What is new in each part of a merged table. Its position is a JSON object of theirs, by their labels. */
+/**
+ * Scans what is new in each part of a merged table. Its position is a JSON object that maps each part's label to that
+ * part's position.
+ */
 record MergedCursorScan(MergedScan read, Map<String, Scan> parts, boolean ordered) implements Scan {
     static final String IN_TURN = "in turn";
 

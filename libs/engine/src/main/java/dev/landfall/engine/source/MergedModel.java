@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Makes the model that holds the rows of all parts: every column of any, in a type that holds all its values. */
+/**
+ * Works out the schema of a merged table. It has every column that any part has, in a type that holds the values of all
+ * parts.
+ */
 final class MergedModel {
     static final String SHARD = "_shard";
 
@@ -64,7 +67,10 @@ final class MergedModel {
                 .substring(0, 16);
     }
 
-    /** What the merged model calls each column of a part. Letter case counts only where it alone tells two apart. */
+    /**
+     * Maps each column of a part to its name in the merged table. Letter case is ignored, unless it is all that tells
+     * two columns apart.
+     */
     static Map<String, String> names(TableSchema part, TableSchema merged) {
         Set<String> own = Set.copyOf(part.columnNames());
         Set<String> all = Set.copyOf(merged.columnNames());

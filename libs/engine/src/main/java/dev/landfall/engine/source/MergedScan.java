@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The rows of all parts of a merged table. Each of its splits is a split of one part. */
+/**
+ * Scans a merged table. Each table that is merged into it is called a part, and each split of this scan is a split of
+ * one part.
+ */
 final class MergedScan implements Scan {
     private final List<Part> parts;
     private final TableSchema schema;
@@ -48,12 +51,14 @@ final class MergedScan implements Scan {
         return MergedCursorScan.of(parts, schema, notes, cursor);
     }
 
-    /** The parts take turns, so that the channels work on different servers at once. */
     @Override
     public boolean canResume(boolean apart) {
         return parts.stream().allMatch(part -> part.call(read -> read.canResume(apart)));
     }
 
+    /**
+     * The splits of the parts alternate in the plan, so that the channels work on different servers at the same time.
+     */
     @Override
     public SplitPlan split(SplitHints hints) {
         Integer wanted = hints.splits();

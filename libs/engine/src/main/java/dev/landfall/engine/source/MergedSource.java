@@ -27,7 +27,10 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Several databases as one, and in each the tables that a rule matches as one table. */
+/**
+ * Presents several databases as one source, for {@code --shard}, and the tables that a {@code --merge} matches as one
+ * table.
+ */
 final class MergedSource implements Source {
     private final List<Shard> shards;
     private final List<MergeRule> rules;
@@ -64,7 +67,10 @@ final class MergedSource implements Source {
         return tables(groups());
     }
 
-    /** A rule that matches nothing is no error here. Its merged table is left out, as is any other table that has taken the name. */
+    /**
+     * Lists the tables without failing for a rule that matches nothing. The merged table of such a rule is left out,
+     * and so is any other table that now has its name.
+     */
     List<SourceTable> remainingTables() {
         Set<String> gone = new HashSet<>();
         Map<TablePath, List<Member>> found =
@@ -132,7 +138,9 @@ final class MergedSource implements Source {
         return found;
     }
 
-    /** Such a table's rows land in the merged table, and so not with a table that it inherits from. */
+    /**
+     * The rows of such a table go to the merged table, so they are not also read with a table that it inherits from.
+     */
     private boolean isMerged(String database, TablePath path) {
         return rules.stream().anyMatch(rule -> rule.apply(database, path).isPresent());
     }
@@ -150,7 +158,10 @@ final class MergedSource implements Source {
         return matching.isEmpty() ? null : matching.get(0);
     }
 
-    /** A view over the shards often has their name, and gives way. A table of that name has rows of its own. */
+    /**
+     * Fails if a table that no rule matches has the merged table's name, since it has rows of its own. A view of that
+     * name is ignored, because it is usually a view over the same shards.
+     */
     private static void requireFreeName(TablePath path, List<Member> members) {
         if (members.stream().anyMatch(member -> member.rule() != null)) {
             members.removeIf(member -> member.table().kind() == SourceTable.Kind.VIEW);

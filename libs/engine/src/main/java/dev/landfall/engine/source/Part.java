@@ -6,12 +6,12 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * One shard's rows of a merged table.
+ * One of the tables that make up a merged table, with its scan.
  *
- * @param label what its rows are marked with
+ * @param label names the database and the table. The column {@code _shard} holds it
  */
 record Part(String label, Scan read) {
-    /** Does some work on a shard, whose label then leads any error. */
+    /** Does some work on a shard, and puts the shard's label in front of any error. */
     static <T> T naming(String label, Supplier<T> work) {
         try {
             return work.get();

@@ -6,15 +6,21 @@ import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Scan;
+import dev.landfall.connector.source.Selection;
 import dev.landfall.connector.source.SplitPlan;
 import java.util.function.BooleanSupplier;
 
-/** What holds for every source of records. */
+/** Rules for sources that keep their own position, which apply both to a sync and to a stream. */
 public final class RecordRules {
 
     private RecordRules() {}
 
-    /** Fails if nothing would take the place of something. An export that broke is likelier than a source that is empty. */
+    /**
+     * Fails if an empty scan would replace a table that has rows. A broken export is more likely than a source that is
+     * really empty.
+     *
+     * @param loaded tells whether the table has rows
+     */
     public static void checkNotEmptying(Scan increment, SplitPlan splits, Options options, BooleanSupplier loaded) {
         if (increment.scope() == Scan.Scope.WHOLE
                 && splits.estimatedRows() == 0
@@ -26,13 +32,8 @@ public final class RecordRules {
         }
     }
 
-    /** The increment's model, with the key that the user has named. */
+    /** Gives a scan's schema the key that the user has named. */
     public static TableSchema keyed(TableSchema source, Options options) {
-        return !options.has(SyncOptions.KEY)
-                ? source
-                : source.withKey(options.all(SyncOptions.KEY).stream()
-                        .map(typed -> source.resolve(typed, SyncOptions.KEY.toString())
-                                .name())
-                        .toList());
+        return Selection.ALL.withKey(options.all(SyncOptions.KEY)).keyed(source);
     }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 /**
  * One of the databases of a merged source.
  *
- * @param label the database's name, with a mark of its identity if another shard has that name too
+ * @param label the database's name, followed by a short digest of its identity if another shard has the same name
  */
 record Shard(String label, String identity, Source source) {
     private static final int MARK_DIGITS = 8;
@@ -36,7 +36,7 @@ record Shard(String label, String identity, Source source) {
         return shards;
     }
 
-    /** What the rows of one of its tables are marked with. */
+    /** The label of one of this database's tables, which its rows carry in the column {@code _shard}. */
     String label(TablePath table) {
         return label + "." + (table.inDefaultSchema() ? table.name() : table.toString());
     }
