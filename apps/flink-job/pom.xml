@@ -18,11 +18,19 @@
   </properties>
 
   <dependencies>
-    <!-- Workers read only databases. -->
+    <!-- Workers read only databases, and write only those that hold their own ledger. -->
     <dependency>
       <groupId>dev.landfall</groupId>
       <artifactId>landfall-table-sync</artifactId>
       <exclusions>
+        <exclusion>
+          <groupId>dev.landfall</groupId>
+          <artifactId>landfall-embedded-postgres</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>dev.landfall</groupId>
+          <artifactId>landfall-file-target</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>dev.landfall</groupId>
           <artifactId>landfall-file-source</artifactId>

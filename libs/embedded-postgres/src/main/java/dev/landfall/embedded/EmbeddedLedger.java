@@ -8,6 +8,11 @@ public final class EmbeddedLedger implements DefaultLedger {
     private static final String DATABASE = "ledger";
 
     @Override
+    public boolean exists() {
+        return EmbeddedWarehouse.exists();
+    }
+
+    @Override
     public DefaultLedger.Database open() {
         EmbeddedWarehouse server = EmbeddedWarehouse.open();
         try {

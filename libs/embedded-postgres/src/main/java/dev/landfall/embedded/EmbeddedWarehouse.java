@@ -30,6 +30,7 @@ public final class EmbeddedWarehouse implements AutoCloseable {
     private final Cluster cluster;
     private final String password;
     private final int port;
+    private final Thread exitHook = new Thread(this::closeAtExit, "stop-warehouse");
     private boolean closed;
 
     private EmbeddedWarehouse(Path home) throws IOException {
@@ -63,7 +64,7 @@ public final class EmbeddedWarehouse implements AutoCloseable {
             throw failure("start", home, e);
         }
         try {
-            Runtime.getRuntime().addShutdownHook(new Thread(warehouse::closeAtExit, "stop-warehouse"));
+            warehouse.addExitHook();
             warehouse.createDatabase(DATABASE);
             return warehouse;
         } catch (RuntimeException e) {
@@ -111,7 +112,26 @@ public final class EmbeddedWarehouse implements AutoCloseable {
         }
     }
 
-    /** A command that finishes its work on a signal needs the server until then, and closes it itself. */
+    private void addExitHook() {
+        try {
+            Runtime.getRuntime().addShutdownHook(exitHook);
+        } catch (IllegalStateException exiting) {
+            // A process that is finishing its work after a signal may reconnect, and will close the server itself.
+            if (!StopSignal.isAwaited()) {
+                throw exiting;
+            }
+        }
+    }
+
+    private void removeExitHook() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(exitHook);
+        } catch (IllegalStateException exiting) {
+            // The hook has started already.
+        }
+    }
+
+    /** A process that finishes its work after a signal needs the server until then, and closes it itself. */
     private void closeAtExit() {
         if (!StopSignal.isAwaited()) {
             close();
@@ -136,6 +156,7 @@ public final class EmbeddedWarehouse implements AutoCloseable {
         } catch (IOException e) {
             throw failure("stop", home, e);
         } finally {
+            removeExitHook();
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

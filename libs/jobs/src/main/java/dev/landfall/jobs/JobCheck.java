@@ -7,7 +7,6 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
-import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.jobs.datax.DataxJob;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,19 +35,19 @@ import org.jspecify.annotations.Nullable;
 public record JobCheck(Path file, @Nullable String refusal, List<String> variables, List<String> differences) {
 
     /** Checks a file, or all job files in a folder and below it. */
-    public static List<JobCheck> of(Path path, List<String> variables) {
+    public static List<JobCheck> of(JobService service, Path path, List<String> variables) {
         try (Stream<Path> files = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
             return files.filter(Files::isRegularFile)
                     .filter(file -> file.equals(path) || isJob(file))
                     .sorted()
-                    .map(file -> check(file, variables))
+                    .map(file -> check(service, file, variables))
                     .toList();
         } catch (IOException | UncheckedIOException e) {
             throw LandfallException.usage(path + (Files.exists(path) ? " cannot be read." : " does not exist."));
         }
     }
 
-    /** A folder of jobs often has models, data and other programs' settings too. */
+    /** Tells a job from the models, data and other programs' settings that a folder of jobs often has too. */
     private static boolean isJob(Path file) {
         String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
         Pattern mark = Pattern.compile(
@@ -65,7 +64,7 @@ public record JobCheck(Path file, @Nullable String refusal, List<String> variabl
         }
     }
 
-    private static JobCheck check(Path file, List<String> given) {
+    private static JobCheck check(JobService service, Path file, List<String> given) {
         Set<String> unset = new TreeSet<>();
         try {
             Launch launch = new Launch(
@@ -73,8 +72,10 @@ public record JobCheck(Path file, @Nullable String refusal, List<String> variabl
                     ZonedDateTime.now(ZoneId.systemDefault()));
             for (Options sync : launch.suppose(unset::add)) {
                 Options bare = withoutLogins(sync);
-                if (ChangeSourceJob.connector(bare).isEmpty()) {
-                    JobRun.check(bare);
+                // A change source reads its certificates and keys as it is validated, and this machine need not have
+                // them.
+                if (SyncKind.of(bare) != SyncKind.CHANGE_SOURCE) {
+                    service.validate(List.of(new Launch.Step(bare, null)));
                 }
             }
             return new JobCheck(file, null, List.copyOf(unset), launch.remarks(true));
@@ -83,7 +84,7 @@ public record JobCheck(Path file, @Nullable String refusal, List<String> variabl
         }
     }
 
-    /** The machine that checks a job need not have its passwords or its connections. One that it lacks counts as a database. */
+    /** The machine that checks a job need not have its passwords or its connections. A connection that it lacks counts as a database. */
     private static Options withoutLogins(Options sync) {
         Options bare = sync;
         for (EndpointOptions end : EndpointOptions.ENDS) {

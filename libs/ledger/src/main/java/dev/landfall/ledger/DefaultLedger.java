@@ -12,6 +12,9 @@ public interface DefaultLedger {
         void close();
     }
 
+    /** Whether the database has ever been created. This creates and starts nothing. */
+    boolean exists();
+
     /** Creates and starts the database as needed. */
     Database open();
 }

@@ -45,7 +45,7 @@ public final class CheckCommand implements Command {
     public int run(Options options, Terminal terminal) {
         Path folder = Path.of(options.get(FOLDER)
                 .orElseThrow(() -> LandfallException.usage("Name a FOLDER of jobs, or one job file.")));
-        List<JobCheck> checks = JobCheck.of(folder, options.all(JobOptions.VARIABLE));
+        List<JobCheck> checks = JobCheck.of(JobSyncs.SERVICE, folder, options.all(JobOptions.VARIABLE));
         if (checks.isEmpty()) {
             throw LandfallException.usage(
                     "There is no job in " + folder + ". A job's name ends in .yaml, .yml, .json or .job.");

@@ -48,8 +48,7 @@ public final class DemoCommand implements Command {
             generate(Endpoint.parse(Endpoint.Role.TARGET, server.url(DATABASE)));
             String warehouse = server.url(EmbeddedWarehouse.DATABASE);
             Options options = typed.with(EndpointOptions.SOURCE.url(), List.of(server.url(DATABASE)));
-            int exitCode =
-                    OneSync.sync(options, options.with(EndpointOptions.TARGET.url(), List.of(warehouse)), terminal);
+            int exitCode = JobSyncs.run(options, terminal);
             if (exitCode == 0 && !typed.isOn(SyncOptions.JSON)) {
                 terminal.print("");
                 QUESTION.lines().forEach(terminal::print);

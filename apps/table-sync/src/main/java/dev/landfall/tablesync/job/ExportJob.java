@@ -16,7 +16,6 @@ import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 
 /** The task's job where the target is files: one step, whose counts are rows. */
 public final class ExportJob {
-    public static final String STOPPED = "The run was stopped. Files that it had not finished are as they were.";
 
     private ExportJob() {}
 

@@ -1,22 +1,27 @@
 package dev.landfall.tablesync.task;
 
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.util.StopSignal;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** A request to stop, which may come before there is a run to stop. */
+/** A request to stop the task, from SIGTERM or from the dashboard. It may come before there is a job to stop. */
 final class StopRequest {
     private static final int GRACE_SECONDS = 25;
 
-    private final CompletableFuture<Boolean> made = new CompletableFuture<>();
+    private final CompletableFuture<LocalDateTime> made = new CompletableFuture<>();
     private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
 
     private StopRequest() {}
 
-    /** One that SIGTERM makes. The process then lives until its end is recorded, and exits with the task's own code. */
+    /** Creates a request that SIGTERM will make. The process then lives until its end is recorded, and exits with the task's own code. */
     static StopRequest onSignal() {
         StopRequest request = new StopRequest();
         Runtime.getRuntime().addShutdownHook(new Thread(request::stopAndWait, "stop"));
+        StopSignal.declareOwnHook();
         return request;
     }
 
@@ -30,11 +35,11 @@ final class StopRequest {
     }
 
     void make() {
-        made.complete(true);
+        made.complete(LocalDateTime.now(ZoneId.systemDefault()));
     }
 
-    boolean isMade() {
-        return made.isDone();
+    Optional<LocalDateTime> madeAt() {
+        return made.isDone() ? Optional.of(made.join()) : Optional.empty();
     }
 
     void whenMade(Runnable action) {

@@ -1,12 +1,11 @@
 package dev.landfall.tablesync.task;
 
 import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.run.SyncRun;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
@@ -17,8 +16,9 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.dao.DataAccessException;
 
 /**
- * Breaks the run off when it is told to stop, and records it as STOPPED. The dashboard's Stop only marks the job in the
- * repository. Batch looks there between chunks, which is never for a run that waits on a lock or a slow query.
+ * Turns the dashboard's Stop into a {@link StopRequest}, and records a job that was stopped as STOPPED. The dashboard only
+ * marks the job in the repository. Batch looks for that mark between chunks, so it would not stop a run that waits on a
+ * lock or a slow query.
  */
 final class StopWatcher implements JobExecutionListener {
     private static final long POLL_MILLIS = 500;
@@ -26,34 +26,22 @@ final class StopWatcher implements JobExecutionListener {
     private final JobRepository repository;
     private final JobHistory history;
     private final StopRequest request;
-    private final String stopped;
-    private final Consumer<String> stop;
+
     private final Supplier<SyncReport> report;
     private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
-    private volatile LocalDateTime stoppedAt = LocalDateTime.MAX;
 
-    /** @param stopped what to say of a run that was stopped */
-    StopWatcher(
-            JobRepository repository,
-            JobHistory history,
-            StopRequest request,
-            String stopped,
-            Consumer<String> stop,
-            Supplier<SyncReport> report) {
+    StopWatcher(JobRepository repository, JobHistory history, StopRequest request, Supplier<SyncReport> report) {
+
         this.repository = repository;
         this.history = history;
         this.request = request;
-        this.stopped = stopped;
-        this.stop = stop;
+
         this.report = report;
     }
 
     @Override
     public void beforeJob(JobExecution job) {
-        request.whenMade(() -> {
-            stoppedAt = LocalDateTime.now(ZoneId.systemDefault());
-            stop.accept(stopped);
-        });
+
         var unused = poller.scheduleWithFixedDelay(() -> poll(job), 0, POLL_MILLIS, TimeUnit.MILLISECONDS);
     }
 
@@ -63,7 +51,7 @@ final class StopWatcher implements JobExecutionListener {
                 request.make();
             }
         } catch (DataAccessException e) {
-            // The repository may be back by the next look.
+            // The repository may be reachable again at the next poll.
         }
     }
 
@@ -73,10 +61,11 @@ final class StopWatcher implements JobExecutionListener {
         if (job.isStopping() || job.getStatus() == BatchStatus.STOPPED) {
             request.make();
         }
-        if (!request.isMade()) {
+        LocalDateTime stoppedAt = request.madeAt().orElse(null);
+        if (stoppedAt == null) {
             return;
         }
-        ExitStatus exit = ExitStatus.STOPPED.addExitDescription(stopped);
+        ExitStatus exit = ExitStatus.STOPPED.addExitDescription(SyncRun.STOPPED);
         for (StepExecution step : job.getStepExecutions()) {
             LocalDateTime end = step.getEndTime();
             if (step.getStatus() != BatchStatus.COMPLETED

@@ -21,6 +21,11 @@ public final class StopSignal implements AutoCloseable {
         await(true);
     }
 
+    /** Declares that this process has a shutdown hook of its own, which lets it finish its work and close what it has opened. */
+    public static void declareOwnHook() {
+        await(true);
+    }
+
     /** Whether a signal would leave the command running for a while. */
     public static boolean isAwaited() {
         return awaited;

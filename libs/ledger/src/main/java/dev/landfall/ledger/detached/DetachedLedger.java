@@ -5,6 +5,7 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Digest;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.target.Target;
 import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.mysql.MySqlDialect;
@@ -15,8 +16,8 @@ import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.jdbc.JdbcLedger;
 import dev.landfall.ledger.mysql.MySqlLedger;
 import dev.landfall.ledger.postgres.PostgresLedger;
-import java.util.ServiceLoader;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ledger of a target that cannot hold one, in a PostgreSQL or MySQL database. Each target system has tables of its own
@@ -25,7 +26,7 @@ import java.util.UUID;
 public final class DetachedLedger implements AutoCloseable {
     private static final int NAME_DIGITS = 12;
 
-    private final Database database;
+    private final @Nullable Database database;
     private final JdbcLedger ledger;
     private final Runnable release;
 
@@ -50,21 +51,27 @@ public final class DetachedLedger implements AutoCloseable {
         this.release = release;
     }
 
-    /** Connects to the database that the options name, or else to the default one. */
+    private DetachedLedger() {
+        this.database = null;
+        this.ledger = JdbcLedger.absent(PostgresLedger.detached(""));
+        this.release = () -> {};
+    }
+
+    /** Connects to the database that the options name, or else to the default one. A dry run does not create the default one. */
     public static DetachedLedger open(Options options, Target target, int channels) {
         if (options.has(EndpointOptions.LEDGER.url())) {
             return new DetachedLedger(EndpointOptions.LEDGER.resolve(options), target, channels, () -> {});
         }
-        DefaultLedger.Database embedded = ServiceLoader.load(DefaultLedger.class)
-                .findFirst()
-                .orElseThrow(() -> LandfallException.usage(
-                        "This target cannot hold a ledger. Name a PostgreSQL or MySQL database for it with "
-                                + EndpointOptions.LEDGER.url() + "."))
-                .open();
+        DefaultLedger server = DefaultLedgerServer.find();
+        if (options.isOn(SyncOptions.DRY_RUN) && !server.exists()) {
+            return new DetachedLedger();
+        }
+        DefaultLedger.Database embedded = server.open();
         try {
-            return new DetachedLedger(embedded.endpoint(), target, channels, embedded::close);
+            return new DetachedLedger(
+                    embedded.endpoint(), target, channels, () -> DefaultLedgerServer.release(embedded));
         } catch (RuntimeException e) {
-            embedded.close();
+            DefaultLedgerServer.release(embedded);
             throw e;
         }
     }
@@ -80,7 +87,9 @@ public final class DetachedLedger implements AutoCloseable {
     @Override
     public void close() {
         try {
-            database.close();
+            if (database != null) {
+                database.close();
+            }
         } finally {
             release.run();
         }

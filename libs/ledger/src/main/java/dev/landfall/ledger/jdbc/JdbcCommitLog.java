@@ -12,7 +12,6 @@ import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.target.CommitId;
 import dev.landfall.connector.target.Committable;
 import dev.landfall.connector.target.Write;
-import dev.landfall.jdbc.connection.Database;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.ledger.CommitIntent;
 import dev.landfall.ledger.CommitLog;
@@ -25,7 +24,7 @@ import java.util.UUID;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The columns that a detached ledger has for two-phase commits. */
-record JdbcCommitLog(JdbcLedger ledger, Database database, LedgerSql sql) implements CommitLog {
+record JdbcCommitLog(JdbcLedger ledger, LedgerSql sql) implements CommitLog {
     /** Stores the simple name of a sealed interface's record beside its fields. */
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
     private interface Named {}
@@ -38,12 +37,12 @@ record JdbcCommitLog(JdbcLedger ledger, Database database, LedgerSql sql) implem
 
     @Override
     public SplitLog split(Load load, int split) {
-        return new JdbcSplitLog(database, sql, load, split);
+        return new JdbcSplitLog(ledger.database(), sql, load, split);
     }
 
     @Override
     public List<Committable> committables(CommitId id) {
-        return database.call(session -> committables(session, sql, id.number()));
+        return ledger.database().call(session -> committables(session, sql, id.number()));
     }
 
     static List<Committable> committables(Session session, LedgerSql sql, long loadId) {
@@ -55,7 +54,7 @@ record JdbcCommitLog(JdbcLedger ledger, Database database, LedgerSql sql) implem
 
     @Override
     public void intend(long runId, CommitIntent intent) {
-        database.transact(session -> {
+        ledger.database().transact(session -> {
             // The target's commit cannot be undone, so whatever would keep it from being recorded must show beforehand.
             session.execute("savepoint trial");
             entries(runId, intent).published(session, intent.spec().committedModel(), intent.ddl(), intent.counts());
@@ -81,7 +80,7 @@ record JdbcCommitLog(JdbcLedger ledger, Database database, LedgerSql sql) implem
 
     @Override
     public void committed(long runId, CommitIntent intent, RowCounts counts, TableSchema schema) {
-        database.transact(session -> {
+        ledger.database().transact(session -> {
             withdraw(session, runId, intent.id());
             LoadEntries entries = entries(runId, intent);
             entries.retireRejectsOf(session, intent.spec().plan().superseded());
@@ -93,7 +92,7 @@ record JdbcCommitLog(JdbcLedger ledger, Database database, LedgerSql sql) implem
 
     @Override
     public void withdraw(long runId, CommitId id) {
-        database.transact(session -> withdraw(session, runId, id));
+        ledger.database().transact(session -> withdraw(session, runId, id));
     }
 
     private void withdraw(Session session, long runId, CommitId id) {

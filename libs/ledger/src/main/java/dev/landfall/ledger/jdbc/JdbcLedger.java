@@ -1,6 +1,7 @@
 package dev.landfall.ledger.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.landfall.connector.name.Digest;
 import dev.landfall.connector.row.RowCounts;
@@ -50,7 +51,7 @@ public final class JdbcLedger implements Ledger {
     /** In SQL, the {@code once_key} of a load whose rows were found to be gone. No key has this digest. */
     static final String FORGOTTEN = "''";
 
-    private final Database database;
+    private final @Nullable Database database;
     private final LedgerSql sql;
     private final String sessionTag;
     private final Predicate<TablePath> listed;
@@ -63,11 +64,21 @@ public final class JdbcLedger implements Ledger {
     }
 
     /** @param listed the tables that listings show, where targets share the ledger. Locks and names hold for all of its tables */
-    public JdbcLedger(Database database, LedgerDialect dialect, String sessionTag, Predicate<TablePath> listed) {
+    public JdbcLedger(
+            @Nullable Database database, LedgerDialect dialect, String sessionTag, Predicate<TablePath> listed) {
         this.listed = listed;
         this.database = database;
         this.sql = new LedgerSql(dialect);
         this.sessionTag = sessionTag;
+    }
+
+    /** The ledger of a database that does not exist yet. It gives the answers of an empty ledger, and cannot be written. */
+    public static JdbcLedger absent(LedgerDialect dialect) {
+        return new JdbcLedger(null, dialect, "", table -> true);
+    }
+
+    Database database() {
+        return requireNonNull(database, "The ledger's database does not exist");
     }
 
     /** The entries that commit together with a load's rows. */
@@ -77,24 +88,24 @@ public final class JdbcLedger implements Ledger {
 
     /** For a detached ledger only. */
     public CommitLog commits() {
-        return new JdbcCommitLog(this, database, sql);
+        return new JdbcCommitLog(this, sql);
     }
 
     /** Runs work that two processes must not do at the same time, such as creating what is missing. */
     public void exclusively(Consumer<Session> work) {
-        try (Session session = database.session()) {
+        try (Session session = database().session()) {
             sql.dialect().exclusively(session, () -> work.accept(session));
         }
     }
 
     @Override
     public Run startRun(String source) {
-        return JdbcRun.start(database, sql, sessionTag, source);
+        return JdbcRun.start(database(), sql, sessionTag, source);
     }
 
     @Override
     public Run continueRun(long runId) {
-        return JdbcRun.reopen(database, sql, sessionTag, runId);
+        return JdbcRun.reopen(database(), sql, sessionTag, runId);
     }
 
     @Override
@@ -123,7 +134,7 @@ public final class JdbcLedger implements Ledger {
 
     @Override
     public SplitQueue dispatch(String id) {
-        return new JdbcSplitQueue(database, sql, id);
+        return new JdbcSplitQueue(database(), sql, id);
     }
 
     @Override
@@ -133,7 +144,7 @@ public final class JdbcLedger implements Ledger {
 
     @Override
     public WorkerLease lease(String dispatch, int worker) {
-        return new JdbcWorkerLease(this, database, sql, sessionTag, dispatch, worker);
+        return new JdbcWorkerLease(this, database(), sql, sessionTag, dispatch, worker);
     }
 
     @Override
@@ -277,6 +288,9 @@ public final class JdbcLedger implements Ledger {
     }
 
     private <T> T readSince(int needed, T otherwise, Function<Session, T> reading) {
+        if (database == null) {
+            return otherwise;
+        }
         return database.call(session -> {
             if (format < needed) {
                 format = LedgerFormat.stored(session, sql);
@@ -287,7 +301,7 @@ public final class JdbcLedger implements Ledger {
 
     /** Writes outside any run, once the ledger has the current format. */
     void write(Consumer<Session> writing) {
-        try (Session session = database.session()) {
+        try (Session session = database().session()) {
             if (format < LedgerFormat.CURRENT) {
                 LedgerFormat.migrate(session, sql);
                 format = LedgerFormat.CURRENT;

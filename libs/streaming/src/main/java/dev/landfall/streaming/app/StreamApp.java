@@ -3,7 +3,9 @@ package dev.landfall.streaming.app;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.util.StopSignal;
 import dev.landfall.engine.app.AppArguments;
+import dev.landfall.ledger.detached.DefaultLedgerServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -36,6 +38,9 @@ public final class StreamApp {
             String[] arguments,
             List<Option<?>> declared,
             Function<Options, Consumer<GenericApplicationContext>> beans) {
+        // A sink lands its last batch while the context closes, and reconnects to its ledger after every outage.
+        StopSignal.declareOwnHook();
+        DefaultLedgerServer.Hold ledgerServer = DefaultLedgerServer.keepRunning();
         try {
             AppArguments given = AppArguments.of(arguments);
             Consumer<GenericApplicationContext> registering = beans.apply(given.options(declared));
@@ -44,11 +49,17 @@ public final class StreamApp {
             application.addInitializers(context -> registering.accept((GenericApplicationContext) context));
             application.run(given.platformArguments().toArray(String[]::new));
             // These run once the context has closed. Left to itself, the JVM would exit with the signal's code.
-            SpringApplication.getShutdownHandlers()
-                    .add(() -> Runtime.getRuntime().halt(EXIT_CODE.get()));
+            SpringApplication.getShutdownHandlers().add(() -> {
+                try {
+                    ledgerServer.close();
+                } finally {
+                    Runtime.getRuntime().halt(EXIT_CODE.get());
+                }
+            });
         } catch (RuntimeException e) {
             LandfallException failure = LandfallException.from(e);
             System.err.println(failure.getMessage());
+            ledgerServer.close();
             System.exit(failure.kind().exitCode());
         }
     }
