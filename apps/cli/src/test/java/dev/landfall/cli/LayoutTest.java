@@ -22,6 +22,7 @@ class LayoutTest {
     void dependenciesPointFromAppsToConnectorsToLibraries() {
         mayUseOnly("connector");
         mayUseOnly("formats", "connector");
+        mayUseOnly("parquet", "connector", "formats");
         mayUseOnly("filesystem", "connector");
         mayUseOnly("jdbc", "connector");
         mayUseOnly("transform", "connector", "formats");
@@ -37,8 +38,8 @@ class LayoutTest {
         for (String broker : List.of("mqtt", "syslog", "broker")) {
             mayUseOnly(broker, "connector", "formats", "transform", "messages");
         }
-        mayUseOnly("files", "connector", "formats", "transform", "filesystem");
-        mayUseOnly("filetarget", "connector", "formats", "filesystem", "engine");
+        mayUseOnly("files", "connector", "formats", "parquet", "transform", "filesystem");
+        mayUseOnly("filetarget", "connector", "formats", "parquet", "filesystem", "engine");
         mayUseOnly("api", "connector", "formats", "transform", "engine");
         mayUseOnly("cdc", "connector", "jdbc", "reader", "transform");
         mayUseOnly("tablesync", "connector", "ledger", "engine", "jobs");
