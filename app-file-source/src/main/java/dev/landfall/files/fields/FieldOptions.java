@@ -1,8 +1,9 @@
 package dev.landfall.files.fields;
 
 import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.OptionGroup;
 import dev.landfall.connector.option.Parsers;
-import java.util.List;
+import dev.landfall.formats.option.FormatOptions;
 
 /** The options of {@code text://} and {@code generate://}, whose rows are declared field by field. */
 public final class FieldOptions {
@@ -38,7 +39,12 @@ public final class FieldOptions {
                     "rows", "N", FieldOptions::count, "For generate://: how many rows to make.")
             .basic();
 
-    public static final List<Option<?>> ALL = List.of(PATH, FIELD, COMPRESSION, TRIM_FIELDS, EMPTY_IS_NULL, ROWS);
+    /** Other sources look at a file to find these two out. */
+    public static final Option<String> SEPARATOR =
+            FormatOptions.SEPARATOR.withDefault(",", " (a comma)").in(OptionGroup.OTHERS);
+
+    public static final Option<Integer> DATA_ROW =
+            FormatOptions.DATA_ROW.withDefault("1").in(OptionGroup.OTHERS);
 
     private FieldOptions() {}
 

@@ -57,11 +57,11 @@ public final class TextConnector implements SourceConnector {
                 FieldOptions.COMPRESSION,
                 FieldOptions.TRIM_FIELDS,
                 FieldOptions.EMPTY_IS_NULL,
-                FormatOptions.SEPARATOR,
+                FieldOptions.SEPARATOR,
                 FormatOptions.QUOTE,
                 FormatOptions.ENCODING,
                 FormatOptions.NULL_TEXT,
-                FormatOptions.DATA_ROW);
+                FieldOptions.DATA_ROW);
     }
 
     @Override
@@ -80,6 +80,7 @@ public final class TextConnector implements SourceConnector {
                             ? "text:// needs a " + FieldOptions.PATH + "."
                             : "There is no file in " + paths.get(0) + ".");
         }
+        TextSettings settings = TextSettings.of(options);
         List<Field> declared = options.all(FieldOptions.FIELD);
         if (declared.stream().anyMatch(field -> field.origin() == Field.Origin.RANDOM)) {
             throw LandfallException.usage(
@@ -87,7 +88,7 @@ public final class TextConnector implements SourceConnector {
         }
         List<Field> fields = !declared.isEmpty()
                 ? declared
-                : IntStream.rangeClosed(1, width(files, options))
+                : IntStream.rangeClosed(1, width(files, settings))
                         .mapToObj(place ->
                                 new Field(Field.Type.STRING, null, Field.Origin.PLACE, Integer.toString(place)))
                         .toList();
@@ -99,14 +100,14 @@ public final class TextConnector implements SourceConnector {
                         .map(file -> new FieldTable.Part(
                                 file.toString(),
                                 schema -> new TextRows(
-                                        new TextFile(file, options), schema, fields, declared.isEmpty(), options)))
+                                        new TextFile(file, settings), schema, fields, declared.isEmpty(), settings)))
                         .toList(),
                 files.stream().mapToLong(file -> file.toFile().length()).sum() / BYTES_A_ROW);
     }
 
-    private static int width(List<Path> files, Options options) {
+    private static int width(List<Path> files, TextSettings settings) {
         for (Path file : files) {
-            try (TextFile text = new TextFile(file, options)) {
+            try (TextFile text = new TextFile(file, settings)) {
                 List<String> first = text.next();
                 if (first != null) {
                     return first.size();

@@ -1,8 +1,6 @@
 package dev.landfall.files.fields;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.Options;
-import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.formats.read.CsvParser;
 import dev.landfall.formats.read.Readers;
 import dev.landfall.formats.record.BadInput;
@@ -29,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class TextFile implements AutoCloseable {
 
     private final Path file;
-    private final Options options;
+    private final TextSettings settings;
     private final Charset charset;
     private final InputStream bytes;
     private final boolean trims;
@@ -37,11 +35,11 @@ final class TextFile implements AutoCloseable {
     private boolean begun;
     private long line;
 
-    TextFile(Path file, Options options) {
+    TextFile(Path file, TextSettings settings) {
         this.file = file;
-        this.options = options;
-        this.trims = options.isOn(FieldOptions.TRIM_FIELDS);
-        this.charset = options.value(FormatOptions.ENCODING);
+        this.settings = settings;
+        this.trims = settings.trims();
+        this.charset = settings.charset();
         try {
             this.bytes = unpacked(new BufferedInputStream(Files.newInputStream(file)));
         } catch (IOException e) {
@@ -51,9 +49,9 @@ final class TextFile implements AutoCloseable {
 
     private InputStream unpacked(InputStream raw) throws IOException {
         try {
-            return !options.has(FieldOptions.COMPRESSION)
+            return settings.compression() == null
                     ? raw
-                    : switch (options.get(FieldOptions.COMPRESSION).orElseThrow()) {
+                    : switch (settings.compression()) {
                         case GZIP ->
                             GzipCompressorInputStream.builder()
                                     .setInputStream(raw)
@@ -75,7 +73,7 @@ final class TextFile implements AutoCloseable {
 
     /** Where the last record stands, for a reject. */
     String place() {
-        return file + ", line " + (line + options.get(FormatOptions.DATA_ROW).orElse(1) - 1) + ": ";
+        return file + ", line " + (line + settings.firstLine() - 1) + ": ";
     }
 
     /** The fields of the next record, or null after the last. */
@@ -108,12 +106,11 @@ final class TextFile implements AutoCloseable {
 
     private CsvParser.Rows parse() throws IOException {
         BufferedReader text = new BufferedReader(Readers.text(bytes, charset));
-        for (int skipped = 1; skipped < options.get(FormatOptions.DATA_ROW).orElse(1); skipped++) {
+        for (int skipped = 1; skipped < settings.firstLine(); skipped++) {
             text.readLine();
         }
-        String separator = options.get(FormatOptions.SEPARATOR).orElse(",");
-        return new CsvParser(separator, options.value(FormatOptions.QUOTE))
-                .trimAroundQuotes(trims && !separator.isBlank())
+        return new CsvParser(settings.separator(), settings.quote())
+                .trimAroundQuotes(trims && !settings.separator().isBlank())
                 .parse(text);
     }
 

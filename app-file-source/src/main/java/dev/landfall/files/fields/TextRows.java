@@ -1,14 +1,11 @@
 package dev.landfall.files.fields;
 
-import dev.landfall.connector.option.Options;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.SplitReader;
-import dev.landfall.formats.option.FormatOptions;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,15 +27,12 @@ final class TextRows implements SplitReader {
     private final boolean all;
 
     /** @param all whether the fields stand for a whole line, so that a longer one would lose something */
-    TextRows(TextFile file, TableSchema schema, List<Field> fields, boolean all, Options options) {
+    TextRows(TextFile file, TableSchema schema, List<Field> fields, boolean all, TextSettings settings) {
         this.file = file;
         this.fields = fields;
         this.types = fields.stream().map(Field::dataType).toList();
         this.out = new RowBatchBuilder(schema);
-        this.nullTexts = new HashSet<>(options.all(FormatOptions.NULL_TEXT));
-        if (options.isOn(FieldOptions.EMPTY_IS_NULL)) {
-            nullTexts.add("");
-        }
+        this.nullTexts = settings.nullTexts();
         this.places = fields.stream()
                 .mapToInt(field -> field.origin() == Field.Origin.PLACE ? Integer.parseInt(field.argument()) - 1 : -1)
                 .toArray();

@@ -1,8 +1,6 @@
 package dev.landfall.files.source;
 
 import dev.landfall.connector.Endpoint;
-import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
@@ -56,20 +54,11 @@ public final class FileConnector implements SourceConnector {
 
     @Override
     public FileSource open(Endpoint endpoint, Options options) {
-        for (Option<?> bounded : List.of(FileOptions.EXPECT_NEW, FileOptions.WAIT)) {
-            if (options.has(bounded) && options.isOn(CursorOptions.FOLLOW)) {
-                throw LandfallException.usage(
-                        bounded + " is for a run that ends. To watch one that follows, use 'landfall status --check'.");
-            }
-        }
-        if (options.isOn(FileOptions.RELOAD) && options.isOn(CursorOptions.FOLLOW)) {
-            throw LandfallException.usage(
-                    FileOptions.RELOAD + " is for a run that ends. Run it once, and then follow.");
-        }
+        FileSettings job = FileSettings.of(options);
         ReadSettings settings = FormatOptions.settings(options);
         Store store = Stores.open(endpoint, options);
         try {
-            return new FileSource(store, options, settings);
+            return new FileSource(store, options, job, settings);
         } catch (RuntimeException e) {
             store.close();
             throw e;

@@ -1,11 +1,10 @@
 package dev.landfall.files.source;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
-import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
@@ -40,6 +39,7 @@ public final class FileSource implements Source {
 
     private final Store store;
     private final Options options;
+    private final FileSettings job;
     private final ReadSettings settings;
     private final Listing listing;
     private final Readiness readiness;
@@ -48,14 +48,15 @@ public final class FileSource implements Source {
     private volatile List<String> unknown = List.of();
     private volatile List<ListedFile> unreadableData = List.of();
 
-    FileSource(Store store, Options options, ReadSettings settings) {
+    FileSource(Store store, Options options, FileSettings job, ReadSettings settings) {
         this.store = store;
         this.options = options;
+        this.job = job;
         this.settings = settings;
         this.listing = new Listing(store);
-        this.readiness = new Readiness(store, options);
+        this.readiness = new Readiness(store, job);
         this.deadline = System.nanoTime()
-                + options.get(FileOptions.WAIT).orElse(Duration.ZERO).toNanos();
+                + requireNonNullElse(job.patience(), Duration.ZERO).toNanos();
     }
 
     @Override
@@ -69,12 +70,12 @@ public final class FileSource implements Source {
         while (tables.isEmpty() && waitsOn()) {
             list();
         }
-        if (tables.isEmpty() && !options.isOn(CursorOptions.FOLLOW)) {
+        if (tables.isEmpty() && !job.following()) {
             String what = !unknown.isEmpty()
                     ? "The format of %s cannot be told from its name. Give it with %s; or, if it is none of those, such as .xls or Parquet, save it as CSV."
                             .formatted(unknown.get(0), FormatOptions.FORMAT)
                     : (listing.isSingle() ? "There is no file " : "No file matches ") + store.path() + ".";
-            throw options.isOn(FileOptions.EXPECT_NEW) ? LandfallException.failed(what) : LandfallException.usage(what);
+            throw job.expectsNew() ? LandfallException.failed(what) : LandfallException.usage(what);
         }
         return tables.keySet().stream()
                 .map(path -> new SourceTable(path, SourceTable.Kind.TABLE))
@@ -94,7 +95,7 @@ public final class FileSource implements Source {
                 .toList();
         tables = requireNonNull(readable.get(true)).stream()
                 .collect(Collectors.groupingBy(
-                        file -> TableName.of(file, listing, options),
+                        file -> TableName.of(file, listing, job),
                         TreeMap::new,
                         Collectors.collectingAndThen(Collectors.toList(), listing::withoutAliases)));
     }
@@ -114,9 +115,8 @@ public final class FileSource implements Source {
             list();
             increment = look(table.path(), position, existing);
         }
-        boolean come = hasRecords(increment)
-                || (options.isOn(WriteOptions.ALLOW_EMPTY) && increment.scope() != Scan.Scope.NOTHING);
-        if (options.isOn(FileOptions.EXPECT_NEW) && !come) {
+        boolean come = hasRecords(increment) || (job.allowsEmpty() && increment.scope() != Scan.Scope.NOTHING);
+        if (job.expectsNew() && !come) {
             throw LandfallException.failed("No new file with records has come for %s, though %s was given. %s"
                     .formatted(table.path(), FileOptions.EXPECT_NEW, String.join(" ", increment.notes()))
                     .strip());
@@ -136,11 +136,11 @@ public final class FileSource implements Source {
             draft.note("Left out, since %s would be needed: %s."
                     .formatted(FormatOptions.FORMAT, IncrementBuilder.some(unknown)));
         }
-        boolean replacing = options.get(WriteOptions.MODE).equals(Optional.of(WriteOptions.Mode.REPLACE));
+        boolean replacing = job.mode() == WriteOptions.Mode.REPLACE;
         refuseUnreadableDays(files, draft.before(), replacing);
         boolean usual = !draft.before().tails().isEmpty()
                 || (draft.before().files().isEmpty() && files.stream().allMatch(this::isLog));
-        boolean logs = options.isOn(FileOptions.TAIL) || (usual && !replacing && !options.isOn(FileOptions.NO_TAIL));
+        boolean logs = job.tail() || (usual && !replacing && !job.noTail());
         if (logs
                 ? !draft.before().files().isEmpty()
                 : !replacing && !draft.before().tails().isEmpty()) {
@@ -155,14 +155,14 @@ public final class FileSource implements Source {
             throw LandfallException.usage(
                     FileOptions.TAIL + " adds lines, so it cannot go with " + WriteOptions.MODE + " replace.");
         }
-        if (logs && options.isOn(FileOptions.RELOAD)) {
+        if (logs && job.reloads()) {
             throw LandfallException.usage(
                     FileOptions.RELOAD + " is not for logs. To read them from their start, drop the table.");
         }
         if (logs) {
             return new Logs(store, listing, settings, draft).next(files);
         }
-        WholeFiles whole = new WholeFiles(store, listing, readiness, options, settings, draft, files);
+        WholeFiles whole = new WholeFiles(store, listing, readiness, job, settings, draft, files);
         return replacing ? whole.newest() : whole.added(isKeyed());
     }
 
@@ -189,10 +189,10 @@ public final class FileSource implements Source {
 
     /** Whether rows take the place of those with their keys. A table of the user's has its own key. */
     private boolean isKeyed() {
-        return options.get(WriteOptions.MODE)
-                .map(WriteOptions.Mode.UPSERT::equals)
-                .orElse(options.has(SyncOptions.KEY)
-                        || (settings.model() != null && !settings.model().key().isEmpty()));
+        return job.mode() != null
+                ? job.mode() == WriteOptions.Mode.UPSERT
+                : job.keyed()
+                        || (settings.model() != null && !settings.model().key().isEmpty());
     }
 
     private boolean isLog(ListedFile file) {

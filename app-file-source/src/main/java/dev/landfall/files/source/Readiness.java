@@ -2,7 +2,6 @@ package dev.landfall.files.source;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Glob;
-import dev.landfall.connector.option.Options;
 import dev.landfall.filesystem.Entry;
 import dev.landfall.filesystem.Store;
 import dev.landfall.filesystem.StorePath;
@@ -26,15 +25,10 @@ final class Readiness {
     private final @Nullable String marker;
     private final Duration settle;
 
-    Readiness(Store store, Options options) {
+    Readiness(Store store, FileSettings job) {
         this.store = store;
-        this.marker = options.get(FileOptions.DONE_MARKER).orElse(null);
-        this.settle =
-                marker == null || options.has(FileOptions.SETTLE) ? options.value(FileOptions.SETTLE) : Duration.ZERO;
-        if (marker != null && marker.replaceAll("\\{(file|name|date)}", "").matches(".*[{}/*?].*")) {
-            throw LandfallException.usage(
-                    FileOptions.DONE_MARKER + " is a file's name, which may have {file}, {name} or {date} in it.");
-        }
+        this.marker = job.doneMarker();
+        this.settle = job.settle();
     }
 
     boolean isMarker(ListedFile file) {

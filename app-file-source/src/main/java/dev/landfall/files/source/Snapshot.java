@@ -3,8 +3,6 @@ package dev.landfall.files.source;
 import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.Options;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
@@ -21,15 +19,16 @@ final class Snapshot {
     private final Map<String, ListedFile> files;
     private final FileOrder inOrder;
     private final LoadedFiles loaded;
-    private final Options options;
+    private final FileSettings job;
     private final @Nullable String current;
 
     /** @param current the last of the files that the table has now, if a replace gave it them */
-    Snapshot(List<ListedFile> files, FileOrder inOrder, LoadedFiles loaded, Options options, @Nullable String current) {
+    Snapshot(
+            List<ListedFile> files, FileOrder inOrder, LoadedFiles loaded, FileSettings job, @Nullable String current) {
         this.files = files.stream().collect(toMap(ListedFile::name, file -> file, (one, same) -> one));
         this.inOrder = inOrder;
         this.loaded = loaded;
-        this.options = options;
+        this.job = job;
         this.current = current;
     }
 
@@ -59,7 +58,7 @@ final class Snapshot {
                 .map(files::get)
                 .toList();
         boolean anyway = current == null
-                || options.isOn(FileOptions.RELOAD)
+                || job.reloads()
                 || (single && !newest.get().name().equals(current));
         List<ListedFile> news = here.stream()
                 .filter(file -> anyway
@@ -78,7 +77,7 @@ final class Snapshot {
 
     /** Parts that have been loaded count even if they have been taken away since, or the table would lose their rows. */
     private DayParts partsBeside(String newest) {
-        FileOptions.SameDay told = options.get(FileOptions.SAME_DAY).orElse(null);
+        FileOptions.SameDay told = job.sameDay();
         boolean dated = inOrder.isDated(newest);
         Optional<String> whole = PartName.whole(newest);
         List<String> day = Stream.concat(
@@ -120,7 +119,7 @@ final class Snapshot {
         String missing = parts.missing();
         if (missing == null) {
             return true;
-        } else if (options.isOn(CursorOptions.FOLLOW) || options.has(FileOptions.WAIT)) {
+        } else if (job.following() || job.patience() != null) {
             notes.accept(missing + " The other parts wait for it.");
             return false;
         }

@@ -1,7 +1,5 @@
 package dev.landfall.files.source;
 
-import dev.landfall.connector.option.Options;
-import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.TablePath;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,11 +13,11 @@ final class TableName {
 
     private TableName() {}
 
-    static TablePath of(ListedFile file, Listing listing, Options options) {
+    static TablePath of(ListedFile file, Listing listing, FileSettings job) {
         Optional<String> fixed =
-                options.get(SyncOptions.TARGET_TABLE).map(TablePath::name).filter(name -> !name.contains("{"));
+                Optional.ofNullable(job.targetTable()).map(TablePath::name).filter(name -> !name.contains("{"));
         Stream<String> patterns = Stream.concat(
-                        options.get(FileOptions.ENTRY).filter(entry -> !entry.startsWith("*")).stream(),
+                        Stream.ofNullable(job.zipEntry()).filter(entry -> !entry.startsWith("*")),
                         Stream.of(listing.namePattern()).filter(OF_ONE_TABLE.asMatchPredicate()))
                 .map(pattern -> pattern.replaceAll("[*?]+", "0"));
         Stream<String> names = Stream.concat(Stream.of(file.name()), listing.foldersAbove(file).stream());

@@ -2,8 +2,6 @@ package dev.landfall.files.source;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Plurals;
-import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.source.Scan;
@@ -27,7 +25,7 @@ final class WholeFiles {
     private final Store store;
     private final Listing listing;
     private final Readiness readiness;
-    private final Options options;
+    private final FileSettings job;
     private final ReadSettings settings;
     private final IncrementBuilder draft;
     private final LoadedFiles loaded;
@@ -38,14 +36,14 @@ final class WholeFiles {
             Store store,
             Listing listing,
             Readiness readiness,
-            Options options,
+            FileSettings job,
             ReadSettings settings,
             IncrementBuilder draft,
             List<ListedFile> files) {
         this.store = store;
         this.listing = listing;
         this.readiness = readiness;
-        this.options = options;
+        this.job = job;
         this.settings = settings;
         this.draft = draft;
         this.loaded = new LoadedFiles(store, draft.before());
@@ -61,7 +59,7 @@ final class WholeFiles {
             inOrder.requireCertain();
         }
         List<ListedFile> due = loaded.withoutCopies(due(files), draft::note);
-        if (due.size() < files.size() && !options.isOn(CursorOptions.FOLLOW) && !options.isOn(FileOptions.RELOAD)) {
+        if (due.size() < files.size() && !job.following() && !job.reloads()) {
             long unchanged = files.stream().filter(loaded::isUnchanged).count();
             if (unchanged > 0) {
                 draft.note(
@@ -72,8 +70,8 @@ final class WholeFiles {
         List<String> changed =
                 due.stream().map(ListedFile::name).filter(loaded::hasName).toList();
         if (!changed.isEmpty()) {
-            draft.note((options.isOn(FileOptions.RELOAD) ? "Loaded" : "Changed, so loaded")
-                    + " in place of the earlier rows: " + IncrementBuilder.some(changed) + ".");
+            draft.note((job.reloads() ? "Loaded" : "Changed, so loaded") + " in place of the earlier rows: "
+                    + IncrementBuilder.some(changed) + ".");
         }
         List<ListedFile> chosen = keyed && !due.isEmpty() ? withOvertaken(due, !changed.isEmpty()) : due;
         List<String> superseded = chosen.stream()
@@ -93,9 +91,9 @@ final class WholeFiles {
         inOrder.requireCertain();
         String current = draft.before().newest();
         List<ListedFile> due =
-                new Snapshot(files, inOrder, loaded, options, current).due(listing.isSingle(), readiness, draft::note);
+                new Snapshot(files, inOrder, loaded, job, current).due(listing.isSingle(), readiness, draft::note);
         if (due.isEmpty()) {
-            if (current != null && !options.isOn(CursorOptions.FOLLOW)) {
+            if (current != null && !job.following()) {
                 draft.note(current + " has been loaded, and no newer file is ready." + AGAIN);
             }
             return draft.finish(
@@ -116,7 +114,7 @@ final class WholeFiles {
     }
 
     private List<ListedFile> due(List<ListedFile> among) {
-        boolean all = options.isOn(FileOptions.RELOAD);
+        boolean all = job.reloads();
         List<ListedFile> unseen = among.stream()
                 .filter(file -> all || !loaded.isUnchanged(file))
                 .sorted(Comparator.comparing(ListedFile::name, inOrder))
@@ -174,23 +172,16 @@ final class WholeFiles {
         for (ListedFile file : chosen) {
             AtomicReference<String> digest = new AtomicReference<>();
             boolean empty = !draft.add(
-                    file,
-                    file.entry().size(),
-                    () -> FileContents.open(
-                            store,
-                            file,
-                            settings,
-                            options.get(FileOptions.ENTRY).orElse(null),
-                            digest));
+                    file, file.entry().size(), () -> FileContents.open(store, file, settings, job.zipEntry(), digest));
             if (!loaded.hasName(file.name())
                     && draft.lastIsApart()
-                    && !options.has(SyncOptions.TARGET_TABLE)
+                    && job.targetTable() == null
                     && loaded.withRows().findAny().isPresent()) {
                 throw LandfallException.failed(
                         ("%s has no column in common with the other files of its table. If it lacks a header, add one."
                                         + " If it is another table, rename it; if not, name the table with %s.")
                                 .formatted(file.name(), SyncOptions.TARGET_TABLE));
-            } else if (empty && loaded.hasRows(file.name()) && !options.isOn(WriteOptions.ALLOW_EMPTY)) {
+            } else if (empty && loaded.hasRows(file.name()) && !job.allowsEmpty()) {
                 throw LandfallException.failed(
                         "%s has no records now, so its earlier rows were left as they are. To remove them, give %s."
                                 .formatted(file.name(), WriteOptions.ALLOW_EMPTY));

@@ -37,7 +37,7 @@ final class FlinkJob implements AutoCloseable {
         this.run = run;
         this.cluster = cluster;
         this.dispatcher = dispatcher;
-        this.patience = run.options().get(FlinkOptions.WAIT).orElse(Duration.ofMinutes(2));
+        this.patience = run.options().value(FlinkOptions.WAIT);
     }
 
     void submit(Path jar) {

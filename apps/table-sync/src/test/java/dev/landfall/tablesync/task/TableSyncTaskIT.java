@@ -179,7 +179,7 @@ class TableSyncTaskIT {
             Properties visible = new Properties();
             visible.load(jar.getInputStream(jar.getEntry("META-INF/dataflow-configuration-metadata.properties")));
 
-            assertThat(form.findValuesAsString("name"))
+            assertThat(form.get("properties").findValuesAsString("name"))
                     .containsExactly(visible.getProperty("configuration-properties.names")
                             .split(",", -1))
                     .contains("source", "max-rejects", "pre-sql")

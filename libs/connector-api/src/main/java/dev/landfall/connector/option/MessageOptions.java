@@ -35,7 +35,6 @@ public final class MessageOptions {
             .in(OptionGroup.MESSAGES);
 
     public static final List<Option<?>> TLS = List.of(TLS_CA, TLS_CERT, TLS_KEY);
-    public static final List<Option<?>> ALL = List.of(TOPIC, ACCEPT_GAP, MAX_MESSAGE_SIZE, TLS_CA, TLS_CERT, TLS_KEY);
 
     private MessageOptions() {}
 }

@@ -18,6 +18,9 @@ import tools.jackson.databind.node.ObjectNode;
  * must not get the description: Data Flow would add it to the form of every app that has that jar inside.
  */
 public final class DashboardForm {
+    /** Spring's metadata has no field for a basic option, so it gets a hint of this name. Landfall's Data Flow server lists those first. */
+    private static final String BASIC = "landfall-basic";
+
     private DashboardForm() {}
 
     /** Takes the jar, and the options' list as {@code package.Class#FIELD}. */
@@ -41,9 +44,11 @@ public final class DashboardForm {
         }
     }
 
+    /** Defaults are only in the descriptions: a form may leave out a value that equals its default, which would then not win over a job file's. */
     private static ObjectNode describe(List<Option<?>> options) {
         ObjectNode metadata = JsonNodeFactory.instance.objectNode();
         ArrayNode properties = metadata.putArray("properties");
+        ArrayNode hints = metadata.putArray("hints");
         for (Option<?> option : options) {
             String further = option.arity() == Option.Arity.MANY
                     ? " Give further values as %s-2, %s-3 and so on.".formatted(option, option)
@@ -53,6 +58,14 @@ public final class DashboardForm {
                     .put("name", option.name())
                     .put("type", (option.isFlag() ? Boolean.class : String.class).getName())
                     .put("description", option.description() + further);
+            if (option.isBasic() || !option.choices().isEmpty()) {
+                ObjectNode hint = hints.addObject().put("name", option.name());
+                ArrayNode values = hint.putArray("values");
+                option.choices().forEach(choice -> values.addObject().put("value", choice));
+                if (option.isBasic()) {
+                    hint.putArray("providers").addObject().put("name", BASIC);
+                }
+            }
         }
         return metadata;
     }
