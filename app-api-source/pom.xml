@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-engine</artifactId>
+      <artifactId>landfall-transform</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
+      <artifactId>landfall-ods-model-sync</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
       <artifactId>landfall-jdbc-writer</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -21,6 +21,22 @@
     <dependency>
       <groupId>dev.landfall</groupId>
       <artifactId>landfall-engine</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>dev.landfall</groupId>
+          <artifactId>landfall-ledger</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>dev.landfall</groupId>
+          <artifactId>landfall-ods-model-sync</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- This brings the ledger and the database drivers. Only a sink app needs them, and declares this dependency itself. -->
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-ods-model-sync</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.springframework.cloud</groupId>
@@ -49,6 +65,11 @@
           <artifactId>slf4j-simple</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

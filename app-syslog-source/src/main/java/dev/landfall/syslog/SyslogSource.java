@@ -53,7 +53,7 @@ final class SyslogSource implements ChangeSource {
     }
 
     @Override
-    public long perishable() {
+    public long messagesAtRisk() {
         return Optional.ofNullable(spooler).map(Spooler::unspooled).orElse(0L);
     }
 
@@ -105,7 +105,7 @@ final class SyslogSource implements ChangeSource {
             commit(batch.mark(), rows, collector);
             waiting.forget(batch.mark());
             listener.caughtUp(batch.frames().get(batch.frames().size() - 1).receivedAt());
-        } else if (perishable() == 0) {
+        } else if (messagesAtRisk() == 0) {
             listener.caughtUp(Instant.now());
         }
     }

@@ -9,7 +9,6 @@ import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
-import dev.landfall.engine.options.OptionRules;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +42,7 @@ public final class CursorParameter {
                 ApiOptions.CURSOR_FORMAT,
                 CursorOptions.START_FROM,
                 CursorOptions.LOOK_BACK)) {
-            OptionRules.needs(options, option, CursorOptions.CURSOR);
+            options.checkNeeds(option, CursorOptions.CURSOR);
         }
         if (!options.has(CursorOptions.CURSOR)) {
             return Optional.empty();

@@ -28,7 +28,7 @@ final class MaskGuard {
 
     MaskGuard(Options options) {
         Transforms transforms = new Transforms(options);
-        this.masks = transforms.slips();
+        this.masks = transforms.unmatchedSteps();
         this.excluded = ExcludedColumns.of(options);
         this.any = transforms.conceals() || !excluded.patterns().isEmpty();
     }

@@ -1,5 +1,6 @@
 package dev.landfall.ledger;
 
+import dev.landfall.connector.change.ChangeSource;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,6 @@ public record StreamRate(
         @Nullable Duration lag,
         @Nullable Long backlog,
         @Nullable Long retained) {
-    /** How often a stream gives word. */
-    public static final Duration BEAT = Duration.ofSeconds(3);
+    /** How often a stream records that it is alive. */
+    public static final Duration BEAT = ChangeSource.HEARTBEAT_INTERVAL;
 }

@@ -30,7 +30,7 @@ public final class Transforms {
     private final Options options;
     private final List<SelectItem> selected;
     private final List<Step> steps;
-    private final UnmatchedSteps slips;
+    private final UnmatchedSteps unmatchedSteps;
 
     /** Checks the options, and reads the keys that they refer to. */
     public Transforms(Options options) {
@@ -39,7 +39,7 @@ public final class Transforms {
         this.steps = options.all(TransformOptions.TRANSFORM).stream()
                 .map(Steps::parse)
                 .toList();
-        this.slips = new UnmatchedSteps(steps);
+        this.unmatchedSteps = new UnmatchedSteps(steps);
     }
 
     /** The same steps, after a selection of these columns. */
@@ -49,7 +49,7 @@ public final class Transforms {
                 .map(name -> '"' + name.replace("\"", "\"\"") + '"')
                 .toList());
         this.steps = whole.steps;
-        this.slips = whole.slips;
+        this.unmatchedSteps = whole.unmatchedSteps;
     }
 
     /** Fails if the options could not be used on any table. */
@@ -106,8 +106,8 @@ public final class Transforms {
     }
 
     /** What the tables bound so far have left unmatched. */
-    public UnmatchedSteps slips() {
-        return slips;
+    public UnmatchedSteps unmatchedSteps() {
+        return unmatchedSteps;
     }
 
     private Stream<Step> stepsFor(TablePath table) {
@@ -152,7 +152,7 @@ public final class Transforms {
         Selection rows = new Selection(options.get(SyncOptions.WHERE).orElse(null), key)
                 .allowingRowSecurity(options.isOn(SyncOptions.ALLOW_ROW_SECURITY));
         if (selected.isEmpty() && stepsFor(table.path()).findAny().isEmpty()) {
-            slips.see(table.path(), List.of());
+            unmatchedSteps.see(table.path(), List.of());
             return source.scan(table, rows);
         }
         boolean keyIsNew = key.stream().anyMatch(name -> introduces(table.path(), name));
@@ -232,7 +232,8 @@ public final class Transforms {
         try {
             own.forEach(pipeline::add);
         } finally {
-            slips.see(source.path(), pipeline.outputs().stream().map(Slot::name).toList());
+            unmatchedSteps.see(
+                    source.path(), pipeline.outputs().stream().map(Slot::name).toList());
         }
         new MissedMasks(source, pipeline, steps).check(transformContext.columns());
         Keys.checkUntouched(pipeline, source, options, CursorOptions.CURSOR);

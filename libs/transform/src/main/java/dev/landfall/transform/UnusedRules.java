@@ -56,7 +56,7 @@ public final class UnusedRules {
                 && !options.isOn(SyncOptions.TAKE_OVER)
                 && !options.isOn(WriteOptions.NO_OWNER)) {
             transforms
-                    .slips()
+                    .unmatchedSteps()
                     .checkNotRenamed(
                             now.path(),
                             last.columnNames().entrySet().stream()
@@ -104,7 +104,7 @@ public final class UnusedRules {
             rules.see(schema);
             ExcludedColumns.of(options).checkKeepsKey(schema);
         }
-        earlier.forEach(rules.transforms.slips()::remember);
+        earlier.forEach(rules.transforms.unmatchedSteps()::remember);
         return rules.check();
     }
 
@@ -136,7 +136,7 @@ public final class UnusedRules {
             }
         }
         List<String> warnings = new ArrayList<>(transforms
-                .slips()
+                .unmatchedSteps()
                 .check(
                         source,
                         tables,

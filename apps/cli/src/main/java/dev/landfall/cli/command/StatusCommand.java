@@ -9,7 +9,6 @@ import dev.landfall.connector.option.Parsers;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.embedded.EmbeddedWarehouse;
 import dev.landfall.engine.alert.Health;
-import dev.landfall.engine.options.OptionRules;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.TableStatus;
 import java.time.Duration;
@@ -52,8 +51,8 @@ public final class StatusCommand implements Command {
 
     @Override
     public int run(Options options, Terminal terminal) {
-        OptionRules.needs(options, MAX_AGE, CHECK);
-        OptionRules.needs(options, MAX_REJECTS, CHECK);
+        options.checkNeeds(MAX_AGE, CHECK);
+        options.checkNeeds(MAX_REJECTS, CHECK);
         if (options.isOn(CHECK) && !options.has(EndpointOptions.TARGET.url()) && !EmbeddedWarehouse.exists()) {
             return show(new StatusText(List.of(), List.of(Health.NOTHING_SYNCED)), options, terminal);
         }

@@ -64,16 +64,50 @@ class PollerTest {
         }
     }
 
+    @Test
+    void aTableWithNoCursorIsSentAgainOnlyWhenItHasChanged() throws InterruptedException {
+        Pair pair =
+                Pair.fromPostgres("create table colours (name text)", "insert into colours values ('red'), ('blue')");
+        Map<String, List<String>> given = Map.of("source", List.of(pair.source().url()));
+        Map<String, String> checkpoints = new HashMap<>();
+
+        assertThat(pollOnce(given, checkpoints)).isEqualTo(2);
+        // The value is a part of the stored format, so an upgrade must not change it.
+        assertThat(checkpoints.values()).singleElement().asString().contains("\"digest\":4770494668289505745");
+        pair.source().execute("update colours set name = name where name = 'red'");
+        assertThat(pollOnce(given, checkpoints)).isZero();
+        pair.source().execute("insert into colours values ('red')");
+        assertThat(pollOnce(given, checkpoints)).isEqualTo(3);
+    }
+
+    @Test
+    void aFileThatCannotBeReadStopsNoOtherTableAndIsSentOnceItIsMended(@TempDir Path folder) throws Exception {
+        Files.writeString(folder.resolve("items.csv"), "id\n1\n2\n");
+        Files.writeString(folder.resolve("broken.json"), "[{]");
+        Map<String, List<String>> given = Map.of("source", List.of(folder.toString()), "settle", List.of("0"));
+        Map<String, String> checkpoints = new HashMap<>();
+
+        assertThat(pollOnce(given, checkpoints)).isEqualTo(2);
+        Files.writeString(folder.resolve("broken.json"), "[{\"id\":1}]");
+        assertThat(pollOnce(given, checkpoints)).isEqualTo(1);
+        assertThat(pollOnce(given, checkpoints)).isZero();
+    }
+
     private static void createOrders(TestServer server) {
         server.database("mysql").execute("create database shop");
         server.database("shop").execute("create table orders (id int primary key) select seq as id from seq_1_to_3");
     }
 
-    /** Returns how many rows the first poll sends. */
     private static int pollOnce(TestServer server, Map<String, String> checkpoints, Map<String, List<String>> more)
             throws InterruptedException {
         Map<String, List<String>> given = new HashMap<>(more);
         given.putAll(Map.of("source", List.of(server.database("shop").url()), "cursor", List.of("id")));
+        return pollOnce(given, checkpoints);
+    }
+
+    /** Returns how many rows the first poll sends. */
+    private static int pollOnce(Map<String, List<String>> given, Map<String, String> checkpoints)
+            throws InterruptedException {
         AtomicInteger rows = new AtomicInteger();
         InvocationHandler ends = (proxy, method, arguments) -> switch (method.getName()) {
             case "checkpoint" -> Optional.ofNullable(checkpoints.get((String) arguments[0]));

@@ -2,12 +2,16 @@ package dev.landfall.connector.change;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.schema.SourceName;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A source whose rows keep coming. Only {@link #run} is required. */
 public interface ChangeSource {
+    /** How often a job that never ends reports that it is alive. The engine does this, so a source need not. */
+    Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(3);
+
     /** Receives a change source's state, for the log, the metrics and {@code landfall status}. */
     interface Listener {
         /** Tells the operator something that is not a failure. */
@@ -64,7 +68,7 @@ public interface ChangeSource {
     }
 
     /** How many uncommitted messages this source holds that their sender would not send again. Any thread may ask. */
-    default long perishable() {
+    default long messagesAtRisk() {
         return 0;
     }
 

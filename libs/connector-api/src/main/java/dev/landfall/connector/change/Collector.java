@@ -46,7 +46,7 @@ public interface Collector {
      * Reports rows that were read only to find out whether they are new. They count towards the rate limit, so this may
      * wait.
      */
-    default void passOver(RowBatch rows) {}
+    default void countUnsent(RowBatch rows) {}
 
     /** Commits a checkpoint atomically with the rows that have been sent since the last commit. */
     void commit(String name, String checkpoint);

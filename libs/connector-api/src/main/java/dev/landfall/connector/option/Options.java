@@ -123,6 +123,13 @@ public final class Options {
         return get(flag).orElse(false);
     }
 
+    /** Fails if an option was given without another one that it needs. */
+    public void checkNeeds(Option<?> option, Option<?> needed) {
+        if (has(option) && !has(needed)) {
+            throw LandfallException.usage(option + " needs " + needed + ".");
+        }
+    }
+
     /** These options, with other values for one; none removes it. */
     public Options with(Option<?> option, List<String> values) {
         if (option.arity() == Option.Arity.ONE && values.size() > 1) {

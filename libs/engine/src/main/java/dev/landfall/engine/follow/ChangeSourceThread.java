@@ -63,7 +63,7 @@ public final class ChangeSourceThread {
 
     /** An error that says how many messages were lost, if the source ended with some that will not be sent again. */
     public @Nullable LandfallException loss() {
-        long count = changeSource.perishable();
+        long count = changeSource.messagesAtRisk();
         return count == 0
                 ? null
                 : LandfallException.failed(

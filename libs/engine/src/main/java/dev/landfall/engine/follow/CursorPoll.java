@@ -103,7 +103,7 @@ final class CursorPoll implements TablePoll {
         committed
                 .filter(stored -> stored.shape().get(0).equals(shape.get(0)))
                 .ifPresent(stored -> transforms
-                        .slips()
+                        .unmatchedSteps()
                         .checkNotRenamed(
                                 table, TableCheckpoint.columns(stored.shape()), TableCheckpoint.columns(shape)));
         return committed

@@ -21,8 +21,8 @@ interface ForwardingCollector extends Collector {
     }
 
     @Override
-    default void passOver(RowBatch rows) {
-        next().passOver(rows);
+    default void countUnsent(RowBatch rows) {
+        next().countUnsent(rows);
     }
 
     @Override

@@ -44,7 +44,7 @@ final class PollSender {
     long digest(Scan read) {
         RowDigest digest = new RowDigest();
         copy(read, split(read).splits(), batch -> {
-            collector.passOver(batch);
+            collector.countUnsent(batch);
             digest.add(batch);
         });
         return digest.value();
@@ -59,7 +59,7 @@ final class PollSender {
                     if (!isEmpty(seen.add(batch, earlier))) {
                         return true;
                     }
-                    collector.passOver(batch);
+                    collector.countUnsent(batch);
                 }
             }
         }

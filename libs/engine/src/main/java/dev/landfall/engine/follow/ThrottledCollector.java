@@ -21,7 +21,7 @@ record ThrottledCollector(Collector next, Throttle throttle) implements Forwardi
     }
 
     @Override
-    public void passOver(RowBatch rows) {
+    public void countUnsent(RowBatch rows) {
         throttle.await(rows, () -> false);
     }
 }

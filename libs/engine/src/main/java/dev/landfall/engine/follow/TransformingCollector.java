@@ -94,7 +94,7 @@ final class TransformingCollector implements ForwardingCollector {
         if (step == CaptureEvent.Step.HISTORY) {
             throw CaptureOptions.historyKeepsValues();
         } else if (step == CaptureEvent.Step.RENAME_COLUMN) {
-            transforms.slips().checkNotRenamed(schema.path(), names.subList(0, 1), names.subList(1, 2));
+            transforms.unmatchedSteps().checkNotRenamed(schema.path(), names.subList(0, 1), names.subList(1, 2));
         }
         boolean changes = given.effect() == BatchHeader.Effect.ROWS
                 && (given.operation() != null || given.partial() || step == CaptureEvent.Step.CHANGES);
@@ -111,7 +111,7 @@ final class TransformingCollector implements ForwardingCollector {
                 schema, new TransformContext(columns, given.operation(), changes, cascade ? names : List.of()));
         transformer.checkKeepsKey();
         if (columns == TransformContext.Columns.MOVING) {
-            transforms.slips().checkNoneIsMissed(schema);
+            transforms.unmatchedSteps().checkNoneIsMissed(schema);
         }
         TableSchema made = transformer.schema();
         BatchHeader sent = new BatchHeader(

@@ -22,15 +22,15 @@ public final class OptionRules {
                 CursorOptions.LOOK_BACK,
                 CursorOptions.OPERATION_COLUMN,
                 CursorOptions.FOLLOW)) {
-            needs(options, option, CursorOptions.CURSOR);
+            options.checkNeeds(option, CursorOptions.CURSOR);
         }
-        needs(options, SourceOptions.UNION, SourceOptions.QUERY);
+        options.checkNeeds(SourceOptions.UNION, SourceOptions.QUERY);
         excludes(options, SyncOptions.ONCE, CursorOptions.CURSOR);
         excludes(options, WriteOptions.NO_OWNER, CursorOptions.CURSOR);
         excludes(options, MappingOptions.LOCAL_ZONE, CursorOptions.CURSOR);
         excludes(options, WriteOptions.ON_DUPLICATE, CursorOptions.CURSOR);
-        needs(options, CursorOptions.OPERATION_COLUMN, SyncOptions.KEY);
-        needs(options, CursorOptions.PURGE_CHANGES, CursorOptions.OPERATION_COLUMN);
+        options.checkNeeds(CursorOptions.OPERATION_COLUMN, SyncOptions.KEY);
+        options.checkNeeds(CursorOptions.PURGE_CHANGES, CursorOptions.OPERATION_COLUMN);
         checkFollowing(options);
         excludes(options, WriteOptions.REPLACE_WHERE, CursorOptions.CURSOR);
         excludes(options, CursorOptions.PURGE_CHANGES, CursorOptions.START_FROM);
@@ -50,14 +50,8 @@ public final class OptionRules {
     }
 
     public static void checkFollowing(Options options) {
-        needs(options, CursorOptions.INTERVAL, CursorOptions.FOLLOW);
-        needs(options, SyncOptions.METRICS_PORT, CursorOptions.FOLLOW);
-    }
-
-    public static void needs(Options options, Option<?> option, Option<?> needed) {
-        if (options.has(option) && !options.has(needed)) {
-            throw LandfallException.usage(option + " needs " + needed + ".");
-        }
+        options.checkNeeds(CursorOptions.INTERVAL, CursorOptions.FOLLOW);
+        options.checkNeeds(SyncOptions.METRICS_PORT, CursorOptions.FOLLOW);
     }
 
     private static void excludes(Options options, Option<?> one, Option<?> other) {

@@ -24,7 +24,7 @@ class ChangeSourceThreadTest {
         }
 
         @Override
-        public long perishable() {
+        public long messagesAtRisk() {
             return held.getCount();
         }
     };

@@ -5,7 +5,6 @@ import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.util.StopSignal;
 import dev.landfall.engine.app.AppArguments;
-import dev.landfall.ledger.detached.DefaultLedgerServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -30,6 +29,7 @@ public final class StreamApp {
      *
      * @param role {@code source} or {@code sink}, which picks the default settings
      * @param beans registers what the configuration needs
+     * @param atExit runs last, once Spring's context has closed or has failed to start
      */
     public static void run(
             String name,
@@ -37,10 +37,11 @@ public final class StreamApp {
             Class<?> configuration,
             String[] arguments,
             List<Option<?>> declared,
-            Function<Options, Consumer<GenericApplicationContext>> beans) {
-        // A sink lands its last batch while the context closes, and reconnects to its ledger after every outage.
+            Function<Options, Consumer<GenericApplicationContext>> beans,
+            Runnable atExit) {
+        // A sink lands its last batch while the context closes.
         StopSignal.declareOwnHook();
-        DefaultLedgerServer.Hold ledgerServer = DefaultLedgerServer.keepRunning();
+
         try {
             AppArguments given = AppArguments.of(arguments);
             Consumer<GenericApplicationContext> registering = beans.apply(given.options(declared));
@@ -51,7 +52,7 @@ public final class StreamApp {
             // These run once the context has closed. Left to itself, the JVM would exit with the signal's code.
             SpringApplication.getShutdownHandlers().add(() -> {
                 try {
-                    ledgerServer.close();
+                    atExit.run();
                 } finally {
                     Runtime.getRuntime().halt(EXIT_CODE.get());
                 }
@@ -59,7 +60,7 @@ public final class StreamApp {
         } catch (RuntimeException e) {
             LandfallException failure = LandfallException.from(e);
             System.err.println(failure.getMessage());
-            ledgerServer.close();
+            atExit.run();
             System.exit(failure.kind().exitCode());
         }
     }

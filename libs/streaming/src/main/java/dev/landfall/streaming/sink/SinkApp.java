@@ -7,6 +7,7 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.engine.options.ApplicableOptions;
 import dev.landfall.engine.sink.StreamSink;
 import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.detached.DefaultLedgerServer;
 import dev.landfall.streaming.app.AppHealth;
 import dev.landfall.streaming.app.Broker;
 import dev.landfall.streaming.app.StreamApp;
@@ -32,11 +33,20 @@ public class SinkApp {
     record Settings(Options options, boolean createsTables) {}
 
     public static void run(String name, String[] arguments, List<Option<?>> declared, boolean createsTables) {
-        StreamApp.run(name, "sink", SinkApp.class, arguments, declared, options -> {
-            ManagedTarget.connector(options);
-            ApplicableOptions.checkSink(options, SinkOptions.SYNCING);
-            return context -> context.registerBean(Settings.class, () -> new Settings(options, createsTables));
-        });
+        // A sink opens its ledger again after every outage.
+        DefaultLedgerServer.Hold ledgerServer = DefaultLedgerServer.keepRunning();
+        StreamApp.run(
+                name,
+                "sink",
+                SinkApp.class,
+                arguments,
+                declared,
+                options -> {
+                    ManagedTarget.connector(options);
+                    ApplicableOptions.checkSink(options, SinkOptions.SYNCING);
+                    return context -> context.registerBean(Settings.class, () -> new Settings(options, createsTables));
+                },
+                ledgerServer::close);
     }
 
     @Bean

@@ -82,8 +82,8 @@ public class SourceApp {
         }
 
         @Override
-        public long perishable() {
-            return plain.perishable();
+        public long messagesAtRisk() {
+            return plain.messagesAtRisk();
         }
 
         @Override
@@ -94,16 +94,24 @@ public class SourceApp {
 
     public static void run(
             String name, String[] arguments, List<Option<?>> declared, Function<Options, ChangeSource> changeSources) {
-        StreamApp.run(name, "source", SourceApp.class, arguments, options(declared), options -> {
-            ChangeSource plain = changeSources.apply(options);
-            ChangeSource changeSource = new Processed(plain, new CollectorChain(plain, options, true));
-            WireFormat format =
-                    declared.contains(FormatOptions.FORMAT) ? WireFormat.LANDFALL : options.value(WireFormat.OPTION);
-            return context -> {
-                context.registerBean(ChangeSource.class, () -> changeSource);
-                context.registerBean(WireFormat.class, () -> format);
-            };
-        });
+        StreamApp.run(
+                name,
+                "source",
+                SourceApp.class,
+                arguments,
+                options(declared),
+                options -> {
+                    ChangeSource plain = changeSources.apply(options);
+                    ChangeSource changeSource = new Processed(plain, new CollectorChain(plain, options, true));
+                    WireFormat format = declared.contains(FormatOptions.FORMAT)
+                            ? WireFormat.LANDFALL
+                            : options.value(WireFormat.OPTION);
+                    return context -> {
+                        context.registerBean(ChangeSource.class, () -> changeSource);
+                        context.registerBean(WireFormat.class, () -> format);
+                    };
+                },
+                () -> {});
     }
 
     @Bean

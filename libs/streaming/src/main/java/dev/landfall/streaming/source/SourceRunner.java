@@ -5,7 +5,6 @@ import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.util.Retry;
 import dev.landfall.engine.follow.ChangeSourceThread;
-import dev.landfall.ledger.StreamRate;
 import dev.landfall.streaming.app.Broker;
 import dev.landfall.streaming.app.StreamApp;
 import java.time.Duration;
@@ -77,7 +76,10 @@ final class SourceRunner implements SmartLifecycle {
         running = true;
         thread.start();
         timer.scheduleWithFixedDelay(
-                this::beatAgain, StreamRate.BEAT.toMillis(), StreamRate.BEAT.toMillis(), TimeUnit.MILLISECONDS);
+                this::beatAgain,
+                ChangeSource.HEARTBEAT_INTERVAL.toMillis(),
+                ChangeSource.HEARTBEAT_INTERVAL.toMillis(),
+                TimeUnit.MILLISECONDS);
     }
 
     @Override
