@@ -44,7 +44,7 @@ public final class StagingWriter implements TransactionalTarget.LedgerWriter {
                 bulk.begin();
             }
             segment.add(batch);
-            heldBytes += batch.data().length;
+            heldBytes += batch.retainedBytes();
             bulk.send(batch, 0, batch.size());
         }
         return heldBytes >= SEGMENT_BYTES ? flush() : List.of();

@@ -3,7 +3,6 @@ package dev.landfall.syslog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.connector.convert.ValueParser;
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
@@ -12,6 +11,7 @@ import dev.landfall.messages.MessageRows;
 import dev.landfall.syslog.listen.Frame;
 import dev.landfall.syslog.parse.LogEntry;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
@@ -80,22 +80,11 @@ record LogColumn(Column column, Value value) {
 
     void pack(Frame frame, LogEntry entry, RowBatchBuilder rows) {
         Object found = value.of(frame, entry);
-        if (found == null) {
-            rows.putNull();
-        } else if (found instanceof String text) {
-            if (column.type().kind() == TypeKind.JSONB) {
-                rows.putJsonb(text.getBytes(UTF_8));
-            } else {
-                rows.putBytes(text.getBytes(UTF_8));
-            }
-        } else if (found instanceof Instant time) {
-            rows.putLong(time.getEpochSecond() * Packed.MICROS_PER_SECOND
-                    + time.getNano() / 1000
-                    - Packed.EPOCH_DAY * Packed.MICROS_PER_DAY);
-        } else if (found instanceof Short number) {
-            rows.putShort(number);
+        if (found instanceof String text) {
+            byte[] utf8 = text.getBytes(UTF_8);
+            rows.putUtf8(utf8, 0, utf8.length);
         } else {
-            rows.putBytes((byte[]) found);
+            rows.putObject(found instanceof Instant time ? time.truncatedTo(ChronoUnit.MICROS) : found);
         }
     }
 }

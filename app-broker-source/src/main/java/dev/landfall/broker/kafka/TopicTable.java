@@ -209,7 +209,7 @@ final class TopicTable {
 
     private void hold(ChangeBatch changeBatch) {
         held.add(changeBatch);
-        rowBytes += changeBatch.rows().data().length;
+        rowBytes += changeBatch.rows().retainedBytes();
     }
 
     long heldBytes() {

@@ -80,8 +80,7 @@ final class ChangeSender {
 
     void send(ChangeBatch changeBatch) {
         RowBatch rows = changeBatch.rows();
-        hold(rows.offset(rows.size())
-                + rows.rejects().stream().mapToLong(Reject::size).sum());
+        hold(rows.byteSize() + rows.rejects().stream().mapToLong(Reject::size).sum());
         if (changeBatch.piece() != ChangeBatch.Piece.WHOLE) {
             sentRows.addAll(changeBatch.header().source().table());
         }

@@ -1,10 +1,7 @@
 package dev.landfall.cdc.flow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.CaptureEvent;
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.Column;
@@ -29,7 +26,6 @@ public final class History {
             Column.of("operation", DataType.of(TypeKind.TEXT)),
             Column.of("row_before", DataType.of(TypeKind.JSON)),
             Column.of("row_after", DataType.of(TypeKind.JSON)));
-    private static final Instant EPOCH = Instant.ofEpochSecond(Packed.EPOCH_DAY * 86_400);
 
     private record Entries(BatchHeader header, RowBatchBuilder rows) {}
 
@@ -82,17 +78,7 @@ public final class History {
             return new Entries(header, new RowBatchBuilder(header.schema()));
         });
         RowBatchBuilder out = entries.rows();
-        out.beginRow();
-        out.putLong(++number);
-        out.putLong(ChronoUnit.MICROS.between(EPOCH, at));
-        for (String text : Arrays.asList(operation, before, after)) {
-            if (text == null) {
-                out.putNull();
-            } else {
-                out.putBytes(text.getBytes(UTF_8));
-            }
-        }
-        out.endRow();
+        out.addRow(Arrays.asList(++number, at.truncatedTo(ChronoUnit.MICROS), operation, before, after));
         sender.hold(0);
         if (out.isFull()) {
             sender.send(entries.header(), out);

@@ -1,6 +1,5 @@
 package dev.landfall.cdc.flow;
 
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatchBuilder;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -11,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A row as a log has it: its values in the log's own layout and in the order of its table's columns. */
 public final class RowImage {
+    /** The length of a value that is NULL. */
+    public static final int NULL = -1;
+
     /** The length of a value that the log leaves out. */
     public static final int UNKNOWN = -2;
 
@@ -44,7 +46,7 @@ public final class RowImage {
     }
 
     public boolean isNull(int column) {
-        return lengths[column] == Packed.NULL;
+        return lengths[column] == NULL;
     }
 
     boolean isWhole() {

@@ -1,11 +1,11 @@
 package dev.landfall.cdc.mysql;
 
 import dev.landfall.cdc.flow.RowImage;
-import dev.landfall.connector.packed.Fields;
-import dev.landfall.connector.packed.Packed;
-import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowCursor;
+import dev.landfall.connector.row.Value;
+import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.jdbc.mysql.MySqlDialect;
@@ -40,7 +40,7 @@ final class KeyColumns {
             TypeKind.DATE,
             TypeKind.LOCAL_DATETIME);
 
-    /** Each value as it is packed, and null for NULL. */
+    /** Each value as its {@link Value#bytes}, and null for NULL. */
     record Row(List<@Nullable ByteBuffer> values) {}
 
     private final TableSchema table;
@@ -84,19 +84,21 @@ final class KeyColumns {
     /** The good rows of a batch that has just these columns. */
     List<Row> rows(RowBatch batch) {
         List<Row> rows = new ArrayList<>();
-        for (int row = 0; row < batch.size(); row++) {
-            List<@Nullable ByteBuffer> values = new ArrayList<>(places.size());
-            Fields fields = new Fields(batch.data(), batch.offset(row));
-            for (int column = 0; column < places.size(); column++) {
-                values.add(
-                        fields.next()
-                                ? ByteBuffer.wrap(Arrays.copyOfRange(
-                                        batch.data(), fields.offset(), fields.offset() + fields.length()))
-                                : null);
-            }
-            rows.add(new Row(values));
+        for (RowCursor row = batch.cursor(); row.next(); ) {
+            rows.add(copy(row));
         }
         return rows;
+    }
+
+    private static Row copy(RowCursor row) {
+        List<@Nullable ByteBuffer> values = new ArrayList<>(row.size());
+        for (int column = 0; column < row.size(); column++) {
+            values.add(
+                    row.isNull(column)
+                            ? null
+                            : ByteBuffer.wrap(row.getValue(column).bytes()));
+        }
+        return new Row(values);
     }
 
     /** A row's values in some columns as literals, or nothing if one is NULL. */
@@ -107,7 +109,7 @@ final class KeyColumns {
             if (value == null) {
                 return Optional.empty();
             }
-            literals.add(literal(schema.column(name).orElseThrow().type().kind(), bytes(value)));
+            literals.add(literal(schema.column(name).orElseThrow().type(), bytes(value)));
         }
         return Optional.of(literals);
     }
@@ -116,9 +118,9 @@ final class KeyColumns {
         return rows.stream().flatMap(row -> literals(row, columns).stream()).collect(Collectors.toSet());
     }
 
-    private static String literal(TypeKind kind, byte[] value) {
-        String text = ValueText.of(kind, value, 0, value.length);
-        return switch (kind) {
+    private static String literal(DataType type, byte[] value) {
+        String text = Value.of(value).text(type);
+        return switch (type.kind()) {
             case INT16, INT32, INT64, DECIMAL -> text;
             case BYTES -> "x'" + HexFormat.of().formatHex(value) + "'";
             case CHAR -> MySqlDialect.INSTANCE.literal(text.replaceFirst(" +$", ""));
@@ -135,12 +137,16 @@ final class KeyColumns {
 
     /** A row of the whole table that knows only these columns. */
     RowImage image(Row row) {
+        return image(row, places);
+    }
+
+    private RowImage image(Row row, List<Integer> columns) {
         ByteArrayOutputStream data = new ByteArrayOutputStream();
         row.values().stream().filter(Objects::nonNull).forEach(value -> data.writeBytes(bytes(value)));
         RowImage image = new RowImage(asPacked(), data.toByteArray());
-        for (int column = 0, at = 0; column < places.size(); column++) {
+        for (int column = 0, at = 0; column < columns.size(); column++) {
             ByteBuffer value = row.values().get(column);
-            image.set(places.get(column), at, value == null ? Packed.NULL : value.limit());
+            image.set(columns.get(column), at, value == null ? RowImage.NULL : value.limit());
             at += value == null ? 0 : value.limit();
         }
         return image;
@@ -148,13 +154,9 @@ final class KeyColumns {
 
     /** A row of a batch that has all of the table's columns. */
     RowImage image(RowBatch batch, int row) {
-        RowImage image = new RowImage(asPacked(), batch.data());
-        Fields fields = new Fields(batch.data(), batch.offset(row));
-        for (int column = 0; column < table.columns().size(); column++) {
-            boolean present = fields.next();
-            image.set(column, fields.offset(), present ? fields.length() : Packed.NULL);
-        }
-        return image;
+        return image(
+                copy(batch.cursor().moveTo(row)),
+                IntStream.range(0, table.columns().size()).boxed().toList());
     }
 
     private RowImage.Decoder[] asPacked() {

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.cdc.flow.CapturedTable;
 import dev.landfall.cdc.flow.History;
 import dev.landfall.cdc.flow.RowImage;
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TableSchema;
 import java.nio.ByteBuffer;
@@ -235,7 +234,7 @@ final class TableMap {
         for (int i = 0, at = 0; i < values.length; i++) {
             int length = values[i].remaining();
             values[i].get(data, at, length);
-            image.set(i, at, after.isNull(i) ? Packed.NULL : length);
+            image.set(i, at, after.isNull(i) ? RowImage.NULL : length);
             at += length;
         }
         return image;
@@ -254,7 +253,7 @@ final class TableMap {
         int nulls = event.position();
         int at = nulls + (width + 7) / 8;
         for (int i = 0; i < width; i++) {
-            int length = Packed.NULL;
+            int length = RowImage.NULL;
             if ((data[nulls + i / 8] >> (i % 8) & 1) == 0) {
                 Cell cell = cells.get(i);
                 length = cell.fixed() + (int) Numbers.littleEndian(data, at, cell.prefix());

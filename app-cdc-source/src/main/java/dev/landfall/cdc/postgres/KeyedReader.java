@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.cdc.flow.LogSchema;
 import dev.landfall.cdc.flow.RowImage;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowCursor;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Selection;
@@ -83,16 +83,9 @@ record KeyedReader(Database database, TableSchema schema) {
 
     private RowBatch firstColumns(RowBatch rows) {
         RowBatchBuilder out = new RowBatchBuilder(schema);
-        for (int row = 0; row < rows.size(); row++) {
-            Fields fields = new Fields(rows.data(), rows.offset(row));
+        for (RowCursor row = rows.cursor(); row.next(); ) {
             out.beginRow();
-            for (int column = 0; column < schema.columns().size(); column++) {
-                if (fields.next()) {
-                    out.putBytes(fields.data(), fields.offset(), fields.length());
-                } else {
-                    out.putNull();
-                }
-            }
+            out.putValues(row, 0, schema.columns().size());
             out.endRow();
         }
         rows.rejects().forEach(out::rejectRow);

@@ -3,7 +3,6 @@ package dev.landfall.cdc.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.cdc.flow.RowImage;
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TablePath;
@@ -129,7 +128,7 @@ final class Relation {
                 image.set(as.places()[i], message.position(), length);
                 message.position(message.position() + length);
             } else if (kind == 'n' && (!onlyIdentity || fields.get(i).identifies())) {
-                image.set(as.places()[i], 0, Packed.NULL);
+                image.set(as.places()[i], 0, RowImage.NULL);
             }
         }
         return image;

@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.cdc.flow.RowImage;
 import dev.landfall.connector.convert.ValueParser;
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.DataType;
 import java.time.LocalDate;
-import java.util.Arrays;
 import java.util.HexFormat;
 
 /** Packs the text that the log has for a value into what a binary COPY gives for it. */
@@ -22,7 +20,7 @@ final class TextValues {
                 (data, at, length, out) -> ValueParser.put(out, type, new String(data, at, length, UTF_8));
         return switch (type.kind()) {
             case CHAR, VARCHAR, TEXT, JSON, NATIVE -> (data, at, length, out) -> out.putBytes(data, at, length);
-            case JSONB -> (data, at, length, out) -> out.putJsonb(Arrays.copyOfRange(data, at, at + length));
+            case JSONB -> (data, at, length, out) -> out.putUtf8(data, at, length);
             case INT16 -> (data, at, length, out) -> out.putShort((short) integer(data, at, length));
             case INT32 -> (data, at, length, out) -> out.putInt((int) integer(data, at, length));
             case INT64 -> (data, at, length, out) -> out.putLong(integer(data, at, length));
@@ -37,10 +35,8 @@ final class TextValues {
             case DATE ->
                 (data, at, length, out) -> {
                     if (length == DATE_LENGTH) {
-                        out.putInt((int) (LocalDate.of((int) integer(data, at, 4), (int) integer(data, at + 5, 2), (int)
-                                                integer(data, at + 8, 2))
-                                        .toEpochDay()
-                                - Packed.EPOCH_DAY));
+                        out.putDate(LocalDate.of((int) integer(data, at, 4), (int) integer(data, at + 5, 2), (int)
+                                integer(data, at + 8, 2)));
                     } else {
                         parsed.put(data, at, length, out);
                     }

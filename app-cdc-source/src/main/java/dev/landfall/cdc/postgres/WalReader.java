@@ -7,7 +7,6 @@ import dev.landfall.cdc.flow.EventCounter;
 import dev.landfall.cdc.flow.RowImage;
 import dev.landfall.cdc.flow.Tables;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.TableSchema;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the tables what pgoutput's messages mean. */
 final class WalReader {
-    private static final Instant EPOCH = Instant.ofEpochSecond(Packed.EPOCH_DAY * 86_400);
+    private static final Instant EPOCH = Instant.parse("2000-01-01T00:00:00Z");
 
     private final Tables<PostgresLogSchema> tables;
     private final Reconciler reconciler;

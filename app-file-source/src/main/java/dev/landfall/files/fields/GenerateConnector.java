@@ -7,7 +7,6 @@ import dev.landfall.connector.name.Plurals;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
@@ -28,6 +27,7 @@ import java.util.stream.Stream;
 /** {@code generate://}: rows of constants and random values, for trying a target out. */
 public final class GenerateConnector implements SourceConnector {
     private static final String LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+    private static final long MICROS_PER_SECOND = 1_000_000;
     private static final int LONGEST_TEXT = 1 << 20;
 
     @Override
@@ -119,8 +119,8 @@ public final class GenerateConnector implements SourceConnector {
             case BOOLEAN ->
                 out -> out.putBoolean(ThreadLocalRandom.current().nextDouble() * ((double) first + second) < second);
             case DATE ->
-                out -> out.putLong(Math.max(
-                        least, Math.floorDiv(drawn.getAsLong(), Packed.MICROS_PER_SECOND) * Packed.MICROS_PER_SECOND));
+                out -> out.putEpochMicros(
+                        Math.max(least, Math.floorDiv(drawn.getAsLong(), MICROS_PER_SECOND) * MICROS_PER_SECOND));
             case STRING, BYTES ->
                 out -> {
                     byte[] letters = new byte[(int) drawn.getAsLong()];
@@ -136,7 +136,11 @@ public final class GenerateConnector implements SourceConnector {
     /** A date as its microseconds; anything else is bounded by whole numbers. */
     private static long bound(Field field, String text) {
         if (field.type() == Field.Type.DATE) {
-            return Packed.getLong(packed(field, text).data(), Short.BYTES + Integer.BYTES);
+            try {
+                return packed(field, text).cursor().moveTo(0).getEpochMicros(0);
+            } catch (ArithmeticException e) {
+                throw LandfallException.usage("\"" + text + "\" cannot be a bound of a random date.");
+            }
         }
         boolean length = field.type() == Field.Type.STRING || field.type() == Field.Type.BYTES;
         if (!text.matches("\\d{1,18}") || (length && Long.parseLong(text) > LONGEST_TEXT)) {

@@ -48,7 +48,7 @@ final class ReadAhead implements SplitReader {
                 BYTES,
                 Math.max(
                         RowBatchBuilder.BATCH_BYTES,
-                        batch.data().length
+                        batch.retainedBytes()
                                 + batch.rejects().stream()
                                         .mapToInt(Reject::size)
                                         .sum()));

@@ -96,7 +96,7 @@ final class LineLoad implements BulkLoad {
         boolean changes = staged.columns().contains(ControlColumns.DELETE);
         for (int row = from; row < to && unfit == null; row++, rows++) {
             // A delete has no values but its key, and its mark is the row's last byte.
-            boolean delete = changes && batch.data()[batch.offset(row + 1) - 1] == 1;
+            boolean delete = changes && batch.isDelete(row);
             Fields fields = new Fields(batch.data(), batch.offset(row));
             for (int i = 0; i < writers.size(); i++) {
                 ValueWriter writer = writers.get(i);

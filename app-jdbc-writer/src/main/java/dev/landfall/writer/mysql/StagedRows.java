@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
@@ -14,6 +13,7 @@ import dev.landfall.jdbc.mysql.MySqlDialect;
 import dev.landfall.writer.PublishRejects;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -196,9 +196,7 @@ final class StagedRows {
                 values.add(
                         value == null
                                 ? null
-                                : bytes
-                                        ? ValueText.of(TypeKind.BYTES, value, 0, value.length)
-                                        : new String(value, UTF_8));
+                                : bytes ? "\\x" + HexFormat.of().formatHex(value) : new String(value, UTF_8));
             }
             rejects.add(row.getLong(width + 1), values, column, reason);
             return true;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.writer.TabSeparated;
 import java.math.BigDecimal;
@@ -24,6 +25,7 @@ final class ValueWriter {
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay() - Packed.EPOCH_DAY;
     private static final long LONGEST_TIME = 839 * 3600 * Packed.MICROS_PER_SECOND - 1;
 
+    private final DataType logicalType;
     private final TypeKind kind;
     private final SqlType type;
     private final boolean required;
@@ -36,7 +38,8 @@ final class ValueWriter {
     private String jsonReplacements = "";
 
     ValueWriter(Column column, boolean required) {
-        this.kind = column.type().kind();
+        this.logicalType = column.type();
+        this.kind = logicalType.kind();
         this.type = SqlType.of(column);
         this.required = required;
         this.labels = type.hasLabels() ? type.labels() : List.of();
@@ -73,13 +76,13 @@ final class ValueWriter {
             case INT16 -> integer(Packed.getShort(data, at), out);
             case INT32 -> integer(Packed.getInt(data, at), out);
             case INT64 -> integer(Packed.getLong(data, at), out);
-            case DECIMAL -> digits.decimal(data, at, out) ? null : unfit("is " + field.text(kind));
+            case DECIMAL -> digits.decimal(data, at, out) ? null : unfit("is " + field.text(logicalType));
             case FLOAT32 -> real(Float.intBitsToFloat(Packed.getInt(data, at)), out);
             case FLOAT64 -> real(Double.longBitsToDouble(Packed.getLong(data, at)), out);
             case CHAR, VARCHAR, TEXT, JSON, NATIVE -> text(data, at, field.length(), out);
             case JSONB -> json(data, at + 1, field.length() - 1, out);
-            case UUID, TIME -> plain(field.text(kind), out);
-            case BITS -> plain(new BigInteger(field.text(kind), 2).toString(), out);
+            case UUID, TIME -> plain(field.text(logicalType), out);
+            case BITS -> plain(new BigInteger(field.text(logicalType), 2).toString(), out);
             case DATE -> moment(Packed.getInt(data, at), 0, out);
             case LOCAL_DATETIME, INSTANT -> {
                 long micros = Packed.getLong(data, at);
@@ -183,7 +186,9 @@ final class ValueWriter {
         if (Packed.getLong(field.data(), field.offset() + Long.BYTES) != 0) {
             return unfit("has days or months");
         }
-        return micros < -LONGEST_TIME || micros > LONGEST_TIME ? unfit("is too long") : plain(field.text(kind), out);
+        return micros < -LONGEST_TIME || micros > LONGEST_TIME
+                ? unfit("is too long")
+                : plain(field.text(logicalType), out);
     }
 
     private @Nullable String bytes(byte[] data, int at, int length, TabSeparated out) {

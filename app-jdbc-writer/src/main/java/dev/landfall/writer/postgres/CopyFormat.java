@@ -90,7 +90,7 @@ sealed interface CopyFormat {
                     } else if (kind.isPackedAsText()) {
                         lines.add(fields.data(), fields.offset(), fields.length());
                     } else {
-                        lines.add(fields.text(kind));
+                        lines.add(fields.text(column.type()));
                     }
                 }
                 if (firstPosition != null) {

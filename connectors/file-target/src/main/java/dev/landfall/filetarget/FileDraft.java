@@ -116,7 +116,7 @@ final class FileDraft implements Destination.Draft {
         Fields fields = new Fields(rows.data(), rows.offset(row));
         for (int i = 0; i < values.length; i++) {
             TypeKind kind = columns.get(i).type().kind();
-            String value = fields.next() ? fields.text(kind) : null;
+            String value = fields.next() ? fields.text(columns.get(i).type()) : null;
             values[i] = value;
             if (value != null && !lines.canHold(value)) {
                 return rows.reject(

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.ChangeBatch;
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.Filtered;
 import dev.landfall.connector.row.PackedRows;
 import dev.landfall.connector.row.Reject;
@@ -52,7 +51,7 @@ public final class ChangeBatchFormat {
     private ChangeBatchFormat() {}
 
     public static boolean marks(byte[] bytes) {
-        return bytes.length >= Integer.BYTES && Packed.getInt(bytes, 0) == MAGIC;
+        return bytes.length >= Integer.BYTES && ByteBuffer.wrap(bytes).getInt() == MAGIC;
     }
 
     /** A message of some kind, with room for so many bytes more. */
@@ -74,7 +73,7 @@ public final class ChangeBatchFormat {
         RowBatch rows = changeBatch.rows();
         byte[] preface = JSON.writeValueAsBytes(new Preface(
                 changeBatch.header(), changeBatch.piece(), rows.rejects(), rows.zeroDates(), rows.filtered()));
-        int length = rows.offset(rows.size());
+        int length = rows.byteSize();
         return start(ROWS, Integer.BYTES + preface.length + length)
                 .putInt(preface.length)
                 .put(preface)

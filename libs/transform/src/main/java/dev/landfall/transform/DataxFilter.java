@@ -1,14 +1,16 @@
 package dev.landfall.transform;
 
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.Value;
+import dev.landfall.connector.row.ValueGetters;
+import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
 import java.time.DateTimeException;
-import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -68,7 +70,8 @@ record DataxFilter(StepText text, String operator, String operand, ZoneId zone) 
 
     /** The sign of a value less the operand; NaN where they have no order. */
     private ToDoubleFunction<Value> order(Field field) {
-        TypeKind kind = field.kind();
+        DataType type = field.column().type();
+        TypeKind kind = type.kind();
         boolean numeric = kind.family() == TypeKind.Family.DOUBLE
                 || kind.family() == TypeKind.Family.LONG
                 || kind.family() == TypeKind.Family.DATE;
@@ -82,13 +85,13 @@ record DataxFilter(StepText text, String operator, String operand, ZoneId zone) 
             if (kind.family() == TypeKind.Family.DOUBLE) {
                 double bound = Double.parseDouble(operand);
                 return value -> {
-                    double number = Double.parseDouble(value.text(kind));
+                    double number = Double.parseDouble(value.text(type));
                     return number == bound ? 0 : number - bound;
                 };
             }
             long bound = Long.parseLong(operand);
             return value -> Long.compare(
-                    kind.family() == TypeKind.Family.LONG ? Long.parseLong(value.text(kind)) : millis(kind, value),
+                    kind.family() == TypeKind.Family.LONG ? Long.parseLong(value.text(type)) : millis(value.as(type)),
                     bound);
         } catch (NumberFormatException e) {
             throw text.wrong("%s is compared as a number%s, and %s is not one of its kind"
@@ -99,15 +102,18 @@ record DataxFilter(StepText text, String operator, String operand, ZoneId zone) 
         }
     }
 
-    private long millis(TypeKind kind, Value value) {
-        long millis = kind == TypeKind.DATE
-                ? TimeUnit.DAYS.toMillis(Packed.getInt(value.data(), value.at()))
-                : Math.floorDiv(Packed.getLong(value.data(), value.at()), 1000);
-        Instant asUtc =
-                Instant.ofEpochMilli(millis + (kind == TypeKind.TIME ? 0 : TimeUnit.DAYS.toMillis(Packed.EPOCH_DAY)));
-        return (kind == TypeKind.INSTANT
-                        ? asUtc
-                        : asUtc.atZone(ZoneOffset.UTC).withZoneSameLocal(zone).toInstant())
-                .toEpochMilli();
+    private long millis(ValueGetters value) {
+        if (!value.isFinite(0)) {
+            return (long) value.getNonFinite(0);
+        }
+        if (value.type(0).kind() == TypeKind.INSTANT) {
+            return value.getInstant(0).toEpochMilli();
+        }
+        LocalDateTime local = switch (value.type(0).kind()) {
+            case DATE -> value.getDate(0).atStartOfDay();
+            case TIME -> LocalDate.EPOCH.atStartOfDay().plus(value.getMicrosOfDay(0), ChronoUnit.MICROS);
+            default -> value.getDateTime(0);
+        };
+        return local.atZone(zone).toInstant().toEpochMilli();
     }
 }

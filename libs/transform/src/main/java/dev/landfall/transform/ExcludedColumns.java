@@ -14,7 +14,6 @@ import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.schema.TypeKind;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -114,7 +113,7 @@ public record ExcludedColumns(List<ColumnPattern> patterns, boolean dryRun) {
         } else if (column.name().equalsIgnoreCase(prefix + "." + pattern.column())) {
             why = "For a dot in a column's name, write ?.";
         } else if (column.name().equalsIgnoreCase(prefix.replaceFirst("\\..*", ""))
-                && Set.of(TypeKind.JSON, TypeKind.JSONB).contains(column.type().kind())) {
+                && column.type().kind().isJsonOrNested()) {
             why = "Only a whole column can be left out, such as " + column.name() + ".";
         }
         return Optional.ofNullable(why)

@@ -129,7 +129,7 @@ final class Expression {
         Function<Value, String> text = new Field(field.table(), field.column(), ColumnFormats.NONE).text();
         return switch (field.kind().family()) {
             case LONG, DOUBLE -> text.andThen(ExactArithmetic::parse);
-            case BOOL -> value -> value.data()[value.at()] != 0;
+            case BOOL -> value -> Boolean.valueOf(value.text(field.column().type()));
             default -> text::apply;
         };
     }

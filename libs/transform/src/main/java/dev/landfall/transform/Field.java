@@ -61,11 +61,11 @@ record Field(TablePath table, Column column, ColumnFormats formats) {
         ValueParser.put(out, column.type(), text);
         out.endRow();
         RowBatch parsed = out.buildSmall();
-        return parsed.size() == 0 ? null : Value.first(parsed);
+        return parsed.size() == 0 ? null : parsed.cursor().moveTo(0).getValue(0);
     }
 
     private static String decode(Value utf8) {
-        String text = utf8.text(TypeKind.TEXT);
+        String text = utf8.text(TEXT);
         if (text.indexOf('\uFFFD') >= 0 && !Arrays.equals(text.getBytes(UTF_8), utf8.bytes())) {
             throw new IllegalArgumentException("The value is not text in UTF-8.");
         }

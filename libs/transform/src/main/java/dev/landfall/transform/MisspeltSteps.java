@@ -5,11 +5,9 @@ import dev.landfall.connector.name.Glob;
 import dev.landfall.connector.name.Spelling;
 import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.formats.option.FormatOptions;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -98,9 +96,7 @@ public final class MisspeltSteps {
             return Stream.of(calledOtherwise(step));
         }
         boolean nested = pipeline.named(table.replaceFirst("\\..*", ""))
-                .filter(slot -> Set.of(TypeKind.JSON, TypeKind.JSONB)
-                                .contains(slot.column().type().kind())
-                        && !slot.isConcealed())
+                .filter(slot -> slot.column().type().kind().isJsonOrNested() && !slot.isConcealed())
                 .isPresent();
         return nested || pipeline.named(table + "." + step.column().name()).isPresent()
                 ? Stream.of(step.text()

@@ -10,7 +10,6 @@ import dev.landfall.connector.row.Value;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.schema.TypeKind;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -241,10 +240,10 @@ public final class RejectRows {
     private @Nullable JsonNode shown(Slot slot, Row row) {
         Value value = row.value(slot.index());
         if (value != null) {
-            TypeKind kind = slot.column().type().kind();
-            String text = value.text(kind);
-            return kind.isPackedAsText() && !Arrays.equals(text.getBytes(UTF_8), value.bytes())
-                    ? JSON.createObjectNode().put("hex", HexFormat.of().formatHex(value.bytes()))
+            byte[] utf8 = value.as(slot.column().type()).getUtf8(0).copy();
+            String text = new String(utf8, UTF_8);
+            return !Arrays.equals(text.getBytes(UTF_8), utf8)
+                    ? JSON.createObjectNode().put("hex", HexFormat.of().formatHex(utf8))
                     : JSON.getNodeFactory().stringNode(text);
         } else if (row.knows(slot)) {
             return null;

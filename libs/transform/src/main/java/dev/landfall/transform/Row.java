@@ -2,8 +2,7 @@ package dev.landfall.transform;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.connector.packed.Fields;
-import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowCursor;
 import dev.landfall.connector.row.Value;
 import java.util.BitSet;
 import java.util.List;
@@ -29,11 +28,10 @@ final class Row {
         unfiltered = false;
     }
 
-    void load(RowBatch batch, int at, int width) {
+    void load(RowCursor from) {
         clear();
-        Fields fields = new Fields(batch.data(), batch.offset(at));
-        for (int i = 0; i < width; i++) {
-            values[i] = fields.next() ? new Value(batch.data(), fields.offset(), fields.length()) : null;
+        for (int i = 0; i < from.size(); i++) {
+            values[i] = from.isNull(i) ? null : from.getValue(i);
         }
     }
 

@@ -5,6 +5,7 @@ import dev.landfall.connector.row.Filtered;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowCursor;
 import dev.landfall.connector.row.Value;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableSchema;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Transforms the batches of one table, their rejects included. Not thread-safe. */
 public final class Transformer {
-    private static final Value TRUE = Value.of(new byte[] {1});
+
     private static final Value DELETE = Field.encode("D");
 
     private final TableSchema source;
@@ -134,12 +135,13 @@ public final class Transformer {
         dropped = 0;
         deleting = 0;
         int next = 0;
-        for (int at = 0; at < batch.size(); at++) {
-            for (; next < batch.rejects().size() && batch.rejects().get(next).position() < batch.position(at); next++) {
+        for (RowCursor given = batch.cursor(); given.next(); ) {
+            long position = batch.position(given.row());
+            for (; next < batch.rejects().size() && batch.rejects().get(next).position() < position; next++) {
                 take(batch.rejects().get(next));
             }
-            row.load(batch, at, source.columns().size());
-            settle(batch.position(at), null);
+            row.load(given);
+            settle(position, null);
         }
         batch.rejects().subList(next, batch.rejects().size()).forEach(this::take);
         withheld.flush();
@@ -176,9 +178,7 @@ public final class Transformer {
     private boolean isDelete() {
         Value value = operation < 0 ? null : row.value(operation);
         return value != null
-                && value.text(source.columns().get(operation).type().kind())
-                        .strip()
-                        .matches("(?i)true|d|delete");
+                && value.text(source.columns().get(operation).type()).strip().matches("(?i)true|d|delete");
     }
 
     /** A delete keeps only what it matches by. */
@@ -187,15 +187,11 @@ public final class Transformer {
         for (Slot slot : pipeline.outputs()) {
             Value value = row.value(slot.index());
             if (delete && slot.index() == operation) {
-                value = slot.column().type().kind() == TypeKind.BOOLEAN ? TRUE : DELETE;
+                value = slot.column().type().kind() == TypeKind.BOOLEAN ? Value.TRUE : DELETE;
             } else if (delete && !deletesBy.contains(slot)) {
                 value = null;
             }
-            if (value == null) {
-                out.putNull();
-            } else {
-                out.putBytes(value.data(), value.at(), value.length());
-            }
+            out.putValue(value);
         }
         if (addsMark) {
             out.putBoolean(delete);

@@ -149,7 +149,7 @@ final class HashedRow {
             int place = places[column];
             String value = lengths[place] == Packed.NULL
                     ? "NULL"
-                    : ValueText.of(named.type().kind(), data, offsets[place], lengths[place]);
+                    : ValueText.of(named.type(), data, offsets[place], lengths[place]);
             pairs.add(named.name() + "="
                     + (value.codePointCount(0, value.length()) <= SHOWN_CHARACTERS
                             ? value

@@ -34,22 +34,32 @@ final class NestedRules {
     }
 
     boolean apply() {
-        return pair.from().isNested() || pair.to().isNested() || (isJson(target) && isPostgresText());
+        return pair.from().isNested()
+                || pair.to().isNested()
+                || (isJson(target) && isPostgresText(source))
+                || (isJson(source) && isPostgresArray(target));
     }
 
     Conversion choose() {
+        if (isPostgresArray(target)) {
+            return toPostgres();
+        }
         if (source.kind().isNested()) {
             return target.kind().isNested() ? toMembers() : toText();
         }
-        if (isPostgresText()) {
+        if (isPostgresText(source)) {
             return isJson(target) ? postgresToJson() : fromPostgres(dimensions(target));
         }
         pair.require(source.kind().isText() || isJson(source));
         return fromJson();
     }
 
-    private boolean isPostgresText() {
-        return NestedTypes.structureOf(source).kind().isNested();
+    private static boolean isPostgresText(DataType type) {
+        return !type.kind().isNested() && NestedTypes.structureOf(type).kind().isNested();
+    }
+
+    private static boolean isPostgresArray(DataType type) {
+        return type.kind() == TypeKind.NATIVE && isPostgresText(type);
     }
 
     private Conversion toMembers() {
@@ -119,14 +129,15 @@ final class NestedRules {
         });
     }
 
+    private Conversion toPostgres() {
+        DataType array = NestedTypes.structureOf(target);
+        return then(
+                between(source, array),
+                rewrite((data, at, length, out) -> out.putBytes(PostgresLiteral.write(array, data, at))));
+    }
+
     private Conversion toText() {
         pair.require(target.kind().isPackedAsText() || isJson(target));
-        DataType array = NestedTypes.structureOf(target);
-        if (target.kind() == TypeKind.NATIVE && array.kind().isNested()) {
-            return then(
-                    between(source, array),
-                    rewrite((data, at, length, out) -> out.putBytes(PostgresLiteral.write(array, data, at))));
-        }
         NestedJson form = target.kind() == TypeKind.JSONB ? NestedJson.BINARY : NestedJson.PLAIN;
         Strings strings = new Strings(target);
         return rewrite((data, at, length, out) -> {

@@ -3,6 +3,7 @@ package dev.landfall.connector.convert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.connector.packed.CalendarTime;
+import dev.landfall.connector.packed.NestedJson;
 import dev.landfall.connector.packed.UnfitValueException;
 import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.row.RowBatchBuilder;
@@ -22,6 +23,15 @@ public final class ValueParser {
      */
     public static void put(RowBatchBuilder out, DataType type, @Nullable String text) {
         out.putString(type, text);
+    }
+
+    /** Likewise for a nested value that a user has written as JSON. */
+    public static void putJson(RowBatchBuilder out, DataType type, String json) {
+        try {
+            NestedJson.PLAIN.read(type, json, out);
+        } catch (UnfitValueException unfit) {
+            out.putUnreadable(json.getBytes(UTF_8), unfit.reason(type));
+        }
     }
 
     /** Likewise for a date or a time that has been read already, as so many microseconds after a packed day's midnight. */

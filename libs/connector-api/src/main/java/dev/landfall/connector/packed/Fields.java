@@ -1,7 +1,6 @@
 package dev.landfall.connector.packed;
 
 import dev.landfall.connector.schema.DataType;
-import dev.landfall.connector.schema.TypeKind;
 
 /** Walks the fields of one packed row, from left to right. */
 public final class Fields {
@@ -42,9 +41,5 @@ public final class Fields {
 
     public String text(DataType type) {
         return ValueText.of(type, data, offset, length);
-    }
-
-    public String text(TypeKind kind) {
-        return ValueText.of(kind, data, offset, length);
     }
 }

@@ -2,6 +2,7 @@ package dev.landfall.connector.row;
 
 import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,9 +68,24 @@ public final class RowBatch {
         return new RowCursor(this);
     }
 
-    /** The memory that the good rows take. */
+    /** The size of the good rows in bytes. */
     public int byteSize() {
         return offsets[size];
+    }
+
+    /** The size of one good row in bytes. */
+    public int byteSize(int row) {
+        return offsets[row + 1] - offsets[row];
+    }
+
+    /** The memory that holds the good rows, with the room that is left after them. */
+    public int retainedBytes() {
+        return data.length;
+    }
+
+    /** Whether a row is a delete, in a batch whose last column is {@link ControlColumns#DELETE}. */
+    public boolean isDelete(int row) {
+        return data[offsets[row + 1] - 1] == 1;
     }
 
     /** The packed rows. Only the fast paths may read them; see the package {@code packed}. */

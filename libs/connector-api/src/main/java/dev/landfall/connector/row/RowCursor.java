@@ -2,6 +2,8 @@ package dev.landfall.connector.row;
 
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -19,8 +21,14 @@ public final class RowCursor extends ValueGetters {
     private int row = -1;
 
     RowCursor(RowBatch batch) {
-        super(batch.schema().columns().stream().map(Column::type).toArray(DataType[]::new));
+        super(types(batch.schema().columns()));
         this.batch = batch;
+    }
+
+    private static DataType[] types(List<Column> columns) {
+        DataType[] types = new DataType[columns.size()];
+        Arrays.setAll(types, column -> columns.get(column).type());
+        return types;
     }
 
     /** Moves to the next row, and tells whether there is one. The cursor starts before the first. */

@@ -77,6 +77,14 @@ public sealed class ValueGetters permits RowCursor {
         return this;
     }
 
+    final ValueGetters locateOne(byte[] packed, int at, int length) {
+        data = packed;
+        offsets[0] = at;
+        lengths[0] = length;
+        size = 1;
+        return this;
+    }
+
     /** How many values there are. */
     public final int size() {
         return size;
@@ -318,7 +326,11 @@ public sealed class ValueGetters permits RowCursor {
             return;
         }
         for (int i = from; i < to; i++) {
-            out.putFields(data, offsets[i] - Integer.BYTES, end(i), 1);
+            if (isNull(i)) {
+                out.putNull();
+            } else {
+                out.putBytes(data, offsets[i], lengths[i]);
+            }
         }
     }
 

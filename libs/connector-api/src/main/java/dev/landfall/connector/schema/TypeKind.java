@@ -72,6 +72,11 @@ public enum TypeKind {
         return this == ARRAY || this == STRUCT || this == MAP;
     }
 
+    /** Whether its values can have parts that a path or a dotted name could mean. */
+    public boolean isJsonOrNested() {
+        return this == JSON || this == JSONB || isNested();
+    }
+
     /** Whether the packed value is its own text form. */
     public boolean isPackedAsText() {
         return this == CHAR || this == VARCHAR || this == TEXT || this == JSON || this == NATIVE;

@@ -3,16 +3,13 @@ package dev.landfall.engine.follow;
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.change.Collector;
-import dev.landfall.connector.packed.Fields;
-import dev.landfall.connector.packed.Packed;
-import dev.landfall.connector.row.PackedRows;
 import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowCursor;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.messages.UnreadableMessage;
 import dev.landfall.transform.ExcludedColumns;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -66,25 +63,18 @@ final class ExcludingCollector implements ForwardingCollector {
 
     private RowBatch pick(RowBatch rows, Shape shape) {
         TableSchema given = shape.given().schema();
-        ByteBuffer out = ByteBuffer.allocate(rows.offset(rows.size()));
-        for (int row = 0; row < rows.size(); row++) {
-            out.putShort((short) shape.sent().schema().columns().size());
-            Fields fields = new Fields(rows.data(), rows.offset(row));
-            for (int column = 0; column < given.columns().size(); column++) {
-                boolean present = fields.next();
-                if (shape.kept().get(column) && present) {
-                    out.putInt(fields.length()).put(rows.data(), fields.offset(), fields.length());
-                } else if (shape.kept().get(column)) {
-                    out.putInt(Packed.NULL);
+        RowBatchBuilder out = new RowBatchBuilder(shape.sent().schema());
+        for (RowCursor row = rows.cursor(); row.next(); ) {
+            out.beginRow();
+            for (int column = 0; column < row.size(); column++) {
+                if (shape.kept().get(column)) {
+                    out.putValue(row, column);
                 }
             }
+            out.endRow();
         }
-        return PackedRows.read(
-                        shape.sent().schema(),
-                        Arrays.copyOf(out.array(), out.position()),
-                        excluded.from(rows.rejects(), given.path()),
-                        0)
-                .withCounts(rows.zeroDates(), rows.filtered());
+        excluded.from(rows.rejects(), given.path()).forEach(out::rejectRow);
+        return out.buildSmall().withCounts(rows.zeroDates(), rows.filtered());
     }
 
     @Override

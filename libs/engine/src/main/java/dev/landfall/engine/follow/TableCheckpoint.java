@@ -47,7 +47,7 @@ record TableCheckpoint(
     private static String spell(Column column) {
         DataType type = column.type();
         return column.name() + " " + type.kind().name() + ":" + type.size() + ":" + type.scale() + ":"
-                + URLEncoder.encode(type.nativeName(), UTF_8);
+                + URLEncoder.encode(type.kind().isNested() ? type.toString() : type.nativeName(), UTF_8);
     }
 
     /** The names in a shape. */

@@ -1,10 +1,10 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.connector.convert.ValueParser;
-import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowCursor;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.formats.table.InferredColumns;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * row that its source rejected for an odd value lands after all. Not thread-safe.
  */
 final class InferredTypeConverter {
-    private final TableSchema from;
+
     private final TableSchema to;
     private final List<Integer> key;
     private final RowBatchBuilder out;
@@ -32,7 +32,7 @@ final class InferredTypeConverter {
 
     /** @param key the indexes of the columns by which rows replace one another */
     InferredTypeConverter(TableSchema from, TableSchema to, List<Integer> key) {
-        this.from = from;
+
         this.to = to;
         this.key = key;
         this.out = new RowBatchBuilder(to);
@@ -51,10 +51,10 @@ final class InferredTypeConverter {
     /** A reject's place among the good rows is not known, so one that has the key of a good row stays a reject. */
     RowBatch apply(RowBatch batch) {
         Set<List<@Nullable String>> keys = new HashSet<>();
-        for (int row = 0; row < batch.size(); row++) {
-            add(batch, row);
+        for (RowCursor row = batch.cursor(); row.next(); ) {
+            add(row, batch.position(row.row()));
             if (!key.isEmpty() && !batch.rejects().isEmpty()) {
-                keys.add(keyOf(batch.texts(row)));
+                keys.add(keyOf(batch.texts(row.row())));
             }
         }
         for (Reject reject : batch.rejects()) {
@@ -65,17 +65,14 @@ final class InferredTypeConverter {
         return out.build().withCounts(batch.zeroDates(), batch.filtered());
     }
 
-    private void add(RowBatch batch, int row) {
-        Fields fields = new Fields(batch.data(), batch.offset(row));
-        out.beginRow(batch.position(row));
-        for (int i = 0; i < from.columns().size(); i++) {
+    private void add(RowCursor row, long position) {
+        out.beginRow(position);
+        for (int i = 0; i < row.size(); i++) {
             Consumer<@Nullable String> parser = retyped.get(i);
-            if (!fields.next()) {
-                out.putNull();
-            } else if (parser == null) {
-                out.putBytes(fields.data(), fields.offset(), fields.length());
+            if (parser == null || row.isNull(i)) {
+                out.putValue(row, i);
             } else {
-                parser.accept(fields.text(from.columns().get(i).type().kind()));
+                parser.accept(row.getString(i));
             }
         }
         out.endRow();

@@ -1,12 +1,10 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.connector.convert.RowConverter;
-import dev.landfall.connector.packed.Fields;
-import dev.landfall.connector.packed.Packed;
-import dev.landfall.connector.packed.ValueText;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowCursor;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TypeKind;
 import java.util.ArrayList;
@@ -35,8 +33,6 @@ public final class RowProcessor {
 
     private final BitSet key = new BitSet();
     private final BitSet nullIfEmpty = new BitSet();
-    private final int[] offsets;
-    private final int[] lengths;
 
     RowProcessor(RowMapping mapping) {
         List<String> names = mapping.source().columnNames();
@@ -51,8 +47,7 @@ public final class RowProcessor {
                 .takeWhile(column ->
                         origins[column] == column && column != mapping.operation() && !nullIfEmpty.get(column))
                 .count();
-        this.offsets = new int[names.size()];
-        this.lengths = new int[names.size()];
+
         mapping.source().key().forEach(column -> key.set(names.indexOf(column)));
     }
 
@@ -74,34 +69,26 @@ public final class RowProcessor {
 
     private RowBatch pick(RowBatch batch) {
         RowBatchBuilder out = new RowBatchBuilder(mapping.rows());
-        out.reserve(batch.offset(batch.size()));
-        for (int row = 0; row < batch.size(); row++) {
-            Fields fields = new Fields(batch.data(), batch.offset(row));
-            for (int i = 0; i < offsets.length; i++) {
-                lengths[i] = fields.next() ? fields.length() : Packed.NULL;
-                offsets[i] = fields.offset();
-            }
-            out.beginRow(batch.position(row));
-            Boolean delete = mapping.operation() < 0 ? Boolean.FALSE : DELETES.get(operation(batch));
+        out.reserve(batch.byteSize());
+        for (RowCursor row = batch.cursor(); row.next(); ) {
+            out.beginRow(batch.position(row.row()));
+            Boolean delete = mapping.operation() < 0 ? Boolean.FALSE : DELETES.get(operation(row));
             if (delete == null) {
-                out.rejectRow(batch.reject(
-                        row,
-                        name(mapping.operation()),
-                        "The operation is none of I, U, D, insert, update and delete."));
-            } else if (delete || fits(batch, row, out)) {
-                put(batch, delete, out);
+                out.rejectRow(row.reject(
+                        mapping.operation(), "The operation is none of I, U, D, insert, update and delete."));
+            } else if (delete || fits(row, out)) {
+                put(row, delete, out);
             }
         }
         return out.build();
     }
 
-    private boolean fits(RowBatch batch, int row, RowBatchBuilder out) {
+    private boolean fits(RowCursor row, RowBatchBuilder out) {
         for (int column : mapping.homeless()) {
-            if (lengths[column] != Packed.NULL) {
+            if (!row.isNull(column)) {
                 out.rejectRow(
-                        batch.reject(
-                                row,
-                                name(column),
+                        row.reject(
+                                column,
                                 mapping.staged().path()
                                         + " has no such column. Add it, or use --map-column, --exclude-column or --on-schema-change evolve."));
                 return false;
@@ -110,53 +97,40 @@ public final class RowProcessor {
         return true;
     }
 
-    private void put(RowBatch batch, boolean delete, RowBatchBuilder out) {
+    private void put(RowCursor row, boolean delete, RowBatchBuilder out) {
         int taken = delete ? 0 : leading;
-        if (taken > 0) {
-            out.putFields(
-                    batch.data(),
-                    offsets[0] - Integer.BYTES,
-                    offsets[taken - 1] + Math.max(0, lengths[taken - 1]),
-                    taken);
-        }
+        out.putValues(row, 0, taken);
         for (int column = taken; column < origins.length; column++) {
             int origin = origins[column];
             if (origin == mapping.operation()) {
                 out.putBoolean(delete);
             } else if (origin == RowMapping.PADDED
-                    || lengths[origin] == Packed.NULL
-                    || (nullIfEmpty.get(column) && isEmpty(batch, origin))
+                    || row.isNull(origin)
+                    || (nullIfEmpty.get(column) && isEmpty(row, origin))
                     || (delete && !key.isEmpty() && !key.get(origin))) {
                 out.putNull();
             } else {
-                out.putBytes(batch.data(), offsets[origin], lengths[origin]);
+                out.putValue(row, origin);
             }
         }
         out.endRow();
     }
 
     /** A CHAR is padded, so one that is empty has spaces. */
-    private boolean isEmpty(RowBatch batch, int column) {
-        return lengths[column] == 0
-                || (mapping.source().columns().get(column).type().kind() == TypeKind.CHAR
-                        && IntStream.range(0, lengths[column]).allMatch(i -> batch.data()[offsets[column] + i] == ' '));
+    private static boolean isEmpty(RowCursor row, int column) {
+        return row.getUtf8(column).length() == 0
+                || (row.type(column).kind() == TypeKind.CHAR
+                        && row.getString(column).chars().allMatch(letter -> letter == ' '));
     }
 
-    private String operation(RowBatch batch) {
+    private String operation(RowCursor row) {
         int column = mapping.operation();
-        TypeKind kind = mapping.source().columns().get(column).type().kind();
-        if (lengths[column] != Packed.NULL
-                && mapping.source().columns().get(column).equals(ControlColumns.DELETE)) {
-            return batch.data()[offsets[column]] == 0 ? "u" : "d";
+        if (row.isNull(column)) {
+            return "";
         }
-        return lengths[column] == Packed.NULL
-                ? ""
-                : ValueText.of(kind, batch.data(), offsets[column], lengths[column])
-                        .strip()
-                        .toLowerCase(Locale.ROOT);
-    }
-
-    private String name(int column) {
-        return mapping.source().columns().get(column).name();
+        if (mapping.source().columns().get(column).equals(ControlColumns.DELETE)) {
+            return row.getBoolean(column) ? "d" : "u";
+        }
+        return row.getString(column).strip().toLowerCase(Locale.ROOT);
     }
 }

@@ -46,7 +46,7 @@ public final class TransactionBuffer implements AutoCloseable {
         tables.putIfAbsent(source, changeBatch.header());
         held.computeIfAbsent(source, unused -> new ArrayList<>())
                 .add(new StreamRecord.Rows(CheckpointedSink.PARTITION, 0, changeBatch));
-        heldBytes += OVERHEAD + changeBatch.rows().data().length;
+        heldBytes += OVERHEAD + changeBatch.rows().retainedBytes();
         for (Reject reject : changeBatch.rows().rejects()) {
             heldBytes += OVERHEAD + reject.row().length();
         }

@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.connector.convert.ColumnFormats;
 import dev.landfall.connector.convert.RowConverter;
-import dev.landfall.connector.packed.Fields;
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowCursor;
 import dev.landfall.connector.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +36,6 @@ final class PartRows {
     /** For each merged column but the shard's, its place in the part; negative if the part lacks it. */
     private final int[] places;
 
-    private final int[] offsets;
-    private final int[] lengths;
     private int zeroDates;
 
     /** @param before how many rows of other parts the same read has had */
@@ -59,30 +56,23 @@ final class PartRows {
                 .limit(merged.columns().size() - 1L)
                 .mapToInt(own::indexOf)
                 .toArray();
-        this.offsets = new int[own.size()];
-        this.lengths = new int[own.size()];
     }
 
     void add(RowBatch batch, RowBatchBuilder out) {
         RowBatch converted = converter.convert(batch);
         zeroDates = batch.zeroDates();
-        for (int row = 0; row < converted.size(); row++) {
-            addRow(converted, row, out);
+        for (RowCursor row = converted.cursor(); row.next(); ) {
+            out.beginRow(before + converted.position(row.row()));
+            addRow(row, out);
         }
         Stream.concat(batch.rejects().stream(), converter.isIdentity() ? Stream.empty() : converted.rejects().stream())
                 .forEach(reject -> out.rejectRow(marked(reject)));
     }
 
-    private void addRow(RowBatch batch, int row, RowBatchBuilder out) {
-        Fields fields = new Fields(batch.data(), batch.offset(row));
-        for (int i = 0; i < offsets.length; i++) {
-            lengths[i] = fields.next() ? fields.length() : Packed.NULL;
-            offsets[i] = fields.offset();
-        }
-        out.beginRow(before + batch.position(row));
+    private void addRow(RowCursor row, RowBatchBuilder out) {
         for (int place : places) {
-            if (place >= 0 && lengths[place] != Packed.NULL) {
-                out.putBytes(batch.data(), offsets[place], lengths[place]);
+            if (place >= 0 && !row.isNull(place)) {
+                out.putValue(row, place);
             } else if (zeroDates > 0) {
                 // Only their number is kept, so any NULL can carry one.
                 zeroDates--;

@@ -5,9 +5,9 @@ import dev.landfall.connector.convert.RowConverter;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.SourceOptions;
-import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.row.RowCursor;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TableSchema;
@@ -133,12 +133,11 @@ final class UnionScan implements Scan {
         RowBatch converted = converter.convert(batch);
         RowBatchBuilder out = new RowBatchBuilder(schema);
         int zeroDates = batch.zeroDates();
-        for (int row = 0; row < converted.size(); row++) {
-            out.beginRow(converted.position(row));
-            Fields fields = new Fields(converted.data(), converted.offset(row));
-            for (int i = 0; i < schema.columns().size(); i++) {
-                if (fields.next()) {
-                    out.putBytes(fields.data(), fields.offset(), fields.length());
+        for (RowCursor row = converted.cursor(); row.next(); ) {
+            out.beginRow(converted.position(row.row()));
+            for (int i = 0; i < row.size(); i++) {
+                if (!row.isNull(i)) {
+                    out.putValue(row, i);
                 } else if (zeroDates-- > 0) {
                     // Only their number is kept, so any NULL can carry one.
                     out.putZeroDate();

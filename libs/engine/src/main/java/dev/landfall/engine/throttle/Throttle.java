@@ -111,9 +111,7 @@ public final class Throttle {
                 boolean good = reject == rejects.size()
                         || (row < batch.size()
                                 && batch.position(row) < rejects.get(reject).position());
-                bytes += good
-                        ? batch.offset(row + 1) - batch.offset(row)
-                        : rejects.get(reject).row().length();
+                bytes += good ? batch.byteSize(row) : rejects.get(reject).row().length();
                 if (count > 1 && rateLimit.seconds(bytes, count) > SLICE_SECONDS) {
                     break;
                 } else if (good) {
@@ -130,7 +128,7 @@ public final class Throttle {
 
     /** Waits until these rows may pass. */
     public void await(RowBatch rows, BooleanSupplier abandoned) {
-        long bytes = rows.offset(rows.size())
+        long bytes = rows.byteSize()
                 + rows.rejects().stream()
                         .mapToLong(reject -> reject.row().length())
                         .sum();

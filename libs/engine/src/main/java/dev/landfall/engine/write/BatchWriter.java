@@ -70,11 +70,10 @@ public final class BatchWriter implements AutoCloseable {
         pipeline.reject(reject);
     }
 
-    /** The last value of a change is a boolean of one byte, which is true for a delete. */
     private void countDeletes(RowBatch rows) {
         if (load.table().staged().column(ControlColumns.DELETE.name()).isPresent()) {
             for (int row = 0; row < rows.size(); row++) {
-                deletes += rows.data()[rows.offset(row + 1) - 1] == 0 ? 0 : 1;
+                deletes += rows.isDelete(row) ? 1 : 0;
             }
         }
     }

@@ -2,9 +2,9 @@ package dev.landfall.formats.connect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.formats.connect.Documents.Document;
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -265,7 +265,8 @@ public final class ConnectDecoder {
         } else if (value[0] == 0) {
             return Optional.of("it is Avro, Protobuf or JSON Schema for a schema registry" + BINARY_REMEDY);
         }
-        boolean avro = Packed.getInt(value, 0) == 0x4F626A01 || Packed.getShort(value, 0) == (short) 0xC301;
+        ByteBuffer start = ByteBuffer.wrap(value);
+        boolean avro = start.getInt(0) == 0x4F626A01 || start.getShort(0) == (short) 0xC301;
         return avro ? Optional.of("it is Avro" + BINARY_REMEDY) : Optional.empty();
     }
 }

@@ -3,19 +3,16 @@ package dev.landfall.formats.connect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.connector.packed.Fields;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowCursor;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.ControlColumns;
-import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TableSchema;
-import dev.landfall.connector.schema.TypeKind;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -89,18 +86,18 @@ public final class ConnectEncoder {
 
     /** Writes one of the good rows of a batch that has this encoder's model. */
     public Result encode(RowBatch batch, int row) {
-        Fields fields = new Fields(batch.data(), batch.offset(row));
+        RowCursor fields = batch.cursor().moveTo(row);
         Map<String, Json> values = new LinkedHashMap<>();
         for (int i = 0; i < columns.size(); i++) {
             String column = columns.get(i).name();
             try {
-                values.put(column, fields.next() ? writers.get(i).conversion().apply(fields) : Json.Literal.NULL);
+                values.put(column, writers.get(i).write(fields, i));
             } catch (Malformed e) {
                 return new Refused(
                         batch.reject(row, column, "Connect's JSON cannot hold the value, which " + e.reason() + "."));
             }
         }
-        boolean delete = changes && fields.next() && fields.data()[fields.offset()] != 0;
+        boolean delete = changes && batch.isDelete(row);
         Map<String, Json> keyValues = new LinkedHashMap<>();
         key.forEach(column -> keyValues.put(column, requireNonNull(values.get(column))));
         return new Encoded(
@@ -119,7 +116,7 @@ public final class ConnectEncoder {
         struct.put("fields", new Json.Items(fields));
         struct.put(
                 "parameters",
-                strings(Map.of(
+                ValueWriter.strings(Map.of(
                         Names.SOURCE,
                         name.source(),
                         Names.SCHEMA,
@@ -134,36 +131,22 @@ public final class ConnectEncoder {
 
     /** @param described false for a key, whose bytes choose its partition and so must not change with a comment or a size */
     private Json field(Column column, boolean described) {
-        DataType type = column.type();
-        ValueWriter writer = ValueWriter.of(type);
-        Map<String, Json> field = new HashMap<>(writer.schema());
-        Map<String, String> parameters = new HashMap<>(writer.parameters());
-        field.put("field", new Json.Text(column.name()));
-        // A NOT NULL column can still yield NULL, for a zero date, and Connect refuses a required field that is null.
-        field.put(
-                "optional", column.nullable() || !key.contains(column.name()) ? Json.Literal.TRUE : Json.Literal.FALSE);
-        parameters.put(Names.KIND, type.kind().name().toLowerCase(Locale.ROOT));
-        if (type.kind() == TypeKind.NATIVE) {
-            parameters.put(Names.NATIVE, type.nativeName());
-        }
-        if (type.bounded() && (described || type.kind() == TypeKind.CHAR || type.kind() == TypeKind.BITS)) {
-            parameters.put(Names.SIZE, Integer.toString(type.size()));
-        }
+        Map<String, String> parameters = new HashMap<>();
         if (described) {
             parameters.put(Names.DECLARED, column.declaredType());
             if (!column.nullable()) {
                 parameters.put(Names.NULLABLE, "false");
             }
             Optional.ofNullable(column.defaultValue()).ifPresent(text -> parameters.put(Names.DEFAULT, text));
-            Optional.ofNullable(column.comment()).ifPresent(text -> field.put("doc", new Json.Text(text)));
         }
-        field.put("parameters", strings(parameters));
+        // A NOT NULL column can still yield NULL, for a zero date, and Connect refuses a required field that is null.
+        boolean optional = column.nullable() || !key.contains(column.name());
+        Map<String, Json> field =
+                ValueWriter.of(column.type()).schemaOf(column.type(), optional, described, parameters);
+        field.put("field", new Json.Text(column.name()));
+        if (described && column.comment() != null) {
+            field.put("doc", new Json.Text(column.comment()));
+        }
         return ValueWriter.sorted(field);
-    }
-
-    private static Json strings(Map<String, String> texts) {
-        Map<String, Json> members = new HashMap<>();
-        texts.forEach((member, text) -> members.put(member, new Json.Text(text)));
-        return ValueWriter.sorted(members);
     }
 }

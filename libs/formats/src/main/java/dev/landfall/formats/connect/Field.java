@@ -41,6 +41,9 @@ record Field(Column column, ConnectSchema schema, ValueReader reader) {
                 .filter(candidate -> candidate.name().equalsIgnoreCase(stated))
                 .findFirst()
                 .orElse(null);
+        if (kind != null && kind.isNested()) {
+            return schema.type().equalsIgnoreCase(kind.name()) ? NestedReader.of(kind, schema) : reader;
+        }
         // A transform may have cast the field since, and have left its parameters as they were.
         if (kind == null || (kind != reader.type().kind() && !schema.type().equals("string"))) {
             return reader;

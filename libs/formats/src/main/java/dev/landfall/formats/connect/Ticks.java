@@ -1,6 +1,5 @@
 package dev.landfall.formats.connect;
 
-import dev.landfall.connector.packed.Packed;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
@@ -68,9 +67,9 @@ record Ticks(DataType type, int digits) implements ValueReader {
     public void put(Json value, RowBatchBuilder out) {
         long count = value.asLong();
         if (type.kind() == TypeKind.DATE && isOrdinary(count)) {
-            out.putInt((int) (count - Packed.EPOCH_DAY));
+            out.putEpochDay((int) count);
         } else if (isOrdinaryTimestamp(count)) {
-            out.putLong(count * TENS[MICRO_DIGITS - digits] - Packed.EPOCH_DAY * Packed.MICROS_PER_DAY);
+            out.putEpochMicros(count * TENS[MICRO_DIGITS - digits]);
         } else {
             ValueReader.super.put(value, out);
         }

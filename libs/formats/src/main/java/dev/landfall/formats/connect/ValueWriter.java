@@ -2,73 +2,110 @@ package dev.landfall.formats.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.connector.packed.Fields;
-import dev.landfall.connector.packed.Packed;
+import dev.landfall.connector.row.ByteSlice;
+import dev.landfall.connector.row.Interval;
+import dev.landfall.connector.row.ValueGetters;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TypeKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Function;
 
 /**
  * How a column's values are written in Connect's JSON.
  *
  * @param schema the members of the field's schema that give its type
- * @param conversion gives the JSON of the current field, or throws {@link Malformed} if the format cannot hold it
+ * @param conversion gives the JSON of a value that is not NULL
  */
-record ValueWriter(Map<String, Json> schema, Map<String, String> parameters, Function<Fields, Json> conversion) {
-    private static final long EPOCH_MICROS = Packed.EPOCH_DAY * Packed.MICROS_PER_DAY;
+record ValueWriter(Map<String, Json> schema, Map<String, String> parameters, Conversion conversion) {
+    private static final long MICROS_PER_MINUTE = 60_000_000;
+    private static final LocalDateTime FIRST_UNWRITABLE = LocalDate.EPOCH
+            .atStartOfDay()
+            .plusSeconds(Ticks.INFINITY / 1_000_000)
+            .plusNanos(Ticks.INFINITY % 1_000_000 * 1000);
+
+    /** Throws {@link Malformed} if the format cannot hold the value. */
+    interface Conversion {
+        Json of(ValueGetters values, int index);
+    }
+
+    Json write(ValueGetters values, int index) {
+        return values.isNull(index) ? Json.Literal.NULL : conversion.of(values, index);
+    }
+
+    /** The schema of a field or a member, with the parameters that give its logical type back, and some more. */
+    Map<String, Json> schemaOf(DataType type, boolean optional, boolean sized, Map<String, String> more) {
+        Map<String, String> all = new HashMap<>(parameters);
+        all.putAll(more);
+        all.put(Names.KIND, type.kind().name().toLowerCase(Locale.ROOT));
+        if (type.kind() == TypeKind.NATIVE) {
+            all.put(Names.NATIVE, type.nativeName());
+        }
+        if (type.bounded() && (sized || type.kind() == TypeKind.CHAR || type.kind() == TypeKind.BITS)) {
+            all.put(Names.SIZE, Integer.toString(type.size()));
+        }
+        Map<String, Json> whole = new HashMap<>(schema);
+        whole.put("optional", optional ? Json.Literal.TRUE : Json.Literal.FALSE);
+        whole.put("parameters", strings(all));
+        return whole;
+    }
+
+    static Json strings(Map<String, String> texts) {
+        Map<String, Json> members = new HashMap<>();
+        texts.forEach((member, text) -> members.put(member, new Json.Text(text)));
+        return sorted(members);
+    }
 
     static ValueWriter of(DataType type) {
-        TypeKind kind = type.kind();
-        Function<Fields, Json> digits = field -> new Json.Digits(field.text(kind));
-        Function<Fields, Json> text = field -> new Json.Text(field.text(kind));
-        return switch (kind) {
+
+        Conversion digits = (values, i) -> new Json.Digits(values.getString(i));
+        Conversion text = (values, i) -> new Json.Text(values.getString(i));
+        return switch (type.kind()) {
             case BOOLEAN ->
-                plain("boolean", field -> field.data()[field.offset()] == 0 ? Json.Literal.FALSE : Json.Literal.TRUE);
+                plain("boolean", (values, i) -> values.getBoolean(i) ? Json.Literal.TRUE : Json.Literal.FALSE);
             case INT16 -> plain("int16", digits);
             case INT32 -> plain("int32", digits);
             case INT64 -> plain("int64", digits);
-            case FLOAT32 -> plain("float", field -> floating(field.text(kind)));
-            case FLOAT64 -> plain("double", field -> floating(field.text(kind)));
+            case FLOAT32 -> plain("float", (values, i) -> floating(values.getString(i)));
+            case FLOAT64 -> plain("double", (values, i) -> floating(values.getString(i)));
             case DECIMAL -> type.bounded() ? decimal(type) : variableScale();
-            case CHAR, VARCHAR, TEXT, NATIVE -> plain("string", field -> utf8(field, 0));
-            case JSON -> named("string", Names.DEBEZIUM_DATA + "Json", field -> utf8(field, 0));
-            case JSONB -> named("string", Names.DEBEZIUM_DATA + "Json", field -> utf8(field, 1));
-            case ARRAY, STRUCT, MAP ->
-                named("string", Names.DEBEZIUM_DATA + "Json", field -> new Json.Text(field.text(type)));
+            case CHAR, VARCHAR, TEXT, NATIVE -> plain("string", ValueWriter::utf8);
+            case JSON, JSONB -> named("string", Names.DEBEZIUM_DATA + "Json", ValueWriter::utf8);
+
+            case ARRAY -> NestedWriters.array(type);
+            case STRUCT -> NestedWriters.struct(type);
+            case MAP -> NestedWriters.map(type);
             case UUID -> named("string", Names.DEBEZIUM_DATA + "Uuid", text);
             // Debezium's Bits is a number, which has no length of its own.
             case BITS -> type.size() > 0 && type.size() <= ValueReaders.MAX_BITS ? bits(type) : plain("string", text);
             case DATE -> named("int32", Names.CONNECT + "Date", ValueWriter::date);
-            case TIME -> named("int64", Names.DEBEZIUM_TIME + "MicroTime", field -> number(micros(field)));
+            case TIME ->
+                named("int64", Names.DEBEZIUM_TIME + "MicroTime", (values, i) -> number(values.getMicrosOfDay(i)));
             case LOCAL_DATETIME -> named("int64", Names.DEBEZIUM_TIME + "MicroTimestamp", ValueWriter::timestamp);
             case INSTANT -> named("string", Names.DEBEZIUM_TIME + "ZonedTimestamp", ValueWriter::instant);
             case INTERVAL -> named("string", Names.DEBEZIUM_TIME + "Interval", ValueWriter::interval);
             case BYTES ->
-                plain(
-                        "bytes",
-                        field -> base64(
-                                Arrays.copyOfRange(field.data(), field.offset(), field.offset() + field.length())));
+                plain("bytes", (values, i) -> base64(values.getBytes(i).copy()));
         };
     }
 
-    private static ValueWriter plain(String type, Function<Fields, Json> conversion) {
+    private static ValueWriter plain(String type, Conversion conversion) {
         return new ValueWriter(Map.of("type", new Json.Text(type)), Map.of(), conversion);
     }
 
-    private static ValueWriter named(String type, String name, Function<Fields, Json> conversion) {
+    private static ValueWriter named(String type, String name, Conversion conversion) {
         return new ValueWriter(
                 Map.of("type", new Json.Text(type), "name", new Json.Text(name), "version", number(1)),
                 Map.of(),
@@ -80,9 +117,9 @@ record ValueWriter(Map<String, Json> schema, Map<String, String> parameters, Fun
     }
 
     private static ValueWriter decimal(DataType type) {
-        return named("bytes", Names.CONNECT + "Decimal", field -> {
+        return named("bytes", Names.CONNECT + "Decimal", (values, i) -> {
                     try {
-                        return unscaled(finite(field).setScale(type.scale(), RoundingMode.UNNECESSARY));
+                        return unscaled(finite(values, i).setScale(type.scale(), RoundingMode.UNNECESSARY));
                     } catch (ArithmeticException e) {
                         throw new Malformed("has more digits after the point than its column");
                     }
@@ -92,8 +129,8 @@ record ValueWriter(Map<String, Json> schema, Map<String, String> parameters, Fun
     }
 
     private static ValueWriter variableScale() {
-        ValueWriter struct = named("struct", Names.DEBEZIUM_DATA + "VariableScaleDecimal", field -> {
-            BigDecimal number = finite(field);
+        ValueWriter struct = named("struct", Names.DEBEZIUM_DATA + "VariableScaleDecimal", (values, i) -> {
+            BigDecimal number = finite(values, i);
             return sorted(Map.of("scale", number(number.scale()), "value", unscaled(number)));
         });
         Map<String, Json> schema = new HashMap<>(struct.schema());
@@ -112,14 +149,14 @@ record ValueWriter(Map<String, Json> schema, Map<String, String> parameters, Fun
     }
 
     private static ValueWriter bits(DataType type) {
-        return named("bytes", Names.DEBEZIUM_DATA + "Bits", field -> {
-                    String digits = field.text(TypeKind.BITS);
+        return named("bytes", Names.DEBEZIUM_DATA + "Bits", (values, i) -> {
+                    String digits = values.getString(i);
                     if (digits.length() != type.size()) {
                         throw new Malformed("has " + digits.length() + " bits");
                     }
                     BitSet bits = new BitSet();
-                    for (int i = 0; i < digits.length(); i++) {
-                        bits.set(i, digits.charAt(digits.length() - 1 - i) == '1');
+                    for (int bit = 0; bit < digits.length(); bit++) {
+                        bits.set(bit, digits.charAt(digits.length() - 1 - bit) == '1');
                     }
                     return base64(Arrays.copyOf(bits.toByteArray(), (digits.length() + 7) / 8));
                 })
@@ -134,73 +171,56 @@ record ValueWriter(Map<String, Json> schema, Map<String, String> parameters, Fun
         return Character.isDigit(number.charAt(number.length() - 1));
     }
 
-    private static BigDecimal finite(Fields field) {
-        String text = field.text(TypeKind.DECIMAL);
-        if (!isFinite(text)) {
-            throw new Malformed("is a decimal's " + text);
+    private static BigDecimal finite(ValueGetters values, int i) {
+        if (!values.isFinite(i)) {
+            throw new Malformed("is a decimal's " + values.getString(i));
         }
-        return new BigDecimal(text);
+        return values.getDecimal(i);
     }
 
-    private static Json utf8(Fields field, int skipped) {
+    private static Json utf8(ValueGetters values, int i) {
+        ByteSlice text = values.getUtf8(i);
         try {
             return new Json.Text(UTF_8.newDecoder()
-                    .decode(ByteBuffer.wrap(field.data(), field.offset() + skipped, field.length() - skipped))
+                    .decode(ByteBuffer.wrap(text.array(), text.offset(), text.length()))
                     .toString());
         } catch (CharacterCodingException e) {
             throw new Malformed("is not UTF-8");
         }
     }
 
-    private static Json date(Fields field) {
-        int day = Packed.getInt(field.data(), field.offset());
-        if (day == Integer.MAX_VALUE || day == Integer.MIN_VALUE) {
-            return number(day > 0 ? Ticks.INFINITE_DAY : Ticks.MINUS_INFINITE_DAY);
+    private static Json date(ValueGetters values, int i) {
+        if (!values.isFinite(i)) {
+            return number(values.getNonFinite(i) > 0 ? Ticks.INFINITE_DAY : Ticks.MINUS_INFINITE_DAY);
         }
-        return number(day + Packed.EPOCH_DAY);
+        return number(values.getEpochDay(i));
     }
 
-    private static Json timestamp(Fields field) {
-        long micros = micros(field);
-        if (isInfinite(micros)) {
-            return number(micros > 0 ? Ticks.INFINITY : Ticks.MINUS_INFINITY);
+    private static Json timestamp(ValueGetters values, int i) {
+        if (!values.isFinite(i)) {
+            return number(values.getNonFinite(i) > 0 ? Ticks.INFINITY : Ticks.MINUS_INFINITY);
         }
-        if (micros >= Ticks.INFINITY - EPOCH_MICROS) {
+        if (!values.getDateTime(i).isBefore(FIRST_UNWRITABLE)) {
             throw new Malformed("is later than 64 bits of microseconds reach, early in the year 294247");
         }
-        return number(micros + EPOCH_MICROS);
+        return number(values.getEpochMicros(i));
     }
 
-    private static Json instant(Fields field) {
-        long micros = micros(field);
-        if (isInfinite(micros)) {
-            return new Json.Text(field.text(TypeKind.INSTANT));
+    private static Json instant(ValueGetters values, int i) {
+        return new Json.Text(values.isFinite(i) ? values.getInstant(i).toString() : values.getString(i));
+    }
+
+    private static Json interval(ValueGetters values, int i) {
+        if (!values.isFinite(i)) {
+            return new Json.Text(values.getString(i));
         }
-        long seconds = Math.floorDiv(micros, Packed.MICROS_PER_SECOND) + EPOCH_MICROS / Packed.MICROS_PER_SECOND;
-        return new Json.Text(Instant.ofEpochSecond(seconds, Math.floorMod(micros, Packed.MICROS_PER_SECOND) * 1000)
-                .toString());
-    }
-
-    private static Json interval(Fields field) {
-        long micros = micros(field);
-        if (isInfinite(micros) && field.text(TypeKind.INTERVAL).endsWith("infinity")) {
-            return new Json.Text(field.text(TypeKind.INTERVAL));
-        }
-        int days = Packed.getInt(field.data(), field.offset() + 8);
-        int months = Packed.getInt(field.data(), field.offset() + 12);
-        long minute = 60 * Packed.MICROS_PER_SECOND;
-        String seconds =
-                BigDecimal.valueOf(micros % minute, 6).stripTrailingZeros().toPlainString();
-        return new Json.Text("P" + months / 12 + "Y" + months % 12 + "M" + days + "DT" + micros / minute / 60 + "H"
-                + micros / minute % 60 + "M" + seconds + "S");
-    }
-
-    private static boolean isInfinite(long micros) {
-        return micros == Long.MAX_VALUE || micros == Long.MIN_VALUE;
-    }
-
-    private static long micros(Fields field) {
-        return Packed.getLong(field.data(), field.offset());
+        Interval span = values.getInterval(i);
+        long minutes = span.micros() / MICROS_PER_MINUTE;
+        String seconds = BigDecimal.valueOf(span.micros() % MICROS_PER_MINUTE, 6)
+                .stripTrailingZeros()
+                .toPlainString();
+        return new Json.Text("P" + span.months() / 12 + "Y" + span.months() % 12 + "M" + span.days() + "DT"
+                + minutes / 60 + "H" + minutes % 60 + "M" + seconds + "S");
     }
 
     private static Json number(long value) {

@@ -63,6 +63,9 @@ final class JsonPaths {
     }
 
     private static boolean holdsJson(@Nullable DataType type) {
-        return type == null || type.kind() == TypeKind.JSON || type.kind() == TypeKind.JSONB;
+        return type == null
+                || type.kind() == TypeKind.JSON
+                || type.kind() == TypeKind.JSONB
+                || type.kind() == TypeKind.ARRAY;
     }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.schema.DataType;
-import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.formats.model.Model;
 import dev.landfall.formats.record.Cells;
 import dev.landfall.formats.record.NamedCells;
@@ -71,7 +70,7 @@ final class XmlPaths {
             XPathEvaluationResult<?> result, Model.Field column, Map<Node, Element> elements, Cells cells) {
         if (result.value() instanceof XPathNodes nodes) {
             DataType type = column.type();
-            boolean nested = type == null || type.kind() == TypeKind.JSON || type.kind() == TypeKind.JSONB;
+            boolean nested = type == null || type.kind().isJsonOrNested();
             List<Element> found = new ArrayList<>();
             for (Node node : nodes) {
                 Element element = elements.get(node);

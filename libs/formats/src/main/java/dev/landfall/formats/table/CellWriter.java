@@ -83,6 +83,8 @@ final class CellWriter {
             int to = cells.trimmedEnd(slot, from);
             if (from == to) {
                 out.putNull();
+            } else if (kind.isNested()) {
+                ValueParser.putJson(out, type, cells.text(slot));
             } else if (!strict) {
                 put(cells.chars(), from, to, cells.token(slot));
             } else if (!putInferred(cells.chars(), from, to, cells.token(slot))) {

@@ -48,6 +48,8 @@ final class RandomRows {
                                 .map(DataType::of),
                         SIZED.stream())
                 .forEach(type -> columns.add(Column.of(type.toString(), type).withNullable(columns.size() % 3 != 0)));
+        nested(columns.stream().skip(1).map(Column::type).toList())
+                .forEach(type -> columns.add(Column.of("nested_" + columns.size(), type)));
         return new TableSchema(new TablePath("sales", "Größen.2"), columns, List.of("id"), "Every kind");
     }
 
@@ -65,6 +67,29 @@ final class RandomRows {
         RowBatch batch = out.build();
         assertThat(batch.rejects()).isEmpty();
         return batch;
+    }
+
+    /** Every scalar in each kind of nested type, and keys that Connect writes as strings, numbers and arrays. */
+    private static Stream<DataType> nested(List<DataType> scalars) {
+        DataType struct = DataType.struct(scalars.stream()
+                .map(type -> new DataType.Member(type.toString(), type))
+                .toList());
+        return Stream.of(
+                DataType.array(struct),
+                DataType.map(DataType.of(TypeKind.INSTANT), DataType.array(DataType.of(TypeKind.FLOAT64))),
+                DataType.map(DataType.of(TypeKind.DATE), DataType.of(TypeKind.JSONB)),
+                DataType.map(DataType.array(DataType.of(TypeKind.BYTES)), DataType.of(TypeKind.TEXT)));
+    }
+
+    private static String member(DataType type, Random random) {
+        if (random.nextInt(5) == 0) {
+            return "null";
+        }
+        return type.kind().isNested() ? text(type, random) : quoted(text(type, random));
+    }
+
+    private static String quoted(String text) {
+        return new Json.Text(text).spelt();
     }
 
     private static String text(DataType type, Random random) {
@@ -88,7 +113,18 @@ final class RandomRows {
             case CHAR, VARCHAR -> any(random, "", "a\"\\\n", "😀é", " x");
             case TEXT -> any(random, "", "\u0001 ", ConnectDecoder.DEFAULT_PLACEHOLDER);
             case JSON, JSONB -> any(random, "null", "{\"a\": 1.10}");
-            case ARRAY, STRUCT, MAP -> throw new AssertionError(type);
+            case ARRAY ->
+                Stream.generate(() -> member(type.element(), random))
+                        .limit(random.nextInt(3))
+                        .collect(joining(",", "[", "]"));
+            case STRUCT ->
+                type.members().stream()
+                        .map(field -> quoted(field.name()) + ":" + member(field.type(), random))
+                        .collect(joining(",", "{", "}"));
+            case MAP ->
+                random.nextBoolean()
+                        ? "{}"
+                        : "{" + quoted(text(type.key(), random)) + ":" + member(type.value(), random) + "}";
             case NATIVE -> "{1.50,NULL}";
             case UUID -> new UUID(random.nextLong(), random.nextLong()).toString();
             case BITS ->

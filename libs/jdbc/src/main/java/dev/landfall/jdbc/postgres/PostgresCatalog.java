@@ -3,6 +3,7 @@ package dev.landfall.jdbc.postgres;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.NestedTypes;
 import dev.landfall.connector.schema.PostgresTypes;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
@@ -15,7 +16,9 @@ import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -86,7 +89,8 @@ public final class PostgresCatalog {
               (select concat(case when not pg_collation_is_visible(oid) then collnamespace::regnamespace::text || '.' end,
                 quote_ident(collname)) from pg_collation where oid = a.attcollation) as collation_name,
               %s as signature,
-              format_type(t.oid, w.typmod) as base, w.arrays, t.typname, t.typtype, t.typdelim, t.oid < 10000 as built_in
+              format_type(t.oid, w.typmod) as base, w.arrays, t.typname, t.typtype, t.typdelim, t.oid < 10000 as built_in,
+              t.typrelid, a.attndims
             from walk w, lateral (select * from pg_attribute where (attrelid, attnum) = (w.attrelid, w.attnum) limit 1) a,
               lateral (select * from pg_type where oid = w.type limit 1) t
             order by a.attnum, w.depth desc
@@ -100,7 +104,7 @@ public final class PostgresCatalog {
     private static final String ATTRIBUTES = """
             with recursive pg_attribute as (
               select 0::oid as attrelid, attnum::int2, attname, atttypid::oid, atttypmod, false as attisdropped,
-                false as attnotnull, '' as attgenerated, 0::oid as attcollation
+                false as attnotnull, '' as attgenerated, 0::oid as attcollation, 0 as attndims
               from unnest(?::text[], ?::int8[], ?::int4[]) with ordinality a (attname, atttypid, atttypmod, attnum)),
             """;
 
@@ -124,6 +128,13 @@ public final class PostgresCatalog {
             PostgresTable.Storage storage,
             @Nullable String comment,
             boolean rowSecurity) {}
+
+    /**
+     * @param composite the relation that lists the fields of the column's type or element type; 0 if it has none
+     * @param arrays how many array types lie between the column and that type
+     * @param dimensions as the column was declared, which PostgreSQL does not enforce; 0 if that is not known
+     */
+    private record Described(PostgresColumn column, long composite, int arrays, int dimensions) {}
 
     private record Key(boolean primary, List<String> columns) {}
 
@@ -188,13 +199,14 @@ public final class PostgresCatalog {
                         row.getString(3),
                         row.getBoolean(4)),
                 name);
-        List<PostgresColumn> columns = trip.query(COLUMNS, PostgresCatalog::column, name);
+        List<Described> described = trip.query(COLUMNS, PostgresCatalog::described, name);
         List<Key> keys = trip.query(
                 KEYS,
                 row -> new Key(
                         row.getBoolean(1), List.of((String[]) row.getArray(2).getArray())),
                 name);
         trip.send();
+        List<PostgresColumn> columns = withStructures(described, new HashMap<>());
         Relation relation = relations.get(0);
         Key key = keys.stream()
                 .findFirst()
@@ -219,12 +231,18 @@ public final class PostgresCatalog {
     }
 
     List<PostgresColumn> columns(List<PostgresQuery.Attribute> attributes) {
-        return session.query(
-                COLUMNS.replace("?::regclass", "0").replace("with recursive", ATTRIBUTES),
-                PostgresCatalog::column,
-                attributes.stream().map(PostgresQuery.Attribute::name).toArray(String[]::new),
-                attributes.stream().mapToLong(PostgresQuery.Attribute::type).toArray(),
-                attributes.stream().mapToInt(PostgresQuery.Attribute::modifier).toArray());
+        return withStructures(
+                session.query(
+                        COLUMNS.replace("?::regclass", "0").replace("with recursive", ATTRIBUTES),
+                        PostgresCatalog::described,
+                        attributes.stream().map(PostgresQuery.Attribute::name).toArray(String[]::new),
+                        attributes.stream()
+                                .mapToLong(PostgresQuery.Attribute::type)
+                                .toArray(),
+                        attributes.stream()
+                                .mapToInt(PostgresQuery.Attribute::modifier)
+                                .toArray()),
+                new HashMap<>());
     }
 
     /** Returns the columns that this login may not read, and need not. */
@@ -248,6 +266,60 @@ public final class PostgresCatalog {
                             readable ? "" : " GRANT SELECT ON %s TO %s;".formatted(SQL.quote(path), user)));
         }
         return access.denied();
+    }
+
+    /** Notes on each column's type what its text stands for, where the type's name does not say. */
+    private List<PostgresColumn> withStructures(List<Described> columns, Map<Long, DataType> composites) {
+        return columns.stream()
+                .map(described -> {
+                    DataType type = described.column().model().type();
+                    try {
+                        return described.column().withType(withStructure(type, described, composites));
+                    } catch (IllegalArgumentException nestedTooDeep) {
+                        return described.column();
+                    }
+                })
+                .toList();
+    }
+
+    private DataType withStructure(DataType type, Described described, Map<Long, DataType> composites) {
+        boolean array = described.arrays() == 1 && type.kind() == TypeKind.NATIVE;
+        boolean composite = described.composite() != 0 && (array || described.arrays() == 0);
+        if (!composite && !(array && described.dimensions() > 1)) {
+            return type;
+        }
+        DataType structure = composite
+                ? struct(described.composite(), composites)
+                : NestedTypes.structureOf(type).element();
+        for (int i = 0; array && i < Math.max(1, described.dimensions()); i++) {
+            structure = DataType.array(structure);
+        }
+        return structure.kind().isNested() ? type.withStructure(structure) : type;
+    }
+
+    /** A composite with no fields stays text. So does a field that is a geometry, whose text is not that of bytes. */
+    private DataType struct(long relation, Map<Long, DataType> composites) {
+        DataType struct = composites.get(relation);
+        if (struct == null) {
+            List<DataType.Member> fields = withStructures(
+                            session.query(
+                                    COLUMNS.replace("?::regclass", "?::oid"), PostgresCatalog::described, relation),
+                            composites)
+                    .stream()
+                    .map(field -> new DataType.Member(
+                            field.name(),
+                            field.origin() == PostgresColumn.Origin.BUILT_IN || field.readAsText()
+                                    ? NestedTypes.structureOf(field.model().type())
+                                    : DataType.of(TypeKind.TEXT)))
+                    .toList();
+            struct = fields.isEmpty() ? DataType.of(TypeKind.TEXT) : DataType.struct(fields);
+            composites.put(relation, struct);
+        }
+        return struct;
+    }
+
+    private static Described described(ResultSet row) throws SQLException {
+        return new Described(column(row), row.getLong("typrelid"), row.getInt("arrays"), row.getInt("attndims"));
     }
 
     private static PostgresColumn column(ResultSet row) throws SQLException {

@@ -1,6 +1,7 @@
 package dev.landfall.jdbc.postgres;
 
 import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,10 @@ public record PostgresColumn(
         BUILT_IN,
         COMPOSITE,
         OTHER
+    }
+
+    PostgresColumn withType(DataType logical) {
+        return new PostgresColumn(model.readAs(logical), origin, readAsText, type, collation, signature);
     }
 
     public String name() {

@@ -56,7 +56,7 @@ final class BatchAccumulator {
         bytes += BYTES_AROUND_A_MESSAGE;
         if (delivery instanceof StreamRecord.Rows message) {
             RowBatch rows = message.changeBatch().rows();
-            bytes += rows.data().length;
+            bytes += rows.retainedBytes();
             for (Reject reject : rows.rejects()) {
                 bytes += reject.size();
             }

@@ -8,9 +8,9 @@ import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.row.PackedRows;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.formats.connect.ConnectEncoder;
 import dev.landfall.messages.ChangeBatchFormat;
 import java.util.ArrayList;
@@ -91,8 +91,9 @@ public enum WireFormat {
                     header.cursor(),
                     null,
                     false);
-            ChangeBatch refused = new ChangeBatch(
-                    plain, ChangeBatch.Piece.WHOLE, PackedRows.read(header.schema(), new byte[0], rejects, 0));
+            RowBatchBuilder none = new RowBatchBuilder(header.schema());
+            rejects.forEach(none::rejectRow);
+            ChangeBatch refused = new ChangeBatch(plain, ChangeBatch.Piece.WHOLE, none.buildSmall());
             Part.split(ChangeBatchFormat.write(refused), value -> records.reject(table, value));
         }
         return rejects.size();
