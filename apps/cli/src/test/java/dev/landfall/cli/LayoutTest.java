@@ -40,7 +40,7 @@ class LayoutTest {
         }
         mayUseOnly("files", "connector", "formats", "parquet", "transform", "filesystem");
         mayUseOnly("filetarget", "connector", "formats", "parquet", "filesystem", "engine");
-        mayUseOnly("api", "connector", "formats", "transform", "engine");
+        mayUseOnly("api", "connector", "formats", "transform");
         mayUseOnly("cdc", "connector", "jdbc", "reader", "transform");
         mayUseOnly("tablesync", "connector", "ledger", "engine", "jobs");
     }

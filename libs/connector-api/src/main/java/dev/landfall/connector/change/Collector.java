@@ -77,8 +77,8 @@ public interface Collector {
     }
 
     /**
-     * Leaves out the tables that Landfall itself has written, in case the source is also the target. Capturing one of them
-     * would copy it once more. A collector whose rows are written by another process leaves nothing out.
+     * Leaves out the tables that Landfall itself has written, in case the source is also the target. Capturing one of
+     * them would copy it once more. A collector whose rows are written by another process leaves nothing out.
      */
     default List<SourceTable> withoutOwnTables(Source source, List<SourceTable> tables) {
         return tables;

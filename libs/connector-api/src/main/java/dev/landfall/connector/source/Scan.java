@@ -22,8 +22,8 @@ public interface Scan {
         /** There is nothing to load, and the schema has no columns. */
         NOTHING,
         /**
-         * The rows are new, or newer than the loaded rows with the same keys. If two of them have the same key, the one that
-         * comes later, by split and then by row, wins.
+         * The rows are new, or newer than the loaded rows with the same keys. If two of them have the same key, the one
+         * that comes later, by split and then by row, wins.
          */
         ADDED,
         /** The rows are all that the table has. */
@@ -47,9 +47,9 @@ public interface Scan {
     }
 
     /**
-     * Divides the rows so that each is in exactly one split, for {@code PARALLEL_SPLITS}. There is at least one split, unless
-     * the scope is {@link Scope#NOTHING}. Under {@code OWN_POSITION} the plan must estimate zero rows exactly when there are
-     * none.
+     * Divides the rows so that each is in exactly one split, for {@code PARALLEL_SPLITS}. There is at least one split,
+     * unless the scope is {@link Scope#NOTHING}. Under {@code OWN_POSITION} the plan must estimate zero rows exactly
+     * when there are none.
      */
     default SplitPlan split(SplitHints hints) {
         return new SplitPlan(List.of(new Split(1, "", "all rows")), false, 0);
@@ -65,26 +65,26 @@ public interface Scan {
     }
 
     /**
-     * Narrows this scan to the rows that may be new or changed, for {@code CURSOR}. The narrowed scan has a {@link #position}.
-     * Successive scans must overlap rather than leave a gap, so a row can come twice, and a row whose cursor is NULL comes
-     * every time.
+     * Narrows this scan to the rows that may be new or changed, for {@code CURSOR}. The narrowed scan has a {@link
+     * #position}. Successive scans must overlap rather than leave a gap, so a row can come twice, and a row whose
+     * cursor is NULL comes every time.
      */
     default Scan since(Cursor cursor) {
         throw LandfallException.usage(schema().path() + " is read whole, so it can have no --cursor.");
     }
 
     /**
-     * Where the next scan starts once every row of this one has been committed, for {@code CURSOR} and {@code OWN_POSITION}. The
-     * source chooses the format. The ledger stores the text, so it must hold no secret. A cursor's position is valid only if no
-     * split of the source's current snapshot was opened before {@link #since} was called.
+     * Where the next scan starts once every row of this one has been committed, for {@code CURSOR} and {@code
+     * OWN_POSITION}. The source chooses the format. The ledger stores the text, so it must hold no secret. A cursor's
+     * position is valid only if no split of the source's current snapshot was opened before {@link #since} was called.
      */
     default String position() {
         throw new UnsupportedOperationException("The scan of " + schema().path() + " has no position");
     }
 
     /**
-     * Deletes from the source the rows that this {@link Cursor#ordered ordered} scan has certainly seen, and returns their number.
-     * The engine calls it for {@code --purge-changes}, after the rows have been committed.
+     * Deletes from the source the rows that this {@link Cursor#ordered ordered} scan has certainly seen, and returns
+     * their number. The engine calls it for {@code --purge-changes}, after the rows have been committed.
      */
     default long purge() {
         throw LandfallException.usage("This source is only ever read, so " + schema().path() + " cannot be purged.");
@@ -96,24 +96,25 @@ public interface Scan {
     }
 
     /**
-     * The files whose earlier rows are replaced by this scan's, as {@link ControlColumns#SOURCE_FILE} names them, for {@code
-     * OWN_POSITION}.
+     * The files whose earlier rows are replaced by this scan's, as {@link ControlColumns#SOURCE_FILE} names them, for
+     * {@code OWN_POSITION}.
      */
     default List<String> superseded() {
         return List.of();
     }
 
     /**
-     * The same records, read for a target table that already has these types in some of the inferred columns, for {@code
-     * OWN_POSITION}. A value that does not fit its type makes a reject, and has no effect on how the other values are read.
+     * The same records, read for a target table that already has these types in some of the inferred columns, for
+     * {@code OWN_POSITION}. A value that does not fit its type makes a reject, and has no effect on how the other
+     * values are read.
      */
     default Scan withTargetTypes(Map<String, TargetType> types) {
         return this;
     }
 
     /**
-     * What another process needs to open this scan's splits, for {@code REMOTE_WORKERS}. This fixes the snapshot, as opening a
-     * split does.
+     * What another process needs to open this scan's splits, for {@code REMOTE_WORKERS}. This fixes the snapshot, as
+     * opening a split does.
      */
     default ScanState handOver() {
         throw LandfallException.usage(schema().path() + " can be read only by the process that plans it.");

@@ -9,14 +9,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open source of tables. It must be thread-safe. A source that has snapshots reads all of its tables as of one moment.
+ * An open source of tables. It must be thread-safe. A source that has snapshots reads all of its tables as of one
+ * moment.
  *
  * <p>Only {@link #identity}, {@link #tables} and {@link #scan(SourceTable, Selection, String)} are required.
  */
 public interface Source extends AutoCloseable {
     /**
-     * A text that tells this source from any other, whatever host name or login reaches it. The ledger stores it to know which
-     * source a table belongs to, so it must hold no secret.
+     * A text that tells this source from any other, whatever host name or login reaches it. The ledger stores it to
+     * know which source a table belongs to, so it must hold no secret.
      */
     String identity();
 
@@ -41,7 +42,9 @@ public interface Source extends AutoCloseable {
         return "";
     }
 
-    /** Further evidence of which server this is, for a source whose {@link #identity} only says where the server runs. */
+    /**
+     * Further evidence of which server this is, for a source whose {@link #identity} only says where the server runs.
+     */
     default Optional<ServerStamp> stamp() {
         return Optional.empty();
     }

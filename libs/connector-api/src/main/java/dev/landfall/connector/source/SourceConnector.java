@@ -15,8 +15,8 @@ public interface SourceConnector extends Connector {
     SourceCapabilities capabilities();
 
     /**
-     * Checks the options and connects, or fails within seconds. No more than {@link SyncOptions#mostChannels} threads will
-     * use the source at once.
+     * Checks the options and connects, or fails within seconds. No more than {@link SyncOptions#mostChannels} threads
+     * will use the source at once.
      */
     Source open(Endpoint endpoint, Options options);
 

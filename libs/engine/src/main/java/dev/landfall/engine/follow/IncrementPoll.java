@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Polls a table of a source that keeps its own position, such as files or an API. What one poll finds is sent between a first
- * and a last piece, so that it is written in one transaction.
+ * Polls a table of a source that keeps its own position, such as files or an API. What one poll finds is sent between a
+ * first and a last piece, so that it is written in one transaction.
  */
 final class IncrementPoll implements TablePoll {
     private final Options options;

@@ -54,7 +54,10 @@ public final class PollOptions {
 
     private PollOptions() {}
 
-    /** The options of an app that polls a source which keeps its own position, given the options of that source's connector. */
+    /**
+     * The options of an app that polls a source which keeps its own position, given the options of that source's
+     * connector.
+     */
     public static List<Option<?>> ofRecords(List<Option<?>> own) {
         return Stream.of(
                         EndpointOptions.SOURCE.all(),

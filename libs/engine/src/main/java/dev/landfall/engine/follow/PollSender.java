@@ -18,7 +18,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one table for one poll of a {@link CursorPoll}, and sends its rows. Several splits are read at the same time. */
+/**
+ * Reads one table for one poll of a {@link CursorPoll}, and sends its rows. Several splits are read at the same time.
+ */
 final class PollSender {
     private final Options options;
     private final Collector collector;
@@ -67,7 +69,8 @@ final class PollSender {
     }
 
     /**
-     * Sends every row, and leaves the commit to the caller. A window or a snapshot is sent between a first and a last piece.
+     * Sends every row, and leaves the commit to the caller. A window or a snapshot is sent between a first and a last
+     * piece.
      *
      * @param observer is shown each batch, possibly from several threads
      */
@@ -85,8 +88,8 @@ final class PollSender {
     }
 
     /**
-     * Sends and commits the rows that the last poll did not have. If the splits can be resumed, it commits after each group
-     * of as many splits as there are channels, and goes on where an interrupted poll has stopped.
+     * Sends and commits the rows that the last poll did not have. If the splits can be resumed, it commits after each
+     * group of as many splits as there are channels, and goes on where an interrupted poll has stopped.
      */
     SeenRows sendNew(Scan read, @Nullable TableCheckpoint before, TableCheckpoint after) {
         TableCheckpoint.Unfinished resumed = before == null ? null : before.unfinished();

@@ -30,8 +30,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a {@link ChangeSource} of any {@link SourceConnector}, by polling its tables one after another. The stream apps for
- * databases, files and APIs all run this class. A table that fails is reported once, and does not stop the others.
+ * Makes a {@link ChangeSource} of any {@link SourceConnector}, by polling its tables one after another. The stream apps
+ * for databases, files and APIs all run this class. A table that fails is reported once, and does not stop the others.
  */
 public final class Poller implements ChangeSource {
     private final SourceConnector connector;
@@ -40,7 +40,10 @@ public final class Poller implements ChangeSource {
     private final Transforms transforms;
     private final Set<String> missingTables = new HashSet<>();
 
-    /** Whether any poll has succeeded. Until then, a usage error is taken for a mistake in the options, and ends the polling. */
+    /**
+     * Whether any poll has succeeded. Until then, a usage error is taken for a mistake in the options, and ends the
+     * polling.
+     */
     private boolean begun;
 
     /** Checks the options, and connects to nothing. */
@@ -133,7 +136,10 @@ public final class Poller implements ChangeSource {
             return failures;
         }
 
-        /** Selects the tables of a source that has a catalog, against which the options can be checked before any row is sent. */
+        /**
+         * Selects the tables of a source that has a catalog, against which the options can be checked before any row is
+         * sent.
+         */
         private List<SourceTable> selectFromCatalog(Source source) {
             List<SourceTable> selected = TableSelection.of(options, source, missing -> {
                 if (!begun) {
@@ -146,7 +152,7 @@ public final class Poller implements ChangeSource {
                 UnusedRules.checkExclusions(options, source, selected).forEach(listener::notice);
             }
             if (options.has(CursorOptions.CURSOR)) {
-                source.stamp().ifPresent(stamp -> ServerCheck.requireSame(options, collector, stamp));
+                source.stamp().ifPresent(stamp -> SameServerCheck.requireSame(options, collector, stamp));
             }
             return selected;
         }

@@ -5,7 +5,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Lets a message through when it first appears, and holds it back for as long as every poll repeats it. Not thread-safe. */
+/**
+ * Lets a message through when it first appears, and holds it back for as long as every poll repeats it. Not
+ * thread-safe.
+ */
 public final class RepeatFilter {
     private Set<String> last = Set.of();
 

@@ -10,8 +10,8 @@ import java.security.MessageDigest;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * A digest of rows and rejects, by which a poll can tell that a table has not changed. It does not depend on the order of the
- * rows or on how they were batched. Checkpoints store its value. Thread-safe.
+ * A digest of rows and rejects, by which a poll can tell that a table has not changed. It does not depend on the order
+ * of the rows or on how they were batched. Checkpoints store its value. Thread-safe.
  */
 public final class RowDigest {
     /** The value for no rows. It is not zero, because a checkpoint that has no digest stores zero. */

@@ -10,8 +10,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Remembers the rows of one poll by their hashes. Successive polls by a cursor overlap, so an idle table would otherwise send
- * the same rows again and again. Rows beyond a limit are not remembered, and always count as new.
+ * Remembers the rows of one poll by their hashes. Successive polls by a cursor overlap, so an idle table would
+ * otherwise send the same rows again and again. Rows beyond a limit are not remembered, and always count as new.
  */
 final class SeenRows {
     private static final int MOST = 100_000;

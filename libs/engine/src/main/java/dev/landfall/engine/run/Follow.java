@@ -26,8 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs {@code sync --follow} for a source that is polled: each poll is an ordinary run of the sync. A lost connection is tried
- * again without limit, and a table that fails does not stop the others.
+ * Runs {@code sync --follow} for a source that is polled: each poll is an ordinary run of the sync. A lost connection
+ * is tried again without limit, and a table that fails does not stop the others.
  */
 public final class Follow {
     private static final Duration GRACE = Duration.ofSeconds(10);
@@ -100,7 +100,9 @@ public final class Follow {
         return kinds(poll).contains(LandfallException.Kind.TRANSIENT);
     }
 
-    /** A failure that the ledger has under no table: one that kept the poll from its tables, or one that is tried again. */
+    /**
+     * A failure that the ledger has under no table: one that kept the poll from its tables, or one that is tried again.
+     */
     private @Nullable String unrecordedFailure(SyncReport poll) {
         return poll.failures().stream()
                 .filter(failure ->
@@ -110,7 +112,10 @@ public final class Follow {
                 .orElse(null);
     }
 
-    /** Whether polling on is of no use. A first poll in which nothing at all works is taken for a mistake in the command. */
+    /**
+     * Whether polling on is of no use. A first poll in which nothing at all works is taken for a mistake in the
+     * command.
+     */
     private boolean isFatal(SyncReport poll, boolean first) {
         List<LandfallException.Kind> failures = kinds(poll);
         boolean nothingWorks = poll.failure() != null

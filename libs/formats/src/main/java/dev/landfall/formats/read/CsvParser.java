@@ -17,8 +17,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits separated text into rows of {@link Cells}. Files, messages and {@code text://} all go through this class, so they
- * agree on quoting and share the {@link Limits}. It guesses nothing. It is for one thread, and for one text at a time.
+ * Splits separated text into rows of {@link Cells}. Files, messages and {@code text://} all go through this class, so
+ * they agree on quoting and share the {@link Limits}. It guesses nothing. It is for one thread, and for one text at a
+ * time.
  */
 public final class CsvParser {
     /** The text has a quote that is never closed, or text after a closing quote. */

@@ -14,13 +14,13 @@ import tools.jackson.databind.json.JsonMapper;
  * would skip rows. This concerns only servers that have no lasting id. A sync can settle the question by comparing rows
  * with its target. A stream's source cannot, so it stops whenever the {@link ServerStamp} leaves a doubt.
  */
-final class ServerCheck {
+final class SameServerCheck {
     private static final String CHECKPOINT = "server";
 
     /** @param startFrom the {@code --start-from} under which the server was last seen */
     private record Seen(ServerStamp stamp, @Nullable String startFrom) {}
 
-    private ServerCheck() {}
+    private SameServerCheck() {}
 
     static void requireSame(Options options, Collector collector, ServerStamp stamp) {
         Seen now = new Seen(stamp, options.get(CursorOptions.START_FROM).orElse(null));
