@@ -9,6 +9,7 @@ import dev.landfall.cli.command.Command;
 import dev.landfall.cli.command.CompletionCommand;
 import dev.landfall.cli.command.DemoCommand;
 import dev.landfall.cli.command.DiscardParkedCommand;
+import dev.landfall.cli.command.DiscoverCommand;
 import dev.landfall.cli.command.ExportRejectsCommand;
 import dev.landfall.cli.command.GuardCommand;
 import dev.landfall.cli.command.InferModelCommand;
@@ -62,6 +63,7 @@ public final class Landfall {
             new SyncCommand(),
             new RunCommand(),
             new CheckCommand(),
+            new DiscoverCommand(),
             new JobSchemaCommand(),
             new ConnectorsCommand(),
             new VerifyCommand(),

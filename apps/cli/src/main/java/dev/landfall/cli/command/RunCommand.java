@@ -71,6 +71,6 @@ public final class RunCommand implements Command {
 
     @Override
     public int run(Options options, Terminal terminal) {
-        return OneSync.run(options, terminal);
+        return JobSyncs.run(options, terminal);
     }
 }

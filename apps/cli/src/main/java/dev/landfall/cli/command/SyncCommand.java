@@ -55,6 +55,6 @@ public final class SyncCommand implements Command {
 
     @Override
     public int run(Options options, Terminal terminal) {
-        return OneSync.run(options, terminal);
+        return JobSyncs.run(options, terminal);
     }
 }

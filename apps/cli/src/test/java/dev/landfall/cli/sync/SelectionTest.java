@@ -6,6 +6,7 @@ import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class SelectionTest {
     private final Pair pair = Pair.fromPostgres(
@@ -72,5 +73,21 @@ class SelectionTest {
                 .hasSize(3);
         assertThat(pair.target().count("pg_namespace where nspname in ('ods', '_landfall')"))
                 .isZero();
+    }
+
+    @Test
+    void discoverListsWhatASyncWouldRead() {
+        Pair pair =
+                Pair.fromPostgres("create table a (id int)", "create table tmp_b (id int)", "create view v as table a");
+
+        assertThat(Outcome.of("discover", pair.source().url()).exits(0).out().lines())
+                .containsExactly("public.a", "public.tmp_b");
+        assertThat(Outcome.of("discover", pair.source().url(), "--exclude-table", "tmp_*", "--json")
+                        .exits(0)
+                        .json()
+                        .get("tables"))
+                .map(JsonNode::asString)
+                .containsExactly("public.a");
+        assertThat(Outcome.of("discover", "mqtt://127.0.0.1").exits(2).err()).contains("only as its rows come");
     }
 }

@@ -207,4 +207,18 @@ class WriteModesTest {
         assertThat(pair.target().value(identity)).isNotEqualTo(before);
         assertThat(pair.target().count("seen")).isEqualTo(10_000);
     }
+
+    @Test
+    void maxShrinkCountsTheRowsThatTheTablesConstraintsReject() {
+        Pair pair = Pair.fromPostgres("create table t (id int primary key)", "insert into t values (1), (2), (3), (4)");
+        pair.sync().exits(0);
+        pair.target().execute("alter table ods.s_t add check (id < 3) not valid");
+        pair.source().execute("update t set id = id + 10 where id > 2");
+
+        assertThat(pair.sync("--max-rejects", "2", "--max-shrink", "1").exits(1).err())
+                .contains("2 rows in place of 4, with 2 rejects");
+        assertThat(pair.target().count("ods.s_t")).isEqualTo(4);
+        pair.sync("--max-rejects", "2", "--max-shrink", "2").exits(0);
+        assertThat(pair.target().count("ods.s_t")).isEqualTo(2);
+    }
 }

@@ -41,7 +41,7 @@ public class TableSyncApplication {
         try {
             List<Launch.Step> steps = TaskArguments.parse(given);
             webhook = Webhook.of(steps.get(0).options(), System.err::println);
-            steps.forEach(step -> TaskArguments.check(step.options()));
+            TaskArguments.check(steps);
         } catch (LandfallException e) {
             // The launch meets the same refusal, once it has a repository in which to record it.
             storable = given.platformArguments();

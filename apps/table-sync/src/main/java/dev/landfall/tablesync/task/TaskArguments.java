@@ -10,14 +10,14 @@ import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.connector.target.TargetConnector;
 import dev.landfall.engine.app.AppArguments;
-import dev.landfall.engine.export.ExportRules;
 import dev.landfall.engine.options.AlertOptions;
 import dev.landfall.engine.options.ApplicableOptions;
 import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.engine.relay.ChangeSourceJob;
-import dev.landfall.engine.source.Sources;
+import dev.landfall.jobs.JobService;
 import dev.landfall.jobs.Launch;
 import dev.landfall.jobs.variable.Variables;
+import dev.landfall.tablesync.job.TableSyncJob;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The task's options: those of a sync, but for following and a webhook's bare URL. */
+/** Reads the task's options. They are those of a sync, except for following and for a webhook's bare URL. */
 public final class TaskArguments {
     /** What the dashboard's form offers: the options of runs that end. */
     public static final List<Option<?>> OPTIONS = Stream.concat(
@@ -86,8 +86,14 @@ public final class TaskArguments {
         }
     }
 
-    /** Fails unless the options make sense together, and for a task. */
-    static void check(Options options) {
+    /** Fails unless the job is valid, and is one that a task can run. */
+    static void check(List<Launch.Step> steps) {
+        steps.forEach(step -> checkEnds(step.options()));
+        new JobService(TableSyncJob::runAlone).validate(steps);
+        steps.forEach(step -> checkEndpoints(step.options()));
+    }
+
+    private static void checkEnds(Options options) {
         if (options.has(EndpointOptions.SOURCE.url())) {
             ChangeSourceJob.connector(options).ifPresent(changeSource -> {
                 throw LandfallException.usage(
@@ -99,10 +105,12 @@ public final class TaskArguments {
             throw LandfallException.usage(
                     "A task must end, so it cannot " + CursorOptions.FOLLOW + ". Schedule it instead.");
         }
-        if (!ExportRules.isExport(options)) {
-            Sources.settle(options);
-        }
-        EndpointOptions.SOURCE.resolve(options);
+        // For an unknown scheme, this lists only the sources that a task can read.
+        SourceConnector.of(options);
+    }
+
+    /** A task has no default target, and its passwords must be readable before anything starts. */
+    private static void checkEndpoints(Options options) {
         EndpointOptions.TARGET.resolve(options);
         if (options.has(EndpointOptions.LEDGER.url())) {
             EndpointOptions.LEDGER.resolve(options);

@@ -68,7 +68,7 @@ final class TaskLaunch implements ApplicationRunner, ExitCodeGenerator, TaskExec
             List<Launch.Step> steps = TaskArguments.parse(given);
             Options first = steps.get(0).options();
             webhook = Webhook.of(first, System.err::println);
-            steps.forEach(step -> TaskArguments.check(step.options()));
+            TaskArguments.check(steps);
             TaskRunner runner = new TaskRunner(
                     given,
                     requireNonNull(execution),

@@ -89,18 +89,19 @@ public final class FlinkOptions {
                     "The embedded warehouse listens only on this machine, where Flink's workers cannot reach it. Name a TARGET, or leave out "
                             + ENGINE + ".");
         }
-        forWorkers(options);
         checkLedger(options);
+        forWorkers(options);
     }
 
+    /** Workers take their splits from the target's own ledger, and the Flink job has the connectors of only such targets. */
     private static void checkLedger(Options options) {
         boolean detached = Connectors.serving(TargetConnector.class, EndpointOptions.TARGET.resolve(options))
                 .filter(target -> !target.capabilities().has(TargetCapabilities.Feature.HOLDS_LEDGER))
                 .isPresent();
-        if (detached && !options.has(EndpointOptions.LEDGER.url())) {
+        if (detached) {
             throw LandfallException.usage(
-                    "This target's ledger would be in the embedded PostgreSQL, where Flink's workers cannot reach it. Name a database for it with %s, or leave out %s."
-                            .formatted(EndpointOptions.LEDGER.url(), ENGINE));
+                    "Flink's workers write only to a database that holds its own ledger, such as PostgreSQL or MySQL. Leave out "
+                            + ENGINE + ".");
         }
     }
 
