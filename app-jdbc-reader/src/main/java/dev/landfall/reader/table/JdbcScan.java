@@ -136,7 +136,7 @@ public sealed class JdbcScan implements Scan permits JdbcCursorScan {
     }
 
     @Override
-    public ScanState handOver() {
+    public ScanState exportState() {
         return new ScanState(
                 Map.of(
                         "moment",
@@ -149,7 +149,7 @@ public sealed class JdbcScan implements Scan permits JdbcCursorScan {
     }
 
     @Override
-    public Scan takeOver(ScanState handover) {
+    public Scan importState(ScanState handover) {
         handover.fact("moment").forEach(table::joinMoment);
         List<SplitColumn> order = handover.fact("order").stream()
                 .map(name -> table.splitColumn(name).orElseThrow())

@@ -156,17 +156,17 @@ public final class TransformedScan implements Scan {
     }
 
     @Override
-    public ScanState handOver() {
+    public ScanState exportState() {
         Map<String, List<String>> bounds = new HashMap<>();
         hidden.forEach((place, split) ->
                 bounds.put(place.toString(), List.of(String.valueOf(split.number()), split.bounds())));
-        return new ScanState(bounds, List.of(read.handOver()));
+        return new ScanState(bounds, List.of(read.exportState()));
     }
 
     @Override
-    public Scan takeOver(ScanState handover) {
+    public Scan importState(ScanState handover) {
         TransformedScan taken =
-                new TransformedScan(read.takeOver(handover.parts().get(0)), transforms, situation);
+                new TransformedScan(read.importState(handover.parts().get(0)), transforms, situation);
         handover.facts()
                 .forEach((place, split) -> taken.hidden.put(
                         Integer.valueOf(place), new Split(Integer.parseInt(split.get(0)), split.get(1), "")));

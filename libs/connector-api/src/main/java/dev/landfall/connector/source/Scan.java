@@ -116,12 +116,12 @@ public interface Scan {
      * What another process needs to open this scan's splits, for {@code REMOTE_WORKERS}. This fixes the snapshot, as
      * opening a split does.
      */
-    default ScanState handOver() {
+    default ScanState exportState() {
         throw LandfallException.usage(schema().path() + " can be read only by the process that plans it.");
     }
 
     /** Rebuilds the scan that another process has handed over. It is called on a fresh scan of the same selection. */
-    default Scan takeOver(ScanState state) {
+    default Scan importState(ScanState state) {
         throw new UnsupportedOperationException(schema().path() + " cannot have been handed over");
     }
 

@@ -68,7 +68,7 @@ public final class SplitDispatcher {
                 assignment.table(),
                 assignment.target(),
                 assignment.job(),
-                task.plan().read().handOver());
+                task.plan().read().exportState());
     }
 
     /** Thirty-two hexadecimal digits. */

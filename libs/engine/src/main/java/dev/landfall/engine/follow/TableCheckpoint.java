@@ -15,11 +15,14 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * How far a table has been sent.
+ * The checkpoint of a {@link CursorPoll}, which says how far a table has been sent.
  *
- * @param shape the origin, the columns and whatever else makes its rows; anything new here has it read from the start
- * @param startFrom the {@code --start-from} under which it was read, which is obeyed once
- * @param digest of all rows, for a table that is sent whole
+ * @param shape a digest of the origin and the settings that decide the rows, followed by each column with its type. If
+ *     the table now has an entry that is not in this list, it is read from the start
+ * @param startFrom the {@code --start-from} under which the table was read. Each value of that option is obeyed only
+ *     once
+ * @param position the cursor's position, for a table that is read by a cursor
+ * @param digest the {@link RowDigest} of all rows, for a table that is sent whole
  */
 record TableCheckpoint(
         List<String> shape,
@@ -27,7 +30,7 @@ record TableCheckpoint(
         @Nullable String position,
         long digest,
         @Nullable Unfinished unfinished) {
-    /** The splits that a read has left, and its position once they have been sent. */
+    /** The splits that an interrupted poll has not sent, and the position that holds once they have been sent. */
     record Unfinished(List<Split> splits, String position) {}
 
     static List<String> shape(BatchHeader header) {
@@ -43,14 +46,17 @@ record TableCheckpoint(
                 .toList();
     }
 
-    /** Not as messages show a type, since another wording there would have every table sent again. */
+    /**
+     * This spelling is stored, so it is kept apart from the one in messages. A change would have every table sent
+     * again.
+     */
     private static String spell(Column column) {
         DataType type = column.type();
         return column.name() + " " + type.kind().name() + ":" + type.size() + ":" + type.scale() + ":"
                 + URLEncoder.encode(type.kind().isNested() ? type.toString() : type.nativeName(), UTF_8);
     }
 
-    /** The names in a shape. */
+    /** The names of the columns in a shape. */
     static List<String> columns(List<String> shape) {
         return shape.stream()
                 .skip(1)

@@ -56,8 +56,8 @@ record PlanOutline(
     }
 
     /** The plan by which another process copies the splits of a load that has begun. */
-    TablePlan takeOver(ScanState read, UnfinishedLoad begun) {
-        return plan(rows.takeOver(read), begun.position(), begun.plan(), Resumption.NONE);
+    TablePlan importState(ScanState read, UnfinishedLoad begun) {
+        return plan(rows.importState(read), begun.position(), begun.plan(), Resumption.NONE);
     }
 
     private SplitPlan split(Scan read, Options options) {

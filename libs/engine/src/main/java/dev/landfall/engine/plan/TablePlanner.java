@@ -85,7 +85,7 @@ public final class TablePlanner {
 
     /** Plans a table as the process that has begun its load did, only to copy that load's splits. Changes nothing. */
     public TablePlan planAgain(Assignment assignment, TableRecord record, ScanState read) {
-        return outline(assignment, record, ddl -> {}).takeOver(read, requireNonNull(record.unfinished()));
+        return outline(assignment, record, ddl -> {}).importState(read, requireNonNull(record.unfinished()));
     }
 
     private PlanOutline outline(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {

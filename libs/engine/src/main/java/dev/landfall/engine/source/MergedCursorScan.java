@@ -107,8 +107,8 @@ record MergedCursorScan(MergedScan read, Map<String, Scan> parts, boolean ordere
     }
 
     @Override
-    public ScanState handOver() {
-        ScanState whole = read.handOver();
+    public ScanState exportState() {
+        ScanState whole = read.exportState();
         Map<String, List<String>> facts = new HashMap<>(whole.facts());
         if (ordered) {
             facts.put(IN_TURN, List.of());

@@ -110,14 +110,14 @@ final class MergedScan implements Scan {
     }
 
     @Override
-    public ScanState handOver() {
+    public ScanState exportState() {
         return new ScanState(
                 Map.of("shards", List.of(digest)),
-                parts.stream().map(part -> part.call(Scan::handOver)).toList());
+                parts.stream().map(part -> part.call(Scan::exportState)).toList());
     }
 
     @Override
-    public Scan takeOver(ScanState handover) {
+    public Scan importState(ScanState handover) {
         if (!handover.fact("shards").contains(digest)) {
             throw LandfallException.retryable(
                     "The shards of " + schema.path() + " have changed since its splits were planned.");
@@ -126,7 +126,7 @@ final class MergedScan implements Scan {
                 IntStream.range(0, parts.size())
                         .mapToObj(i -> new Part(
                                 parts.get(i).label(),
-                                parts.get(i).read().takeOver(handover.parts().get(i))))
+                                parts.get(i).read().importState(handover.parts().get(i))))
                         .toList(),
                 schema,
                 notes);

@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Puts one part's rows, and its rejects, into the merged model. Not thread-safe. */
+/** Converts the rows and rejects of one part to the merged table's schema. Not thread-safe. */
 final class PartRows {
     private static final JsonMapper JSON = new JsonMapper(JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -33,7 +33,7 @@ final class PartRows {
     private final Map<String, String> names;
     private final RowConverter converter;
 
-    /** For each merged column but the shard's, its place in the part; negative if the part lacks it. */
+    /** For each merged column except {@code _shard}, its place among the part's columns, or -1 if the part lacks it. */
     private final int[] places;
 
     private int zeroDates;

@@ -26,7 +26,10 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of several reads, under the names of the first and in types that hold them all. */
+/**
+ * Scans the results of several queries as one table. The columns have the first query's names, and types that hold the
+ * values of every query.
+ */
 final class UnionScan implements Scan {
     private final List<Scan> parts;
     private final TableSchema schema;
@@ -108,14 +111,14 @@ final class UnionScan implements Scan {
     }
 
     @Override
-    public ScanState handOver() {
-        return new ScanState(Map.of(), parts.stream().map(Scan::handOver).toList());
+    public ScanState exportState() {
+        return new ScanState(Map.of(), parts.stream().map(Scan::exportState).toList());
     }
 
     @Override
-    public Scan takeOver(ScanState handover) {
+    public Scan importState(ScanState handover) {
         return new UnionScan(IntStream.range(0, parts.size())
-                .mapToObj(i -> parts.get(i).takeOver(handover.parts().get(i)))
+                .mapToObj(i -> parts.get(i).importState(handover.parts().get(i)))
                 .toList());
     }
 
