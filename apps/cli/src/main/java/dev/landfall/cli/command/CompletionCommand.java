@@ -64,7 +64,8 @@ public final class CompletionCommand implements Command {
         return """
 
                 Example:
-                  landfall completion bash > ~/.landfall.bash && echo '. ~/.landfall.bash' >> ~/.bashrc
+                  landfall completion bash > ~/.landfall.bash
+                  echo '. ~/.landfall.bash' >> ~/.bashrc
                 """;
     }
 

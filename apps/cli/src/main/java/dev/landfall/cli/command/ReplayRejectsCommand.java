@@ -48,7 +48,8 @@ public final class ReplayRejectsCommand implements Command {
         return """
 
                 Example:
-                  landfall rejects export --table orders | jq -c '.row.shipped = null' | landfall rejects replay -
+                  landfall rejects export --table orders | jq -c '.row.shipped = null' |
+                      landfall rejects replay -
                 """;
     }
 
