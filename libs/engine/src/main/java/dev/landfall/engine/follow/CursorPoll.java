@@ -10,6 +10,7 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.row.RowChecksum;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
@@ -64,7 +65,7 @@ final class CursorPoll implements TablePoll {
         String column = header.cursor();
         if (column == null) {
             if (before == null || before.digest() != sender.digest(whole)) {
-                RowDigest sent = new RowDigest();
+                RowChecksum sent = RowChecksum.strong();
                 sender.sendAll(whole, sent::add);
                 collector.commit(name, new TableCheckpoint(shape, startFrom, null, sent.value(), null).toJson());
             }

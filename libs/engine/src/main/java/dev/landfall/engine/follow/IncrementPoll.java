@@ -5,6 +5,7 @@ import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.row.RowChecksum;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Selection;
 import dev.landfall.connector.source.Split;
@@ -23,7 +24,7 @@ final class IncrementPoll implements TablePoll {
     private final Options options;
     private final Collector collector;
 
-    /** The {@link RowDigest} of the table as it was last sent whole, if that is known. */
+    /** The {@link RowChecksum} of the table as it was last sent whole, if that is known. */
     private @Nullable Long sentWhole;
 
     IncrementPoll(Options options, Collector collector) {
@@ -63,7 +64,7 @@ final class IncrementPoll implements TablePoll {
     }
 
     private static long digest(Scan scan, SplitPlan splits) {
-        RowDigest digest = new RowDigest();
+        RowChecksum digest = RowChecksum.strong();
         splits.splits().forEach(split -> scan.open(split).drain(digest::add));
         return digest.value();
     }

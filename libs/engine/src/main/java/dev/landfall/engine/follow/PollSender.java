@@ -6,6 +6,7 @@ import dev.landfall.connector.change.Collector;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowChecksum;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.source.SplitHints;
@@ -42,9 +43,9 @@ final class PollSender {
         this.channels = SyncOptions.channels(options);
     }
 
-    /** Reads all the rows without sending them, and returns their {@link RowDigest}. */
+    /** Reads all the rows without sending them, and returns their {@link RowChecksum}. */
     long digest(Scan read) {
-        RowDigest digest = new RowDigest();
+        RowChecksum digest = RowChecksum.strong();
         copy(read, split(read).splits(), batch -> {
             collector.countUnsent(batch);
             digest.add(batch);

@@ -1,11 +1,10 @@
 package dev.landfall.engine.follow;
 
-import dev.landfall.connector.name.Digest;
 import dev.landfall.connector.row.Filtered;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
-import java.security.MessageDigest;
+import dev.landfall.connector.row.RowChecksum;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -17,7 +16,7 @@ final class SeenRows {
     private static final int MOST = 100_000;
 
     private final Map<Long, Integer> copies = new HashMap<>();
-    private final MessageDigest sha = Digest.sha256();
+    private final RowChecksum.RowHasher hasher = RowChecksum.strongHasher();
 
     /** Remembers a batch, and returns the part of it that an earlier poll did not have. */
     synchronized RowBatch add(RowBatch batch, SeenRows earlier) {
@@ -27,16 +26,15 @@ final class SeenRows {
         RowBatchBuilder news = new RowBatchBuilder(batch.schema());
         int deleting = 0;
         for (int row = 0; row < batch.size(); row++) {
-            int from = batch.offset(row);
-            int length = batch.offset(row + 1) - from;
-            if (isNew(RowDigest.hash(sha, batch, row), earlier)) {
-                news.addRow(batch.data(), from, length);
+
+            if (isNew(hasher.hash(batch, row), earlier)) {
+                news.addRow(batch, row);
                 // Where filtered rows have become deletes, each row ends in the mark that tells.
-                deleting += batch.filtered().deleting() > 0 && batch.data()[from + length - 1] == 1 ? 1 : 0;
+                deleting += batch.filtered().deleting() > 0 && batch.isDelete(row) ? 1 : 0;
             }
         }
         for (Reject reject : batch.rejects()) {
-            if (isNew(RowDigest.hash(sha, reject), earlier)) {
+            if (isNew(hasher.hash(reject), earlier)) {
                 news.rejectRow(reject);
             }
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.row.RowChecksum;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.source.Split;
@@ -22,7 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
  * @param startFrom the {@code --start-from} under which the table was read. Each value of that option is obeyed only
  *     once
  * @param position the cursor's position, for a table that is read by a cursor
- * @param digest the {@link RowDigest} of all rows, for a table that is sent whole
+ * @param digest the {@link RowChecksum} of all rows, for a table that is sent whole
  */
 record TableCheckpoint(
         List<String> shape,

@@ -44,7 +44,7 @@ final class KeptSplits {
     }
 
     private static long checksum(SplitReader reader) {
-        RowChecksum checksum = new RowChecksum();
+        RowChecksum checksum = RowChecksum.quick();
         try (reader) {
             for (RowBatch batch = reader.next(); batch != null; batch = reader.next()) {
                 checksum.add(batch);

@@ -2,10 +2,10 @@ package dev.landfall.engine.run;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.row.RowChecksum;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.connector.target.Write;
-import dev.landfall.engine.follow.RowDigest;
 import dev.landfall.engine.plan.TablePlan;
 import java.util.List;
 import java.util.Objects;
@@ -16,21 +16,21 @@ import org.jspecify.annotations.Nullable;
  * them spares the target a load each time.
  */
 final class PollMemory {
-    private volatile RowDigest copying = new RowDigest();
+    private volatile RowChecksum copying = RowChecksum.strong();
     private @Nullable Long landed;
     private String shape = "";
     private @Nullable String failure;
 
     /** Whether loading this plan would change nothing. */
     boolean isQuiet(TablePlan plan) {
-        copying = new RowDigest();
+        copying = RowChecksum.strong();
         if (!isSmall(plan)
                 || !plan.table().ddl().isEmpty()
                 || !shape(plan).equals(shape)
                 || plan.resumption().resumed() != null) {
             return false;
         }
-        RowDigest digest = new RowDigest();
+        RowChecksum digest = RowChecksum.strong();
         plan.splits().splits().forEach(split -> plan.read().open(split).drain(digest::add));
         return (Objects.equals(landed, digest.value()) && !plan.refills())
                 || (digest.isEmpty() && !(plan.write() instanceof Write.Replace));

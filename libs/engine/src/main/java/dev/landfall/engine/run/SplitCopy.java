@@ -31,7 +31,7 @@ public final class SplitCopy implements AutoCloseable {
         this.table = task.table();
         this.transformer = rows instanceof TransformedScan transformed ? transformed.transformer() : null;
         this.processor = task.plan().mapping().processor();
-        this.checksum = task.plan().checksKeptSplits() ? new RowChecksum() : null;
+        this.checksum = task.plan().checksKeptSplits() ? RowChecksum.quick() : null;
         this.pipeline = new SplitPipeline(
                 task.plan().table().write(task.load(), task.split()),
                 // The transforms run before the pipeline, and are part of processing.
