@@ -9,11 +9,11 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A variable whose name is misspelt leaves the one that was meant at its default, which loads other rows. Only such a
- * one is refused, since schedulers give many a job variables that it has no use for.
+ * Refuses a variable whose name looks misspelt, since the variable that was meant would keep its default and load other
+ * rows. Other unused variables are accepted, because schedulers often pass a job variables that it does not need.
  */
 final class MisspeltVariables {
-    /** A name that is no longer than this is spelt nearly as any other. */
+    /** Names up to this length are not checked, since any two of them are spelt nearly alike. */
     private static final int SHORT_NAME = 3;
 
     private MisspeltVariables() {}

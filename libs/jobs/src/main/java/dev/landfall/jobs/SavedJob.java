@@ -30,7 +30,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Writes a job as YAML. Its passwords become the names of environment variables. */
 final class SavedJob {
-    /** These belong to one run. */
+    /** These options apply to a single run, and are not saved. */
     private static final List<Option<?>> PASSING =
             List.of(SyncOptions.DRY_RUN, SyncOptions.JSON, SyncOptions.ONCE, CursorOptions.START_FROM);
 
@@ -46,7 +46,7 @@ final class SavedJob {
         this.folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
     }
 
-    /** Returns what the user should know. */
+    /** Writes the file, and returns what the user should be told about it. */
     List<String> write(YamlJob job) {
         add(job.common(), "");
         if (!job.tables().isEmpty()) {

@@ -1,4 +1,4 @@
-/** Job files, and launches that come to several syncs. */
+/** Reads job files, turns a launch into its syncs, and runs those through the {@link dev.landfall.jobs.JobService}. */
 @NullMarked
 package dev.landfall.jobs;
 

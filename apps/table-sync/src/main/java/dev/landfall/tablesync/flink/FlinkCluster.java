@@ -31,15 +31,15 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /**
- * A session cluster, through its REST API. The JobManager builds the job from the jar that it is sent, so this side needs
- * none of Flink's libraries.
+ * A client for the REST API of a session cluster. The JobManager builds the job from the jar that it is sent, so the
+ * client needs none of Flink's libraries.
  */
 final class FlinkCluster {
     private static final Duration QUICK = Duration.ofSeconds(10);
     private static final Duration SLOW = Duration.ofMinutes(3);
     private static final int NOT_FOUND = 404;
 
-    /** How the job's workers spell a failure. */
+    /** Matches a failure as the job's workers report it. */
     private static final Pattern OURS = Pattern.compile("\\[landfall (\\w+)] (.*)");
 
     /**
@@ -69,7 +69,7 @@ final class FlinkCluster {
         this.url = url;
     }
 
-    /** Fails unless it answers, and could run the job. */
+    /** Fails unless the cluster answers, and could run the job. */
     void check() {
         JsonNode config = send("GET", "/config").body();
         String version = config.path("flink-version").asString("");
@@ -131,7 +131,7 @@ final class FlinkCluster {
         }
     }
 
-    /** The list of jobs is cached for seconds, and a job's status is not. */
+    /** Asks for the job's own status, because the cluster caches its list of jobs for seconds. */
     JobState state(String jobId) {
         Reply status = send("GET", "/jobs/" + jobId + "/status");
         if (status.status() == NOT_FOUND) {
@@ -155,12 +155,12 @@ final class FlinkCluster {
         return Stream.of(states).mapToInt(state -> tasks.path(state).asInt(0)).sum();
     }
 
-    /** Does nothing to a job that is over, or unknown. */
+    /** Cancels a job, unless it has ended or is unknown. */
     void cancel(String jobId) {
         send("PATCH", "/jobs/" + jobId + "?mode=cancel");
     }
 
-    /** Why a job has failed; empty while the cluster's cache has yet to show that. */
+    /** Returns why a job has failed, or nothing if the cluster's cache does not show that yet. */
     Optional<LandfallException> failure(String jobId) {
         JsonNode latest = send("GET", "/jobs/" + jobId + "/exceptions")
                 .body()
@@ -183,7 +183,7 @@ final class FlinkCluster {
                 .collect(joining("\n"));
         LandfallException refusal =
                 explain("The cluster at " + url + " answered with status " + reply.status() + ": ", errors);
-        // While it elects a leader.
+        // The cluster answers 503 while it elects a leader.
         throw reply.status() == 503 ? LandfallException.retryable(refusal.getMessage()) : refusal;
     }
 

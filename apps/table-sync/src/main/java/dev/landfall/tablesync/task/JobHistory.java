@@ -20,10 +20,12 @@ import org.springframework.cloud.task.repository.TaskExecution;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** What the repository knows of this job and of earlier launches. */
+/** Looks up this job and earlier launches in the job repository. */
 @Component
 final class JobHistory {
-    /** The one identifying parameter. Each launch is a job instance of its own, unless it restarts one. */
+    /**
+     * The only identifying job parameter. Each launch is a job instance of its own, unless it restarts an earlier one.
+     */
     static final String LAUNCH = "launch";
 
     private final JobRepository repository;
@@ -44,7 +46,9 @@ final class JobHistory {
         return new JobParametersBuilder().addString(LAUNCH, launch);
     }
 
-    /** Records a job as this task's, which is how the dashboard finds one from the other. */
+    /**
+     * Returns a listener that links a job to this task's execution, so that the dashboard can go from one to the other.
+     */
     JobExecutionListener linkTo(TaskExecution execution) {
         return new JobExecutionListener() {
             @Override
@@ -54,7 +58,10 @@ final class JobHistory {
         };
     }
 
-    /** A launch's last execution, made ready for a restart; or nothing, if it is unknown, done or still running. */
+    /**
+     * Makes a launch's last execution ready for a restart, and returns it. Returns nothing if it is unknown, complete
+     * or still running.
+     */
     Optional<JobExecution> reopen(String launch) {
         JobExecution last = repository.getLastJobExecution(
                 TableSyncJob.NAME, parameters(launch).toJobParameters());
@@ -88,7 +95,7 @@ final class JobHistory {
                 .orElseGet(JobParameters::new);
     }
 
-    /** Asks for the status alone: the repository would load every step with it. */
+    /** Queries the job's status directly, because the repository would load every step with it. */
     boolean isStopping(JobExecution job) {
         return sql.sql("select STATUS from " + batch + "JOB_EXECUTION where JOB_EXECUTION_ID = ?")
                 .param(job.getId())

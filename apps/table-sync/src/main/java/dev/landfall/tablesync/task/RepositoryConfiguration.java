@@ -12,7 +12,10 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 import org.springframework.transaction.annotation.Isolation;
 
-/** Batch's repository: Data Flow's tables when it launched the task, and in memory when no database is configured. */
+/**
+ * Configures Batch's job repository. It uses Data Flow's tables when Data Flow has launched the task, and is in memory
+ * when no database is configured.
+ */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(BatchJdbcProperties.class)
 class RepositoryConfiguration extends JdbcDefaultBatchConfiguration {

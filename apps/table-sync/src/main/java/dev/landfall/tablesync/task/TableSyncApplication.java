@@ -43,7 +43,7 @@ public class TableSyncApplication {
             webhook = Webhook.of(steps.get(0).options(), System.err::println);
             TaskArguments.check(steps);
         } catch (LandfallException e) {
-            // The launch meets the same refusal, once it has a repository in which to record it.
+            // The launch is refused again later, once there is a repository in which to record the refusal.
             storable = given.platformArguments();
         }
         try {

@@ -23,12 +23,13 @@ import javax.crypto.spec.SecretKeySpec;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * What workers need to plan the run's tables as the run has. It holds no password, but it does hold filters and keys' values.
- * So it goes through the cluster sealed, with its key in the ledger: neither can show it, or put words in a query.
+ * What workers need to plan the run's tables exactly as the run did. It holds no password, but it does hold filters and
+ * the values of keys. So it passes through the cluster encrypted, and its key is kept in the ledger. Neither the
+ * cluster nor the ledger alone can read it, or change a query in it.
  *
- * @param options as they were typed
- * @param tablesInRun counting those that have nothing to copy
- * @param tables by their loads
+ * @param options the options as they were typed
+ * @param tablesInRun the number of the run's tables, including those that have nothing to copy
+ * @param tables the tables to copy, by the ids of their loads
  */
 record JobSpec(Map<String, List<String>> options, int tablesInRun, Map<Long, Table> tables) {
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -58,7 +59,7 @@ record JobSpec(Map<String, List<String>> options, int tablesInRun, Map<Long, Tab
         return JsonMapper.shared().readValue(new InflaterInputStream(new ByteArrayInputStream(packed)), JobSpec.class);
     }
 
-    /** A key seals only one brief, so its nonce can be a constant. */
+    /** Each key encrypts only one message, so the nonce can be a constant. */
     private static byte[] crypt(int mode, byte[] key, byte[] input) {
         try {
             Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
@@ -66,7 +67,7 @@ record JobSpec(Map<String, List<String>> options, int tablesInRun, Map<Long, Tab
             return cipher.doFinal(input);
         } catch (GeneralSecurityException e) {
             throw new LandfallException(
-                    LandfallException.Kind.FAILED, "The ledger's key does not fit the job's brief.", e);
+                    LandfallException.Kind.FAILED, "The ledger's key does not fit the job's encrypted plan.", e);
         }
     }
 }

@@ -10,12 +10,15 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A split that is left to a worker. Watching it does for its table what copying it here would. For one thread. */
+/**
+ * A split that has been offered to the workers. Watching it updates its table as a local copy would. One thread uses
+ * it.
+ */
 public final class OfferedSplit {
     private static final long SHORTEST_PAUSE_MILLIS = 10;
     private static final long LONGEST_PAUSE_MILLIS = 250;
 
-    /** How long a recalled split's worker has to store its rejects and say so. */
+    /** How long the worker of a recalled split has to store its rejects and to report that. */
     private static final long GRACE = TimeUnit.SECONDS.toNanos(10);
 
     private final SplitQueue dispatch;
@@ -34,13 +37,14 @@ public final class OfferedSplit {
     }
 
     /**
-     * Watches for a while, and tells whether the split has committed.
+     * Watches the split for at most this long, and returns whether it has committed.
      *
-     * @throws LandfallException if it has failed, or its table has
+     * @throws LandfallException if the split or its table has failed
      */
     public boolean awaitCommit(Duration atMost) throws InterruptedException {
         for (long began = System.nanoTime(); System.nanoTime() - began < atMost.toNanos(); ) {
-            // A small split is seen to end soon, and a large one costs the target few queries.
+            // The pause grows with the split's age, so that the end of a small split is seen soon, and a large split
+            // costs few queries.
             long age = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - offered);
             Thread.sleep(Math.min(LONGEST_PAUSE_MILLIS, SHORTEST_PAUSE_MILLIS + age / 20));
             if (look()) {
@@ -85,13 +89,13 @@ public final class OfferedSplit {
         onEnd.run();
     }
 
-    /** The counts fall again when another attempt starts the split over. */
+    /** Passes the change in the counts on to the table. They can fall, when another worker starts the split over. */
     private void count(RowCounts now) {
         table.countElsewhere(now.read() - counts.read(), now.rejected() - counts.rejected());
         counts = now;
     }
 
-    /** As its worker last told them. */
+    /** The counts that the split's worker has last reported. */
     public RowCounts counts() {
         return counts;
     }

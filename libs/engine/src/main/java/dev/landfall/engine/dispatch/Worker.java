@@ -6,6 +6,7 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.util.RateLimit;
+import dev.landfall.connector.util.Retry;
 import dev.landfall.engine.run.SplitTask;
 import dev.landfall.engine.run.TableState;
 import dev.landfall.engine.source.Sources;
@@ -13,6 +14,7 @@ import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.engine.throttle.Throttle;
 import dev.landfall.ledger.SplitQueue;
 import dev.landfall.ledger.WorkerLease;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
@@ -23,13 +25,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies the splits that a run's {@link SplitDispatcher} offers, one at a time, until there are no more or the run is gone. It
- * plans each table as the run did, and commits under the run's epoch.
+ * Copies the splits that a run's {@link SplitDispatcher} offers, one at a time, until there are no more or the run is
+ * gone. It plans each table as the run did, and commits under the run's epoch.
  */
 public final class Worker implements AutoCloseable {
     private static final long BEAT_MILLIS = 500;
-    private static final long SHORTEST_PAUSE_MILLIS = 5;
-    private static final long LONGEST_PAUSE_MILLIS = 100;
+    private static final Retry IDLE = Retry.linear(Duration.ofMillis(5), Duration.ofMillis(100));
 
     private record Copying(SplitQueue.Offer offer, TableState table) {}
 
@@ -37,7 +38,7 @@ public final class Worker implements AutoCloseable {
     private final int number;
 
     private final Consumer<SplitTask> copier;
-    private final ScheduledExecutorService pulse = Executors.newSingleThreadScheduledExecutor();
+    private final ScheduledExecutorService heartbeat = Executors.newSingleThreadScheduledExecutor();
     private final List<Runnable> closers = new ArrayList<>();
     private volatile @Nullable Copying copying;
     private volatile boolean allOffered;
@@ -45,8 +46,9 @@ public final class Worker implements AutoCloseable {
     private volatile boolean closed;
 
     /**
-     * @param number tells it from the dispatch's other workers. One that is started again under it takes its split over
-     *  @param copier copies a split on the calling thread, and gives any failure to the split's table
+     * @param number tells this worker from the others. A worker that restarts with the same number takes over its
+     *     predecessor's split
+     * @param copier copies a split on the calling thread, and gives any failure to the split's table
      */
     public Worker(String workerConfig, int number, Consumer<SplitTask> copier) {
         this.workerConfig = WorkerConfig.parse(workerConfig);
@@ -55,11 +57,14 @@ public final class Worker implements AutoCloseable {
         this.copier = copier;
     }
 
-    /** Fails only if it cannot go on at all. A split's failure goes to the run. */
+    /**
+     * Works until there is nothing left. It throws only if it cannot go on at all. The failure of a split is reported
+     * to the run.
+     */
     public void run() throws InterruptedException {
         try {
             ManagedTarget target =
-                    reach(Endpoint.Role.TARGET, () -> ManagedTarget.open(Options.restore(workerConfig.target()), 1));
+                    connect(Endpoint.Role.TARGET, () -> ManagedTarget.open(Options.restore(workerConfig.target()), 1));
             closeLater(target::close);
             WorkerLease lease = target.ledger().lease(workerConfig.dispatch(), number);
             WorkerLease.Terms terms = lease.terms().orElse(null);
@@ -85,31 +90,31 @@ public final class Worker implements AutoCloseable {
     private void work(ManagedTarget target, WorkerLease lease, WorkerLease.Terms terms) throws InterruptedException {
         JobSpec jobSpec = JobSpec.open(new JobSpec.Sealed(terms.specKey(), workerConfig.jobSpec()));
         Options options = Options.restore(jobSpec.options());
-        Source source = reach(Endpoint.Role.SOURCE, () -> Sources.open(options));
+        Source source = connect(Endpoint.Role.SOURCE, () -> Sources.open(options));
         closeLater(source::close);
         Throttle throttle = new Throttle(RateLimit.of(options));
         throttle.shareAmong(terms.sharers());
         allOffered = terms.allOffered();
         WorkerTables tables = new WorkerTables(jobSpec, terms.runId(), source, target, throttle);
-        var unused = pulse.scheduleWithFixedDelay(
+        var unused = heartbeat.scheduleWithFixedDelay(
                 () -> beat(lease, throttle), BEAT_MILLIS, BEAT_MILLIS, TimeUnit.MILLISECONDS);
         lease.takeOver().ifPresent(offer -> copy(offer, tables, lease));
-        for (long pause = SHORTEST_PAUSE_MILLIS; !closed; ) {
+        Retry.Attempts polls = IDLE.start();
+        while (!closed) {
             boolean last = allOffered;
             SplitQueue.Offer offer = lease.take().orElse(null);
             if (offer != null) {
                 copy(offer, tables, lease);
-                pause = SHORTEST_PAUSE_MILLIS;
+                polls.reset();
             } else if (last) {
                 return;
             } else {
-                Thread.sleep(pause);
-                pause = Math.min(pause + SHORTEST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
+                polls.awaitNext();
             }
         }
     }
 
-    private static <T> T reach(Endpoint.Role role, Supplier<T> opening) {
+    private static <T> T connect(Endpoint.Role role, Supplier<T> opening) {
         try {
             return opening.get();
         } catch (LandfallException e) {
@@ -135,7 +140,7 @@ public final class Worker implements AutoCloseable {
         } finally {
             copying = null;
         }
-        // A worker that was closed has not failed its split: the next attempt takes that over.
+        // Closing a worker does not fail its split, since the worker's successor takes the split over.
         if (error != null && !closed) {
             lease.fail(offer, counts, error);
         }
@@ -172,11 +177,11 @@ public final class Worker implements AutoCloseable {
         }
     }
 
-    /** Breaks the work off, from any thread. A split that has not committed leaves nothing behind. */
+    /** Breaks the work off. Any thread may call this. A split that has not committed leaves nothing behind. */
     @Override
     public synchronized void close() {
         closed = true;
-        pulse.shutdown();
+        heartbeat.shutdown();
         Copying now = copying;
         if (now != null) {
             now.table().fail(LandfallException.retryable("The worker was stopped."));

@@ -5,10 +5,10 @@ import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * All that a cluster is given for its workers: the way to the ledger, and the sealed {@link JobSpec}.
+ * Everything that a cluster is given for its workers: how to reach the ledger, and the encrypted {@link JobSpec}.
  *
- * @param dispatch the dispatch's id
- * @param target the options that name the target and refer to its password
+ * @param dispatch the id of the queue from which the workers take splits
+ * @param target the options that name the target, and say where its password is
  */
 record WorkerConfig(String dispatch, Map<String, List<String>> target, String jobSpec) {
     static WorkerConfig parse(String text) {

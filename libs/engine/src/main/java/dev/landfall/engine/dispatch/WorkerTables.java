@@ -21,7 +21,10 @@ import dev.landfall.ledger.TableRecord;
 import dev.landfall.ledger.UnfinishedLoad;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a worker's tasks. A table's splits come one after another, so only the last plan is kept. For one thread. */
+/**
+ * Turns a worker's offers into tasks. A table's splits are offered one after another, so only the latest plan is kept.
+ * One thread uses it.
+ */
 final class WorkerTables {
     private record Replanned(Assignment assignment, TablePlan plan, Load load) {}
 

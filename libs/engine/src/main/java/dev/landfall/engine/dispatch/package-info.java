@@ -1,4 +1,4 @@
-/** Hands a run's splits to workers in other processes, and is such a worker. */
+/** Hands a run's splits to workers in other processes, and implements those workers. */
 @NullMarked
 package dev.landfall.engine.dispatch;
 

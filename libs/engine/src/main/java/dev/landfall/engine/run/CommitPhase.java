@@ -16,12 +16,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The last stage of a run: its tables are published, and then the statements that wait for them all are run. */
+/** The last phase of a run. It publishes the tables, and then runs the user's statements that wait for all of them. */
 record CommitPhase(List<TableRun> tables, ManagedTarget target) {
-    /** Returns what went wrong once some table's rows were in, which is the run's failure and not that table's. */
+    /**
+     * Publishes the tables. Returns whatever went wrong after a table's rows were committed, which is the run's failure
+     * and not the table's.
+     */
     Optional<LandfallException> conclude(Run run, int channels) {
-        for (List<TableRun> wave : waves()) {
-            Channels.each(channels, wave, table -> table.conclude(target, run));
+        for (List<TableRun> group : groups()) {
+            Channels.each(channels, group, table -> table.conclude(target, run));
         }
         return tables.stream()
                 .flatMap(table -> Stream.ofNullable(table.failureAfterPublishing()))
@@ -29,7 +32,7 @@ record CommitPhase(List<TableRun> tables, ManagedTarget target) {
                         new LandfallException(first.kind(), first.getMessage() + " " + next.getMessage(), first));
     }
 
-    /** Runs nothing if no table had anything new. */
+    /** Runs the statements, unless no table had anything new. */
     Optional<LandfallException> runAfterAll(List<String> statements) {
         try {
             if (!statements.isEmpty() && tables.stream().anyMatch(TableRun::wasLoaded)) {
@@ -43,11 +46,12 @@ record CommitPhase(List<TableRun> tables, ManagedTarget target) {
     }
 
     /**
-     * A table comes after those that its foreign keys refer to, so that no row is rejected for coming early. Those of one
-     * wave can be published side by side. Tables that refer to each other come last.
+     * Groups the tables so that those of one group can be published in parallel. A table comes after the tables that
+     * its foreign keys refer to, so that no row is rejected for coming early. Tables that refer to each other come
+     * last.
      */
-    private List<List<TableRun>> waves() {
-        List<List<TableRun>> waves = new ArrayList<>();
+    private List<List<TableRun>> groups() {
+        List<List<TableRun>> groups = new ArrayList<>();
         List<TableRun> waiting = tables;
         while (!waiting.isEmpty()) {
             Set<TablePath> unpublished = waiting.stream().map(TableRun::target).collect(Collectors.toSet());
@@ -55,9 +59,9 @@ record CommitPhase(List<TableRun> tables, ManagedTarget target) {
                     .collect(Collectors.partitioningBy(
                             table -> table.parents().stream().anyMatch(unpublished::contains)));
             List<TableRun> free = requireNonNull(blocked.get(false));
-            waves.add(free.isEmpty() ? waiting : free);
+            groups.add(free.isEmpty() ? waiting : free);
             waiting = free.isEmpty() ? List.of() : requireNonNull(blocked.get(true));
         }
-        return waves;
+        return groups;
     }
 }

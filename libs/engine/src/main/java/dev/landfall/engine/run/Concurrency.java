@@ -9,16 +9,19 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * How many tables are at work at once. A small table spends its time waiting for the source's answers rather than on a
- * core, so many of them are worth more sessions than there are channels.
+ * Decides how many tables are worked on at once. A small table spends its time waiting for the source and not on a
+ * core, so many small tables are worth more sessions than there are channels.
+ *
+ * @param most the greatest number of threads for small tables
  */
 public record Concurrency(int channels, int most) {
-    /** Fewer would not repay a login. */
+    /** A further session is opened only for this many tables, since fewer would not repay the time of its login. */
     private static final int TABLES_A_SESSION = 8;
 
     /**
-     * Where a login's sessions are limited, the threads beyond that limit wait for one, and only for some seconds. So
-     * there are none under a ceiling, which makes small tables slow, and none once the run has had to connect anew.
+     * Allows more threads than channels, with two exceptions. Where a server limits a login's sessions, the further
+     * threads wait for a session, and give up after some seconds. So there are none under a rate limit, which makes
+     * small tables slow, and none once the run has had to reconnect.
      */
     static Concurrency forDatabase(Options options, boolean reconnected) {
         int channels = SyncOptions.channels(options);
@@ -31,7 +34,10 @@ public record Concurrency(int channels, int most) {
         return Math.max(channels, Math.min(most, tables / TABLES_A_SESSION));
     }
 
-    /** Many small splits go first and by themselves: where a server limits its sessions, none then waits long for one. */
+    /**
+     * Does the work for each split. If there are many small splits, they go first and by themselves, so that none of
+     * them waits behind a large split for a session.
+     */
     public <T> void each(List<T> splits, Predicate<T> isSmall, Consumer<T> work) {
         List<T> small = splits.stream().filter(isSmall).toList();
         if (of(small.size()) == channels) {

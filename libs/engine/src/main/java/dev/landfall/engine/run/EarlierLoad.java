@@ -17,9 +17,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A load that has done a table's work already, so that doing it again would double its rows.
+ * A load that has done a table's work already, so that loading the table again would double its rows.
  *
- * @param counts null if it is an earlier command's, whose rows this run does not report
+ * @param counts null if an earlier command made the load, since this run then does not report its rows
  */
 record EarlierLoad(@Nullable RowCounts counts, List<String> notes) {
 
@@ -33,7 +33,7 @@ record EarlierLoad(@Nullable RowCounts counts, List<String> notes) {
             boolean polling) {
         TableRecord.Published published = record.published();
         if (published != null && published.runId() == run.id() && !polling) {
-            // The commit went through, though word of it never came back.
+            // The commit succeeded, although its answer was lost.
             return Optional.of(new EarlierLoad(published.counts(), List.of()));
         }
         if (target.isWrittenWhole(assignment.target())) {
@@ -46,7 +46,8 @@ record EarlierLoad(@Nullable RowCounts counts, List<String> notes) {
                     List.of("Loaded before, and not again. To load it again, give " + SyncOptions.ONCE
                             + " a new key.")));
         }
-        // A poll's last load is its own run's; and files have a position, which tells what is still to be loaded.
+        // When polling, the last load is this run's own. Files have a position, which tells what is still to be
+        // loaded.
         boolean mayRepeat = published != null
                 && !polling
                 && !published.model().columnNames().containsKey(ControlColumns.SOURCE_FILE.name());
@@ -68,7 +69,8 @@ record EarlierLoad(@Nullable RowCounts counts, List<String> notes) {
                 && target.describe(table).isEmpty()) {
             run.forgetLoads(table, true);
         } else if (appendsInSeries && target.countRows(table, 1).orElse(1) == 0) {
-            // A key outlasts its rows, since a table may be emptied to hand them on.
+            // A once key is remembered after its rows are gone, since another program may empty the table as it takes
+            // the rows.
             run.forgetLoads(table, false);
         }
         return (options.has(SyncOptions.ONCE) && target.ledger().publishedOnce(table, assignment.job()))

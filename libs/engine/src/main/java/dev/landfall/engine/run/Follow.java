@@ -43,7 +43,7 @@ public final class Follow {
     private @Nullable SyncReport lastPoll;
     private boolean fatal;
 
-    /** The alarm is given each poll in which a trouble begins. */
+    /** @param alarm is given the report of each poll in which a new failure appears */
     public Follow(SyncRun run, Options options, Consumer<String> notices, Consumer<SyncReport> alarm) {
         this.alarm = alarm;
         this.run = run;
@@ -83,7 +83,7 @@ public final class Follow {
             run.nextPoll(isOutage(lastPoll));
         }
         poll.accept(run);
-        boolean first = run.isFirstPoll() && !run.wasCutBeforeItsTables();
+        boolean first = run.isFirstPoll() && !run.wasDisconnectedBeforePlanning();
         SyncReport report = run.report();
         lastPoll = report;
         fatal = isFatal(report, first);
@@ -101,7 +101,8 @@ public final class Follow {
     }
 
     /**
-     * A failure that the ledger has under no table: one that kept the poll from its tables, or one that is tried again.
+     * Returns a failure that the ledger has under no table, because it kept the poll from its tables or because it will
+     * be retried.
      */
     private @Nullable String unrecordedFailure(SyncReport poll) {
         return poll.failures().stream()
@@ -136,7 +137,10 @@ public final class Follow {
         return kind == LandfallException.Kind.USAGE || kind == LandfallException.Kind.FAILED;
     }
 
-    /** A poll that was cut short is no failure of a run that was told to stop. */
+    /**
+     * Returns what a table's poll adds to the totals. A failed poll adds no rows, and an outage is not kept as a
+     * failure.
+     */
     private static TableReport counted(TableReport poll, boolean fatal) {
         LandfallException failure = poll.failure();
         if (failure == null || fatal) {
@@ -158,7 +162,7 @@ public final class Follow {
                                 : earlier.firstRejects());
     }
 
-    /** Tells what each poll landed, and each trouble once, when it begins. */
+    /** Reports what a poll has loaded, and reports each failure once, when it begins. */
     private void tell(SyncReport report, boolean first) {
         goneTables
                 .onlyNew(report.sourceGone().stream().map(GoneTable::message).toList())

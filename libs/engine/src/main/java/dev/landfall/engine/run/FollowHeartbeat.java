@@ -7,7 +7,10 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the ledger, from a thread of its own, that a run which follows is alive, and why it cannot poll if it cannot. */
+/**
+ * Tells the ledger, from a thread of its own, that a following run is alive. If the run cannot poll, the heartbeat says
+ * why.
+ */
 final class FollowHeartbeat implements AutoCloseable {
     private final RunConnections runConnections;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
@@ -24,7 +27,7 @@ final class FollowHeartbeat implements AutoCloseable {
                 this::beat, StreamRate.BEAT.toMillis(), StreamRate.BEAT.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** A change is told at once. */
+    /** Sets the reason why the run cannot poll, or null. A new reason is recorded at once. */
     void setTrouble(@Nullable String now) {
         if (!Objects.equals(now, trouble)) {
             trouble = now;
@@ -36,7 +39,7 @@ final class FollowHeartbeat implements AutoCloseable {
         try {
             runConnections.beat(trouble);
         } catch (RuntimeException e) {
-            // The next poll meets the same outage and tells of it. Meanwhile status finds the run silent.
+            // The next poll meets the same outage, and reports it. Until then, status shows the run as silent.
         }
     }
 

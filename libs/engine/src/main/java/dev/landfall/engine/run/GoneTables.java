@@ -28,17 +28,17 @@ import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Finds the tables that a run would have synced, as runs before it did, had its source still had them. */
+/** Finds the tables that earlier runs of this job have synced, and that the source no longer has. */
 record GoneTables(Options options, Source source, ManagedTarget managed) {
     private static final Pattern LOGIN = Pattern.compile("(?<=//)[^/@]*(?=@)|(?<=[?&;]user=)[^&;]*");
 
     /**
-     * Marks them in the ledger, and returns those that the user has not retired.
+     * Marks those tables in the ledger, and returns the ones that the user has not retired.
      *
-     * @param assigned the tables that the run does sync
+     * @param assigned the tables that this run syncs
      */
     List<GoneTable> mark(Set<TablePath> assigned) {
-        // A query is no table, and files come and go.
+        // A query has no source table, and it is normal for files to come and go.
         if (Sources.can(options, Feature.OWN_POSITION) || options.has(SourceOptions.QUERY)) {
             return List.of();
         }
@@ -85,7 +85,7 @@ record GoneTables(Options options, Source source, ManagedTarget managed) {
         }
     }
 
-    /** Another login may see tables that are hidden from this one. */
+    /** Whether this login last read the table. Another login may see tables that are hidden from this one. */
     private boolean wasReadByThisLogin(TablePath table) {
         Optional<String> own = login(EndpointOptions.SOURCE.resolve(options).recorded());
         return managed.ledger()

@@ -10,9 +10,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** A run that is no sync, such as a repair: it locks some tables, does its work, and records how that ended. */
+/** A run that is not a sync, such as a repair. It locks some tables, does its work, and records how the work ended. */
 public record MaintenanceRun(ManagedTarget target, String name, Collection<TablePath> tables) {
-    /** For work that either succeeds or throws. */
+    /** Runs work that has succeeded unless it throws. */
     public void run(Consumer<Run> work) {
         run(
                 run -> {

@@ -12,7 +12,10 @@ import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.Run;
 import org.jspecify.annotations.Nullable;
 
-/** A run's connections and its hold on the ledger, which can be cut and made again. */
+/**
+ * Holds a run's connections and its lock in the ledger. They can be closed, and are opened again when they are next
+ * needed.
+ */
 final class RunConnections {
     private final Options options;
     private volatile @Nullable SourceAndTarget ends;
@@ -20,13 +23,13 @@ final class RunConnections {
     private volatile @Nullable Long runId;
     private @Nullable String server;
     private boolean reached;
-    private boolean wasCut;
+    private boolean hasDisconnected;
 
     RunConnections(Options options) {
         this.options = options;
     }
 
-    /** The source and the target, connected if they were not. */
+    /** Returns the source and the target, and connects to them if need be. */
     SourceAndTarget ends() {
         SourceAndTarget open = ends;
         if (open == null) {
@@ -34,17 +37,17 @@ final class RunConnections {
             ends = open;
             String identity = open.source().identity();
             if (server != null && !server.equals(identity)) {
-                cut();
+                disconnect();
                 throw LandfallException.failed("The source's address now leads to another server.");
             }
             server = identity;
-            // Files and APIs are first asked while the tables are chosen.
+            // Opening files or an API asks nothing of them. They are first reached when the tables are chosen.
             reached |= !Sources.can(options, Feature.OWN_POSITION);
         }
         return open;
     }
 
-    /** The run, started or taken up again if need be. */
+    /** Returns the ledger's run. It is started at the first call, and continued after a reconnection. */
     Run run() {
         Run held = run;
         if (held == null) {
@@ -62,7 +65,10 @@ final class RunConnections {
         return held;
     }
 
-    /** Gives the run's heartbeat, on a connection of its own while the link is cut. Any thread may call this. */
+    /**
+     * Records the run's heartbeat. While the run is disconnected, this uses a connection of its own. Any thread may
+     * call this.
+     */
     void beat(@Nullable String trouble) {
         boolean limitsRejects = options.has(SyncOptions.MAX_REJECTS);
         Run held = run;
@@ -76,7 +82,10 @@ final class RunConnections {
         }
     }
 
-    /** Whether both ends have answered, after which a failure to reach one is an outage and no slip in its address. */
+    /**
+     * Whether the source and the target have both answered. After that, a failure to reach one is an outage, and not a
+     * wrong address.
+     */
     boolean hasReachedBoth() {
         return reached || runId != null;
     }
@@ -98,12 +107,12 @@ final class RunConnections {
         }
     }
 
-    boolean wasCut() {
-        return wasCut;
+    boolean hasDisconnected() {
+        return hasDisconnected;
     }
 
-    void cut() {
-        wasCut = true;
+    void disconnect() {
+        hasDisconnected = true;
         Run held = run;
         run = null;
         if (held != null) {

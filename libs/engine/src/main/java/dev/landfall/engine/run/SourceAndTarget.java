@@ -6,7 +6,7 @@ import dev.landfall.connector.source.Source;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 
-/** A job's source and target, open. */
+/** The open source and the open target of a sync. */
 public record SourceAndTarget(Source source, ManagedTarget target) implements AutoCloseable {
 
     public static SourceAndTarget open(Options options) {

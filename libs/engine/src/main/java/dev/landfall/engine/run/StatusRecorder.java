@@ -20,7 +20,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Leaves in the ledger what {@code status} must know of a run's tables apart from their loads. For one thread. */
+/**
+ * Records in the ledger what {@code status} needs to know about a run's tables, beyond their loads. One thread uses it.
+ */
 final class StatusRecorder {
     private final Options options;
     private final Set<TablePath> followed = new HashSet<>();
@@ -29,13 +31,16 @@ final class StatusRecorder {
         this.options = options;
     }
 
-    /** Takes the tables of a run, or of one poll, once they have been published and every statement has been run. */
+    /**
+     * Records the tables of a run or a poll. Call this after they have been published and every statement has been run.
+     */
     void record(List<TableRun> tables, ManagedTarget target, long runId) {
         Monitoring ledger = target.ledger().monitoring();
         boolean following = options.isOn(CursorOptions.FOLLOW);
         Map<TablePath, KnownRows> counted = new TreeMap<>();
         for (TableRun table : tables) {
-            // A user's own table is often a hand-over point, which another program empties between two runs.
+            // A table that the user created is often emptied by another program between two runs, so its rows are not
+            // tracked.
             table.published()
                     .filter(plan -> following
                             || !requireNonNull(plan.purpose().origin()).model().usersOwn())

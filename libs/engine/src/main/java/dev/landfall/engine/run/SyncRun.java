@@ -35,9 +35,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a sync. A runner calls {@link #plan}, copies the {@link #splits}, calls {@link #publish}, and starts again
- * while {@link #awaitRetry} says so. Trying again is the same as resuming after a crash: new connections, and a new plan
- * from the ledger. One table's failure is kept with that table, and stops no other.
+ * One run of a sync. A runner calls {@link #plan}, copies the {@link #splits}, and calls {@link #publish}. It repeats
+ * these steps for as long as {@link #awaitRetry} returns true.
+ *
+ * <p>A retry works like a resumption after a crash: it makes new connections, and a new plan from the ledger. A table's
+ * failure is kept with that table, and does not stop the other tables.
  */
 public final class SyncRun implements AutoCloseable {
 
@@ -63,7 +65,11 @@ public final class SyncRun implements AutoCloseable {
     private Concurrency concurrency = new Concurrency(1, 1);
     private boolean firstPoll = true;
 
-    /** The notices tell of waits as they begin, and of options that look like slips. */
+    /**
+     * Checks the options, and connects to nothing yet.
+     *
+     * @param notices is told of each wait when it begins, and of options that look like mistakes
+     */
     public SyncRun(Options typed, Consumer<String> notices) {
         this.options = Sources.settle(typed);
         this.notices = notices;
@@ -85,17 +91,17 @@ public final class SyncRun implements AutoCloseable {
         return options;
     }
 
-    /** Known once the run has been planned. */
+    /** The run's id in the ledger, which is known once the run has been planned. */
     public long id() {
         return requireNonNull(runConnections.runId());
     }
 
-    /** The target's, while {@link #isPlanned}. */
+    /** The target's ledger. Call this only while the run {@link #isPlanned}. */
     public Ledger ledger() {
         return runConnections.ends().target().ledger();
     }
 
-    /** Whether the last planning got to its end, and the run has not been stopped since. */
+    /** Whether the latest planning was completed, and the run has not been stopped since. */
     public boolean isPlanned() {
         return planner != null && !isStopped();
     }
@@ -104,14 +110,14 @@ public final class SyncRun implements AutoCloseable {
         notices.accept(notice);
     }
 
-    /** Gives up the tables that still have splits to copy. */
+    /** Fails every table that still has splits to copy. */
     public void failCopies(LandfallException cause) {
         tables.stream()
                 .filter(table -> table.progress().phase() != TableProgress.Phase.STAGED)
                 .forEach(table -> table.state().fail(cause));
     }
 
-    /** Connects, locks the tables, and stages each that is still to be loaded. */
+    /** Connects, locks the tables, and begins a load for each table that still needs one. */
     public void plan() {
         boolean fresh = tables.isEmpty();
         List<TableRun> due = interrupted();
@@ -119,10 +125,11 @@ public final class SyncRun implements AutoCloseable {
         try {
             SourceAndTarget ends = runConnections.ends();
             ends.source().reportWaitsTo(notices);
-            // Files and replies are parsed here, which takes cores.
+            // Files and replies are parsed in this process, so more threads than channels would only compete for
+            // cores.
             concurrency = Sources.can(options, Feature.OWN_POSITION)
                     ? new Concurrency(channels(), channels())
-                    : Concurrency.forDatabase(options, runConnections.wasCut());
+                    : Concurrency.forDatabase(options, runConnections.hasDisconnected());
             if (fresh) {
                 due = assign(ends);
             } else {
@@ -163,7 +170,7 @@ public final class SyncRun implements AutoCloseable {
         Workload workload;
         try {
             workload = Workload.of(options, ends.source(), ends.target(), missing -> {
-                // A table that goes away under a run that follows stops no other.
+                // A table that disappears while the run follows does not stop the other tables.
                 if (firstPoll) {
                     throw missing;
                 }
@@ -189,7 +196,10 @@ public final class SyncRun implements AutoCloseable {
                 .toList();
     }
 
-    /** A run that follows looks again only when its tables are other ones. */
+    /**
+     * Looks for tables that the source no longer has. A run that follows does so again only when its set of tables
+     * changes.
+     */
     private void findGone(SourceAndTarget ends, Set<TablePath> assigned) {
         if (!assigned.equals(surveyed)) {
             gone = new GoneTables(options, ends.source(), ends.target()).mark(assigned);
@@ -197,7 +207,7 @@ public final class SyncRun implements AutoCloseable {
         }
     }
 
-    /** The splits to copy now, the largest first so that the channels finish together. */
+    /** Returns the splits that are still to be copied. The largest come first, so that the channels finish together. */
     public List<SplitTask> splits() {
         return tables.stream()
                 .flatMap(table -> table.splitsLeft().stream())
@@ -210,14 +220,14 @@ public final class SyncRun implements AutoCloseable {
         return concurrency;
     }
 
-    /** Publishes each table whose splits are all in, and records what became of the others. */
+    /** Publishes each table whose splits are all staged, and records why the other tables were not published. */
     public void publish() {
         if (planner == null || isStopped()) {
             return;
         }
         SourceAndTarget ends = runConnections.ends();
         Run run = runConnections.run();
-        // The source's snapshot has served, and holding it would keep old row versions there.
+        // The source's snapshot is no longer needed, and holding it would make the source keep old row versions.
         ends.source().release();
         CommitPhase publishing = new CommitPhase(tables, ends.target());
         publishing.conclude(run, channels()).ifPresent(this::fail);
@@ -227,28 +237,31 @@ public final class SyncRun implements AutoCloseable {
         try {
             statusRecorder.record(tables, ends.target(), run.id());
         } catch (LandfallException e) {
-            // The tables are published all the same, and an outage has been told of already.
+            // The tables are published regardless. If the run has failed, its failure already reports the outage.
             if (report().exitCode() == 0) {
                 notices.accept("What status needs to know of the tables could not be recorded. " + e.getMessage());
             }
         }
     }
 
-    /** Waits a while if some table is worth trying again, and tells whether one is. */
+    /**
+     * Returns whether to make another attempt. If a table was interrupted and retries are left, it disconnects and
+     * pauses first.
+     */
     public boolean awaitRetry() throws InterruptedException {
-        String trouble = wasCutBeforeItsTables()
+        String trouble = wasDisconnectedBeforePlanning()
                 ? requireNonNull(failure).getMessage()
                 : interrupted().stream()
                         .findFirst()
                         .map(table -> table.target() + ": " + table.report().error())
                         .orElse(null);
-        // A run that follows tries again by polling again, which holds no other table up.
+        // A run that follows retries with its next poll, so that a failing table does not delay the others.
         if (trouble == null || isStopped() || options.isOn(CursorOptions.FOLLOW) || !attempts.canRetry()) {
             return false;
         }
         Duration wait = attempts.countFailure();
         notices.accept("%s Trying again in %s s.".formatted(trouble, wait.toSeconds()));
-        runConnections.cut();
+        runConnections.disconnect();
         if (stopped.await(wait.toMillis(), TimeUnit.MILLISECONDS)) {
             return false;
         }
@@ -258,8 +271,8 @@ public final class SyncRun implements AutoCloseable {
         return true;
     }
 
-    /** Whether an outage came after the logins, but before the tables were planned. */
-    boolean wasCutBeforeItsTables() {
+    /** Whether a connection was lost after both logins had worked, but before the tables were planned. */
+    boolean wasDisconnectedBeforePlanning() {
         LandfallException error = failure;
         return tables.isEmpty()
                 && runConnections.hasReachedBoth()
@@ -267,26 +280,26 @@ public final class SyncRun implements AutoCloseable {
                 && error.kind() == LandfallException.Kind.TRANSIENT;
     }
 
-    /** Forgets the last poll, so that {@link #plan} starts on every table anew. */
+    /** Forgets the last poll, so that {@link #plan} starts afresh with every table. */
     void nextPoll(boolean reconnect) {
         if (report().exitCode() == 0) {
-            // These hold until each table has been loaded under them once.
+            // These options apply only until every table has been loaded with them once.
             options = options.with(CursorOptions.START_FROM, List.of()).with(SyncOptions.TAKE_OVER, List.of());
         }
         if (reconnect) {
-            runConnections.cut();
+            runConnections.disconnect();
         }
-        firstPoll &= wasCutBeforeItsTables();
+        firstPoll &= wasDisconnectedBeforePlanning();
         tables = List.of();
         failure = null;
     }
 
-    /** Breaks the run off, from any thread. What it has staged can be resumed. */
+    /** Breaks the run off. Any thread may call this. A later run can resume what this run has staged. */
     public void stop(String why) {
         stop(LandfallException.retryable(why));
     }
 
-    /** Likewise, with the reason's own exit code. */
+    /** Breaks the run off, with a reason that has its own exit code. */
     public void stop(LandfallException reason) {
         beforeStop.run();
         if (tables.isEmpty()) {
@@ -298,7 +311,7 @@ public final class SyncRun implements AutoCloseable {
         runConnections.interrupt();
     }
 
-    /** Sets what a stop does first, while the run still has its tables and its lock. */
+    /** Sets an action that a stop runs first, while the run still has its tables and its lock. */
     public void beforeStop(Runnable action) {
         beforeStop = action;
     }
@@ -327,14 +340,14 @@ public final class SyncRun implements AutoCloseable {
         }
     }
 
-    /** Records a failure that is no one table's. */
+    /** Records a failure of the run as a whole, which belongs to no single table. */
     public void fail(Throwable cause) {
         if (failure == null) {
             failure = LandfallException.from(cause);
         }
     }
 
-    /** How each table stands at this moment. Any thread may ask. */
+    /** Returns the progress of each table at this moment. Any thread may call this. */
     public List<TableProgress> progress() {
         return tables.stream().map(TableRun::progress).toList();
     }
@@ -357,7 +370,7 @@ public final class SyncRun implements AutoCloseable {
         } catch (LandfallException e) {
             notices.accept("The end of the run could not be recorded. " + e.getMessage());
         } finally {
-            runConnections.cut();
+            runConnections.disconnect();
         }
     }
 }

@@ -42,31 +42,36 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one table through a run: plans it, stages it, and when its splits have been copied, publishes it. */
+/**
+ * Takes one table through a run: plans its load, begins the load, and publishes it once its splits have been copied.
+ */
 final class TableRun {
     private final Assignment assignment;
     private final Options options;
     private final @Nullable PollMemory polls;
     private final TableState state;
     private final List<String> notes = new CopyOnWriteArrayList<>();
-    /** The latest. It is still the one to report if the next attempt finds that its load was published after all. */
+    /**
+     * The latest plan. It is kept between attempts, since the next attempt may find that its load was published after
+     * all.
+     */
     private volatile @Nullable TablePlan plan;
-    /** This attempt's, once it has begun. */
+    /** The load of the current attempt, once it has begun. */
     private volatile @Nullable StagedLoad load;
 
-    /** Makes the plan to use instead, if this attempt's resumes a load whose finished splits prove out of date. */
+    /** Makes a fresh plan, for when this attempt resumes a load whose finished splits turn out to be out of date. */
     private volatile @Nullable Supplier<TablePlan> startOver;
 
     private volatile @Nullable LandfallException failureAfterPublishing;
     private volatile List<TablePath> parents = List.of();
-    private volatile boolean anothersTable;
+    private volatile boolean belongsToAnotherJob;
     private volatile String refusedMode = "";
     private volatile boolean idle;
 
-    /** Whether the load goes on from a position, and so counts on rows that the table had when it began. */
+    /** Whether the load continues from a position, and so relies on the rows that the table had when the load began. */
     private volatile boolean addsToRows;
 
-    /** The memory of earlier polls is there only when following. */
+    /** @param polls what earlier polls have loaded; null unless the run follows */
     TableRun(Assignment assignment, Options options, Throttle throttle, @Nullable PollMemory polls) {
         this.assignment = assignment;
         this.options = options;
@@ -93,7 +98,7 @@ final class TableRun {
         try {
             TableRecord record = target.ledger().table(target());
             TableRecord.Published published = record.published();
-            anothersTable = published != null && !Jobs.alike(published.owner(), assignment.job());
+            belongsToAnotherJob = published != null && !Jobs.alike(published.owner(), assignment.job());
             EarlierLoad earlier = EarlierLoad.find(options, assignment, record, target, run, polls != null)
                     .orElse(null);
             if (earlier != null) {
@@ -120,23 +125,29 @@ final class TableRun {
         }
     }
 
-    /** Ends with no load: with the counts of one that stands for this run's, or with none. */
+    /**
+     * Finishes without a load.
+     *
+     * @param counted the counts of an earlier load that stands for this one; null if there was nothing to do
+     */
     private void skip(@Nullable RowCounts counted, List<String> why) {
         idle = counted == null;
         notes.addAll(why);
         state.done(requireNonNullElse(counted, RowCounts.NONE));
     }
 
-    /** Gives it the failure that ended the planning of them all, in place of any earlier attempt's. */
+    /**
+     * Gives the table the failure that ended the whole run's planning, in place of the failure of any earlier attempt.
+     */
     void failUnplanned(LandfallException cause) {
         if (state.phase() != Phase.DONE) {
-            state.overrule(cause);
+            state.replaceFailure(cause);
         }
     }
 
     void stage(ManagedTarget target, Run run) {
         TablePlan planned = plan;
-        if (planned == null || !state.isSound(Phase.WAITING)) {
+        if (planned == null || !state.isHealthyIn(Phase.WAITING)) {
             return;
         }
         try {
@@ -167,7 +178,7 @@ final class TableRun {
 
     List<SplitTask> splitsLeft() {
         StagedLoad begun = load;
-        if (begun == null || !state.isSound(Phase.WAITING)) {
+        if (begun == null || !state.isHealthyIn(Phase.WAITING)) {
             return List.of();
         }
         TablePlan planned = requireNonNull(plan);
@@ -176,7 +187,7 @@ final class TableRun {
                 .toList();
     }
 
-    /** Whether it was published, rather than found to have nothing new by a poll. */
+    /** Whether the table was loaded. It was not if the run found nothing new for it. */
     boolean wasLoaded() {
         return state.phase() == Phase.DONE && (load != null || (polls == null && !idle));
     }
@@ -185,9 +196,9 @@ final class TableRun {
         return parents;
     }
 
-    /** Publishes the table if it can be, and otherwise records why not. */
+    /** Publishes the table if all of its splits are staged, and otherwise records why it was not published. */
     void conclude(ManagedTarget target, Run run) {
-        if (state.isSound(Phase.STAGED)) {
+        if (state.isHealthyIn(Phase.STAGED)) {
             publish(requireNonNull(plan), requireNonNull(load));
         } else {
             state.fail(LandfallException.retryable("The copy was stopped before its end."));
@@ -206,14 +217,14 @@ final class TableRun {
         StagedLoad begun = load;
         if (begun != null && state.counts().rejected() > 0 && state.phase() != Phase.FAILED && !state.isInterrupted()) {
             try {
-                state.explain(begun.firstRejects());
+                state.setFirstRejects(begun.firstRejects());
             } catch (LandfallException e) {
                 // The table's outcome stands without them, and 'rejects list' has them all.
             }
         }
     }
 
-    /** The plan of the load that this attempt has published, if it has. */
+    /** Returns the plan of the load that this attempt has published, if there is one. */
     Optional<TablePlan> published() {
         return state.phase() == Phase.DONE && load != null ? Optional.ofNullable(plan) : Optional.empty();
     }
@@ -252,17 +263,20 @@ final class TableRun {
                 OptionalLong.empty());
     }
 
-    /** Once the new rows were in the table, no later run could tell that it had been emptied. The next plan decides what becomes of the position. */
+    /**
+     * Fails if someone has emptied the table during the load. Once the new rows were in it, no later run could tell.
+     * The next plan decides what becomes of the position.
+     */
     private void checkNotEmptied(ManagedTarget target) {
         if (addsToRows && target.countRows(target(), 1).orElse(1) == 0) {
             throw LandfallException.retryable(target() + " was emptied while its new rows were being read.");
         }
     }
 
-    /** The changes have landed whether or not this works, and reading them again does no harm. */
+    /** Deletes the loaded changes from the source's change table. If that fails, reading them again does no harm. */
     private void purge() {
         TablePlan planned = plan;
-        // Another table's next attempt concludes this one again.
+        // When another table is retried, this method is called again for this table.
         boolean tried = !notes.isEmpty() || state.failure() != null;
         if (options.isOn(CursorOptions.PURGE_CHANGES)
                 && !tried
@@ -271,7 +285,7 @@ final class TableRun {
             try {
                 notes.add("Purged " + Plurals.counted(planned.read().purge(), "change") + " from the source.");
             } catch (LandfallException e) {
-                state.overrule(new LandfallException(
+                state.replaceFailure(new LandfallException(
                         e.kind() == LandfallException.Kind.USAGE ? e.kind() : LandfallException.Kind.FAILED,
                         "The changes have landed, but were not purged. " + e.getMessage(),
                         e));
@@ -279,14 +293,17 @@ final class TableRun {
         }
     }
 
-    /** An interrupted load stays as it is, to be resumed; and a job that never got to load another's table leaves no mark. */
+    /**
+     * Records a failure in the ledger, and removes the staged rows. An interrupted load is left as it is, to be
+     * resumed. A job that never began to load another job's table leaves no record.
+     */
     private void record(LandfallException error, Run run) {
         StagedLoad begun = load;
-        boolean news = polls == null || polls.isNews(error);
+        boolean isNew = polls == null || polls.isNews(error);
         if (error.kind() == LandfallException.Kind.TRANSIENT
                 || CommitInDoubt.caused(error)
                 || error.kind() == LandfallException.Kind.ALREADY_RUNNING
-                || (begun == null && (anothersTable || !news))) {
+                || (begun == null && (belongsToAnotherJob || !isNew))) {
             return;
         }
         try {
@@ -302,13 +319,17 @@ final class TableRun {
             // The load stays unfinished in the ledger, and the next run clears it away.
             error.addSuppressed(e);
             if (e.kind() == LandfallException.Kind.ALREADY_RUNNING) {
-                // That explains the first error, such as a staging table that is gone.
-                state.overrule(e);
+                // Another run has taken the table over, which explains the first error, such as a missing staging
+                // table.
+                state.replaceFailure(e);
             }
         }
     }
 
-    /** It is the run's failure and not the table's, which must not be loaded again for it. */
+    /**
+     * What went wrong after the rows were committed. This counts as the run's failure, since the table must not be
+     * loaded again.
+     */
     @Nullable
     LandfallException failureAfterPublishing() {
         return failureAfterPublishing;

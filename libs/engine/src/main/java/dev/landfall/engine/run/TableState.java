@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** How far one table has come, with its counts and its failure. Thread-safe, since its splits are copied side by side. */
+/** Holds one table's phase, counts and failure. Thread-safe, since the table's splits are copied in parallel. */
 public final class TableState {
     private final Assignment assignment;
     private final RowLimit limit;
@@ -38,7 +38,10 @@ public final class TableState {
         this.onRead = onRead;
     }
 
-    /** A table of which this process copies one split. Only its run knows all of its rejects, so there is no limit here. */
+    /**
+     * The state for a worker that copies one split of a table. It has no limit on rejects, since only the run knows all
+     * of them.
+     */
     public static TableState ofOneSplit(Assignment assignment, Throttle throttle) {
         return new TableState(assignment, RowLimit.ANY, throttle, batch -> {});
     }
@@ -59,8 +62,8 @@ public final class TableState {
         phase = next;
     }
 
-    /** Whether it is in this phase, and has not failed. */
-    boolean isSound(Phase wanted) {
+    /** Whether the table is in this phase, and has not failed. */
+    boolean isHealthyIn(Phase wanted) {
         return phase == wanted && failure == null;
     }
 
@@ -73,7 +76,7 @@ public final class TableState {
         firstRejects = List.of();
     }
 
-    /** Starts from the counts of the splits that are staged already, with so many still to copy. */
+    /** Starts a load, given the counts of the splits that are staged already and the number of splits still to copy. */
     synchronized void begin(RowCounts staged, int splits) {
         counts = staged;
         rowsRead.set(staged.read());
@@ -96,7 +99,10 @@ public final class TableState {
         return rowsRejected.getAndIncrement();
     }
 
-    /** Counts what a worker has read and rejected since it last told, and holds the table to its limit. */
+    /**
+     * Adds the rows that a worker has read and rejected since its last report, and enforces the table's limit on
+     * rejects.
+     */
     public void countElsewhere(long read, long rejected) {
         enter(Phase.COPYING);
         rowsRead.addAndGet(read);
@@ -112,31 +118,33 @@ public final class TableState {
         }
     }
 
-    /** Those of the splits that have ended. */
+    /** The counts of the splits that have ended. */
     RowCounts counts() {
         return counts;
     }
 
-    /** Likewise, or before any has, those of the rows on their way. */
+    /** The counts of the splits that have ended or, if none has, of the rows that have been read so far. */
     public RowCounts countsSoFar() {
         return counts.equals(RowCounts.NONE)
                 ? RowCounts.of(Math.max(rowsRead.get(), rowsRejected.get()), rowsRejected.get(), 0, 0)
                 : counts;
     }
 
-    /** The table's own constraints can reject rows while it is published. */
+    /** Replaces the counts, since the table's own constraints can reject rows during the commit. */
     synchronized void recount(RowCounts all) {
         counts = all;
     }
 
-    /** Its rows are in, so a stop that came meanwhile came too late. */
+    /**
+     * Marks the table as published. This clears any failure, since a stop that came during the commit came too late.
+     */
     synchronized void done(RowCounts published) {
         counts = published;
         failure = null;
         phase = Phase.DONE;
     }
 
-    /** Gives the table up for having too many rejects. */
+    /** Fails the table for having too many rejects. */
     public synchronized void passLimit() {
         if (failure == null) {
             fail(limitPassed(rowsRejected.get(), List.of()));
@@ -144,8 +152,10 @@ public final class TableState {
         }
     }
 
-    /** Takes the first of its rejects, once all of its splits have ended. If it had too many, its failure then names them. */
-    synchronized void explain(List<RejectSummary> first) {
+    /**
+     * Stores the first few rejects, once all splits have ended. If the table had too many, its failure now names them.
+     */
+    synchronized void setFirstRejects(List<RejectSummary> first) {
         firstRejects = first;
         if (passedLimit && failure != null) {
             failure = limitPassed(counts.rejected(), first);
@@ -156,15 +166,18 @@ public final class TableState {
         return RejectSummary.limitPassed(rejected, limit, "nothing was published", first);
     }
 
-    /** Gives the table up, unless it is done. Its first failure is the one kept: those of its other splits follow from it. */
+    /**
+     * Fails the table, unless it is published. The first failure is kept, since those of its other splits follow from
+     * it.
+     */
     public synchronized void fail(Throwable cause) {
         if (failure == null && phase != Phase.DONE) {
             failure = LandfallException.from(cause);
         }
     }
 
-    /** Makes this its failure, whatever came before. */
-    synchronized void overrule(LandfallException cause) {
+    /** Replaces any earlier failure. */
+    synchronized void replaceFailure(LandfallException cause) {
         failure = cause;
     }
 
@@ -182,7 +195,7 @@ public final class TableState {
                 assignment.target(), failure == null ? phase : Phase.FAILED, rowsRead.get(), estimatedRows);
     }
 
-    /** What was planned, with what came of it. */
+    /** Completes the report of the table's plan with the outcome. */
     synchronized TableReport report(TableReport planned) {
         if (phase == Phase.DONE) {
             return planned.with(counts, planned.ddl(), failure).withFirstRejects(firstRejects);

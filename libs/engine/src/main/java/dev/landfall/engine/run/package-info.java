@@ -1,4 +1,7 @@
-/** Carrying a plan out: staging each table, copying its splits and publishing it. A runner supplies the threads. */
+/**
+ * Carries out the plan of a sync: stages each table, copies its splits, and publishes it. A runner supplies the
+ * threads.
+ */
 @NullMarked
 package dev.landfall.engine.run;
 
