@@ -35,7 +35,9 @@ public record SourceCapabilities(Set<Feature> features) {
          * target.
          */
         REREAD,
-        /** Workers on other machines can read the splits, with {@link Scan#exportState} and {@link Scan#importState}. */
+        /**
+         * Workers on other machines can read the splits, with {@link Scan#exportState} and {@link Scan#importState}.
+         */
         REMOTE_WORKERS,
         /** The change source reads a database's log, so it delivers updates and deletes as well as new rows. */
         CHANGE_CAPTURE
