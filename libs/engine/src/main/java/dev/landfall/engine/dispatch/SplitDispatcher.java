@@ -30,7 +30,10 @@ public final class SplitDispatcher {
     private int unoffered;
     private int unended;
 
-    /** A table whose read cannot be handed over fails, and stops no other. */
+    /**
+     * Opens a queue in the ledger. A table whose scan cannot be handed to another process fails, and does not stop the
+     * others.
+     */
     public SplitDispatcher(SyncRun run, List<SplitTask> splits) {
         Options options = FlinkOptions.forWorkers(run.options());
         Map<Long, JobSpec.Table> tables = new HashMap<>();
@@ -48,7 +51,6 @@ public final class SplitDispatcher {
                         id,
                         Stream.of(
                                         EndpointOptions.TARGET.all(),
-                                        EndpointOptions.LEDGER.all(),
                                         ManagedTarget.connector(options).options())
                                 .flatMap(List::stream)
                                 .distinct()
@@ -71,7 +73,7 @@ public final class SplitDispatcher {
                 task.plan().read().exportState());
     }
 
-    /** Thirty-two hexadecimal digits. */
+    /** The queue's id, which has 32 hexadecimal digits. */
     public String id() {
         return id;
     }
@@ -81,7 +83,7 @@ public final class SplitDispatcher {
         return workers;
     }
 
-    /** What each worker is started with. It holds no secret. */
+    /** The text that each worker is started with. It holds no secret. */
     public String workerConfig() {
         return workerConfig;
     }
@@ -94,12 +96,12 @@ public final class SplitDispatcher {
         return new OfferedSplit(dispatch, offer, task.table(), () -> count(0, 1));
     }
 
-    /** Counts a split that is not going to be offered. */
+    /** Counts a split that will not be offered after all. */
     public void passOver() {
         count(1, 1);
     }
 
-    /** As the last splits end, each that is left gets more of the ceilings. */
+    /** Tells the workers how many of them share the rate limits, so that the last splits get a larger share. */
     private synchronized void count(int offered, int ended) {
         unoffered -= offered;
         unended -= ended;
@@ -108,7 +110,7 @@ public final class SplitDispatcher {
         }
     }
 
-    /** Cuts off any worker that still has a split, and leaves nothing of this in the ledger. */
+    /** Disconnects any worker that still has a split, and removes the queue from the ledger. */
     public void dismiss() {
         dispatch.dismiss();
     }

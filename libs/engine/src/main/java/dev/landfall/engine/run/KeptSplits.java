@@ -12,16 +12,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 
 /**
- * Checks the splits that a resumed load would keep. They were read before the interruption and the rest will be read now,
- * so together they are one state of the table only if the source still has just the rows that they hold.
+ * Checks the finished splits that a resumed load would keep. They were read before the interruption, and the other
+ * splits will be read now. Together they are one state of the table only if the source still has exactly the rows of
+ * the finished splits.
  */
 final class KeptSplits {
     private KeptSplits() {}
 
     /**
-     * Reads those splits again, in the snapshot that the rest will be read in, and stops at the first that differs.
+     * Reads the finished splits again, in the snapshot that the other splits will use, and stops at the first that
+     * differs.
      *
-     * @param pace holds a reader to the job's rate
+     * @param pace applies the job's rate limit to a reader
      */
     static boolean areUnchanged(TablePlan plan, int channels, UnaryOperator<SplitReader> pace) {
         UnfinishedLoad resumed = plan.resumption().resumed();

@@ -12,8 +12,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the last poll of a table landed. Polls overlap, so an idle table gives the same few rows again and again; knowing
- * them spares the target a load each time.
+ * Remembers what the last poll of a table has loaded. Polls overlap, so an idle table gives the same few rows again and
+ * again. Recognising those rows spares the target a load at each poll.
  */
 final class PollMemory {
     private volatile RowChecksum copying = RowChecksum.strong();
@@ -22,7 +22,7 @@ final class PollMemory {
     private @Nullable String failure;
 
     /** Whether loading this plan would change nothing. */
-    boolean isQuiet(TablePlan plan) {
+    boolean isUnchanged(TablePlan plan) {
         copying = RowChecksum.strong();
         if (!isSmall(plan)
                 || !plan.table().ddl().isEmpty()
@@ -61,11 +61,11 @@ final class PollMemory {
         failure = null;
     }
 
-    /** Tells whether the last poll did not fail in just this way. */
-    boolean isNews(LandfallException error) {
-        boolean news = !error.getMessage().equals(failure);
+    /** Remembers a failure, and returns whether it differs from the failure of the last poll. */
+    boolean isNewFailure(LandfallException error) {
+        boolean isNew = !error.getMessage().equals(failure);
         failure = error.getMessage();
         shape = "";
-        return news;
+        return isNew;
     }
 }

@@ -160,7 +160,7 @@ final class TableRun {
             if (abandoned != null) {
                 StagedLoad.abandon(target, run, abandoned.commitId());
             }
-            if (polls != null && polls.isQuiet(planned)) {
+            if (polls != null && polls.isUnchanged(planned)) {
                 run.confirm(target(), planned.purpose().job(), planned.purpose().position());
                 state.done(RowCounts.NONE);
             } else {
@@ -299,7 +299,7 @@ final class TableRun {
      */
     private void record(LandfallException error, Run run) {
         StagedLoad begun = load;
-        boolean isNew = polls == null || polls.isNews(error);
+        boolean isNew = polls == null || polls.isNewFailure(error);
         if (error.kind() == LandfallException.Kind.TRANSIENT
                 || CommitInDoubt.caused(error)
                 || error.kind() == LandfallException.Kind.ALREADY_RUNNING
