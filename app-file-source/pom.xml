@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
+      <artifactId>landfall-parquet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
       <artifactId>landfall-testkit</artifactId>
       <scope>test</scope>
     </dependency>

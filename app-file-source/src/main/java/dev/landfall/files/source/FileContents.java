@@ -44,7 +44,8 @@ record FileContents(Store store, ListedFile file, Contents held) implements Cont
         }
     }
 
-    private static InputStream bytes(Store store, ListedFile file) throws IOException {
+    /** A file's bytes, unpacked unless it is an archive. */
+    static InputStream bytes(Store store, ListedFile file) throws IOException {
         InputStream raw = store.open(file.entry().path(), 0);
         FileName.Packing packing = file.parts().packing();
         return packing == FileName.Packing.ZIP || file.entry().size() == 0 ? raw : Unpacking.of(raw, packing);

@@ -34,8 +34,7 @@ public final class FileSource implements Source {
 
     private static final Duration LOOK_AGAIN = Duration.ofMillis(500);
 
-    private static final Pattern DATA =
-            Pattern.compile("(?i)\\.(xls|xlsb|ods|parquet|orc|avro|txt|dat|7z|rar|xz|zst)$");
+    private static final Pattern DATA = Pattern.compile("(?i)\\.(xls|xlsb|ods|orc|avro|txt|dat|7z|rar|xz|zst)$");
 
     private final Store store;
     private final Options options;
@@ -53,7 +52,7 @@ public final class FileSource implements Source {
         this.options = options;
         this.job = job;
         this.settings = settings;
-        this.listing = new Listing(store);
+        this.listing = new Listing(store, settings);
         this.readiness = new Readiness(store, job);
         this.deadline = System.nanoTime()
                 + requireNonNullElse(job.patience(), Duration.ZERO).toNanos();
@@ -72,7 +71,7 @@ public final class FileSource implements Source {
         }
         if (tables.isEmpty() && !job.following()) {
             String what = !unknown.isEmpty()
-                    ? "The format of %s cannot be told from its name. Give it with %s; or, if it is none of those, such as .xls or Parquet, save it as CSV."
+                    ? "The format of %s cannot be told from its name. Give it with %s; or, if it is none of those, such as .xls, save it as CSV."
                             .formatted(unknown.get(0), FormatOptions.FORMAT)
                     : (listing.isSingle() ? "There is no file " : "No file matches ") + store.path() + ".";
             throw job.expectsNew() ? LandfallException.failed(what) : LandfallException.usage(what);
@@ -129,9 +128,11 @@ public final class FileSource implements Source {
     }
 
     private Scan look(TablePath table, @Nullable String position, @Nullable TableSchema existing) {
-        List<ListedFile> files = tables.getOrDefault(table, List.of());
-        files.forEach(listing::checkPlain);
         IncrementBuilder draft = new IncrementBuilder(options, settings, table, position, existing);
+        List<ListedFile> found = tables.getOrDefault(table, List.of());
+        List<ListedFile> files =
+                listing.namePattern().endsWith("*") ? ParquetTwins.without(found, settings, draft) : found;
+        files.forEach(listing::checkPlain);
         if (!unknown.isEmpty() && tables.keySet().stream().findFirst().equals(Optional.of(table))) {
             draft.note("Left out, since %s would be needed: %s."
                     .formatted(FormatOptions.FORMAT, IncrementBuilder.some(unknown)));

@@ -51,6 +51,8 @@ final class IncrementBuilder {
     private final List<String> notes = new ArrayList<>();
     private final List<FileIncrement.Part> parts = new ArrayList<>();
     private @Nullable SchemaInference survey;
+    private @Nullable ParquetTable parquet;
+    private List<Column> origin = List.of();
     private boolean dated;
     private boolean apart;
 
@@ -93,7 +95,7 @@ final class IncrementBuilder {
     /** Comes before the first {@link #add}. */
     void begin(boolean anyDated, boolean numbered) {
         dated = anyDated;
-        List<Column> origin = new ArrayList<>(List.of(ControlColumns.SOURCE_FILE));
+        origin = new ArrayList<>(List.of(ControlColumns.SOURCE_FILE));
         if (dated) {
             origin.add(FILE_DATE);
         }
@@ -120,12 +122,26 @@ final class IncrementBuilder {
         } catch (IOException | BadInput e) {
             throw FileIncrement.failure(file.name(), e);
         }
-        List<@Nullable String> origin = new ArrayList<>(List.of(file.name()));
-        if (dated) {
-            origin.add(Objects.toString(file.parts().date(), null));
-        }
-        parts.add(new FileIncrement.Part(file.name(), opener, scans, origin, bytes));
+        parts.add(new FileIncrement.Part(file.name(), opener, scans, originOf(file), bytes));
         return scans.stream().anyMatch(scan -> scan.records() > 0);
+    }
+
+    /** Reads a Parquet file's footer, and tells whether the file has rows. An increment has only such files, or none. */
+    boolean add(ParquetSource file) {
+        if (parquet == null) {
+            parquet = new ParquetTable(settings, table, before.shape(), origin, asText);
+        }
+        boolean hasRows = parquet.add(file, originOf(file.file()));
+        apart = parquet.lastIsApart();
+        return hasRows;
+    }
+
+    private List<@Nullable String> originOf(ListedFile file) {
+        List<@Nullable String> texts = new ArrayList<>(List.of(file.name()));
+        if (dated) {
+            texts.add(Objects.toString(file.parts().date(), null));
+        }
+        return texts;
     }
 
     /** Whether the file that was added last has values only in columns that are new. */
@@ -135,7 +151,16 @@ final class IncrementBuilder {
 
     /** @param after the position once this has landed, from the shape that the table has then */
     Scan finish(Scan.Scope scope, List<String> superseded, Function<InferredSchema, FilePosition> after) {
-        return finish(scope, superseded, after, Map.of());
+        if (parquet == null) {
+            return finish(scope, superseded, after, Map.of());
+        }
+        ParquetScan.Plan plan = parquet.plan();
+        if (plan.rows() == 0 && (waitsForRecords || !plan.hasColumns())) {
+            return Scan.nothing(table, after.apply(before.shape()).toJson(), notes);
+        }
+        plan.notes().forEach(this::note);
+        return new ParquetScan(
+                scope, plan, superseded, after.apply(parquet.shape()).toJson(), notes);
     }
 
     private Scan finish(

@@ -1,6 +1,7 @@
 package dev.landfall.files.source;
 
 import dev.landfall.filesystem.Entry;
+import dev.landfall.formats.record.ReadSettings;
 
 /**
  * A file that a source has.
@@ -11,5 +12,9 @@ record ListedFile(String name, Entry entry) {
 
     FileName parts() {
         return FileName.of(name);
+    }
+
+    boolean isParquet(ReadSettings settings) {
+        return parts().isParquet(settings);
     }
 }

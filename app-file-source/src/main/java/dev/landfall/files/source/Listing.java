@@ -5,12 +5,15 @@ import dev.landfall.connector.name.Glob;
 import dev.landfall.filesystem.Entry;
 import dev.landfall.filesystem.Store;
 import dev.landfall.filesystem.StorePath;
+import dev.landfall.formats.record.Format;
+import dev.landfall.formats.record.ReadSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -31,14 +34,19 @@ final class Listing {
     /** Even where such a name leads to a file, it leads to another the next time. */
     private static final Pattern STREAM = Pattern.compile("/dev/stdin|/(dev|proc/\\w+)/fd/\\d+|.*/-");
 
+    private static final Map<String, String> TABLE_LOGS = Map.of("_delta_log", "Delta Lake", ".hoodie", "Hudi");
+
     private final Store store;
+    private final ReadSettings settings;
     private final String fixed;
     private final List<String> steps;
     private final String folder;
     private final boolean single;
+    private final boolean wholeFolder;
 
-    Listing(Store store) {
+    Listing(Store store, ReadSettings settings) {
         this.store = store;
+        this.settings = settings;
         String path = store.path();
         if (store.local(path).isPresent() && STREAM.matcher(path).matches()) {
             throw notPlain(path);
@@ -52,7 +60,8 @@ final class Listing {
                 && !named.map(Entry::folder)
                         .orElse(FileName.extension(StorePath.name(path)).isEmpty());
         this.fixed = single ? StorePath.parent(path) : above;
-        this.steps = !single && above.equals(path)
+        this.wholeFolder = !single && above.equals(path);
+        this.steps = wholeFolder
                 ? List.of("*")
                 : List.of(path.substring(fixed.length()).replaceFirst("^/", "").split("/"));
         this.folder = DAYS.matcher(fixed).replaceFirst("").transform(parent -> parent.isEmpty() ? "/" : parent);
@@ -91,20 +100,42 @@ final class Listing {
             walk(at, step + 1, depth, files);
         }
         Glob glob = Glob.of(pattern);
-        for (Entry entry : store.list(at)) {
+        List<Entry> entries = store.list(at);
+        int before = files.size();
+        for (Entry entry : entries) {
             boolean hidden = NO_DATA.matcher(entry.name()).matches()
                     && !NO_DATA.matcher(pattern).matches();
             if (hidden || !glob.matches(entry.name())) {
                 continue;
             }
             if (!entry.folder() && last) {
-                files.add(entry);
-            } else if (entry.folder() && (anyDepth || !last)) {
+                if (!wholeFolder || depth == 0 || found(entry).isParquet(settings)) {
+                    files.add(entry);
+                }
+            } else if (entry.folder() && (anyDepth || !last || (wholeFolder && holdsParquetParts(entry.name())))) {
                 if (depth == DEEPEST) {
                     throw LandfallException.usage(entry.path() + " is more than " + DEEPEST
                             + " folders deep, which is the limit. Look for a link that loops.");
                 }
-                walk(entry.path(), anyDepth ? step : step + 1, depth + 1, files);
+                walk(entry.path(), anyDepth || last ? step : step + 1, depth + 1, files);
+            }
+        }
+        refuseTableFormats(at, entries, files.subList(before, files.size()));
+    }
+
+    /** A partition, or a folder that is named as a file, as Spark's orders.parquet is. */
+    private static boolean holdsParquetParts(String folder) {
+        return HivePartition.isFolder(folder) || FileName.of(folder).format() == Format.PARQUET;
+    }
+
+    /** Such a table keeps files whose rows have been updated or deleted, and only its log tells which those are. */
+    private void refuseTableFormats(String at, List<Entry> entries, List<Entry> below) {
+        for (Entry entry : entries) {
+            String format = TABLE_LOGS.get(entry.name());
+            if (format != null && below.stream().anyMatch(file -> found(file).isParquet(settings))) {
+                throw LandfallException.usage(
+                        "%s is a %s table, whose Parquet files also hold rows that have been changed or deleted. Export the table as plain Parquet."
+                                .formatted(at, format));
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.landfall.files.source;
 import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.formats.record.ReadSettings;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
@@ -20,15 +21,22 @@ final class Snapshot {
     private final FileOrder inOrder;
     private final LoadedFiles loaded;
     private final FileSettings job;
+    private final ReadSettings settings;
     private final @Nullable String current;
 
     /** @param current the last of the files that the table has now, if a replace gave it them */
     Snapshot(
-            List<ListedFile> files, FileOrder inOrder, LoadedFiles loaded, FileSettings job, @Nullable String current) {
+            List<ListedFile> files,
+            FileOrder inOrder,
+            LoadedFiles loaded,
+            FileSettings job,
+            ReadSettings settings,
+            @Nullable String current) {
         this.files = files.stream().collect(toMap(ListedFile::name, file -> file, (one, same) -> one));
         this.inOrder = inOrder;
         this.loaded = loaded;
         this.job = job;
+        this.settings = settings;
         this.current = current;
     }
 
@@ -78,6 +86,18 @@ final class Snapshot {
     /** Parts that have been loaded count even if they have been taken away since, or the table would lose their rows. */
     private DayParts partsBeside(String newest) {
         FileOptions.SameDay told = job.sameDay();
+        Optional<String> dataSet = FileName.dataSet(newest);
+        if (told == null && dataSet.isPresent() && FileName.of(newest).isParquet(settings)) {
+            // Every reader of a data set takes the files that are there, and its writers remove those that they
+            // replace.
+            return new DayParts(
+                    files.keySet().stream()
+                            .filter(name -> FileName.dataSet(name).equals(dataSet)
+                                    && inOrder.date(name).equals(inOrder.date(newest)))
+                            .sorted(inOrder)
+                            .toList(),
+                    null);
+        }
         boolean dated = inOrder.isDated(newest);
         Optional<String> whole = PartName.whole(newest);
         List<String> day = Stream.concat(

@@ -4,6 +4,7 @@ import dev.landfall.formats.record.Limits;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
@@ -13,6 +14,8 @@ import org.apache.commons.io.input.ProxyInputStream;
 
 /** Compressed bytes as they unpack, within the limit. */
 final class Unpacking extends ProxyInputStream {
+
+    private static final byte[] PARQUET = {'P', 'A', 'R', '1'};
 
     private final LongSupplier packed;
     private final AtomicLong unpacked;
@@ -31,6 +34,13 @@ final class Unpacking extends ProxyInputStream {
         }
         try {
             InputStream buffered = new BufferedInputStream(raw, 1 << 16);
+            buffered.mark(PARQUET.length);
+            boolean parquet = Arrays.equals(buffered.readNBytes(PARQUET.length), PARQUET);
+            buffered.reset();
+            if (parquet) {
+                // By a habit of pandas's users, data.parquet.gzip has compressed pages and is not packed as a whole.
+                return buffered;
+            }
             InputStream bytes = packing == FileName.Packing.GZIP
                     ? GzipCompressorInputStream.builder()
                             .setInputStream(buffered)

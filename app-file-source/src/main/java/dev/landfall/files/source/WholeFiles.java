@@ -90,8 +90,8 @@ final class WholeFiles {
     Scan newest() {
         inOrder.requireCertain();
         String current = draft.before().newest();
-        List<ListedFile> due =
-                new Snapshot(files, inOrder, loaded, job, current).due(listing.isSingle(), readiness, draft::note);
+        List<ListedFile> due = new Snapshot(files, inOrder, loaded, job, settings, current)
+                .due(listing.isSingle(), readiness, draft::note);
         if (due.isEmpty()) {
             if (current != null && !job.following()) {
                 draft.note(current + " has been loaded, and no newer file is ready." + AGAIN);
@@ -170,9 +170,18 @@ final class WholeFiles {
                         .anyMatch(name -> FileName.of(name).date() != null),
                 false);
         for (ListedFile file : chosen) {
+            if (file.isParquet(settings) != chosen.get(0).isParquet(settings)) {
+                throw LandfallException.failed(
+                        "%s and %s are for one table, but Parquet files cannot be loaded in one run with files of other formats. Load them in turn, with a pattern for each format."
+                                .formatted(chosen.get(0).name(), file.name()));
+            }
             AtomicReference<String> digest = new AtomicReference<>();
-            boolean empty = !draft.add(
-                    file, file.entry().size(), () -> FileContents.open(store, file, settings, job.zipEntry(), digest));
+            boolean empty = file.isParquet(settings)
+                    ? !draft.add(new ParquetSource(store, file))
+                    : !draft.add(
+                            file,
+                            file.entry().size(),
+                            () -> FileContents.open(store, file, settings, job.zipEntry(), digest));
             if (!loaded.hasName(file.name())
                     && draft.lastIsApart()
                     && job.targetTable() == null

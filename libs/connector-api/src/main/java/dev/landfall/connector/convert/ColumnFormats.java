@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -46,6 +47,14 @@ public final class ColumnFormats {
                 rules(charsets, "charset", "notes=ISO-8859-1", ColumnFormats::charsetNamed),
                 null,
                 false);
+    }
+
+    /** Date formats for the columns of these names. */
+    public static ColumnFormats ofDates(Map<String, DatePattern> patterns) {
+        List<Rule<DatePattern>> rules = patterns.entrySet().stream()
+                .map(column -> new Rule<>(column.getKey(), column.getValue()))
+                .toList();
+        return new ColumnFormats(rules, List.of(), null, false);
     }
 
     /** These formats, where a time without a zone counts as in this one, and an instant's text is such a time. */

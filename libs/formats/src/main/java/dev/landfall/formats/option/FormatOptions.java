@@ -24,7 +24,7 @@ public final class FormatOptions {
                     "format",
                     "FORMAT",
                     Parsers.choice(Format.class),
-                    "csv, tsv, json, jsonl, xml, xlsx or lines. Default: by a file's name or a reply's type; json for messages.")
+                    "csv, tsv, json, jsonl, xml, xlsx, parquet or lines. Default: by a file's name or a reply's type; json for messages.")
             .in(OptionGroup.FORMATS)
             .basic();
     public static final Option<String> MODEL = Option.text(

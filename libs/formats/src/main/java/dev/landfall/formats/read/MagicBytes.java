@@ -13,7 +13,7 @@ final class MagicBytes {
             "\u001f\u008b\b", "it is packed by gzip. End its name with .gz",
             "PK\3\4", "it is a workbook or a zip archive. End its name with .xlsx or .zip",
             "\u00d0\u00cf\u0011\u00e0\u00a1\u00b1", "it is an .xls workbook. Save it as .xlsx or as CSV",
-            "PAR1\u0015", "it is a Parquet file, which Landfall does not read. Export it as CSV or JSON Lines");
+            "PAR1\u0015", "it is a Parquet file. End its name with .parquet, or give --format parquet");
 
     private MagicBytes() {}
 

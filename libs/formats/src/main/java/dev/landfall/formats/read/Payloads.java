@@ -55,6 +55,7 @@ public final class Payloads {
             }
             case XML -> xml(new XmlFields(settings, names));
             case XLSX -> throw LandfallException.usage("Messages cannot be workbooks. Give another --format.");
+            case PARQUET -> throw LandfallException.usage("Messages cannot be Parquet files. Give another --format.");
         };
     }
 

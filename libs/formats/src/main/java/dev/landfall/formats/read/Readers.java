@@ -1,5 +1,6 @@
 package dev.landfall.formats.read;
 
+import dev.landfall.formats.record.BadInput;
 import dev.landfall.formats.record.Format;
 import dev.landfall.formats.record.Input;
 import dev.landfall.formats.record.Names;
@@ -23,7 +24,7 @@ public final class Readers {
         BoundedReader bytes = new BoundedReader(input.opener().open());
         try {
             // In the middle of a log, such bytes are only a bad line.
-            if (input.format() != Format.XLSX && input.linesBefore() == 0) {
+            if (input.format() != Format.XLSX && input.format() != Format.PARQUET && input.linesBefore() == 0) {
                 MagicBytes.refuse(bytes);
             }
             Charset charset = settings.charset(input);
@@ -33,6 +34,8 @@ public final class Readers {
                 case JSONL -> new JsonLines(new Lines(bytes, charset), settings, names);
                 case XML -> XmlDocument.open(input, bytes, settings, names);
                 case LINES -> new LogLines(new Lines(bytes, charset), new LinePattern(settings, names));
+                case PARQUET ->
+                    throw new BadInput("Parquet is read only as a file of its own. Unpack it, or save it as a file");
             };
         } catch (IOException | RuntimeException e) {
             bytes.close();

@@ -20,6 +20,11 @@ public final class Arrangement {
         return fields.equals(otherFields);
     }
 
+    /** The index of the field that fills a column, or -1. */
+    public int slot(int column) {
+        return slotOfColumn[column];
+    }
+
     public boolean fills(int column) {
         return slotOfColumn[column] >= 0;
     }

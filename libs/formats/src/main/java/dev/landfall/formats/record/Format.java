@@ -13,7 +13,9 @@ public enum Format {
     JSONL("jsonl", "ndjson"),
     XML("xml"),
     XLSX("xlsx", "xlsm"),
-    LINES("log");
+    LINES("log"),
+    /** Only files can have this format, since it is read from its end. */
+    PARQUET("parquet", "parq");
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final List<String> extensions;

@@ -58,7 +58,8 @@ public final class SchemaInference {
         this.names = names;
     }
 
-    static Names names(ReadSettings settings, InferredSchema known, List<Column> origin, Names.Room room) {
+    /** The columns that a table starts from: those of its model, or else those of its earlier loads. */
+    public static Names names(ReadSettings settings, InferredSchema known, List<Column> origin, Names.Room room) {
         Set<String> reserved =
                 origin.stream().map(column -> Names.fold(column.name())).collect(Collectors.toSet());
         for (Model.Field field : settings.declared()) {
@@ -180,6 +181,8 @@ public final class SchemaInference {
             DatePattern told = settings.formats().datePattern(table, name);
             DatePattern pattern = told == null && declared != null ? declared.format() : told;
             DataType type = declared == null ? null : declared.type();
+            DataType stated = type == null && pattern == null ? last.uninferableType() : null;
+            type = stated == null ? type : stated;
             TypeKind inferred = null;
             boolean empty = false;
             if (type == null && pattern == null && asText.test(name)) {
@@ -203,7 +206,10 @@ public final class SchemaInference {
                 }
                 type = inferred == null ? null : DataType.of(inferred);
             }
-            shape.add(new InferredSchema.Known(name, inferred, typing.shown(), empty ? true : null));
+            shape.add(
+                    stated != null
+                            ? last
+                            : new InferredSchema.Known(name, inferred, typing.shown(), empty ? true : null));
             if (type != null) {
                 if (pattern == null) {
                     typing.checkClear(type);
