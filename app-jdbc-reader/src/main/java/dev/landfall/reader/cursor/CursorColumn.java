@@ -3,13 +3,16 @@ package dev.landfall.reader.cursor;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.split.Rows;
 import dev.landfall.reader.split.SplitColumn;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
@@ -110,6 +113,20 @@ record CursorColumn(CursorTable table, Column model, SplitColumn sql) {
                 .filter(time -> isTime())
                 .flatMap(time -> CursorTimes.parse(other).map(time::compareTo))
                 .orElse(one.equals(other) ? 0 : 1);
+    }
+
+    /** The least {@linkplain CursorRange ordinal} beyond an edge, if the values have ordinals. */
+    OptionalLong ordinal(@Nullable CursorBound edge) {
+        if (edge == null) {
+            return OptionalLong.of(CursorRange.FIRST);
+        }
+        Optional<BigDecimal> value = isTime()
+                ? CursorTimes.parse(edge.value()).map(CursorRange::ordinal).map(BigDecimal::valueOf)
+                : Optional.of(edge.value()).filter(NUMBER.asMatchPredicate()).map(BigDecimal::new);
+        return value.map(number ->
+                        edge.after() ? number.setScale(0, RoundingMode.FLOOR).add(BigDecimal.ONE) : number)
+                .map(CursorRange::ordinal)
+                .orElse(OptionalLong.empty());
     }
 
     /** The place of a value that the user typed. */

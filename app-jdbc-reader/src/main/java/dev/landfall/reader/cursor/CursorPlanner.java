@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.source.Cursor;
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.jdbc.connection.Session;
 import dev.landfall.reader.cursor.Position.Mark;
 import dev.landfall.reader.split.Rows;
@@ -34,6 +35,7 @@ final class CursorPlanner {
     private final Instant now;
     private final String incarnation;
     private final CursorNotes notes;
+    private boolean restarted;
 
     CursorPlanner(Session session, CursorTable table, Rows selected, Cursor cursor) {
         this.session = session;
@@ -105,8 +107,15 @@ final class CursorPlanner {
                 survey.rows(),
                 from != null && survey.rows() < Math.max(SMALL_ROWS, Math.min(LARGE_ROWS, tableRows / 10)),
                 position.toJson(),
+                range(from, next),
                 notes.followedBy(late.notes()),
                 purge);
+    }
+
+    /** A table that is read with its descendants can gain rows anywhere in the order, when it gains a descendant. */
+    private CursorRange range(@Nullable CursorBound from, @Nullable CursorBound next) {
+        CursorRange range = CursorRange.of(column.model(), column.ordinal(from), column.ordinal(next), restarted);
+        return table.extent().isEmpty() ? range : range.unordered();
     }
 
     private Position start() {
@@ -135,6 +144,7 @@ final class CursorPlanner {
 
     private Position afresh(String reason) {
         notes.startsAgain(reason);
+        restarted = true;
         return position(null, null, List.of());
     }
 

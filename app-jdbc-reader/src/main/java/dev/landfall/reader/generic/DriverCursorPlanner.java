@@ -8,18 +8,22 @@ import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.connector.source.Cursor;
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.jdbc.generic.DriverCursor;
 import dev.landfall.jdbc.generic.DriverLogin;
 import dev.landfall.jdbc.generic.OptionalFeature;
 import dev.landfall.jdbc.generic.Quotes;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +72,7 @@ final class DriverCursorPlanner {
             return typed == null ? fromFirst() : fromChosen(column.parse(typed).orElseThrow(this::wrongStart));
         }
         // One that does not parse is of a table that was empty, or of a column that had another type.
-        return column.parse(NumberGap.without(position).replace(CHOSEN, ""))
+        return parse(position)
                 .map(start -> position.startsWith(CHOSEN)
                         ? fromChosen(start)
                         : fromReached(start, NumberGap.in(position).orElse(null)))
@@ -161,7 +165,30 @@ final class DriverCursorPlanner {
     }
 
     private Scan read(DriverRows rows, String position) {
-        return new DriverCursorScan(login, cursor.ordered() ? rows.orderedBy(order()) : rows, schema, position);
+        DriverRows.Bound start = rows.bound();
+        Optional<BigDecimal> next =
+                parse(position).map(value -> position.startsWith(CHOSEN) ? value : lookedBack(value));
+        boolean restarted =
+                start == null && !requireNonNullElse(cursor.position(), "").isEmpty();
+        CursorRange range = CursorRange.of(
+                model, ordinal(start == null ? null : start.value()), ordinal(next.orElse(null)), restarted);
+        return new DriverCursorScan(login, cursor.ordered() ? rows.orderedBy(order()) : rows, schema, position, range);
+    }
+
+    private Optional<BigDecimal> parse(String position) {
+        return column.parse(NumberGap.without(position).replace(CHOSEN, ""));
+    }
+
+    /** A date is bound without its time of day, and a database without types compares times to the millisecond. */
+    private OptionalLong ordinal(@Nullable BigDecimal start) {
+        if (start == null) {
+            return OptionalLong.of(CursorRange.FIRST);
+        } else if (!column.isTime()) {
+            return CursorRange.ordinal(start);
+        }
+        long millis = start.movePointRight(3).setScale(0, RoundingMode.FLOOR).longValue();
+        long step = column.kind() == TypeKind.DATE ? TimeUnit.DAYS.toMillis(1) : 1;
+        return OptionalLong.of(TimeUnit.MILLISECONDS.toMicros(Math.floorDiv(millis, step) * step));
     }
 
     /** The cursor, then the table's own key. */

@@ -1,5 +1,6 @@
 package dev.landfall.reader.table;
 
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.connector.source.SplitHints;
 import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.jdbc.connection.Database;
@@ -24,6 +25,11 @@ final class JdbcCursorScan extends JdbcScan {
     @Override
     public String position() {
         return plan.position();
+    }
+
+    @Override
+    public CursorRange range() {
+        return plan.range();
     }
 
     @Override

@@ -7,14 +7,21 @@ import dev.landfall.connector.target.CommitId;
 import dev.landfall.connector.target.Committable;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entries of a two-phase commit, in a ledger that is apart from its target. Each write fails unless the run still
  * holds the table. Thread-safe.
  */
 public interface CommitLog {
-    /** A table's latest commit, and the columns that the table had after it. */
-    record LastCommit(CommitId id, TableSchema schema) {}
+    /**
+     * A table's latest commit.
+     *
+     * @param schema the columns that the table has had since
+     * @param growing whether its job adds rows to the table, rather than replacing them each time
+     * @param rows how many rows all commits to the table have written or rejected
+     */
+    record LastCommit(CommitId id, TableSchema schema, boolean growing, long rows) {}
 
     SplitLog split(Load load, int split);
 
@@ -33,8 +40,16 @@ public interface CommitLog {
     /** Records that the target has made a commit, and with it the table's model, its position and its stream's offsets. */
     void committed(long runId, CommitIntent intent, RowCounts counts, TableSchema schema);
 
+    /** Records a load that had nothing for the target, and so needed no commit there. Its position and offsets count. */
+    void committedNothing(long runId, CommitIntent intent);
+
+    /** Records the columns that a table has after a change that was made apart from a load, or that it has been dropped. */
+    void altered(long runId, TablePath table, @Nullable TableSchema schema);
+
     /** Records that the target has refused a commit, and changed nothing. */
     void withdraw(long runId, CommitId id);
 
     Optional<LastCommit> last(TablePath table);
+
+    RowDigests rowDigests();
 }

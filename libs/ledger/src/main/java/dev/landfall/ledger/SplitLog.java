@@ -10,6 +10,11 @@ public interface SplitLog extends AutoCloseable {
     /** Keeps a reject, whether the reader, the processor or the target found it. */
     void store(Reject reject);
 
+    /** Keeps the next part of the split's {@link RowDigests}. Only a ledger that is apart from its target has those. */
+    default void remember(byte[] part) {
+        throw new UnsupportedOperationException("A target that holds the ledger finds the rows that it has by itself");
+    }
+
     /**
      * Has the split's writer prepare, and records that the split is staged.
      *

@@ -9,6 +9,7 @@ import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Cursor;
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.ScanState;
 import dev.landfall.connector.source.Split;
@@ -181,6 +182,13 @@ public final class TransformedScan implements Scan {
     @Override
     public String position() {
         return read.position();
+    }
+
+    /** The places of the source's scan say nothing of a cursor that a step has changed or left out. */
+    @Override
+    public CursorRange range() {
+        CursorRange range = read.range();
+        return range.column() != null && model.keeps(range.column()) ? range : range.unordered();
     }
 
     @Override

@@ -99,6 +99,12 @@ public final class Transformer {
         return pipeline.named(column).map(Slot::carries);
     }
 
+    /** Whether a column of the source comes out under its name, and as it came. */
+    boolean keeps(String column) {
+        return pipeline.outputs().stream()
+                .anyMatch(slot -> slot.name().equals(column) && column.equals(slot.carries()) && slot.before() == null);
+    }
+
     boolean losesKey() {
         return key.isEmpty() && !source.key().isEmpty();
     }

@@ -83,6 +83,14 @@ public interface Scan {
     }
 
     /**
+     * Where a scan that {@link #since} has narrowed begins, and where the next will. Without this, all of a scan's rows are
+     * remembered for a target that can only append. A source that can discard its position must say here when it does.
+     */
+    default CursorRange range() {
+        return CursorRange.UNORDERED;
+    }
+
+    /**
      * Deletes from the source the rows that this {@link Cursor#ordered ordered} scan has certainly seen, and returns
      * their number. The engine calls it for {@code --purge-changes}, after the rows have been committed.
      */

@@ -127,6 +127,31 @@ public interface Target extends AutoCloseable {
         return List.of(path + ": " + change.description());
     }
 
+    /**
+     * Makes one schema change that a source's change log has asked for, apart from any load. A target implements this if
+     * it declares that it can rename or drop columns or tables. The call is repeated after a crash, so it must do nothing
+     * if what it would drop is gone, or if the name that it would give is in use.
+     */
+    default void apply(TablePath path, SchemaChange change) {
+        throw new UnsupportedOperationException("This target cannot " + change.description());
+    }
+
+    /**
+     * How much a job that runs without end should gather for one commit, where many small commits do harm. By default
+     * rows are committed as they come.
+     */
+    default Optional<Rolling> rolling() {
+        return Optional.empty();
+    }
+
+    /**
+     * Where this target's URL points within its system, spelt the same for every URL that leads there. It tells apart
+     * the streams that share a ledger, so it is stored.
+     */
+    default String location() {
+        return defaultSchema();
+    }
+
     /** Disconnects, and breaks off whatever other threads are doing with the target. */
     @Override
     default void close() {}

@@ -26,9 +26,13 @@ public record TargetCapabilities(
         REPLACE("replace a table"),
         REPLACE_SLICE("replace a part of a table"),
         APPEND("add rows to a table"),
-        /** An append whose rows may be in the table already, as the reads of a cursor overlap. */
+        /**
+         * An append whose rows may be in the table already, as the reads of a cursor overlap. For a target without this
+         * mode, the engine filters those rows itself.
+         */
         APPEND_NEW("tell which rows a table has already"),
         UPSERT("update rows by their key"),
+        /** A target without this mode is given captured changes as a log, to which rows are only appended. */
         CHANGES("apply updates and deletes"),
         /** See {@link WritePlan#superseded}. */
         SUPERSEDE_FILES("remove the earlier rows of a file that has changed");
@@ -60,6 +64,11 @@ public record TargetCapabilities(
         NAMES_TABLES,
         /** A load that replaces all rows makes the table anew, so it follows any change of the source's columns. */
         REPLACES_COLUMNS,
+        /**
+         * Other programs take away the rows that have been appended, as when they collect files. The engine then takes a
+         * missing or empty table for one that has been consumed, and goes on from its position.
+         */
+        CONSUMED,
         /** The target obeys {@link WritePlan#onDuplicate}. */
         ON_DUPLICATE
     }

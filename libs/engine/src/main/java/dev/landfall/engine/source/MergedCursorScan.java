@@ -3,6 +3,7 @@ package dev.landfall.engine.source;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Cursor;
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.ScanState;
 import dev.landfall.connector.source.Split;
@@ -52,6 +53,17 @@ record MergedCursorScan(MergedScan read, Map<String, Scan> parts, boolean ordere
         ObjectNode positions = JsonNodeFactory.instance.objectNode();
         parts.forEach((label, part) -> positions.put(label, part.position()));
         return positions.toString();
+    }
+
+    /** Each part stands at a place of its own. */
+    @Override
+    public CursorRange range() {
+        return parts.values().stream()
+                .map(Scan::range)
+                .filter(CursorRange::restarted)
+                .findFirst()
+                .orElse(CursorRange.UNORDERED)
+                .unordered();
     }
 
     @Override

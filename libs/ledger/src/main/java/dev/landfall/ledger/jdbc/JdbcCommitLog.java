@@ -17,10 +17,12 @@ import dev.landfall.ledger.CommitIntent;
 import dev.landfall.ledger.CommitLog;
 import dev.landfall.ledger.Load;
 import dev.landfall.ledger.Purpose;
+import dev.landfall.ledger.RowDigests;
 import dev.landfall.ledger.SplitLog;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The columns that a detached ledger has for two-phase commits. */
@@ -85,9 +87,44 @@ record JdbcCommitLog(JdbcLedger ledger, LedgerSql sql) implements CommitLog {
             LoadEntries entries = entries(runId, intent);
             entries.retireRejectsOf(session, intent.spec().plan().superseded());
             entries.publishedAsIntended(session, intent.spec().committedModel(), intent.ddl(), counts);
-            sql.onTable(session, intent.id().table(), "update @tables set last_commit = ? where ", (Object)
-                    JSON.writeValueAsBytes(new LastCommit(intent.id(), schema)));
+            boolean replaces = intent.spec().plan().replacesAll();
+            boolean byCursor = JdbcRowDigests.commit(session, sql, intent.id(), replaces);
+            Optional<LastCommit> before = last(session, intent.id().table());
+            boolean growing = intent.purpose() instanceof Purpose.Mend
+                    ? before.filter(LastCommit::growing).isPresent()
+                    : byCursor || !replaces;
+            long rows = before.map(LastCommit::rows).orElse(0L) + counts.written() + counts.rejected();
+            setLast(session, intent.id().table(), new LastCommit(intent.id(), schema, growing, rows));
         });
+    }
+
+    @Override
+    public void committedNothing(long runId, CommitIntent intent) {
+        ledger.database().transact(session -> {
+            entries(runId, intent).published(session, intent.spec().committedModel(), intent.ddl(), intent.counts());
+            JdbcRowDigests.commit(session, sql, intent.id(), false);
+        });
+    }
+
+    @Override
+    public void altered(long runId, TablePath table, @Nullable TableSchema schema) {
+        ledger.database().transact(session -> {
+            new TableLocks(session, sql).check(runId, table);
+            last(session, table)
+                    .ifPresent(last -> setLast(
+                            session,
+                            table,
+                            schema == null ? null : new LastCommit(last.id(), schema, last.growing(), last.rows())));
+        });
+    }
+
+    private void setLast(Session session, TablePath table, @Nullable LastCommit last) {
+        if (last == null) {
+            sql.onTable(session, table, "update @tables set last_commit = null where ");
+        } else {
+            sql.onTable(
+                    session, table, "update @tables set last_commit = ? where ", (Object) JSON.writeValueAsBytes(last));
+        }
     }
 
     @Override
@@ -102,14 +139,20 @@ record JdbcCommitLog(JdbcLedger ledger, LedgerSql sql) implements CommitLog {
 
     @Override
     public Optional<LastCommit> last(TablePath table) {
-        return ledger.read(
-                Optional.empty(),
-                session -> session.first(
-                        sql.of("select last_commit from @tables where last_commit is not null and "
-                                + LedgerSql.TARGET_IS),
-                        row -> JSON.readValue(row.getBytes(1), LastCommit.class),
-                        table.schema(),
-                        table.name()));
+        return ledger.read(Optional.empty(), session -> last(session, table));
+    }
+
+    private Optional<LastCommit> last(Session session, TablePath table) {
+        return session.first(
+                sql.of("select last_commit from @tables where last_commit is not null and " + LedgerSql.TARGET_IS),
+                row -> JSON.readValue(row.getBytes(1), LastCommit.class),
+                table.schema(),
+                table.name());
+    }
+
+    @Override
+    public RowDigests rowDigests() {
+        return new JdbcRowDigests(ledger, sql);
     }
 
     private LoadEntries entries(long runId, CommitIntent intent) {
@@ -117,23 +160,30 @@ record JdbcCommitLog(JdbcLedger ledger, LedgerSql sql) implements CommitLog {
         return new LoadEntries(sql, new Load(id.number(), id.token(), runId, id.table(), 0, intent.purpose()));
     }
 
-    /** Fails if a commit to the table may have been made, and is not recorded yet. */
+    /**
+     * Fails if a commit to the table may have been made, and is not recorded yet. The lock waits for an intent that is
+     * still being written, by a session whose client has lost its connection.
+     */
     static void checkNonePending(Session session, LedgerSql sql, TablePath table) {
         if (sql.dialect().isDetached()
-                && session.test(
-                        sql.of("select count(*) > 0 from @loads where commit_intent is not null and "
-                                + LedgerSql.TARGET_IS),
-                        table.schema(),
-                        table.name())) {
+                && session.query(
+                                sql.of("select commit_intent is not null from @loads where state = 'staging' and "
+                                        + LedgerSql.TARGET_IS + " "
+                                        + sql.dialect().shareLock()),
+                                row -> row.getBoolean(1),
+                                table.schema(),
+                                table.name())
+                        .contains(true)) {
             throw LandfallException.retryable("A commit to " + table + " was interrupted, and must be finished first.");
         }
     }
 
-    /** Gives a new load its token. */
-    static String newToken(Session session, LedgerSql sql, long loadId) {
+    /** Gives a new load its token, and clears away what the table's earlier loads have left unused. */
+    static String begin(Session session, LedgerSql sql, TablePath table, long loadId) {
         if (!sql.dialect().isDetached()) {
             return "";
         }
+        JdbcRowDigests.removeAbandoned(session, sql, table);
         String token = Digest.of(UUID.randomUUID().toString()).substring(0, 12);
         session.execute(sql.of("update @loads set commit_token = ? where id = ?"), token, loadId);
         return token;

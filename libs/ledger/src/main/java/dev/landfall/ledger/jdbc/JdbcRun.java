@@ -161,7 +161,7 @@ final class JdbcRun implements Run {
                         sync == null ? null : sync.job().once().map(Digest::of).orElse(null));
         return new Load(
                 loadId,
-                JdbcCommitLog.newToken(session, sql, loadId),
+                JdbcCommitLog.begin(session, sql, target, loadId),
                 id,
                 target,
                 plan.splits().size(),

@@ -21,17 +21,18 @@ final class JdbcSplitLog implements SplitLog {
     private final Database database;
     private final LedgerSql sql;
     private final LoadEntries entries;
-    private final long loadId;
+    private final Load load;
     private final int split;
     private final List<Reject> unstored = new ArrayList<>();
     private long unstoredBytes;
+    private int digestParts;
     private @Nullable Session session;
 
     JdbcSplitLog(Database database, LedgerSql sql, Load load, int split) {
         this.database = database;
         this.sql = sql;
         this.entries = new LoadEntries(sql, load);
-        this.loadId = load.id();
+        this.load = load;
         this.split = split;
     }
 
@@ -45,6 +46,11 @@ final class JdbcSplitLog implements SplitLog {
     }
 
     @Override
+    public void remember(byte[] part) {
+        JdbcRowDigests.add(storeRejects(), sql, load, split, digestParts++, part);
+    }
+
+    @Override
     public void checkpoint(RowCounts counts, long checksum, Supplier<Committable> prepare) {
         byte[] committable = prepare.get().value().getBytes(UTF_8);
         Session open = storeRejects();
@@ -52,7 +58,7 @@ final class JdbcSplitLog implements SplitLog {
         open.execute(
                 sql.of("update @splits set committable = ? where load_id = ? and split = ?"),
                 committable,
-                loadId,
+                load.id(),
                 split);
         commit(open);
     }

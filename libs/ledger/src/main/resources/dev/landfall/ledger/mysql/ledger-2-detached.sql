@@ -10,3 +10,17 @@ alter table _landfall_splits add committable longblob;
 
 -- The JSON of a CommitLog.LastCommit.
 alter table _landfall_tables add last_commit longblob;
+
+-- The digests of the rows that a cursor can read again. A table has those of one committed load, and of one in progress.
+create table if not exists _landfall_row_digests (
+    load_id       bigint,
+    split         integer,
+    part          integer,
+    target_schema varchar(255) not null,
+    target_table  varchar(255) not null,
+    is_committed  boolean not null default false,
+    size          integer not null,
+    content       longblob not null,
+    primary key (load_id, split, part),
+    index (target_schema, target_table)
+);
