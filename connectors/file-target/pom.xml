@@ -16,7 +16,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-engine</artifactId>
+      <artifactId>landfall-formats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>landfall-parquet</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>

@@ -39,7 +39,7 @@ class LayoutTest {
             mayUseOnly(broker, "connector", "formats", "transform", "messages");
         }
         mayUseOnly("files", "connector", "formats", "parquet", "transform", "filesystem");
-        mayUseOnly("filetarget", "connector", "formats", "parquet", "filesystem", "engine");
+        mayUseOnly("filetarget", "connector", "formats", "parquet", "filesystem");
         mayUseOnly("api", "connector", "formats", "transform");
         mayUseOnly("cdc", "connector", "jdbc", "reader", "transform");
         mayUseOnly("tablesync", "connector", "ledger", "engine", "jobs");

@@ -13,7 +13,6 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
-import dev.landfall.engine.export.ExportRules;
 import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.formats.model.ModelFile;
@@ -148,9 +147,7 @@ class ManualCommandsTest {
         standIn(given);
         try {
             for (Launch.Step step : new Launch(given, ZonedDateTime.now(ZoneOffset.UTC)).steps()) {
-                if (ExportRules.isExport(step.options())) {
-                    ExportRules.settle(step.options());
-                } else if (ChangeSourceJob.of(step.options()).isEmpty()) {
+                if (ChangeSourceJob.of(step.options()).isEmpty()) {
                     Sources.settle(step.options());
                 }
             }

@@ -1,82 +1,127 @@
 package dev.landfall.filetarget;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.ExportOptions;
+import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TableSchema;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
+import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.formats.write.CsvRowWriter;
+import dev.landfall.formats.write.CsvStyle;
+import dev.landfall.formats.write.JsonLinesRowWriter;
+import dev.landfall.formats.write.RowFileWriter;
+import dev.landfall.formats.write.XlsxRowWriter;
+import java.io.OutputStream;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** How the files of one export are written. */
-record FileFormat(ExportOptions.Format kind, boolean gzip, Options options) {
-    private static final Pattern ENDING = Pattern.compile("(?is).*\\.(csv|tsv|jsonl|ndjson)(\\.gz)?");
+/**
+ * How a table's files are written. It is stored as JSON, so its fields keep their names.
+ *
+ * @param csv null unless the kind is CSV or TSV
+ */
+record FileFormat(
+        ExportOptions.Format kind, boolean gzip, @Nullable CsvStyle csv) {
+    private static final Pattern ENDING =
+            Pattern.compile("(?i)(?<=[^/])\\.(csv|tsv|jsonl|ndjson|parquet|xlsx)(\\.gz)?\\z");
 
-    static Optional<ExportOptions.Format> byName(String path) {
-        return Optional.of(ENDING.matcher(path))
-                .filter(Matcher::matches)
-                .map(name -> ExportOptions.Format.valueOf(
-                        name.group(1).toUpperCase(Locale.ROOT).replace("NDJSON", "JSONL")));
+    static boolean hasEnding(String path) {
+        return ENDING.matcher(path).find();
     }
 
-    static FileFormat of(String path, Options options) {
-        FileFormat format = new FileFormat(
-                options.get(ExportOptions.FORMAT)
-                        .or(() -> byName(path))
-                        .orElseThrow(() -> LandfallException.usage(
-                                ("The target is a path, but its name tells no format. End it in .csv, .tsv or .jsonl (with .gz if you like), or"
-                                                + " in / for a folder, or give %s. A database is written like postgresql://user@host:5432/database.")
-                                        .formatted(ExportOptions.FORMAT))),
-                path.toLowerCase(Locale.ROOT).endsWith(".gz"),
-                options);
+    static String withoutEnding(String path) {
+        return ENDING.matcher(path).replaceFirst("");
+    }
+
+    static LandfallException unknown() {
+        return LandfallException.usage(
+                ("The target is a path, but its name tells no format. End it in .csv, .tsv or .jsonl (with .gz if you like), in .parquet or .xlsx, or"
+                                + " in / for a folder, or give %s. A database is written like postgresql://user@host:5432/database.")
+                        .formatted(ExportOptions.FORMAT));
+    }
+
+    /** The format that the options or else a file's name give. Fails if the options do not suit it. */
+    static Optional<FileFormat> of(String path, Options options) {
+        return options.get(ExportOptions.FORMAT)
+                .or(() -> ENDING.matcher(path)
+                        .results()
+                        .findFirst()
+                        .map(name -> ExportOptions.Format.valueOf(
+                                name.group(1).toUpperCase(Locale.ROOT).replace("NDJSON", "JSONL"))))
+                .map(kind -> of(kind, path.toLowerCase(Locale.ROOT).endsWith(".gz"), options));
+    }
+
+    private static FileFormat of(ExportOptions.Format kind, boolean gzip, Options options) {
+        if (kind == ExportOptions.Format.CSV || kind == ExportOptions.Format.TSV) {
+            return new FileFormat(
+                    kind, gzip, ExportOptions.csvStyle(options, kind == ExportOptions.Format.TSV ? '\t' : ','));
+        }
+        FileFormat format = new FileFormat(kind, gzip, null);
         for (Option<?> option : ExportOptions.SEPARATED) {
-            if (format.kind == ExportOptions.Format.JSONL && options.has(option)) {
-                throw LandfallException.usage(option + " is for CSV and TSV, not for JSON Lines.");
+            if (options.has(option)) {
+                throw LandfallException.usage(
+                        "%s is for CSV and TSV, not for %s files.".formatted(option, format.ending()));
             }
         }
-        if (options.isOn(ExportOptions.BOM) && !format.charset().equals(StandardCharsets.UTF_8)) {
+        if (gzip && !format.writesText()) {
             throw LandfallException.usage(
-                    ExportOptions.BOM + " is for UTF-8, so it cannot go with " + ExportOptions.ENCODING + ".");
-        }
-        if (format.nullText()
-                .chars()
-                .anyMatch(letter -> letter == format.separator() || "\"\r\n".indexOf(letter) >= 0)) {
-            throw LandfallException.usage(
-                    ExportOptions.NULL_TEXT + " cannot hold the separator, a quote or a line break.");
-        }
-        if (!format.holds(format.separator() + format.nullText())) {
-            throw LandfallException.usage("%s cannot hold the %s or the %s."
-                    .formatted(format.charset(), ExportOptions.SEPARATOR, ExportOptions.NULL_TEXT));
+                    "A ." + Parsers.word(kind) + " file is compressed already. Leave out the .gz.");
         }
         return format;
     }
 
-    Charset charset() {
-        return options.get(ExportOptions.ENCODING).orElse(StandardCharsets.UTF_8);
+    String ending() {
+        return "." + Parsers.word(kind) + (gzip ? ".gz" : "");
     }
 
-    char separator() {
-        return options.get(ExportOptions.SEPARATOR).orElse(kind == ExportOptions.Format.TSV ? '\t' : ',');
+    boolean writesText() {
+        return csv != null || kind == ExportOptions.Format.JSONL;
     }
 
-    String nullText() {
-        return options.get(ExportOptions.NULL_TEXT).orElse("");
+    /** In a text file, a date that the user has given a format or a zone is text. */
+    DataType storedType(Column column, Options options) {
+        TypeKind type = column.type().kind();
+        if (kind == ExportOptions.Format.PARQUET) {
+            return ParquetFiles.storedType(column);
+        } else if (kind == ExportOptions.Format.XLSX) {
+            return XlsxRowWriter.storedType(column);
+        }
+        boolean formatted = (options.has(MappingOptions.DATE_FORMAT) && type.family() == TypeKind.Family.DATE)
+                || (options.has(MappingOptions.LOCAL_ZONE) && type == TypeKind.INSTANT);
+        return formatted ? DataType.of(TypeKind.TEXT) : column.type();
     }
 
-    boolean holds(String text) {
-        return holds(charset(), text);
+    /** This format for rows that will follow others in one file. */
+    FileFormat withoutHead() {
+        return new FileFormat(kind, gzip, csv == null ? null : csv.withoutHead());
     }
 
-    /** Some encodings write a letter that they lack as another, so only reading it back tells. */
-    static boolean holds(Charset charset, String text) {
-        return new String(text.getBytes(charset), charset).equals(text);
+    /** Whether the bytes of such rows can simply follow one another. An encoding such as UTF-16 starts each file with a mark. */
+    boolean concatenates() {
+        return csv == null
+                ? writesText()
+                : "a".getBytes(csv.charset()).length * 2 == "aa".getBytes(csv.charset()).length;
     }
 
-    Lines lines(TableSchema table) {
-        return kind == ExportOptions.Format.JSONL ? new JsonLines(table) : new SeparatedLines(table, this);
+    /** Any compression is left to the caller. */
+    RowFileWriter writer(TableSchema schema, OutputStream out) {
+        return switch (kind) {
+            case CSV, TSV -> new CsvRowWriter(schema, requireNonNull(csv), out);
+            case JSONL -> new JsonLinesRowWriter(schema, out);
+            case PARQUET -> ParquetFiles.writer(schema, out);
+            case XLSX -> new XlsxRowWriter(schema, out);
+        };
+    }
+
+    /** Fails if the format cannot have these columns. */
+    void check(TableSchema schema) {
+        writer(schema, OutputStream.nullOutputStream()).close();
     }
 }

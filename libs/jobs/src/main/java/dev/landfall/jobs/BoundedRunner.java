@@ -1,6 +1,5 @@
 package dev.landfall.jobs;
 
-import dev.landfall.engine.export.Export;
 import dev.landfall.engine.run.SyncRun;
 
 /**
@@ -10,9 +9,4 @@ import dev.landfall.engine.run.SyncRun;
 public interface BoundedRunner {
     /** Returns when the run has ended. A failure is recorded in the run, whose report has it. */
     void run(SyncRun run);
-
-    /** Writes files. */
-    default void export(Export export) {
-        export.run();
-    }
 }

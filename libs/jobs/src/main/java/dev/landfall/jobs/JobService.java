@@ -5,8 +5,6 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.connector.source.TableSelection;
-import dev.landfall.engine.export.Export;
-import dev.landfall.engine.export.ExportRules;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TablePreview;
 import dev.landfall.engine.run.DryRun;
@@ -66,9 +64,7 @@ public final class JobService {
         SyncReport report = new SyncSequence(steps, prepare, listener)
                 .run(
                         (typed, options) -> {
-                            List<TablePreview> found = ExportRules.isExport(options)
-                                    ? new Export(options, listener::notice).preview()
-                                    : DryRun.preview(options, listener::notice);
+                            List<TablePreview> found = DryRun.preview(options, listener::notice);
                             tables.addAll(found);
                             return SyncReport.of(found);
                         },

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.connector.connection.Connections;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Digest;
 import dev.landfall.connector.option.CursorOptions;
@@ -18,7 +17,6 @@ import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.option.WriteOptions;
-import dev.landfall.engine.export.ExportRules;
 import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.engine.options.PluginOptions;
 import dev.landfall.jobs.datax.DataxJob;
@@ -185,7 +183,6 @@ public final class Launch {
         Predicate<Option<?>> usesDay = option -> !one.typed(option).equals(other.typed(option));
         return one.is(WriteOptions.MODE, WriteOptions.Mode.APPEND)
                 && !one.has(SyncOptions.ONCE)
-                && !isExport(one)
                 && !usesDay.test(WriteOptions.PRE_SQL)
                 && one.all(WriteOptions.PRE_SQL).stream().noneMatch(DELETING.asPredicate())
                 && (DEFINING.stream().anyMatch(usesDay) || usesDay.test(SyncOptions.TARGET_TABLE));
@@ -282,7 +279,7 @@ public final class Launch {
     }
 
     private static Options inSeries(Options sync, Optional<String> series) {
-        return series.isEmpty() || sync.has(SyncOptions.SERIES) || sync.has(CursorOptions.CURSOR) || isExport(sync)
+        return series.isEmpty() || sync.has(SyncOptions.SERIES) || sync.has(CursorOptions.CURSOR)
                 ? sync
                 : sync.with(SyncOptions.SERIES, List.of(series.get()));
     }
@@ -292,8 +289,8 @@ public final class Launch {
             throw LandfallException.usage(
                     JobOptions.BACKFILL + " goes by days, so it cannot go with " + CursorOptions.CURSOR + ".");
         }
-        // A file is written whole and a cursor reads nothing twice, so repeating those does no harm.
-        return isExport(sync) || sync.has(CursorOptions.CURSOR)
+        // A cursor reads nothing twice, so repeating its sync does no harm.
+        return sync.has(CursorOptions.CURSOR)
                 ? sync
                 : sync.with(
                         SyncOptions.ONCE,
@@ -304,11 +301,5 @@ public final class Launch {
                                         series.orElse("whole"),
                                         sync.get(SyncOptions.ONCE).orElse(""))
                                 .strip()));
-    }
-
-    /** The embedded warehouse has no address until it is started. */
-    private static boolean isExport(Options sync) {
-        return sync.all(EndpointOptions.TARGET.url()).stream().noneMatch(Connections.local()::isEmbedded)
-                && ExportRules.isExport(sync);
     }
 }

@@ -4,7 +4,6 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.engine.alert.Webhook;
-import dev.landfall.engine.export.Export;
 import dev.landfall.engine.metrics.FollowMetrics;
 import dev.landfall.engine.metrics.MetricsServer;
 import dev.landfall.engine.relay.ChangeSourceJob;
@@ -29,7 +28,6 @@ record SyncExecutor(BoundedRunner runner, JobRun job, JobListener listener) {
             case BOUNDED -> load(options);
             case POLLING -> poll(options);
             case CHANGE_SOURCE -> relay(ChangeSourceJob.of(typed).orElseThrow(), options);
-            case EXPORT -> export(options);
         };
     }
 
@@ -70,15 +68,6 @@ record SyncExecutor(BoundedRunner runner, JobRun job, JobListener listener) {
         try (MetricsServer server = serve(metrics, options)) {
             return relay.run();
         }
-    }
-
-    private SyncReport export(Options options) {
-        Export export = new Export(options, listener::notice);
-        job.attach(
-                () -> export.stop("The run was stopped. Files that it had not finished are as they were."),
-                export::progress);
-        reportingProgress(() -> runner.export(export));
-        return export.report();
     }
 
     private void reportingProgress(Runnable load) {

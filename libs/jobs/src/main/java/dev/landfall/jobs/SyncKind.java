@@ -6,7 +6,6 @@ import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.source.SourceConnector;
-import dev.landfall.engine.export.ExportRules;
 import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.engine.source.Sources;
 import java.util.List;
@@ -18,14 +17,10 @@ public enum SyncKind {
     /** The source's tables are read again and again, until the sync is stopped. */
     POLLING,
     /** The source sends changes or messages, until the sync is stopped. */
-    CHANGE_SOURCE,
-    /** The target is files. */
-    EXPORT;
+    CHANGE_SOURCE;
 
     public static SyncKind of(Options options) {
-        if (ExportRules.isExport(options)) {
-            return EXPORT;
-        }
+
         if (ChangeSourceJob.connector(options).isPresent()) {
             return CHANGE_SOURCE;
         }
@@ -34,13 +29,12 @@ public enum SyncKind {
 
     /** Whether such a sync comes to an end by itself. */
     public boolean ends() {
-        return this != POLLING && this != CHANGE_SOURCE;
+        return this == BOUNDED;
     }
 
     /** Fails unless the options make sense together, and for their kind of sync. */
     static void validate(Options options) {
         switch (of(options)) {
-            case EXPORT -> ExportRules.settle(options);
             case CHANGE_SOURCE -> ChangeSourceJob.of(options);
             case BOUNDED, POLLING -> {
                 // For an unknown scheme, this lists the schemes of both kinds of source.

@@ -9,8 +9,8 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.source.SourceConnector;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.TargetConnector;
-import dev.landfall.engine.export.ExportConnector;
 import dev.landfall.jdbc.dialect.Dialects;
 import java.io.IOException;
 import java.net.UnknownHostException;
@@ -43,15 +43,17 @@ final class ConnectionCheck {
     }
 
     Result run() {
-        int exitCode = Connectors.serving(ExportConnector.class, endpoint)
+        int exitCode = Connectors.serving(TargetConnector.class, endpoint)
+                .filter(target -> target.capabilities().has(TargetCapabilities.Feature.NAMES_TABLES))
                 .map(this::lookAtFiles)
                 .orElseGet(this::checkServer);
         return new Result(List.copyOf(findings), exitCode);
     }
 
-    private int lookAtFiles(ExportConnector files) {
+    /** A place for files passes in either role, whether or not it has any yet. */
+    private int lookAtFiles(TargetConnector files) {
         try {
-            findings.add(Finding.ok(Step.LOGIN, files.look(endpoint)));
+            findings.add(Finding.ok(Step.LOGIN, files.check(endpoint, options)));
             return 0;
         } catch (LandfallException e) {
             findings.add(new Finding(

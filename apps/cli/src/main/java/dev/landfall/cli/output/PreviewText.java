@@ -1,7 +1,6 @@
 package dev.landfall.cli.output;
 
 import dev.landfall.connector.name.Plurals;
-import dev.landfall.engine.export.Export;
 import dev.landfall.engine.report.TablePreview;
 import dev.landfall.engine.report.TableReport;
 import java.util.List;
@@ -38,7 +37,7 @@ public record PreviewText(Terminal terminal) {
             }
         }
         terminal.print("");
-        if (report.ddl().isEmpty() && !report.mode().equals(Export.MODE)) {
+        if (report.ddl().isEmpty() && !report.mode().equals(TableReport.EXPORT)) {
             terminal.print("The table would not be altered.");
         }
         report.ddl().forEach(statement -> (statement + ";").lines().forEach(terminal::print));

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.connector.name.Plurals;
-import dev.landfall.engine.export.Export;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableReport;
 import java.util.ArrayList;
@@ -41,9 +40,8 @@ public record SummaryText(Terminal terminal, NextCommands next) {
         report.sourceGone().forEach(table -> terminal.print(table.message()));
         terminal.print(report.headline());
         printFailures(report);
-        // An export has no ledger, and its notes say where its rejects are.
-        if (report.total().rejected() > 0
-                && report.tables().stream().noneMatch(table -> table.mode().equals(Export.MODE))) {
+
+        if (report.total().rejected() > 0) {
             terminal.print("To see the rejects:");
             terminal.print("  " + next.listRejects());
         }

@@ -32,6 +32,8 @@ import org.postgresql.PGConnection;
 class ExportTest {
     private static final TestDatabase SHOP = TestServer.postgres().newDatabase("shop");
 
+    private static final TestDatabase LEDGER = TestServer.postgres().newDatabase("ledger");
+
     static {
         SHOP.execute(
                 "create table orders (id int primary key, \"Note\" text, day date, secret text)",
@@ -53,7 +55,8 @@ class ExportTest {
     Path out;
 
     private static Outcome export(Object target, String... options) {
-        return Outcome.of(Stream.concat(Stream.of("sync", SHOP.url(), target.toString()), Stream.of(options))
+        return Outcome.of(Stream.concat(
+                        Stream.of("sync", SHOP.url(), target.toString(), "--ledger", LEDGER.url()), Stream.of(options))
                 .toArray(String[]::new));
     }
 
@@ -175,13 +178,15 @@ class ExportTest {
                                 .toArray(String[]::new))
                 .exits(0);
         assertThat(allowed.counts()).containsExactly(3L, 2L, 1L);
-        Path rejects = Path.of(allowed.table().get("notes").get(0).asString().replaceAll(".* are in |\\.$", ""));
-        assertThat(Files.readString(rejects)).contains("\"position\":3", "\"column\":\"Note\"", "😀");
+        assertThat(Outcome.of("rejects", "export", "--target", file.toString(), "--ledger", LEDGER.url())
+                        .exits(0)
+                        .out())
+                .contains("\"column\":\"Note\"", "😀");
         FileTime written = Files.getLastModifiedTime(file);
 
         Outcome refused = export(file, options.toArray(String[]::new)).exits(3);
         assertThat(refused.err()).contains("--max-rejects 0", "Note", "GBK");
-        assertThat(refused.out()).doesNotContain("rejects list");
+        assertThat(refused.out()).contains("rejects list", "--target " + file);
         assertThat(file).hasContent("\"\"|31/01/2026\n\\N|\\N\n");
         assertThat(Files.getLastModifiedTime(file)).isEqualTo(written);
         assertThat(files(out)).containsExactly("orders.txt");
@@ -219,10 +224,13 @@ class ExportTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            a.csv   | --table orders --cursor id             | --cursor does not apply
-            a.csv   | --table orders --mode append           | can only be replace
+            a.txt   | --table orders --cursor id --target-format csv | needs a folder
+            a.csv   | --table orders --mode upsert           | cannot update rows
+            a.csv   | --table orders --partition-by dya      | has only: id, Note
+            a.csv   | --table orders --partition-by id --select id | at least one column
+            a.parquet.gz | --table orders                    | compressed already
             a.csv   | --retries 0                            | One file takes one table
-            a.xlsx  | --table orders                         | tells no format
+            a.pdf   | --table orders                         | tells no format
             *.csv   | --table orders                         | no wildcards
             a.jsonl | --table orders --target-separator ;    | --target-separator is for CSV
             a.csv   | --table orders --target-null-text a,b  | cannot hold the separator
@@ -236,10 +244,11 @@ class ExportTest {
     }
 
     @Test
-    void anExportsOptionIsRefusedForADatabaseAndAFileIsNoSourceForOne() {
-        assertThat(export(SHOP.url(), "--target-format", "csv").exits(2).err()).contains("--target-format");
-        assertThat(Outcome.of("sync", out + "/a.csv", out + "/b.csv").exits(2).err())
-                .contains("in quotes");
+    void anExportsOptionIsRefusedForADatabase() {
+        assertThat(Outcome.of("sync", SHOP.url(), SHOP.url(), "--target-format", "csv")
+                        .exits(2)
+                        .err())
+                .contains("--target-format");
     }
 
     @Test
@@ -248,8 +257,15 @@ class ExportTest {
         export(file, "--table", "many", "--where", "id = 1").exits(0);
         try (TcpProxy relay = new TcpProxy(TestServer.postgres())) {
             relay.pauseAfter(2_000_000);
-            CompletableFuture<Outcome> run = CompletableFuture.supplyAsync(
-                    () -> Outcome.of("sync", SHOP.through(relay).url(), file.toString(), "--table", "many", "--json"));
+            CompletableFuture<Outcome> run = CompletableFuture.supplyAsync(() -> Outcome.of(
+                    "sync",
+                    SHOP.through(relay).url(),
+                    file.toString(),
+                    "--table",
+                    "many",
+                    "--ledger",
+                    LEDGER.url(),
+                    "--json"));
             relay.awaitPaused();
             assertThat(Files.readAllLines(file)).hasSize(2);
             export(file, "--table", "many").exits(4);

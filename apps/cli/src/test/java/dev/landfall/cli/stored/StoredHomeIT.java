@@ -10,6 +10,7 @@ import dev.landfall.connector.connection.Home;
 import dev.landfall.connector.name.Digest;
 import dev.landfall.testkit.StoredData;
 import dev.landfall.testkit.TestDatabase;
+import dev.landfall.testkit.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +61,15 @@ class StoredHomeIT {
     void anExportsRecordOfFormat1LetsItsFileBeReplacedAndAHomeOfALaterFormatIsRefused() throws Exception {
         TestDatabase shop = Shop.create();
         Path exported = folder.toRealPath().resolve("orders.csv");
-        String[] export = {"sync", shop.url(), exported.toString(), "--table", "orders"};
+        String[] export = {
+            "sync",
+            shop.url(),
+            exported.toString(),
+            "--table",
+            "orders",
+            "--ledger",
+            TestServer.postgres().newDatabase("ledger").url()
+        };
         if (StoredData.MAKE) {
             landfall(export).exits(0);
             keep("orders.csv");

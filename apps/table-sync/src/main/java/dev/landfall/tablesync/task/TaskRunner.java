@@ -6,10 +6,8 @@ import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.engine.app.AppArguments;
-import dev.landfall.engine.export.Export;
 import dev.landfall.engine.run.SyncRun;
 import dev.landfall.jobs.BoundedRunner;
-import dev.landfall.tablesync.job.ExportJob;
 import dev.landfall.tablesync.job.TableSyncJob;
 import java.util.List;
 import java.util.Optional;
@@ -80,12 +78,6 @@ final class TaskRunner implements BoundedRunner {
     public void run(SyncRun run) {
         start(TableSyncJob.create(
                 repository, run, history.linkTo(task), new StopWatcher(repository, history, stop, run::report)));
-    }
-
-    @Override
-    public void export(Export export) {
-        start(ExportJob.create(
-                repository, export, history.linkTo(task), new StopWatcher(repository, history, stop, export::report)));
     }
 
     private void start(Job job) {

@@ -220,7 +220,7 @@ class TableSyncTaskIT {
     }
 
     @Test
-    void anExportIsOneStepThatFailsOrCompletesWithItsFile(@TempDir Path out) throws Exception {
+    void anExportFailsOrCompletesWithItsFile(@TempDir Path out) throws Exception {
         source.execute("set sql_mode = ''", "update t set d = '2020-00-01' where id > 2998");
         definition.remove("target-password-file");
         definition.put("target", out + "/{table}.csv");
@@ -231,7 +231,7 @@ class TableSyncTaskIT {
         second.exits(0);
 
         assertThat(Files.readAllLines(out.resolve("t.csv"))).hasSize(2999);
-        assertThat(dataFlow.steps(second)).containsExactly("export COMPLETED 3000 2998 0 2");
+        assertThat(dataFlow.steps(second)).contains("copy COMPLETED 3000 2998 2 0", "publish COMPLETED 0 0 0 0");
         assertThat(dataFlow.jobs()).containsExactly("1 FAILED", "2 COMPLETED");
     }
 

@@ -99,9 +99,10 @@ public final class Parsers {
     /** A number of bytes, in which a kB has 1024. */
     public static Function<String, Integer> size(int mostMegabytes) {
         return text -> {
-            Matcher parts = Pattern.compile("(?i)(\\d{1,9}) ?([km])b").matcher(text);
+            Matcher parts = Pattern.compile("(?i)(\\d{1,9}) ?([kmg])b").matcher(text);
             long bytes = parts.matches()
-                    ? Long.parseLong(parts.group(1)) << (parts.group(2).equalsIgnoreCase("k") ? 10 : 20)
+                    ? Long.parseLong(parts.group(1))
+                            << (10 + 10 * "kmg".indexOf(parts.group(2).toLowerCase(Locale.ROOT)))
                     : 0;
             if (bytes == 0 || bytes > (long) mostMegabytes << 20) {
                 throw new IllegalArgumentException("a size from 1kB to " + mostMegabytes + "MB");

@@ -5,7 +5,6 @@ import dev.landfall.connector.Connectors;
 import dev.landfall.connector.option.CaptureOptions;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
-import dev.landfall.connector.option.ExportOptions;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.OptionGroup;
@@ -52,8 +51,7 @@ public final class OptionCatalog {
             .toList();
 
     /** The options of the engine and of the built-in connectors, with one declaration for each name. */
-    public static final List<Option<?>> ALL =
-            firstOfEachName(Stream.of(ENGINE, optionsOf(BUILT_IN), ExportOptions.ALL));
+    public static final List<Option<?>> ALL = firstOfEachName(Stream.of(ENGINE, optionsOf(BUILT_IN)));
 
     /** The options that are listed under one heading. */
     public record Section(OptionGroup group, List<Option<?>> options) {}

@@ -1,15 +1,25 @@
 package dev.landfall.jobs.datax;
 
 import dev.landfall.connector.option.EndpointOptions;
-import dev.landfall.connector.option.ExportOptions;
 import dev.landfall.connector.option.MappingOptions;
+import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.jobs.variable.OptionTemplate;
 import java.util.List;
 import java.util.Map;
 
 /** The parameters of txtfilewriter and streamwriter. */
 final class FileWriters {
+    private static final Option<?> ENCODING = OptionCatalog.named("target-encoding");
+    private static final Option<?> FORMAT = OptionCatalog.named("target-format");
+    private static final Option<?> HEADER = OptionCatalog.named("target-header");
+    private static final Option<?> NO_HEADER = OptionCatalog.named("target-no-header");
+    private static final Option<?> NULL_TEXT = OptionCatalog.named("target-null-text");
+    private static final Option<?> PREFIXED = OptionCatalog.named("target-prefixed");
+    private static final Option<?> SEPARATOR = OptionCatalog.named("target-separator");
+    private static final Option<?> TEXT = OptionCatalog.named("target-text");
+
     private static final Map<String, String> MODES =
             Map.of("truncate", "replace", "append", "add", "nonConflict", "refuse");
 
@@ -55,16 +65,14 @@ final class FileWriters {
                 .differs("One file is written, whole or not at all" + (gzip ? ", and its name ends in .gz." : ".")
                         + (csv ? "" : " A value that holds the delimiter or a line break is a reject."));
         OptionTemplate draft = file(parameter, gzip ? ".gz" : "")
-                .with(ExportOptions.PREFIXED, mode)
-                .with(ExportOptions.TEXT, csv ? "exact" : "plain")
+                .with(PREFIXED, mode)
+                .with(TEXT, csv ? "exact" : "plain")
                 .with(
-                        ExportOptions.NULL_TEXT,
+                        NULL_TEXT,
                         parameter.get("nullFormat").isPresent()
                                 ? parameter.get("nullFormat").template()
                                 : "null");
-        draft = parameter
-                .get("encoding")
-                .copyTo(parameter.get("fieldDelimiter").copyTo(draft, ExportOptions.SEPARATOR), ExportOptions.ENCODING);
+        draft = parameter.get("encoding").copyTo(parameter.get("fieldDelimiter").copyTo(draft, SEPARATOR), ENCODING);
         Node dates = parameter.get(parameter.get("dateFormat").isGiven() ? "dateFormat" : "format");
         if (dates.isGiven()) {
             parameter.translation().differs("A time that dateFormat would cut short is a reject.");
@@ -73,9 +81,7 @@ final class FileWriters {
         List<OptionTemplate.Value> header = parameter.get("header").all().stream()
                 .map(name -> name.value(name.template()))
                 .toList();
-        return header.isEmpty()
-                ? draft.with(ExportOptions.NO_HEADER, "true")
-                : draft.withValues(ExportOptions.HEADER, header);
+        return header.isEmpty() ? draft.with(NO_HEADER, "true") : draft.withValues(HEADER, header);
     }
 
     static OptionTemplate stream(Node parameter) {
@@ -85,21 +91,19 @@ final class FileWriters {
                         && parameter.get("fileName").isGiven()
                 ? file(parameter, "")
                         .with(WriteOptions.MODE, "replace")
-                        .with(ExportOptions.TEXT, "plain")
-                        .with(ExportOptions.NO_HEADER, "true")
-                        .with(ExportOptions.NULL_TEXT, "null")
+                        .with(TEXT, "plain")
+                        .with(NO_HEADER, "true")
+                        .with(NULL_TEXT, "null")
                 : OptionTemplate.EMPTY.with(
                         EndpointOptions.TARGET.url(), parameter.get("print").truth(true) ? "print://" : "discard://");
-        return parameter
-                .get("fieldDelimiter")
-                .copyTo(draft.with(ExportOptions.SEPARATOR, "tab"), ExportOptions.SEPARATOR);
+        return parameter.get("fieldDelimiter").copyTo(draft.with(SEPARATOR, "tab"), SEPARATOR);
     }
 
     private static OptionTemplate file(Node parameter, String ending) {
         String folder = parameter.get("path").required().template();
         Node name = parameter.get("fileName").required();
         return name.set(
-                OptionTemplate.EMPTY.with(ExportOptions.FORMAT, "csv"),
+                OptionTemplate.EMPTY.with(FORMAT, "csv"),
                 EndpointOptions.TARGET.url(),
                 (folder.matches("(?s)/.*|\\.\\.?/.*|\\$\\{.*") ? "" : "./")
                         + folder.replaceFirst("/*\\z", "/")
