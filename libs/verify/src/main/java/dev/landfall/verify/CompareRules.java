@@ -3,9 +3,11 @@ package dev.landfall.verify;
 import dev.landfall.connector.option.CaptureOptions;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.RecordedJob;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Job;
 import dev.landfall.ledger.TableRecord;
 import java.util.HashSet;
@@ -29,8 +31,8 @@ record CompareRules(
         boolean overwrites,
         @Nullable String unrepairable) {
 
-    /** @param writers the fingerprints of the jobs whose rows the table may hold */
-    static CompareRules of(RecordedJob job, TableRecord.Published published, TableSchema current, Set<String> writers) {
+    static CompareRules of(
+            RecordedJob job, TableRecord.Published published, TableSchema current, ManagedTarget target) {
         Job owner = published.owner();
         boolean usersOwn = published.model().usersOwn();
         String slice = job.write() instanceof Write.Replace replace ? replace.slice() : null;
@@ -39,19 +41,25 @@ record CompareRules(
         if (marksDeletes) {
             slice = ControlColumns.DELETED_AT.name() + " is null";
         }
+        // A target that cannot update a row keeps each version that a cursor has brought.
+        boolean keepsVersions = Jobs.accumulates(owner)
+                && !(job.write() instanceof Write.Replace)
+                && !target.can(TargetCapabilities.WriteMode.UPSERT);
         boolean appends = slice == null && Jobs.shares(owner);
         boolean rekeyed = !usersOwn
                 && !job.model().schema().key().equals(published.model().schema().key());
         // Appends may put many rows under one key, unless the table forbids it.
-        boolean unique = !appends || Set.copyOf(job.key()).equals(Set.copyOf(current.key()));
+        boolean unique = !keepsVersions && (!appends || Set.copyOf(job.key()).equals(Set.copyOf(current.key())));
         List<String> key = unique ? job.key() : List.of();
         Set<String> own = new HashSet<>(
                 List.of(owner.fingerprint(), Jobs.withoutCursor(owner).fingerprint()));
-        boolean alone = own.containsAll(writers);
+        boolean alone = own.containsAll(target.ledger().writers(current.path()));
 
         String unclaimed = null;
         if (appends) {
             unclaimed = "an append keeps what the source has lost, and may share its table";
+        } else if (keepsVersions) {
+            unclaimed = "the table keeps the earlier versions of rows that have changed";
         } else if (usersOwn && !(job.write() instanceof Write.Replace)) {
             unclaimed = "Landfall did not create the table, and an upsert claims only the source's keys";
         } else if (slice == null && !alone) {
@@ -59,7 +67,9 @@ record CompareRules(
         }
 
         String unrepairable = null;
-        if (marksDeletes || (Jobs.isCapture(owner) && (rekeyed || key.isEmpty()))) {
+        if (!target.can(TargetCapabilities.WriteMode.CHANGES)) {
+            unrepairable = "its target cannot change single rows. Sync it with --mode replace.";
+        } else if (marksDeletes || (Jobs.isCapture(owner) && (rekeyed || key.isEmpty()))) {
             unrepairable = "its capture must copy it afresh. Start that once with " + CaptureOptions.RECOPY + ".";
         } else if (slice != null) {
             unrepairable = "its keys may occur in other slices. Sync the slice again, which replaces it.";

@@ -4,7 +4,9 @@ import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.Source;
+import dev.landfall.engine.plan.TargetReaders;
 import dev.landfall.engine.source.Sources;
+import dev.landfall.engine.target.ManagedTarget;
 
 /**
  * What a check reads its two sides through.
@@ -13,10 +15,10 @@ import dev.landfall.engine.source.Sources;
  */
 record Readers(Source source, Source warehouse) implements AutoCloseable {
     /** Opens both as a recorded job saw them: with its query or merge, and in the zone that its SQL ran in. */
-    static Readers openAs(Options options, Options settings, TablePath table) {
+    static Readers openAs(Options options, ManagedTarget target, Options settings, TablePath table) {
         Source source = Sources.openAs(options, settings, table);
         try {
-            return new Readers(source, Sources.openTarget(options, JobOptions.targetZone(settings)));
+            return new Readers(source, TargetReaders.open(options, target, JobOptions.targetZone(settings)));
         } catch (RuntimeException e) {
             source.close();
             throw e;

@@ -11,6 +11,7 @@ import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Cursor;
 import dev.landfall.connector.source.SourceTable;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
 import dev.landfall.engine.plan.EmptyReplacement;
@@ -70,7 +71,7 @@ final class TableCheck {
             if (table.listed() != null && JobOptions.sqlZone(settings).named() == null) {
                 return check(shared, table.listed(), run);
             }
-            try (Readers own = Readers.openAs(options, settings, origin)) {
+            try (Readers own = Readers.openAs(options, target, settings, origin)) {
                 return Optional.ofNullable(table.listed())
                         .or(() -> own.source().tables().stream()
                                 .filter(listed -> listed.path().equals(origin))
@@ -135,6 +136,12 @@ final class TableCheck {
                     path,
                     "Its source is a change table, which holds changes and not the rows that they make.");
         }
+        if (Jobs.isCapture(owner) && !target.can(TargetCapabilities.WriteMode.CHANGES)) {
+            return TableVerdict.skipped(
+                    from.path(),
+                    path,
+                    "It is a log of the source's changes, and does not hold the rows that they make.");
+        }
         TableSchema current = target.describe(path).orElse(null);
         if (current == null || !RecordedJob.stillHolds(target, current, record)) {
             return TableVerdict.wrong(
@@ -145,8 +152,7 @@ final class TableCheck {
                             : "The table is no longer the one that Landfall made. Move it away, and sync again.");
         }
         RecordedJob job = RecordedJob.of(readers.source(), from, target, current, record);
-        CompareRules terms =
-                CompareRules.of(job, published, current, target.ledger().writers(path));
+        CompareRules terms = CompareRules.of(job, published, current, target);
         SideReader sideReader =
                 new SideReader(readers, target.ledger(), job, terms, SyncOptions.channels(options), meter);
         Position position = Position.of(record, owner);

@@ -4,10 +4,10 @@ import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.source.Source;
+import dev.landfall.engine.plan.TargetReaders;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.run.MaintenanceRun;
 import dev.landfall.engine.run.SourceAndTarget;
-import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ public final class Verification {
     public VerifyReport run() {
         long start = System.nanoTime();
         try (SourceAndTarget sourceAndTarget = SourceAndTarget.open(options);
-                Source warehouse = Sources.openTarget(options, null)) {
+                Source warehouse = TargetReaders.open(options, sourceAndTarget.target(), null)) {
             Readers shared = new Readers(sourceAndTarget.source(), warehouse);
             Scope scope = Scope.of(
                     options, sourceAndTarget.source(), sourceAndTarget.target().ledger());

@@ -11,8 +11,8 @@ import dev.landfall.connector.source.Selection;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.connector.source.SplitReader;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
-import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.TableRecord;
 import java.util.HashSet;
@@ -51,7 +51,7 @@ record RowOverlap(long found, long possible) {
         if (current == null || !RecordedJob.stillHolds(target, current, record)) {
             return NOTHING_TO_COMPARE;
         }
-        try (Source warehouse = Sources.openTarget(options, null)) {
+        try (Source warehouse = TargetReaders.open(options, target, null)) {
             RecordedJob job = RecordedJob.of(source, assignment.table(), target, current, record);
             Scan landed = warehouse.scan(new SourceTable(current.path(), SourceTable.Kind.TABLE), Selection.ALL);
             List<String> columns = job.mapping().staged().columns().stream()
@@ -67,7 +67,11 @@ record RowOverlap(long found, long possible) {
             ComparedRows to =
                     new ComparedRows(landed, batch -> batch, landed.schema().columnNames(), columns);
             if (landed.sample(1).read() == 0) {
-                return NOTHING_TO_COMPARE;
+                // An emptied table is loaded from the start again, but a cursor outlasts files that have been
+                // collected.
+                return target.capabilities().has(TargetCapabilities.Feature.SQL) || job.cursor() == null
+                        ? NOTHING_TO_COMPARE
+                        : NONE;
             } else if (columns.isEmpty() || !hasNewestRows(job, from, to, sameFiles)) {
                 return NONE;
             }

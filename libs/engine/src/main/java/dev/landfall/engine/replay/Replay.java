@@ -6,6 +6,7 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.run.MaintenanceRun;
 import dev.landfall.engine.target.ManagedLoad;
@@ -115,7 +116,10 @@ public final class Replay {
                 } else if (current.isEmpty()) {
                     refuse(table, rejects, "The table no longer exists. Sync it again.");
                 } else {
-                    load(run, ReplayRule.of(load, current.get(), writes), rejects);
+                    load(
+                            run,
+                            ReplayRule.of(load, current.get(), writes, target.can(TargetCapabilities.WriteMode.UPSERT)),
+                            rejects);
                 }
             });
         });

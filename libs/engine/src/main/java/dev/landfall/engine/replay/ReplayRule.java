@@ -23,16 +23,18 @@ import org.jspecify.annotations.Nullable;
  * How the rejects of one load can be written without undoing anything newer.
  *
  * @param later what has changed the table since that load
+ * @param canUpsert whether the target can update rows by their key
  */
-record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later) {
+record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later, boolean canUpsert) {
     /** No run has this id or a lower one, so every row that the table has counts as newer. */
     private static final long BEFORE_ANY_RUN = 0;
 
-    static ReplayRule of(PublishedLoad load, TableSchema current, List<LastWrite> writes) {
+    static ReplayRule of(PublishedLoad load, TableSchema current, List<LastWrite> writes, boolean canUpsert) {
         return new ReplayRule(
                 load,
                 current,
-                writes.stream().filter(write -> write.loadId() > load.id()).toList());
+                writes.stream().filter(write -> write.loadId() > load.id()).toList(),
+                canUpsert);
     }
 
     /**
@@ -57,7 +59,8 @@ record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later
         }
         if (key.isEmpty()) {
             // The load only added rows. With nothing after it, a key that is taken is a fault of the mended row.
-            boolean keyed = !current.key().isEmpty()
+            boolean keyed = canUpsert
+                    && !current.key().isEmpty()
                     && load.origin().model().schema().columnNames().containsAll(current.key());
             return keyed && !untouched ? new Write.Upsert(current.key(), BEFORE_ANY_RUN) : new Write.Append(null);
         }

@@ -33,7 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Opens a job's source. */
+/** Checks a job's options against its source's capabilities, and opens that source. */
 public final class Sources {
     private Sources() {}
 
@@ -126,7 +126,8 @@ public final class Sources {
                 .anyMatch(rule -> MergeRule.parse(rule).apply(database, table).isPresent());
     }
 
-    /** The ledger knows a once key by the server that was read, so another server would load those rows again. */
+    /** Connects to a database, or else to the first of its fallbacks that answers. With {@code --once} no fallback is
+     * tried: the ledger records that key for the server that was read, so another server would load the same rows again. */
     private static Source connectAny(Endpoint endpoint, int place, Options options) {
         try {
             return connect(endpoint, options, place > 0);

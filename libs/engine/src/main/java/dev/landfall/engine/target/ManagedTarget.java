@@ -16,6 +16,7 @@ import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.Source;
 import dev.landfall.connector.target.CommitId;
 import dev.landfall.connector.target.LoadSpec;
 import dev.landfall.connector.target.OnDuplicate;
@@ -162,6 +163,16 @@ public final class ManagedTarget implements AutoCloseable {
             requireSql(plan.before().isEmpty() ? WriteOptions.POST_SQL : WriteOptions.PRE_SQL);
         }
         protocol.checkLedgerIsCurrent(spec);
+    }
+
+    /** The committed rows of a target that is no SQL database, as a source. Closing the source leaves the target open. */
+    public Source readBack() {
+        return new TargetAsSource(this, target);
+    }
+
+    /** Whether the target has declared a write mode. */
+    public boolean can(TargetCapabilities.WriteMode mode) {
+        return capabilities.writeModes().contains(mode);
     }
 
     /** Removes whatever a load has staged. */
