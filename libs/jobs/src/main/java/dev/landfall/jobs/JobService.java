@@ -28,7 +28,7 @@ public final class JobService {
     /** Fails unless every sync's options make sense, so that a mistake in the last is found before the first writes. Connects to nothing. */
     public void validate(List<Launch.Step> steps) {
         for (Launch.Step step : steps) {
-            if (!isOneSync(steps) && !SyncKind.of(step.options()).ends()) {
+            if (!isOneSync(steps) && SyncKind.of(step.options()) != SyncKind.BOUNDED) {
                 throw LandfallException.usage(
                         "A sync that follows never ends, so it can have no backfill and no settings by table. Give each table a job of its own.");
             }

@@ -1,22 +1,13 @@
 package dev.landfall.jobs;
 
-import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.name.Digest;
-import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.JobOptions;
-import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
-import dev.landfall.connector.option.SourceOptions;
-import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.TransformOptions;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.engine.options.PluginOptions;
 import dev.landfall.jobs.datax.DataxJob;
@@ -35,15 +26,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one command or one launch of the task is to do: a job file, the options typed over it, and their variables. */
+/**
+ * Works out the syncs of one command or one launch of the task, from a job file, the options given over it, and their
+ * variables.
+ */
 public final class Launch {
-    /** All that a launch may be given, apart from the options of plugins. */
+    /** Every option that a launch may be given, apart from the options of plugins. */
     public static final List<Option<?>> OPTIONS =
             Stream.concat(OptionCatalog.ALL.stream(), JobOptions.ALL.stream()).toList();
 
@@ -51,23 +43,6 @@ public final class Launch {
     private static final String SOME_DAY = "2000-01-01";
 
     private static final String ANOTHER_DAY = "2001-06-20";
-
-    private static final Pattern DELETING = Pattern.compile("(?i)\\b(delete|truncate)\\b");
-
-    /** What makes a job's rows, apart from its server. */
-    private static final List<Option<?>> DEFINING = Stream.concat(
-                    SourceOptions.SELECTING.stream(),
-                    Stream.of(
-                            SyncOptions.TABLE,
-                            SyncOptions.NAME,
-                            SyncOptions.WHERE,
-                            WriteOptions.REPLACE_WHERE,
-                            TransformOptions.SELECT,
-                            TransformOptions.TRANSFORM,
-                            TransformOptions.TARGET_COLUMNS,
-                            MappingOptions.MAP_COLUMN,
-                            MappingOptions.CASE))
-            .toList();
 
     private final Options own;
     private final OptionTemplate typed;
@@ -142,86 +117,78 @@ public final class Launch {
                 this::uses);
         if (!own.has(JobOptions.BACKFILL)) {
             List<Options> syncs = fill(variables);
-            List<Optional<String>> series = series();
+            List<DailySync> daily = daily();
             return IntStream.range(0, syncs.size())
-                    .mapToObj(i -> new Step(inSeries(syncs.get(i), series.get(i)), null))
+                    .mapToObj(i -> new Step(daily.get(i).forRun(syncs.get(i)), null))
                     .toList();
         }
         if (Variables.parse(own.all(JobOptions.VARIABLE)).containsKey(Variables.BIZDATE)) {
             throw LandfallException.usage(JobOptions.BACKFILL + " sets bizdate, so leave that variable out.");
         }
         List<Day> days = Day.range(own.get(JobOptions.BACKFILL).orElseThrow());
-        List<Optional<String>> series = series();
-        if (series.stream().allMatch(Optional::isEmpty)) {
+        List<DailySync> daily = daily();
+        if (daily.stream().noneMatch(DailySync::dependsOnDay)) {
             throw LandfallException.usage("Nothing in the job uses ${bizdate}, so " + JobOptions.BACKFILL
                     + " would load the same rows for each day.");
         }
-        List<Options> one = fillOn(SOME_DAY);
-        List<Options> other = fillOn(ANOTHER_DAY);
         List<Step> steps = new ArrayList<>();
         for (Day day : days) {
             List<Options> syncs = fill(variables.on(day));
             for (int i = 0; i < syncs.size(); i++) {
-                // A table that is the same on every day is loaded with the first.
-                if (series.get(i).isPresent() || day.equals(days.get(0))) {
-                    Options sync = once(inSeries(syncs.get(i), series.get(i)), day, series.get(i));
-                    if (appendsOnce(one.get(i), other.get(i))) {
-                        sync = sync.with(JobOptions.APPENDS_ONCE, List.of("true"));
-                    }
-                    steps.add(new Step(sync, day.date()));
+                // A table that does not depend on the day is loaded once, with the first day.
+                if (daily.get(i).dependsOnDay() || day.equals(days.get(0))) {
+                    steps.add(new Step(daily.get(i).forBackfill(syncs.get(i), day), day.date()));
                 }
             }
         }
         return steps;
     }
 
-    /**
-     * Whether loading a day again would double its rows, given the sync on two days. It would not if a statement that runs
-     * first deletes rows or uses the day, and a key of the user's own asks for them again.
-     */
-    private static boolean appendsOnce(Options one, Options other) {
-        Predicate<Option<?>> usesDay = option -> !one.typed(option).equals(other.typed(option));
-        return one.is(WriteOptions.MODE, WriteOptions.Mode.APPEND)
-                && !one.has(SyncOptions.ONCE)
-                && !usesDay.test(WriteOptions.PRE_SQL)
-                && one.all(WriteOptions.PRE_SQL).stream().noneMatch(DELETING.asPredicate())
-                && (DEFINING.stream().anyMatch(usesDay) || usesDay.test(SyncOptions.TARGET_TABLE));
-    }
-
     private boolean uses(String variable) {
         if (variable.equals(Variables.BIZDATE)) {
-            return series().stream().anyMatch(Optional::isPresent);
+            return daily().stream().anyMatch(DailySync::dependsOnDay);
         }
         Set<String> unset = new HashSet<>();
         try {
             fill(variables.without(variable).supposing(unset::add));
         } catch (LandfallException e) {
-            // Its stand-in may be no value for the option, and any other fault is told when the job is filled in.
+            // The variable's placeholder may not be valid for the option. Any other mistake is reported when the job
+            // is filled in.
         }
         return unset.contains(variable);
     }
 
-    /** What differs from DataX in this job; or, for a run, only what its author may not have meant. */
+    /**
+     * Returns how this job differs from DataX.
+     *
+     * @param all false to return only the differences that the job's author may not expect
+     */
     public List<String> remarks(boolean all) {
         return datax == null
                 ? List.of()
                 : datax.translate(variables.supposing(unset -> {}), zone()).remarks(all);
     }
 
-    /** The job's syncs as they would be if its variables were set. Those that are not are reported. */
+    /**
+     * Returns the job's syncs with a placeholder for each variable that is not set, and passes those variables' names
+     * to the consumer.
+     */
     List<Options> suppose(Consumer<String> unset) {
         Variables supposed = variables.supposing(unset);
         try {
             return fill(supposed);
         } catch (LandfallException e) {
             List<Options> syncs = fill(supposed.on(compact(SOME_DAY)));
-            // It runs only with a day in digits, which must therefore be given.
+            // The job is valid only with a day without dashes, so the user must give the day.
             unset.accept(Variables.BIZDATE);
             return syncs;
         }
     }
 
-    /** Outside quotes, as in {@code dt = $bizdate} or a table's name, only a day without dashes can stand. */
+    /**
+     * Returns the syncs on a day. Outside quotes, as in {@code dt = $bizdate} or in a table's name, only a day without
+     * dashes is valid.
+     */
     private List<Options> fillOn(String day) {
         try {
             return fill(variables.on(Day.parse(day)));
@@ -258,48 +225,11 @@ public final class Launch {
         return syncs;
     }
 
-    /** For each sync that depends on the day, a name that is the same on every day. */
-    private List<Optional<String>> series() {
+    private List<DailySync> daily() {
         List<Options> one = fillOn(SOME_DAY);
         List<Options> other = fillOn(ANOTHER_DAY);
         return IntStream.range(0, one.size())
-                .mapToObj(i -> one.get(i).typed().equals(other.get(i).typed())
-                        ? Optional.<String>empty()
-                        : Optional.of(seriesOf(one.get(i))))
+                .mapToObj(i -> new DailySync(one.get(i), other.get(i)))
                 .toList();
-    }
-
-    /** The ledger keeps it, so only what was given counts: an option that is added to Landfall later renames no series. */
-    private static String seriesOf(Options sync) {
-        String given = DEFINING.stream()
-                .sorted(comparing(Option::name))
-                .flatMap(option -> sync.typed(option).stream().map(value -> option.name() + "=" + value))
-                .collect(joining("\0"));
-        return "daily-" + Digest.of(given).substring(0, 16);
-    }
-
-    private static Options inSeries(Options sync, Optional<String> series) {
-        return series.isEmpty() || sync.has(SyncOptions.SERIES) || sync.has(CursorOptions.CURSOR)
-                ? sync
-                : sync.with(SyncOptions.SERIES, List.of(series.get()));
-    }
-
-    private static Options once(Options sync, Day day, Optional<String> series) {
-        if (series.isPresent() && sync.has(CursorOptions.CURSOR)) {
-            throw LandfallException.usage(
-                    JobOptions.BACKFILL + " goes by days, so it cannot go with " + CursorOptions.CURSOR + ".");
-        }
-        // A cursor reads nothing twice, so repeating its sync does no harm.
-        return sync.has(CursorOptions.CURSOR)
-                ? sync
-                : sync.with(
-                        SyncOptions.ONCE,
-                        List.of(String.join(
-                                        " ",
-                                        "backfill",
-                                        day.date().toString(),
-                                        series.orElse("whole"),
-                                        sync.get(SyncOptions.ONCE).orElse(""))
-                                .strip()));
     }
 }

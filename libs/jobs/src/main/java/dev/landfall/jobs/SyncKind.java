@@ -27,11 +27,6 @@ public enum SyncKind {
         return options.isOn(CursorOptions.FOLLOW) ? POLLING : BOUNDED;
     }
 
-    /** Whether such a sync comes to an end by itself. */
-    public boolean ends() {
-        return this == BOUNDED;
-    }
-
     /** Fails unless the options make sense together, and for their kind of sync. */
     static void validate(Options options) {
         switch (of(options)) {

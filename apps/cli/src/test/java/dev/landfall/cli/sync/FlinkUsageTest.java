@@ -30,6 +30,7 @@ class FlinkUsageTest {
             jdbc:sqlite:shop.db DB --driver sqlite.jar    | do not have this machine's --driver
             DB                                            | The embedded warehouse listens only on this machine
             DB ./out.csv                                  | write only to a database that holds its own ledger
+            DB ./out.csv --ledger DB                      | write only to a database that holds its own ledger
             DB DB --follow --cursor at                    | is for loads that end
             DB DB --follow                                | --engine
             mqtt://127.0.0.1 DB --topic t                 | --engine does not apply

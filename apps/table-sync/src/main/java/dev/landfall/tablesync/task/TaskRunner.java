@@ -76,11 +76,8 @@ final class TaskRunner implements BoundedRunner {
 
     @Override
     public void run(SyncRun run) {
-        start(TableSyncJob.create(
-                repository, run, history.linkTo(task), new StopWatcher(repository, history, stop, run::report)));
-    }
-
-    private void start(Job job) {
+        Job job = TableSyncJob.create(
+                repository, run, history.linkTo(task), new StopWatcher(repository, history, stop, run::report));
         try {
             JobExecution ended = operator.get().start(job, parameters.toJobParameters());
             firstInstance = Math.min(firstInstance, ended.getJobInstance().getId());

@@ -3,6 +3,7 @@ package dev.landfall.tablesync.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.connector.connection.Home;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.engine.report.SyncReport;
@@ -17,12 +18,16 @@ import dev.landfall.jobs.Launch;
 import dev.landfall.testkit.Await;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The service with the runner that this module supplies. */
 class JobServiceTest {
@@ -43,8 +48,11 @@ class JobServiceTest {
 
     /** A sync from the source to the target, with further options as pairs of name and value. */
     private Launch.Step sync(String... more) {
-        Map<String, List<String>> given = new HashMap<>(
-                Map.of("source", List.of(source.url()), "target", List.of(target.url()), "name", List.of("s")));
+        Map<String, List<String>> given =
+                new HashMap<>(Map.of("source", List.of(source.url()), "target", List.of(target.url())));
+        if (!List.of(more).contains("target")) {
+            given.put("name", List.of("s"));
+        }
         for (int i = 0; i < more.length; i += 2) {
             given.put(more[i], List.of(more[i + 1]));
         }
@@ -135,5 +143,30 @@ class JobServiceTest {
 
         assertThat(job.await().exitCode()).isZero();
         assertThat(target.count("ods.s_a")).isEqualTo(2);
+    }
+
+    @Test
+    void theEmbeddedServerOfADetachedLedgerRunsOnceForTheWholeJob(@TempDir Path out) {
+        Path serverPid = Home.path().resolve("warehouse/data/postmaster.pid");
+        List<String> servers = new ArrayList<>();
+        JobListener listener = new JobListener() {
+            @Override
+            public void notice(String message) {}
+
+            @Override
+            public void syncEnded(Options typed, SyncReport report) {
+                servers.add(Assertions.linesOf(serverPid).get(0));
+            }
+        };
+        String files = out + "/{table}.csv";
+
+        JobRun job = service.start(
+                List.of(sync("table", "a", "target", files), sync("table", "b", "target", files)),
+                UnaryOperator.identity(),
+                listener);
+
+        assertThat(job.await().total().written()).isEqualTo(3);
+        assertThat(servers).hasSize(2).containsOnly(servers.get(0));
+        assertThat(serverPid).doesNotExist();
     }
 }
