@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.connector.Connector;
+import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.OptionGroup;
 import dev.landfall.connector.option.Options;
 import dev.landfall.engine.app.AppArguments;
+import dev.landfall.engine.options.ApplicableOptions;
 import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.testkit.TestServer;
 import java.util.List;
@@ -68,12 +70,29 @@ class DeclarationsTest {
             ./a.csv DB --driver a.jar               | --driver does not apply to files
             generate:// DB --path a.txt             | It is for these sources: text.
             mqtt://HOST DB --topic t --pre-sql a    | --pre-sql does not apply to mqtt://
+            DB ./out/ --pre-sql a                   | --pre-sql does not apply to files as a target. It is for these targets: postgresql
+            DB ./out/ --replace-where a             | --replace-where does not apply to files as a target
+            DB DB --target-format csv               | --target-format does not apply to postgresql:// as a target. It is for these targets: file
+            DB --target-format csv                  | --target-format does not apply to the embedded warehouse
             kafka://HOST DB --topic t --qos 1       | --qos does not apply to kafka://
             """)
     void anOptionThatNoEndTakesIsRefusedWithThoseThatWould(String arguments, String message) {
         String typed = arguments.replace("DB", "postgresql://u@HOST/db").replace("HOST", CLOSED);
 
         assertThat(Outcome.of(("sync " + typed).split(" ", -1)).exits(2).err()).contains(message);
+    }
+
+    @Test
+    void aSinkTakesTheOptionsOfItsOwnTargetOnly() {
+        Map<String, List<String>> toFiles = Map.of("target", List.of("./out/"), "target-format", List.of("csv"));
+        Options options = Options.of(OptionCatalog.ALL, toFiles);
+        List<Option<?>> own = EndpointOptions.TARGET.all();
+
+        ApplicableOptions.checkSink(options, own);
+
+        Options toDatabase = options.with(EndpointOptions.TARGET.url(), List.of("mysql://u@" + CLOSED + "/db"));
+        assertThatThrownBy(() -> ApplicableOptions.checkSink(toDatabase, own))
+                .hasMessageContaining("--target-format does not apply to mysql://");
     }
 
     @ParameterizedTest

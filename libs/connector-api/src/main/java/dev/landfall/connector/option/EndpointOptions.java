@@ -18,7 +18,7 @@ public record EndpointOptions(
             "What to read: a database's URL, a path, another URL, or a connection's name. 'landfall connectors' lists the schemes.");
     public static final EndpointOptions TARGET = of(
             Endpoint.Role.TARGET,
-            "Where to write: a database's URL, a file or folder, another URL, or a connection's name.");
+            "The warehouse or the files that rows land in: a URL, a path, or a connection's name.");
 
     public static final EndpointOptions LEDGER = of(
             Endpoint.Role.LEDGER,

@@ -44,13 +44,13 @@ public final class MappingOptions {
                     "date-format",
                     "COLUMN=FORMAT",
                     Parsers::text,
-                    "How a column's dates are written as text: shipped=dd/MM/yyyy. Default: ISO 8601. Repeatable.")
+                    "How a column's dates are written as text: shipped=dd/MM/yyyy. Repeatable. Default: ISO 8601.")
             .in(OptionGroup.NAMES);
     public static final Option<String> CHARSET = Option.many(
                     "charset",
                     "COLUMN=NAME",
                     Parsers::text,
-                    "How a column's bytes become text: notes=GBK. Default: UTF-8. Repeatable.")
+                    "How a column's bytes become text: notes=GBK. Repeatable. Default: UTF-8.")
             .in(OptionGroup.NAMES);
 
     public static final Option<Boolean> LOOSE_TEXT = Option.flag(

@@ -61,6 +61,9 @@ public final class DetachedLedger implements AutoCloseable {
     public static DetachedLedger open(Options options, Target target, int channels) {
         if (options.has(EndpointOptions.LEDGER.url())) {
             return new DetachedLedger(EndpointOptions.LEDGER.resolve(options), target, channels, () -> {});
+        } else if (EndpointOptions.LEDGER.all().stream().anyMatch(options::has)) {
+            throw LandfallException.usage("The ledger's password is given, but no ledger is. Name it with "
+                    + EndpointOptions.LEDGER.url() + ".");
         }
         DefaultLedger server = DefaultLedgerServer.find();
         if (options.isOn(SyncOptions.DRY_RUN) && !server.exists()) {
