@@ -42,12 +42,6 @@ record FileName(
     /** Spark's and Hadoop's parts: part-00000-3f2a9c1e-…-c000, part-r-00000. */
     private static final Pattern PART = Pattern.compile("^part-([mr]-\\d{5}|\\d{5}-.*)$");
 
-    /** The names that DuckDB, Arrow, Dask, Iceberg, Trino and Hive give the Parquet files of a folder. */
-    private static final Pattern PARQUET_PART = Pattern.compile(
-            "^(data_\\d+|part[-.]\\d+|\\d{6}_\\d+(_copy_\\d+)?|\\p{XDigit}{32}(-\\d+)?|(data_|[\\d-]+|\\d{8}_\\d{6}_\\d{5}_\\w{5}_)?\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}.*)$");
-
-    private static final Pattern CODEC = Pattern.compile("(?i)\\.(snappy|gz|gzip|zstd|lz4|lz4raw|lz4hadoop)$");
-
     /** A key that sorts as people count: part_2 comes before part_10. */
     static String counted(String name) {
         return DIGITS.matcher(name)
@@ -65,17 +59,16 @@ record FileName(
         };
         name = ROTATED.matcher(packing == Packing.NONE ? name : bare(name)).replaceFirst("");
         Format format = Format.ofExtension(extension(name)).orElse(null);
-        String bare = PART.matcher(extension(name).matches("[a-z][a-z0-9]{0,6}") ? bare(name) : name)
-                .replaceFirst("");
-        if (format == Format.PARQUET || extension(name).isEmpty()) {
-            bare = PARQUET_PART.matcher(CODEC.matcher(bare).replaceFirst("")).replaceFirst("");
-        }
+        String meaning = DataSet.meaningOf(
+                extension(name).matches("[a-z][a-z0-9]{0,6}") ? bare(name) : name, format == Format.PARQUET);
+        String bare = PART.matcher(meaning).replaceFirst("");
         String stem = YearLast.replacedIn(DATE.matcher(bare).replaceAll("_"), "_")
                 .replaceAll("(?i)(?<!\\d)20\\d\\d[-_ ]?(q[1-4]|w\\d\\d?)(?![a-z0-9])", "_")
                 .replaceFirst("(?i)(^|[-_. ]+)((part[-_]?)?\\d+([-_ ]?of[-_ ]?\\d+)?[-_. ]*| ?\\(\\d+\\))+$", "")
                 .replaceAll("^[-_. ]+|[-_. ]+$", "")
                 .replaceAll("[-_. ]*_[-_. ]*", "_");
-        MatchResult last = DATE.matcher(path)
+        // The digits of a name that a program has made up may spell a date by chance.
+        MatchResult last = DATE.matcher(meaning.isEmpty() ? path.substring(0, path.lastIndexOf('/') + 1) : path)
                 .results()
                 .filter(found -> date(found) != null)
                 .reduce((earlier, later) -> later)
@@ -117,19 +110,6 @@ record FileName(
         YearMonth month = YearMonth.of(Integer.parseInt(found.group(1)), Integer.parseInt(found.group(3)));
         int day = Integer.parseInt(found.group(4));
         return month.isValidDay(day) ? month.atDay(day) : null;
-    }
-
-    /**
-     * The folder of the Parquet data set of which a file is a part, with the values of its partitions left out. A file is
-     * such a part if a program has made up its name, or if it lies in a partition other than a day's.
-     */
-    static Optional<String> dataSet(String path) {
-        String folder = path.substring(0, path.lastIndexOf('/') + 1);
-        String name = CODEC.matcher(bare(StorePath.name(path))).replaceFirst("");
-        boolean part = PART.matcher(name).matches()
-                || PARQUET_PART.matcher(name).matches()
-                || folder.replace("=" + of(path).spelledDate() + "/", "/").contains("=");
-        return part ? Optional.of(folder.replaceAll("=[^/]*/", "=/")) : Optional.empty();
     }
 
     boolean isParquet(ReadSettings settings) {

@@ -52,6 +52,11 @@ final class Snapshot {
                                 ? Instant.MIN
                                 : file.entry().modified())
                         .thenComparing(ListedFile::name, inOrder));
+        Optional<String> dataSet = newest.filter(file -> !single && job.sameDay() == null && file.isParquet(settings))
+                .flatMap(file -> DataSet.of(file.name()));
+        if (dataSet.isPresent() && !isOlderFolder(newest.orElseThrow().name(), dataSet)) {
+            return dueParts(dataSet, readiness, notes);
+        }
         if (newest.isEmpty()
                 || (!single
                         && current != null
@@ -83,21 +88,33 @@ final class Snapshot {
         return isWhole(parts, notes) ? here : List.of();
     }
 
+    private boolean isOlderFolder(String newest, Optional<String> dataSet) {
+        return current != null
+                && !DataSet.of(current).equals(dataSet)
+                && inOrder.date(newest).isBefore(inOrder.date(current));
+    }
+
+    /** A data set is the files that are there now, in all its partitions, since its writers remove those that they replace. */
+    private List<ListedFile> dueParts(Optional<String> dataSet, Readiness readiness, Consumer<String> notes) {
+        List<ListedFile> parts = files.values().stream()
+                .filter(file -> DataSet.of(file.name()).equals(dataSet))
+                .sorted(Comparator.comparing(ListedFile::name, inOrder))
+                .toList();
+        boolean anyway = current == null
+                || job.reloads()
+                || loaded.withRows().anyMatch(name -> !files.containsKey(name))
+                || parts.stream().anyMatch(file -> loaded.wasPassedOver(file.name()));
+        List<ListedFile> news =
+                parts.stream().filter(file -> !loaded.isUnchanged(file)).toList();
+        boolean due = (anyway || !news.isEmpty())
+                && readiness.ready(parts, notes).size() == parts.size()
+                && (anyway || !news.stream().allMatch(loaded::isOnlyTouched));
+        return due ? parts : List.of();
+    }
+
     /** Parts that have been loaded count even if they have been taken away since, or the table would lose their rows. */
     private DayParts partsBeside(String newest) {
         FileOptions.SameDay told = job.sameDay();
-        Optional<String> dataSet = FileName.dataSet(newest);
-        if (told == null && dataSet.isPresent() && FileName.of(newest).isParquet(settings)) {
-            // Every reader of a data set takes the files that are there, and its writers remove those that they
-            // replace.
-            return new DayParts(
-                    files.keySet().stream()
-                            .filter(name -> FileName.dataSet(name).equals(dataSet)
-                                    && inOrder.date(name).equals(inOrder.date(newest)))
-                            .sorted(inOrder)
-                            .toList(),
-                    null);
-        }
         boolean dated = inOrder.isDated(newest);
         Optional<String> whole = PartName.whole(newest);
         List<String> day = Stream.concat(

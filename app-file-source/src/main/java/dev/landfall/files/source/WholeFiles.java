@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -73,6 +74,12 @@ final class WholeFiles {
             draft.note((job.reloads() ? "Loaded" : "Changed, so loaded") + " in place of the earlier rows: "
                     + IncrementBuilder.some(changed) + ".");
         }
+        if (!keyed
+                && due.stream()
+                        .anyMatch(file -> file.isParquet(settings)
+                                && DataSet.of(file.name()).isPresent())) {
+            noteRemovedParts();
+        }
         List<ListedFile> chosen = keyed && !due.isEmpty() ? withOvertaken(due, !changed.isEmpty()) : due;
         List<String> superseded = chosen.stream()
                 .map(ListedFile::name)
@@ -84,6 +91,24 @@ final class WholeFiles {
                 superseded,
                 shape -> new FilePosition(
                         shape, loaded.all(), chosen.isEmpty() ? draft.before().newest() : null, List.of()));
+    }
+
+    /** Parts may have been moved away once they were loaded, or a program may have written the data set anew. */
+    private void noteRemovedParts() {
+        Set<String> here = files.stream().map(ListedFile::name).collect(Collectors.toSet());
+        Set<String> folders = here.stream().map(WholeFiles::folderOf).collect(Collectors.toSet());
+        long gone = loaded.withRows()
+                .filter(name -> !here.contains(name) && folders.contains(folderOf(name)))
+                .count();
+        if (gone > 0) {
+            draft.note(
+                    "The rows of %s that the source no longer has stay in the table. If the new files take their place, give %s replace."
+                            .formatted(Plurals.counted(gone, "file"), WriteOptions.MODE));
+        }
+    }
+
+    private static String folderOf(String name) {
+        return name.substring(0, name.lastIndexOf('/') + 1);
     }
 
     /** The newest snapshot, unless it has replaced the table already. */

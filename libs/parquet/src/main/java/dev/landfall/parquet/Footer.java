@@ -105,6 +105,12 @@ final class Footer {
     }
 
     private static void checkRowGroups(FileMetaData footer, long dataEnd) {
+        if (footer.getNum_rows() == 0) {
+            // Early versions of the Rust library did not count the rows.
+            footer.setNum_rows(footer.getRow_groups().stream()
+                    .mapToLong(RowGroup::getNum_rows)
+                    .sum());
+        }
         long rows = 0;
         for (RowGroup group : footer.getRow_groups()) {
             if (group.getNum_rows() < 0 || group.getNum_rows() > footer.getNum_rows() - rows) {

@@ -133,12 +133,20 @@ class ParquetSourceTest {
     }
 
     @Test
-    void aReplaceTakesAllPartsOfADataSet() throws IOException {
-        write("stock", "select range id, 'r' || range % 3 region from range(9)", ", partition_by (region)");
+    void aReplaceTakesTheFilesThatADataSetHasNow() throws IOException {
+        String partitioned = ", partition_by (day, region), overwrite, filename_pattern '{uuid}'";
+        String rows =
+                "select range id, date '2026-01-01' + (range %% 2)::int as day, 'r' || range %% 3 region from range(%d)";
+        write("stock", rows.formatted(9), partitioned);
+        drop.sync("stock", "--mode", "replace").exits(0);
+        assertThat(drop.target().count("ods.stock")).isEqualTo(9);
+        assertThat(drop.sync("stock", "--mode", "replace").exits(0).counts()).containsExactly(0L, 0L, 0L);
 
+        write("stock", rows.formatted(1), partitioned);
+        assertThat(drop.sync("stock", "--dry-run").exits(0).out()).contains("1 file that the source no longer has");
         drop.sync("stock", "--mode", "replace").exits(0);
 
-        assertThat(drop.target().count("ods.stock")).isEqualTo(9);
+        assertThat(drop.target().count("ods.stock")).isEqualTo(1);
     }
 
     @Test

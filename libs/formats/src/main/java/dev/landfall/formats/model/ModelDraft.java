@@ -3,6 +3,7 @@ package dev.landfall.formats.model;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.connector.schema.TypeNames;
 import dev.landfall.formats.record.ReadSettings;
 import java.util.LinkedHashMap;
@@ -33,7 +34,10 @@ public final class ModelDraft {
                         .map(column -> {
                             Map<String, String> field = new LinkedHashMap<>();
                             field.put("name", column.name());
-                            field.put("type", TypeNames.name(column.type()));
+                            // A model has no name for bits, and a column with no type keeps that of its Parquet file.
+                            if (column.type().kind() != TypeKind.BITS) {
+                                field.put("type", TypeNames.name(column.type()));
+                            }
                             Optional.ofNullable(settings.formats().datePattern(table.path(), column.name()))
                                     .ifPresent(format -> field.put("format", format.toString()));
                             return field;
