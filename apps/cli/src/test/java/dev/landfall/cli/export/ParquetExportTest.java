@@ -138,6 +138,28 @@ class ParquetExportTest {
         assertThat(target.rows(query.formatted("ods.t"))).isEqualTo(source.rows(query.formatted("t")));
     }
 
+    @Test
+    void aTypeMapGivesANumericItsBoundsAndKeepsInfinityAsText() {
+        TestDatabase source = TestServer.postgres().newDatabase("source");
+        source.execute("create table t as select 1.5::numeric total, 'infinity'::date ends");
+        Path file = folder.resolve("t.parquet");
+
+        Outcome.of(
+                        "sync",
+                        source.url(),
+                        file.toString(),
+                        "--table",
+                        "t",
+                        "--type-map",
+                        "total=numeric(18,2)",
+                        "--type-map",
+                        "ends=text")
+                .exits(0);
+
+        assertThat(DuckDb.run("select concat_ws(' ', typeof(total), total, ends) from '" + file + "'"))
+                .containsExactly("DECIMAL(18,2) 1.50 infinity");
+    }
+
     /** Exports a row of these values and a row of NULLs, and has DuckDB check the file. */
     private Path export(TestDatabase source, List<Case> cases) {
         StringBuilder columns = new StringBuilder("id int primary key");
