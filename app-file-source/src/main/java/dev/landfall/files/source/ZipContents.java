@@ -86,7 +86,10 @@ final class ZipContents implements Contents {
         List<ZipArchiveEntry> chosen = matching.stream()
                 .filter(entry -> wanted != null
                         || matching.size() == 1
-                        || FileName.of(entry.getName()).format(settings).isPresent())
+                        || FileName.of(entry.getName())
+                                .format(settings)
+                                .filter(format -> format != Format.PARQUET)
+                                .isPresent())
                 .toList();
         if (chosen.isEmpty()
                 || (wanted == null

@@ -6,10 +6,14 @@ import dev.landfall.cli.support.DuckDb;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.testkit.TestServer;
 import dev.landfall.testkit.files.FileServer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -194,6 +198,21 @@ class ParquetSourceTest {
     }
 
     @Test
+    void aDraftedModelAndATransformApplyToParquet() throws IOException {
+        write("t.parquet", "select 1 id, ' a ' s, [{'x': 1.5}] l");
+        Path model = drop.write(
+                "model.yaml",
+                Outcome.of("model", "infer", drop.folder() + "/t.parquet", "--settle", "0")
+                        .exits(0)
+                        .out());
+
+        drop.sync("t.parquet", "--model", model.toString(), "--transform", "trim(s)")
+                .exits(0);
+
+        assertThat(drop.rows("select id, s, l from ods.t")).containsExactly("1,a,[{\"x\": 1.5}]");
+    }
+
+    @Test
     void aFileThatIsCutShortHoldsItsTableUntilItIsWhole() throws IOException {
         write("t_1.parquet", "select 1 id");
         write("t_2.parquet", "select 2 id");
@@ -217,6 +236,16 @@ class ParquetSourceTest {
         drop.write("in/t_20260103.csv", "id\n3\n");
         drop.sync("in").exits(0);
         assertThat(drop.rows("select id from ods.t order by id")).containsExactly("1", "2", "3");
+
+        ByteArrayOutputStream archive = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(archive)) {
+            for (String name : List.of("t_20260101.csv", "t_20260101.parquet")) {
+                zip.putNextEntry(new ZipEntry(name));
+                Files.copy(drop.folder().resolve("in").resolve(name), zip);
+            }
+        }
+        drop.write("both.zip", archive.toByteArray());
+        assertThat(drop.sync("both.zip").exits(0).counts()).containsExactly(1L, 1L, 0L);
 
         write("lake/part-00000-a.parquet", "select 1 id");
         drop.write("lake/_delta_log/0.json", "{}");
