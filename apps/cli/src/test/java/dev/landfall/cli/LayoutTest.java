@@ -4,11 +4,18 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -56,6 +63,59 @@ class LayoutTest {
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("dev.landfall..").and(resideOutsideOfPackages(allowed)))
                 .check(PRODUCT);
+    }
+
+    /** Every other class reads rows with a {@code RowCursor}, and writes them with the setters of {@code RowBatchBuilder}. */
+    @Test
+    void onlyTheRowClassesAndTheFastPathsKnowThePackedLayout() {
+        List<String> allowed = List.of(
+                // The row classes and the converters.
+                "connector.packed.*",
+                "connector.row.*",
+                "connector.convert.*",
+                // PostgreSQL's COPY.
+                "reader.postgres.CopyCursor",
+                "reader.postgres.PostgresRelation",
+                "reader.postgres.UncheckedText",
+                "writer.postgres.CopyFormat",
+                // MySQL's row reader, its LOAD DATA writer, and the binlog's values.
+                "reader.mysql.TimeText",
+                "writer.mysql.Digits",
+                "writer.mysql.LineLoad",
+                "writer.mysql.ValueWriter",
+                "cdc.mysql.Times",
+                // The packer of CSV and other text formats.
+                "formats.spelling.Dates",
+                "formats.table.CellWriter",
+                "formats.table.ColumnProfile",
+                // The hashing of verify.
+                "verify.Hash",
+                "verify.HashedRow",
+                "verify.ValueForm",
+                // Those that store packed rows as they are.
+                "messages.ChangeBatchFormat",
+                "filetarget.RowSpool");
+
+        assertThat(PRODUCT.stream()
+                        .filter(LayoutTest::knowsThePackedLayout)
+                        .map(type -> type.getName().replaceAll("^dev\\.landfall\\.|\\$.*", ""))
+                        .filter(name -> !allowed.contains(name) && !allowed.contains(name.replaceFirst("[^.]+$", "*"))))
+                .as("classes that should use the typed accessors")
+                .isEmpty();
+    }
+
+    /** The class file is searched, since a constant that the compiler has inlined leaves only its class's name there. */
+    private static boolean knowsThePackedLayout(JavaClass type) {
+        Pattern names = Pattern.compile("dev/landfall/connector/(packed/(?!PackedWriter)|row/PackedRows)");
+        String methods =
+                "dev\\.landfall\\.connector\\.\\w+\\.(RowBatch\\.(data|offset)\\(|Value\\.(data|at)\\(|\\w+\\.(putFields|addRow)\\(\\[B).*";
+        try (InputStream file = type.getSource().orElseThrow().getUri().toURL().openStream()) {
+            return names.matcher(new String(file.readAllBytes(), ISO_8859_1)).find()
+                    || type.getAccessesFromSelf().stream()
+                            .anyMatch(access -> access.getTarget().getFullName().matches(methods));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Test

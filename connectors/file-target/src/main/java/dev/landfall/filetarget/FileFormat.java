@@ -9,6 +9,7 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.Parsers;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
+import dev.landfall.connector.schema.NestedTypes;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.formats.write.CsvRowWriter;
@@ -85,7 +86,10 @@ record FileFormat(
         return csv != null || kind == ExportOptions.Format.JSONL;
     }
 
-    /** In a text file, a date that the user has given a format or a zone is text. */
+    /**
+     * In a text file, a date that the user has given a format or a zone is text, and a nested value is JSON. PostgreSQL's
+     * arrays and composites are JSON in JSON Lines, and keep PostgreSQL's text in CSV.
+     */
     DataType storedType(Column column, Options options) {
         TypeKind type = column.type().kind();
         if (kind == ExportOptions.Format.PARQUET) {
@@ -95,7 +99,12 @@ record FileFormat(
         }
         boolean formatted = (options.has(MappingOptions.DATE_FORMAT) && type.family() == TypeKind.Family.DATE)
                 || (options.has(MappingOptions.LOCAL_ZONE) && type == TypeKind.INSTANT);
-        return formatted ? DataType.of(TypeKind.TEXT) : column.type();
+        if (formatted) {
+            return DataType.of(TypeKind.TEXT);
+        }
+        return kind == ExportOptions.Format.JSONL || type.isNested()
+                ? NestedTypes.jsonIfStructured(column.type())
+                : column.type();
     }
 
     /** This format for rows that will follow others in one file. */

@@ -72,7 +72,7 @@ final class PartitionBuffer implements AutoCloseable {
                         .add(new HeldRow(row, row.row(), batch.position(row.row())));
             }
         }
-        heldBytes += batch.data().length + (long) batch.size() * ENTRY_BYTES;
+        heldBytes += batch.retainedBytes() + (long) batch.size() * ENTRY_BYTES;
         if (heldBytes >= memoryLimit) {
             try {
                 spill();

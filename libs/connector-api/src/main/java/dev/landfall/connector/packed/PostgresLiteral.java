@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresLiteral {
     private static final Pattern NEEDS_QUOTES = Pattern.compile("(?i)\\Anull\\z|\\A\\z|[\\s{},;\"\\\\]");
 
-    private static final String REMEDY = ". To keep such arrays, give the column the type text or json with --type-map";
-
     private final String text;
     private int at;
 
@@ -57,7 +55,7 @@ public final class PostgresLiteral {
 
     private static List<@Nullable Object> parse(DataType type, String text) {
         if (text.startsWith("[")) {
-            throw new UnfitValueException("has a lower bound other than 1" + REMEDY);
+            throw new UnfitValueException("has a lower bound other than 1");
         }
         PostgresLiteral parser = new PostgresLiteral(text);
         List<@Nullable Object> members = type.kind() == TypeKind.ARRAY ? parser.array(type) : parser.composite(type);
@@ -81,7 +79,7 @@ public final class PostgresLiteral {
             } else if (element.kind() == TypeKind.ARRAY) {
                 elements.add(array(element));
             } else {
-                throw new UnfitValueException("has more dimensions" + REMEDY);
+                throw new UnfitValueException("has more dimensions");
             }
         } while (accept(delimiter));
         expect('}');
@@ -121,7 +119,7 @@ public final class PostgresLiteral {
             }
         }
         if (type.kind() == TypeKind.ARRAY && value.indexOf("{") < 0) {
-            throw new UnfitValueException("has fewer dimensions" + REMEDY);
+            throw new UnfitValueException("has fewer dimensions");
         }
         return type.kind().isNested() ? parse(type, value.toString()) : value.toString();
     }

@@ -67,8 +67,7 @@ class NestedRulesTest {
         RowBatch given = Samples.parsed(type(from), value);
 
         assertThat(given.size()).isOne();
-        assertThat(Samples.outcome(convert(given, type(to))).replaceFirst("\\. To keep .*", ""))
-                .isEqualTo(expected);
+        assertThat(Samples.outcome(convert(given, type(to)))).isEqualTo(expected);
     }
 
     @ParameterizedTest
