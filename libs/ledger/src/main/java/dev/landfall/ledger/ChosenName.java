@@ -4,8 +4,8 @@ import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
 
 /**
- * What Landfall chose a target's name from.
+ * The inputs from which Landfall chose a target table's name.
  *
- * @param wish the name that it would have given, but for a clash or a limit on length
+ * @param wish the name that the table would have had without a clash or a limit on length
  */
 public record ChosenName(SourceName source, TablePath wish) {}

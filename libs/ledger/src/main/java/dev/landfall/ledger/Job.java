@@ -17,11 +17,11 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * What fills a target table.
+ * The identity of the job that fills a target table.
  *
- * @param traits what selects its rows and tells it from other jobs, each under the name by which users know it; logins,
- *     host names and speed settings are no part of it
- * @param settings the options, as they were typed, that shape its rows; never a secret
+ * @param traits the values that select the job's rows and distinguish it from other jobs, each under the name by which
+ *     users know it. Logins, host names and speed settings are not among them.
+ * @param settings the options that shape the job's rows, as they were typed. They never include a secret.
  */
 public record Job(SourceName source, Map<String, String> traits, Map<String, List<String>> settings) {
 
@@ -30,7 +30,7 @@ public record Job(SourceName source, Map<String, String> traits, Map<String, Lis
         settings = Collections.unmodifiableMap(new TreeMap<>(settings));
     }
 
-    /** The same for two jobs just when they are the same job. */
+    /** Returns a digest that is equal for two jobs exactly when they are the same job. */
     public String fingerprint() {
         Stream<String> names = Stream.of(
                 source.source(), source.table().schema(), source.table().name());
@@ -50,7 +50,9 @@ public record Job(SourceName source, Map<String, String> traits, Map<String, Lis
         return new Job(source, others, settings);
     }
 
-    /** How this job differs from the one that owns a table, in words; empty if they are the same job. */
+    /**
+     * Describes for the user how this job differs from the table's owner. The list is empty if they are the same job.
+     */
     public List<String> differencesFrom(Job owner) {
         List<String> differences = new ArrayList<>();
         if (!source.equals(owner.source)) {

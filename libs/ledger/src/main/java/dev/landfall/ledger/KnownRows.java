@@ -1,10 +1,10 @@
 package dev.landfall.ledger;
 
 /**
- * What a table was last found to hold.
+ * The last known row count of a target table.
  *
- * @param atLeast a lower bound on its rows, for as long as no one but its job removes any
- * @param emptied whether someone else has removed its rows since it was last loaded whole
+ * @param atLeast a lower bound on the table's rows, which holds as long as only the table's job removes rows
+ * @param emptied whether someone else has removed the table's rows since it was last loaded whole
  */
 public record KnownRows(long atLeast, boolean emptied) {
     public static final KnownRows NONE = new KnownRows(0, false);

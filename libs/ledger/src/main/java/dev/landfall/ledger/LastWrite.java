@@ -3,9 +3,9 @@ package dev.landfall.ledger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The latest of the loads that changed a table in one way.
+ * The latest load that changed a table, among those with the same job, purpose and replaced slice.
  *
- * @param job its job's fingerprint
+ * @param job the fingerprint of the load's job
  * @param replaced as in {@link Purpose.Sync}
  */
 public record LastWrite(

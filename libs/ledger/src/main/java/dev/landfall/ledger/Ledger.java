@@ -9,63 +9,85 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** A target's ledger. Thread-safe. Reading never creates it: a target with none has empty answers. */
+/**
+ * The durable record of what has been loaded into a target: runs, loads, cursors, table names and rejects.
+ *
+ * <p>The planner reads {@link #table} to decide whether to load, resume or skip a table. A sync writes through the
+ * {@link Run} that {@link #startRun} returns. Commands such as {@code status} and {@code rejects} use the listing
+ * methods. A load is <em>published</em> once it has committed and readers can see its rows.
+ *
+ * <p>Reading never creates the ledger, so a target without one gives empty answers. Implementations are thread-safe.
+ */
 public interface Ledger {
-    /** Records a new run, and creates the ledger if need be. */
+    /** Records a new run, and creates the ledger if it does not exist. */
     Run startRun(String source);
 
-    /** Takes up a run of this process again after its connections were lost. */
+    /** Reopens a run of this process after its connections were lost. */
     Run continueRun(long runId);
 
-    /** The target that each source table was given when Landfall chose the name. */
+    /** Returns the target table of each source table for which Landfall chose the name. */
     Map<ChosenName, TablePath> tableNames();
 
     TableRecord table(TablePath target);
 
-    /** The job that each published table belongs to. */
+    /** Returns the job that owns each published table. */
     Map<TablePath, Job> owners();
 
-    /** One job's latest sync of a table, unless all of the table has been replaced since. */
+    /** Returns a job's latest sync of a table, or nothing if the whole table has been replaced since. */
     Optional<TableRecord.Published> lastPublished(TablePath target, Job job);
 
-    /** The fingerprints of the jobs that have published a table, from the one that last replaced all of it on. */
+    /**
+     * Returns the fingerprints of the jobs that have published a table since it was last replaced whole, including the
+     * job that replaced it.
+     */
     Set<String> writers(TablePath target);
 
-    /** Whether a job has published a table under its {@link Job#once} key, and no job without one has replaced it all since. */
+    /**
+     * Returns whether a job has published a table under its {@link Job#once} key, and no job without such a key has
+     * replaced the whole table since.
+     */
     boolean publishedOnce(TablePath target, Job job);
 
-    /** Whether a job has published any rows in a table, with a key or without, and no other has replaced it all since. */
+    /**
+     * Returns whether a job has published any rows in a table, with or without a {@link Job#once} key, and the whole
+     * table has not been replaced since.
+     */
     boolean publishedRows(TablePath target, Job job);
 
     ChangeLog changes();
 
     Monitoring monitoring();
 
-    /** The run's side of a dispatch, which need not have been opened. */
+    /**
+     * Returns the queue with this id, through which a run offers splits to workers. The queue need not have been
+     * opened.
+     */
     SplitQueue dispatch(String id);
 
-    /** The ids of the dispatches that dead runs have left, and of those that this run has. */
+    /**
+     * Returns the ids of the split queues that dead runs have left behind, and of those that belong to the given run.
+     */
     List<String> abandonedDispatches(long ownRun);
 
-    /** A worker's side of a dispatch. */
+    /** Returns a worker's side of the split queue with this id. */
     WorkerLease lease(String dispatch, int worker);
 
-    /** The tables for which streams have parked messages. */
+    /** Returns the tables for which streams have parked messages. */
     List<ParkedBacklog> backlogs();
 
-    /** Each table's latest sync, in the order of their names. */
+    /** Returns each table's latest sync, in the order of the tables' names. */
     List<TableStatus> status();
 
-    /** Hands over the stored rejects one at a time, by table and then by position. */
+    /** Passes the stored rejects to the consumer one at a time, by table and then by position. */
     void rejects(RejectQuery query, Consumer<StoredReject> each);
 
-    /** Hands over those of these rejects that exist, whatever their state. */
+    /** Passes the rejects with these ids to the consumer, whatever their state. An unknown id is ignored. */
     void rejects(Collection<Long> ids, Consumer<StoredReject> each);
 
-    /** A sync that had rejects, unless it was never published. */
+    /** Returns a sync that had rejects, or nothing if it was never published. */
     Optional<PublishedLoad> publishedLoad(long loadId);
 
-    /** The last load of each job, purpose and slice that changed a table's rows. */
+    /** Returns, for each job, purpose and slice, the last load that changed a table's rows. */
     List<LastWrite> lastWrites(TablePath target);
 
     /**

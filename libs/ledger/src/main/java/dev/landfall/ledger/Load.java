@@ -4,7 +4,7 @@ import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.target.CommitId;
 
 /**
- * One filling of one table, from staging to commit, in the hands of a run.
+ * One load of one table, from staging to commit, as held by a run.
  *
  * @param token as in {@link CommitId}
  */

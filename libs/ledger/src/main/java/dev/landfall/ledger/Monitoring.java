@@ -10,25 +10,28 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of the ledger that tells whether tables are current. Thread-safe. Writing brings the ledger up to the current
- * format; reading does not, and has empty answers for what an earlier format lacks.
+ * The part of the ledger that shows whether tables are current. Runs write heartbeats, marks and row counts here, and
+ * {@code status --check} reads them.
+ *
+ * <p>Writing migrates the ledger to the current format. Reading does not, and gives empty answers for whatever an
+ * earlier format lacks. Implementations are thread-safe.
  */
 public interface Monitoring {
     /**
      * Records that a continuous run is alive.
      *
-     * @param limitsRejects whether the user has said how many rejects it may have
-     * @param trouble why it can move no rows for now
+     * @param limitsRejects whether the user has set a limit on the run's rejects
+     * @param trouble why the run can move no rows at present, or null if it can
      */
     void beat(long runId, boolean limitsRejects, @Nullable String trouble);
 
-    /** Nothing if the run has been pruned. */
+    /** Returns the state of a run, or nothing if the run has been pruned. */
     Optional<ContinuousRun> run(long runId);
 
-    /** For each stream, by its name, the runs that last read its partitions. */
+    /** Returns, for each stream's name, the runs that last read its partitions. */
     Map<String, List<Long>> streamRuns();
 
-    /** The marks that have not lapsed. */
+    /** Returns the marks that have not lapsed. */
     List<TableMark> marks();
 
     /** Marks each table with its detail, in place of any earlier mark of that kind. */
@@ -36,30 +39,34 @@ public interface Monitoring {
 
     void unmark(TableMark.Kind kind, Collection<TablePath> tables);
 
-    /** {@link KnownRows#NONE} if a load that is no stream's has changed the table since its rows were counted. */
+    /**
+     * Returns a table's last known row count, or {@link KnownRows#NONE} if a load other than a stream's has changed the
+     * table since the count.
+     */
     KnownRows knownRows(TablePath table);
 
     void keepKnownRows(Map<TablePath, KnownRows> tables);
 
-    /** The job that owns each table that has been published. */
+    /** Returns the job that owns each published table. */
     Map<TablePath, Job> owners();
 
-    /** The source's address as the run recorded it that last published a table. */
+    /** Returns the source's address, as recorded by the run that last published a table. */
     Optional<String> lastSource(TablePath table);
 
-    /** Like {@link Ledger#status}, but of each table's latest sync that has ended. */
+    /** Like {@link Ledger#status}, but returns each table's latest sync that has ended. */
     List<TableStatus> lastEnded();
 
     /**
-     * For each table, how long its oldest parked message has waited.
+     * Returns, for each table, how long its oldest parked message has waited.
      *
-     * @param piecesToo whether the pieces of a whole table count, which are parked until the last has come
+     * @param piecesToo whether to count the pieces of a whole table, which are always parked until the last piece
+     *     arrives
      */
     Map<TablePath, Duration> parkedFor(boolean piecesToo);
 
-    /** For each table, the open rejects of published loads that had no limit on them. */
+    /** Returns, for each table, the number of open rejects from published loads that had no limit on rejects. */
     Map<TablePath, Long> unlimitedRejects();
 
-    /** The first rejects of a load that are still open, in the order of their rows. */
+    /** Returns the first rejects of a load that are still open, in the order of their rows. */
     List<Reject> firstRejects(long loadId, int limit);
 }

@@ -5,12 +5,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages that a stream's load settles. It commits with their rows.
+ * The messages that one load of a stream consumes. The ledger records them in the same commit as their rows, so that no
+ * message is loaded twice.
  *
- * @param tableKey stands for the source's table
+ * @param tableKey identifies the source table
  * @param spans where the messages were in the stream
- * @param unparked the parked messages among them
- * @param checkpoint where their source stands after them, if the ledger keeps that
+ * @param unparked the ids of the parked messages among them
+ * @param checkpoint the source's position after the messages, if the ledger stores that
  */
 public record Offsets(
         String stream,
@@ -22,9 +23,9 @@ public record Offsets(
         this(stream, tableKey, spans, unparked, null);
     }
 
-    /** A source's position, in its own words. */
+    /** A source's position, in a form that only the source reads. */
     public record Checkpoint(String name, String content) {}
 
-    /** A lane's messages in one partition, from the first offset to before the next. */
+    /** A table's messages in one partition, from {@code first} (inclusive) to {@code next} (exclusive). */
     public record Span(String partition, long first, long next) {}
 }

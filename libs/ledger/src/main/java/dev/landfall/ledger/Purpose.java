@@ -11,13 +11,13 @@ public sealed interface Purpose {
     /**
      * A job brings the table up to date.
      *
-     * @param owner the table's owner from then on: this job, or the one that it shares the table with
-     * @param shared whether other jobs' cursors on the table still hold afterwards
-     * @param replaced the slice that is replaced, empty for the whole table, or null if none is; rejects from earlier
-     *     loads of it are then obsolete
-     * @param position where the job's cursor stands afterwards, if it has one
-     * @param origin what a replay of its rejects will need; null for a load that will not be published
-     * @param offsets the messages that the rows came in, if they came by a stream
+     * @param owner the table's owner from then on, which is this job or the job that it shares the table with
+     * @param shared whether other jobs' cursors on the table remain valid afterwards
+     * @param replaced the slice that the load replaces, empty for the whole table, or null if it replaces nothing.
+     *     Rejects from earlier loads of that slice become obsolete.
+     * @param position the position of the job's cursor afterwards, if it has one
+     * @param origin what a replay of the load's rejects will need; null for a load that will not be published
+     * @param offsets the messages that carried the rows, if the rows came from a stream
      */
     record Sync(
             Job job,
@@ -44,11 +44,11 @@ public sealed interface Purpose {
     }
 
     /**
-     * Some rows are put right. The table's owner, cursor and age stay as they are.
+     * A load corrects some rows, as a replay of rejects does. The table's owner, cursor and age stay as they are.
      *
-     * @param replayed the stored rejects that these rows settle
-     * @param oneForOne whether the row at each position is the reject at that place in the list, from 1. If such a row
-     *     is refused, its reject stays open with the new reason, and no other is made.
+     * @param replayed the ids of the stored rejects that these rows resolve
+     * @param oneForOne whether the row at each position, counted from 1, is the reject at that place in the list. If
+     *     such a row is refused, its reject stays open with the new reason, and no new reject is stored.
      */
     record Mend(Job job, List<Long> replayed, boolean oneForOne) implements Purpose {
         public Mend(Job job, List<Long> replayed) {

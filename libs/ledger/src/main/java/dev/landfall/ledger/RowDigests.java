@@ -5,9 +5,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * The digests of the rows that a cursor can read again, for a target that cannot tell which rows it has. The ledger does
- * not look into them. Each split {@linkplain SplitLog#remember stores} a header and any further parts, and those take
- * the place of the table's earlier ones when the load is committed.
+ * The digests of the rows that a cursor can read again, for a target that cannot tell which rows it has. The ledger
+ * does not interpret them. Each split {@linkplain SplitLog#remember stores} a header and any further parts, and those
+ * replace the table's earlier digests when the load is committed.
  */
 public interface RowDigests {
     /**
@@ -21,6 +21,6 @@ public interface RowDigests {
 
     Optional<Summary> summary(TablePath table);
 
-    /** Hands over all parts but the headers, one at a time. */
+    /** Passes all parts except the headers to the consumer, one at a time. */
     void read(TablePath table, Consumer<byte[]> each);
 }

@@ -5,20 +5,25 @@ import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.target.Committable;
 import java.util.function.Supplier;
 
-/** The ledger's entries for one split: its rejects and its checkpoint, which are stored together. One thread uses it. */
+/**
+ * Writes the ledger entries of one split. The thread that copies the split stores each reject, ends with
+ * {@link #checkpoint} or {@link #giveUp}, and closes the log. The rejects and the checkpoint commit together.
+ */
 public interface SplitLog extends AutoCloseable {
-    /** Keeps a reject, whether the reader, the processor or the target found it. */
+    /** Stores a reject, whether the reader, the processor or the target found it. */
     void store(Reject reject);
 
-    /** Keeps the next part of the split's {@link RowDigests}. Only a ledger that is apart from its target has those. */
+    /**
+     * Stores the next part of the split's {@link RowDigests}. Only a ledger that is apart from its target has digests.
+     */
     default void remember(byte[] part) {
         throw new UnsupportedOperationException("A target that holds the ledger finds the rows that it has by itself");
     }
 
     /**
-     * Has the split's writer prepare, and records that the split is staged.
+     * Calls the split's writer to prepare, and records that the split is staged.
      *
-     * @param checksum that of the rows read, by which a resumed load tells whether the source still has them
+     * @param checksum the checksum of the rows read, by which a resumed load checks that the source still has them
      */
     void checkpoint(RowCounts counts, long checksum, Supplier<Committable> prepare);
 

@@ -5,14 +5,18 @@ import dev.landfall.connector.error.LandfallException.Kind;
 import dev.landfall.connector.row.RowCounts;
 
 /**
- * Where a run offers splits to workers in other processes, and hears how they are doing. Thread-safe. None of this decides
- * what has landed: a split's checkpoint does.
+ * The queue through which a run offers splits to workers in other processes, and follows their progress. Workers use it
+ * through a {@link WorkerLease}.
+ *
+ * <p>The run opens the queue, offers each split, polls the split's {@link #standing} until it is committed or has
+ * failed, and then removes it. The queue does not decide whether a split's rows are stored; only the split's checkpoint
+ * does. Implementations are thread-safe.
  */
 public interface SplitQueue {
     /** A split of a load. */
     record Offer(long loadId, int split) {}
 
-    /** How an offered split stands. */
+    /** The state of an offered split. */
     sealed interface Standing {}
 
     record Waiting() implements Standing {}
@@ -24,26 +28,29 @@ public interface SplitQueue {
     record Failed(RowCounts counts, LandfallException failure) implements Standing {}
 
     /**
-     * Starts it.
+     * Creates the queue in the ledger.
      *
-     * @param specKey opens the brief, which the workers get by another way
+     * @param specKey the key that decrypts the job's specification, which reaches the workers by another way
      * @param sharers as in {@link WorkerLease.Terms}
      */
     void open(long runId, String specKey, int sharers);
 
-    /** Changes the {@link WorkerLease.Terms}. */
+    /** Updates the {@link WorkerLease.Terms} that the workers read. */
     void announce(int sharers, boolean allOffered);
 
     void offer(Offer offer);
 
     Standing standing(Offer offer);
 
-    /** Tells the split's worker that its table has failed in this way, and keeps others from starting on it. */
+    /**
+     * Tells the split's worker to stop because its table has failed in this way, and keeps other workers from taking
+     * the split.
+     */
     void recall(Offer offer, Kind why);
 
-    /** Forgets a split on which no one works any more. */
+    /** Removes a split on which no worker works any more. */
     void settle(Offer offer);
 
-    /** Ends the sessions of workers that still have a split, and forgets everything. */
+    /** Ends the sessions of workers that still have a split, and removes the queue from the ledger. */
     void dismiss();
 }

@@ -5,12 +5,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a running stream feeds a table.
+ * The rate at which a running stream writes to a table.
  *
- * @param rowsPerSecond over the last few seconds
- * @param lag the time since the stream last had everything that its source had, if it can tell
- * @param backlog the messages that wait at the source, for all of the stream's tables, if it can tell
- * @param retained the bytes of its log that the source keeps for the stream alone, if it does
+ * @param rowsPerSecond the rate over the last few seconds
+ * @param lag the time since the stream was last caught up with its source, if known
+ * @param backlog the messages that wait at the source, for all of the stream's tables, if known
+ * @param retained the bytes of log that the source retains only for this stream, if it retains any
  */
 public record StreamRate(
         double rowsPerSecond,

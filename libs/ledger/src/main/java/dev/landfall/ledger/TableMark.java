@@ -4,10 +4,10 @@ import dev.landfall.connector.schema.TablePath;
 import java.time.Duration;
 
 /**
- * Something that is known of a target table apart from its loads. A table has at most one mark of each kind.
+ * A fact about a target table that is recorded apart from its loads. A table has at most one mark of each kind.
  *
- * @param runId the run that made the mark, or 0 if none did
- * @param age the time since it was made, by the target's clock
+ * @param runId the run that made the mark, or 0 if no run did
+ * @param age the time since the mark was made, by the ledger's clock
  */
 public record TableMark(TablePath target, Kind kind, long runId, String detail, Duration age) {
     public enum Kind {
@@ -19,7 +19,10 @@ public record TableMark(TablePath target, Kind kind, long runId, String detail, 
         SOURCE_GONE,
         /** The table's capture has been told to leave it out. The mark lapses when the table is next synced. */
         LEFT_OUT,
-        /** A rename or a drop has broken the views that the detail names, one on each line. They may have been mended since. */
+        /**
+         * A rename or a drop has broken the views that the detail names, one on each line. They may have been repaired
+         * since.
+         */
         BROKE_VIEWS,
         /**
          * A stream has added back the dropped columns that the detail names, one on each line, so earlier rows have no values in

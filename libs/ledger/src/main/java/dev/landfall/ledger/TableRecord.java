@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the ledger holds on one target table.
  *
- * @param published null until a sync of it has been published
- * @param positions where each job's cursor stands, by the job's fingerprint
+ * @param published null until a sync of the table has been published
+ * @param positions the position of each job's cursor, by the job's fingerprint
  */
 public record TableRecord(
         @Nullable Published published, @Nullable UnfinishedLoad unfinished, Map<String, String> positions) {
@@ -19,9 +19,9 @@ public record TableRecord(
     /**
      * The latest sync that readers can see.
      *
-     * @param job the fingerprint of the job that made it, which need not be the owner
-     * @param runEnded false if the run that published it died before it could say so
-     * @param age by the target's clock
+     * @param job the fingerprint of the job that made the sync, which need not be the owner
+     * @param runEnded false if the run that published the sync has not recorded its end, as when it died
+     * @param age the time since the sync, by the ledger's clock
      */
     public record Published(
             long loadId,

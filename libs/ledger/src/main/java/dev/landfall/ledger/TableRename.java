@@ -4,12 +4,12 @@ import dev.landfall.connector.schema.TablePath;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A target table goes on as another source table's, with all that the ledger holds on it.
+ * Reassigns a target table, with all its ledger entries, to another source table.
  *
- * @param to the same as {@code from} if it keeps its name
- * @param owner its job from then on
- * @param name what {@code to} stands for from then on; null if the user has named it
- * @param ddl what renames it; null if only the ledger changes
+ * @param to the same as {@code from} if the target table keeps its name
+ * @param owner the table's job from then on
+ * @param name the source table that {@code to} stands for from then on; null if the user chose the name
+ * @param ddl the statement that renames the table; null if only the ledger changes
  */
 public record TableRename(
         TablePath from,

@@ -7,14 +7,15 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a table's latest load stands.
+ * The state of a table's latest load.
  *
- * @param message why it was not published
+ * @param message why the load was not published
  * @param syncedAt when the table was last published, or found to be up to date
- * @param age the time since then by the target's clock, or since its latest load began if it has never been synced
- * @param owner null until a sync of it has been published
- * @param onlyRejects whether its latest published load wrote nothing, and has rejects that are still open
- * @param flow null unless a running stream feeds it
+ * @param age the time since then by the ledger's clock, or since the latest load began if the table has never been
+ *     synced
+ * @param owner null until a sync of the table has been published
+ * @param onlyRejects whether the latest published load wrote nothing, and has rejects that are still open
+ * @param flow null unless a running stream writes to the table
  */
 public record TableStatus(
         TablePath target,

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * A load that was interrupted.
  *
  * @param finished the counts of the splits that committed, by number
- * @param checksums those of the rows that they read; none for splits that were stored in format 1
- * @param committables what their writers returned, where the ledger is apart from the target
- * @param position where its job's cursor stands once it is published
- * @param idle the time since its last commit, by the target's clock
+ * @param checksums the checksums of the rows that those splits read; none for splits that were stored in format 1
+ * @param committables what the splits' writers prepared, where the ledger is apart from the target
+ * @param position the position of the job's cursor once the load is published
+ * @param idle the time since the load's last commit, by the ledger's clock
  */
 public record UnfinishedLoad(
         CommitId commitId,

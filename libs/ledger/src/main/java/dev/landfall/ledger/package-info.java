@@ -1,4 +1,7 @@
-/** The ledger: what a target remembers of runs, loads, names and rejects. It alone decides what a run may skip. */
+/**
+ * The ledger records a target's runs, loads, table names and rejects. It alone decides what a run may skip. Start with
+ * {@link dev.landfall.ledger.Ledger} and {@link dev.landfall.ledger.Run}.
+ */
 @NullMarked
 package dev.landfall.ledger;
 

@@ -14,10 +14,15 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The entries that commit with a load's publishing. */
+/**
+ * Writes the ledger entries that commit when a load is published: the table's model, cursor, schema changes and
+ * offsets.
+ */
 record CommitEntries(Session session, LedgerSql sql, TablePath target) {
 
-    /** @param reader the run that must have the partitions of a stream's rows */
+    /**
+     * @param reader the run that must still have the partitions from which a stream's rows came
+     */
     void record(Load load, TableModel model, List<String> ddl, long reader) {
         if (load.purpose() instanceof Purpose.Sync sync) {
             onTable(

@@ -10,37 +10,39 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some DDL is about, and which of it the source goes on filling afterwards.
+ * The tables that some DDL affects, and the parts of them that the source still fills afterwards.
  *
- * @param tables by their names both before and after
- * @param liveColumns those that the source fills; none if the DDL is about whole tables
- * @param retired the tables that it no longer fills, by their names afterwards
+ * @param tables the tables, by their names both before and after the DDL
+ * @param liveColumns the columns that the source fills; empty if the DDL is about whole tables
+ * @param retired the tables that the source no longer fills, by their names afterwards
  */
 public record DdlScope(List<TablePath> tables, Set<String> liveColumns, Set<TablePath> retired) {
-    /** For one table with its model from then on, or with none if no more rows are to come. */
+    /**
+     * Returns the scope of DDL on one table. The model is the table's from then on, or null if no more rows will come.
+     */
     public static DdlScope of(TablePath table, @Nullable TableModel model) {
         return model == null
                 ? new DdlScope(List.of(table), Set.of(), Set.of(table))
                 : new DdlScope(List.of(table), Set.copyOf(model.schema().columnNames()), Set.of());
     }
 
-    /** Whether the source goes on filling a column, or with none given its table. */
+    /** Returns whether the source still fills a column or, if the column is null, the table. */
     public boolean isLive(TablePath table, @Nullable String column) {
         return !retired.contains(table) && (column == null || liveColumns.isEmpty() || liveColumns.contains(column));
     }
 
-    /** A table that makes way for another is one that the source has dropped. */
-    static DdlScope of(List<TableRename> moves) {
+    /** Returns the scope of renames. A table that gives up its name to another is one that the source has dropped. */
+    static DdlScope of(List<TableRename> renames) {
         return new DdlScope(
-                moves.stream()
-                        .flatMap(move -> Stream.of(move.from(), move.to()))
+                renames.stream()
+                        .flatMap(rename -> Stream.of(rename.from(), rename.to()))
                         .distinct()
                         .toList(),
                 Set.of(),
-                moves.stream()
-                        .filter(move -> moves.stream()
+                renames.stream()
+                        .filter(rename -> renames.stream()
                                 .anyMatch(other ->
-                                        !other.equals(move) && other.to().equals(move.from())))
+                                        !other.equals(rename) && other.to().equals(rename.from())))
                         .map(TableRename::to)
                         .collect(Collectors.toSet()));
     }

@@ -25,7 +25,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The columns that a detached ledger has for two-phase commits. */
+/** Records two-phase commits in the extra columns that a detached ledger has for them. */
 record JdbcCommitLog(JdbcLedger ledger, LedgerSql sql) implements CommitLog {
     /** Stores the simple name of a sealed interface's record beside its fields. */
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)

@@ -46,7 +46,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The ledger in a JDBC target. */
+/**
+ * The {@link Ledger} in a JDBC database, which is either the target itself or a database apart from it. The classes of
+ * this package hold the SQL that all databases share, and a {@link LedgerDialect} supplies the rest.
+ */
 public final class JdbcLedger implements Ledger {
     /** In SQL, the {@code once_key} of a load whose rows were found to be gone. No key has this digest. */
     static final String FORGOTTEN = "''";
@@ -63,7 +66,10 @@ public final class JdbcLedger implements Ledger {
         this(database, dialect, sessionTag, table -> true);
     }
 
-    /** @param listed the tables that listings show, where targets share the ledger. Locks and names hold for all of its tables */
+    /**
+     * @param listed selects the tables that listings show, where several targets share the ledger. Locks and table
+     *     names apply to all of the ledger's tables.
+     */
     public JdbcLedger(
             @Nullable Database database, LedgerDialect dialect, String sessionTag, Predicate<TablePath> listed) {
         this.listed = listed;
@@ -86,7 +92,7 @@ public final class JdbcLedger implements Ledger {
         return new LoadEntries(sql, load);
     }
 
-    /** For a detached ledger only. */
+    /** Returns the log of two-phase commits. Only a detached ledger has one. */
     public CommitLog commits() {
         return new JdbcCommitLog(this, sql);
     }

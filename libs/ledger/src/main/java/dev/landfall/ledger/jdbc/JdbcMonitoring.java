@@ -21,7 +21,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The ledger's heartbeats, marks and row counts, and the questions that {@code status --check} asks of its other tables. */
+/**
+ * Stores heartbeats, marks and row counts, and runs the queries of {@code status --check} on the ledger's other tables.
+ */
 record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
     /** Whether the load {@code l} is a stream's. */
     private static final String IN_STREAM =
@@ -71,13 +73,13 @@ record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
     public Map<String, List<Long>> streamRuns() {
         Map<String, List<Long>> runs = new TreeMap<>(allStreamRuns());
         if (sql.dialect().isDetached()) {
-            runs.keySet().removeIf(this::landsElsewhere);
+            runs.keySet().removeIf(this::writesToOtherTarget);
         }
         return runs;
     }
 
     /** Whether a stream has tables, and none of them is listed. */
-    private boolean landsElsewhere(String stream) {
+    private boolean writesToOtherTarget(String stream) {
         List<TablePath> tables = ledger.read(
                 List.of(),
                 session -> session.query(
@@ -122,7 +124,10 @@ record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
         }
     }
 
-    /** A stream keeps its tables' bounds true before each load. Any other load is counted only afterwards, if at all. */
+    /**
+     * A stream updates its tables' bounds before each load, so they stay valid. Any other load is counted only
+     * afterwards, if at all.
+     */
     @Override
     public KnownRows knownRows(TablePath table) {
         return ledger.readCurrent(

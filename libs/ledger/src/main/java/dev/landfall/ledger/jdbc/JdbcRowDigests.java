@@ -55,9 +55,9 @@ record JdbcRowDigests(JdbcLedger ledger, LedgerSql sql) implements RowDigests {
     }
 
     /**
-     * Puts the digests of a load in the place of its table's earlier ones, and tells whether the load had any.
+     * Replaces a table's earlier digests with those of a load, and returns whether the load had any.
      *
-     * @param replaces whether the earlier ones go even if it had none
+     * @param replaces whether to remove the earlier digests even if the load had none
      */
     static boolean commit(Session session, LedgerSql sql, CommitId id, boolean replaces) {
         boolean any =

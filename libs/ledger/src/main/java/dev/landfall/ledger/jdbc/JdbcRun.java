@@ -29,7 +29,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A run, and the session whose life is its lock. */
+/**
+ * A {@link Run} in a JDBC ledger. It keeps one session open to hold the run's lock, so the server releases the lock,
+ * and with it the claimed tables, when the process dies.
+ */
 final class JdbcRun implements Run {
     private final Database database;
     private final LedgerSql sql;
@@ -112,7 +115,7 @@ final class JdbcRun implements Run {
                             + " wish) values (?, ?, ?, ?, ?, ?)"),
                     rows);
         });
-        sql.dialect().heal(guard, id, targets);
+        sql.dialect().recover(guard, id, targets);
     }
 
     @Override

@@ -70,7 +70,7 @@ final class JdbcSplitLog implements SplitLog {
         commit(open);
     }
 
-    /** Returns the session whose transaction has them. */
+    /** Writes the buffered rejects, and returns the session in whose open transaction they are. */
     private Session storeRejects() {
         if (session == null) {
             session = database.session();

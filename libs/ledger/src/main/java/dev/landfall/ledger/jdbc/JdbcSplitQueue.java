@@ -11,7 +11,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 
-/** A run's offers to its workers. There is a row only for each split that is under way, so the tables stay tiny. */
+/** A {@link SplitQueue} in the ledger's tables. Only a split that is under way has a row, so the tables stay tiny. */
 record JdbcSplitQueue(Database database, LedgerSql sql, String id) implements SplitQueue {
     static final String OFFER_IS = " where dispatch = ? and load_id = ? and split = ?";
 
@@ -46,7 +46,9 @@ record JdbcSplitQueue(Database database, LedgerSql sql, String id) implements Sp
         execute("insert into @offers (dispatch, load_id, split) values (?, ?, ?)", id, offer.loadId(), offer.split());
     }
 
-    /** A checkpoint outweighs a failure, which may be that of a commit whose answer was lost. */
+    /**
+     * A checkpoint takes precedence over a failure, because the failure may be that of a commit whose reply was lost.
+     */
     @Override
     public Standing standing(Offer offer) {
         String query =

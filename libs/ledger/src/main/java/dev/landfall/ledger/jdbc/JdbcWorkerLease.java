@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A worker's side of the offers. One is its own for as long as it bears the tag of the worker's sessions. */
+/**
+ * A {@link WorkerLease} on the ledger's tables. An offer belongs to the worker for as long as it has the tag of the
+ * worker's sessions.
+ */
 record JdbcWorkerLease(JdbcLedger ledger, Database database, LedgerSql sql, String sessionTag, String id, int worker)
         implements WorkerLease {
     private static final String OWN = JdbcSplitQueue.OFFER_IS + " and session_tag = ?";

@@ -7,35 +7,41 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between databases in keeping the ledger. */
+/**
+ * The SQL and the locks that differ between the databases that can hold a ledger. {@link JdbcLedger} and its helpers
+ * call it.
+ */
 public interface LedgerDialect {
-    /** What stands before the name of each of the ledger's tables. */
+    /** Returns the text that precedes the name of each of the ledger's tables. */
     String prefix();
 
-    /** Whether the ledger is that of a target elsewhere. It then has further columns, and runs no DDL for the target. */
+    /**
+     * Returns whether the ledger belongs to a target elsewhere. It then has further columns, and runs no DDL for the
+     * target.
+     */
     boolean isDetached();
 
     boolean exists(Session session);
 
-    /** Takes the ledger from the format before this one to this one. */
+    /** Migrates the ledger to this format from the previous one. */
     void migrate(Session session, int format);
 
-    /** Runs the work in a transaction, while no other process runs any work this way. */
+    /** Runs the work in a transaction under the ledger's lock, which only one session can hold at a time. */
     void exclusively(Session session, Runnable work);
 
     /** Runs an INSERT of one row, and returns the {@code id} that it got. */
     long insert(Session session, String sql, @Nullable Object... parameters);
 
-    /** What follows an INSERT so that it updates these columns of a row that has its primary key already. */
+    /** Returns the clause that makes an INSERT update these columns when a row with the same primary key exists. */
     String onDuplicate(String key, List<String> columns);
 
-    /** What follows a SELECT so that its rows cannot change until the transaction ends. */
+    /** Returns the clause that keeps the rows of a SELECT from changing until the transaction ends. */
     String shareLock();
 
-    /** An expression for the time now, however long ago the transaction began. */
+    /** Returns an expression for the current time, rather than the time at which the transaction began. */
     String now();
 
-    /** An expression for a time in milliseconds since 1970. */
+    /** Returns an expression that converts a time to milliseconds since 1970. */
     String epochMillis(String time);
 
     /** See {@link DdlRunner}. */
@@ -49,10 +55,13 @@ public interface LedgerDialect {
     /** Ends the sessions that a lost process left on the server, since they may hold locks for a long time yet. */
     void endSessions(Session session, String tag);
 
-    /** Completes or undoes what dead runs left half done on the tables that a run has just taken, where DDL commits by itself. */
-    default void heal(Session session, long runId, Collection<TablePath> targets) {}
+    /**
+     * Completes or undoes the DDL that dead runs left half done on the tables that a run has just claimed. Only a
+     * database in which DDL commits by itself needs this.
+     */
+    default void recover(Session session, long runId, Collection<TablePath> targets) {}
 
-    /** Does what {@link OffsetStore#showNewTables} says, where DDL commits by itself. */
+    /** Implements {@link OffsetStore#showNewTables}. Only a database in which DDL commits by itself needs this. */
     default void showNewTables(Session session, String stream) {}
 
     /** Fails if the server would not take a value of this size in a statement. */

@@ -4,8 +4,8 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Session;
 
 /**
- * Creates the ledger, and brings one from an earlier release up to date. Only a command that writes does so: one that
- * reads takes the ledger in the format that it has, since its login may be able to do no more.
+ * Creates the ledger, and migrates a ledger from an earlier release. Only a command that writes does so. A command that
+ * only reads uses the ledger in the format that it has, because its login may lack the right to change it.
  */
 final class LedgerFormat {
     static final int CURRENT = 2;

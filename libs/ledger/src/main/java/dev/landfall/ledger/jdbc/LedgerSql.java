@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
-/** How the ledger's statements are spelt and its values stored. */
+/** Helpers that build the ledger's statements, and convert its values to and from their stored form. */
 final class LedgerSql {
     static final String TARGET_IS = "target_schema = ? and target_table = ?";
     static final String COUNTS = "rows_read, rows_written, rows_rejected, rows_filtered, zero_dates";
@@ -47,7 +47,7 @@ final class LedgerSql {
         return dialect.epochMillis(dialect.now()) + " - " + dialect.epochMillis(time);
     }
 
-    /** What follows IN. */
+    /** Returns the ids as the parenthesized list of an IN condition. */
     static String list(Collection<Long> ids) {
         return ids.stream().map(String::valueOf).collect(joining(", ", "(", ")"));
     }

@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a writer records about one load, each in the caller's transaction so that it commits with the rows. */
+/**
+ * Writes the ledger entries of one load. Each method works in the caller's transaction, so that a target which holds
+ * the ledger commits the entries together with the rows.
+ */
 public final class LoadEntries {
     static final String BAR_RESUME = "update @loads set resumable = false where id = ?";
 
@@ -36,7 +39,9 @@ public final class LoadEntries {
         return session.test(sql.of("select count(*) > 0 from @loads where id = ? and state = 'published'"), load.id());
     }
 
-    /** Fails unless the load's run still holds the table, and keeps it so until the transaction ends. */
+    /**
+     * Fails unless the load's run still holds the table. No other run can take the table until the transaction ends.
+     */
     public void fence(Session session) {
         new TableLocks(session, sql).check(load.runId(), load.target());
     }
@@ -94,12 +99,18 @@ public final class LoadEntries {
         session.execute(sql.of(BAR_RESUME), load.id());
     }
 
-    /** Records the publishing, with what follows from the load's purpose and the statements that altered the table. */
+    /**
+     * Records that the load is published, with the entries that its purpose calls for and the statements that altered
+     * the table.
+     */
     public void published(Session session, TableModel model, List<String> ddl, RowCounts counts) {
         published(session, model, ddl, counts, load.runId());
     }
 
-    /** Likewise for a commit that the target has made already, and that must be recorded whoever reads its partitions now. */
+    /**
+     * Like {@code published}, for a commit that the target has made already. It must be recorded whichever run reads
+     * its partitions now.
+     */
     void publishedAsIntended(Session session, TableModel model, List<String> ddl, RowCounts counts) {
         published(session, model, ddl, counts, OffsetEntries.ANY_READER);
     }

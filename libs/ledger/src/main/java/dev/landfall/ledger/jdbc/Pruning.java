@@ -16,16 +16,22 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
-/** Removes history that the present state does not need, a batch to a statement, so that running jobs are not held up. */
+/**
+ * Removes history that the present state does not need. Each statement removes one batch, so that running jobs are not
+ * held up.
+ */
 final class Pruning {
     private static final int BATCH = 1000;
 
-    /** The next poll may read a replayed row of a keyless table again, and only its reject says that it has landed. */
+    /**
+     * The next poll may read a replayed row of a keyless table again, and only its reject shows that the row is in the
+     * table.
+     */
     private static final String GUARDS_AGAINST_DOUBLING = "(r.state = 'replayed' and length(r.row_key) = 0"
             + " and l.cursor_position is not null and exists (select 1 from @tables t where t.published_load = l.id))";
 
-    /** The table {@code t} was never loaded and nothing waits for it, as after a slip in a name. */
-    private static final String CAME_TO_NOTHING =
+    /** The table {@code t} was never loaded and no message is parked for it, as happens after a misspelt name. */
+    private static final String NEVER_LOADED =
             "(l.state = 'failed' and t.synced_at is null and not exists (select 1 from @parked p"
                     + " where p.target_schema = t.target_schema and p.target_table = t.target_table))";
 
@@ -64,16 +70,19 @@ final class Pruning {
         return "(l.state <> 'staging' and " + isOld("coalesce(l.ended_at, l.started_at)") + ")";
     }
 
-    private String rejectGoes() {
+    private String rejectIsPrunable() {
         return "(not " + GUARDS_AGAINST_DOUBLING
                 + (request.openRejectsToo() ? ")" : " and (r.state <> 'open' or l.purpose = 'replay'))");
     }
 
-    /** Each table's published and latest load; the last of each job whose rows it may still hold; and, where rejects stay open, those that tell a replay what came after. */
+    /**
+     * Returns the loads to keep: each table's published load and its latest load; the last load of each job whose rows
+     * the table may still hold; and, where rejects stay open, the loads that tell a replay what was written later.
+     */
     private Set<Long> neededLoads() {
         Set<Long> needed = new HashSet<>(ids("select published_load from @tables"));
         needed.addAll(ids("select l.id from @tables t join @loads l on l.id = " + LedgerReports.LATEST_LOAD
-                + " where not " + CAME_TO_NOTHING));
+                + " where not " + NEVER_LOADED));
         needed.addAll(ids(
                 "select max(l.id) from @loads l left join (select target_schema, target_table, max(id) as id from @loads"
                         + " where state = 'published' and replaced = '' group by target_schema, target_table) whole"
@@ -85,7 +94,8 @@ final class Pruning {
         session.query(
                         sql.of(
                                 "select distinct target_schema, target_table from @rejects r join @loads l on l.id = r.load_id"
-                                        + " where r.state = 'open' and not (" + loadIsOld() + " and " + rejectGoes()
+                                        + " where r.state = 'open' and not (" + loadIsOld() + " and "
+                                        + rejectIsPrunable()
                                         + ")"),
                         LedgerSql::target)
                 .forEach(target -> reports.lastWrites(target).forEach(write -> needed.add(write.loadId())));
@@ -95,7 +105,7 @@ final class Pruning {
     private long rejects() {
         return inBatches(
                 after -> pairs("select r.id, l.id from @rejects r join @loads l on l.id = r.load_id where r.id > "
-                        + after + " and " + loadIsOld() + " and " + rejectGoes() + " order by r.id"),
+                        + after + " and " + loadIsOld() + " and " + rejectIsPrunable() + " order by r.id"),
                 batch -> {
                     // A sync may have just moved one of them to its own load.
                     return delete(
@@ -106,7 +116,7 @@ final class Pruning {
     private long loads(Set<Long> needed) {
         neededRuns.addAll(ids("select distinct run_id from @loads l where not " + loadIsOld()));
         needed.addAll(ids("select distinct l.id from @rejects r join @loads l on l.id = r.load_id where " + loadIsOld()
-                + " and not " + rejectGoes()));
+                + " and not " + rejectIsPrunable()));
         return inBatches(
                 after -> pairs(
                         "select id, run_id from @loads l where id > " + after + " and " + loadIsOld() + " order by id"),

@@ -12,9 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Keeps the rejects that belong to no table's load, each lot as a load of the list that they are found under. */
+/**
+ * Stores the rejects that belong to no table's load, such as unreadable messages. Each group is recorded as a load of
+ * the pseudo-table under which it is listed.
+ */
 record RejectLists(Session session, LedgerSql sql, long runId) {
-    /** Belongs under the ledger's lock. */
+    /** The caller must hold the ledger's lock. */
     void register(TablePath list) {
         if (!session.test(
                 sql.of("select exists (select 1 from @tables where " + LedgerSql.TARGET_IS + ")"),
@@ -27,7 +30,7 @@ record RejectLists(Session session, LedgerSql sql, long runId) {
         }
     }
 
-    /** Returns how many there were. */
+    /** Returns the number of rejects stored. */
     long store(TablePath list, Stream<List<Reject>> batches) {
         Job job = new Job(new SourceName("streams", new TablePath("", list.name())), Map.of(), Map.of());
         long id = sql.dialect()

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a load does to its table's earlier rejects. A reject keeps its id for as long as its row stays bad, so that a file
- * of exported rejects does not go out of date.
+ * Updates a table's earlier rejects when a load ends. A reject keeps its id for as long as its row stays bad, so that a
+ * file of exported rejects does not go out of date.
  */
 record RejectSettlement(Session session, LedgerSql sql, Load load) {
     private record Entry(
@@ -66,7 +66,10 @@ record RejectSettlement(Session session, LedgerSql sql, Load load) {
                         load.target().name()));
     }
 
-    /** The rejects of a load that failed are there to be mended at the source, until the next load has read it again. */
+    /**
+     * The rejects of a failed load show what to correct at the source. They are obsolete once the next load has read
+     * the source again.
+     */
     void retireUnpublished() {
         retireOfLoads("state = 'failed'");
     }
@@ -108,9 +111,11 @@ record RejectSettlement(Session session, LedgerSql sql, Load load) {
     }
 
     /**
-     * Where this load has rejected the very row that an earlier one did, moves the earlier reject here in its place.
+     * Where this load has rejected the same row as an earlier load, moves the earlier reject to this load in place of
+     * the new one.
      *
-     * @param replayedToo whether a reject that was replayed stays so, as it must where no key would stop a second copy
+     * @param replayedToo whether a reject that was replayed stays replayed, as it must where no key would stop a second
+     *     copy
      */
     private void carryOver(boolean replayedToo) {
         Map<String, Deque<Long>> earlier = new HashMap<>();

@@ -10,14 +10,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The latest word from the stream that feeds each table: one row, which is written over. */
+/** Stores the latest heartbeat of the stream that writes to each table, in one row that is overwritten. */
 record StreamRates(Session session, LedgerSql sql) {
-    /** A stream that has been silent for so long no longer speaks for its tables. */
+    /** The heartbeat of a stream that has been silent for this long is ignored. */
     private static final long SILENCE_MILLIS = 20 * StreamRate.BEAT.toMillis();
 
-    private static final String FLOW_IS = "job = ? and " + LedgerSql.TARGET_IS;
+    private static final String RATE_IS = "job = ? and " + LedgerSql.TARGET_IS;
 
-    /** Tables that have no rate here are at rest, unless another instance of the stream is feeding them. */
+    /** A table that has no rate here is recorded as idle, unless another instance of the stream is writing to it. */
     void beat(
             String stream,
             long runId,
@@ -25,10 +25,11 @@ record StreamRates(Session session, LedgerSql sql) {
             @Nullable Duration lag,
             @Nullable Long backlog,
             @Nullable Long retained) {
-        String word = "run_id = " + runId + ", seen_at = " + sql.dialect().now() + ", lag_millis = "
-                + (lag == null ? null : lag.toMillis()) + ", backlog = " + backlog + ", retained_bytes = " + retained;
+        String assignments = "run_id = " + runId + ", seen_at = "
+                + sql.dialect().now() + ", lag_millis = " + (lag == null ? null : lag.toMillis()) + ", backlog = "
+                + backlog + ", retained_bytes = " + retained;
         session.execute(
-                sql.of("update @flows set rows_per_second = 0, " + word + " where stream = ? and (run_id = ? or "
+                sql.of("update @flows set rows_per_second = 0, " + assignments + " where stream = ? and (run_id = ? or "
                         + age() + " > ?)"),
                 stream,
                 runId,
@@ -42,7 +43,7 @@ record StreamRates(Session session, LedgerSql sql) {
                         table.name())
                 .ifPresent(job -> {
                     if (!session.test(
-                            sql.of("select exists (select 1 from @flows where " + FLOW_IS + ")"),
+                            sql.of("select exists (select 1 from @flows where " + RATE_IS + ")"),
                             job,
                             table.schema(),
                             table.name())) {
@@ -56,7 +57,7 @@ record StreamRates(Session session, LedgerSql sql) {
                                 table.name());
                     }
                     session.execute(
-                            sql.of("update @flows set rows_per_second = ?, " + word + " where " + FLOW_IS),
+                            sql.of("update @flows set rows_per_second = ?, " + assignments + " where " + RATE_IS),
                             rate,
                             job,
                             table.schema(),
@@ -64,19 +65,21 @@ record StreamRates(Session session, LedgerSql sql) {
                 }));
     }
 
-    /** The flows of running streams. Where several share a table, their rates add up and the worst lag counts. */
+    /**
+     * Returns the rates of running streams. Where several share a table, their rates add up and the worst lag counts.
+     */
     Map<TablePath, StreamRate> live() {
-        record Word(TablePath table, long runId, StreamRate flow) {}
-        List<Word> words = session.query(
+        record Heartbeat(TablePath table, long runId, StreamRate rate) {}
+        List<Heartbeat> heartbeats = session.query(
                 sql.of("select f.*, " + age() + " as age from @flows f where " + age() + " < ?"),
                 row -> {
                     Long lag = row.getObject("lag_millis", Long.class);
-                    return new Word(
+                    return new Heartbeat(
                             LedgerSql.target(row),
                             row.getLong("run_id"),
                             new StreamRate(
                                     row.getDouble("rows_per_second"),
-                                    // A stream that has missed its word is stuck, and falls further behind.
+                                    // A stream that has missed its heartbeat is stuck, and falls further behind.
                                     lag == null
                                             ? null
                                             : Duration.ofMillis(lag
@@ -87,11 +90,11 @@ record StreamRates(Session session, LedgerSql sql) {
                 SILENCE_MILLIS);
         TableLocks locks = new TableLocks(session, sql);
         Map<Long, Boolean> live = new HashMap<>();
-        return words.stream()
-                .filter(word -> live.computeIfAbsent(word.runId(), locks::isLive))
+        return heartbeats.stream()
+                .filter(heartbeat -> live.computeIfAbsent(heartbeat.runId(), locks::isLive))
                 .collect(Collectors.toMap(
-                        Word::table,
-                        Word::flow,
+                        Heartbeat::table,
+                        Heartbeat::rate,
                         (one, other) -> new StreamRate(
                                 one.rowsPerSecond() + other.rowsPerSecond(),
                                 worse(one.lag(), other.lag()),

@@ -7,7 +7,10 @@ import java.util.Map;
 
 /** Keeps one load for a stream's table, with the counts of all its batches, rather than one for each batch. */
 record StreamTotals(Session session, LedgerSql sql) {
-    /** Folds the job's earlier loads into one that has just been published. Those with rejects stay, for their sake. */
+    /**
+     * Folds the job's earlier loads into one that has just been published. A load with rejects stays, because they
+     * refer to it.
+     */
     void fold(Load load, boolean replaced) {
         Map<Long, RowCounts> loads = session.map(
                 sql.of("select id, " + LedgerSql.COUNTS

@@ -13,8 +13,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The guard against a second run. A table's epoch is the run that took it last, and the table is locked while that
- * run's one server lock lives; so ten thousand tables cost the server a single lock.
+ * Keeps two runs from loading one table. A table's epoch is the id of the run that claimed it last, and the table is
+ * locked for as long as that run holds its one lock on the server. Ten thousand tables therefore cost the server a
+ * single lock.
  */
 final class TableLocks {
     private final Session session;
@@ -25,7 +26,10 @@ final class TableLocks {
         this.sql = sql;
     }
 
-    /** @param again whether the run took its tables before, in which case one that it lost stays lost */
+    /**
+     * @param again whether the run claimed its tables before. It then cannot take back a table that a later run has
+     *     claimed.
+     */
     void take(long runId, Collection<TablePath> targets, boolean again) {
         Map<TablePath, Long> epochs = session.map(
                 sql.of("select target_schema, target_table, epoch from @tables"),
@@ -51,7 +55,7 @@ final class TableLocks {
                 sql.of("insert into @tables (epoch, target_schema, target_table) values (?, ?, ?)"), fresh);
     }
 
-    /** Proves that the run holds the table, and keeps it so until the session's transaction ends. */
+    /** Fails unless the run holds the table. No other run can take the table until the session's transaction ends. */
     void check(long runId, TablePath target) {
         long epoch = session.number(
                 sql.of("select epoch from @tables where " + LedgerSql.TARGET_IS + " "
@@ -76,7 +80,7 @@ final class TableLocks {
         return !sessionTagIfUnended(runId).isEmpty() && sql.dialect().isRunLocked(session, runId);
     }
 
-    /** Its workers' too. */
+    /** Ends the sessions of a run and of its workers. */
     void endSessionsOf(long runId) {
         session.texts(
                         sql.of(

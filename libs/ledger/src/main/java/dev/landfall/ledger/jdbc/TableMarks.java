@@ -19,7 +19,7 @@ record TableMarks(Session session, LedgerSql sql) {
     private static final String OF_TABLE = "m.target_schema = t.target_schema and m.target_table = t.target_table";
     private static final String NOT_SYNCED_SINCE = "(t.synced_at is null or t.synced_at <= m.marked_at)";
 
-    /** Whether the table {@code t} gets nothing more from its stream, however lately the stream has caught up. */
+    /** Whether the table {@code t} gets nothing more from its stream, however recently the stream has caught up. */
     static final String LEFT_BEHIND = "exists (select 1 from @marks m where " + OF_TABLE
             + " and m.kind in ('source_gone', 'left_out') and " + NOT_SYNCED_SINCE + ")";
 

@@ -12,21 +12,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Has the ledger follow a table to its new name and job, within the session's transaction. */
+/** Moves a table's ledger entries to its new name and job, within the session's transaction. */
 record TableRenames(Session session, LedgerSql sql, long runId) {
 
     private static final String SET_TARGET = " set target_schema = ?, target_table = ? where " + LedgerSql.TARGET_IS;
 
-    void record(TableRename move) {
-        TablePath from = move.from();
-        TablePath to = move.to();
+    void record(TableRename rename) {
+        TablePath from = rename.from();
+        TablePath to = rename.to();
         if (!from.equals(to)) {
             forget(to);
             for (String table : List.of("@tables", "@loads", "@schema_changes", "@row_counts")) {
                 session.execute(
                         sql.of("update " + table + SET_TARGET), to.schema(), to.name(), from.schema(), from.name());
             }
-            // A decision is known by its statement.
+            // A decision is matched by the text of its statement, which contains the table's name.
             Dialect dialect = session.database().dialect();
             onTable(
                     to,
@@ -36,8 +36,8 @@ record TableRenames(Session session, LedgerSql sql, long runId) {
         }
         Stream.of("@names", "@cursors", "@flows", "@marks")
                 .forEach(table -> onTable(from, "delete from " + table + " where "));
-        Optional.ofNullable(move.name()).ifPresent(name -> name(to, name));
-        Job owner = move.owner();
+        Optional.ofNullable(rename.name()).ifPresent(name -> name(to, name));
+        Job owner = rename.owner();
         String before = session.first(
                         sql.of("select job from @tables where job is not null and " + LedgerSql.TARGET_IS),
                         row -> LedgerSql.JSON
@@ -62,12 +62,12 @@ record TableRenames(Session session, LedgerSql sql, long runId) {
         new CommitEntries(session, sql, to)
                 .edited(
                         runId,
-                        Stream.ofNullable(move.ddl()).toList(),
+                        Stream.ofNullable(rename.ddl()).toList(),
                         model.map(found -> found.withSchema(found.schema().withPath(to)))
                                 .orElse(null));
     }
 
-    /** What is left of a table that had the name, and is gone. */
+    /** Clears the entries of an earlier table that had this name and no longer exists. */
     private void forget(TablePath table) {
         Stream.of("@tables", "@names", "@cursors", "@flows", "@marks", "@row_counts")
                 .forEach(entries -> onTable(table, "delete from " + entries + " where "));

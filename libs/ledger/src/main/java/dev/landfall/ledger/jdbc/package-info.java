@@ -1,4 +1,4 @@
-/** The ledger's tables, in the target database. */
+/** The ledger's tables in a JDBC database. */
 @NullMarked
 package dev.landfall.ledger.jdbc;
 

@@ -6,10 +6,10 @@ import dev.landfall.ledger.Load;
 import org.jspecify.annotations.Nullable;
 
 /**
- * DDL that a load is about to run on its target, as the ledger stores it. With none of the last three, it is to create
- * the table empty.
+ * DDL that a load is about to run on its target, as the ledger stores it. If {@code swap}, {@code alter} and
+ * {@code stream} are all null, the DDL creates the table empty.
  *
- * @param stream the one whose first rows are committed to the load's new table, which has yet to get its name
+ * @param stream the stream whose first rows are committed to the load's new table, which has yet to be renamed
  */
 record DdlIntent(
         long loadId,

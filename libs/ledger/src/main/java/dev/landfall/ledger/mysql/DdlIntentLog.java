@@ -13,7 +13,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The ledger's open intents, of which a load has at most one. */
 record DdlIntentLog(Session session, MySqlLedger ledger) {
-    /** Belongs in a transaction. Fails unless the intent's run holds the table. */
+    /** The caller must be in a transaction. Fails unless the intent's run holds the table. */
     void add(DdlIntent intent) {
         entries(intent, intent.runId()).fence(session);
         session.execute(
@@ -44,7 +44,7 @@ record DdlIntentLog(Session session, MySqlLedger ledger) {
         return new NamedLock(session, "load " + loadId);
     }
 
-    /** The entries of the intent's load, in the hands of the run that holds its table. */
+    /** Returns the entries of the intent's load, written on behalf of the run that now holds its table. */
     LoadEntries entries(DdlIntent intent, long holder) {
         DdlIntent.Swap swap = intent.swap();
         // Only publishing asks for the purpose.

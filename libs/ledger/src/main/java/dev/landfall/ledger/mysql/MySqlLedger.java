@@ -31,7 +31,7 @@ public final class MySqlLedger implements LedgerDialect {
     /** Empty, or what follows {@link #PREFIX} in the names of a detached ledger's tables. */
     private final String infix;
 
-    /** The ledger of the server that it is in. */
+    /** Creates the dialect for a ledger that is in its own target. */
     public MySqlLedger(String database) {
         this(database, "");
     }
@@ -41,7 +41,10 @@ public final class MySqlLedger implements LedgerDialect {
         this.infix = infix;
     }
 
-    /** The ledger of a target elsewhere. It has tables and locks of its own, which go by a name of hexadecimal digits. */
+    /**
+     * Returns the dialect for the ledger of a target elsewhere. That ledger has its own tables and locks, whose names
+     * contain the given hexadecimal digits.
+     */
     public static MySqlLedger detached(String database, String name) {
         return new MySqlLedger(database, name + "_");
     }
@@ -58,12 +61,15 @@ public final class MySqlLedger implements LedgerDialect {
         }
     }
 
-    /** The statement that marks a session as one of a process's. No other mark can be seen without a privilege. */
+    /**
+     * Returns the statement that tags a session as belonging to a process. It takes a named lock, because no other tag
+     * can be seen without a privilege.
+     */
     public static String tagSession(String tag) {
         return "do get_lock(concat(" + MySqlDialect.INSTANCE.literal(tag) + ", ' ', connection_id()), 0)";
     }
 
-    /** In full, since a user's statement may change a session's database. */
+    /** The prefix includes the database, because a user's statement may change a session's default database. */
     @Override
     public String prefix() {
         return MySqlDialect.INSTANCE.quote(database) + "." + PREFIX + infix;
@@ -107,7 +113,7 @@ public final class MySqlLedger implements LedgerDialect {
 
     @Override
     public void exclusively(Session session, Runnable work) {
-        new NamedLock(session, infix + "ledger").briefly(() -> session.transact(work));
+        new NamedLock(session, infix + "ledger").aroundWithIdleTimeout(() -> session.transact(work));
     }
 
     @Override
@@ -158,9 +164,9 @@ public final class MySqlLedger implements LedgerDialect {
     }
 
     @Override
-    public void heal(Session session, long runId, Collection<TablePath> targets) {
+    public void recover(Session session, long runId, Collection<TablePath> targets) {
         if (!isDetached()) {
-            new RecoverableDdl(session, this).heal(runId, targets);
+            new RecoverableDdl(session, this).recover(runId, targets);
             new WorkTables(this).sweep(session);
         }
     }
@@ -170,7 +176,7 @@ public final class MySqlLedger implements LedgerDialect {
         new NewStreamTables(session, this).showAll(stream);
     }
 
-    /** Escaping can double a value on its way. */
+    /** Escaping can double the size of a value in a statement. */
     @Override
     public void checkSize(Session session, String what, long bytes) {
         if (bytes > SMALL_PACKET) {

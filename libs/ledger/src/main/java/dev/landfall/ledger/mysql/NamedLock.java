@@ -29,7 +29,7 @@ final class NamedLock {
         return session.test("select is_used_lock(?) is not null", name);
     }
 
-    /** Work that fails is rolled back. */
+    /** Runs work under the lock, and rolls the work back if it fails. */
     void around(Runnable work) {
         take();
         try {
@@ -46,8 +46,11 @@ final class NamedLock {
         release();
     }
 
-    /** Likewise, but if this process freezes meanwhile, the server ends its session rather than let the others wait. */
-    void briefly(Runnable work) {
+    /**
+     * Like {@link #around}, but if this process freezes meanwhile, the server ends its session so that others do not
+     * wait.
+     */
+    void aroundWithIdleTimeout(Runnable work) {
         around(() -> {
             session.execute("set wait_timeout = 20");
             work.run();

@@ -10,8 +10,9 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
- * Shows readers the tables that streams create. A stream's rows must commit with its position, which a rename cannot do.
- * So they commit under the load's hidden name, with an intent, and whoever finds that intent finishes the rename.
+ * Makes the tables that streams create visible to readers. A stream's rows must commit with its offsets, and a rename
+ * cannot be part of that transaction. The rows therefore commit under the load's hidden table name, together with an
+ * intent, and whichever run finds the intent finishes the rename.
  */
 public final class NewStreamTables {
     private static final Set<Integer> NO_SUCH_TABLE = Set.of(1017, 1146);
@@ -26,7 +27,10 @@ public final class NewStreamTables {
         this.work = new WorkTables(ledger);
     }
 
-    /** Fails unless the login may give a table the target's name. The server checks that before it misses the table. */
+    /**
+     * Fails unless the login may give a table the target's name. This tries to rename a table that does not exist,
+     * because the server checks privileges first.
+     */
     public void checkMayName(Load load) {
         try {
             work.rename(session, work.old(load.id()), load.target());
@@ -38,13 +42,13 @@ public final class NewStreamTables {
     }
 
     /**
-     * Commits the session's transaction, which has published the load in its new table, and then renames that.
+     * Commits the session's transaction, which has published the load in its new table, and then renames that table.
      *
-     * @param mayBeOlder asked after the commit: whether a reader's snapshot may be older than that
+     * @param mayBeOlder is asked after the commit whether a reader's snapshot may be older than the commit
      */
     public void commitAndShow(Load load, String stream, BooleanSupplier mayBeOlder) {
         DdlIntent intent = new DdlIntent(load, null, null, stream);
-        log.lock(load.id()).briefly(() -> {
+        log.lock(load.id()).aroundWithIdleTimeout(() -> {
             if (TableDefinition.exists(session, load.target())) {
                 throw LandfallException.retryable(
                         load.target() + " was created by someone else during its first load.");
@@ -55,12 +59,12 @@ public final class NewStreamTables {
         });
     }
 
-    /** Needs no hold on the tables, since their loads are published. */
+    /** Finishes a stream's renames. The run need not hold the tables, because their loads are already published. */
     void showAll(String stream) {
         for (DdlIntent intent : log.all()) {
             try {
                 if (stream.equals(intent.stream())) {
-                    log.lock(intent.loadId()).briefly(() -> show(intent));
+                    log.lock(intent.loadId()).aroundWithIdleTimeout(() -> show(intent));
                 }
             } catch (LandfallException e) {
                 // The stream's other tables go on, and this one's next load meets the same error.
@@ -71,7 +75,7 @@ public final class NewStreamTables {
         }
     }
 
-    /** Belongs under the load's lock. */
+    /** The caller must hold the load's lock. */
     void show(DdlIntent intent) {
         show(intent, () -> true);
     }

@@ -19,12 +19,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Runs DDL on a target table so that a crash at any point can be healed. DDL commits by itself, so the intent goes into
- * the ledger first. Settling it looks at what became of the table and records that, and it is the same work whether the
- * run itself does it or the next one.
+ * Runs DDL on a target table so that a crash at any point can be recovered from. DDL commits by itself in MySQL, so the
+ * intent goes into the ledger first. Settling an intent means looking at what became of the table and recording that.
+ * The work is the same whether the run itself or the next run does it.
  *
  * <p>Intents are written, carried out and settled under the load's named lock, and written only while the run holds the
- * table. So a run that takes a table over either stops the intent from being written, or finds it and waits for its end.
+ * table. A run that takes a table over therefore either stops the intent from being written, or finds the intent and
+ * waits for its end.
  */
 public final class RecoverableDdl {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
@@ -40,7 +41,7 @@ public final class RecoverableDdl {
     /** What the ledger is to say once a filled table has taken the target's name. */
     public record Outcome(Purpose.Sync purpose, TableModel model, List<String> ddl, RowCounts counts) {}
 
-    /** Takes a session that is in no transaction. */
+    /** The session must not be in a transaction. */
     public RecoverableDdl(Session session, MySqlLedger ledger) {
         this.session = session;
         this.ledger = ledger;
@@ -48,20 +49,23 @@ public final class RecoverableDdl {
         this.log = new DdlIntentLog(session, ledger);
     }
 
-    /** Puts a filled table in the target's place and records the load as published; false if the target stays in use. */
-    public boolean swap(Load load, TablePath filled, boolean replaces, Outcome outcome, Duration patience) {
+    /**
+     * Puts a filled table in the target's place and records the load as published. Returns false if the target stayed
+     * in use for too long.
+     */
+    public boolean swap(Load load, TablePath filled, boolean replaces, Outcome outcome, Duration timeout) {
         String target = SQL.quote(load.target());
         return carryOut(
                 new DdlIntent(load, new DdlIntent.Swap(filled, replaces, outcome), null, null),
                 "rename table " + (replaces ? target + " to " + SQL.quote(work.old(load.id())) + ", " : "")
                         + SQL.quote(filled) + " to " + target,
-                patience);
+                timeout);
     }
 
-    /** Alters the target and logs the statement; false if the target stays in use. */
-    public boolean alter(Load load, String statement, Duration patience) {
+    /** Alters the target and logs the statement. Returns false if the target stayed in use for too long. */
+    public boolean alter(Load load, String statement, Duration timeout) {
         DdlIntent.Alter alter = new DdlIntent.Alter(statement, TableDefinition.of(session, load.target()));
-        return carryOut(new DdlIntent(load, null, alter, null), statement, patience);
+        return carryOut(new DdlIntent(load, null, alter, null), statement, timeout);
     }
 
     /** Gives the load's empty new table the target's name. It is dropped again unless {@link #keepCreated} commits. */
@@ -72,14 +76,14 @@ public final class RecoverableDdl {
         });
     }
 
-    /** Belongs in the transaction that publishes the load. */
+    /** The caller must be in the transaction that publishes the load. */
     public void keepCreated(Load load) {
         log.forget(load.id());
     }
 
-    private boolean carryOut(DdlIntent intent, String statement, Duration patience) {
+    private boolean carryOut(DdlIntent intent, String statement, Duration timeout) {
         AtomicBoolean done = new AtomicBoolean();
-        Retry.Attempts attempts = Retry.every(PAUSE).within(patience).start();
+        Retry.Attempts attempts = Retry.every(PAUSE).within(timeout).start();
         log.lock(intent.loadId()).around(() -> {
             session.transact(() -> log.add(intent));
             done.set(attempt(statement));
@@ -110,7 +114,7 @@ public final class RecoverableDdl {
     }
 
     /** Settles what earlier runs left open on the tables that a run has just taken. */
-    void heal(long runId, Collection<TablePath> targets) {
+    void recover(long runId, Collection<TablePath> targets) {
         for (DdlIntent found : log.all()) {
             if (targets.contains(found.target())) {
                 log.lock(found.loadId())

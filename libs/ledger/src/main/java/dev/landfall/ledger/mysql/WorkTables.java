@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The tables that a load needs for a while. They are kept beside the ledger, under the load's number. */
+/** Names the temporary tables of a load. They are kept beside the ledger, under the load's number. */
 public record WorkTables(MySqlLedger ledger) {
     private static final Pattern NAME = Pattern.compile(MySqlLedger.PREFIX + "(?:stage|new|old)_(\\d{1,18})");
 
@@ -32,7 +32,10 @@ public record WorkTables(MySqlLedger ledger) {
         return new TablePath(ledger.database(), MySqlLedger.PREFIX + role + "_" + loadId);
     }
 
-    /** An older snapshot is refused a table that was rebuilt, rather than shown a part of it. */
+    /**
+     * Rebuilds a table. The server then refuses it to a reader with an older snapshot, who would otherwise see only a
+     * part of it.
+     */
     public void rebuild(Session session, TablePath table) {
         session.execute("alter table " + MySqlDialect.INSTANCE.quote(table) + " force");
     }

@@ -37,7 +37,7 @@ public final class PostgresLedger implements LedgerDialect {
     private final String schema;
     private final int locks;
 
-    /** The ledger of the database that it is in. */
+    /** Creates the dialect for a ledger that is in its own target. */
     public PostgresLedger(DdlRunner ddlRunner) {
         this(ddlRunner, SCHEMA, LOCKS);
     }
@@ -48,7 +48,10 @@ public final class PostgresLedger implements LedgerDialect {
         this.locks = locks;
     }
 
-    /** The ledger of a target elsewhere. It has a schema and locks of its own, which go by a name of hexadecimal digits. */
+    /**
+     * Returns the dialect for the ledger of a target elsewhere. That ledger has its own schema and locks, which are
+     * derived from the given hexadecimal digits.
+     */
     public static PostgresLedger detached(String name) {
         return new PostgresLedger(
                 (session, statements, scope) -> {}, SCHEMA + "_" + name, name.hashCode() & Integer.MAX_VALUE);
