@@ -111,7 +111,7 @@ class ManualCommandsTest {
                 "landfall status --max-age soon",
                 "landfall sync shop warehouse \\\n --look-back 1m",
                 "landfall sync shop warehouse --qos 1",
-                "landfall sync shop out/ --mode upsert",
+                "landfall sync shop out/ --pre-sql vacuum",
                 "landfall sync mqtt://broker warehouse --topic t --where 'a = 1'",
                 "cat x | ./landfall sync a.csv --transform 'msak(phone)' > log"
             })

@@ -175,7 +175,8 @@ final class FolderLoad implements TableLoad {
             }
             folder.removeStagingExcept(id);
         }
-        folder.remove(outdated);
+        outdated.forEach(store::delete);
+        present.stream().filter(Entry::folder).map(Entry::path).forEach(store::deleteIfEmpty);
         folder.removeStaging(folder.staging(id));
         return commit.done().withNotes(notes(splits, present));
     }

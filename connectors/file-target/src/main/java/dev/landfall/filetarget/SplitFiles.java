@@ -14,6 +14,7 @@ import dev.landfall.filesystem.Upload;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
@@ -63,7 +64,9 @@ record SplitFiles(Path folder) {
                 // The head comes first, and then each split's bytes. A gzip file may have any number of members.
                 encoder.finish();
                 for (String name : names) {
-                    Files.copy(folder.resolve(name), out);
+                    try (InputStream bytes = Files.newInputStream(folder.resolve(name))) {
+                        out.writeAll(bytes);
+                    }
                 }
             } else {
                 for (String name : names) {

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -99,17 +98,6 @@ record TableFolder(Store store, String path, TablePath name) {
                 .map(Entry::path)
                 .sorted()
                 .toList();
-    }
-
-    /** Removes some part files, and the partitions that this empties. */
-    void remove(List<String> parts) {
-        parts.forEach(store::delete);
-        parts.stream()
-                .flatMap(part -> Stream.iterate(
-                        StorePath.parent(part), folder -> folder.length() > path.length(), StorePath::parent))
-                .distinct()
-                .sorted(Comparator.reverseOrder())
-                .forEach(store::deleteIfEmpty);
     }
 
     String staging(CommitId id) {

@@ -1,6 +1,8 @@
 package dev.landfall.filetarget;
 
 import dev.landfall.filesystem.Upload;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
@@ -34,6 +36,16 @@ final class UploadStream extends OutputStream {
         } else {
             System.arraycopy(from, offset, buffer, held, length);
             held += length;
+        }
+    }
+
+    /** Copies a stream in pieces as large as the buffer, which takes fewer calls of the system than {@link InputStream#transferTo}. */
+    void writeAll(InputStream in) throws IOException {
+        flush();
+        for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+            sum.update(buffer, 0, count);
+            size += count;
+            upload.write(buffer, 0, count);
         }
     }
 

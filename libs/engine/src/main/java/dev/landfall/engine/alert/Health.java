@@ -146,10 +146,14 @@ public final class Health {
         }
 
         if (!target.exists(path)) {
-            return Optional.of(Problem.of(
-                    path,
-                    "missing",
-                    "is no longer in the target. Sync it again, or run 'landfall retire --table " + path + "'."));
+            // An exported file is often there only until its reader collects it.
+            return target.isWrittenWhole(path)
+                    ? Optional.empty()
+                    : Optional.of(Problem.of(
+                            path,
+                            "missing",
+                            "is no longer in the target. Sync it again, or run 'landfall retire --table " + path
+                                    + "'."));
         }
         KnownRows known = ledger.knownRows(path);
         OptionalLong rows = target.countRows(path, 1);

@@ -87,8 +87,7 @@ public final class ApplicableOptions {
             new Need(
                     target(can -> can.has(TargetCapabilities.Feature.SQL)),
                     WriteOptions.PRE_SQL,
-                    WriteOptions.POST_SQL,
-                    MappingOptions.TYPE_MAP),
+                    WriteOptions.POST_SQL),
             new Need(
                     target(can -> can.has(TargetCapabilities.Feature.SQL)
                             || can.has(TargetCapabilities.Feature.ON_DUPLICATE)),

@@ -18,6 +18,7 @@ import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.connector.schema.TypeNames;
 import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.engine.target.ManagedTarget;
 import java.util.ArrayList;
@@ -174,10 +175,22 @@ final class ModelMapping {
                 .findFirst()
                 .orElse(null);
         try {
-            return rule == null ? column : target.withType(column, rule.to());
+            return rule == null ? column : withType(target, column, rule.to());
         } catch (LandfallException e) {
             throw new LandfallException(
                     e.kind(), MappingOptions.TYPE_MAP + " for " + column.name() + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** A SQL database has type names of its own, and any other target takes Landfall's. */
+    private static Column withType(ManagedTarget target, Column column, String spelling) {
+        if (target.capabilities().has(TargetCapabilities.Feature.SQL)) {
+            return target.withType(column, spelling);
+        }
+        try {
+            return column.withType(TypeNames.parse(spelling));
+        } catch (IllegalArgumentException e) {
+            throw LandfallException.usage("\"%s\" is no type: %s.".formatted(spelling, e.getMessage()));
         }
     }
 

@@ -25,6 +25,9 @@ public final class CsvRowWriter extends LineWriter {
     /** The bytes that need neither quotes nor a check. Most values have no others, and are copied as they are. */
     private final boolean[] ordinary = new boolean[256];
 
+    /** Null if a number or a date could need quotes in this style. */
+    private final @Nullable QuickText quick;
+
     private long guarded;
 
     public CsvRowWriter(TableSchema schema, CsvStyle style, OutputStream out) {
@@ -40,6 +43,9 @@ public final class CsvRowWriter extends LineWriter {
         for (char ascii = 0; ascii < 0x80; ascii++) {
             ordinary[ascii] = !isQuoted(ascii) && ascii != '\\' && style.holds(String.valueOf(ascii));
         }
+        boolean neverQuoted = QuickText.CHARACTERS.chars().allMatch(ascii -> ordinary[ascii])
+                && !style.nullText().matches("-?\\d.*");
+        this.quick = neverQuoted ? new QuickText() : null;
         appendHead(style.titles().isEmpty() ? schema.columnNames() : style.titles());
     }
 
@@ -72,6 +78,8 @@ public final class CsvRowWriter extends LineWriter {
         for (int i = 0; i < guardedColumns.length; i++) {
             if (row.isNull(i)) {
                 append(nullText);
+            } else if (quick != null && quick.spell(row, i)) {
+                append(quick);
             } else {
                 String fault = appendValue(row.getUtf8(i), guardedColumns[i]);
                 if (fault != null) {

@@ -17,6 +17,8 @@ import tools.jackson.core.io.JsonStringEncoder;
 /** Writes one JSON object a line. Numbers keep all their digits, and JSON and nested values are nested. */
 public final class JsonLinesRowWriter extends LineWriter {
     private static final byte[] NULL = "null".getBytes(UTF_8);
+    private static final byte[] QUOTE = {'"'};
+    private static final byte[] NOTHING = {};
 
     /** The bytes that a JSON string holds as they are, with no check. */
     private static final boolean[] ORDINARY = new boolean[256];
@@ -31,6 +33,7 @@ public final class JsonLinesRowWriter extends LineWriter {
     private final byte[][] keys;
 
     private final TypeKind[] kinds;
+    private final QuickText quick = new QuickText();
 
     public JsonLinesRowWriter(TableSchema schema, OutputStream out) {
         super(out, UTF_8);
@@ -64,6 +67,13 @@ public final class JsonLinesRowWriter extends LineWriter {
     /** Returns false for text that is not UTF-8. */
     private boolean appendValue(RowCursor row, int column) {
         TypeKind kind = kinds[column];
+        if (quick.spell(row, column)) {
+            boolean number = kind.family() == TypeKind.Family.LONG;
+            append(number ? NOTHING : QUOTE);
+            append(quick);
+            append(number ? NOTHING : QUOTE);
+            return true;
+        }
         // JSON has no number for NaN or infinity.
         boolean literal = switch (kind.family()) {
             case BOOL, LONG -> true;

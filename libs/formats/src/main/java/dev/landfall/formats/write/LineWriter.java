@@ -73,6 +73,10 @@ abstract sealed class LineWriter implements RowFileWriter permits CsvRowWriter, 
         append(utf8.array(), utf8.offset(), utf8.length());
     }
 
+    final void append(QuickText text) {
+        append(text.bytes(), 0, text.length());
+    }
+
     final void append(String text) {
         append(text.getBytes(UTF_8));
     }

@@ -93,6 +93,15 @@ final class JdbcRun implements Run {
 
     @Override
     public synchronized void claim(Collection<TablePath> targets, Map<ChosenName, TablePath> names) {
+        int longest = sql.dialect().longestTableName();
+        for (TablePath table : targets) {
+            if (table.name().codePoints().count() > longest) {
+                throw LandfallException.usage(
+                        "%s has more than the %s characters that this ledger keeps of a name. Choose a shorter path, or a ledger in PostgreSQL."
+                                .formatted(table, longest));
+            }
+        }
+
         sql.dialect().exclusively(guard, () -> {
             new TableLocks(guard, sql).take(id, targets, continued);
             Set<TablePath> named = new HashSet<>(

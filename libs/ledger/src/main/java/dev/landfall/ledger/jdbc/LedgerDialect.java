@@ -21,6 +21,11 @@ public interface LedgerDialect {
      */
     boolean isDetached();
 
+    /** The most characters that the ledger can keep of a table's name. */
+    default int longestTableName() {
+        return Integer.MAX_VALUE;
+    }
+
     boolean exists(Session session);
 
     /** Migrates the ledger to this format from the previous one. */

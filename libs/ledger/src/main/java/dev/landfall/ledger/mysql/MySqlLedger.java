@@ -50,6 +50,11 @@ public final class MySqlLedger implements LedgerDialect {
     }
 
     @Override
+    public int longestTableName() {
+        return 255;
+    }
+
+    @Override
     public boolean isDetached() {
         return !infix.isEmpty();
     }
