@@ -56,13 +56,23 @@ class NestedExportTest {
         Path file = out.resolve("b.parquet");
 
         Outcome refused = run("sync", SOURCE.url(), file, "--table", "boards").exits(3);
-        run("sync", SOURCE.url(), file, "--table", "boards", "--transform", "cast(tags, text)")
+        run(
+                        "sync",
+                        SOURCE.url(),
+                        file,
+                        "--table",
+                        "boards",
+                        "--type-map",
+                        "tags=text",
+                        "--type-map",
+                        "cells=array<array<bigint>>")
                 .exits(0);
 
         assertThat(refused.out() + refused.err()).contains("lower bound", "--type-map");
-        assertThat(DuckDb.run("select concat_ws(' | ', tags, home.city, typeof(home.since), cells[2][1]) from '" + file
-                        + "' order by id"))
-                .containsExactly("{\"a b\",NULL} | Köln, Süd | DATE | 3", "[0:0]={c} | DATE");
+        assertThat(DuckDb.run(
+                        "select concat_ws(' | ', tags, home.city, typeof(home.since), cells[2][1], typeof(cells)) from '"
+                                + file + "' order by id"))
+                .containsExactly("{\"a b\",NULL} | Köln, Süd | DATE | 3 | BIGINT[][]", "[0:0]={c} | DATE | BIGINT[][]");
         run("verify", SOURCE.url(), file).exits(0);
     }
 
