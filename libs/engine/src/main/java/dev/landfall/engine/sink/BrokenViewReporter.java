@@ -9,7 +9,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Finds the views that a rename or a drop breaks, in a target whose views go by names. It is made before the edit. */
+/**
+ * Finds the views that a rename or a drop breaks, in a target whose views refer to tables by name. Create it before the
+ * change.
+ */
 final class BrokenViewReporter {
     private final SinkSession session;
     private final List<String> brokenBefore;
@@ -27,7 +30,11 @@ final class BrokenViewReporter {
                         .collect(Collectors.toSet());
     }
 
-    /** Tells the listener and {@code status} of the views that the table's edits have broken. It is given the table's path after the edit. */
+    /**
+     * Tells the listener and {@code status} which views the table's changes have broken.
+     *
+     * @param edited gives the table's path after the change
+     */
     void report(Supplier<TablePath> edited, SinkListener listener) {
         List<String> views = session.target().brokenViews().stream()
                 .filter(view -> marked.contains(view) || !brokenBefore.contains(view))

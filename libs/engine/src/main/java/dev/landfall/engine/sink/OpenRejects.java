@@ -14,16 +14,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Makes a captured table's rejects obsolete once later changes of their rows have landed. For one thread at a time. */
+/**
+ * Marks a captured table's rejects as obsolete once later changes to their rows have been loaded. One thread at a time
+ * uses it.
+ */
 final class OpenRejects {
-    /** The rejects' keys are known by so many bits of their hash, which spares the ledger nearly every other key. */
+    /**
+     * Only this many bits of the hash of each reject's key are kept. That is enough to avoid asking the ledger about
+     * nearly all other keys.
+     */
     private static final int HASH_MASK = (1 << 20) - 1;
 
     private final BitSet keys = new BitSet();
     private long lastKnown;
     private boolean current;
 
-    /** Whether such rows tell all there is to know of their keys. */
+    /**
+     * Whether such rows are complete changes with a key, so that they supersede an earlier reject with the same key.
+     */
     static boolean canSettle(BatchHeader header) {
         CaptureEvent captured = header.captured();
         return captured != null
@@ -32,7 +40,9 @@ final class OpenRejects {
                 && !header.schema().key().isEmpty();
     }
 
-    /** Another process may have loaded the table, or it may be another table. */
+    /**
+     * Forgets the keys, because another process may have loaded the table, or another table may have taken its name.
+     */
     void forget() {
         keys.clear();
         lastKnown = 0;
@@ -57,7 +67,8 @@ final class OpenRejects {
             Map<String, Long> lastPositions = new HashMap<>();
             RowProcessor processor = mapping.processor();
             Repacking.repack(mapping.source(), changes.stream(), batch -> {
-                // A reject has its key as it was when it was refused, before or after its conversion.
+                // A reject has its key as it was when the row was refused, which may have been before or after the
+                // conversion.
                 find(batch, lastPositions);
                 find(processor.process(batch).rows(), lastPositions);
             });

@@ -13,14 +13,17 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Gives up parked messages for an operator, while their sink runs or not. */
+/** Discards parked messages at an operator's request, whether or not their sink is running. */
 public final class ParkedDiscarder {
     private ParkedDiscarder() {}
 
-    /** How many messages were given up, and how many rejects their rows made. */
+    /** How many messages were discarded, and how many rejects their rows became. */
     public record Discarded(long messages, long rejects) {}
 
-    /** Makes rejects of a table's oldest messages. The pieces of a reading count as one, since a part of it must not land. */
+    /**
+     * Turns a table's oldest messages into rejects. The pieces of a table that was sent whole count as one message,
+     * since a part of such a table must not be loaded.
+     */
     public static Discarded discard(ManagedTarget target, ParkedBacklog backlog, int oldest) {
         try (Run run = target.ledger().startRun("stream " + backlog.stream())) {
             OffsetStore offsetStore = run.offsetStore(backlog.stream());
@@ -44,7 +47,7 @@ public final class ParkedDiscarder {
         }
     }
 
-    /** The index after each message that stands alone or completes a reading. */
+    /** Returns the index after each message that stands alone, or that completes a table that was sent whole. */
     static List<Integer> ends(List<OffsetStore.Parked> waiting) {
         Set<String> ending =
                 Set.of(ChangeBatch.Piece.WHOLE.name(), ChangeBatch.Piece.LAST.name(), ChangeBatch.Piece.EDIT.name());
@@ -54,7 +57,7 @@ public final class ParkedDiscarder {
                 .toList();
     }
 
-    /** Every row as a reject, with those that are rejects already. */
+    /** Returns every row of a batch as a reject, followed by the batch's own rejects. */
     static List<Reject> rejects(RowBatch rows, String reason) {
         return Stream.concat(
                         IntStream.range(0, rows.size()).mapToObj(row -> rows.reject(row, null, reason)),

@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Counts what lands on its way to a listener, and gives the ledger each table's rate every few seconds. */
+/**
+ * Passes events on to a listener, and meanwhile counts each table's rows, so that the ledger can be given their rates.
+ */
 final class RateMeter implements SinkListener {
     private final SinkListener listener;
     private final Map<TablePath, Long> rows = new HashMap<>();
@@ -40,7 +42,7 @@ final class RateMeter implements SinkListener {
         return System.nanoTime() - beatAt >= StreamRate.BEAT.toNanos();
     }
 
-    /** The rows a second of each table that has had some since the last call. */
+    /** Returns the rows per second of each table that has had rows since the last call. */
     synchronized Map<TablePath, Double> takeRates() {
         double seconds = (System.nanoTime() - beatAt) / 1e9;
         Map<TablePath, Double> rates = new TreeMap<>();

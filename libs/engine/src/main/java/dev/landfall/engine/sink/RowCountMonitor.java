@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Notices that someone has emptied a stream's table, even if more rows have landed in it since. The ledger keeps a lower
- * bound on the table's rows, which only the stream's own deletes lower. A table that has under a quarter of those was
- * emptied. Rows are counted only as far as it takes to tell, so the cost does not grow with the table.
+ * Notices that someone has emptied a stream's table, even if more rows have been loaded since. The ledger keeps a lower
+ * bound on the table's rows, which only the stream's own deletes reduce. A table with less than a quarter of that bound
+ * counts as emptied. Rows are counted only as far as is needed to tell, so the cost does not grow with the table.
  */
 final class RowCountMonitor {
     private static final long COUNTED = 1000;
@@ -27,7 +27,7 @@ final class RowCountMonitor {
     private boolean emptied;
     private boolean counted;
 
-    /** The caller keeps other loads from the table for as long as it uses this. */
+    /** The caller must keep other loads away from the table while it uses this monitor. */
     RowCountMonitor(SinkSession session, TablePath table) {
         this.session = session;
         this.table = table;
@@ -36,7 +36,10 @@ final class RowCountMonitor {
         this.emptied = known.emptied();
     }
 
-    /** Whether a table that has lost its rows stays wrong as more come, since they are changes to a table that is kept elsewhere. */
+    /**
+     * Whether the rows are changes to a table that is kept elsewhere. If such a target loses its rows, later rows do
+     * not repair it.
+     */
     static boolean mirrors(BatchHeader header) {
         CaptureEvent captured = header.captured();
         return captured != null
@@ -48,23 +51,26 @@ final class RowCountMonitor {
     private boolean examine() {
         count(Math.max(expected, COUNTED));
         long rows = Math.min(expected, COUNTED);
-        // A table that grows is written of only when it has doubled.
+        // For a growing table, the ledger is updated only when the table has doubled.
         if (emptied != known.emptied() || rows < known.atLeast() || rows > 2 * known.atLeast()) {
             keep(rows);
         }
         return emptied;
     }
 
-    /** Whether the table has been emptied or lacks a column. One that is too locked to be counted is not described, which could wait. */
+    /**
+     * Whether the table has been emptied or lacks a column. If a lock prevents the count, the columns are not checked,
+     * since that could block.
+     */
     boolean isIncomplete() {
         return examine()
                 || (counted && !DroppedColumns.of(session.target(), table).isEmpty());
     }
 
     /**
-     * Makes ready for a load that is about to be published, and returns what is to be run once it has been.
+     * Prepares for a load that is about to be published, and returns the action to run once it has been.
      *
-     * @param anew whether the user has said that the table is to be taken as it is
+     * @param anew whether the user has accepted the table as it is
      */
     Runnable around(BatchHeader header, SinkPlanner.Plan plan, long changes, long deletes, boolean anew) {
         CaptureEvent captured = header.captured();
@@ -80,7 +86,8 @@ final class RowCountMonitor {
             return known.atLeast() > 0 ? () -> {} : this::startOver;
         }
         boolean cascades = captured != null && captured.step() == CaptureEvent.Step.CASCADE;
-        // Alone in the table, so many rows could pass for those that it is known to have.
+        // If the table were empty, this many new rows could be mistaken for the rows that it is known to have. So
+        // count them first.
         if (cascades || SHORTFALL * changes >= expected) {
             count(SHORTFALL * changes + COUNTED);
         }
@@ -94,7 +101,10 @@ final class RowCountMonitor {
         examine();
     }
 
-    /** The ledger's bound must hold at any time, for {@code status} and for the load that comes after a crash. */
+    /**
+     * Lowers the bound before the load, since it must hold at all times, for {@code status} and for the load that
+     * follows a crash.
+     */
     private void expect(long rows) {
         expected = rows;
         if (emptied != known.emptied() || 2 * rows < known.atLeast()) {

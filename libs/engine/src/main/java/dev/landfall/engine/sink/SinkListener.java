@@ -4,14 +4,14 @@ import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.report.TableReport;
 
-/** Is told what a {@link StreamSink} does, from any thread. */
+/** Hears what a {@link StreamSink} does. The calls can come from any thread. */
 public interface SinkListener {
-    /** The rows have committed. */
+    /** Rows have been committed to a table. */
     void landed(TablePath target, RowCounts counts);
 
-    /** A load has committed, or has met a new trouble. */
+    /** A load has been committed, or has failed in a new way. */
     default void tried(TableReport load) {}
 
-    /** Something that an operator should know. */
+    /** Takes a sentence for the operator. */
     void notice(String text);
 }

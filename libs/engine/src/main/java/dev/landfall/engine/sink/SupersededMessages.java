@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Finds the parked messages that cannot land, and that later ones have made pointless. */
+/** Finds parked messages that cannot be loaded, and that later messages have made unnecessary. */
 record SupersededMessages(SinkSession session) {
-    /** How many messages a table's oldest reading has, if a later one has come whole. */
+    /**
+     * If a table has been sent whole at least twice, returns how many messages its oldest copy has. Otherwise returns
+     * 0.
+     */
     int reading(List<OffsetStore.Parked> waiting) {
         List<Integer> ends = ParkedDiscarder.ends(waiting);
         return ends.size() >= 2 && isSnapshot(waiting.get(0)) && isSnapshot(waiting.get(ends.get(ends.size() - 1) - 1))
@@ -18,7 +21,10 @@ record SupersededMessages(SinkSession session) {
                 : 0;
     }
 
-    /** How many captured changes a later copy of the whole table stands in for. It does not stand in for an edit. */
+    /**
+     * Returns how many of the oldest captured changes a later copy of the whole table supersedes. A copy never
+     * supersedes a schema change.
+     */
     int changes(List<OffsetStore.Parked> waiting) {
         int count = IntStream.range(0, waiting.size())
                 .filter(at -> PendingMessages.is(waiting.get(at), ChangeBatch.Piece.EDIT)
@@ -32,7 +38,10 @@ record SupersededMessages(SinkSession session) {
                 : 0;
     }
 
-    /** Whether a copy of the same table is among these. After a rename that is under the new name, and not the old. */
+    /**
+     * Whether a copy of the same table is among these messages. After a rename, the copy is looked for under the new
+     * name.
+     */
     private boolean isCopied(List<OffsetStore.Parked> later) {
         for (OffsetStore.Parked message : later) {
             if (startsCopy(message)) {
