@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** Follows a database by its change log. */
+/** The connector for change capture. It opens a {@link Capture} on the change log of PostgreSQL, MySQL or MariaDB. */
 public final class CaptureConnector implements ChangeSourceConnector {
     /** The options of the end that reads the log, apart from the source's address. */
     public static final List<Option<?>> OPTIONS = Stream.of(
@@ -71,7 +71,7 @@ public final class CaptureConnector implements ChangeSourceConnector {
         return "cdc-source";
     }
 
-    /** The tables are no part of it, so that more can be chosen later. */
+    /** The job's name does not include the tables, so that the user can select more tables later. */
     @Override
     public String job(Endpoint endpoint, Options options) {
         StringJoiner words = new StringJoiner(" ")

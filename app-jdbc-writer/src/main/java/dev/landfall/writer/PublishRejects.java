@@ -18,8 +18,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that a table's own constraints refuse while it is published. They commit apart from the publishing, so that
- * they are there to see when it is rolled back because of them.
+ * Collects the rows that a table's own constraints refuse while a load is published. These rejects commit in a separate
+ * transaction, so that the user can still see them when the load is rolled back because of them.
  */
 public final class PublishRejects {
     /** A staged row's position has its split above this many bits of its number within the split. */
@@ -94,8 +94,8 @@ public final class PublishRejects {
         return limit.gatheredEnough(counts().rejected());
     }
 
-    /** Stores the rejects so far, and gives the verdict on them. */
-    public boolean passLimit() {
+    /** Stores the rejects so far, and returns whether they exceed the limit. */
+    public boolean exceedsLimit() {
         store();
         return limit.passedBy(counts().rejected(), staged.read());
     }

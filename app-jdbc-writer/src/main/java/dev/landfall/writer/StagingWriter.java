@@ -14,8 +14,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a split through a {@link BulkLoad}. Rows stream to the server and are kept until it has accepted a segment of
- * them, so that a refused segment can be sent again in parts, around its bad rows.
+ * Writes one split into a staging table through a {@link BulkLoad}. The split's rows, rejects and checkpoint commit in
+ * one transaction.
+ *
+ * <p>Rows stream to the server, and are kept in memory until the server has accepted a segment of them. A refused
+ * segment can therefore be sent again in parts, to find its bad rows and write the others.
  */
 public final class StagingWriter implements TransactionalTarget.LedgerWriter {
     private static final int SEGMENT_BYTES = 4 * 1024 * 1024;
@@ -68,8 +71,8 @@ public final class StagingWriter implements TransactionalTarget.LedgerWriter {
     }
 
     /**
-     * Lands the good rows of a refused segment. The window closes in on a bad row, by the server's hint or else by
-     * halves, and opens again after it; a row is rejected only once it has been refused alone.
+     * Writes the good rows of a refused segment. The window narrows to a bad row, by the server's hint or else by
+     * halves, and widens again after it. A row is rejected only once it has been refused alone.
      */
     private void isolate(BulkLoad.Refusal first, List<Reject> refused) {
         int total = segment.stream().mapToInt(RowBatch::size).sum();

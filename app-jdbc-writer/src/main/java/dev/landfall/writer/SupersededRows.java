@@ -13,9 +13,9 @@ public final class SupersededRows {
     private SupersededRows() {}
 
     /**
-     * Removes them.
+     * Deletes the rows of the files that the load supersedes.
      *
-     * @param exactly how the database is made to compare the text {@code %s} byte for byte
+     * @param exactly an expression that makes the database compare the text {@code %s} byte for byte
      */
     public static void remove(Session session, String table, String exactly, TableDesign design) {
         List<String> files = design.plan().superseded();

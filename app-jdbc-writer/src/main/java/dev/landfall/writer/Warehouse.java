@@ -8,14 +8,17 @@ import dev.landfall.jdbc.connection.Dialect;
 import dev.landfall.ledger.TransactionalTarget;
 import java.util.List;
 
-/** PostgreSQL or MySQL as a target, with the SQL that both spell alike. */
+/**
+ * A SQL database that is a target and holds its own ledger. PostgreSQL and MySQL implement it, and the default methods
+ * have the SQL that both spell alike.
+ */
 public interface Warehouse extends SqlTarget, TransactionalTarget {
     Database database();
 
-    /** The statements for a change that comparing two models yields. */
+    /** Returns the statements for a change that results from comparing two models. */
     List<String> alter(TablePath path, SchemaChange change);
 
-    /** The statements that give a table another name, perhaps in another schema. */
+    /** Returns the statements that give a table another name, perhaps in another schema. */
     List<String> rename(TablePath from, TablePath to);
 
     @Override

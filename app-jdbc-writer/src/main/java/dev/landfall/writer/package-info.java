@@ -1,4 +1,7 @@
-/** Bulk writes into a staging table, and publishing it: what all databases share. */
+/**
+ * What the SQL targets share. Each split is written in bulk into a staging table, and the load's commit then publishes
+ * that table by a rename or a merge.
+ */
 @NullMarked
 package dev.landfall.writer;
 

@@ -23,7 +23,14 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Copies a database and then follows its log, on one connection after another. */
+/**
+ * The change source that copies a database and then follows its change log.
+ *
+ * <p>For each connection it opens a {@link SourceLog}, reads the last {@link Checkpoint}, and runs a
+ * {@link CaptureSession} from there. When the session fails, this class aborts what was not committed and connects
+ * again. It stops if the log no longer reaches back to the checkpoint, or keeps failing at one position, unless the
+ * user has asked for every table to be copied afresh.
+ */
 public final class Capture implements ChangeSource {
     private static final Retry RETRY = Retry.every(Duration.ofSeconds(1));
     private static final String EVERY_TABLE = "*";
@@ -31,7 +38,7 @@ public final class Capture implements ChangeSource {
     private final Options options;
     private final Supplier<SourceLog<?>> logs;
     private final MaskGuard maskGuard;
-    private final Set<String> told = new HashSet<>();
+    private final Set<String> reported = new HashSet<>();
     private final RepeatedFailure failures = new RepeatedFailure();
     private List<String> recopy;
     private boolean begun;
@@ -91,7 +98,7 @@ public final class Capture implements ChangeSource {
     private <S extends LogSchema> void follow(SourceLog<S> log, Collector collector, Listener listener, boolean afresh)
             throws InterruptedException {
         log.check(notice -> {
-            if (told.add(notice)) {
+            if (reported.add(notice)) {
                 listener.notice(notice);
             }
         });
@@ -103,7 +110,8 @@ public final class Capture implements ChangeSource {
         String startFrom = options.get(CursorOptions.START_FROM).orElse(null);
         boolean adopts = startFrom != null && (last == null || !startFrom.equals(last.startFrom()));
         if (last == null && (options.has(SyncOptions.TABLE) || options.has(SyncOptions.EXCLUDE_TABLE))) {
-            // At first, a name that matches nothing is more likely misspelt than early.
+            // At the first start, a name that matches nothing is more likely misspelt than a table that is yet to be
+            // created.
             TableSelection.of(options, source, missing -> {
                 throw missing;
             });
@@ -111,8 +119,8 @@ public final class Capture implements ChangeSource {
         if (!begun && (options.has(TransformOptions.TRANSFORM) || options.has(MappingOptions.EXCLUDE_COLUMN))) {
             List<SourceTable> chosen = CaptureSelection.of(options, source).chosenTables();
             List<TableSchema> earlier = Stream.ofNullable(last)
-                    .flatMap(checkpoint -> checkpoint.states(log.shapeType()).stream())
-                    .flatMap(state -> Stream.ofNullable(state.shape()))
+                    .flatMap(checkpoint -> checkpoint.states(log.logSchemaType()).stream())
+                    .flatMap(state -> Stream.ofNullable(state.logSchema()))
                     .map(LogSchema::schema)
                     .toList();
             UnusedRules.checkExclusions(options, source, chosen, earlier).forEach(listener::notice);
@@ -129,12 +137,12 @@ public final class Capture implements ChangeSource {
                                     CursorOptions.START_FROM,
                                     SyncOptions.TAKE_OVER));
         }
-        try (CaptureSession<S> following =
+        try (CaptureSession<S> session =
                 new CaptureSession<>(options, maskGuard, log, sender, listener, failures, last)) {
-            following.start(recopy);
+            session.start(recopy);
             recopy = List.of();
             begun = true;
-            following.run();
+            session.run();
         }
     }
 
@@ -147,15 +155,15 @@ public final class Capture implements ChangeSource {
             @Nullable String startFrom) {
         List<TableState<S>> states = last == null
                 ? List.of()
-                : last.states(log.shapeType()).stream()
+                : last.states(log.logSchemaType()).stream()
                         .map(state -> new TableState<>(
                                 state.path(),
-                                state.shape(),
+                                state.logSchema(),
                                 state.need() == TableState.Need.GONE ? state.need() : TableState.Need.COPY,
                                 false,
                                 null,
                                 null,
-                                state.standing()))
+                                state.provenance()))
                         .toList();
         Checkpoint first = new Checkpoint(
                 last == null ? 1 : last.number() + 1,

@@ -16,12 +16,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The tables that the options mean, among those that the source has now. */
+/** The tables that the options select, among those that the source has now. */
 record CaptureSelection(Set<TablePath> listed, Set<TablePath> chosen) {
     /** The tables that gh-ost and pt-online-schema-change make beside the one that they alter. */
     private static final Pattern SHADOW = Pattern.compile("_+(.+)_(?:gho|ghc|del|new|old)");
 
-    /** Makes every choice have a table, which {@link TableSelection} insists on. */
+    /**
+     * A placeholder table. {@link TableSelection} fails on an empty selection, and this keeps the selection from being
+     * empty.
+     */
     private static final SourceTable NONE = new SourceTable(new TablePath("", "\0"), SourceTable.Kind.TABLE);
 
     /** Tables come and go, so a name that matches none is no error here. */
@@ -45,7 +48,9 @@ record CaptureSelection(Set<TablePath> listed, Set<TablePath> chosen) {
                 .anyMatch(Set.of(NONE.path())::equals);
     }
 
-    /** @param vacated names that can have shadows, though no table has them for the moment */
+    /**
+     * @param vacated names that can have shadow tables, although no table has these names for the moment
+     */
     private static CaptureSelection of(
             Options options, String database, List<SourceTable> tables, Set<TablePath> vacated) {
         Set<TablePath> listed = tables.stream().map(SourceTable::path).collect(Collectors.toSet());
@@ -69,7 +74,7 @@ record CaptureSelection(Set<TablePath> listed, Set<TablePath> chosen) {
         return new CaptureSelection(listed, chosen);
     }
 
-    /** Without the tables that have landed in the source itself, each of which would land once more. */
+    /** Leaves out the tables that Landfall has loaded into the source itself, which would otherwise be loaded again. */
     CaptureSelection withoutOwnTables(Collector collector, Source source) {
         return new CaptureSelection(
                 listed,
@@ -84,7 +89,7 @@ record CaptureSelection(Set<TablePath> listed, Set<TablePath> chosen) {
                 .toList();
     }
 
-    /** The tables that some names mean, each of which must match one. */
+    /** Returns the tables that the names select. Each name must match at least one table. */
     Set<TablePath> named(String database, List<String> names) {
         return names.isEmpty()
                 ? Set.of()

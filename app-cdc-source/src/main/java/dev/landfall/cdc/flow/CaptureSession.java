@@ -20,19 +20,27 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One connection's worth of capture. This thread alone sends and commits, so each checkpoint fits what was sent. */
+/**
+ * Runs a capture for as long as one connection to the log lasts. {@link Capture} calls {@link #start} and then
+ * {@link #run}.
+ *
+ * <p>The loop reads an event from the log, and sends the rows that table copies have read. Between two transactions it
+ * also advances the copies and checks the catalog for changes that the log does not show. It commits when enough has
+ * been sent or enough time has passed. Only this thread sends and commits, so each checkpoint matches exactly what was
+ * sent before it.
+ */
 final class CaptureSession<S extends LogSchema> implements AutoCloseable {
     private static final long MOST_BYTES = 20L << 20;
     private static final Duration IDLE_WAIT = Duration.ofMillis(10);
     private static final long LINGER = Duration.ofMillis(50).toNanos();
     private static final long LONGEST_BATCH = Duration.ofSeconds(1).toNanos();
     private static final long HEARTBEAT = Duration.ofSeconds(5).toNanos();
-    private static final long BETWEEN_SURVEYS = Duration.ofSeconds(1).toNanos();
+    private static final long BETWEEN_CHECKS = Duration.ofSeconds(1).toNanos();
 
-    /** A survey of a large catalog takes at most one part in so many of the time. */
-    private static final int SURVEY_SHARE = 20;
+    /** Checking a large catalog takes at most one part in this many of the time. */
+    private static final int CHECK_SHARE = 20;
 
-    private record Survey(Instant at, Runnable findings, BooleanSupplier reached) {}
+    private record CatalogCheck(Instant at, Runnable findings, BooleanSupplier reached) {}
 
     private final Options options;
     private final SourceLog<S> log;
@@ -41,17 +49,17 @@ final class CaptureSession<S extends LogSchema> implements AutoCloseable {
     private final RepeatedFailure failures;
     private final Tables<S> tables;
     private final CopyScheduler<S> copies;
-    private final Map<CaptureSelection, CaptureSelection> lastChoice = new HashMap<>();
+    private final Map<CaptureSelection, CaptureSelection> lastSelection = new HashMap<>();
     private Checkpoint last;
     private long committedVersion;
     private long committedAt = System.nanoTime();
     private long emptyAt = committedAt;
-    private long surveyDue = committedAt;
+    private long checkDue = committedAt;
     private long measuredAt = committedAt - HEARTBEAT;
-    private @Nullable Survey survey;
+    private @Nullable CatalogCheck catalogCheck;
     private @Nullable Instant caughtUp;
     private boolean reading;
-    private boolean stillTroubled;
+    private boolean recovering;
 
     CaptureSession(
             Options options,
@@ -68,8 +76,8 @@ final class CaptureSession<S extends LogSchema> implements AutoCloseable {
         this.failures = failures;
         this.last = last;
         History history = new History(sender, options.isOn(CaptureOptions.HISTORY), last.lastChange());
-        this.tables =
-                new Tables<>(options, maskGuard, log, sender, history, listener::notice, last.states(log.shapeType()));
+        this.tables = new Tables<>(
+                options, maskGuard, log, sender, history, listener::notice, last.states(log.logSchemaType()));
         this.copies = new CopyScheduler<>(
                 tables,
                 sender,
@@ -79,19 +87,19 @@ final class CaptureSession<S extends LogSchema> implements AutoCloseable {
                         null));
     }
 
-    /** Opens the log, and commits what the options ask of this start. */
+    /** Opens the log, applies {@code --recopy} and {@code --start-from}, and commits the result. */
     void start(List<String> recopy) {
-        CaptureSelection choice = choose();
-        Set<TablePath> again = choice.named(log.source().name(), recopy);
+        CaptureSelection selection = choose();
+        Set<TablePath> again = selection.named(log.source().name(), recopy);
         // A pattern may match a table that the user has never seen.
         List<String> plain =
                 recopy.stream().filter(name -> !Glob.hasWildcard(name)).toList();
-        Set<TablePath> vouched = choice.named(log.source().name(), plain);
+        Set<TablePath> vouched = selection.named(log.source().name(), plain);
         awaitOpening();
         log.open(last.position(), tables);
         for (CapturedTable<S> table : tables.all()) {
             if (vouched.contains(table.path())) {
-                table.stand(TableState.Standing.VOUCHED);
+                table.setProvenance(TableState.Provenance.VOUCHED);
             }
             if (again.contains(table.path())) {
                 table.recopy();
@@ -101,13 +109,16 @@ final class CaptureSession<S extends LogSchema> implements AutoCloseable {
                     table.adopt(found);
                 }
             } else {
-                table.tellDoubt();
+                table.reportHold();
             }
         }
         commit();
     }
 
-    /** Has {@code status} say what the first copies wait for. */
+    /**
+     * Waits until the log can be opened. Meanwhile the tables are held, so that {@code status} shows what their first
+     * copies wait for.
+     */
     private void awaitOpening() {
         for (Optional<String> why = log.obstacle(last.position());
                 why.isPresent();
@@ -122,16 +133,16 @@ final class CaptureSession<S extends LogSchema> implements AutoCloseable {
     private CaptureSelection choose() {
         CaptureSelection found = CaptureSelection.of(options, log.source());
         // The target is asked only when tables have come or gone.
-        lastChoice.keySet().retainAll(Set.of(found));
-        CaptureSelection choice =
-                lastChoice.computeIfAbsent(found, unused -> found.withoutOwnTables(sender.collector(), log.source()));
-        tables.choose(choice.listed(), choice.chosen());
-        return choice;
+        lastSelection.keySet().retainAll(Set.of(found));
+        CaptureSelection selection = lastSelection.computeIfAbsent(
+                found, unused -> found.withoutOwnTables(sender.collector(), log.source()));
+        tables.choose(selection.listed(), selection.chosen());
+        return selection;
     }
 
     void run() throws InterruptedException {
-        stillTroubled = true;
-        tellRecovery();
+        recovering = true;
+        reportRecovery();
         try {
             follow();
         } catch (LandfallException e) {
@@ -152,9 +163,9 @@ final class CaptureSession<S extends LogSchema> implements AutoCloseable {
             long now = System.nanoTime();
             boolean between = log.betweenTransactions();
             if (between) {
-                // First, since a copy must begin at the very place of its snapshot.
+                // Copies advance first, because a copy must begin at the exact position of its snapshot.
                 copies.advance();
-                survey(now);
+                checkCatalog(now);
             }
             if (sender.uncommitted() == 0) {
                 emptyAt = now;
@@ -168,23 +179,24 @@ final class CaptureSession<S extends LogSchema> implements AutoCloseable {
         throw new InterruptedException();
     }
 
-    private void survey(long now) {
-        if (survey != null && survey.reached().getAsBoolean()) {
-            survey.findings().run();
-            caughtUp = survey.at();
-            survey = null;
-            // Only a log that is close to the present takes on a copy, whose snapshot would have to wait for it.
-            copies.lineUp();
+    private void checkCatalog(long now) {
+        if (catalogCheck != null && catalogCheck.reached().getAsBoolean()) {
+            catalogCheck.findings().run();
+            caughtUp = catalogCheck.at();
+            catalogCheck = null;
+            // Copies are queued only when the log has nearly caught up. Otherwise a copy's snapshot would have to wait
+            // for the log.
+            copies.enqueueDue();
         }
         if (caughtUp != null && sender.uncommitted() == 0) {
-            tellProgress();
+            reportProgress();
         }
-        if (survey == null && now - surveyDue >= 0) {
+        if (catalogCheck == null && now - checkDue >= 0) {
             Instant at = Instant.now();
             choose();
-            survey = new Survey(at, log.survey(), log.now());
+            catalogCheck = new CatalogCheck(at, log.checkCatalog(), log.now());
             long end = System.nanoTime();
-            surveyDue = end + Math.min(HEARTBEAT * 12, Math.max(BETWEEN_SURVEYS, (end - now) * SURVEY_SHARE));
+            checkDue = end + Math.min(HEARTBEAT * 12, Math.max(BETWEEN_CHECKS, (end - now) * CHECK_SHARE));
         }
     }
 
@@ -207,18 +219,21 @@ final class CaptureSession<S extends LogSchema> implements AutoCloseable {
         log.acknowledge();
         committedAt = System.nanoTime();
         emptyAt = committedAt;
-        tellProgress();
+        reportProgress();
         if (committedAt - measuredAt >= HEARTBEAT) {
             measuredAt = committedAt;
             log.retained().ifPresent(listener::retained);
-            refillIncomplete();
+            recopyIncomplete();
         }
     }
 
-    /** Only just after a commit, when the target knows of every copy that has been sent. */
-    private void refillIncomplete() {
+    /**
+     * Copies again the tables that have lost rows or columns in the target. Call this only just after a commit, when
+     * the target knows of every copy that has been sent.
+     */
+    private void recopyIncomplete() {
         Stream<TablePath> copied = tables.all().stream()
-                .filter(table -> table.flows() && !table.wantsCopy())
+                .filter(table -> table.acceptsChanges() && !table.wantsCopy())
                 .map(CapturedTable::path);
         for (TablePath incomplete : sender.findIncomplete(copied)) {
             tables.find(incomplete)
@@ -226,19 +241,21 @@ final class CaptureSession<S extends LogSchema> implements AutoCloseable {
         }
     }
 
-    /** Rows do not flow again until the capture is past the place of its last failure, or has caught up there. */
-    private void tellRecovery() {
-        if (stillTroubled && !failures.isAt(last.position())) {
-            stillTroubled = false;
+    /**
+     * Reports that the capture has recovered, once it is past the position of its last failure or has caught up there.
+     */
+    private void reportRecovery() {
+        if (recovering && !failures.isAt(last.position())) {
+            recovering = false;
             listener.trouble(null);
         }
     }
 
-    private void tellProgress() {
+    private void reportProgress() {
         if (caughtUp != null) {
             failures.forget();
         }
-        tellRecovery();
+        reportRecovery();
         if (caughtUp != null && copies.isIdle()) {
             listener.caughtUp(caughtUp);
         }

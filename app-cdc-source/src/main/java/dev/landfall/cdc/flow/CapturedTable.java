@@ -3,7 +3,7 @@ package dev.landfall.cdc.flow;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cdc.flow.TableState.Need;
-import dev.landfall.cdc.flow.TableState.Standing;
+import dev.landfall.cdc.flow.TableState.Provenance;
 import dev.landfall.connector.change.CaptureEvent;
 import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.option.CaptureOptions;
@@ -15,16 +15,22 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One name among a source's tables. A log tells it what happens, and it sends what the target must do. */
+/**
+ * The state of one captured table, identified by its name at the source.
+ *
+ * <p>The log's reader calls this class when the table's rows change, or when the table is altered, truncated or
+ * dropped. The class sends the messages that make the target do the same. Where the log is not enough, the reader asks
+ * for a new copy with {@link #refresh} or {@link #copyAgain}, and the {@link CopyScheduler} starts it.
+ */
 public final class CapturedTable<S extends LogSchema> {
     private final Tables<S> tables;
     private final ChangeSender sender;
     private final TablePath path;
     private final CopyState copy;
-    private final TableEvents news;
-    private @Nullable S shape;
-    private @Nullable String doubt;
-    private Standing standing;
+    private final TableEvents events;
+    private @Nullable S logSchema;
+    private @Nullable String holdReason;
+    private Provenance provenance;
     private @Nullable ChangeBatcher changes;
 
     CapturedTable(Tables<S> tables, ChangeSender sender, TableState<S> state) {
@@ -32,49 +38,50 @@ public final class CapturedTable<S extends LogSchema> {
         this.sender = sender;
         this.path = state.path();
         this.copy = new CopyState(state, tables::touch);
-        this.news = new TableEvents(path, sender, tables::notice);
-        this.shape = state.shape();
-        this.doubt = state.doubt();
-        this.standing = state.standing();
+        this.events = new TableEvents(path, sender, tables::notice);
+        this.logSchema = state.logSchema();
+        this.holdReason = state.holdReason();
+        this.provenance = state.provenance();
     }
 
     TableState<S> state() {
-        return new TableState<>(path, shape, copy.need(), copy.isUnderWay(), copy.splitsLeft(), doubt, standing);
+        return new TableState<>(
+                path, logSchema, copy.need(), copy.isUnderWay(), copy.splitsLeft(), holdReason, provenance);
     }
 
     public TablePath path() {
         return path;
     }
 
-    /** Nothing for a table that has never been described, or is gone. */
-    public Optional<S> shape() {
-        return isGone() ? Optional.empty() : Optional.ofNullable(shape);
+    /** Returns nothing for a table that has never been described, or is gone. */
+    public Optional<S> logSchema() {
+        return isGone() ? Optional.empty() : Optional.ofNullable(logSchema);
     }
 
     TableSchema schema() {
-        return requireNonNull(shape).schema();
+        return requireNonNull(logSchema).schema();
     }
 
-    /** Even if it is gone; none if it has never been described. */
+    /** Returns the table's last known columns, even if it is gone. The list is empty if it has never been described. */
     List<String> lastColumns() {
-        return shape == null ? List.of() : schema().columnNames();
+        return logSchema == null ? List.of() : schema().columnNames();
     }
 
     public CopyState copy() {
         return copy;
     }
 
-    Standing standing() {
-        return standing;
+    Provenance provenance() {
+        return provenance;
     }
 
-    void stand(Standing now) {
-        standing = now;
+    void setProvenance(Provenance now) {
+        provenance = now;
         tables.touch();
     }
 
-    /** Whether the log's changes are wanted. */
-    public boolean flows() {
+    /** Returns whether the log's changes to this table are sent to the target. */
+    public boolean acceptsChanges() {
         return copy.need() == Need.NOTHING || copy.need() == Need.REFRESH;
     }
 
@@ -83,13 +90,13 @@ public final class CapturedTable<S extends LogSchema> {
     }
 
     boolean wantsCopy() {
-        return doubt == null
+        return holdReason == null
                 && (copy.isDue()
                         || copy.isUnderWay()
-                        || shape().filter(LogSchema::lacksRows).isPresent());
+                        || logSchema().filter(LogSchema::lacksRows).isPresent());
     }
 
-    /** Takes the log's rows, until the next {@link #flush}. */
+    /** Returns the batcher that collects the table's changes until the next {@link #flush}. */
     public ChangeBatcher changes() {
         if (changes == null) {
             changes = new ChangeBatcher(sender, schema(), new RowRereader<>(tables.log(), sender, this));
@@ -109,157 +116,165 @@ public final class CapturedTable<S extends LogSchema> {
 
     public void truncate() {
         flush();
-        if (flows()) {
-            sender.mark(schema(), ChangeBatch.Piece.WHOLE, CaptureEvent.Step.TRUNCATE);
+        if (acceptsChanges()) {
+            sender.sendEvent(schema(), ChangeBatch.Piece.WHOLE, CaptureEvent.Step.TRUNCATE);
         }
     }
 
-    /** Takes a new shape, and for each earlier column that is still there its name now. */
+    /**
+     * Gives the table a new log schema, and sends the column changes that lead to it.
+     *
+     * @param same the present name of each earlier column that is still there
+     */
     public void alter(S altered, Map<String, String> same) {
         flush();
         TableSchema before = schema();
         if (!LogSchema.sameRows(before, altered.schema())
                 || !before.columnNames().stream().allMatch(name -> name.equals(same.get(name)))) {
             // A copy that is under way, or about to be, has the old columns.
-            copy.callOff(copy.needAfresh());
+            copy.cancel(copy.needAfresh());
             DdlEvents.send(sender, before, altered.schema(), same);
         }
-        shape = altered;
+        logSchema = altered;
         tables.touch();
-        if (flows() && !before.equals(schema())) {
+        if (acceptsChanges() && !before.equals(schema())) {
             announceChanges();
         }
     }
 
-    /** Has the table copied again, while its changes go on. */
+    /** Schedules a new copy of the table. Its changes are still sent in the meantime. */
     public void refresh(String why) {
         if (copy.need() == Need.NOTHING) {
-            news.copiedAgain(why);
+            events.copiedAgain(why);
             copy.refresh();
         }
     }
 
-    /** Has the table copied again, and takes no changes until then. */
+    /** Schedules a new copy of the table, and ignores its changes until then. */
     public void copyAgain(String why) {
-        if (flows()) {
-            news.copiedAgain(why);
+        if (acceptsChanges()) {
+            events.copiedAgain(why);
         }
         flush();
-        copy.callOff(Need.COPY);
+        copy.cancel(Need.COPY);
     }
 
-    /** Holds the table until the user has it copied, since a copy would have to guess. */
-    public void doubt(String why) {
-        if (doubt == null) {
+    /** Holds the table until the user asks for a copy, because a copy would have to guess. */
+    public void holdUntilRecopy(String why) {
+        if (holdReason == null) {
             flush();
-            copy.callOff(Need.COPY);
-            doubt = why;
-            tellDoubt();
+            copy.cancel(Need.COPY);
+            holdReason = why;
+            reportHold();
         }
     }
 
-    void tellDoubt() {
-        if (doubt != null) {
+    void reportHold() {
+        if (holdReason != null) {
             hold("%s Start the capture once with %s %s, which copies it and matches its columns by name."
-                    .formatted(doubt, CaptureOptions.RECOPY, path));
+                    .formatted(holdReason, CaptureOptions.RECOPY, path));
         }
     }
 
     void recopy() {
-        doubt = null;
+        holdReason = null;
         copyAgain(CaptureOptions.RECOPY + " says so");
     }
 
     void hold(String reason) {
         flush();
         if (copy.need() != Need.COPY) {
-            copy.callOff(Need.COPY);
+            copy.cancel(Need.COPY);
         }
-        news.held(reason);
+        events.held(reason);
     }
 
     public void drop() {
         flush();
-        if (shape().isPresent()) {
-            news.gone();
-            sender.mark(schema(), ChangeBatch.Piece.EDIT, CaptureEvent.Step.DROP_TABLE);
+        if (logSchema().isPresent()) {
+            events.gone();
+            sender.sendEvent(schema(), ChangeBatch.Piece.EDIT, CaptureEvent.Step.DROP_TABLE);
         } else if (isAwaited()) {
-            news.leftOut();
+            events.leftOut();
         }
         forget();
     }
 
-    /** Lets go of a table whose new name is not chosen. The target's stays as it is. */
+    /** Stops capturing a table whose new name is not selected. The target's table stays as it is. */
     public void leave(TablePath renamed) {
         flush();
-        news.left(renamed);
+        events.left(renamed);
         forget();
     }
 
     void leaveOut() {
-        if (isAwaited() || shape().isPresent()) {
-            news.leftOut();
+        if (isAwaited() || logSchema().isPresent()) {
+            events.leftOut();
         }
         forget();
     }
 
-    /** Whether the sink may be waiting for its copy, or have it as held. */
+    /** Returns whether the sink may be waiting for the table's copy, or may have recorded the table as held. */
     private boolean isAwaited() {
-        return doubt != null || wantsCopy();
+        return holdReason != null || wantsCopy();
     }
 
     void forget() {
-        doubt = null;
-        copy.callOff(Need.GONE);
+        holdReason = null;
+        copy.cancel(Need.GONE);
     }
 
-    /** The same table under another name, to which a copy that is under way cannot follow. */
-    CapturedTable<S> goOnAs(S renamed) {
+    /** Returns the same table under another name. A copy that is under way cannot follow it, and starts over. */
+    CapturedTable<S> continueAs(S renamed) {
         CapturedTable<S> next = new CapturedTable<>(
                 tables,
                 sender,
-                new TableState<>(renamed.schema().path(), renamed, copy.needAfresh(), false, null, doubt, standing));
+                new TableState<>(
+                        renamed.schema().path(), renamed, copy.needAfresh(), false, null, holdReason, provenance));
         forget();
-        if (next.flows()) {
+        if (next.acceptsChanges()) {
             next.announceChanges();
         }
-        next.tellDoubt();
+        next.reportHold();
         return next;
     }
 
-    /** Takes the table to be in the target already. */
+    /** Assumes that the table's rows are in the target already, so that it needs no copy. */
     void adopt(S found) {
-        doubt = null;
-        shape = found;
-        standing = Standing.KNOWN;
-        copy.callOff(Need.NOTHING);
+        holdReason = null;
+        logSchema = found;
+        provenance = Provenance.KNOWN;
+        copy.cancel(Need.NOTHING);
         announceChanges();
     }
 
     void beginCopy(S found, Map<String, String> same, CaptureEvent.Step step) {
         flush();
-        if (shape != null) {
+        if (logSchema != null) {
             Map<String, String> byName = lastColumns().stream().collect(Collectors.toMap(name -> name, name -> name));
             DdlEvents.send(sender, schema(), found.schema(), same.isEmpty() ? byName : same);
         }
-        shape = found;
-        standing = Standing.KNOWN;
+        logSchema = found;
+        provenance = Provenance.KNOWN;
         copy.begin();
-        news.released();
-        sender.mark(schema(), ChangeBatch.Piece.FIRST, step);
+        events.released();
+        sender.sendEvent(schema(), ChangeBatch.Piece.FIRST, step);
     }
 
     void endCopy(CaptureEvent.Step step) {
         flush();
         if (copy.isUnderWay()) {
             copy.end();
-            sender.mark(schema(), ChangeBatch.Piece.LAST, step);
+            sender.sendEvent(schema(), ChangeBatch.Piece.LAST, step);
             announceChanges();
         }
     }
 
-    /** The sink gives a table what changes need, such as a column for soft deletes, when the first ones come. */
+    /**
+     * Sends an empty batch of changes. The sink prepares a table for changes, as by adding a column for soft deletes,
+     * when the first batch comes.
+     */
     private void announceChanges() {
-        sender.mark(schema(), ChangeBatch.Piece.WHOLE, CaptureEvent.Step.CHANGES);
+        sender.sendEvent(schema(), ChangeBatch.Piece.WHOLE, CaptureEvent.Step.CHANGES);
     }
 }

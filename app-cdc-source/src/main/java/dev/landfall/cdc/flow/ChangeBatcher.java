@@ -21,8 +21,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's changes on their way into messages. Whole rows and deletes go in their order, and the sink keeps the last
- * of each key. Rows that lack values, and cascades, are gathered and follow them.
+ * Collects a table's changes into messages. Whole rows and deletes are sent in their order, and the sink keeps the last
+ * change of each key. Cascades, and rows for which the log leaves out values, are gathered and sent after them.
  */
 public final class ChangeBatcher {
     private static final CaptureEvent CHANGES = CaptureEvent.of(CaptureEvent.Step.CHANGES);
@@ -39,15 +39,15 @@ public final class ChangeBatcher {
     private final RowBatchBuilder rows;
     private final int[] key;
     private final BitSet identifying = new BitSet();
-    private final RowRereader<?> rereads;
+    private final RowRereader<?> rereader;
     private final Map<List<ByteBuffer>, Partial> partials = new LinkedHashMap<>();
     private final Map<List<String>, Cascade> cascades = new LinkedHashMap<>();
     private final Map<List<ByteBuffer>, RowImage> unconfirmed = new LinkedHashMap<>();
 
-    ChangeBatcher(ChangeSender sender, TableSchema schema, RowRereader<?> rereads) {
+    ChangeBatcher(ChangeSender sender, TableSchema schema, RowRereader<?> rereader) {
         this.sender = sender;
         this.schema = schema;
-        this.rereads = rereads;
+        this.rereader = rereader;
         this.header = sender.marked(schema, CHANGES);
         this.rows = new RowBatchBuilder(header.schema());
         this.key = places(schema.key());
@@ -58,12 +58,14 @@ public final class ChangeBatcher {
         return columns.stream().mapToInt(schema.columnNames()::indexOf).toArray();
     }
 
-    /** An insert has nothing before and a delete nothing after. An update needs nothing before if its key stays.
+    /**
+     * Adds a change. An insert has no image before, and a delete has none after. An update needs no image before if its
+     * key stays the same.
      *
-     * @param reread whether values that the log leaves out are to be read from the source
+     * @param reread whether to read from the source the values that the log leaves out
      */
     public void add(@Nullable RowImage before, @Nullable RowImage after, boolean reread) {
-        sender.hold(0);
+        sender.countPending(0);
         if (after == null) {
             delete(requireNonNull(before));
             return;
@@ -76,7 +78,7 @@ public final class ChangeBatcher {
         if (row.isWhole()) {
             write(row);
         } else {
-            sender.hold(row.size());
+            sender.countPending(row.size());
             partials.merge(
                     row.values(key),
                     new Partial(row, reread || moved),
@@ -85,10 +87,10 @@ public final class ChangeBatcher {
         }
     }
 
-    /** Has a row that has just been added deleted, unless the source still has it. */
+    /** Marks a row to be read from the source at the next flush, and deleted if the source no longer has it. */
     public void confirm(@Nullable RowImage before, RowImage after) {
         RowImage row = after.completedBy(before);
-        sender.hold(row.size());
+        sender.countPending(row.size());
         unconfirmed.put(row.values(key), row);
     }
 
@@ -129,7 +131,10 @@ public final class ChangeBatcher {
         }
     }
 
-    /** Deletes the rows whose columns have the values that the parent has at those places. */
+    /**
+     * Deletes the rows that refer to a deleted parent. Their columns have the values that the parent has at the given
+     * indexes.
+     */
     public void cascade(List<String> columns, RowImage parent, int[] parentPlaces) {
         Cascade cascade = cascades.computeIfAbsent(
                 columns,
@@ -138,7 +143,7 @@ public final class ChangeBatcher {
                         places(columns),
                         new HashSet<>(),
                         new RowBatchBuilder(header.schema())));
-        sender.hold(parent.size());
+        sender.countPending(parent.size());
         cascade.parents().add(parent.values(parentPlaces));
         cascade.rows().beginRow();
         for (Column column : schema.columns()) {
@@ -163,18 +168,18 @@ public final class ChangeBatcher {
         for (Partial partial : partials.values()) {
             RowImage image = partial.image();
             int hash = image.hash(key);
-            (partial.reread() ? unknown : sender.sentRows().hasLanded(schema.path(), hash) ? sure : doubtful)
+            (partial.reread() ? unknown : sender.sentRows().isInTarget(schema.path(), hash) ? sure : doubtful)
                     .add(image);
             sender.sentRows().add(schema.path(), hash);
         }
         partials.clear();
         sendPartials(sure);
-        // A row that has gone since goes as the log has it, since a soft delete keeps its last values.
-        sendPartials(rereads.sendAllButGone(doubtful, true));
+        // A row that has since been deleted is sent as the log has it, because a soft delete keeps its last values.
+        sendPartials(rereader.sendAllButGone(doubtful, true));
         if (!unknown.isEmpty()) {
-            rereads.send(unknown, false, found -> {});
+            rereader.send(unknown, false, found -> {});
         }
-        rereads.sendAllButGone(List.copyOf(unconfirmed.values()), false).forEach(gone -> put(gone, true));
+        rereader.sendAllButGone(List.copyOf(unconfirmed.values()), false).forEach(gone -> put(gone, true));
         unconfirmed.clear();
         sender.send(header, rows);
     }

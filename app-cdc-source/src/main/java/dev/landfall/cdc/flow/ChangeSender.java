@@ -18,7 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Makes messages of what a log tells, and knows how much awaits its commit. */
+/**
+ * Turns captured rows and events into messages for the {@link Collector}, and counts the bytes that wait for the next
+ * commit.
+ */
 final class ChangeSender {
     private final Collector collector;
     private final String name;
@@ -41,7 +44,7 @@ final class ChangeSender {
         return sentRows;
     }
 
-    /** The heading of rows that each end in a mark, which tells whether it is a delete. */
+    /** Returns the header for rows that each end in an extra column, which says whether the row is a delete. */
     BatchHeader marked(TableSchema schema, CaptureEvent captured) {
         List<Column> columns = new ArrayList<>(schema.columns());
         columns.add(ControlColumns.DELETE);
@@ -68,7 +71,7 @@ final class ChangeSender {
     }
 
     /** Sends a message with no rows. */
-    void mark(TableSchema schema, ChangeBatch.Piece piece, CaptureEvent.Step step, String... names) {
+    void sendEvent(TableSchema schema, ChangeBatch.Piece piece, CaptureEvent.Step step, String... names) {
         send(ChangeBatch.mark(header(schema, false, CaptureEvent.of(step, names)), piece));
     }
 
@@ -78,17 +81,18 @@ final class ChangeSender {
         }
     }
 
-    void send(ChangeBatch changeBatch) {
-        RowBatch rows = changeBatch.rows();
-        hold(rows.byteSize() + rows.rejects().stream().mapToLong(Reject::size).sum());
-        if (changeBatch.piece() != ChangeBatch.Piece.WHOLE) {
-            sentRows.addAll(changeBatch.header().source().table());
+    void send(ChangeBatch batch) {
+        RowBatch rows = batch.rows();
+        countPending(rows.byteSize()
+                + rows.rejects().stream().mapToLong(Reject::size).sum());
+        if (batch.piece() != ChangeBatch.Piece.WHOLE) {
+            sentRows.addAll(batch.header().source().table());
         }
-        collector.send(changeBatch);
+        collector.send(batch);
     }
 
     /** Counts something that will be sent before the next commit. */
-    void hold(long bytes) {
+    void countPending(long bytes) {
         uncommitted += bytes + 1;
     }
 

@@ -15,14 +15,14 @@ import tools.jackson.databind.JavaType;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * How far a capture has come. The tables' states are large and seldom change, so a checkpoint that has them goes under
- * one name, and one that has not under another; the later of the two has the position.
+ * The stored progress of a capture. The tables' states are large and seldom change, so a checkpoint with them is stored
+ * under one name, and a checkpoint without them under another. The later of the two has the position.
  *
- * @param number counts the commits
- * @param startFrom the {@code --start-from} that has been obeyed
- * @param adopting whether the tables are still to be taken as they are at that position
- * @param lastChange the number of the last change in a history
- * @param tables their states as compressed JSON
+ * @param number the count of commits
+ * @param startFrom the {@code --start-from} that has been applied
+ * @param adopting whether the tables are still to be adopted, without a copy, as they are at that position
+ * @param lastChange the number of the last change in a history table
+ * @param tables the tables' states, as compressed JSON
  */
 record Checkpoint(
         long number,
@@ -39,14 +39,14 @@ record Checkpoint(
     static Optional<Checkpoint> read(Collector collector) {
         return read(collector, WITH_TABLES)
                 .map(full -> read(collector, WITHOUT_TABLES)
-                        .filter(jobSpec -> jobSpec.number > full.number)
-                        .map(jobSpec -> new Checkpoint(
-                                jobSpec.number,
-                                jobSpec.origin,
-                                jobSpec.position,
-                                jobSpec.startFrom,
-                                jobSpec.adopting,
-                                jobSpec.lastChange,
+                        .filter(latest -> latest.number > full.number)
+                        .map(latest -> new Checkpoint(
+                                latest.number,
+                                latest.origin,
+                                latest.position,
+                                latest.startFrom,
+                                latest.adopting,
+                                latest.lastChange,
                                 full.tables))
                         .orElse(full));
     }
@@ -65,8 +65,8 @@ record Checkpoint(
         return Base64.getEncoder().encodeToString(bytes.toByteArray());
     }
 
-    <S> List<TableState<S>> states(Class<S> shape) {
-        JavaType state = JSON.getTypeFactory().constructParametricType(TableState.class, shape);
+    <S> List<TableState<S>> states(Class<S> logSchema) {
+        JavaType state = JSON.getTypeFactory().constructParametricType(TableState.class, logSchema);
         return JSON.readValue(
                 new InflaterInputStream(
                         new ByteArrayInputStream(Base64.getDecoder().decode(requireNonNull(tables)))),

@@ -18,11 +18,17 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
-/** Copies the tables that need it, a few at a time, while the log goes on being read. */
+/**
+ * Copies the tables that need it, a few at a time, while the log goes on being read.
+ *
+ * <p>The {@link CaptureSession} calls {@link #enqueueDue}, {@link #advance} and {@link #collect} from its loop. Each
+ * {@link TableCopy} reads its splits on the channels' threads, which hand their batches back through a bounded queue so
+ * that only the session's thread sends.
+ */
 final class CopyScheduler<S extends LogSchema> implements AutoCloseable {
     private static final Duration AFTER_REFUSAL = Duration.ofSeconds(5);
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(30);
-    private static final Duration UNTOLD_WAIT = Duration.ofSeconds(2);
+    private static final Duration SILENT_WAIT = Duration.ofSeconds(2);
 
     private final Tables<S> tables;
     private final ChangeSender sender;
@@ -32,7 +38,7 @@ final class CopyScheduler<S extends LogSchema> implements AutoCloseable {
     private final Map<CapturedTable<S>, TableCopy<S>> running = new LinkedHashMap<>();
     private final Queue<CapturedTable<S>> waiting = new ArrayDeque<>();
     private final Map<CapturedTable<S>, Instant> notBefore = new HashMap<>();
-    private final Map<CapturedTable<S>, Instant> tellAt = new HashMap<>();
+    private final Map<CapturedTable<S>, Instant> reportAt = new HashMap<>();
 
     CopyScheduler(Tables<S> tables, ChangeSender sender, SplitHints hints) {
         this.tables = tables;
@@ -45,19 +51,24 @@ final class CopyScheduler<S extends LogSchema> implements AutoCloseable {
         });
     }
 
-    /** Lines up the tables that need a copy. Those in line keep their turn, so that none is passed over for ever. */
-    void lineUp() {
+    /**
+     * Queues the tables that need a copy. A table that is already queued keeps its turn, so that none is passed over
+     * for ever.
+     */
+    void enqueueDue() {
         notBefore.values().removeIf(Instant.now()::isAfter);
-        Set<CapturedTable<S>> inLine = new HashSet<>(waiting);
+        Set<CapturedTable<S>> queued = new HashSet<>(waiting);
         tables.all().stream()
                 .filter(table -> table.wantsCopy()
-                        && !inLine.contains(table)
+                        && !queued.contains(table)
                         && !running.containsKey(table)
                         && !notBefore.containsKey(table))
                 .forEach(waiting::add);
     }
 
-    /** Starts, begins and ends copies. Only between two of the log's transactions. */
+    /**
+     * Starts the next copy, and advances those that are running. Call this only between two of the log's transactions.
+     */
     void advance() {
         if (running.size() < hints.channels() && !waiting.isEmpty()) {
             start(waiting.remove());
@@ -75,17 +86,19 @@ final class CopyScheduler<S extends LogSchema> implements AutoCloseable {
 
     private void start(CapturedTable<S> table) {
         try {
-            Optional<SourceLog.Look<S>> found = table.wantsCopy() ? tables.log().look(table) : Optional.empty();
-            tellAt.remove(table);
-            found.ifPresent(look -> {
+            Optional<SourceLog.CopyPlan<S>> found =
+                    table.wantsCopy() ? tables.log().planCopy(table) : Optional.empty();
+            reportAt.remove(table);
+            found.ifPresent(copyPlan -> {
                 if (table.copy().isUnderWay()
-                        && !LogSchema.sameRows(table.schema(), look.shape().schema())) {
+                        && !LogSchema.sameRows(
+                                table.schema(), copyPlan.logSchema().schema())) {
                     table.copyAgain("it was altered while its copy was broken off");
                 }
-                if (!table.copy().isDue() || tables.admit(table, look.shape())) {
-                    running.put(table, new TableCopy<>(this, sender, table, look));
+                if (!table.copy().isDue() || tables.admit(table, copyPlan.logSchema())) {
+                    running.put(table, new TableCopy<>(this, sender, table, copyPlan));
                 } else {
-                    look.release().run();
+                    copyPlan.release().run();
                 }
             });
         } catch (LandfallException e) {
@@ -93,17 +106,17 @@ final class CopyScheduler<S extends LogSchema> implements AutoCloseable {
                 table.hold(e.getMessage());
                 notBefore.put(table, Instant.now().plus(AFTER_REFUSAL));
             } else if (Instant.now()
-                    .isAfter(
-                            tellAt.computeIfAbsent(table, first -> Instant.now().plus(UNTOLD_WAIT)))) {
-                tellWait(table, e.getMessage());
+                    .isAfter(reportAt.computeIfAbsent(
+                            table, first -> Instant.now().plus(SILENT_WAIT)))) {
+                reportWait(table, e.getMessage());
             }
         }
     }
 
-    /** A table whose changes flow meanwhile is not held. */
-    private void tellWait(CapturedTable<S> table, String why) {
-        if (table.flows()) {
-            tellAt.put(table, Instant.MAX);
+    /** Reports why a copy waits. The table is held only if its changes are not being sent in the meantime. */
+    private void reportWait(CapturedTable<S> table, String why) {
+        if (table.acceptsChanges()) {
+            reportAt.put(table, Instant.MAX);
             tables.notice("The copy of " + table.path() + " waits. " + why);
         } else {
             table.hold("Its copy waits. " + why);
@@ -136,10 +149,10 @@ final class CopyScheduler<S extends LogSchema> implements AutoCloseable {
         channels.execute(work);
     }
 
-    /** Has the capture's own thread do something. */
-    void report(Runnable news) {
+    /** Queues an action for the capture's own thread. */
+    void report(Runnable action) {
         try {
-            while (!channels.isShutdown() && !reports.offer(news, 1, TimeUnit.SECONDS)) {
+            while (!channels.isShutdown() && !reports.offer(action, 1, TimeUnit.SECONDS)) {
                 // The target sets the pace.
             }
         } catch (InterruptedException e) {

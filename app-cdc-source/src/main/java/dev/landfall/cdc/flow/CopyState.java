@@ -25,7 +25,7 @@ public final class CopyState {
         return need;
     }
 
-    /** What the table needs if a copy that is under way is of no use. */
+    /** Returns what the table needs if a copy that is under way has to be discarded. */
     Need needAfresh() {
         return underWay ? Need.COPY : need;
     }
@@ -39,7 +39,7 @@ public final class CopyState {
         return need == Need.COPY || need == Need.REFRESH;
     }
 
-    /** Differs whenever a look at the table, or a copy of it, has become useless. */
+    /** Returns a number that changes whenever a planned or running copy of the table is cancelled. */
     public int attempt() {
         return attempt;
     }
@@ -55,7 +55,7 @@ public final class CopyState {
         set(Need.REFRESH, underWay, splitsLeft);
     }
 
-    void callOff(Need next) {
+    void cancel(Need next) {
         attempt++;
         set(next, false, null);
     }

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Sends the steps that take a table from one set of columns to the next. Each can be made twice with no harm. */
+/** Sends the steps that take a table from one set of columns to the next. Each step is idempotent. */
 final class DdlEvents {
     private final ChangeSender sender;
     private final TableSchema schema;
@@ -32,7 +32,7 @@ final class DdlEvents {
 
     /** @param same for each earlier column that is still there, its name now */
     static void send(ChangeSender sender, TableSchema before, TableSchema after, Map<String, String> same) {
-        DdlEvents edits = new DdlEvents(sender, before);
+        DdlEvents events = new DdlEvents(sender, before);
         Map<String, String> kept = new LinkedHashMap<>();
         for (Column column : before.columns()) {
             // Where neither type holds the other's values, the new ones need a new column.
@@ -41,16 +41,16 @@ final class DdlEvents {
                     .filter(now -> Widening.common(column.type(), now.type()).isPresent() || areArrays(column, now))
                     .ifPresentOrElse(
                             now -> kept.put(column.name(), now.name()),
-                            () -> edits.step(CaptureEvent.Step.DROP_COLUMN, column.name()));
+                            () -> events.step(CaptureEvent.Step.DROP_COLUMN, column.name()));
         }
         List<Column> added = after.columns().stream()
                 .filter(column -> !kept.containsValue(column.name()))
                 .toList();
-        edits.columns.keySet().retainAll(kept.keySet());
-        edits.rename(kept);
+        events.columns.keySet().retainAll(kept.keySet());
+        events.rename(kept);
         for (Column column : added) {
-            edits.columns.put(column.name(), column);
-            edits.step(CaptureEvent.Step.ADD_COLUMN, column.name());
+            events.columns.put(column.name(), column);
+            events.step(CaptureEvent.Step.ADD_COLUMN, column.name());
         }
     }
 
@@ -77,13 +77,15 @@ final class DdlEvents {
                 ChangeBatch.Piece.EDIT);
     }
 
-    /** The target knows how those widen. */
+    /** Returns whether both columns are arrays. The target knows how arrays widen. */
     private static boolean areArrays(Column one, Column other) {
         return one.type().nativeName().endsWith("[]")
                 && other.type().nativeName().endsWith("[]");
     }
 
-    /** A name is given only once it is free, so columns that swap theirs go by way of a third. */
+    /**
+     * Renames columns. A name is given only once it is free, so columns that swap names go by way of a temporary name.
+     */
     private void rename(Map<String, String> waiting) {
         waiting.entrySet().removeIf(pair -> pair.getKey().equals(pair.getValue()));
         while (!waiting.isEmpty()) {
@@ -103,7 +105,7 @@ final class DdlEvents {
     }
 
     private void step(CaptureEvent.Step step, String... names) {
-        sender.mark(
+        sender.sendEvent(
                 schema.withKey(List.of()).withColumns(List.copyOf(columns.values())),
                 ChangeBatch.Piece.EDIT,
                 step,

@@ -24,7 +24,7 @@ public final class EventBuffer {
         return room.tryAcquire(weight(event), 1, TimeUnit.SECONDS) && events.add(event);
     }
 
-    /** Ends the events. The first failure is thrown once those before it have been handled. */
+    /** Ends the stream of events. The first failure is thrown once the events before it have been handled. */
     public synchronized void fail(RuntimeException why) {
         if (failure == null) {
             failure = why;

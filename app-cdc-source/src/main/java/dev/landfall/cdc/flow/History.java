@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Under {@code --history}, the append-only tables that list each change. */
+/** Writes the append-only tables that list each change, under {@code --history}. */
 public final class History {
     private static final String SUFFIX = "__history";
     private static final List<Column> COLUMNS = List.of(
@@ -34,7 +34,9 @@ public final class History {
     private final Map<TablePath, Entries> waiting = new LinkedHashMap<>();
     private long number;
 
-    /** @param number that of the last change listed */
+    /**
+     * @param number the number of the last change that was listed
+     */
     History(ChangeSender sender, boolean kept, long number) {
         this.sender = sender;
         this.kept = kept;
@@ -65,7 +67,7 @@ public final class History {
         }
     }
 
-    /** That of a table's history. */
+    /** Returns the header of a table's history. */
     BatchHeader header(TablePath table) {
         TableSchema schema =
                 new TableSchema(new TablePath(table.schema(), table.name() + SUFFIX), COLUMNS, List.of(), null);
@@ -79,7 +81,7 @@ public final class History {
         });
         RowBatchBuilder out = entries.rows();
         out.addRow(Arrays.asList(++number, at.truncatedTo(ChronoUnit.MICROS), operation, before, after));
-        sender.hold(0);
+        sender.countPending(0);
         if (out.isFull()) {
             sender.send(entries.header(), out);
         }

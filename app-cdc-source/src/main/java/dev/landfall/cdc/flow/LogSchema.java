@@ -5,16 +5,22 @@ import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TableSchema;
 import java.util.List;
 
-/** What a log must know of a table to read its changes. It is kept in the checkpoint, as JSON. */
+/**
+ * What a log's reader must know of a table to decode its changes. Each {@link SourceLog} has its own implementation,
+ * which the checkpoint stores as JSON.
+ */
 public interface LogSchema {
     TableSchema schema();
 
-    /** Whether some of the table's rows are to be copied, and added to those that the target has. */
+    /** Returns whether some of the table's rows still have to be copied, and added to those that the target has. */
     default boolean lacksRows() {
         return false;
     }
 
-    /** Whether rows under one model are rows under the other. */
+    /**
+     * Returns whether two schemas have the same key, column names and types, so that a row of one is a row of the
+     * other.
+     */
     static boolean sameRows(TableSchema one, TableSchema other) {
         return one.key().equals(other.key())
                 && one.columnNames().equals(other.columnNames())

@@ -16,7 +16,10 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Keeps a mask or an exclusion from being escaped under another name. It outlasts a connection. */
+/**
+ * Keeps a masked or excluded column from reaching the target because its table or the column itself was renamed.
+ * {@link Tables} asks it before each rename and each copy. One instance serves all of a capture's connections.
+ */
 final class MaskGuard {
     private final UnmatchedSteps masks;
     private final ExcludedColumns excluded;
@@ -42,20 +45,20 @@ final class MaskGuard {
         }
     }
 
-    /** For a rename that is certain: fails if it takes a column out of reach of its rule. */
+    /** Fails if a rename that is known for certain takes a column out of reach of its rule. */
     void checkRename(TableSchema table, TablePath name) {
         masks.checkStaysMasked(table, name);
         excluded.checkStayOut(table, name);
     }
 
     /**
-     * Why a table that is about to be copied may have concealed values under a name that no rule has.
+     * Returns why a table that is about to be copied may have concealed values under a name that no rule matches.
      *
      * @param known every table of the checkpoint, even if it is gone
      */
     Optional<String> suspicion(
             CapturedTable<?> table, TableSchema found, Collection<? extends CapturedTable<?>> known) {
-        if (!any || table.standing() == TableState.Standing.VOUCHED) {
+        if (!any || table.provenance() == TableState.Provenance.VOUCHED) {
             return Optional.empty();
         }
         return ofColumn(table.lastColumns(), found).or(() -> ofTable(table, found, known));
@@ -79,7 +82,7 @@ final class MaskGuard {
 
     private Optional<String> ofTable(
             CapturedTable<?> table, TableSchema found, Collection<? extends CapturedTable<?>> known) {
-        boolean newcomer = table.standing() == TableState.Standing.NEWCOMER
+        boolean newcomer = table.provenance() == TableState.Provenance.NEWCOMER
                 || (!table.lastColumns().isEmpty() && !table.lastColumns().containsAll(found.columnNames()));
         Map<TablePath, List<String>> others = new TreeMap<>();
         vanished.forEach(name -> others.put(name, List.of()));
@@ -87,7 +90,7 @@ final class MaskGuard {
                 .filter(other -> newcomer || !listed.contains(other.path()))
                 .forEach(other -> others.put(other.path(), other.lastColumns()));
         return others.entrySet().stream()
-                .flatMap(other -> escapee(other.getKey(), other.getValue(), found, newcomer ? 2 : 3).stream()
+                .flatMap(other -> exposedColumn(other.getKey(), other.getValue(), found, newcomer ? 2 : 3).stream()
                         .map(column ->
                                 "It may be %s under a new name, or a copy of it, whose column %s is masked or left out. If it is, add the same rule for this name."
                                         .formatted(other.getKey(), column)))
@@ -95,10 +98,10 @@ final class MaskGuard {
     }
 
     /**
-     * The column that would get out if one table were the other. There are three signs that it is: the old name is gone,
-     * the table has most of the old columns, and it has that very column.
+     * Returns the column that would be exposed if the found table were the old one under a new name. There are three
+     * signs that it is: the old name is gone, the table has most of the old columns, and it has that very column.
      */
-    private Optional<String> escapee(TablePath old, List<String> oldColumns, TableSchema found, int signsNeeded) {
+    private Optional<String> exposedColumn(TablePath old, List<String> oldColumns, TableSchema found, int signsNeeded) {
         long shared = oldColumns.stream()
                 .filter(column -> found.columnNames().stream().anyMatch(column::equalsIgnoreCase))
                 .count();

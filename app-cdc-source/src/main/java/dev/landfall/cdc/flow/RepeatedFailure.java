@@ -4,8 +4,8 @@ import dev.landfall.connector.error.LandfallException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells an outage from a place in the log that cannot be passed. It counts the connections in a row that opened the log, and
- * then failed at the same position without having caught up.
+ * Distinguishes an outage from a position in the log that cannot be passed. It counts the consecutive connections that
+ * opened the log, and then failed at the same position without having caught up.
  */
 final class RepeatedFailure {
     static final int MOST_TRIES = 10;
@@ -14,10 +14,11 @@ final class RepeatedFailure {
     private int count;
 
     /**
-     * A refusal is the user's to mend, and a query that met a lock or a busy server may yet succeed, so neither counts.
+     * Counts a failure. A refusal is for the user to fix, and a query that met a lock or a busy server may yet succeed,
+     * so neither counts.
      *
      * @param at the position that was last committed
-     * @param reading whether it came from reading the log
+     * @param reading whether the failure came from reading the log
      */
     void note(LandfallException failure, String at, boolean reading) {
         if (failure.kind() == LandfallException.Kind.FAILED

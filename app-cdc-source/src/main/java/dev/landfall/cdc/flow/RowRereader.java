@@ -14,16 +14,21 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Has some of a table's rows sent as the source has them now. A table whose rows cannot be read is copied again. */
+/**
+ * Reads some of a table's rows from the source as they are now, and sends them. If the rows cannot be read, the table
+ * is copied again.
+ */
 record RowRereader<S extends LogSchema>(SourceLog<S> log, ChangeSender sender, CapturedTable<S> table) {
-    /** @param landed whether the target has some version of each */
-    boolean send(List<RowImage> keys, boolean landed, Consumer<RowBatch> each) {
+    /**
+     * @param inTarget whether the target has some version of each row
+     */
+    boolean send(List<RowImage> keys, boolean inTarget, Consumer<RowBatch> each) {
         BatchHeader header = sender.header(table.schema(), false, CaptureEvent.of(CaptureEvent.Step.CHANGES));
         try {
             log.reread(
                     table,
                     keys,
-                    landed,
+                    inTarget,
                     each.andThen(rows -> sender.send(new ChangeBatch(header, ChangeBatch.Piece.WHOLE, rows))));
             return true;
         } catch (LandfallException e) {
@@ -34,8 +39,11 @@ record RowRereader<S extends LogSchema>(SourceLog<S> log, ChangeSender sender, C
         }
     }
 
-    /** Sends the rows that are still there, and returns the others; or none, if that cannot be told. */
-    Collection<RowImage> sendAllButGone(List<RowImage> images, boolean landed) {
+    /**
+     * Sends the rows that the source still has, and returns the others. Returns no rows if the source could not be
+     * read.
+     */
+    Collection<RowImage> sendAllButGone(List<RowImage> images, boolean inTarget) {
         if (images.isEmpty()) {
             return List.of();
         }
@@ -52,7 +60,7 @@ record RowRereader<S extends LogSchema>(SourceLog<S> log, ChangeSender sender, C
         for (int row = 0; row < packed.size(); row++) {
             gone.put(packed.key(row), images.get((int) packed.position(row) - 1));
         }
-        boolean read = send(images, landed, found -> {
+        boolean read = send(images, inTarget, found -> {
             IntStream.range(0, found.size()).mapToObj(found::key).forEach(gone::remove);
             found.rejects().forEach(reject -> gone.remove(reject.key()));
         });

@@ -11,16 +11,16 @@ import java.util.function.Predicate;
  * out. That version could have been rejected, or still be on its way and be rejected then.
  */
 final class SentRows {
-    /** Keys are known by so many bits of their hash. One that is taken for another costs only a needless read. */
+    /** A key is identified by this many bits of its hash. A collision costs only a needless read. */
     private static final int HASH_BITS = 23;
 
-    private final Predicate<TablePath> landedAll;
+    private final Predicate<TablePath> allInTarget;
     private final BitSet keys = new BitSet();
     private final Map<TablePath, Boolean> sound = new HashMap<>();
 
-    /** @param landedAll whether every row that has been committed for a table is in it */
-    SentRows(Predicate<TablePath> landedAll) {
-        this.landedAll = landedAll;
+    /** @param allInTarget whether every row that has been committed for a table is in it */
+    SentRows(Predicate<TablePath> allInTarget) {
+        this.allInTarget = allInTarget;
     }
 
     void add(TablePath table, int keyHash) {
@@ -32,8 +32,8 @@ final class SentRows {
         sound.put(table, false);
     }
 
-    boolean hasLanded(TablePath table, int keyHash) {
-        return !keys.get(bit(table, keyHash)) && sound.computeIfAbsent(table, landedAll::test);
+    boolean isInTarget(TablePath table, int keyHash) {
+        return !keys.get(bit(table, keyHash)) && sound.computeIfAbsent(table, allInTarget::test);
     }
 
     void committed() {

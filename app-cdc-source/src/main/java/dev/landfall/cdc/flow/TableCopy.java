@@ -16,10 +16,10 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One copy of one table. Channels read its splits, and the capture's own thread sends what they report. */
+/** One copy of one table. The channels read its splits, and the capture's own thread sends the batches. */
 final class TableCopy<S extends LogSchema> {
     private final CapturedTable<S> table;
-    private final SourceLog.Look<S> look;
+    private final SourceLog.CopyPlan<S> copyPlan;
     private final int attempt;
     private final boolean resumed;
     private final CopyScheduler<S> copies;
@@ -32,18 +32,21 @@ final class TableCopy<S extends LogSchema> {
     private @Nullable BooleanSupplier overtaken;
     private volatile boolean closed;
 
-    TableCopy(CopyScheduler<S> copies, ChangeSender sender, CapturedTable<S> table, SourceLog.Look<S> look) {
+    TableCopy(CopyScheduler<S> copies, ChangeSender sender, CapturedTable<S> table, SourceLog.CopyPlan<S> copyPlan) {
         this.copies = copies;
         this.sender = sender;
         this.table = table;
-        this.look = look;
+        this.copyPlan = copyPlan;
         this.attempt = table.copy().attempt();
         this.resumed = table.copy().isUnderWay();
-        this.step = look.part() ? CaptureEvent.Step.PART_COPY : CaptureEvent.Step.COPY;
-        this.header = sender.header(look.shape().schema(), false, CaptureEvent.of(step));
+        this.step = copyPlan.part() ? CaptureEvent.Step.PART_COPY : CaptureEvent.Step.COPY;
+        this.header = sender.header(copyPlan.logSchema().schema(), false, CaptureEvent.of(step));
     }
 
-    /** Takes the next step that is due, between two of the log's transactions. Tells whether the copy is over. */
+    /**
+     * Takes the next step that is due, and returns whether the copy is over. Call this only between two of the log's
+     * transactions.
+     */
     boolean advance(Tables<S> tables, SplitHints hints) {
         if (!isWanted()) {
             return true;
@@ -52,24 +55,25 @@ final class TableCopy<S extends LogSchema> {
             begun = true;
             tables.notice("The copy of " + table.path() + " goes on where it was broken off.");
             read(new SplitPlan(requireNonNull(table.copy().splitsLeft()), true, 0));
-        } else if (!begun && look.reached().getAsBoolean()) {
+        } else if (!begun && copyPlan.reached().getAsBoolean()) {
             begun = true;
-            if (look.part()) {
+            if (copyPlan.part()) {
                 tables.notice("The new partitions of " + table.path() + " are copied.");
             }
-            table.beginCopy(look.shape(), look.sameColumns(), step);
+            table.beginCopy(copyPlan.logSchema(), copyPlan.sameColumns(), step);
             tables.history().event(table.path(), Instant.now(), "copy");
             inChannel(() -> {
-                SplitPlan plan = look.splitter().apply(hints);
+                SplitPlan plan = copyPlan.splitter().apply(hints);
                 report(() -> read(plan));
             });
         }
-        // Once the log has passed the copy's end, any DDL that came during it has called it off.
+        // The copy ends only once the log has caught up with it. By then, any DDL that ran during the copy has
+        // cancelled it.
         if (left != null && left.isEmpty() && overtaken == null) {
             overtaken = tables.log().now();
         }
         if (overtaken != null && overtaken.getAsBoolean()) {
-            table.endCopy(resumed && !look.part() ? CaptureEvent.Step.RESUMED_COPY : step);
+            table.endCopy(resumed && !copyPlan.part() ? CaptureEvent.Step.RESUMED_COPY : step);
             return true;
         }
         return false;
@@ -80,7 +84,7 @@ final class TableCopy<S extends LogSchema> {
         leave(plan.splits());
         plan.splits()
                 .forEach(split -> inChannel(() -> {
-                    try (SplitReader reader = look.reader().apply(split)) {
+                    try (SplitReader reader = copyPlan.reader().apply(split)) {
                         for (RowBatch batch = reader.next(); batch != null && !closed; batch = reader.next()) {
                             ChangeBatch piece = new ChangeBatch(header, ChangeBatch.Piece.MIDDLE, batch);
                             report(() -> sender.send(piece));
@@ -114,10 +118,10 @@ final class TableCopy<S extends LogSchema> {
         });
     }
 
-    private void report(Runnable news) {
+    private void report(Runnable action) {
         copies.report(() -> {
             if (isWanted()) {
-                news.run();
+                action.run();
             }
         });
     }
@@ -129,7 +133,7 @@ final class TableCopy<S extends LogSchema> {
     void close() {
         if (!closed) {
             closed = true;
-            look.release().run();
+            copyPlan.release().run();
         }
     }
 }

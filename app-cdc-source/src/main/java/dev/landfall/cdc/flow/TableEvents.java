@@ -8,12 +8,15 @@ import dev.landfall.connector.schema.TableSchema;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Tells the user what befalls a table, and the sink why it is held. Neither is told the same twice in a row. */
+/**
+ * Reports to the user what happens to a table, and to the sink why the table is held. The same report is not made twice
+ * in a row.
+ */
 final class TableEvents {
     private final TablePath path;
     private final ChangeSender sender;
     private final Consumer<String> notices;
-    private String told = "";
+    private String reported = "";
 
     TableEvents(TablePath path, ChangeSender sender, Consumer<String> notices) {
         this.path = path;
@@ -22,48 +25,51 @@ final class TableEvents {
     }
 
     void copiedAgain(String why) {
-        tell("is copied again, since " + why + ".");
+        report("is copied again, since " + why + ".");
     }
 
     void gone() {
-        tell("is gone from the source.");
+        report("is gone from the source.");
     }
 
     void left(TablePath renamed) {
-        tell("has been renamed to " + renamed + ", which is not captured.");
+        report("has been renamed to " + renamed + ", which is not captured.");
         mark(CaptureEvent.Step.LEAVE_OUT, renamed.toString());
     }
 
     void held(String reason) {
-        if (tell("is held. " + reason)) {
+        if (report("is held. " + reason)) {
             mark(CaptureEvent.Step.HOLD, reason);
         }
     }
 
-    /** The next hold is news, even for the same reason. */
+    /** Lets the next hold be reported, even if it has the same reason. */
     void released() {
-        told = told.startsWith("is held") ? "" : told;
+        reported = reported.startsWith("is held") ? "" : reported;
     }
 
-    /** The sink would wait for ever for the rest of a copy, or show the table as held or as current. */
+    /**
+     * Tells the sink that the table is no longer captured. The sink would otherwise wait for ever for the rest of a
+     * copy, or show the table as held or as current.
+     */
     void leftOut() {
         mark(CaptureEvent.Step.LEAVE_OUT);
     }
 
-    /** The table may never have been described. */
+    /** Uses a placeholder schema, because the table may never have been described. */
     private void mark(CaptureEvent.Step step, String... names) {
-        sender.mark(
+        sender.sendEvent(
                 new TableSchema(path, List.of(ControlColumns.DELETE), List.of(), null),
                 ChangeBatch.Piece.EDIT,
                 step,
                 names);
     }
 
-    private boolean tell(String news) {
-        boolean fresh = !news.equals(told);
-        told = news;
+    private boolean report(String text) {
+        boolean fresh = !text.equals(reported);
+        reported = text;
         if (fresh) {
-            notices.accept(path + " " + news);
+            notices.accept(path + " " + text);
         }
         return fresh;
     }

@@ -2,50 +2,54 @@ package dev.landfall.cdc.flow;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.Split;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A captured table as the checkpoint has it.
+ * A captured table as the checkpoint stores it.
  *
- * @param shape what the sink has been told; null before the first copy
- * @param splitsLeft those of a copy that is under way and can be resumed
- * @param doubt why it is not copied until the user says so; null if it is
- * @param standing whether it may be another table under a new name
+ * @param logSchema the table as the sink knows it; null before the first copy
+ * @param splitsLeft the unfinished splits of a copy that is under way and can be resumed
+ * @param holdReason why the table is not copied until the user asks for that; null if it is not held so
+ * @param provenance whether the table may be another table under a new name
  */
 record TableState<S>(
         TablePath path,
-        @Nullable S shape,
+        @JsonProperty("shape") @Nullable S logSchema,
         Need need,
         boolean copying,
         @Nullable List<Split> splitsLeft,
-        @Nullable String doubt,
-        Standing standing) {
+        @JsonProperty("doubt") @Nullable String holdReason,
+        @JsonProperty("standing") Provenance provenance) {
     TableState {
-        standing = requireNonNullElse(standing, Standing.KNOWN);
+        provenance = requireNonNullElse(provenance, Provenance.KNOWN);
     }
 
-    /** How a table stands before its next copy. */
-    enum Standing {
-        /** It was there at the job's first start, or has been copied since. */
+    /** How a table came to be captured. {@link MaskGuard} uses it to judge whether the table may be a renamed one. */
+    enum Provenance {
+        /** The table was there at the job's first start, or has been copied since. */
         KNOWN,
-        /** It has turned up later. */
+        /** The table appeared later. */
         NEWCOMER,
-        /** The user has asked for its copy by name. */
+        /** The user has asked for the table's copy by name. */
         VOUCHED
     }
 
     /** What it takes to make the target's table equal to the source's. */
     enum Need {
-        /** Only the log's changes. */
+        /** The log's changes are enough. */
         NOTHING,
-        /** Those, and a copy, since rows have changed in ways that the log does not show. */
+        /**
+         * The table needs the log's changes and also a copy, because rows have changed in ways that the log does not
+         * show.
+         */
         REFRESH,
-        /** A copy, until which the log's changes are of no use. */
+        /** The table needs a copy, and the log's changes are of no use until then. */
         COPY,
-        /** The source has no such table. Its shape is kept for one that may take its name. */
+        /** The source has no such table. Its log schema is kept for one that may take its name. */
         GONE
     }
 }

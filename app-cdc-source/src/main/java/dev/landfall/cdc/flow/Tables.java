@@ -13,7 +13,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** The tables that a job captures. */
+/**
+ * All tables that a job captures. The log's reader finds each {@link CapturedTable} here and reports renames. The
+ * {@link CaptureSession} updates the selection of tables, flushes their changes, and stores their states in the
+ * checkpoint.
+ */
 public final class Tables<S extends LogSchema> {
     private final Options options;
     private final MaskGuard maskGuard;
@@ -42,7 +46,7 @@ public final class Tables<S extends LogSchema> {
         states.forEach(state -> byPath.put(state.path(), new CapturedTable<>(this, sender, state)));
     }
 
-    /** Those that the source has, as far as the log has told. */
+    /** Returns the tables that exist at the source, as far as the log has been read. */
     public List<CapturedTable<S>> all() {
         return byPath.values().stream().filter(table -> !table.isGone()).toList();
     }
@@ -51,7 +55,7 @@ public final class Tables<S extends LogSchema> {
         return Optional.ofNullable(byPath.get(path)).filter(table -> !table.isGone());
     }
 
-    /** Whether the options mean a table under its new name too. */
+    /** Returns whether the options also select a table under its new name. */
     public boolean wouldChoose(TablePath from, TablePath to) {
         return CaptureSelection.follows(options, log.source().name(), from, to);
     }
@@ -66,32 +70,40 @@ public final class Tables<S extends LogSchema> {
 
     /** Fails if a table would be captured under a name that takes a column out of reach of its mask or its exclusion. */
     public void checkStaysConcealed(CapturedTable<S> table, TablePath name) {
-        if (table.shape().isPresent() && wouldChoose(table.path(), name)) {
+        if (table.logSchema().isPresent() && wouldChoose(table.path(), name)) {
             maskGuard.checkRename(table.schema(), name);
         }
     }
 
-    /** Tells whether a table's rows may be sent in this shape. It is held if they may be a concealed table's. */
+    /**
+     * Returns whether a table's rows may be sent with this log schema. If they may be those of a masked table under a
+     * new name, the table is held.
+     */
     boolean admit(CapturedTable<S> table, S found) {
         Optional<String> suspicion = maskGuard.suspicion(table, found.schema(), byPath.values());
-        suspicion.ifPresent(table::doubt);
+        suspicion.ifPresent(table::holdUntilRecopy);
         return suspicion.isEmpty();
     }
 
-    /** Has a table that has a shape go on under the name in its new one. Another object stands for it from then on. */
-    public void rename(CapturedTable<S> table, S shape) {
+    /**
+     * Renames a described table to the name in its new log schema. A new {@link CapturedTable} represents it from then
+     * on.
+     */
+    public void rename(CapturedTable<S> table, S logSchema) {
         flush();
         TablePath from = table.path();
-        TablePath to = shape.schema().path();
+        TablePath to = logSchema.schema().path();
         checkStaysConcealed(table, to);
         notice(from + " has been renamed to " + to + ".");
         CaptureEvent changes = CaptureEvent.of(CaptureEvent.Step.CHANGES);
         DdlEvents.renameTable(
-                sender, sender.header(table.schema(), false, changes), sender.header(shape.schema(), false, changes));
+                sender,
+                sender.header(table.schema(), false, changes),
+                sender.header(logSchema.schema(), false, changes));
         if (history.isKept()) {
             DdlEvents.renameTable(sender, history.header(from), history.header(to));
         }
-        CapturedTable<S> renamed = table.goOnAs(shape);
+        CapturedTable<S> renamed = table.continueAs(logSchema);
         byPath.remove(from);
         // The catalog may have shown the new name before the log did.
         Optional.ofNullable(byPath.put(to, renamed)).ifPresent(CapturedTable::forget);
@@ -103,7 +115,7 @@ public final class Tables<S extends LogSchema> {
         }
     }
 
-    /** Differs whenever a table's shape or state does. */
+    /** Returns a number that changes whenever a table's log schema or state changes. */
     public long version() {
         return version;
     }
@@ -112,11 +124,12 @@ public final class Tables<S extends LogSchema> {
         return history;
     }
 
-    /** Takes on the chosen tables, and lets go of the others that the source lists. */
+    /** Starts capturing the chosen tables, and stops capturing the other tables that the source lists. */
     void choose(Set<TablePath> listed, Set<TablePath> chosen) {
         flush();
         maskGuard.see(listed);
-        TableState.Standing standing = byPath.isEmpty() ? TableState.Standing.KNOWN : TableState.Standing.NEWCOMER;
+        TableState.Provenance provenance =
+                byPath.isEmpty() ? TableState.Provenance.KNOWN : TableState.Provenance.NEWCOMER;
         for (TablePath path : listed) {
             CapturedTable<S> table = byPath.get(path);
             if (!chosen.contains(path)) {
@@ -132,10 +145,10 @@ public final class Tables<S extends LogSchema> {
                         new CapturedTable<>(
                                 this,
                                 sender,
-                                new TableState<>(path, null, TableState.Need.COPY, false, null, null, standing)));
+                                new TableState<>(path, null, TableState.Need.COPY, false, null, null, provenance)));
                 touch();
             } else if (table.isGone()) {
-                table.stand(standing);
+                table.setProvenance(provenance);
                 table.copyAgain("it is there again");
             }
         }
@@ -151,12 +164,12 @@ public final class Tables<S extends LogSchema> {
 
     void touch() {
         version++;
-        sender.hold(0);
+        sender.countPending(0);
     }
 
     /** Says that the log has put off rows, so that the next commit comes soon. */
     public void expectRows() {
-        sender.hold(0);
+        sender.countPending(0);
     }
 
     public void notice(String text) {

@@ -7,14 +7,14 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Tells a table what an ALTER TABLE has done to it. */
-record AlterHandler(Server server, CapturedTables captives, Renames renames) {
+/** Applies a logged ALTER TABLE to the captured table that it names. */
+record AlterHandler(Server server, CapturedTables capturedTables, Renames renames) {
 
     /** Reads the statement from its clauses on. */
     void apply(Name name, Statements.Statement statement, boolean keepsRows) {
         List<SqlTokens> clauses = new ArrayList<>();
         Name renamed = name;
-        for (SqlTokens clause : statement.words().clauses()) {
+        for (SqlTokens clause : statement.tokens().clauses()) {
             SqlTokens ahead = clause.ahead();
             if (ahead.take("RENAME") && !ahead.takeAny("COLUMN", "INDEX", "KEY")) {
                 ahead.takeAny("TO", "AS", "=");
@@ -22,7 +22,7 @@ record AlterHandler(Server server, CapturedTables captives, Renames renames) {
             } else {
                 clauses.add(clause);
                 if (ahead.skipPast("TABLE")) {
-                    captives.distrust(
+                    capturedTables.invalidate(
                             ahead.table(server, statement.database()), "it has been exchanged with a partition");
                 }
             }
@@ -31,15 +31,17 @@ record AlterHandler(Server server, CapturedTables captives, Renames renames) {
         boolean renamesColumns = clauses.stream()
                 .anyMatch(clause -> clause.peek().is("CHANGE") || clause.ahead().take("RENAME", "COLUMN"));
         if (name.isUnread() && renamesColumns) {
-            captives.mayBe(name)
+            capturedTables
+                    .mayBe(name)
                     .forEach(table -> CapturedTables.hold(
                             table, statement.heldFor("its names are in another character set than UTF-8")));
         }
         if (statement.doubtful()) {
-            captives.distrust(name, Statements.DOUBTFUL);
-            captives.distrust(renamed, Statements.DOUBTFUL);
+            capturedTables.invalidate(name, Statements.DOUBTFUL);
+            capturedTables.invalidate(renamed, Statements.DOUBTFUL);
             if (renamesColumns || moves) {
-                captives.find(name)
+                capturedTables
+                        .find(name)
                         .ifPresent(table -> CapturedTables.hold(
                                 table, statement.heldFor("it may have failed, or meant a temporary table")));
             }
@@ -55,25 +57,28 @@ record AlterHandler(Server server, CapturedTables captives, Renames renames) {
 
     private void alter(Name name, List<SqlTokens> clauses, Statements.Statement statement, boolean keepsRows) {
         String why = "an ALTER TABLE may have changed its rows or its keys";
-        CapturedTable<MySqlLogSchema> table =
-                captives.find(name).filter(found -> found.shape().isPresent()).orElse(null);
+        CapturedTable<MySqlLogSchema> table = capturedTables
+                .find(name)
+                .filter(found -> found.logSchema().isPresent())
+                .orElse(null);
         if (table == null) {
             if (!keepsRows
                     || !clauses.stream()
                             .allMatch(clause -> Clause.read(clause.ahead()).keepsRows())) {
-                captives.distrust(name, why);
+                capturedTables.invalidate(name, why);
             }
             return;
         }
-        MySqlLogSchema shape = table.shape().orElseThrow();
-        Alteration alteration = new Alteration(name, shape, clauses, server.mariadb(), keepsRows && statement.plain());
-        alteration.doubt().ifPresent(doubt -> CapturedTables.hold(table, statement.heldFor(doubt)));
+        MySqlLogSchema logSchema = table.logSchema().orElseThrow();
+        Alteration alteration =
+                new Alteration(name, logSchema, clauses, server.mariadb(), keepsRows && statement.plain());
+        alteration.ambiguity().ifPresent(ambiguity -> CapturedTables.hold(table, statement.heldFor(ambiguity)));
         if (!alteration.isExact()) {
-            captives.distrust(name, why);
+            capturedTables.invalidate(name, why);
         }
         MySqlLogSchema altered = alteration.result().orElse(null);
-        if (altered == null || alteration.doubt().isPresent()) {
-            CapturedTables.disown(table);
+        if (altered == null || alteration.ambiguity().isPresent()) {
+            CapturedTables.invalidateColumns(table);
             return;
         }
         table.alter(altered, alteration.sameColumns());
@@ -87,8 +92,8 @@ record AlterHandler(Server server, CapturedTables captives, Renames renames) {
     private void followRenames(Name name, CapturedTable<MySqlLogSchema> table, Map<String, String> same) {
         Predicate<List<String>> renamed =
                 columns -> !columns.stream().allMatch(column -> column.equals(same.get(column)));
-        Stream.concat(Stream.of(table), captives.childrenOf(name).stream())
-                .filter(each -> each.shape().orElseThrow().cascades().stream()
+        Stream.concat(Stream.of(table), capturedTables.childrenOf(name).stream())
+                .filter(each -> each.logSchema().orElseThrow().cascades().stream()
                         .anyMatch(cascade -> (cascade.child().equals(name) && renamed.test(cascade.columns()))
                                 || (cascade.parent().equals(name) && renamed.test(cascade.parentColumns()))))
                 .forEach(each -> each.refresh("a column of its foreign key has been renamed"));

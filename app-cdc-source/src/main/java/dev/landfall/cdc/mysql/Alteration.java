@@ -14,8 +14,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An ALTER TABLE, applied to a shape. It follows the common clauses exactly. After others only the names still hold, and the
- * table is described and copied afresh. Where not even those are sure, it has a doubt.
+ * The result of applying an ALTER TABLE to a log schema. The common clauses are followed exactly. After other clauses
+ * only the column names remain valid, and the table is described and copied afresh. If even the names are uncertain,
+ * the table must be held.
  */
 final class Alteration {
 
@@ -24,7 +25,7 @@ final class Alteration {
 
     private static final List<String> GENERATED_KEY = List.of("my_row_id");
 
-    private final MySqlLogSchema shape;
+    private final MySqlLogSchema logSchema;
     private final boolean mariadb;
     private final String charset;
     private final List<Slot> slots = new ArrayList<>();
@@ -33,30 +34,32 @@ final class Alteration {
     private final Name table;
     private boolean exact;
     private boolean unlogged;
-    private @Nullable String doubt;
+    private @Nullable String ambiguity;
 
     /** @param plain whether the statement means what it says by default */
-    Alteration(Name table, MySqlLogSchema shape, List<SqlTokens> clauses, boolean mariadb, boolean plain) {
+    Alteration(Name table, MySqlLogSchema logSchema, List<SqlTokens> clauses, boolean mariadb, boolean plain) {
         this.table = table;
-        this.shape = shape;
+        this.logSchema = logSchema;
         this.mariadb = mariadb;
-        this.cascades = new ArrayList<>(shape.cascades());
-        this.exact = plain && shape.trust() == MySqlLogSchema.Trust.EXACT;
+        this.cascades = new ArrayList<>(logSchema.cascades());
+        this.exact = plain && logSchema.trust() == MySqlLogSchema.Trust.EXACT;
         // A new default holds for the columns of the same statement, wherever they stand in it.
         this.charset = clauses.stream()
                 .filter(clause -> Clause.read(clause.ahead()) == Clause.CHARSET)
                 .map(clause -> Definition.charsetIn(clause.ahead()))
-                .reduce(shape.charset(), (earlier, later) -> later);
-        List<Column> columns = shape.schema().columns();
+                .reduce(logSchema.charset(), (earlier, later) -> later);
+        List<Column> columns = logSchema.schema().columns();
         IntStream.range(0, columns.size())
                 .forEach(i -> slots.add(new Slot(
-                        columns.get(i).name(), columns.get(i), shape.charsets().get(i))));
+                        columns.get(i).name(),
+                        columns.get(i),
+                        logSchema.charsets().get(i))));
         clauses.forEach(clause -> exact &= apply(clause));
         // The server too places columns last, in the order of their clauses and by their new names.
         placings.forEach(placing -> exact &= place(placing.getKey(), placing.getValue()));
-        // MySQL keeps a generated key in front while it is invisible, and the shape does not tell whether it is.
-        exact &= mariadb || !shape.schema().key().equals(GENERATED_KEY) || find(GENERATED_KEY.get(0)) == 0;
-        exact &= sameColumns().keySet().containsAll(shape.schema().key())
+        // MySQL keeps a generated key in front while it is invisible, and the log schema does not tell whether it is.
+        exact &= mariadb || !logSchema.schema().key().equals(GENERATED_KEY) || find(GENERATED_KEY.get(0)) == 0;
+        exact &= sameColumns().keySet().containsAll(logSchema.schema().key())
                 && slots.stream()
                                 .map(slot -> slot.column().name().toLowerCase(Locale.ROOT))
                                 .distinct()
@@ -65,20 +68,20 @@ final class Alteration {
     }
 
     private boolean apply(SqlTokens clause) {
-        boolean keyed = !shape.schema().key().isEmpty();
+        boolean keyed = !logSchema.schema().key().isEmpty();
         return switch (Clause.read(clause)) {
             case HARMLESS, CHARSET -> true;
             case ADD_COLUMN -> add(clause);
             // A unique index that loses a column may become the key.
-            case DROP_COLUMN -> drop(clause) && (shape.primary() || !keyed);
+            case DROP_COLUMN -> drop(clause) && (logSchema.primary() || !keyed);
             case RENAME_COLUMN -> change(clause, true, false);
             case CHANGE_COLUMN -> change(clause, clause.next().is("CHANGE"), true);
-            case ADD_UNIQUE -> shape.primary();
-            case DROP_INDEX -> shape.primary() || !keyed;
+            case ADD_UNIQUE -> logSchema.primary();
+            case DROP_INDEX -> logSchema.primary() || !keyed;
             case DROP_FOREIGN_KEY -> dropCascade(clause);
-            case DROP_CONSTRAINT -> dropCascade(clause) && (shape.primary() || !keyed);
+            case DROP_CONSTRAINT -> dropCascade(clause) && (logSchema.primary() || !keyed);
             case REWRITE -> false;
-            case UNKNOWN -> doubt("Landfall does not understand it");
+            case UNKNOWN -> ambiguity("Landfall does not understand it");
         };
     }
 
@@ -130,12 +133,12 @@ final class Alteration {
         String to = renames ? clause.next().text() : from;
         int at = find(from);
         if (!from.equals(to) && (from + to).contains(QueryEvents.UNREAD)) {
-            return doubt("its names are in another character set than UTF-8");
+            return ambiguity("its names are in another character set than UTF-8");
         } else if (at < 0) {
             return optional
                     || (!from.equals(to)
-                            && shape.trust().readsRows()
-                            && doubt("the table is not known to have had the column " + from));
+                            && logSchema.trust().readsRows()
+                            && ambiguity("the table is not known to have had the column " + from));
         }
         Slot slot = slots.get(at);
         slots.set(at, new Slot(slot.original(), slot.column().withName(to), slot.charset()));
@@ -149,9 +152,10 @@ final class Alteration {
         if (now == null) {
             return false;
         }
-        boolean inKey = shape.schema().key().contains(old.original());
+        boolean inKey = logSchema.schema().key().contains(old.original());
         if (!now.keepsValuesOf(old.column(), old.charset())
-                || (!shape.primary() && now.column().nullable() != old.column().nullable())) {
+                || (!logSchema.primary()
+                        && now.column().nullable() != old.column().nullable())) {
             return false;
         }
         Slot slot = new Slot(old.original(), inKey ? now.column().withNullable(false) : now.column(), now.charset());
@@ -183,14 +187,14 @@ final class Alteration {
                 .orElse(-1);
     }
 
-    private boolean doubt(String why) {
-        doubt = why;
+    private boolean ambiguity(String why) {
+        ambiguity = why;
         return false;
     }
 
-    /** Why it is not even known which column is which. */
-    Optional<String> doubt() {
-        return Optional.ofNullable(doubt);
+    /** Returns why it is not even known which column is which. */
+    Optional<String> ambiguity() {
+        return Optional.ofNullable(ambiguity);
     }
 
     boolean isExact() {
@@ -210,7 +214,7 @@ final class Alteration {
         return same;
     }
 
-    /** Nothing if no shape is left to tell of. */
+    /** Returns the new log schema, or nothing if no usable one is left. */
     Optional<MySqlLogSchema> result() {
         List<Slot> kept = exact
                 ? slots
@@ -219,15 +223,17 @@ final class Alteration {
         if (kept.isEmpty() || Set.copyOf(same.values()).size() < same.size() || same.containsValue("")) {
             return Optional.empty();
         }
-        TableSchema schema = shape.schema()
+        TableSchema schema = logSchema
+                .schema()
                 .withColumns(kept.stream().map(Slot::column).toList())
-                .withKey(shape.schema().key().stream()
+                .withKey(logSchema.schema().key().stream()
                         .filter(same::containsKey)
                         .map(same::get)
                         .toList());
-        MySqlLogSchema altered = shape.with(
-                        schema, kept.stream().map(Slot::charset).toList(), charset)
+        MySqlLogSchema altered = logSchema
+                .with(schema, kept.stream().map(Slot::charset).toList(), charset)
                 .with(List.copyOf(cascades));
-        return Optional.of(exact || !shape.trust().readsRows() ? altered : altered.with(MySqlLogSchema.Trust.NAMES));
+        return Optional.of(
+                exact || !logSchema.trust().readsRows() ? altered : altered.with(MySqlLogSchema.Trust.NAMES));
     }
 }

@@ -14,9 +14,10 @@ import tools.jackson.databind.json.JsonMapper;
  *
  * @param file empty while only the GTIDs are known
  * @param created when the file was begun, in seconds; 0 if that is not known
- * @param gtids the transactions before it, where the server numbers them; they outlast a change of server
- * @param steps how many events of the next transaction are behind too
- * @param excusedUntil as {@link StatementWrites#excusedUntil} has it
+ * @param gtids the transactions before the position, if the server numbers them. They stay valid after a change of
+ *     server.
+ * @param steps how many events of the next transaction have been handled too
+ * @param excusedUntil see {@link StatementWrites#excusedUntil}
  */
 record BinlogPosition(
         String file,
@@ -65,7 +66,7 @@ record BinlogPosition(
         }
     }
 
-    /** Orders the places in one server's log. */
+    /** Returns a number that orders the positions in one server's log. */
     long order() {
         return order(file, offset);
     }

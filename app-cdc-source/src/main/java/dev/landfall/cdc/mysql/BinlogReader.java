@@ -10,7 +10,10 @@ import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a binary log's events through its transactions, and knows where it stands. */
+/**
+ * Handles a binary log's events in order. It tracks the position and the boundaries of transactions, and passes row
+ * events and statements to the {@link Transaction}. {@link MySqlLog} calls it for each event.
+ */
 final class BinlogReader implements Progress {
     static final int QUERY = 2;
     static final int ROTATE = 4;
@@ -44,16 +47,16 @@ final class BinlogReader implements Progress {
     private boolean standalone;
     private boolean withoutEffect;
 
-    BinlogReader(Server server, MySqlSource source, Tables<MySqlLogSchema> tables, BinlogPosition place) {
-        this.resumed = place;
-        this.serverId = place.serverId();
-        this.gtids = new Gtids(place.gtids(), server.mariadb());
-        this.transaction = new Transaction(server, source, tables, this, place);
-        this.file = place.file();
-        moveTo(place.offset());
+    BinlogReader(Server server, MySqlSource source, Tables<MySqlLogSchema> tables, BinlogPosition position) {
+        this.resumed = position;
+        this.serverId = position.serverId();
+        this.gtids = new Gtids(position.gtids(), server.mariadb());
+        this.transaction = new Transaction(server, source, tables, this, position);
+        this.file = position.file();
+        moveTo(position.offset());
     }
 
-    BinlogPosition place() {
+    BinlogPosition position() {
         return resumed != null
                 ? resumed
                 : new BinlogPosition(
@@ -93,7 +96,10 @@ final class BinlogReader implements Progress {
         return !open && transaction.steps() == 0;
     }
 
-    /** Tells whether the event has been dealt with. If not, it has only shown a place between transactions. */
+    /**
+     * Returns whether the event has been handled. If not, the event has only revealed a position between transactions,
+     * and the caller must pass it again.
+     */
     boolean handle(byte[] bytes) {
         ByteBuffer event = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         Instant at = Instant.ofEpochSecond(Integer.toUnsignedLong(event.getInt(0)));
@@ -172,17 +178,17 @@ final class BinlogReader implements Progress {
 
     private void query(ByteBuffer event, Instant at) {
         Statements.Statement statement = QueryEvents.read(event, at);
-        SqlTokens words = statement.words();
-        if (words.take("BEGIN")) {
+        SqlTokens tokens = statement.tokens();
+        if (tokens.take("BEGIN")) {
             standalone = false;
-        } else if (words.take("XA", "START")) {
+        } else if (tokens.take("XA", "START")) {
             standalone = false;
             transaction.distributed(true);
-        } else if (words.take("COMMIT")) {
+        } else if (tokens.take("COMMIT")) {
             commit();
-        } else if (words.take("ROLLBACK")) {
+        } else if (tokens.take("ROLLBACK")) {
             transaction.rollBack();
-            if (words.atEnd()) {
+            if (tokens.atEnd()) {
                 commit();
             }
         } else {
@@ -201,8 +207,8 @@ final class BinlogReader implements Progress {
         transaction.end();
     }
 
-    private void moveTo(long place) {
-        offset = place;
-        order = BinlogPosition.order(file, place);
+    private void moveTo(long position) {
+        offset = position;
+        order = BinlogPosition.order(file, position);
     }
 }

@@ -22,7 +22,10 @@ import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** The replica's connection, and the thread that reads it. Debezium's client logs in and asks for the log. */
+/**
+ * Connects to the server as a replica, and reads the log's events into an {@link EventBuffer} on its own thread.
+ * Debezium's client logs in and asks for the log.
+ */
 final class BinlogStream implements AutoCloseable {
     private static final int EVENT_FOLLOWS = 0;
     private static final int ERROR_FOLLOWS = 0xFF;
@@ -37,20 +40,20 @@ final class BinlogStream implements AutoCloseable {
     private static final Logger LIBRARY_LOG = Logger.getLogger(BinaryLogClient.class.getPackageName());
 
     private final Server server;
-    private final EventBuffer backlog;
+    private final EventBuffer buffer;
     private final BinaryLogClient client;
     private final Socket socket = new Socket();
     private volatile boolean closed;
 
-    BinlogStream(Endpoint endpoint, Server server, BinlogPosition place, EventBuffer backlog) {
+    BinlogStream(Endpoint endpoint, Server server, BinlogPosition position, EventBuffer buffer) {
         CLIENT_LOG.setLevel(Level.OFF);
         LIBRARY_LOG.setLevel(Level.OFF);
         this.server = server;
-        this.backlog = backlog;
+        this.buffer = buffer;
         ServerAddress address = server.database().address();
         String password = requireNonNullElse(MySqlDialect.INSTANCE.password(endpoint), "");
         this.client = new Client(address, password);
-        client.setServerId(place.serverId());
+        client.setServerId(position.serverId());
         new BinlogTls(address).applyTo(client);
         client.setKeepAlive(false);
         client.setConnectTimeout(Duration.ofSeconds(10).toMillis());
@@ -60,11 +63,11 @@ final class BinlogStream implements AutoCloseable {
             socket.setSoTimeout((int) SILENCE.toMillis());
             return socket;
         });
-        if (place.gtids() != null && !place.gtids().isEmpty()) {
-            client.setGtidSet(place.gtids());
+        if (position.gtids() != null && !position.gtids().isEmpty()) {
+            client.setGtidSet(position.gtids());
         } else {
-            client.setBinlogFilename(place.file());
-            client.setBinlogPosition(place.offset());
+            client.setBinlogFilename(position.file());
+            client.setBinlogPosition(position.offset());
         }
         Thread thread = new Thread(this::read, "binlog");
         thread.setDaemon(true);
@@ -87,18 +90,18 @@ final class BinlogStream implements AutoCloseable {
         ServerAddress address = server.database().address();
         Optional<String> tls = MySqlDialect.INSTANCE.tls(address.scheme()).explain(cause, address);
         if (tls.isPresent()) {
-            backlog.fail(LandfallException.usage("TLS with the source's log failed: " + tls.get()));
+            buffer.fail(LandfallException.usage("TLS with the source's log failed: " + tls.get()));
         } else if (code == CANNOT_READ_LOG && !said.contains("same server")) {
-            backlog.fail(new SourceLog.Gap(
+            buffer.fail(new SourceLog.Gap(
                     "The source's log no longer has this job's position, so changes have been missed. It says: "
                             + said));
         } else if (DENIED.contains(code)) {
             String account = server.database().account();
-            backlog.fail(LandfallException.usage(
+            buffer.fail(LandfallException.usage(
                     "This login may not read the source's log. Run there: GRANT REPLICATION SLAVE ON *.* TO " + account
                             + ";"));
         } else {
-            backlog.fail(
+            buffer.fail(
                     cause instanceof IOException
                             ? LandfallException.retryable("The source's log cannot be read: " + said)
                             : LandfallException.from(cause));
@@ -117,7 +120,7 @@ final class BinlogStream implements AutoCloseable {
 
     private void enqueue(byte[] event) throws IOException {
         try {
-            while (!backlog.offer(event)) {
+            while (!buffer.offer(event)) {
                 if (closed) {
                     throw new EOFException();
                 }

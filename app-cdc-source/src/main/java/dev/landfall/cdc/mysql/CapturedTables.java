@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The captured tables by the names that the log has for them, and by the parents that cascade into them. */
+/**
+ * An index of the captured tables, by the names that the log uses for them and by the parents that cascade into them.
+ */
 final class CapturedTables {
     private final Server server;
     private final Tables<MySqlLogSchema> tables;
@@ -32,7 +34,7 @@ final class CapturedTables {
         return List.copyOf(byParent.getOrDefault(parent, Set.of()));
     }
 
-    /** The tables that a name may mean which could not be read. */
+    /** Returns the tables that a name may refer to, when some of its characters could not be read. */
     List<CapturedTable<MySqlLogSchema>> mayBe(Name name) {
         index();
         return byName.entrySet().stream()
@@ -45,26 +47,33 @@ final class CapturedTables {
         return (name.database() + "." + name.table()).replaceAll("\\P{ASCII}+", "?");
     }
 
-    /** Holds a table whose columns are in doubt. One that has never been copied has none to confuse. */
+    /**
+     * Holds a table whose columns are uncertain. A table that has never been copied has no columns to confuse, and is
+     * not held.
+     */
     static void hold(CapturedTable<MySqlLogSchema> table, String why) {
-        if (table.shape().isPresent()) {
-            table.doubt(why);
-            disown(table);
+        if (table.logSchema().isPresent()) {
+            table.holdUntilRecopy(why);
+            invalidateColumns(table);
         }
     }
 
-    /** Says that a table's columns may be others than its shape's, so that its next copy matches them by name. */
-    static void disown(CapturedTable<MySqlLogSchema> table) {
-        table.shape().ifPresent(shape -> table.alter(shape.with(MySqlLogSchema.Trust.NONE), shape.sameColumns()));
+    /** Records that a table's columns may differ from its log schema, so that its next copy matches them by name. */
+    static void invalidateColumns(CapturedTable<MySqlLogSchema> table) {
+        table.logSchema()
+                .ifPresent(
+                        logSchema -> table.alter(logSchema.with(MySqlLogSchema.Trust.NONE), logSchema.sameColumns()));
     }
 
-    /** Gives up on the log for a table whose rows it may have got wrong, and for those that they cascade into. */
-    void distrust(Name name, String why) {
+    /**
+     * Schedules a new copy of a table whose rows the log may have got wrong, and of the tables that it cascades into.
+     */
+    void invalidate(Name name, String why) {
         find(name).ifPresent(table -> table.copyAgain(why));
         childrenOf(name).forEach(child -> child.refresh("it refers to " + name.table() + ", and " + why));
     }
 
-    void distrustAll(String why) {
+    void invalidateAll(String why) {
         tables.all().forEach(table -> table.copyAgain(why));
     }
 
@@ -75,8 +84,9 @@ final class CapturedTables {
             byParent.clear();
             for (CapturedTable<MySqlLogSchema> table : tables.all()) {
                 byName.put(server.name(table.path()), table);
-                table.shape()
-                        .ifPresent(shape -> shape.cascades()
+                table.logSchema()
+                        .ifPresent(logSchema -> logSchema
+                                .cascades()
                                 .forEach(cascade -> byParent.computeIfAbsent(
                                                 cascade.parent(), parent -> new LinkedHashSet<>())
                                         .add(table)));

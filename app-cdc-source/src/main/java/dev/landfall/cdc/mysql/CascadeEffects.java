@@ -17,13 +17,17 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What some changes to parents may have done to the rows below them. It errs only by reading a row that has not changed. */
+/**
+ * Works out which child rows may have been changed by cascades from some changed parent rows. {@link Cascades} adds the
+ * parents, calls {@link #trace} to find the rows, and then {@link #resend} for each table. The worst mistake that it
+ * can make is to read a row that has not changed.
+ */
 final class CascadeEffects {
 
     private static final int MOST_PARENTS = 10_000;
 
     /** Values that the rows of a cascade's child have had, or have now, in its columns. */
-    private record Lead(MySqlLogSchema.Cascade cascade, Set<List<String>> values) {}
+    private record Lookup(MySqlLogSchema.Cascade cascade, Set<List<String>> values) {}
 
     private final RowHistory rowHistory;
     private final Map<MySqlLogSchema.Cascade, Set<List<String>>> left = new HashMap<>();
@@ -37,9 +41,11 @@ final class CascadeEffects {
 
     /** Tells whether the parent's row could be read. */
     boolean add(MySqlLogSchema.Cascade cascade, RowImage before, @Nullable RowImage after) {
-        KeyColumns links =
-                rowHistory.trail(cascade.parent()).map(RowHistory.Trail::links).orElse(null);
-        // A table further down knows the same foreign key, but perhaps by older facts.
+        KeyColumns keyColumns = rowHistory
+                .tracked(cascade.parent())
+                .map(RowHistory.TrackedTable::keyColumns)
+                .orElse(null);
+        // A table further down knows the same foreign key, but perhaps from an older description.
         MySqlLogSchema.Cascade own = rowHistory
                 .cascadesFrom(cascade.parent())
                 .filter(known -> known.child().equals(cascade.child())
@@ -47,11 +53,11 @@ final class CascadeEffects {
                         && known.parentColumns().equals(cascade.parentColumns()))
                 .findFirst()
                 .orElse(null);
-        if (links == null || own == null || !note(left, own, links, before)) {
+        if (keyColumns == null || own == null || !note(left, own, keyColumns, before)) {
             return false;
         } else if (after != null) {
             rowHistory.move();
-            return note(taken, own, links, after);
+            return note(taken, own, keyColumns, after);
         }
         return true;
     }
@@ -59,10 +65,10 @@ final class CascadeEffects {
     private boolean note(
             Map<MySqlLogSchema.Cascade, Set<List<String>>> values,
             MySqlLogSchema.Cascade cascade,
-            KeyColumns links,
+            KeyColumns keyColumns,
             RowImage parent) {
-        Optional<KeyColumns.Row> row = links.of(parent);
-        row.flatMap(found -> links.literals(found, cascade.parentColumns()))
+        Optional<KeyColumns.Row> row = keyColumns.of(parent);
+        row.flatMap(found -> keyColumns.literals(found, cascade.parentColumns()))
                 .ifPresent(literals -> parents += values.computeIfAbsent(cascade, unused -> new HashSet<>())
                                 .add(literals)
                         ? 1
@@ -76,19 +82,19 @@ final class CascadeEffects {
 
     /** Finds the rows under the keys that they had, and under those that a cascade has given them. */
     void trace(Snapshot now) {
-        Queue<Lead> leads = leads(left);
-        while (!leads.isEmpty()) {
-            Lead lead = leads.remove();
-            Name name = lead.cascade().child();
-            Set<KeyColumns.Row> found = read(rowHistory.snapshot(), lead);
-            rowHistory.trail(name).ifPresent(trail -> {
-                List<String> columns = lead.cascade().columns();
-                boolean any = rowHistory.hasMoved() || trail.links().hasText(columns);
-                trail.rows().stream()
+        Queue<Lookup> lookups = lookups(left);
+        while (!lookups.isEmpty()) {
+            Lookup lookup = lookups.remove();
+            Name name = lookup.cascade().child();
+            Set<KeyColumns.Row> found = read(rowHistory.snapshot(), lookup);
+            rowHistory.tracked(name).ifPresent(tracked -> {
+                List<String> columns = lookup.cascade().columns();
+                boolean any = rowHistory.hasMoved() || tracked.keyColumns().hasText(columns);
+                tracked.rows().stream()
                         .filter(row -> any
-                                || trail.links()
+                                || tracked.keyColumns()
                                         .literals(row, columns)
-                                        .filter(lead.values()::contains)
+                                        .filter(lookup.values()::contains)
                                         .isPresent())
                         .forEach(found::add);
                 boolean first = !suspects.containsKey(name);
@@ -97,7 +103,8 @@ final class CascadeEffects {
                 if (first || !found.isEmpty()) {
                     rowHistory
                             .cascadesFrom(name)
-                            .forEach(on -> leads.add(new Lead(on, trail.links().literals(found, on.parentColumns()))));
+                            .forEach(on -> lookups.add(
+                                    new Lookup(on, tracked.keyColumns().literals(found, on.parentColumns()))));
                 }
             });
         }
@@ -109,50 +116,51 @@ final class CascadeEffects {
     }
 
     private void traceMoves(Snapshot now) {
-        Queue<Lead> leads = leads(taken);
-        Set<Lead> followed = new HashSet<>();
-        while (!leads.isEmpty()) {
-            Lead lead = leads.remove();
-            Name name = lead.cascade().child();
-            Set<KeyColumns.Row> found = followed.add(lead) ? read(now, lead) : Set.of();
+        Queue<Lookup> lookups = lookups(taken);
+        Set<Lookup> followed = new HashSet<>();
+        while (!lookups.isEmpty()) {
+            Lookup lookup = lookups.remove();
+            Name name = lookup.cascade().child();
+            Set<KeyColumns.Row> found = followed.add(lookup) ? read(now, lookup) : Set.of();
             suspect(name).addAll(found);
             rowHistory
-                    .trail(name)
+                    .tracked(name)
                     .filter(unused -> !found.isEmpty())
-                    .ifPresent(trail -> rowHistory
+                    .ifPresent(tracked -> rowHistory
                             .cascadesFrom(name)
                             .filter(on -> on.onUpdate()
                                     && !Collections.disjoint(
-                                            on.parentColumns(), lead.cascade().columns()))
-                            .forEach(on -> leads.add(new Lead(on, trail.links().literals(found, on.parentColumns())))));
+                                            on.parentColumns(), lookup.cascade().columns()))
+                            .forEach(on -> lookups.add(
+                                    new Lookup(on, tracked.keyColumns().literals(found, on.parentColumns())))));
         }
     }
 
-    private static Queue<Lead> leads(Map<MySqlLogSchema.Cascade, Set<List<String>>> values) {
-        Queue<Lead> leads = new ArrayDeque<>();
-        values.forEach((cascade, its) -> leads.add(new Lead(cascade, its)));
-        return leads;
+    private static Queue<Lookup> lookups(Map<MySqlLogSchema.Cascade, Set<List<String>>> values) {
+        Queue<Lookup> lookups = new ArrayDeque<>();
+        values.forEach((cascade, its) -> lookups.add(new Lookup(cascade, its)));
+        return lookups;
     }
 
     private Set<KeyColumns.Row> suspect(Name table) {
         return suspects.computeIfAbsent(table, name -> new HashSet<>());
     }
 
-    /** A table that cannot be read loses its trail. */
-    private Set<KeyColumns.Row> read(Snapshot snapshot, Lead lead) {
-        Name name = lead.cascade().child();
+    /** A table that cannot be read is no longer tracked. */
+    private Set<KeyColumns.Row> read(Snapshot snapshot, Lookup lookup) {
+        Name name = lookup.cascade().child();
         Set<KeyColumns.Row> found = new HashSet<>();
-        rowHistory.trail(name).filter(unused -> !lead.values().isEmpty()).ifPresent(trail -> {
+        rowHistory.tracked(name).filter(unused -> !lookup.values().isEmpty()).ifPresent(tracked -> {
             try {
                 int most = Math.max(0, RowHistory.MOST_ROWS - suspect(name).size());
                 snapshot.read(
-                        trail.shape().schema(),
-                        trail.links().names(),
-                        lead.cascade().columns(),
-                        lead.values(),
+                        tracked.logSchema().schema(),
+                        tracked.keyColumns().names(),
+                        lookup.cascade().columns(),
+                        lookup.values(),
                         most,
                         rows -> {
-                            found.addAll(trail.links().rows(rows));
+                            found.addAll(tracked.keyColumns().rows(rows));
                             if (!rows.rejects().isEmpty() || rows.zeroDates() > 0) {
                                 rowHistory.lose(name);
                             }
@@ -169,8 +177,10 @@ final class CascadeEffects {
         Set<Name> reached =
                 left.keySet().stream().map(MySqlLogSchema.Cascade::parent).collect(Collectors.toSet());
         Set<Name> children = new HashSet<>();
-        List<MySqlLogSchema.Cascade> above =
-                rowHistory.trail(name).map(trail -> trail.shape().cascades()).orElse(List.of());
+        List<MySqlLogSchema.Cascade> above = rowHistory
+                .tracked(name)
+                .map(tracked -> tracked.logSchema().cascades())
+                .orElse(List.of());
         for (int known = -1; known < children.size(); ) {
             known = children.size();
             above.stream()
@@ -179,42 +189,44 @@ final class CascadeEffects {
             reached.addAll(children);
         }
         return !above.isEmpty()
-                && children.stream().allMatch(child -> rowHistory.trail(child).isPresent());
+                && children.stream().allMatch(child -> rowHistory.tracked(child).isPresent());
     }
 
     /**
-     * Tells a traced table what has become of its suspected rows, and says whether that could be done.
+     * Reads a traced table's suspected rows again, and sends each as a change or a delete. Returns whether that
+     * succeeded.
      *
-     * @param written hears of each row that is still there
+     * @param written receives each row that still exists
      */
-    boolean mend(Name name, Snapshot now, BiConsumer<Name, RowImage> written) {
-        RowHistory.Trail trail = rowHistory.trail(name).orElse(null);
-        if (trail == null || trail.shape().schema().key().isEmpty()) {
+    boolean resend(Name name, Snapshot now, BiConsumer<Name, RowImage> written) {
+        RowHistory.TrackedTable tracked = rowHistory.tracked(name).orElse(null);
+        if (tracked == null || tracked.logSchema().schema().key().isEmpty()) {
             return false;
         }
-        TableSchema schema = trail.shape().schema();
-        KeyColumns links = trail.links();
+        TableSchema schema = tracked.logSchema().schema();
+        KeyColumns keyColumns = tracked.keyColumns();
         Map<List<String>, KeyColumns.Row> gone = new HashMap<>();
-        suspect(name).forEach(row -> links.literals(row, schema.key()).ifPresent(key -> gone.put(key, row)));
+        suspect(name).forEach(row -> keyColumns.literals(row, schema.key()).ifPresent(key -> gone.put(key, row)));
         if (gone.isEmpty()) {
             return true;
         }
         // Deletes by a parent that the table holds back come from before these rows.
-        trail.table().flush();
+        tracked.table().flush();
         AtomicBoolean sound = new AtomicBoolean(true);
         now.read(schema, schema.columnNames(), schema.key(), Set.copyOf(gone.keySet()), gone.size(), rows -> {
             sound.compareAndSet(true, rows.rejects().isEmpty());
             for (int row = 0; row < rows.size(); row++) {
-                RowImage image = links.image(rows, row);
-                links.of(image)
-                        .flatMap(found -> links.literals(found, schema.key()))
+                RowImage image = keyColumns.image(rows, row);
+                keyColumns
+                        .of(image)
+                        .flatMap(found -> keyColumns.literals(found, schema.key()))
                         .ifPresent(gone::remove);
-                trail.table().changes().add(null, image, false);
+                tracked.table().changes().add(null, image, false);
                 written.accept(name, image);
             }
         });
         if (sound.get()) {
-            gone.values().forEach(row -> trail.table().changes().add(links.image(row), null, false));
+            gone.values().forEach(row -> tracked.table().changes().add(keyColumns.image(row), null, false));
         }
         return sound.get();
     }

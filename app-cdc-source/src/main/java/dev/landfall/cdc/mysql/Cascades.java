@@ -18,8 +18,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the cascades that the target cannot apply by itself. A snapshot from a moment before tells which rows they may have
- * changed, and those are read again. A table for which that cannot be told is copied again.
+ * Follows the foreign key cascades that the target cannot apply by itself, since MySQL does not log the rows that a
+ * cascade changes. A snapshot from a moment earlier shows which rows may have changed, and those rows are read again. A
+ * table for which that cannot be determined is copied again.
  */
 final class Cascades implements AutoCloseable {
 
@@ -31,13 +32,13 @@ final class Cascades implements AutoCloseable {
     private final CapturedTables capturedTables;
     private final Progress progress;
 
-    /** The tables that the waiting cascades may have changed, each with a parent to name. */
-    private final Map<CapturedTable<MySqlLogSchema>, Name> owed = new LinkedHashMap<>();
+    /** The tables that the waiting cascades may have changed, each with a parent to name in a notice. */
+    private final Map<CapturedTable<MySqlLogSchema>, Name> pending = new LinkedHashMap<>();
 
     private @Nullable CascadeEffects waiting;
     private @Nullable RowHistory rowHistory;
 
-    /** It takes over once the log has reached its snapshot. */
+    /** The history that replaces the present one once the log has reached its snapshot. */
     private @Nullable RowHistory next;
 
     private long version = -1;
@@ -55,7 +56,7 @@ final class Cascades implements AutoCloseable {
         this.progress = progress;
     }
 
-    /** Hears of a row that has been written to a table which cascades reach. */
+    /** Records a row that has been written to a table which cascades reach. */
     void written(Name table, RowImage row) {
         if (rowHistory != null) {
             rowHistory.add(table, row);
@@ -65,7 +66,7 @@ final class Cascades implements AutoCloseable {
         }
     }
 
-    /** Hears that a parent's row has been deleted or given another key, which may have gone on into this table. */
+    /** Records that a parent's row has been deleted or given another key, which may have cascaded into this table. */
     void reach(
             CapturedTable<MySqlLogSchema> table,
             MySqlLogSchema.Cascade cascade,
@@ -79,7 +80,7 @@ final class Cascades implements AutoCloseable {
             giveUp(table, cascade.parent());
             return;
         }
-        owed.putIfAbsent(table, cascade.parent());
+        pending.putIfAbsent(table, cascade.parent());
         tables.expectRows();
         if (waiting.isFull()) {
             settle();
@@ -95,27 +96,28 @@ final class Cascades implements AutoCloseable {
     void settle() {
         CascadeEffects cascadeEffects = waiting;
         waiting = null;
-        if (cascadeEffects != null && !owed.isEmpty()) {
+        if (cascadeEffects != null && !pending.isEmpty()) {
             try (Snapshot now = snapshot()) {
                 cascadeEffects.trace(now);
-                // Before any is mended, since the rows that this brings can be too many for a trail.
-                List<CapturedTable<MySqlLogSchema>> traced = owed.keySet().stream()
+                // This comes before any rows are sent again, because those rows can be too many for the history to
+                // track.
+                List<CapturedTable<MySqlLogSchema>> traced = pending.keySet().stream()
                         .filter(table -> cascadeEffects.isTraced(server.name(table.path())))
                         .toList();
                 for (CapturedTable<MySqlLogSchema> table : traced) {
-                    if (cascadeEffects.mend(server.name(table.path()), now, this::written)) {
-                        owed.remove(table);
+                    if (cascadeEffects.resend(server.name(table.path()), now, this::written)) {
+                        pending.remove(table);
                     }
                 }
             } catch (LandfallException e) {
-                // Whatever is still owed is copied.
+                // The tables that are still pending are copied again.
             }
         }
-        owed.forEach(Cascades::giveUp);
-        owed.clear();
+        pending.forEach(Cascades::giveUp);
+        pending.clear();
     }
 
-    /** Settles, and keeps the snapshot young. */
+    /** Reads the rows of the waiting cascades, and renews the snapshot when it is old. */
     void flush() {
         settle();
         takeOver();
@@ -137,12 +139,12 @@ final class Cascades implements AutoCloseable {
         List<MySqlLogSchema.Cascade> own = new ArrayList<>();
         boolean needed = false;
         for (CapturedTable<MySqlLogSchema> table : tables.all()) {
-            MySqlLogSchema shape = table.shape().orElse(null);
+            MySqlLogSchema logSchema = table.logSchema().orElse(null);
             for (MySqlLogSchema.Cascade cascade :
-                    shape == null ? List.<MySqlLogSchema.Cascade>of() : shape.cascades()) {
+                    logSchema == null ? List.<MySqlLogSchema.Cascade>of() : logSchema.cascades()) {
                 needed |= cascade.onUpdate()
                         || !TableMap.deletesInTarget(
-                                cascade, requireNonNull(shape).schema());
+                                cascade, requireNonNull(logSchema).schema());
                 if (cascade.child().equals(server.name(table.path()))) {
                     own.add(cascade);
                 }

@@ -30,7 +30,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Describes tables, and ties a copy of one to a place in the log. */
+/** Describes tables, and ties a table's copy to a position in the log. */
 record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     private static final Pattern HIDDEN_COLUMNS =
@@ -40,26 +40,27 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
     private static final int NO_LOCK_PRIVILEGE = 1044;
     static final int LOCK_WAIT_TIMEOUT = 1205;
 
-    private record Described(MySqlTable table, MySqlLogSchema shape, boolean transactional) {}
+    private record Described(MySqlTable table, MySqlLogSchema logSchema, boolean transactional) {}
 
     MySqlLogSchema adopt(TablePath path) {
         return server.database()
                 .call(session -> describe(session, path))
-                .shape()
+                .logSchema()
                 .with(MySqlLogSchema.Trust.ADOPTED);
     }
 
-    MySqlLogSchema shape(TablePath path, StorageIds storage) {
+    MySqlLogSchema logSchema(TablePath path, StorageIds storage) {
         return server.database()
                 .call(session -> describe(session, path, storage))
-                .shape();
+                .logSchema();
     }
 
     /**
      * @param read how far the log has been read
-     * @param gtids the transactions before that place, where they are known
+     * @param gtids the transactions before that position, where they are known
      */
-    Optional<SourceLog.Look<MySqlLogSchema>> look(TablePath path, LongSupplier read, Supplier<@Nullable String> gtids) {
+    Optional<SourceLog.CopyPlan<MySqlLogSchema>> planCopy(
+            TablePath path, LongSupplier read, Supplier<@Nullable String> gtids) {
         Database database = server.database();
         if (database.call(session -> session.texts(
                         "select table_name from information_schema.tables where table_schema = database() and table_name = ?",
@@ -84,9 +85,9 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
             } else if (whole == null) {
                 database.transact(snapshot);
             }
-            // The log tells of a commit just before other sessions see it.
+            // The log shows a commit just before other sessions see it.
             if (moment.get() < read.getAsLong()
-                    || !rows.schema().equals(found.shape().schema())
+                    || !rows.schema().equals(found.logSchema().schema())
                     || !database.call(session -> describe(session, path)).equals(found)) {
                 throw LandfallException.retryable(path + " is changing.");
             }
@@ -94,8 +95,8 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
             release.run();
             throw e;
         }
-        return Optional.of(new SourceLog.Look<>(
-                found.shape(),
+        return Optional.of(new SourceLog.CopyPlan<>(
+                found.logSchema(),
                 Map.of(),
                 whole == null ? rows::split : hints -> new SplitPlan(List.of(new Split(1, "", "all rows")), false, 0),
                 whole == null ? rows::open : split -> whole,
@@ -109,7 +110,7 @@ record Catalog(Server server, MySqlSource source, ExcludedColumns excluded) {
                 release));
     }
 
-    /** Starts a transaction that sees the table just as it was at the place that this returns. */
+    /** Starts a transaction that sees the table exactly as it was at the position that this returns. */
     private BinlogPosition snapshot(Session session, Described found) {
         if (server.mariadb() && found.transactional()) {
             return server.startSnapshot(session);

@@ -73,34 +73,36 @@ record CatalogEntry(List<Definition> columns, String created) {
         return columns.stream().map(each -> each.column().name()).toList();
     }
 
-    boolean hasColumnsOf(MySqlLogSchema shape) {
-        return columnNames().equals(shape.schema().columnNames())
-                && IntStream.range(0, columns.size()).allMatch(i -> hasTypeOf(shape, i));
+    boolean hasColumnsOf(MySqlLogSchema logSchema) {
+        return columnNames().equals(logSchema.schema().columnNames())
+                && IntStream.range(0, columns.size()).allMatch(i -> hasTypeOf(logSchema, i));
     }
 
-    /** False if the shape does not say when its table was created. */
-    boolean isOtherTableThan(MySqlLogSchema shape) {
-        return shape.created() != null && !created.equals(shape.created());
+    /** False if the log schema does not say when its table was created. */
+    boolean isOtherTableThan(MySqlLogSchema logSchema) {
+        return logSchema.created() != null && !created.equals(logSchema.created());
     }
 
-    /** Whether a row of this table would get a wrong value if it were read by the shape, which has as many columns. */
-    boolean isMisreadBy(MySqlLogSchema shape) {
+    /**
+     * Whether a row of this table would get a wrong value if it were read by the log schema, which has as many columns.
+     */
+    boolean isMisreadBy(MySqlLogSchema logSchema) {
         List<String> names = columnNames();
         return IntStream.range(0, columns.size()).anyMatch(i -> {
-            Column known = shape.schema().columns().get(i);
+            Column known = logSchema.schema().columns().get(i);
             return names.get(i).equals(known.name())
-                    ? !hasTypeOf(shape, i)
+                    ? !hasTypeOf(logSchema, i)
                             && !columns.get(i)
-                                    .keepsValuesOf(known, shape.charsets().get(i))
+                                    .keepsValuesOf(known, logSchema.charsets().get(i))
                     : names.contains(known.name());
         });
     }
 
-    private boolean hasTypeOf(MySqlLogSchema shape, int place) {
+    private boolean hasTypeOf(MySqlLogSchema logSchema, int place) {
         Definition column = columns.get(place);
         return column.column()
                         .declaredType()
-                        .equals(shape.schema().columns().get(place).declaredType())
-                && column.charset().equals(shape.charsets().get(place));
+                        .equals(logSchema.schema().columns().get(place).declaredType())
+                && column.charset().equals(logSchema.charsets().get(place));
     }
 }

@@ -25,8 +25,8 @@ final class CatalogPoller {
         this.tables = tables;
     }
 
-    /** Checks every table's storage, and as many definitions as its turn allows. */
-    Runnable survey() {
+    /** Checks every table's storage, and as many definitions as the time limit allows. */
+    Runnable checkCatalog() {
         StorageIds storage = storage();
         List<CapturedTable<MySqlLogSchema>> all = described();
         List<Runnable> findings = new ArrayList<>();
@@ -35,10 +35,10 @@ final class CatalogPoller {
             checkStaysConcealed(table, storage);
             if (stamp.isEmpty()) {
                 findings.add(unlessLogged(table, () -> {
-                    CapturedTables.disown(table);
+                    CapturedTables.invalidateColumns(table);
                     table.drop();
                 }));
-            } else if (!stamp.get().equals(table.shape().orElseThrow().storage())) {
+            } else if (!stamp.get().equals(table.logSchema().orElseThrow().storage())) {
                 findings.add(unlessLogged(
                         table,
                         () -> table.refresh(
@@ -49,7 +49,7 @@ final class CatalogPoller {
         for (int looked = 0; looked < all.size() && System.nanoTime() - end < 0; looked++) {
             next = (next + 1) % all.size();
             CapturedTable<MySqlLogSchema> table = all.get(next);
-            if (table.flows() && storage.of(table.path()).isPresent() && isAltered(table, storage)) {
+            if (table.acceptsChanges() && storage.of(table.path()).isPresent() && isAltered(table, storage)) {
                 findings.add(unlessLogged(
                         table,
                         () -> table.copyAgain(
@@ -59,7 +59,10 @@ final class CatalogPoller {
         return () -> findings.forEach(Runnable::run);
     }
 
-    /** Fails if a rename since the last survey has taken a column out of reach of its mask or its exclusion. */
+    /**
+     * Fails if a rename since the last check of the catalog has taken a column out of reach of its mask or its
+     * exclusion.
+     */
     void checkAllStayConcealed() {
         StorageIds storage = storage();
         described().forEach(table -> checkStaysConcealed(table, storage));
@@ -70,16 +73,18 @@ final class CatalogPoller {
     }
 
     private List<CapturedTable<MySqlLogSchema>> described() {
-        return tables.all().stream().filter(table -> table.shape().isPresent()).toList();
+        return tables.all().stream()
+                .filter(table -> table.logSchema().isPresent())
+                .toList();
     }
 
     /** A table's stamp that has passed to another name shows a rename. Two tables that were made at once can share one. */
     private void checkStaysConcealed(CapturedTable<MySqlLogSchema> table, StorageIds storage) {
-        String stamp = table.shape().orElseThrow().storage();
+        String stamp = table.logSchema().orElseThrow().storage();
         if (!storage.of(table.path()).equals(Optional.of(stamp))) {
             storage.owner(stamp)
                     .filter(name -> tables.find(name)
-                            .flatMap(CapturedTable::shape)
+                            .flatMap(CapturedTable::logSchema)
                             .filter(other -> other.storage().equals(stamp))
                             .isEmpty())
                     .ifPresent(name -> tables.checkStaysConcealed(table, name));
@@ -88,30 +93,30 @@ final class CatalogPoller {
 
     private boolean isAltered(CapturedTable<MySqlLogSchema> table, StorageIds storage) {
         try {
-            return !gist(catalog.shape(table.path(), storage))
-                    .equals(gist(table.shape().orElseThrow()));
+            return !comparedParts(catalog.logSchema(table.path(), storage))
+                    .equals(comparedParts(table.logSchema().orElseThrow()));
         } catch (LandfallException e) {
             // Its copy will say what is wrong.
             return e.kind() == LandfallException.Kind.USAGE;
         }
     }
 
-    private static List<Object> gist(MySqlLogSchema shape) {
+    private static List<Object> comparedParts(MySqlLogSchema logSchema) {
         return List.of(
-                shape.schema().columns().stream()
+                logSchema.schema().columns().stream()
                         .map(column -> List.of(column.name(), column.declaredType()))
                         .toList(),
-                shape.schema().key(),
-                shape.charsets(),
-                shape.charset(),
-                Set.copyOf(shape.cascades()));
+                logSchema.schema().key(),
+                logSchema.charsets(),
+                logSchema.charset(),
+                Set.copyOf(logSchema.cascades()));
     }
 
-    /** What the log has told in the meantime may explain a finding. */
+    /** Skips a finding if the log has changed the table in the meantime, because that may explain it. */
     private static Runnable unlessLogged(CapturedTable<MySqlLogSchema> table, Runnable finding) {
-        Optional<MySqlLogSchema> before = table.shape();
+        Optional<MySqlLogSchema> before = table.logSchema();
         return () -> {
-            if (table.shape().equals(before)) {
+            if (table.logSchema().equals(before)) {
                 finding.run();
             }
         };

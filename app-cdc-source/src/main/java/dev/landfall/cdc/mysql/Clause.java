@@ -36,23 +36,23 @@ enum Clause {
     private static final Set<String> LASTING_ENGINES = Set.of("INNODB", "MYISAM", "ARIA");
 
     /** Moves past the keywords, to the name of a column or constraint if the clause has one. */
-    static Clause read(SqlTokens words) {
-        if (words.take("ADD")) {
-            return add(words);
-        } else if (words.take("DROP")) {
-            return drop(words);
-        } else if (words.take("RENAME", "COLUMN")) {
+    static Clause read(SqlTokens tokens) {
+        if (tokens.take("ADD")) {
+            return add(tokens);
+        } else if (tokens.take("DROP")) {
+            return drop(tokens);
+        } else if (tokens.take("RENAME", "COLUMN")) {
             return RENAME_COLUMN;
-        } else if (words.peek().is("CHANGE") || words.peek().is("MODIFY")) {
+        } else if (tokens.peek().is("CHANGE") || tokens.peek().is("MODIFY")) {
             return CHANGE_COLUMN;
-        } else if (words.take("REORGANIZE", "PARTITION")) {
+        } else if (tokens.take("REORGANIZE", "PARTITION")) {
             // A row whose value is in none of the new lists is lost.
-            return words.skipPast("VALUES", "IN") ? REWRITE : HARMLESS;
-        } else if (words.takeAny("CONVERT", "TRUNCATE", "EXCHANGE", "REPAIR", "DISCARD", "IMPORT")) {
+            return tokens.skipPast("VALUES", "IN") ? REWRITE : HARMLESS;
+        } else if (tokens.takeAny("CONVERT", "TRUNCATE", "EXCHANGE", "REPAIR", "DISCARD", "IMPORT")) {
             return REWRITE;
-        } else if (words.take("RENAME")) {
-            return words.takeAny("INDEX", "KEY") ? HARMLESS : UNKNOWN;
-        } else if (words.takeAny(
+        } else if (tokens.take("RENAME")) {
+            return tokens.takeAny("INDEX", "KEY") ? HARMLESS : UNKNOWN;
+        } else if (tokens.takeAny(
                 "ALTER",
                 "ORDER",
                 "FORCE",
@@ -68,71 +68,71 @@ enum Clause {
                 "SECONDARY_UNLOAD")) {
             return HARMLESS;
         }
-        return options(words.ahead());
+        return options(tokens.ahead());
     }
 
-    private static Clause add(SqlTokens words) {
-        if (words.take("CONSTRAINT")) {
-            words.take("IF", "NOT", "EXISTS");
-            if (!words.ahead().takeAny("CHECK", "UNIQUE", "PRIMARY", "FOREIGN")) {
-                words.next();
+    private static Clause add(SqlTokens tokens) {
+        if (tokens.take("CONSTRAINT")) {
+            tokens.take("IF", "NOT", "EXISTS");
+            if (!tokens.ahead().takeAny("CHECK", "UNIQUE", "PRIMARY", "FOREIGN")) {
+                tokens.next();
             }
         }
-        if (words.take("UNIQUE")) {
+        if (tokens.take("UNIQUE")) {
             return ADD_UNIQUE;
-        } else if (words.take("FOREIGN")) {
-            return words.ahead().skipPast("CASCADE") || words.skipPast("SET") ? REWRITE : HARMLESS;
-        } else if (words.take("PRIMARY") || isVersioning(words)) {
+        } else if (tokens.take("FOREIGN")) {
+            return tokens.ahead().skipPast("CASCADE") || tokens.skipPast("SET") ? REWRITE : HARMLESS;
+        } else if (tokens.take("PRIMARY") || isVersioning(tokens)) {
             return REWRITE;
-        } else if (words.takeAny(INDEXES)
-                || words.takeAny("CHECK", "PARTITION")
-                || words.take("VECTOR", "INDEX")
-                || words.take("VECTOR", "KEY")
-                || isPeriod(words)) {
+        } else if (tokens.takeAny(INDEXES)
+                || tokens.takeAny("CHECK", "PARTITION")
+                || tokens.take("VECTOR", "INDEX")
+                || tokens.take("VECTOR", "KEY")
+                || isPeriod(tokens)) {
             return HARMLESS;
         }
-        words.take("COLUMN");
+        tokens.take("COLUMN");
         return ADD_COLUMN;
     }
 
-    private static Clause drop(SqlTokens words) {
-        if (words.takeAny("PRIMARY", "PARTITION") || isVersioning(words)) {
+    private static Clause drop(SqlTokens tokens) {
+        if (tokens.takeAny("PRIMARY", "PARTITION") || isVersioning(tokens)) {
             return REWRITE;
-        } else if (words.take("CHECK") || isPeriod(words)) {
+        } else if (tokens.take("CHECK") || isPeriod(tokens)) {
             return HARMLESS;
-        } else if (words.take("FOREIGN", "KEY")) {
+        } else if (tokens.take("FOREIGN", "KEY")) {
             return DROP_FOREIGN_KEY;
-        } else if (words.take("CONSTRAINT")) {
-            return words.mentions("PRIMARY") ? REWRITE : DROP_CONSTRAINT;
-        } else if (words.takeAny(INDEXES)) {
-            return words.mentions("PRIMARY") ? REWRITE : DROP_INDEX;
+        } else if (tokens.take("CONSTRAINT")) {
+            return tokens.mentions("PRIMARY") ? REWRITE : DROP_CONSTRAINT;
+        } else if (tokens.takeAny(INDEXES)) {
+            return tokens.mentions("PRIMARY") ? REWRITE : DROP_INDEX;
         }
-        words.take("COLUMN");
+        tokens.take("COLUMN");
         return DROP_COLUMN;
     }
 
-    private static boolean isVersioning(SqlTokens words) {
-        return words.take("SYSTEM", "VERSIONING") || words.take("PERIOD", "FOR", "SYSTEM_TIME");
+    private static boolean isVersioning(SqlTokens tokens) {
+        return tokens.take("SYSTEM", "VERSIONING") || tokens.take("PERIOD", "FOR", "SYSTEM_TIME");
     }
 
-    private static boolean isPeriod(SqlTokens words) {
-        return words.take("PERIOD", "FOR") || words.take("PERIOD", "IF");
+    private static boolean isPeriod(SqlTokens tokens) {
+        return tokens.take("PERIOD", "FOR") || tokens.take("PERIOD", "IF");
     }
 
     /** Table options need no commas between them, nor does partitioning after them. */
-    private static Clause options(SqlTokens words) {
+    private static Clause options(SqlTokens tokens) {
         Clause clause = HARMLESS;
-        while (!words.atEnd() && !words.take("PARTITION", "BY") && !words.take("REMOVE", "PARTITIONING")) {
-            words.takeAny("DEFAULT", "DATA", "INDEX");
-            if (words.take("WITH", "VALIDATION") || words.take("WITHOUT", "VALIDATION")) {
+        while (!tokens.atEnd() && !tokens.take("PARTITION", "BY") && !tokens.take("REMOVE", "PARTITIONING")) {
+            tokens.takeAny("DEFAULT", "DATA", "INDEX");
+            if (tokens.take("WITH", "VALIDATION") || tokens.take("WITHOUT", "VALIDATION")) {
                 continue;
-            } else if (words.take("WITH", "SYSTEM", "VERSIONING")) {
+            } else if (tokens.take("WITH", "SYSTEM", "VERSIONING")) {
                 return REWRITE;
             }
-            boolean charset = words.take("CHARACTER", "SET") || words.takeAny("CHARSET", "COLLATE");
-            String option = charset ? "" : words.next().text().toUpperCase(Locale.ROOT);
-            words.take("=");
-            String value = words.next().text().toUpperCase(Locale.ROOT);
+            boolean charset = tokens.take("CHARACTER", "SET") || tokens.takeAny("CHARSET", "COLLATE");
+            String option = charset ? "" : tokens.next().text().toUpperCase(Locale.ROOT);
+            tokens.take("=");
+            String value = tokens.next().text().toUpperCase(Locale.ROOT);
             if (charset) {
                 clause = clause == REWRITE ? clause : CHARSET;
             } else if (option.equals("ENGINE")) {

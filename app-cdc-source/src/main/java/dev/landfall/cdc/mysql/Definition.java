@@ -40,16 +40,16 @@ record Definition(
     private static final int[][] WIDTHS = {{4, 3}, {6, 5}, {9, 8}, {11, 10}, {20, 20}};
 
     /** Reads all that is left of a clause. Gives nothing unless every word is understood. */
-    static Optional<Definition> parse(String name, SqlTokens words, String tableCharset, boolean mariadb) {
-        String typed = words.next().text().toLowerCase(Locale.ROOT);
+    static Optional<Definition> parse(String name, SqlTokens tokens, String tableCharset, boolean mariadb) {
+        String typed = tokens.next().text().toLowerCase(Locale.ROOT);
         String type = SYNONYMS.getOrDefault(typed, typed);
         boolean labelled = type.equals("enum") || type.equals("set");
-        if (labelled && !words.listsTexts()) {
+        if (labelled && !tokens.listsTexts()) {
             return Optional.empty();
         }
-        List<String> bounds = words.names();
-        words.take("SIGNED");
-        String declared = declared(type, bounds, words.take("UNSIGNED"), mariadb);
+        List<String> bounds = tokens.names();
+        tokens.take("SIGNED");
+        String declared = declared(type, bounds, tokens.take("UNSIGNED"), mariadb);
         boolean text =
                 labelled || TEXTS.contains(type) || Set.of("char", "varchar").contains(type);
         String charset = null;
@@ -59,26 +59,26 @@ record Definition(
         String after = null;
         // What a TIMESTAMP is when nothing is said depends on the session's settings.
         boolean nullable = !type.equals("timestamp");
-        while (declared != null && !words.atEnd()) {
-            if (words.take("NULL")) {
+        while (declared != null && !tokens.atEnd()) {
+            if (tokens.take("NULL")) {
                 nullable = true;
-            } else if (words.take("NOT", "NULL")) {
+            } else if (tokens.take("NOT", "NULL")) {
                 nullable = false;
-            } else if (words.take("DEFAULT")) {
-                value = words.take("NULL") ? null : literal(words);
-            } else if (words.take("ON", "UPDATE")) {
-                literal(words);
-            } else if (words.take("COMMENT")) {
-                comment = words.next().text();
-            } else if (words.take("CHARACTER", "SET") || words.take("CHARSET")) {
-                charset = words.next().text();
-            } else if (words.take("COLLATE")) {
-                collation = words.next().text().replaceFirst("_.*", "");
-            } else if (words.take("FIRST")) {
+            } else if (tokens.take("DEFAULT")) {
+                value = tokens.take("NULL") ? null : literal(tokens);
+            } else if (tokens.take("ON", "UPDATE")) {
+                literal(tokens);
+            } else if (tokens.take("COMMENT")) {
+                comment = tokens.next().text();
+            } else if (tokens.take("CHARACTER", "SET") || tokens.take("CHARSET")) {
+                charset = tokens.next().text();
+            } else if (tokens.take("COLLATE")) {
+                collation = tokens.next().text().replaceFirst("_.*", "");
+            } else if (tokens.take("FIRST")) {
                 after = "";
-            } else if (words.take("AFTER")) {
-                after = words.next().text();
-            } else if (!words.takeAny("INVISIBLE", "VISIBLE")) {
+            } else if (tokens.take("AFTER")) {
+                after = tokens.next().text();
+            } else if (!tokens.takeAny("INVISIBLE", "VISIBLE")) {
                 return Optional.empty();
             }
         }
@@ -108,13 +108,13 @@ record Definition(
 
     /** The character set that some table options name, or that their collation does. */
     static String charsetIn(SqlTokens options) {
-        SqlTokens words = Stream.of(List.of("CHARSET"), List.of("CHARACTER", "SET"), List.of("COLLATE"))
+        SqlTokens tokens = Stream.of(List.of("CHARSET"), List.of("CHARACTER", "SET"), List.of("COLLATE"))
                 .flatMap(keywords ->
                         Stream.of(options.ahead()).filter(ahead -> ahead.skipPast(keywords.toArray(String[]::new))))
                 .findFirst()
                 .orElseThrow();
-        words.take("=");
-        return canonical(words.next().text().replaceFirst("_.*", ""));
+        tokens.take("=");
+        return canonical(tokens.next().text().replaceFirst("_.*", ""));
     }
 
     private static String canonical(String charset) {
@@ -163,10 +163,10 @@ record Definition(
     }
 
     /** Moves past a number, a text or a function of the time. Anything longer leaves words that are not understood. */
-    private static String literal(SqlTokens words) {
-        String value = (words.take("-") ? "-" : "") + words.next().text();
-        words.names();
-        return words.take(".") ? value + "." + words.next().text() : value;
+    private static String literal(SqlTokens tokens) {
+        String value = (tokens.take("-") ? "-" : "") + tokens.next().text();
+        tokens.names();
+        return tokens.take(".") ? value + "." + tokens.next().text() : value;
     }
 
     /** Whether the server leaves every value as it is when it gives a column this definition. */
@@ -203,8 +203,8 @@ record Definition(
 
     /** Those of an ENUM or a SET. */
     static List<String> labels(String declared) {
-        SqlTokens words = new SqlTokens(declared, true);
-        words.next();
-        return words.names();
+        SqlTokens tokens = new SqlTokens(declared, true);
+        tokens.next();
+        return tokens.names();
     }
 }

@@ -60,18 +60,18 @@ record ForeignKeys(Server server, Session session, Predicate<String> leftOut) {
 
     private List<MySqlLogSchema.Cascade> declared(Name table, String definition) {
         List<MySqlLogSchema.Cascade> cascades = new ArrayList<>();
-        SqlTokens words = new SqlTokens(definition, true);
-        while (words.skipPast("CONSTRAINT")) {
-            String name = words.next().text();
-            if (!words.take("FOREIGN", "KEY")) {
+        SqlTokens tokens = new SqlTokens(definition, true);
+        while (tokens.skipPast("CONSTRAINT")) {
+            String name = tokens.next().text();
+            if (!tokens.take("FOREIGN", "KEY")) {
                 continue;
             }
-            List<String> columns = words.names();
-            words.take("REFERENCES");
-            Name parent = words.table(server, table.database());
-            List<String> parentColumns = words.names();
-            String onDelete = words.take("ON", "DELETE") ? rule(words) : "";
-            String onUpdate = words.take("ON", "UPDATE") ? rule(words) : "";
+            List<String> columns = tokens.names();
+            tokens.take("REFERENCES");
+            Name parent = tokens.table(server, table.database());
+            List<String> parentColumns = tokens.names();
+            String onDelete = tokens.take("ON", "DELETE") ? rule(tokens) : "";
+            String onUpdate = tokens.take("ON", "UPDATE") ? rule(tokens) : "";
             if (!onDelete.isEmpty() || !onUpdate.isEmpty()) {
                 cascades.add(new MySqlLogSchema.Cascade(
                         name,
@@ -88,12 +88,12 @@ record ForeignKeys(Server server, Session session, Predicate<String> leftOut) {
     }
 
     /** Empty for one that changes no row. */
-    private static String rule(SqlTokens words) {
-        if (words.take("RESTRICT") || words.take("NO", "ACTION")) {
+    private static String rule(SqlTokens tokens) {
+        if (tokens.take("RESTRICT") || tokens.take("NO", "ACTION")) {
             return "";
         }
-        return words.take("CASCADE")
+        return tokens.take("CASCADE")
                 ? "CASCADE"
-                : words.next().text() + words.next().text();
+                : tokens.next().text() + tokens.next().text();
     }
 }

@@ -21,7 +21,9 @@ final class Gtids {
     private final @Nullable GtidSet read;
     private @Nullable String open;
 
-    /** @param read null if the server does not number its transactions */
+    /**
+     * @param read the transactions read so far, or null if the server does not number its transactions
+     */
     Gtids(@Nullable String read, boolean mariadb) {
         this.read = read == null ? null : mariadb ? new MariadbGtidSet(read) : new GtidSet(read);
     }
@@ -65,7 +67,7 @@ final class Gtids {
         open = null;
     }
 
-    /** With the one that is being read. */
+    /** Returns the transactions read, including the one that is being read. */
     @Nullable
     String begun() {
         String text = text();

@@ -33,8 +33,8 @@ record IndirectWrites(Set<String> names, boolean complete, long asOf) {
         String ours = server.database().address().database();
         Set<String> names = new HashSet<>(Set.of(ours.toLowerCase(Locale.ROOT)));
         tables.all().stream()
-                .flatMap(table -> table.shape().stream())
-                .flatMap(shape -> shape.cascades().stream())
+                .flatMap(table -> table.logSchema().stream())
+                .flatMap(logSchema -> logSchema.cascades().stream())
                 .map(MySqlLogSchema.Cascade::parent)
                 .filter(parent -> !parent.database().equalsIgnoreCase(ours))
                 .forEach(parent -> names.add(parent.table().toLowerCase(Locale.ROOT)));

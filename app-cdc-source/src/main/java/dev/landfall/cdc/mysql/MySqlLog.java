@@ -24,7 +24,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The binary log of MySQL or MariaDB. */
+/**
+ * Reads the binary log of MySQL or MariaDB. A {@link BinlogStream} receives the events on its own thread, a
+ * {@link BinlogReader} applies them to the tables, and {@link Catalog} describes tables and prepares their copies.
+ */
 public final class MySqlLog implements SourceLog<MySqlLogSchema> {
     /** Above the ids that people give their replicas. */
     private static final long LEAST_SERVER_ID = 1L << 30;
@@ -40,7 +43,7 @@ public final class MySqlLog implements SourceLog<MySqlLogSchema> {
     private final Database database;
     private final MySqlSource source;
     private final ExcludedColumns excluded;
-    private final EventBuffer backlog = new EventBuffer();
+    private final EventBuffer buffer = new EventBuffer();
     private @Nullable Server server;
     private @Nullable BinlogStream stream;
     private @Nullable BinlogReader reader;
@@ -56,7 +59,7 @@ public final class MySqlLog implements SourceLog<MySqlLogSchema> {
     }
 
     @Override
-    public Class<MySqlLogSchema> shapeType() {
+    public Class<MySqlLogSchema> logSchemaType() {
         return MySqlLogSchema.class;
     }
 
@@ -72,24 +75,24 @@ public final class MySqlLog implements SourceLog<MySqlLogSchema> {
 
     @Override
     public String begin(@Nullable String typed, @Nullable String earlier) {
-        BinlogPosition place = database.call(session -> server().withGtids(
+        BinlogPosition start = database.call(session -> server().withGtids(
                         session,
                         typed == null ? server().end(session) : BinlogPosition.typed(typed, server().mariadb())));
         long serverId = earlier == null
                 ? ThreadLocalRandom.current().nextLong(LEAST_SERVER_ID, 2 * LEAST_SERVER_ID)
                 : BinlogPosition.parse(earlier).serverId();
-        return new BinlogPosition(place.file(), 0, place.offset(), place.gtids(), 0, serverId, null).toJson();
+        return new BinlogPosition(start.file(), 0, start.offset(), start.gtids(), 0, serverId, null).toJson();
     }
 
     @Override
     public void open(String position, Tables<MySqlLogSchema> tables) {
-        BinlogPosition place = BinlogPosition.parse(position);
-        reader = new BinlogReader(server(), source, tables, place);
+        BinlogPosition start = BinlogPosition.parse(position);
+        reader = new BinlogReader(server(), source, tables, start);
         catalogPoller = server().filtered() ? new CatalogPoller(server(), catalog(), tables) : null;
-        stream = new BinlogStream(endpoint, server(), place, backlog);
+        stream = new BinlogStream(endpoint, server(), start, buffer);
         try {
-            // The first event is the server's consent.
-            unfinished = backlog.poll(Duration.ofSeconds(30));
+            // The first event shows that the server has accepted the position.
+            unfinished = buffer.poll(Duration.ofSeconds(30));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -97,7 +100,7 @@ public final class MySqlLog implements SourceLog<MySqlLogSchema> {
 
     @Override
     public boolean read(Duration wait) throws InterruptedException {
-        byte[] event = unfinished == null ? backlog.poll(wait) : unfinished;
+        byte[] event = unfinished == null ? buffer.poll(wait) : unfinished;
         unfinished = event == null || reader().handle(event) ? null : event;
         return event != null;
     }
@@ -114,9 +117,9 @@ public final class MySqlLog implements SourceLog<MySqlLogSchema> {
     }
 
     @Override
-    public Runnable survey() {
-        Runnable filtered = catalogPoller == null ? () -> {} : catalogPoller.survey();
-        Runnable unlogged = reader().unloggedDdl().survey();
+    public Runnable checkCatalog() {
+        Runnable filtered = catalogPoller == null ? () -> {} : catalogPoller.checkCatalog();
+        Runnable unlogged = reader().unloggedDdl().checkCatalog();
         return () -> {
             filtered.run();
             unlogged.run();
@@ -124,22 +127,23 @@ public final class MySqlLog implements SourceLog<MySqlLogSchema> {
     }
 
     @Override
-    public Optional<Look<MySqlLogSchema>> look(CapturedTable<MySqlLogSchema> table) {
+    public Optional<CopyPlan<MySqlLogSchema>> planCopy(CapturedTable<MySqlLogSchema> table) {
         return catalog()
-                .look(table.path(), reader()::order, () -> reader().place().gtids())
-                .map(look -> new Look<>(
-                        look.shape(),
-                        look.sameColumns(),
-                        look.splitter(),
-                        look.reader(),
-                        () -> look.reached().getAsBoolean() && mayBegin(table, look.shape()),
-                        look.release()));
+                .planCopy(
+                        table.path(), reader()::order, () -> reader().position().gtids())
+                .map(copyPlan -> new CopyPlan<>(
+                        copyPlan.logSchema(),
+                        copyPlan.sameColumns(),
+                        copyPlan.splitter(),
+                        copyPlan.reader(),
+                        () -> copyPlan.reached().getAsBoolean() && mayBegin(table, copyPlan.logSchema()),
+                        copyPlan.release()));
     }
 
     private boolean mayBegin(CapturedTable<MySqlLogSchema> table, MySqlLogSchema found) {
         // The copy takes on the table's new stamp, after which nothing would tell that it had been another's.
         if (catalogPoller != null
-                && table.shape()
+                && table.logSchema()
                         .filter(known -> !known.storage().equals(found.storage()))
                         .isPresent()) {
             catalogPoller.checkAllStayConcealed();
@@ -149,11 +153,14 @@ public final class MySqlLog implements SourceLog<MySqlLogSchema> {
         return attempt == table.copy().attempt() && isPlain(table, found.schema());
     }
 
-    /** Holds a table that has both lost and gained columns with no word in the log, since one may be the other renamed. */
+    /**
+     * Returns whether a table's columns can be matched by name. A table that has both lost and gained columns without
+     * logged DDL is held, because one may be the other renamed.
+     */
     private static boolean isPlain(CapturedTable<MySqlLogSchema> table, TableSchema found) {
-        List<String> known = table.shape()
-                .filter(shape -> shape.trust() != MySqlLogSchema.Trust.NONE)
-                .map(shape -> shape.schema().columnNames())
+        List<String> known = table.logSchema()
+                .filter(logSchema -> logSchema.trust() != MySqlLogSchema.Trust.NONE)
+                .map(logSchema -> logSchema.schema().columnNames())
                 .orElse(List.of());
         List<String> lost =
                 known.stream().filter(name -> found.column(name).isEmpty()).toList();
@@ -184,7 +191,7 @@ public final class MySqlLog implements SourceLog<MySqlLogSchema> {
 
     @Override
     public String position() {
-        return reader().place().toJson();
+        return reader().position().toJson();
     }
 
     private Catalog catalog() {

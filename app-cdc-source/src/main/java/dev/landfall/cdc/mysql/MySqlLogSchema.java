@@ -8,15 +8,17 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A MySQL or MariaDB table. The log has its values by position alone, so DDL must keep this up to date.
+ * The log schema of a MySQL or MariaDB table. The log identifies values only by position, so each DDL statement must
+ * update this.
  *
- * @param charsets those of its columns, in order; empty for one that holds no text
- * @param charset the table's default
- * @param primary whether its key is its primary key, which no index or nullability can change
- * @param hiddenColumns whether the log has more values than it has columns
- * @param cascades its own, and those into its parents, however far up
- * @param storage as {@link StorageIds} had it at its last copy
- * @param created as its {@link CatalogEntry} has it; null from logged DDL until the next look, and in a checkpoint of format 1
+ * @param charsets the character sets of the columns, in order; empty for a column that holds no text
+ * @param charset the table's default character set
+ * @param primary whether the table's key is its primary key, which no index or nullability can change
+ * @param hiddenColumns whether the log has more values than the table has columns
+ * @param cascades the table's own cascades, and those into its parents, however far up
+ * @param storage the table's entry in {@link StorageIds} at its last copy
+ * @param created as in {@link CatalogEntry}; null from logged DDL until the catalog is next checked, and in a
+ *     checkpoint of format 1
  */
 public record MySqlLogSchema(
         TableSchema schema,
@@ -30,14 +32,14 @@ public record MySqlLogSchema(
         Trust trust)
         implements LogSchema {
 
-    /** How far the shape is known to be the table's at the log's position. */
+    /** How reliably the log schema describes the table at the log's position. */
     enum Trust {
         EXACT,
-        /** It was described later, so the next DDL may be in it already. */
+        /** The table was described at a later position, so the log schema may include the next DDL already. */
         ADOPTED,
-        /** Only its names hold. */
+        /** Only the column names are reliable. */
         NAMES,
-        /** Not even those: it may be another table's. */
+        /** Nothing is reliable, and the log schema may be another table's. */
         NONE;
 
         boolean readsRows() {

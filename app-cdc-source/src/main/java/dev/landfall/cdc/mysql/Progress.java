@@ -2,16 +2,19 @@ package dev.landfall.cdc.mysql;
 
 import org.jspecify.annotations.Nullable;
 
-/** How far a log has been read. Places are given by their {@link BinlogPosition#order}. */
+/**
+ * Tells the helpers of a {@link BinlogReader} how far the log has been read. Positions are given by their
+ * {@link BinlogPosition#order}.
+ */
 interface Progress {
 
-    /** The place before the transaction that is being read, or after the last. */
+    /** Returns the position before the transaction that is being read, or after the last one. */
     long order();
 
-    /** The place before the last transaction that had rows. */
+    /** Returns the position before the last transaction that had rows. */
     long lastRows();
 
-    /** The transactions that have been read, even in part; null if the server does not number them. */
+    /** Returns the transactions that have been read, even in part, or null if the server does not number them. */
     @Nullable
     String begunGtids();
 }

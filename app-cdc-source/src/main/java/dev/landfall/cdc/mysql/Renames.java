@@ -14,7 +14,7 @@ import java.util.Map;
  * Follows tables to their new names. Where one statement passes a name from one table to another, as an online schema tool does,
  * the target's table stays with the name and is copied again.
  */
-record Renames(Server server, Tables<MySqlLogSchema> tables, CapturedTables captives) {
+record Renames(Server server, Tables<MySqlLogSchema> tables, CapturedTables capturedTables) {
 
     private static final String REPLACED = "another table has taken its name";
 
@@ -36,7 +36,7 @@ record Renames(Server server, Tables<MySqlLogSchema> tables, CapturedTables capt
             } else if (!from.equals(to)) {
                 if (vacated) {
                     drop(from);
-                    captives.distrust(from, REPLACED);
+                    capturedTables.invalidate(from, REPLACED);
                 }
                 replace(to);
             }
@@ -46,49 +46,51 @@ record Renames(Server server, Tables<MySqlLogSchema> tables, CapturedTables capt
     private void checkStaysConcealed(Name to, Name from) {
         TablePath path = new TablePath("", to.table());
         if (server.name(path).equals(to)) {
-            captives.find(from).ifPresent(table -> tables.checkStaysConcealed(table, path));
+            capturedTables.find(from).ifPresent(table -> tables.checkStaysConcealed(table, path));
         }
     }
 
     private void rename(Name from, Name to) {
         TablePath path = new TablePath("", to.table());
-        CapturedTable<MySqlLogSchema> table = captives.find(from).orElse(null);
+        CapturedTable<MySqlLogSchema> table = capturedTables.find(from).orElse(null);
         if (table == null
-                || table.shape().isEmpty()
+                || table.logSchema().isEmpty()
                 || to.isUnread()
                 || !server.name(path).equals(to)) {
             drop(from);
             replace(to);
         } else if (tables.wouldChoose(table.path(), path)) {
-            MySqlLogSchema shape = table.shape().orElseThrow();
-            tables.rename(table, shape.with(shape.schema().withPath(path), shape.charsets(), shape.charset()));
+            MySqlLogSchema logSchema = table.logSchema().orElseThrow();
+            tables.rename(
+                    table,
+                    logSchema.with(logSchema.schema().withPath(path), logSchema.charsets(), logSchema.charset()));
         } else {
-            CapturedTables.disown(table);
+            CapturedTables.invalidateColumns(table);
             table.leave(path);
             replace(to);
         }
         // Foreign keys go with their tables.
         for (CapturedTable<MySqlLogSchema> each : tables.all()) {
-            each.shape().ifPresent(shape -> {
-                List<MySqlLogSchema.Cascade> cascades = shape.cascades().stream()
+            each.logSchema().ifPresent(logSchema -> {
+                List<MySqlLogSchema.Cascade> cascades = logSchema.cascades().stream()
                         .map(cascade -> cascade.renaming(from, to))
                         .toList();
-                if (!cascades.equals(shape.cascades())) {
-                    each.alter(shape.with(cascades), shape.sameColumns());
+                if (!cascades.equals(logSchema.cascades())) {
+                    each.alter(logSchema.with(cascades), logSchema.sameColumns());
                 }
             });
         }
     }
 
     void drop(Name name) {
-        captives.find(name).ifPresent(table -> {
-            CapturedTables.disown(table);
+        capturedTables.find(name).ifPresent(table -> {
+            CapturedTables.invalidateColumns(table);
             table.drop();
         });
     }
 
     void replace(Name name) {
-        captives.distrust(name, REPLACED);
-        captives.find(name).ifPresent(CapturedTables::disown);
+        capturedTables.invalidate(name, REPLACED);
+        capturedTables.find(name).ifPresent(CapturedTables::invalidateColumns);
     }
 }

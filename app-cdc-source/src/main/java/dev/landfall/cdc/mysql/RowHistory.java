@@ -13,29 +13,32 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * The tables that foreign keys tie together, as a snapshot has them, and the versions of their rows that have come since. Any row
- * that the target holds is among the two, and so is any that a cascade after the snapshot has changed.
+ * A snapshot of the tables that foreign keys tie together, and the versions of their rows that the log has shown since.
+ * Every row that the target holds is in one of the two, and so is every row that a cascade after the snapshot has
+ * changed.
  */
 final class RowHistory implements AutoCloseable {
 
     static final int MOST_ROWS = 100_000;
 
     /** One table, as it was captured when the snapshot was taken. */
-    record Trail(
+    record TrackedTable(
             CapturedTable<MySqlLogSchema> table,
-            MySqlLogSchema shape,
+            MySqlLogSchema logSchema,
             int attempt,
-            KeyColumns links,
+            KeyColumns keyColumns,
             Set<KeyColumns.Row> rows) {}
 
-    private final Map<Name, Trail> trails = new HashMap<>();
+    private final Map<Name, TrackedTable> trackedTables = new HashMap<>();
     private final List<MySqlLogSchema.Cascade> cascades;
     private final Snapshot snapshot;
     private final long takenAt = System.nanoTime();
     private int room = MOST_ROWS;
     private boolean moved;
 
-    /** @param cascades each captured table's own */
+    /**
+     * @param cascades the cascades that each captured table declares itself
+     */
     RowHistory(CapturedTables capturedTables, List<MySqlLogSchema.Cascade> cascades, Supplier<Snapshot> snapshots) {
         this.cascades = cascades;
         Map<Name, Set<String>> linking = new HashMap<>();
@@ -45,20 +48,20 @@ final class RowHistory implements AutoCloseable {
         }
         linking.forEach((name, columns) -> capturedTables
                 .find(name)
-                .filter(CapturedTable::flows)
+                .filter(CapturedTable::acceptsChanges)
                 .ifPresent(table -> {
-                    MySqlLogSchema shape = table.shape().orElseThrow();
-                    if (!shape.cascades().isEmpty()) {
-                        columns.addAll(shape.schema().key());
+                    MySqlLogSchema logSchema = table.logSchema().orElseThrow();
+                    if (!logSchema.cascades().isEmpty()) {
+                        columns.addAll(logSchema.schema().key());
                     }
-                    if (KeyColumns.canSpell(shape.schema(), columns)) {
-                        trails.put(
+                    if (KeyColumns.canSpell(logSchema.schema(), columns)) {
+                        trackedTables.put(
                                 name,
-                                new Trail(
+                                new TrackedTable(
                                         table,
-                                        shape,
+                                        logSchema,
                                         table.copy().attempt(),
-                                        new KeyColumns(shape.schema(), columns),
+                                        new KeyColumns(logSchema.schema(), columns),
                                         new HashSet<>()));
                     }
                 }));
@@ -78,37 +81,43 @@ final class RowHistory implements AutoCloseable {
     }
 
     /** Nothing unless the table has been followed all the while, with the same columns. */
-    Optional<Trail> trail(Name name) {
-        Trail trail = trails.get(name);
-        if (trail != null
-                && (trail.attempt() != trail.table().copy().attempt()
-                        || !trail.table()
-                                .shape()
-                                .map(shape -> shape.withCreated(trail.shape().created()))
-                                .equals(Optional.of(trail.shape())))) {
+    Optional<TrackedTable> tracked(Name name) {
+        TrackedTable tracked = trackedTables.get(name);
+        if (tracked != null
+                && (tracked.attempt() != tracked.table().copy().attempt()
+                        || !tracked.table()
+                                .logSchema()
+                                .map(logSchema -> logSchema.withCreated(
+                                        tracked.logSchema().created()))
+                                .equals(Optional.of(tracked.logSchema())))) {
             lose(name);
         }
-        return Optional.ofNullable(trails.get(name));
+        return Optional.ofNullable(trackedTables.get(name));
     }
 
     void add(Name name, RowImage row) {
-        trail(name)
-                .ifPresent(trail -> trail.links().of(row).ifPresentOrElse(links -> add(name, links), () -> lose(name)));
+        tracked(name)
+                .ifPresent(tracked -> tracked.keyColumns()
+                        .of(row)
+                        .ifPresentOrElse(keyColumns -> add(name, keyColumns), () -> lose(name)));
     }
 
     void add(Name name, KeyColumns.Row row) {
-        Trail trail = trails.get(name);
-        if (trail != null && trail.rows().add(row) && --room < 0) {
+        TrackedTable tracked = trackedTables.get(name);
+        if (tracked != null && tracked.rows().add(row) && --room < 0) {
             lose(name);
         }
     }
 
     void lose(Name name) {
-        Optional.ofNullable(trails.remove(name))
-                .ifPresent(trail -> room += trail.rows().size());
+        Optional.ofNullable(trackedTables.remove(name))
+                .ifPresent(tracked -> room += tracked.rows().size());
     }
 
-    /** Whether a cascade has given rows other links since the snapshot. Some of those may never have been seen. */
+    /**
+     * Returns whether a cascade has changed rows' foreign keys since the snapshot. Some of those values may never have
+     * been seen.
+     */
     boolean hasMoved() {
         return moved;
     }

@@ -88,7 +88,7 @@ record Server(
         });
     }
 
-    /** Tells whether the log has any. */
+    /** Returns whether the log has any filters. */
     private static boolean checkFilters(Session session, String statusQuery, boolean mariadb, List<String> statements) {
         String name = session.database().address().database();
         String needed = "REPLICATION SLAVE, REPLICATION CLIENT";
@@ -116,7 +116,10 @@ record Server(
         return false;
     }
 
-    /** Starts a transaction on MariaDB that sees its InnoDB tables just as they were at the place that this returns. */
+    /**
+     * Starts a transaction on MariaDB that sees its InnoDB tables exactly as they were at the position that this
+     * returns.
+     */
     BinlogPosition startSnapshot(Session session) {
         session.execute(SNAPSHOT);
         Map<String, String> status = session.map(
@@ -128,18 +131,18 @@ record Server(
     }
 
     /**
-     * Starts a transaction on MySQL that sees all that the log has before the place that this returns. Gives nothing if the
-     * server is too busy to show that.
+     * Starts a transaction on MySQL that sees all that the log has before the position that this returns. Returns
+     * nothing if the server is too busy to prove that.
      *
-     * @param exact whether it must also see nothing that the log has after that place
+     * @param exact whether the transaction must also see nothing that the log has after that position
      */
     Optional<BinlogPosition> startSnapshotBetweenCommits(Session session, boolean exact) {
         return WITHOUT_LOCK.untilPresent(() -> {
-            BinlogPosition place = end(session);
+            BinlogPosition position = end(session);
             if (MySqlServer.isCommittingNothing(session)) {
                 session.execute(SNAPSHOT);
-                if (!exact || end(session).order() == place.order()) {
-                    return Optional.of(place);
+                if (!exact || end(session).order() == position.order()) {
+                    return Optional.of(position);
                 }
             }
             return Optional.empty();
@@ -170,23 +173,26 @@ record Server(
                 .orElseThrow(() -> LandfallException.retryable("The source no longer has a binary log."));
     }
 
-    /** The place, with its GTIDs where MariaDB can tell them, and with MySQL's in the order and the case that it expects. */
-    BinlogPosition withGtids(Session session, BinlogPosition place) {
-        String known = place.gtids();
+    /**
+     * Returns the position with its GTIDs where MariaDB can tell them, or with MySQL's GTIDs in the order and the case
+     * that MySQL expects.
+     */
+    BinlogPosition withGtids(Session session, BinlogPosition position) {
+        String known = position.gtids();
         if (!mariadb && known != null) {
             String ordered = session.texts("select gtid_subtract(" + SQL.literal(known) + ", '')")
                     .get(0);
-            return new BinlogPosition(place.file(), place.offset(), ordered.replaceAll("\\s", ""));
+            return new BinlogPosition(position.file(), position.offset(), ordered.replaceAll("\\s", ""));
         } else if (!mariadb || known != null) {
-            return place;
+            return position;
         }
         String gtids = session.first(
                         "select binlog_gtid_pos(%s, %s) as gtids having gtids is not null"
-                                .formatted(SQL.literal(place.file()), place.offset()),
+                                .formatted(SQL.literal(position.file()), position.offset()),
                         row -> row.getString(1))
                 .orElseThrow(() -> LandfallException.usage(
-                        "The source's log has no event at %s:%s.".formatted(place.file(), place.offset())));
-        return new BinlogPosition(place.file(), place.offset(), gtids);
+                        "The source's log has no event at %s:%s.".formatted(position.file(), position.offset())));
+        return new BinlogPosition(position.file(), position.offset(), gtids);
     }
 
     /** A table's name as it is compared. */

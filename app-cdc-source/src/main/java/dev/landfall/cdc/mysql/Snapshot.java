@@ -20,7 +20,10 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** The source as it was at one moment, which is after all rows that the log has told of so far. It holds no lock between reads. */
+/**
+ * A consistent view of the source at a moment after all rows that have been read from the log so far. It holds no lock
+ * between reads.
+ */
 final class Snapshot implements AutoCloseable {
 
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
@@ -50,10 +53,10 @@ final class Snapshot implements AutoCloseable {
         }
     }
 
-    /** The log tells of a commit just before other sessions see it. */
-    private long startPast(Server server, long place) {
+    /** Retries, because the log shows a commit just before other sessions see it. */
+    private long startPast(Server server, long position) {
         return RETRY.untilPresent(
-                        () -> Optional.of(server.startSnapshot(session).order()).filter(at -> at > place))
+                        () -> Optional.of(server.startSnapshot(session).order()).filter(at -> at > position))
                 .orElseThrow(Server::uncommitted);
     }
 
@@ -63,7 +66,7 @@ final class Snapshot implements AutoCloseable {
         return server.end(session).order();
     }
 
-    /** A place in the log from which on it has nothing. */
+    /** Returns a position in the log from which on the snapshot sees nothing. */
     long end() {
         return end;
     }

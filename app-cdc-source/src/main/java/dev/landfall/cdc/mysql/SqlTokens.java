@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A statement of MySQL's, word by word. Reading past its end gives empty symbols. */
+/** The tokens of a MySQL statement, read one at a time. Reading past the end gives empty symbols. */
 final class SqlTokens {
     enum Kind {
         BARE,
@@ -22,22 +22,22 @@ final class SqlTokens {
         SYMBOL
     }
 
-    record Word(Kind kind, String text) {
+    record Token(Kind kind, String text) {
         boolean is(String keyword) {
             return (kind == Kind.BARE || kind == Kind.SYMBOL) && text.equalsIgnoreCase(keyword);
         }
     }
 
-    private static final Word END = new Word(Kind.SYMBOL, "");
+    private static final Token END = new Token(Kind.SYMBOL, "");
     private static final Pattern RUN_COMMENT = Pattern.compile("/\\*M?!(\\d{5,6})?");
 
     private static final int LONGEST_OUTLINE = 300;
 
-    private final List<Word> words;
+    private final List<Token> tokens;
     private int next;
 
-    private SqlTokens(List<Word> words) {
-        this.words = words;
+    private SqlTokens(List<Token> tokens) {
+        this.tokens = tokens;
     }
 
     /** @param escapes whether a backslash in quotes escapes what follows it */
@@ -63,9 +63,9 @@ final class SqlTokens {
                 while (end < sql.length() && isBare(sql.charAt(end))) {
                     end++;
                 }
-                words.add(new Word(Kind.BARE, sql.substring(at, end)));
+                tokens.add(new Token(Kind.BARE, sql.substring(at, end)));
             } else if (first > ' ' && first != ';') {
-                words.add(new Word(Kind.SYMBOL, String.valueOf(first)));
+                tokens.add(new Token(Kind.SYMBOL, String.valueOf(first)));
             }
             at = end;
         }
@@ -98,33 +98,33 @@ final class SqlTokens {
             }
             text.append(character);
         }
-        words.add(new Word(quote == '`' ? Kind.NAME : Kind.TEXT, text.toString()));
+        tokens.add(new Token(quote == '`' ? Kind.NAME : Kind.TEXT, text.toString()));
         return at + 1;
     }
 
     /** The rest, to be read without moving on here. */
     SqlTokens ahead() {
-        return new SqlTokens(words.subList(Math.min(next, words.size()), words.size()));
+        return new SqlTokens(tokens.subList(Math.min(next, tokens.size()), tokens.size()));
     }
 
     boolean atEnd() {
-        return next >= words.size();
+        return next >= tokens.size();
     }
 
-    Word peek() {
-        return atEnd() ? END : words.get(next);
+    Token peek() {
+        return atEnd() ? END : tokens.get(next);
     }
 
-    Word next() {
-        Word word = peek();
+    Token next() {
+        Token token = peek();
         next++;
-        return word;
+        return token;
     }
 
     /** Moves past these keywords or symbols, if they all come next. */
     boolean take(String... keywords) {
         for (int i = 0; i < keywords.length; i++) {
-            if (next + i >= words.size() || !words.get(next + i).is(keywords[i])) {
+            if (next + i >= tokens.size() || !tokens.get(next + i).is(keywords[i])) {
                 return false;
             }
         }
@@ -148,39 +148,39 @@ final class SqlTokens {
 
     /** Whether any word, read or not, is this name. */
     boolean mentions(String name) {
-        return words.stream().anyMatch(word -> word.text().equalsIgnoreCase(name));
+        return tokens.stream().anyMatch(token -> token.text().equalsIgnoreCase(name));
     }
 
     /** Likewise for any of some names in lower case. */
     boolean mentionsAny(Set<String> names) {
-        return words.stream().anyMatch(word -> names.contains(word.text().toLowerCase(Locale.ROOT)));
+        return tokens.stream().anyMatch(token -> names.contains(token.text().toLowerCase(Locale.ROOT)));
     }
 
     /** All words, read or not. */
     Stream<String> texts() {
-        return words.stream().map(Word::text);
+        return tokens.stream().map(Token::text);
     }
 
     boolean hasUnreadName() {
-        return words.stream()
-                .anyMatch(word -> word.kind() != Kind.TEXT && word.text().contains(QueryEvents.UNREAD));
+        return tokens.stream()
+                .anyMatch(token -> token.kind() != Kind.TEXT && token.text().contains(QueryEvents.UNREAD));
     }
 
     /** The names, read or not, that stand before a dot. */
     Stream<String> qualifiers() {
-        return IntStream.range(1, words.size())
-                .filter(at -> words.get(at).is("."))
-                .mapToObj(at -> words.get(at - 1))
-                .filter(word -> word.kind() != Kind.SYMBOL && !word.text().matches("\\d+"))
-                .map(Word::text);
+        return IntStream.range(1, tokens.size())
+                .filter(at -> tokens.get(at).is("."))
+                .mapToObj(at -> tokens.get(at - 1))
+                .filter(token -> token.kind() != Kind.SYMBOL && !token.text().matches("\\d+"))
+                .map(Token::text);
     }
 
     /** The whole statement for a person to know it by, without its texts, which may be secrets. */
     String outline() {
-        String text = words.stream()
-                .map(word -> word.kind() == Kind.TEXT
+        String text = tokens.stream()
+                .map(token -> token.kind() == Kind.TEXT
                         ? "'...'"
-                        : word.kind() == Kind.NAME ? "`" + word.text() + "`" : word.text())
+                        : token.kind() == Kind.NAME ? "`" + token.text() + "`" : token.text())
                 .collect(joining(" "))
                 .replaceAll(" (?=[.,)])|(?<=[.(]) ", "");
         return text.length() > LONGEST_OUTLINE ? text.substring(0, LONGEST_OUTLINE) + "..." : text;
@@ -188,7 +188,7 @@ final class SqlTokens {
 
     /** The rest, behind some keywords. */
     SqlTokens after(String keywords) {
-        return new SqlTokens(Stream.concat(new SqlTokens(keywords, true).words.stream(), ahead().words.stream())
+        return new SqlTokens(Stream.concat(new SqlTokens(keywords, true).tokens.stream(), ahead().tokens.stream())
                 .toList());
     }
 
@@ -198,7 +198,7 @@ final class SqlTokens {
         for (int depth = 0; !atEnd() && (depth > 0 || !peek().is(")")); next++) {
             depth += peek().is("(") ? 1 : peek().is(")") ? -1 : 0;
         }
-        return new SqlTokens(words.subList(start, next++));
+        return new SqlTokens(tokens.subList(start, next++));
     }
 
     Name table(Server server, String database) {
@@ -210,9 +210,9 @@ final class SqlTokens {
     List<String> names() {
         List<String> names = new ArrayList<>();
         if (take("(")) {
-            for (Word word = next(); !word.is(")") && !word.equals(END); word = next()) {
-                if (!word.is(",")) {
-                    names.add(word.text());
+            for (Token token = next(); !token.is(")") && !token.equals(END); token = next()) {
+                if (!token.is(",")) {
+                    names.add(token.text());
                 }
             }
         }
@@ -221,10 +221,10 @@ final class SqlTokens {
 
     /** Whether the list that comes next has nothing but texts in quotes. */
     boolean listsTexts() {
-        return words.stream()
+        return tokens.stream()
                 .skip(next + 1L)
-                .takeWhile(word -> !word.is(")"))
-                .allMatch(word -> word.kind() == Kind.TEXT || word.is(","));
+                .takeWhile(token -> !token.is(")"))
+                .allMatch(token -> token.kind() == Kind.TEXT || token.is(","));
     }
 
     /** The rest, divided at the commas that are outside parentheses. A list of partitions or an order takes all that is left. */
@@ -232,11 +232,11 @@ final class SqlTokens {
         List<SqlTokens> clauses = new ArrayList<>();
         int start = next;
         boolean last = false;
-        for (int depth = 0; next <= words.size(); next++) {
+        for (int depth = 0; next <= tokens.size(); next++) {
             last |= depth == 0 && (peek().is("PARTITION") || peek().is("ORDER"));
             depth += peek().is("(") ? 1 : peek().is(")") ? -1 : 0;
             if (atEnd() || (depth == 0 && !last && peek().is(","))) {
-                clauses.add(new SqlTokens(words.subList(start, next)));
+                clauses.add(new SqlTokens(tokens.subList(start, next)));
                 start = next + 1;
             }
         }

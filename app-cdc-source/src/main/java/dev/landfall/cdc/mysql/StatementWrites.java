@@ -4,7 +4,10 @@ import dev.landfall.cdc.flow.Tables;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Deals with writes that the log has as statements, and whose rows it therefore lacks. */
+/**
+ * Handles writes that the log records as statements, and whose rows it therefore lacks. Tables that such a write may
+ * have reached are copied again.
+ */
 final class StatementWrites {
 
     private static final String WHY = "the log has a statement in place of its rows";
@@ -13,7 +16,7 @@ final class StatementWrites {
     private final Server server;
     private final Tables<MySqlLogSchema> tables;
     private final Progress progress;
-    private @Nullable IndirectWrites routes;
+    private @Nullable IndirectWrites indirectWrites;
     private @Nullable Long excusedUntil;
 
     StatementWrites(Server server, Tables<MySqlLogSchema> tables, Progress progress, @Nullable Long excusedUntil) {
@@ -23,7 +26,10 @@ final class StatementWrites {
         this.excusedUntil = excusedUntil;
     }
 
-    /** If a statement was taken to be harmless by the catalog of a later place than the log has reached, that place. */
+    /**
+     * If a statement was judged harmless by the catalog as of a position that the log has not reached yet, returns that
+     * position.
+     */
     @Nullable
     Long excusedUntil() {
         return excusedUntil != null && progress.order() < excusedUntil ? excusedUntil : null;
@@ -31,46 +37,49 @@ final class StatementWrites {
 
     void apply(Statements.Statement statement) {
         String ours = server.database().address().database();
-        SqlTokens words = statement.words();
-        if (statement.database().equalsIgnoreCase(ours) || words.mentions(ours)) {
+        SqlTokens tokens = statement.tokens();
+        if (statement.database().equalsIgnoreCase(ours) || tokens.mentions(ours)) {
             // Its triggers can have changed any table.
             refreshAll(WHY + REMEDY);
             return;
-        } else if (Stream.concat(Stream.of(statement.database()), words.qualifiers())
+        } else if (Stream.concat(Stream.of(statement.database()), tokens.qualifiers())
                 .filter(name -> !name.isEmpty())
                 .allMatch("mysql"::equals)) {
             // The server allows no trigger there.
             return;
         }
-        if (routes == null || progress.order() >= routes.asOf()) {
-            routes = IndirectWrites.find(server, tables);
+        if (indirectWrites == null || progress.order() >= indirectWrites.asOf()) {
+            indirectWrites = IndirectWrites.find(server, tables);
         }
-        if (!routes.complete()) {
+        if (!indirectWrites.complete()) {
             refreshAll(WHY + ", and this login cannot see where other databases' triggers lead" + REMEDY
                     + ", or grant it SELECT, SHOW VIEW and TRIGGER on *.*");
-        } else if (routes.mayLeadIn(words)) {
+        } else if (indirectWrites.mayLeadIn(tokens)) {
             refreshAll(WHY + ", which may reach it from another database" + REMEDY);
         } else {
-            excusedUntil = routes.asOf();
+            excusedUntil = indirectWrites.asOf();
         }
     }
 
     /** The catalog is ahead of the log, and so lacks any route that is removed in between. */
     void review(Statements.Statement statement) {
-        SqlTokens words = statement.words().ahead();
-        boolean removes = (words.takeAny("DROP", "RENAME", "ALTER") || words.take("CREATE", "OR", "REPLACE"))
-                && !words.takeAny("USER", "ROLE", "INDEX", "TEMPORARY");
+        SqlTokens tokens = statement.tokens().ahead();
+        boolean removes = (tokens.takeAny("DROP", "RENAME", "ALTER") || tokens.take("CREATE", "OR", "REPLACE"))
+                && !tokens.takeAny("USER", "ROLE", "INDEX", "TEMPORARY");
         String ours = server.database().address().database();
         if (excusedUntil() != null
                 && removes
-                && !Stream.concat(Stream.of(statement.database()), words.qualifiers())
+                && !Stream.concat(Stream.of(statement.database()), tokens.qualifiers())
                         .allMatch(ours::equalsIgnoreCase)) {
             excusedUntil = null;
             refreshAll(WHY + ", and another database's triggers may have changed since" + REMEDY);
         }
     }
 
-    /** Not a copy that is called off each time: such statements may keep coming. */
+    /**
+     * This refreshes the tables, because such statements may keep coming, and {@code copyAgain} would cancel the copy
+     * each time.
+     */
     private void refreshAll(String why) {
         tables.all().forEach(table -> table.refresh(why));
     }

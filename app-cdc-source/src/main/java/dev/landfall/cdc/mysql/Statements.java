@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Tells the tables what the statements in a log do to them. A new table is left to be found in the catalog. */
+/**
+ * Applies the statements in the log, such as DDL, to the captured tables. A new table is left for the next check of the
+ * catalog to find.
+ */
 final class Statements {
 
     static final String DOUBTFUL = "the log does not show whether a statement has changed it";
@@ -33,10 +36,10 @@ final class Statements {
      * @param plain whether its text and its types mean what they do by default
      * @param doubtful whether it may have failed, or meant a temporary table
      */
-    record Statement(SqlTokens words, String database, Instant at, boolean plain, boolean doubtful) {
+    record Statement(SqlTokens tokens, String database, Instant at, boolean plain, boolean doubtful) {
 
         String heldFor(String why) {
-            return "The source has run \"%s\", and %s.".formatted(words.outline(), why);
+            return "The source has run \"%s\", and %s.".formatted(tokens.outline(), why);
         }
     }
 
@@ -62,39 +65,39 @@ final class Statements {
     }
 
     void apply(Statement statement) {
-        SqlTokens words = statement.words();
-        if (words.take("SET", "STATEMENT")) {
-            words.skipPast("FOR");
+        SqlTokens tokens = statement.tokens();
+        if (tokens.take("SET", "STATEMENT")) {
+            tokens.skipPast("FOR");
         }
         writes.review(statement);
         unloggedDdl.beforeStatement(statement);
-        if (words.take("TRUNCATE")) {
-            words.take("TABLE");
+        if (tokens.take("TRUNCATE")) {
+            tokens.take("TABLE");
             truncate(table(statement), statement);
-        } else if (words.take("ALTER")) {
-            words.take("ONLINE");
-            boolean ignore = words.take("IGNORE");
-            if (words.take("TABLE")) {
-                words.take("IF", "EXISTS");
+        } else if (tokens.take("ALTER")) {
+            tokens.take("ONLINE");
+            boolean ignore = tokens.take("IGNORE");
+            if (tokens.take("TABLE")) {
+                tokens.take("IF", "EXISTS");
                 new AlterHandler(server, capturedTables, renames).apply(table(statement), statement, !ignore);
             }
-        } else if (words.take("RENAME", "TABLE") || words.take("RENAME", "TABLES")) {
+        } else if (tokens.take("RENAME", "TABLE") || tokens.take("RENAME", "TABLES")) {
             rename(statement);
-        } else if (words.take("DROP")) {
+        } else if (tokens.take("DROP")) {
             drop(statement);
-        } else if (words.take("CREATE")) {
+        } else if (tokens.take("CREATE")) {
             create(statement);
-        } else if (words.take("REPAIR")) {
-            words.takeAny("TABLE", "TABLES", "VIEW");
-            tables(statement, name -> capturedTables.distrust(name, "REPAIR TABLE may have changed its rows"));
-        } else if (!words.atEnd() && !words.takeAny(HARMLESS)) {
+        } else if (tokens.take("REPAIR")) {
+            tokens.takeAny("TABLE", "TABLES", "VIEW");
+            tables(statement, name -> capturedTables.invalidate(name, "REPAIR TABLE may have changed its rows"));
+        } else if (!tokens.atEnd() && !tokens.takeAny(HARMLESS)) {
             writes.apply(statement);
         }
     }
 
     private void truncate(Name name, Statement statement) {
         if (statement.doubtful()) {
-            capturedTables.distrust(name, DOUBTFUL);
+            capturedTables.invalidate(name, DOUBTFUL);
             return;
         }
         capturedTables.find(name).ifPresent(table -> {
@@ -105,48 +108,49 @@ final class Statements {
 
     /** Reads a table's name, and how long the statement was to wait for it. */
     private Name table(Statement statement) {
-        SqlTokens words = statement.words();
-        Name name = words.table(server, statement.database());
+        SqlTokens tokens = statement.tokens();
+        Name name = tokens.table(server, statement.database());
         if (name.isUnread()) {
-            capturedTables.distrustAll("the log names a table in another character set than UTF-8");
+            capturedTables.invalidateAll("the log names a table in another character set than UTF-8");
         }
-        if (words.take("WAIT")) {
-            words.next();
+        if (tokens.take("WAIT")) {
+            tokens.next();
         }
-        words.take("NOWAIT");
+        tokens.take("NOWAIT");
         return name;
     }
 
     private void tables(Statement statement, Consumer<Name> each) {
-        statement.words().take("IF", "EXISTS");
+        statement.tokens().take("IF", "EXISTS");
         do {
             each.accept(table(statement));
-        } while (statement.words().take(","));
+        } while (statement.tokens().take(","));
     }
 
     private void rename(Statement statement) {
         List<Map.Entry<Name, Name>> steps = new ArrayList<>();
         tables(statement, from -> {
-            statement.words().take("TO");
+            statement.tokens().take("TO");
             steps.add(Map.entry(from, table(statement)));
         });
         renames.apply(steps);
     }
 
     private void drop(Statement statement) {
-        SqlTokens words = statement.words();
-        if (words.takeAny("TABLE", "TABLES")) {
+        SqlTokens tokens = statement.tokens();
+        if (tokens.takeAny("TABLE", "TABLES")) {
             tables(statement, renames::drop);
-        } else if (words.takeAny("DATABASE", "SCHEMA")) {
-            words.take("IF", "EXISTS");
-            dropDatabase(words.next().text());
-        } else if (words.take("INDEX")) {
-            words.take("IF", "EXISTS");
-            boolean primary = words.next().text().equalsIgnoreCase("PRIMARY");
+        } else if (tokens.takeAny("DATABASE", "SCHEMA")) {
+            tokens.take("IF", "EXISTS");
+            dropDatabase(tokens.next().text());
+        } else if (tokens.take("INDEX")) {
+            tokens.take("IF", "EXISTS");
+            boolean primary = tokens.next().text().equalsIgnoreCase("PRIMARY");
             reindex(
                     statement,
-                    shape -> primary
-                            || (!shape.primary() && !shape.schema().key().isEmpty()));
+                    logSchema -> primary
+                            || (!logSchema.primary()
+                                    && !logSchema.schema().key().isEmpty()));
         }
     }
 
@@ -157,29 +161,29 @@ final class Statements {
     }
 
     private void create(Statement statement) {
-        SqlTokens words = statement.words();
-        boolean replaces = words.take("OR", "REPLACE");
-        if (words.take("TABLE")) {
-            if (!words.take("IF", "NOT", "EXISTS")) {
+        SqlTokens tokens = statement.tokens();
+        boolean replaces = tokens.take("OR", "REPLACE");
+        if (tokens.take("TABLE")) {
+            if (!tokens.take("IF", "NOT", "EXISTS")) {
                 renames.replace(table(statement));
             }
             // With rows in the log it has no query. The functions in one can write anywhere.
-            if (words.skipPast("SELECT")) {
+            if (tokens.skipPast("SELECT")) {
                 writes.apply(statement);
             }
-        } else if (replaces && words.takeAny("DATABASE", "SCHEMA")) {
-            dropDatabase(words.next().text());
-        } else if (words.take("UNIQUE", "INDEX") || (replaces && words.take("INDEX"))) {
-            reindex(statement, shape -> !shape.primary());
+        } else if (replaces && tokens.takeAny("DATABASE", "SCHEMA")) {
+            dropDatabase(tokens.next().text());
+        } else if (tokens.take("UNIQUE", "INDEX") || (replaces && tokens.take("INDEX"))) {
+            reindex(statement, logSchema -> !logSchema.primary());
         }
     }
 
     /** A table with no primary key goes by a unique index. */
     private void reindex(Statement statement, Predicate<MySqlLogSchema> rekeys) {
-        statement.words().skipPast("ON");
+        statement.tokens().skipPast("ON");
         capturedTables
                 .find(table(statement))
-                .filter(table -> table.shape().map(rekeys::test).orElse(true))
+                .filter(table -> table.logSchema().map(rekeys::test).orElse(true))
                 .ifPresent(table -> table.copyAgain("its key may have changed"));
     }
 }

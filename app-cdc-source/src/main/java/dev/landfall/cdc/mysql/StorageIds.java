@@ -14,8 +14,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * For each table, something that differs once it has been emptied, rebuilt or replaced. It is read only where the log's filters
- * can hide such DDL.
+ * For each table, a stamp that changes when the table is emptied, rebuilt or replaced. The stamps are read only where
+ * the log's filters can hide such DDL.
  */
 record StorageIds(Map<String, String> stamps) {
 

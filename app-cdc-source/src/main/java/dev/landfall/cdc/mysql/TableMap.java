@@ -19,7 +19,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A table as the log announces it ahead of its rows, with what those rows mean for the captured tables. */
+/**
+ * A table as the log announces it ahead of its rows. It decodes those rows, and passes them to the captured table and
+ * to the tables that they cascade into.
+ */
 final class TableMap {
     enum Kind {
         INSERT,
@@ -60,24 +63,24 @@ final class TableMap {
             Optional.ofNullable(Cell.read(Byte.toUnsignedInt(types[i]), event)).ifPresent(cells::add);
         }
         CapturedTable<MySqlLogSchema> found = capturedTables.find(name).orElse(null);
-        MySqlLogSchema shape = found == null
+        MySqlLogSchema logSchema = found == null
                 ? null
-                : found.shape().filter(known -> known.trust().readsRows()).orElse(null);
-        if (found != null && shape != null && fits(shape)) {
+                : found.logSchema().filter(known -> known.trust().readsRows()).orElse(null);
+        if (found != null && logSchema != null && fits(logSchema)) {
             table = found;
             Values values = new Values(server.database(), found);
-            decoders = IntStream.range(0, shape.charsets().size())
+            decoders = IntStream.range(0, logSchema.charsets().size())
                     .mapToObj(i -> values.decoder(
                             cells.get(i),
-                            shape.schema().columns().get(i),
-                            shape.charsets().get(i)))
+                            logSchema.schema().columns().get(i),
+                            logSchema.charsets().get(i)))
                     .toArray(RowImage.Decoder[]::new);
         }
         for (CapturedTable<MySqlLogSchema> child : capturedTables.childrenOf(name)) {
-            child.shape().orElseThrow().cascades().stream()
+            child.logSchema().orElseThrow().cascades().stream()
                     .filter(cascade -> cascade.parent().equals(name))
                     .forEach(cascade -> children.add(
-                            child(child, cascade, table == null || shape == null ? null : shape.schema())));
+                            child(child, cascade, table == null || logSchema == null ? null : logSchema.schema())));
         }
     }
 
@@ -87,9 +90,9 @@ final class TableMap {
         return new String(text, UTF_8);
     }
 
-    private boolean fits(MySqlLogSchema shape) {
-        List<Column> columns = shape.schema().columns();
-        return (shape.hiddenColumns() || width == columns.size()) && holds(columns);
+    private boolean fits(MySqlLogSchema logSchema) {
+        List<Column> columns = logSchema.schema().columns();
+        return (logSchema.hiddenColumns() || width == columns.size()) && holds(columns);
     }
 
     /** Whether its rows begin with values of these columns' types. */
@@ -107,7 +110,7 @@ final class TableMap {
         int[] places = cascade.parentColumns().stream()
                 .mapToInt(parent.columnNames()::indexOf)
                 .toArray();
-        TableSchema own = child.shape().orElseThrow().schema();
+        TableSchema own = child.logSchema().orElseThrow().schema();
         boolean direct = deletesInTarget(cascade, own)
                 && IntStream.range(0, places.length)
                         .allMatch(i -> own.column(cascade.columns().get(i))
@@ -140,7 +143,7 @@ final class TableMap {
         List<Child> reached = !checksKeys || kind == Kind.INSERT
                 ? List.of()
                 : children.stream()
-                        .filter(child -> child.table().flows()
+                        .filter(child -> child.table().acceptsChanges()
                                 && (kind == Kind.DELETE
                                         ? child.cascade().onDelete()
                                         : child.cascade().onUpdate()))
@@ -150,7 +153,7 @@ final class TableMap {
         if (table == null || !whole) {
             capturedTables
                     .find(name)
-                    .filter(CapturedTable::flows)
+                    .filter(CapturedTable::acceptsChanges)
                     .ifPresent(found -> found.copyAgain(
                             whole
                                     ? "its rows in the log do not fit its columns"
@@ -158,8 +161,8 @@ final class TableMap {
             reached.forEach(child -> Cascades.giveUp(child.table(), name));
             return;
         }
-        TableSchema schema = table.shape().orElseThrow().schema();
-        boolean isChild = !table.shape().orElseThrow().cascades().isEmpty();
+        TableSchema schema = table.logSchema().orElseThrow().schema();
+        boolean isChild = !table.logSchema().orElseThrow().cascades().isEmpty();
         String operation = kind.name().toLowerCase(Locale.ROOT);
         while (event.hasRemaining()) {
             RowImage before = kind == Kind.INSERT ? null : image(event);
@@ -174,7 +177,7 @@ final class TableMap {
                 }
             }
             history.change(schema, at, operation, before, after);
-            if (table.flows()) {
+            if (table.acceptsChanges()) {
                 table.changes().add(before, after, false);
             }
             if (isChild && after != null) {

@@ -11,7 +11,10 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** The transaction that is being read: its tables, its rows and its statements. */
+/**
+ * Handles the table maps, rows and statements of the transaction that the {@link BinlogReader} is reading. It skips the
+ * events that an earlier checkpoint already covers.
+ */
 final class Transaction {
     private static final int NO_FOREIGN_KEY_CHECKS = 2;
     private static final int MOST_MAPS = 10_000;
@@ -34,15 +37,19 @@ final class Transaction {
     private boolean distributed;
 
     Transaction(
-            Server server, MySqlSource source, Tables<MySqlLogSchema> tables, Progress progress, BinlogPosition place) {
+            Server server,
+            MySqlSource source,
+            Tables<MySqlLogSchema> tables,
+            Progress progress,
+            BinlogPosition position) {
         this.server = server;
         this.tables = tables;
         this.capturedTables = new CapturedTables(server, tables);
         this.unloggedDdl = new UnloggedDdl(server, tables, capturedTables);
-        this.writes = new StatementWrites(server, tables, progress, place.excusedUntil());
+        this.writes = new StatementWrites(server, tables, progress, position.excusedUntil());
         this.statements = new Statements(server, tables, capturedTables, writes, unloggedDdl);
         this.cascades = new Cascades(server, source, tables, capturedTables, progress);
-        this.steps = new EventCounter(place.steps());
+        this.steps = new EventCounter(position.steps());
     }
 
     long steps() {
@@ -100,23 +107,23 @@ final class Transaction {
     }
 
     void statement(Statements.Statement statement) {
-        SqlTokens words = statement.words();
-        if (words.take("XA")) {
-            twoPhase(words);
+        SqlTokens tokens = statement.tokens();
+        if (tokens.take("XA")) {
+            twoPhase(tokens);
         } else if (steps.next()) {
-            if (!words.ahead().takeAny("SAVEPOINT", "RELEASE")) {
-                // While the tables still have their names.
+            if (!tokens.ahead().takeAny("SAVEPOINT", "RELEASE")) {
+                // Cascades are followed now, while the tables still have their names.
                 cascades.settle();
             }
             statements.apply(statement);
         }
     }
 
-    private void twoPhase(SqlTokens words) {
-        SqlTokens.Word verb = words.next();
+    private void twoPhase(SqlTokens tokens) {
+        SqlTokens.Token verb = tokens.next();
         StringBuilder id = new StringBuilder();
-        while (!words.atEnd()) {
-            id.append(words.next().text()).append(' ');
+        while (!tokens.atEnd()) {
+            id.append(tokens.next().text()).append(' ');
         }
         if (verb.is("END")) {
             prepared.put(id.toString(), Set.copyOf(touched));
@@ -124,9 +131,9 @@ final class Transaction {
         }
         Set<Name> changed = prepared.remove(id.toString());
         if (verb.is("COMMIT") && changed == null) {
-            capturedTables.distrustAll("an XA transaction from before this start may have changed it");
+            capturedTables.invalidateAll("an XA transaction from before this start may have changed it");
         } else if (verb.is("COMMIT") && changed != null) {
-            changed.forEach(name -> capturedTables.distrust(name, PREPARED));
+            changed.forEach(name -> capturedTables.invalidate(name, PREPARED));
         }
     }
 
@@ -136,18 +143,18 @@ final class Transaction {
 
     void prepare(boolean commitsToo) {
         if (commitsToo) {
-            touched.forEach(name -> capturedTables.distrust(name, PREPARED));
+            touched.forEach(name -> capturedTables.invalidate(name, PREPARED));
         }
     }
 
     /** The log has a rollback only where a table that has no transactions was changed too. */
     void rollBack() {
-        touched.forEach(name -> capturedTables.distrust(name, "changes that the log has were rolled back"));
+        touched.forEach(name -> capturedTables.invalidate(name, "changes that the log has were rolled back"));
     }
 
     void unknown(int type) {
         if (steps.next()) {
-            capturedTables.distrustAll("the log has an event that Landfall cannot read, of the type " + type);
+            capturedTables.invalidateAll("the log has an event that Landfall cannot read, of the type " + type);
         }
     }
 

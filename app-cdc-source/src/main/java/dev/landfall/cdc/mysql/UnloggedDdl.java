@@ -13,26 +13,28 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Finds the DDL that a session has kept out of the log, as with {@code sql_log_bin = 0}, by comparing tables with the catalog.
+ * Finds the DDL that a session has kept out of the log, as with {@code sql_log_bin = 0}, by comparing tables with the
+ * catalog.
  *
- * <p>The catalog is ahead of the log, so a difference counts only once the log has been read up to the moment at which it was
- * seen, and has not explained it. Until then a table's rows flow, unless they might land in the wrong column or escape a mask.
+ * <p>The catalog is ahead of the log, so a difference counts only once the log has been read up to the moment at which
+ * the difference was seen, and has not explained it. Until then a table's rows are still sent, unless they might be
+ * written to the wrong column or escape a mask.
  */
 final class UnloggedDdl {
-    private static final int TABLES_PER_SURVEY = 5;
+    private static final int TABLES_PER_CHECK = 5;
     private static final String CAUSE = "by DDL that the log does not have";
 
     private final Server server;
     private final Tables<MySqlLogSchema> tables;
     private final CapturedTables capturedTables;
 
-    /** The log has each table by a number, which is another after any DDL on it. */
+    /** The number by which the log last identified each table. It changes after any DDL on the table. */
     private final Map<Name, Long> numbers = new HashMap<>();
 
     /** These differ from the catalog, and do not wait for their turn. */
     private final Set<CapturedTable<MySqlLogSchema>> differing = new LinkedHashSet<>();
 
-    private final Set<CapturedTable<MySqlLogSchema>> namedSinceSurvey = new HashSet<>();
+    private final Set<CapturedTable<MySqlLogSchema>> namedSinceCheck = new HashSet<>();
     private int next;
 
     UnloggedDdl(Server server, Tables<MySqlLogSchema> tables, CapturedTables capturedTables) {
@@ -41,24 +43,27 @@ final class UnloggedDdl {
         this.capturedTables = capturedTables;
     }
 
-    /** Hears of a statement before it is applied. Logged DDL explains a new time of creation for each table that it names. */
+    /**
+     * Is called before a statement is applied. Logged DDL explains a new time of creation for each table that it names.
+     */
     void beforeStatement(Statements.Statement statement) {
         String ours = server.database().address().database();
-        SqlTokens words = statement.words();
-        if (words.ahead().takeAny("ALTER", "CREATE", "DROP", "OPTIMIZE", "RENAME", "REPAIR", "TRUNCATE")
-                && (statement.database().equalsIgnoreCase(ours) || words.mentions(ours))) {
-            words.texts()
+        SqlTokens tokens = statement.tokens();
+        if (tokens.ahead().takeAny("ALTER", "CREATE", "DROP", "OPTIMIZE", "RENAME", "REPAIR", "TRUNCATE")
+                && (statement.database().equalsIgnoreCase(ours) || tokens.mentions(ours))) {
+            tokens.texts()
                     .flatMap(name -> capturedTables.find(server.name(ours, name)).stream())
                     .forEach(table -> {
-                        namedSinceSurvey.add(table);
-                        table.shape()
-                                .filter(shape -> shape.created() != null)
-                                .ifPresent(shape -> table.alter(shape.withCreated(null), shape.sameColumns()));
+                        namedSinceCheck.add(table);
+                        table.logSchema()
+                                .filter(logSchema -> logSchema.created() != null)
+                                .ifPresent(
+                                        logSchema -> table.alter(logSchema.withCreated(null), logSchema.sameColumns()));
                     });
         }
     }
 
-    /** Hears of a table that the log has announced, before its rows are read. */
+    /** Is called when the log has announced a table, before its rows are read. */
     void beforeRows(TableMap map, long number) {
         CapturedTable<MySqlLogSchema> table =
                 capturedTables.find(map.name()).filter(UnloggedDdl::isFollowed).orElse(null);
@@ -69,13 +74,13 @@ final class UnloggedDdl {
         if (catalog.differs(table)) {
             differing.add(table);
             CatalogEntry entry = catalog.of(table).orElseThrow();
-            MySqlLogSchema shape = table.shape().orElseThrow();
-            boolean misread = entry.columns().size() == shape.charsets().size()
+            MySqlLogSchema logSchema = table.logSchema().orElseThrow();
+            boolean misread = entry.columns().size() == logSchema.charsets().size()
                     && map.holds(
                             entry.columns().stream().map(Definition::column).toList())
-                    && entry.isMisreadBy(shape);
+                    && entry.isMisreadBy(logSchema);
             if (misread || catalog.formerName(table).isPresent()) {
-                capturedTables.distrust(
+                capturedTables.invalidate(
                         map.name(), "it has changed at the source, and the log's rows may be from after that change");
             }
         }
@@ -91,16 +96,16 @@ final class UnloggedDdl {
     }
 
     /** Compares a few tables. The result is to be run once the log has been read up to a later moment. */
-    Runnable survey() {
+    Runnable checkCatalog() {
         List<CapturedTable<MySqlLogSchema>> all =
                 tables.all().stream().filter(UnloggedDdl::isFollowed).toList();
         Set<CapturedTable<MySqlLogSchema>> due = new LinkedHashSet<>(differing);
         differing.clear();
-        for (int i = 0; i < Math.min(TABLES_PER_SURVEY, all.size()); i++) {
+        for (int i = 0; i < Math.min(TABLES_PER_CHECK, all.size()); i++) {
             next = (next + 1) % all.size();
             due.add(all.get(next));
         }
-        namedSinceSurvey.clear();
+        namedSinceCheck.clear();
         Entries catalog = new Entries();
         List.copyOf(due).stream()
                 .filter(table -> isKnown(table) && catalog.differs(table))
@@ -108,11 +113,11 @@ final class UnloggedDdl {
         Map<CapturedTable<MySqlLogSchema>, Optional<MySqlLogSchema>> before = new HashMap<>();
         for (CapturedTable<MySqlLogSchema> table : due) {
             catalog.of(table);
-            before.put(table, table.shape());
+            before.put(table, table.logSchema());
         }
         return () -> {
-            due.removeIf(
-                    table -> namedSinceSurvey.contains(table) || !table.shape().equals(before.get(table)));
+            due.removeIf(table ->
+                    namedSinceCheck.contains(table) || !table.logSchema().equals(before.get(table)));
             due.forEach(catalog::holdIfRenamed);
             due.stream()
                     .filter(UnloggedDdl::isFollowed)
@@ -121,16 +126,16 @@ final class UnloggedDdl {
     }
 
     private void follow(CapturedTable<MySqlLogSchema> table, CatalogEntry entry) {
-        MySqlLogSchema shape = table.shape().orElseThrow();
+        MySqlLogSchema logSchema = table.logSchema().orElseThrow();
         if (entry.isGone()) {
-            CapturedTables.disown(table);
+            CapturedTables.invalidateColumns(table);
             table.drop();
-        } else if (!entry.hasColumnsOf(shape)) {
+        } else if (!entry.hasColumnsOf(logSchema)) {
             table.copyAgain("it has been altered " + CAUSE);
-        } else if (entry.isOtherTableThan(shape)) {
+        } else if (entry.isOtherTableThan(logSchema)) {
             table.refresh("it has been rebuilt or replaced " + CAUSE);
-        } else if (shape.created() == null) {
-            table.alter(shape.withCreated(entry.created()), shape.sameColumns());
+        } else if (logSchema.created() == null) {
+            table.alter(logSchema.withCreated(entry.created()), logSchema.sameColumns());
         }
     }
 
@@ -152,15 +157,19 @@ final class UnloggedDdl {
     }
 
     private static List<String> columnNames(CapturedTable<MySqlLogSchema> table) {
-        return table.shape().map(shape -> shape.schema().columnNames()).orElse(List.of());
+        return table.logSchema()
+                .map(logSchema -> logSchema.schema().columnNames())
+                .orElse(List.of());
     }
 
     private static boolean isKnown(CapturedTable<MySqlLogSchema> table) {
-        return table.shape().filter(shape -> shape.trust().readsRows()).isPresent();
+        return table.logSchema()
+                .filter(logSchema -> logSchema.trust().readsRows())
+                .isPresent();
     }
 
     private static boolean isFollowed(CapturedTable<MySqlLogSchema> table) {
-        return table.flows() && isKnown(table);
+        return table.acceptsChanges() && isKnown(table);
     }
 
     /** The catalog's entries, each read once. */
@@ -173,9 +182,9 @@ final class UnloggedDdl {
         }
 
         boolean differs(CapturedTable<MySqlLogSchema> table) {
-            MySqlLogSchema shape = table.shape().orElseThrow();
+            MySqlLogSchema logSchema = table.logSchema().orElseThrow();
             return of(table)
-                    .filter(entry -> !entry.hasColumnsOf(shape) || entry.isOtherTableThan(shape))
+                    .filter(entry -> !entry.hasColumnsOf(logSchema) || entry.isOtherTableThan(logSchema))
                     .isPresent();
         }
 

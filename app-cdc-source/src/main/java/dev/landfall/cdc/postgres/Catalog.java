@@ -20,11 +20,17 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Keeps the captured tables' shapes in step with PostgreSQL's catalog, and reads their rows. */
+/**
+ * Keeps the captured tables' log schemas in step with PostgreSQL's catalog, and prepares their copies. The
+ * {@link Reconciler} calls it, once the catalog is as far as the log.
+ */
 record Catalog(Database database, Publication publication, Tables<PostgresLogSchema> tables) {
 
-    /** Finds what has been done to the tables, to be applied once the log has told of the rows before it. */
-    Runnable survey() {
+    /**
+     * Finds what has been done to the tables. The result is run once the log has delivered the rows from before those
+     * changes.
+     */
+    Runnable checkCatalog() {
         publication.check();
         List<CapturedTable<PostgresLogSchema>> all = tables.all();
         List<TablePath> paths = all.stream().map(CapturedTable::path).toList();
@@ -32,22 +38,24 @@ record Catalog(Database database, Publication publication, Tables<PostgresLogSch
         publication.ownTables().stream()
                 .filter(path -> !captured.contains(path))
                 .forEach(publication::tryRemove);
-        Map<TablePath, CatalogState> facts =
+        Map<TablePath, CatalogState> catalogState =
                 database.call(session -> CatalogState.of(session, paths, publication.name()));
         List<Runnable> findings = new ArrayList<>();
         for (CapturedTable<PostgresLogSchema> table : all) {
-            Optional<PostgresLogSchema> before = table.shape();
+            Optional<PostgresLogSchema> before = table.logSchema();
             Consumer<Runnable> found = finding -> findings.add(() -> {
-                if (table.shape().equals(before)) {
+                if (table.logSchema().equals(before)) {
                     finding.run();
                 }
             });
-            renames().checkStaysConcealed(table, facts.get(table.path()));
-            if (!facts.containsKey(table.path())) {
+            renames().checkStaysConcealed(table, catalogState.get(table.path()));
+            if (!catalogState.containsKey(table.path())) {
                 found.accept(renames().find(table));
-            } else if (table.flows() && uncapturedChild(facts.get(table.path())).isPresent()) {
+            } else if (table.acceptsChanges()
+                    && uncapturedChild(catalogState.get(table.path())).isPresent()) {
                 found.accept(() -> table.copyAgain("a table that is not captured inherits from it"));
-            } else if (table.flows() && !before.orElseThrow().facts().equals(facts.get(table.path()))) {
+            } else if (table.acceptsChanges()
+                    && !before.orElseThrow().catalogState().equals(catalogState.get(table.path()))) {
                 try {
                     describe(table.path()).ifPresent(now -> found.accept(() -> follow(table, now)));
                 } catch (LandfallException e) {
@@ -65,15 +73,15 @@ record Catalog(Database database, Publication publication, Tables<PostgresLogSch
     }
 
     private void follow(CapturedTable<PostgresLogSchema> table, PostgresLogSchema now) {
-        if (table.flows()) {
-            new CatalogDiff(database, table.shape().orElseThrow(), now).apply(table);
+        if (table.acceptsChanges()) {
+            new CatalogDiff(database, table.logSchema().orElseThrow(), now).apply(table);
         }
     }
 
     /** Gives a table the columns with which its rows now come, or else has it copied. */
     void reconcile(CapturedTable<PostgresLogSchema> table, Relation relation) {
-        CatalogState before = table.shape().orElseThrow().facts();
-        if (relation.layout(table.shape().orElseThrow()).fits()) {
+        CatalogState before = table.logSchema().orElseThrow().catalogState();
+        if (relation.layout(table.logSchema().orElseThrow()).fits()) {
             CatalogState now = database.call(
                             session -> CatalogState.of(session, List.of(table.path()), publication.name()))
                     .get(table.path());
@@ -85,19 +93,19 @@ record Catalog(Database database, Publication publication, Tables<PostgresLogSch
         attempt(() -> describe(table.path()))
                 .map(now -> {
                     // The log has yet to tell of a newer partition's rows.
-                    Map<Long, String> files = new HashMap<>(now.facts().files());
+                    Map<Long, String> files = new HashMap<>(now.catalogState().files());
                     files.keySet().retainAll(before.files().keySet());
                     return now.withFiles(files);
                 })
                 .map(now -> {
                     // The catalog can be ahead of the log by columns that have only been added since.
-                    List<CatalogState.Attribute> columns = now.facts().attributes();
+                    List<CatalogState.Attribute> columns = now.catalogState().attributes();
                     boolean ahead = relation.width() > 0
                             && relation.width() < columns.size()
                             && columns.get(relation.width()).number() > before.numbered()
-                            && now.facts().numbered() - columns.size()
+                            && now.catalogState().numbered() - columns.size()
                                     == before.numbered() - before.attributes().size()
-                            && now.facts().files().equals(before.files())
+                            && now.catalogState().files().equals(before.files())
                             && !now.hasGenerated();
                     return ahead ? now.firstColumns(relation.width()) : now;
                 })
@@ -107,53 +115,55 @@ record Catalog(Database database, Publication publication, Tables<PostgresLogSch
                         () -> table.copyAgain("it has been altered more than the log can show"));
     }
 
-    /** Takes on a partition that the log has shown before a survey has. */
-    void meet(CapturedTable<PostgresLogSchema> table, long partition, int transaction) {
-        PostgresLogSchema shape = table.shape().orElseThrow();
+    /** Adds a partition that the log has shown before a check of the catalog has. */
+    void addPartition(CapturedTable<PostgresLogSchema> table, long partition, int transaction) {
+        PostgresLogSchema logSchema = table.logSchema().orElseThrow();
         CatalogState now = database.call(session -> CatalogState.of(session, List.of(table.path()), publication.name()))
                 .get(table.path());
         String file = now == null ? null : now.files().get(partition);
         NewPartitions partitions =
-                database.call(session -> shape.partitions().writtenUnseen(session, partition, file, transaction));
-        Map<Long, String> files = new HashMap<>(shape.facts().files());
+                database.call(session -> logSchema.partitions().writtenUnseen(session, partition, file, transaction));
+        Map<Long, String> files = new HashMap<>(logSchema.catalogState().files());
         if (file != null) {
             files.put(partition, file);
         }
-        table.alter(shape.withFiles(files).with(partitions), shape.sameColumns(shape));
+        table.alter(logSchema.withFiles(files).with(partitions), logSchema.sameColumns(logSchema));
     }
 
-    Optional<SourceLog.Look<PostgresLogSchema>> look(CapturedTable<PostgresLogSchema> table) {
+    Optional<SourceLog.CopyPlan<PostgresLogSchema>> planCopy(CapturedTable<PostgresLogSchema> table) {
         TablePath path = table.path();
         Optional<PostgresLogSchema> found = describe(path).map(this::admit);
-        if (found.isPresent() && found.get().facts().membership() == null) {
+        if (found.isPresent() && found.get().catalogState().membership() == null) {
             publication.add(path);
             found = describe(path);
         }
         if (found.isEmpty()) {
             return Optional.empty();
         }
-        PostgresLogSchema shape = found.get();
-        renames().checkStaysConcealed(table, shape.facts());
-        PostgresLogSchema earlier = table.shape().orElse(null);
+        PostgresLogSchema logSchema = found.get();
+        renames().checkStaysConcealed(table, logSchema.catalogState());
+        PostgresLogSchema earlier = table.logSchema().orElse(null);
         if (earlier == null
                 || earlier.copied().equals(Visibility.NONE)
-                || !Objects.equals(earlier.facts().membership(), shape.facts().membership())) {
-            publication.checkSettled(shape.facts());
-            publication.remind(path);
+                || !Objects.equals(
+                        earlier.catalogState().membership(),
+                        logSchema.catalogState().membership())) {
+            publication.checkSettled(logSchema.catalogState());
+            publication.clearServerCache(path);
         }
         if (earlier == null || (!table.copy().isUnderWay() && table.copy().isDue())) {
-            return Optional.of(look(table, shape, NewPartitions.NONE));
+            return Optional.of(planCopy(table, logSchema, NewPartitions.NONE));
         } else if (table.copy().isUnderWay()) {
-            return Optional.of(look(table, shape, earlier.partitions()));
+            return Optional.of(planCopy(table, logSchema, earlier.partitions()));
         }
         // Whatever else has been done to the table is followed first.
-        return earlier.facts().equals(shape.facts())
-                ? Optional.of(look(table, shape, earlier.partitions().beginCopy()))
+        return earlier.catalogState().equals(logSchema.catalogState())
+                ? Optional.of(planCopy(table, logSchema, earlier.partitions().beginCopy()))
                 : Optional.empty();
     }
 
-    private SourceLog.Look<PostgresLogSchema> look(
-            CapturedTable<PostgresLogSchema> table, PostgresLogSchema shape, NewPartitions partitions) {
+    private SourceLog.CopyPlan<PostgresLogSchema> planCopy(
+            CapturedTable<PostgresLogSchema> table, PostgresLogSchema logSchema, NewPartitions partitions) {
         TablePath path = table.path();
         boolean part = !partitions.copied().isEmpty();
         PostgresSource source = new PostgresSource(database);
@@ -161,20 +171,20 @@ record Catalog(Database database, Publication publication, Tables<PostgresLogSch
             String snapshot = source.visibleTransactions();
             Scan read = source.scan(
                     new SourceTable(path, SourceTable.Kind.TABLE),
-                    partitions.rows(database, shape.schema().key()));
-            if (!describe(path).equals(Optional.of(shape)) || !read.schema().equals(shape.schema())) {
+                    partitions.rows(database, logSchema.schema().key()));
+            if (!describe(path).equals(Optional.of(logSchema)) || !read.schema().equals(logSchema.schema())) {
                 throw LandfallException.retryable(path + " is being altered.");
             }
             // The other partitions need the changes that this snapshot sees.
             Visibility copied = part
-                    ? table.shape().orElseThrow().copied()
+                    ? table.logSchema().orElseThrow().copied()
                     : database.call(session -> Visibility.of(session, snapshot));
-            return new SourceLog.Look<>(
-                    shape.asOf(copied).with(partitions),
-                    table.shape().map(shape::sameColumns).orElse(Map.of()),
+            return new SourceLog.CopyPlan<>(
+                    logSchema.asOf(copied).with(partitions),
+                    table.logSchema().map(logSchema::sameColumns).orElse(Map.of()),
                     hints -> {
-                        if (shape.mayRepeatKeys()) {
-                            PartitionKeys.checkUnique(database, shape.schema());
+                        if (logSchema.mayRepeatKeys()) {
+                            PartitionKeys.checkUnique(database, logSchema.schema());
                         }
                         return read.split(hints);
                     },
@@ -189,31 +199,32 @@ record Catalog(Database database, Publication publication, Tables<PostgresLogSch
     }
 
     PostgresLogSchema adopt(TablePath path) {
-        PostgresLogSchema shape =
+        PostgresLogSchema logSchema =
                 describe(path).orElseThrow(() -> LandfallException.retryable(path + " has just been dropped."));
-        refusal(shape)
+        refusal(logSchema)
                 .or(() -> Optional.of("It is not in the publication.")
-                        .filter(unused -> shape.facts().membership() == null))
+                        .filter(unused -> logSchema.catalogState().membership() == null))
                 .ifPresent(why -> {
                     throw LandfallException.usage(
                             "%s cannot be followed from %s. %s".formatted(path, CursorOptions.START_FROM, why));
                 });
-        return shape;
+        return logSchema;
     }
 
-    private PostgresLogSchema admit(PostgresLogSchema shape) {
-        refusal(shape).ifPresent(why -> {
-            if (shape.facts().membership() != null) {
-                publication.remove(shape.schema().path());
+    private PostgresLogSchema admit(PostgresLogSchema logSchema) {
+        refusal(logSchema).ifPresent(why -> {
+            if (logSchema.catalogState().membership() != null) {
+                publication.remove(logSchema.schema().path());
             }
             throw LandfallException.usage(why);
         });
-        return shape;
+        return logSchema;
     }
 
-    private Optional<String> refusal(PostgresLogSchema shape) {
-        return shape.refusal()
-                .or(() -> uncapturedChild(shape.facts())
+    private Optional<String> refusal(PostgresLogSchema logSchema) {
+        return logSchema
+                .refusal()
+                .or(() -> uncapturedChild(logSchema.catalogState())
                         .map(
                                 "%s inherits from it and is not captured, so its rows would be missing. Capture that too, so that each table lands with its own rows, or do without its rows by naming it in --exclude-table."
                                         ::formatted));
@@ -231,8 +242,9 @@ record Catalog(Database database, Publication publication, Tables<PostgresLogSch
         publication
                 .upgrade()
                 .ifPresent(upgrade -> tables.all()
-                        .forEach(table -> table.shape()
-                                .ifPresent(shape -> table.alter(shape.after(upgrade), shape.sameColumns(shape)))));
+                        .forEach(table -> table.logSchema()
+                                .ifPresent(logSchema ->
+                                        table.alter(logSchema.after(upgrade), logSchema.sameColumns(logSchema)))));
     }
 
     private Optional<PostgresLogSchema> describe(TablePath path) {

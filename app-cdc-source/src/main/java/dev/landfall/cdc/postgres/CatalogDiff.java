@@ -12,14 +12,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 
-/** Works out what has been done to a table from two looks at the catalog, since the log has no DDL. */
+/**
+ * Works out what has been done to a table by comparing two of its descriptions, because PostgreSQL's log has no DDL.
+ */
 record CatalogDiff(Database database, PostgresLogSchema before, PostgresLogSchema now) {
     void apply(CapturedTable<PostgresLogSchema> table) {
         Map<String, String> same = now.sameColumns(before);
-        if (before.facts().oid() != now.facts().oid()) {
+        if (before.catalogState().oid() != now.catalogState().oid()) {
             table.copyAgain("another table has taken its name");
         } else if (now.refusal().isPresent()
-                || !Objects.equals(before.facts().membership(), now.facts().membership())) {
+                || !Objects.equals(
+                        before.catalogState().membership(), now.catalogState().membership())) {
             table.copyAgain("the log has not had all its changes");
         } else if (!keepsKey(same)) {
             table.copyAgain("its key has changed");
@@ -43,21 +46,21 @@ record CatalogDiff(Database database, PostgresLogSchema before, PostgresLogSchem
                 .allMatch(pair -> Widening.holds(type(now, pair.getValue()), type(before, pair.getKey())));
     }
 
-    private static DataType type(PostgresLogSchema shape, String column) {
-        return shape.schema().column(column).orElseThrow().type();
+    private static DataType type(PostgresLogSchema logSchema, String column) {
+        return logSchema.schema().column(column).orElseThrow().type();
     }
 
     /** Why rows may have other values than the log has given them. */
     private Optional<String> unloggedChange() {
-        CatalogState old = before.facts();
-        CatalogState facts = now.facts();
-        List<CatalogState.Attribute> added = facts.attributes().stream()
+        CatalogState old = before.catalogState();
+        CatalogState catalogState = now.catalogState();
+        List<CatalogState.Attribute> added = catalogState.attributes().stream()
                 .filter(column -> column.number() > old.numbered())
                 .toList();
-        boolean dropped = facts.numbered() - facts.attributes().size()
+        boolean dropped = catalogState.numbered() - catalogState.attributes().size()
                 > old.numbered() - old.attributes().size();
         boolean moved = old.files().entrySet().stream()
-                .anyMatch(file -> !file.getValue().equals(facts.files().get(file.getKey())));
+                .anyMatch(file -> !file.getValue().equals(catalogState.files().get(file.getKey())));
         // TRUNCATE and VACUUM FULL make a new file too, but alter no column.
         boolean altered =
                 !added.isEmpty() || differs((was, is) -> !was.version().equals(is.version()));
@@ -71,9 +74,9 @@ record CatalogDiff(Database database, PostgresLogSchema before, PostgresLogSchem
             return Optional.of("an enum's label or a composite type has changed");
         } else if (differs((was, is) -> is.generated() && !was.version().equals(is.version()))) {
             return Optional.of("a generated column may have another expression");
-        } else if (facts.partitioned() && moved) {
+        } else if (catalogState.partitioned() && moved) {
             return Optional.of("a partition was detached or emptied");
-        } else if (moved && Boolean.FALSE.equals(facts.publishedByName())) {
+        } else if (moved && Boolean.FALSE.equals(catalogState.publishedByName())) {
             // PostgreSQL refuses SET UNLOGGED only to a table that is published by name.
             return Optional.of("it was rewritten, and may have been unlogged for a while");
         }
@@ -81,16 +84,16 @@ record CatalogDiff(Database database, PostgresLogSchema before, PostgresLogSchem
     }
 
     private boolean differs(BiPredicate<CatalogState.Attribute, CatalogState.Attribute> test) {
-        return before.facts().attributes().stream()
-                .anyMatch(was -> now.facts()
+        return before.catalogState().attributes().stream()
+                .anyMatch(was -> now.catalogState()
                         .attribute(was.number())
                         .filter(is -> test.test(was, is))
                         .isPresent());
     }
 
     private List<Long> newPartitionsWithRows() {
-        return now.facts().files().keySet().stream()
-                .filter(partition -> !before.facts().files().containsKey(partition))
+        return now.catalogState().files().keySet().stream()
+                .filter(partition -> !before.catalogState().files().containsKey(partition))
                 .filter(partition -> database.call(
                         session -> session.test("select coalesce(pg_relation_size(?::oid), 1) > 0", partition)))
                 .toList();

@@ -151,7 +151,7 @@ record CatalogState(
                         tables.stream().map(TablePath::name).toArray(String[]::new),
                         publication)
                 .stream()
-                .collect(Collectors.toMap(CatalogState::path, facts -> facts));
+                .collect(Collectors.toMap(CatalogState::path, catalogState -> catalogState));
     }
 
     /** The table before it had the columns from that place on. */
@@ -168,7 +168,7 @@ record CatalogState(
         return with(path, attributes, numbered, others, membership);
     }
 
-    /** The same facts after a change to the publication that has left no gap in the log. */
+    /** Returns the same state after a change to the publication that has left no gap in the log. */
     CatalogState after(Publication.Upgrade upgrade) {
         String before = upgrade.versionBefore() + " ";
         return membership == null || !membership.startsWith(before)

@@ -4,8 +4,8 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.jdbc.connection.Database;
 
 /**
- * Keeps from the target what a crash of the source could still undo. Under {@code synchronous_commit = off} a query sees
- * a commit before it is on disk, while the log never tells of it until then.
+ * Keeps from the target whatever a crash of the source could still undo. Under {@code synchronous_commit = off} a query
+ * sees a commit before it is on disk, whereas the log delivers the commit only afterwards.
  */
 final class Durability {
     /** A server that has crashed writes other WAL at the same positions, but has lost the slot's connection. */
@@ -21,12 +21,12 @@ final class Durability {
         this.slot = slot;
     }
 
-    /** Something that a query has seen is about to be sent. */
+    /** Records that something which a query has seen is about to be sent. */
     void saw() {
         seen = database.call(session -> session.number("select pg_current_wal_insert_lsn() - '0/0'"));
     }
 
-    /** Returns once all that is on the source's disk. */
+    /** Returns once everything that was recorded is on the source's disk. */
     void await() {
         if (seen != 0 && !isFlushed()) {
             // WAL that no commit follows can stay in memory for a long time.

@@ -11,11 +11,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The partitions of a table that may have come with rows, which the log does not have.
+ * The partitions of a table that may have been attached with rows, which the log does not have.
  *
- * @param unread those that no copy has begun on
- * @param copied those that the table's last copy was limited to; none if it was of the whole table
- * @param unsureUntil up to this position the log may have rows that such a partition has lost with no word
+ * @param unread the partitions whose copy has not begun
+ * @param copied the partitions that the table's last copy was limited to; empty if it copied the whole table
+ * @param unsureUntil the position up to which the log may have rows that such a partition has since lost without a
+ *     logged delete
  */
 record NewPartitions(Set<Long> unread, Set<Long> copied, long unsureUntil) {
     static final NewPartitions NONE = new NewPartitions(Set.of(), Set.of(), 0);

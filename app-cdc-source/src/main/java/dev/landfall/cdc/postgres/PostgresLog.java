@@ -28,18 +28,22 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL's log, through a logical slot and pgoutput. */
+/**
+ * Reads PostgreSQL's log through a logical slot and pgoutput. {@link Subscription} creates the slot and the
+ * publication. A {@link WalStream} receives the messages on its own thread, a {@link WalReader} applies them to the
+ * tables, and the {@link Reconciler} asks the catalog for what the log does not show.
+ */
 public final class PostgresLog implements SourceLog<PostgresLogSchema> {
     static final long RECHECK_MILLIS = 5;
 
-    private record Opened(WalPosition place, WalStream stream, WalReader reader, Reconciler reconciler) {}
+    private record Opened(WalPosition start, WalStream stream, WalReader reader, Reconciler reconciler) {}
 
     private final Endpoint endpoint;
     private final Options options;
     private final Database database;
     private final Source source;
     private final Subscription subscription;
-    private final EventBuffer backlog = new EventBuffer();
+    private final EventBuffer buffer = new EventBuffer();
 
     private @Nullable Opened opened;
     private @Nullable KeyWatch watch;
@@ -59,7 +63,7 @@ public final class PostgresLog implements SourceLog<PostgresLogSchema> {
     }
 
     @Override
-    public Class<PostgresLogSchema> shapeType() {
+    public Class<PostgresLogSchema> logSchemaType() {
         return PostgresLogSchema.class;
     }
 
@@ -107,12 +111,12 @@ public final class PostgresLog implements SourceLog<PostgresLogSchema> {
             new KeyGuard(database).upgrade().ifPresent(tables::notice);
             watch = new KeyWatch(publication);
         }
-        WalPosition place = subscription.open(named, publication);
+        WalPosition start = subscription.open(named, publication);
         Reconciler reconciler =
-                new Reconciler(catalog, new UnseenCommits(database), new Durability(database, place.slot()));
-        WalReader reader = new WalReader(tables, place, reconciler);
+                new Reconciler(catalog, new UnseenCommits(database), new Durability(database, start.slot()));
+        WalReader reader = new WalReader(tables, start, reconciler);
         reader.rereadUntil(end());
-        opened = new Opened(place, new WalStream(endpoint, database, place, backlog), reader, reconciler);
+        opened = new Opened(start, new WalStream(endpoint, database, start, buffer), reader, reconciler);
     }
 
     private Opened opened() {
@@ -121,7 +125,7 @@ public final class PostgresLog implements SourceLog<PostgresLogSchema> {
 
     @Override
     public boolean read(Duration wait) throws InterruptedException {
-        byte[] message = backlog.poll(wait);
+        byte[] message = buffer.poll(wait);
         if (message != null) {
             opened().reader().handle(ByteBuffer.wrap(message));
         }
@@ -144,13 +148,13 @@ public final class PostgresLog implements SourceLog<PostgresLogSchema> {
     }
 
     @Override
-    public Runnable survey() {
-        return opened().reconciler().survey();
+    public Runnable checkCatalog() {
+        return opened().reconciler().checkCatalog();
     }
 
     @Override
-    public Optional<Look<PostgresLogSchema>> look(CapturedTable<PostgresLogSchema> table) {
-        return opened().reconciler().look(table);
+    public Optional<CopyPlan<PostgresLogSchema>> planCopy(CapturedTable<PostgresLogSchema> table) {
+        return opened().reconciler().planCopy(table);
     }
 
     @Override
@@ -160,8 +164,8 @@ public final class PostgresLog implements SourceLog<PostgresLogSchema> {
 
     @Override
     public void reread(
-            CapturedTable<PostgresLogSchema> table, List<RowImage> keys, boolean landed, Consumer<RowBatch> each) {
-        if (!opened().reconciler().reread(table.shape().orElseThrow().schema(), keys, each) && !landed) {
+            CapturedTable<PostgresLogSchema> table, List<RowImage> keys, boolean inTarget, Consumer<RowBatch> each) {
+        if (!opened().reconciler().reread(table.logSchema().orElseThrow().schema(), keys, each) && !inTarget) {
             opened().reader().rereadUntil(end());
         }
     }
@@ -171,7 +175,7 @@ public final class PostgresLog implements SourceLog<PostgresLogSchema> {
         opened().reconciler().settle();
         WalReader reader = opened().reader();
         safeLsn = reader.lsn();
-        return opened().place().at(safeLsn, reader.steps()).toJson();
+        return opened().start().at(safeLsn, reader.steps()).toJson();
     }
 
     static void pause(long millis) {
@@ -189,7 +193,7 @@ public final class PostgresLog implements SourceLog<PostgresLogSchema> {
     @Override
     public OptionalLong retained() {
         return new Slots(database)
-                .find(opened().place().slot()).stream()
+                .find(opened().start().slot()).stream()
                         .mapToLong(Slots.Slot::retained)
                         .findFirst();
     }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The publication that puts tables' changes in the log. Only one that Landfall made is ever altered. */
+/** The publication that puts tables' changes in the log. Landfall alters a publication only if it created it. */
 final class Publication {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
     /** The comment on those that Landfall made. */
@@ -54,7 +54,10 @@ final class Publication {
         return "publish_via_partition_root = true" + (hasGeneratedColumns ? ", " + GENERATED_COLUMNS : "");
     }
 
-    /** Has Landfall's own publish stored generated columns, if an earlier release or an earlier PostgreSQL made it without. */
+    /**
+     * Makes Landfall's own publication publish stored generated columns, if it was created without them by an earlier
+     * release or on an earlier PostgreSQL.
+     */
     Optional<Upgrade> upgrade() {
         if (!own) {
             return Optional.empty();
@@ -193,10 +196,11 @@ final class Publication {
     }
 
     /**
-     * Has the server look anew whether a table is published. Before its fixes of 2025, one transaction from before
-     * {@link #add} made it leave out all later changes too. A publication that nobody ever sees clears its caches.
+     * Makes the server check again whether a table is published. Before PostgreSQL's fixes of 2025, one transaction
+     * from before {@link #add} made the server leave out all later changes too. Creating and dropping a publication in
+     * one transaction clears its caches.
      */
-    void remind(TablePath table) {
+    void clearServerCache(TablePath table) {
         if (own) {
             String passing = Slots.PREFIX + Digest.of(name + " in passing").substring(0, 16);
             write("create publication %1$s for table only %2$s with (publish = 'insert'); drop publication %1$s"

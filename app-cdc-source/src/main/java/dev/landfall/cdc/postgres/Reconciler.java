@@ -12,44 +12,44 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Asks the catalog what the log does not tell. Each question waits until the catalog is as far as the log, and no answer
- * is committed before the source has it on disk.
+ * Asks the catalog for what the log does not show, on behalf of {@link WalReader} and {@link PostgresLog}. Each query
+ * first waits until the catalog is as far as the log, and no result is committed before the source has it on disk.
  */
 record Reconciler(Catalog catalog, UnseenCommits unseen, Durability durability) {
-    /** A table's rows come under another name. */
+    /** Handles rows that come under another name than their table's. */
     void name(CapturedTable<PostgresLogSchema> table, TablePath name) {
         unseen.await();
         follow(() -> catalog.renames().follow(table, name));
     }
 
-    /** They may come with other columns than it has. */
+    /** Handles rows that may come with other columns than their table has. */
     void columns(CapturedTable<PostgresLogSchema> table, Relation relation) {
         unseen.await();
         follow(() -> catalog.reconcile(table, relation));
     }
 
-    /** A transaction has written to a partition that it does not have. */
+    /** Handles a write to a partition that the table is not known to have. */
     void partition(CapturedTable<PostgresLogSchema> table, long partition, int transaction) {
         unseen.await();
-        follow(() -> catalog.meet(table, partition, transaction));
+        follow(() -> catalog.addPartition(table, partition, transaction));
     }
 
-    Runnable survey() {
+    Runnable checkCatalog() {
         unseen.await();
-        Runnable findings = catalog.survey();
+        Runnable findings = catalog.checkCatalog();
         return () -> follow(findings);
     }
 
-    Optional<SourceLog.Look<PostgresLogSchema>> look(CapturedTable<PostgresLogSchema> table) {
+    Optional<SourceLog.CopyPlan<PostgresLogSchema>> planCopy(CapturedTable<PostgresLogSchema> table) {
         unseen.await();
-        Optional<SourceLog.Look<PostgresLogSchema>> look = catalog.look(table);
+        Optional<SourceLog.CopyPlan<PostgresLogSchema>> copyPlan = catalog.planCopy(table);
         try {
             durability.saw();
         } catch (LandfallException e) {
-            look.ifPresent(unused -> unused.release().run());
+            copyPlan.ifPresent(unused -> unused.release().run());
             throw e;
         }
-        return look;
+        return copyPlan;
     }
 
     /** Tells whether every row was there. */

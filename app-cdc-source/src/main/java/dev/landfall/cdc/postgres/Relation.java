@@ -27,7 +27,7 @@ final class Relation {
     private final List<Field> fields = new ArrayList<>();
     private @Nullable PostgresLogSchema laidOutFor;
     private @Nullable Layout layout;
-    private boolean told;
+    private boolean used;
 
     /** Reads the rest of the message, after the table's number. */
     Relation(ByteBuffer message) {
@@ -48,11 +48,14 @@ final class Relation {
                 .toString();
     }
 
-    /** True only the first time. The log announces a table anew after any DDL, even if that leaves its columns looking the same. */
-    boolean takeNews() {
-        boolean news = !told;
-        told = true;
-        return news;
+    /**
+     * Returns true only the first time. The log announces a table anew after any DDL, even if its columns look the same
+     * afterwards.
+     */
+    boolean takeFirstUse() {
+        boolean first = !used;
+        used = true;
+        return first;
     }
 
     TablePath path() {
@@ -63,16 +66,16 @@ final class Relation {
         return fields.size();
     }
 
-    /** How its rows are read: as the shape's if they fit it, and otherwise as text. */
+    /** How its rows are read: as the log schema's if they fit it, and otherwise as text. */
     @SuppressWarnings("ReferenceEquality") // Only a cache goes by it.
-    Layout layout(PostgresLogSchema shape) {
-        if (layout == null || laidOutFor != shape) {
-            laidOutFor = shape;
-            int[] places = places(shape);
+    Layout layout(PostgresLogSchema logSchema) {
+        if (layout == null || laidOutFor != logSchema) {
+            laidOutFor = logSchema;
+            int[] places = places(logSchema);
             TableSchema schema = places != null
-                    ? shape.schema()
+                    ? logSchema.schema()
                     : new TableSchema(
-                            shape.schema().path(),
+                            logSchema.schema().path(),
                             fields.stream()
                                     .map(field -> Column.of(field.name(), DataType.of(TypeKind.TEXT)))
                                     .toList(),
@@ -89,11 +92,11 @@ final class Relation {
         return layout;
     }
 
-    private int @Nullable [] places(PostgresLogSchema shape) {
-        List<String> key = shape.schema().key();
-        List<CatalogState.Attribute> attributes = shape.facts().attributes();
+    private int @Nullable [] places(PostgresLogSchema logSchema) {
+        List<String> key = logSchema.schema().key();
+        List<CatalogState.Attribute> attributes = logSchema.catalogState().attributes();
         // The log marks no column of a key that only the partitions have.
-        List<String> marked = shape.facts().partitionKeys() == null ? key : List.of();
+        List<String> marked = logSchema.catalogState().partitionKeys() == null ? key : List.of();
         int[] places = new int[width()];
         int next = 0;
         for (int place = 0; place < attributes.size(); place++) {
@@ -111,7 +114,7 @@ final class Relation {
                 return null;
             }
         }
-        return next == width() && path.equals(shape.schema().path()) && (fullIdentity || !key.isEmpty())
+        return next == width() && path.equals(logSchema.schema().path()) && (fullIdentity || !key.isEmpty())
                 ? places
                 : null;
     }

@@ -13,9 +13,9 @@ record Renames(Database database, Tables<PostgresLogSchema> tables) {
     private static final String NAMES =
             "select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace where ";
 
-    /** What has become of a table that the catalog no longer has under its name. */
+    /** Returns the action that follows a table which the catalog no longer has under its name: a rename or a drop. */
     Runnable find(CapturedTable<PostgresLogSchema> table) {
-        Optional<TablePath> now = table.shape().flatMap(this::path);
+        Optional<TablePath> now = table.logSchema().flatMap(this::path);
         return () -> now.ifPresentOrElse(path -> move(table, path, table::drop), table::drop);
     }
 
@@ -25,8 +25,9 @@ record Renames(Database database, Tables<PostgresLogSchema> tables) {
      * @param named the table that has its name now, if any does
      */
     void checkStaysConcealed(CapturedTable<PostgresLogSchema> table, @Nullable CatalogState named) {
-        table.shape()
-                .filter(shape -> named == null || named.oid() != shape.facts().oid())
+        table.logSchema()
+                .filter(logSchema ->
+                        named == null || named.oid() != logSchema.catalogState().oid())
                 .flatMap(this::path)
                 .ifPresent(name -> tables.checkStaysConcealed(table, name));
     }
@@ -44,13 +45,13 @@ record Renames(Database database, Tables<PostgresLogSchema> tables) {
     /** @param taken is run if another table has just had the name */
     private void move(CapturedTable<PostgresLogSchema> table, TablePath name, Runnable taken) {
         if (name.equals(table.path())) {
-            // It has been renamed back since the survey began.
+            // It has been renamed back since the check of the catalog began.
             return;
         }
         if (!tables.wouldChoose(table.path(), name)) {
             table.leave(name);
         } else if (isFree(name)) {
-            tables.rename(table, table.shape().orElseThrow().withPath(name));
+            tables.rename(table, table.logSchema().orElseThrow().withPath(name));
         } else {
             taken.run();
         }
@@ -59,15 +60,15 @@ record Renames(Database database, Tables<PostgresLogSchema> tables) {
     /** Whether any table that has had the name is known to have been dropped. */
     private boolean isFree(TablePath name) {
         return tables.find(name)
-                .filter(other ->
-                        other.flows() || other.shape().flatMap(this::path).isPresent())
+                .filter(other -> other.acceptsChanges()
+                        || other.logSchema().flatMap(this::path).isPresent())
                 .isEmpty();
     }
 
-    private Optional<TablePath> path(PostgresLogSchema shape) {
+    private Optional<TablePath> path(PostgresLogSchema logSchema) {
         return database.call(session -> session.first(
                 NAMES + "c.oid = ?::oid",
                 row -> new TablePath(row.getString(1), row.getString(2)),
-                shape.facts().oid()));
+                logSchema.catalogState().oid()));
     }
 }

@@ -13,9 +13,9 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 
-/** Names a job's slot and publication, and makes them at its first start. */
+/** Names a job's replication slot and publication, and creates them at the job's first start. */
 final class Subscription {
-    private static final Duration UNTOLD_WAIT = Duration.ofSeconds(2);
+    private static final Duration SILENT_WAIT = Duration.ofSeconds(2);
 
     private final Database database;
     private final Options options;
@@ -55,11 +55,11 @@ final class Subscription {
     }
 
     /** See {@link SourceLog#obstacle}. */
-    Optional<String> obstacle(WalPosition place) {
-        if (place.lsn() != 0) {
+    Optional<String> obstacle(WalPosition position) {
+        if (position.lsn() != 0) {
             return Optional.empty();
         }
-        Instant end = Instant.now().plus(UNTOLD_WAIT);
+        Instant end = Instant.now().plus(SILENT_WAIT);
         Optional<String> writer = beforeSlot.oneLeft();
         while (writer.isPresent() && Instant.now().isBefore(end)) {
             PostgresLog.pause(20 * PostgresLog.RECHECK_MILLIS);
@@ -69,28 +69,34 @@ final class Subscription {
                 "On the source, %s is writing, and no slot can be made until it ends. Commit or end that."::formatted);
     }
 
-    /** The stored place. Until its slot has been made, the options may give it other names. */
+    /**
+     * Returns the stored position. Until its slot has been created, the options may give the slot and the publication
+     * other names.
+     */
     WalPosition named(WalPosition stored) {
-        WalPosition place = stored.lsn() == 0 ? begin(null, stored) : stored;
-        if (!options.get(PostgresCaptureOptions.SLOT).orElse(place.slot()).equals(place.slot())
+        WalPosition position = stored.lsn() == 0 ? begin(null, stored) : stored;
+        if (!options.get(PostgresCaptureOptions.SLOT).orElse(position.slot()).equals(position.slot())
                 || !options.get(PostgresCaptureOptions.PUBLICATION)
-                        .orElse(place.publication())
-                        .equals(place.publication())) {
+                        .orElse(position.publication())
+                        .equals(position.publication())) {
             throw new SourceLog.Gap("This job has followed the slot %s and the publication %s."
-                    .formatted(place.slot(), place.publication()));
+                    .formatted(position.slot(), position.publication()));
         }
-        return place;
+        return position;
     }
 
-    Publication publication(WalPosition place) {
-        boolean own = place.publication().equals(Slots.publicationOf(place.slot()))
+    Publication publication(WalPosition position) {
+        boolean own = position.publication().equals(Slots.publicationOf(position.slot()))
                 && !options.has(PostgresCaptureOptions.PUBLICATION);
-        return new Publication(database, place.publication(), own);
+        return new Publication(database, position.publication(), own);
     }
 
-    /** Sees to it that a publication which is yet to be made cannot stop the source's writes. Tells whether that took a new guard. */
-    boolean guard(WalPosition place, Publication publication) {
-        return place.lsn() == 0
+    /**
+     * Installs the {@link KeyGuard} if needed, so that a publication which is about to be created cannot stop the
+     * source's writes. Returns whether the guard is new.
+     */
+    boolean guard(WalPosition position, Publication publication) {
+        return position.lsn() == 0
                 && publication.isOwn()
                 && !options.isOn(PostgresCaptureOptions.UNGUARDED)
                 && !publication.exists()
@@ -103,25 +109,25 @@ final class Subscription {
             throw new SourceLog.Gap(
                     "The source has no publication " + named.publication() + ", so changes may have been missed.");
         }
-        WalPosition place = named.lsn() == 0 ? create(named, publication) : named;
-        slots.require(place.slot(), place.lsn());
-        return place;
+        WalPosition position = named.lsn() == 0 ? create(named, publication) : named;
+        slots.require(position.slot(), position.lsn());
+        return position;
     }
 
-    private WalPosition create(WalPosition place, Publication publication) {
+    private WalPosition create(WalPosition position, Publication publication) {
         // A slot cannot read changes from before its publication was made.
         if (publication.isOwn()
                 && !publication.exists()
-                && slots.find(place.slot()).isPresent()) {
+                && slots.find(position.slot()).isPresent()) {
             if (options.has(PostgresCaptureOptions.SLOT)) {
                 throw LandfallException.usage(
                         "The slot %s exists. Name its publication with %s, or remove it with 'landfall capture remove'."
-                                .formatted(place.slot(), PostgresCaptureOptions.PUBLICATION));
+                                .formatted(position.slot(), PostgresCaptureOptions.PUBLICATION));
             }
-            slots.remove(place.slot());
+            slots.remove(position.slot());
         }
         publication.create();
         publication.check();
-        return place.at(slots.create(place.slot()), 0);
+        return position.at(slots.create(position.slot()), 0);
     }
 }

@@ -5,8 +5,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The log tells of a commit just before other sessions see it, or long before while it waits for a standby. A read in
- * between would lack rows that the log will not bring again.
+ * Tracks the commits that the log has delivered and that queries may not see yet. The log delivers a commit just before
+ * other sessions see it, or long before while the commit waits for a standby. A read in between would lack rows that
+ * the log will not deliver again.
  */
 final class UnseenCommits {
     private final Database database;
@@ -20,7 +21,7 @@ final class UnseenCommits {
         positions.put(transaction, commitLsn);
     }
 
-    /** Returns once a query sees every transaction that the log has told of. */
+    /** Returns once a query sees every transaction that the log has delivered. */
     void await() {
         while (true) {
             Visibility now = database.call(session -> Visibility.of(

@@ -5,8 +5,8 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * A position in PostgreSQL's log.
  *
- * @param lsn the end of the last transaction that is wholly behind, or 0 while the slot is still to be made
- * @param steps how many changes of the next one are behind too
+ * @param lsn the end of the last transaction that was handled whole, or 0 while the slot is still to be created
+ * @param steps how many changes of the next transaction have been handled too
  */
 record WalPosition(String slot, String publication, long lsn, long steps) {
     static WalPosition parse(String json) {

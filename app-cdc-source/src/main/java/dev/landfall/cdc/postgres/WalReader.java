@@ -15,7 +15,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the tables what pgoutput's messages mean. */
+/**
+ * Decodes pgoutput's messages and applies them to the captured tables. It skips the changes that a table's copy already
+ * includes, and calls the {@link Reconciler} when a table's name, columns or partitions differ from what is known.
+ */
 final class WalReader {
     private static final Instant EPOCH = Instant.parse("2000-01-01T00:00:00Z");
 
@@ -36,12 +39,12 @@ final class WalReader {
     /** What the message before this one has described, or 0. Ahead of a partition's first row, that is the partition. */
     private int announced;
 
-    WalReader(Tables<PostgresLogSchema> tables, WalPosition place, Reconciler reconciler) {
+    WalReader(Tables<PostgresLogSchema> tables, WalPosition position, Reconciler reconciler) {
         this.tables = tables;
 
         this.reconciler = reconciler;
-        this.lsn = place.lsn();
-        this.steps = new EventCounter(place.steps());
+        this.lsn = position.lsn();
+        this.steps = new EventCounter(position.steps());
     }
 
     long lsn() {
@@ -103,25 +106,26 @@ final class WalReader {
     private void row(byte kind, int oid, int partition, ByteBuffer message) {
         CapturedTable<PostgresLogSchema> table = table(oid);
         Relation relation = requireNonNull(relations.get(oid));
-        if (table != null && isNews(table) && !relation.path().equals(table.path())) {
+        if (table != null && needsChange(table) && !relation.path().equals(table.path())) {
             reconciler.name(table, relation.path());
             table = table(oid);
         }
-        if (table == null || !(isNews(table) || tables.history().isKept())) {
+        if (table == null || !(needsChange(table) || tables.history().isKept())) {
             return;
         }
 
-        if (isNews(table)
-                && (relation.takeNews() || !relation.layout(shape(table)).fits())) {
+        if (needsChange(table)
+                && (relation.takeFirstUse()
+                        || !relation.layout(logSchema(table)).fits())) {
             reconciler.columns(table, relation);
         }
         if (partition != 0
                 && partition != oid
-                && isNews(table)
-                && !shape(table).facts().files().containsKey(Integer.toUnsignedLong(partition))) {
+                && needsChange(table)
+                && !logSchema(table).catalogState().files().containsKey(Integer.toUnsignedLong(partition))) {
             reconciler.partition(table, Integer.toUnsignedLong(partition), transaction);
         }
-        Relation.Layout layout = relation.layout(shape(table));
+        Relation.Layout layout = relation.layout(logSchema(table));
         byte part = message.get();
         RowImage first = relation.read(message, layout, part == 'K');
         RowImage before = part == 'N' ? null : first;
@@ -135,7 +139,7 @@ final class WalReader {
                         kind == 'I' ? "insert" : kind == 'U' ? "update" : "delete",
                         before,
                         after);
-        if (isNews(table)) {
+        if (needsChange(table)) {
             apply(table, layout, before, after);
         }
     }
@@ -145,10 +149,12 @@ final class WalReader {
             Relation.Layout layout,
             @Nullable RowImage before,
             @Nullable RowImage after) {
-        PostgresLogSchema shape = shape(table);
-        if (before != null && shape.facts().partitionKeys() != null && !knowsKey(before, shape.schema())) {
+        PostgresLogSchema logSchema = logSchema(table);
+        if (before != null
+                && logSchema.catalogState().partitionKeys() != null
+                && !knowsKey(before, logSchema.schema())) {
             table.copyAgain("a partition has had another replica identity");
-        } else if (shape.mayRepeatKeys()) {
+        } else if (logSchema.mayRepeatKeys()) {
             // Only the source can tell whether another partition has a row with the same key.
             if (before != null) {
                 table.changes().confirm(null, before);
@@ -163,10 +169,10 @@ final class WalReader {
                             before,
                             after,
                             table.copy().isUnderWay()
-                                    || shape.lacksRows()
+                                    || logSchema.lacksRows()
                                     || commitLsn < rereadUntil
                                     || lacksGenerated);
-            if (after != null && commitLsn < shape.partitions().unsureUntil()) {
+            if (after != null && commitLsn < logSchema.partitions().unsureUntil()) {
                 table.changes().confirm(before, after);
             }
         }
@@ -185,19 +191,19 @@ final class WalReader {
             CapturedTable<PostgresLogSchema> table = table(message.getInt());
             if (table != null) {
                 tables.history().event(table.path(), committedAt, "truncate");
-                if (isNews(table)) {
+                if (needsChange(table)) {
                     table.truncate();
                 }
             }
         }
     }
 
-    private boolean isNews(CapturedTable<PostgresLogSchema> table) {
-        return table.flows() && !shape(table).copied().sees(transaction, commitLsn);
+    private boolean needsChange(CapturedTable<PostgresLogSchema> table) {
+        return table.acceptsChanges() && !logSchema(table).copied().sees(transaction, commitLsn);
     }
 
-    private static PostgresLogSchema shape(CapturedTable<PostgresLogSchema> table) {
-        return table.shape().orElseThrow();
+    private static PostgresLogSchema logSchema(CapturedTable<PostgresLogSchema> table) {
+        return table.logSchema().orElseThrow();
     }
 
     /** A table that has been copied under a new name is known under both until the old one is found to be gone. */
@@ -206,14 +212,15 @@ final class WalReader {
             indexedVersion = tables.version();
             byOid.clear();
             tables.all()
-                    .forEach(table -> table.shape()
-                            .ifPresent(shape -> byOid.merge((int) shape.facts().oid(), table, WalReader::later)));
+                    .forEach(table -> table.logSchema()
+                            .ifPresent(logSchema ->
+                                    byOid.merge((int) logSchema.catalogState().oid(), table, WalReader::later)));
         }
         return byOid.get(oid);
     }
 
     private static CapturedTable<PostgresLogSchema> later(
             CapturedTable<PostgresLogSchema> one, CapturedTable<PostgresLogSchema> other) {
-        return shape(one).copied().lsn() > shape(other).copied().lsn() ? one : other;
+        return logSchema(one).copied().lsn() > logSchema(other).copied().lsn() ? one : other;
     }
 }

@@ -19,7 +19,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.replication.LogSequenceNumber;
 import org.postgresql.replication.PGReplicationStream;
 
-/** The replication connection, and the thread that reads pgoutput's messages from it. */
+/** Opens the replication connection, and reads pgoutput's messages into an {@link EventBuffer} on its own thread. */
 final class WalStream implements AutoCloseable {
     /** A message of Landfall's own: every transaction that ended before this position has been passed on. */
     static final byte PROGRESS = '.';
@@ -30,14 +30,14 @@ final class WalStream implements AutoCloseable {
     private static final long IDLE_MILLIS = 10;
 
     private final Database database;
-    private final EventBuffer backlog;
+    private final EventBuffer buffer;
     private final Connection connection;
     private volatile long acknowledged;
     private volatile boolean closed;
 
-    WalStream(Endpoint endpoint, Database database, WalPosition place, EventBuffer backlog) {
+    WalStream(Endpoint endpoint, Database database, WalPosition position, EventBuffer buffer) {
         this.database = database;
-        this.backlog = backlog;
+        this.buffer = buffer;
         try {
             this.connection = connect(endpoint, database);
         } catch (SQLException e) {
@@ -50,11 +50,12 @@ final class WalStream implements AutoCloseable {
                     .getReplicationAPI()
                     .replicationStream()
                     .logical()
-                    .withSlotName(place.slot())
-                    .withStartPosition(LogSequenceNumber.valueOf(place.lsn()))
+                    .withSlotName(position.slot())
+                    .withStartPosition(LogSequenceNumber.valueOf(position.lsn()))
                     .withSlotOption("proto_version", 1)
                     .withSlotOption(
-                            "publication_names", SQL.quote(place.publication()).replace("'", "''"))
+                            "publication_names",
+                            SQL.quote(position.publication()).replace("'", "''"))
                     .withStatusInterval(1, TimeUnit.SECONDS)
                     // The driver would confirm an idle stretch by itself, and the slot would then be ahead of the
                     // checkpoint.
@@ -66,7 +67,7 @@ final class WalStream implements AutoCloseable {
         } catch (SQLException e) {
             close();
             throw SLOT_IN_USE.equals(e.getSQLState())
-                    ? LandfallException.retryable("The slot " + place.slot() + " is in use.")
+                    ? LandfallException.retryable("The slot " + position.slot() + " is in use.")
                     : database.failure(e);
         }
     }
@@ -101,7 +102,7 @@ final class WalStream implements AutoCloseable {
 
     private void read(PGReplicationStream stream) {
         try {
-            long told = 0;
+            long reported = 0;
             while (!closed) {
                 if (acknowledged > stream.getLastFlushedLSN().asLong()) {
                     stream.setFlushedLSN(LogSequenceNumber.valueOf(acknowledged));
@@ -113,31 +114,31 @@ final class WalStream implements AutoCloseable {
                     byte[] bytes = new byte[message.remaining()];
                     message.get(bytes);
                     pass(stream, bytes);
-                } else if (stream.getLastReceiveLSN().asLong() != told) {
-                    told = stream.getLastReceiveLSN().asLong();
+                } else if (stream.getLastReceiveLSN().asLong() != reported) {
+                    reported = stream.getLastReceiveLSN().asLong();
                     pass(
                             stream,
                             ByteBuffer.allocate(1 + Long.BYTES)
                                     .put(PROGRESS)
-                                    .putLong(told)
+                                    .putLong(reported)
                                     .array());
                 } else {
                     Thread.sleep(IDLE_MILLIS);
                 }
             }
         } catch (SQLException e) {
-            backlog.fail(
+            buffer.fail(
                     NO_PUBLICATION.equals(e.getSQLState())
                             ? new SourceLog.Gap(
                                     "The source has changes from a time when the publication was missing, so those may have been missed.")
                             : database.failure(e));
         } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
-            backlog.fail(LandfallException.from(e));
+            buffer.fail(LandfallException.from(e));
         }
     }
 
     private void pass(PGReplicationStream stream, byte[] message) throws InterruptedException, SQLException {
-        while (!closed && !backlog.offer(message)) {
+        while (!closed && !buffer.offer(message)) {
             // The server ends a connection that stays silent.
             stream.forceUpdateStatus();
         }

@@ -74,13 +74,13 @@ public record StoredCapture(Map<String, String> checkpoints) implements Collecto
     }
 
     /** A table's shape. Fails unless both tables need no further copy. */
-    public <S> S shape(Class<S> type, String table) {
+    public <S> S logSchema(Class<S> type, String table) {
         assertThat(isCopied()).isTrue();
         return last().states(type).stream()
                 .filter(state -> state.path().name().equals(table))
                 .findFirst()
                 .orElseThrow()
-                .shape();
+                .logSchema();
     }
 
     @Override
@@ -94,7 +94,7 @@ public record StoredCapture(Map<String, String> checkpoints) implements Collecto
     }
 
     @Override
-    public void send(ChangeBatch changeBatch) {}
+    public void send(ChangeBatch batch) {}
 
     @Override
     public void abort() {}

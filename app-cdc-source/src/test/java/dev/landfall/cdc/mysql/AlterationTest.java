@@ -114,7 +114,7 @@ class AlterationTest {
     void whatIsUnknownOrAmbiguousIsInDoubt() {
         test.execute(TABLE);
         Stream.of("frobnicate = 1", "add f int, transmute a", "change nothing f int", "rename column a to \uFFFD")
-                .forEach(clauses -> assertThat(read(describe(), clauses).doubt())
+                .forEach(clauses -> assertThat(read(describe(), clauses).ambiguity())
                         .as(clauses)
                         .isPresent());
     }
@@ -169,28 +169,29 @@ class AlterationTest {
         MySqlLogSchema before = describe();
         test.execute("alter table t " + clauses);
         Alteration alteration = read(before, clauses);
-        assertThat(alteration.doubt()).as(clauses).isEmpty();
+        assertThat(alteration.ambiguity()).as(clauses).isEmpty();
         if (alteration.isExact()) {
             assertThat(gist(alteration.result().orElseThrow())).as(clauses).isEqualTo(gist(describe()));
         }
         return alteration;
     }
 
-    private Alteration read(MySqlLogSchema shape, String clauses) {
-        return new Alteration(new Name(test.name(), "t"), shape, new SqlTokens(clauses, true).clauses(), true, true);
+    private Alteration read(MySqlLogSchema logSchema, String clauses) {
+        return new Alteration(
+                new Name(test.name(), "t"), logSchema, new SqlTokens(clauses, true).clauses(), true, true);
     }
 
     private MySqlLogSchema describe() {
         return catalog.adopt(new TablePath("", "t")).with(MySqlLogSchema.Trust.EXACT);
     }
 
-    private static List<Object> gist(MySqlLogSchema shape) {
+    private static List<Object> gist(MySqlLogSchema logSchema) {
         return List.of(
-                shape.schema().columns().stream()
+                logSchema.schema().columns().stream()
                         .map(column -> List.of(column.name(), column.type(), column.declaredType(), column.nullable()))
                         .toList(),
-                shape.charsets(),
-                shape.charset(),
-                shape.schema().key());
+                logSchema.charsets(),
+                logSchema.charset(),
+                logSchema.schema().key());
     }
 }

@@ -23,7 +23,7 @@ class StoredBinlogTest {
 
         StoredCapture stored = StoredCapture.read(FIXTURE);
         BinlogPosition place = BinlogPosition.parse(stored.position());
-        MySqlLogSchema orders = stored.shape(MySqlLogSchema.class, "orders");
+        MySqlLogSchema orders = stored.logSchema(MySqlLogSchema.class, "orders");
 
         assertThat(stored.origin()).startsWith("mariadb:db1:");
         assertThat(place.file()).startsWith("binlog.0");
@@ -38,7 +38,7 @@ class StoredBinlogTest {
         assertThat(orders.created()).isNull();
         assertThat(orders.primary()).isTrue();
         assertThat(orders.trust()).isEqualTo(MySqlLogSchema.Trust.EXACT);
-        assertThat(stored.shape(MySqlLogSchema.class, "items").cascades())
+        assertThat(stored.logSchema(MySqlLogSchema.class, "items").cascades())
                 .map(MySqlLogSchema.Cascade::columns, MySqlLogSchema.Cascade::deletes)
                 .containsExactly(tuple(List.of("of_order"), true));
     }

@@ -21,7 +21,7 @@ class StoredSlotTest {
 
         StoredCapture stored = StoredCapture.read(FIXTURE);
         WalPosition place = WalPosition.parse(stored.position());
-        PostgresLogSchema orders = stored.shape(PostgresLogSchema.class, "orders");
+        PostgresLogSchema orders = stored.logSchema(PostgresLogSchema.class, "orders");
 
         assertThat(stored.origin()).matches("postgresql:\\d+:shop\\w*");
         assertThat(List.of(place.slot(), place.publication())).allMatch(name -> name.startsWith(Slots.PREFIX));
@@ -30,11 +30,12 @@ class StoredSlotTest {
         assertThat(orders.schema().columns())
                 .map(column -> column.name() + " " + column.type())
                 .containsExactly("id int32", "note varchar(9)");
-        assertThat(orders.facts().identity()).containsExactly("id");
-        assertThat(orders.facts().attributes())
+        assertThat(orders.catalogState().identity()).containsExactly("id");
+        assertThat(orders.catalogState().attributes())
                 .map(CatalogState.Attribute::type)
                 .containsExactly(23L, 1043L);
-        assertThat(orders.facts().files()).containsOnlyKeys(orders.facts().oid());
+        assertThat(orders.catalogState().files())
+                .containsOnlyKeys(orders.catalogState().oid());
         assertThat(orders.partitions()).isEqualTo(NewPartitions.NONE);
     }
 }

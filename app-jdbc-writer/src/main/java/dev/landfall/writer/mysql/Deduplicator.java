@@ -14,7 +14,10 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 
-/** Takes out of a staging table the rows {@code s} that its way of writing does not write. */
+/**
+ * Takes out of a staging table the rows that the load must not write: repeated keys, outdated changes, and rows outside
+ * the slice. {@link Publisher} and {@link Merger} call it. In the SQL, {@code s} is a staged row.
+ */
 record Deduplicator(Session session, TableDesign design, StagedRows rows) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
 
@@ -34,7 +37,10 @@ record Deduplicator(Session session, TableDesign design, StagedRows rows) {
                 .collect(joining(" and "));
     }
 
-    /** Both of those, so that an index finds the row {@code t} and only the very same key matches. */
+    /**
+     * Combines {@link #sameKey} and {@link #identical}, so that an index finds the row {@code t} and only an identical
+     * key matches.
+     */
     String verySameKey(List<String> key) {
         return sameKey(key, "t") + " and " + identical(key);
     }
@@ -54,8 +60,8 @@ record Deduplicator(Session session, TableDesign design, StagedRows rows) {
         return type.isText() || type.isLarge() ? "cast(" + value + " as binary)" : value;
     }
 
-    /** Goes by the staged rows alone. */
-    void byThemselves() {
+    /** Takes out the rows that can be judged by the staged rows alone. */
+    void filterStaged() {
         Write write = design.write();
         if (design.plan().within() != null) {
             rows.rejectOutside("(" + design.plan().within() + ")", WritePlan.OUTSIDE);
@@ -86,7 +92,7 @@ record Deduplicator(Session session, TableDesign design, StagedRows rows) {
                 + StagingTable.POSITION + " " + side + " s." + StagingTable.POSITION;
     }
 
-    /** Goes by the rows that the table has, too. */
+    /** Takes out the rows that an upsert must not write, judging by the table's rows too. */
     void forUpsert(TablePath table, Write.Upsert upsert) {
         List<String> key = upsert.key();
         String matching = matching(table, key);

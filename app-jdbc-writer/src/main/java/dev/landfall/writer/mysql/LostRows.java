@@ -13,15 +13,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The rows of a table that a replace does not bring back, where foreign keys refer to that table.
+ * Deletes the rows of a table that a replace does not bring back, where foreign keys refer to that table.
  *
- * @param key the columns by which the table's rows are matched with the staged ones
+ * @param key the columns by which the table's rows are matched with the staged rows
  */
 record LostRows(
         Session session,
         MySqlServer server,
         TableDesign design,
-        TableDependencies attachments,
+        TableDependencies dependencies,
         StagedRows rows,
         List<String> key) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
@@ -35,7 +35,7 @@ record LostRows(
         if (rows.hasRejects() || !rows.keepsPositions()) {
             return;
         }
-        String orphaned = attachments.references().stream()
+        String orphaned = dependencies.references().stream()
                 .filter(reference ->
                         isOwn(reference) && design.written().columnNames().containsAll(reference.columns()))
                 .map(reference -> "exists (select 1 " + lost() + " and " + reference.joins("orphan", table()) + ")")
@@ -66,8 +66,9 @@ record LostRows(
     }
 
     /**
-     * Lets the foreign keys of tables that the login cannot see have their say on these rows, before all rows are deleted
-     * without them. Where there are rejects, such a key may stop the load but must not cascade.
+     * Deletes these rows with foreign keys on, so that the keys of tables which the login cannot see take effect,
+     * before all rows are deleted with foreign keys off. Where there are rejects, such a key may stop the load but must
+     * not cascade.
      */
     void applyHiddenForeignKeys() {
         try {
@@ -101,8 +102,8 @@ record LostRows(
     /** A row that was rejected is not gone from the source, so what refers to it must stay. */
     private void deleteUnreferenced() {
         String unreferenced = lost()
-                + attachments.references().stream().map(this::andIsNotUsedBy).collect(joining());
-        Optional<Boolean> hidden = attachments.hasHiddenReferences(server);
+                + dependencies.references().stream().map(this::andIsNotUsedBy).collect(joining());
+        Optional<Boolean> hidden = dependencies.hasHiddenReferences(server);
         if (hidden.orElse(false)
                 && !session.texts("select 1 " + unreferenced + " limit 1").isEmpty()) {
             throw rejectsAreReferredTo();
@@ -154,11 +155,11 @@ record LostRows(
     }
 
     boolean refersToItself() {
-        return attachments.parents().contains(attachments.table());
+        return dependencies.parents().contains(dependencies.table());
     }
 
     private boolean isOwn(TableDependencies.Reference reference) {
-        return reference.child().equals(attachments.table());
+        return reference.child().equals(dependencies.table());
     }
 
     private String lost() {
@@ -167,6 +168,6 @@ record LostRows(
     }
 
     private String table() {
-        return SQL.quote(attachments.table());
+        return SQL.quote(dependencies.table());
     }
 }

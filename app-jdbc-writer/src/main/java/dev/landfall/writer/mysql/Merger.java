@@ -17,8 +17,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Writes the staged rows into a table, in the session's transaction. That writes them twice, but whatever is attached to
- * the table stays, and any snapshot sees the old rows or the new.
+ * Publishes a load by writing the staged rows into a table, in the session's transaction. {@link Publisher} uses it
+ * where the staging table cannot be renamed into place. This writes the rows twice, but the table keeps its triggers
+ * and foreign keys, and any snapshot sees either the old rows or the new.
  */
 record Merger(
         Session session,
@@ -27,7 +28,7 @@ record Merger(
         TablePath into,
         long runId,
         StagedRows rows,
-        Deduplicator sift) {
+        Deduplicator deduplicator) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
 
     void write() {
@@ -40,7 +41,7 @@ record Merger(
         if (write instanceof Write.Changes changes) {
             applyChanges(changes);
         } else if (write instanceof Write.Upsert upsert) {
-            sift.forUpsert(into, upsert);
+            deduplicator.forUpsert(into, upsert);
             rows.apply(some -> upsert(write.key(), some));
         } else if (exists && write instanceof Write.Replace) {
             replace();
@@ -81,17 +82,17 @@ record Merger(
     }
 
     private void replace() {
-        TableDependencies attachments = new TableDependencies(session, into);
-        List<String> key = attachments.identifyingColumns(design.written().key(), server);
+        TableDependencies dependencies = new TableDependencies(session, into);
+        List<String> key = dependencies.identifyingColumns(design.written().key(), server);
         if (key.isEmpty()) {
-            ServerTime.during(session, design, () -> clear(attachments));
+            ServerTime.during(session, design, () -> clear(dependencies));
             add();
             return;
         }
         design.checkFills(key);
         // Deleting a row that is about to come back would fail on other tables' foreign keys, or cascade into them.
-        sift.rejectRepeated(key);
-        LostRows lost = new LostRows(session, server, design, attachments, rows, key);
+        deduplicator.rejectRepeated(key);
+        LostRows lost = new LostRows(session, server, design, dependencies, rows, key);
         if (!lost.refersToItself()) {
             ServerTime.during(session, design, lost::delete);
             rows.apply(some -> upsert(key, some));
@@ -101,12 +102,12 @@ record Merger(
         // Children move to their new parents before the old ones go.
         rows.apply(some -> upsert(key, some));
         // A cascade can still come round, by rows outside the slice, another table or a column that is not loaded.
-        String landed = "select count(*) + ifnull(sum("
-                + sift.identical(design.written().columnNames()) + "), 0) from " + rows.staged() + " join "
+        String countIntact = "select count(*) + ifnull(sum("
+                + deduplicator.identical(design.written().columnNames()) + "), 0) from " + rows.staged() + " join "
                 + SQL.quote(into) + " t on " + Deduplicator.sameKey(key, "t");
-        long before = session.number(landed);
+        long before = session.number(countIntact);
         ServerTime.during(session, design, lost::delete);
-        if (session.number(landed) != before) {
+        if (session.number(countIntact) != before) {
             throw LandfallException.failed(
                     "Deleting the rows that the source of %s has lost would cascade into rows that it still has, so the table was left as it is. Load their parents too, or use --mode upsert."
                             .formatted(into));
@@ -114,14 +115,14 @@ record Merger(
     }
 
     /** Deletes all rows that are being replaced, where no foreign key is known to refer to them. */
-    private void clear(TableDependencies attachments) {
+    private void clear(TableDependencies dependencies) {
         Runnable delete = () -> session.execute("delete from " + SQL.quote(into) + " where " + design.inSlice());
         List<String> key =
-                attachments.mayBeReferredTo(server) ? attachments.likelyReferenced(design.written()) : List.of();
+                dependencies.mayBeReferredTo(server) ? dependencies.likelyReferenced(design.written()) : List.of();
         if (key.isEmpty()) {
             delete.run();
         } else {
-            new LostRows(session, server, design, attachments, rows, key).applyHiddenForeignKeys();
+            new LostRows(session, server, design, dependencies, rows, key).applyHiddenForeignKeys();
             LostRows.withoutCascading(session, delete);
         }
     }
@@ -129,7 +130,7 @@ record Merger(
     private void applyChanges(Write.Changes changes) {
         List<String> key = changes.key();
         String delete = "s." + ControlColumns.DELETE.name();
-        Removals removals = new Removals(session, design, into, rows, sift);
+        Removals removals = new Removals(session, design, into, rows, deduplicator);
         if (key.isEmpty()) {
             rows.apply(some -> List.of(insert("not " + delete + " and " + some)));
             removals.equalRows();
@@ -139,7 +140,7 @@ record Merger(
         }
         if (!changes.soft()) {
             rows.apply(some -> List.of("delete t from " + SQL.quote(into) + " t join " + rows.staged() + " on "
-                    + sift.verySameKey(key) + " where " + delete + " and " + some));
+                    + deduplicator.verySameKey(key) + " where " + delete + " and " + some));
             rows.remove(delete);
         }
         if (changes.partial()) {
@@ -148,14 +149,14 @@ record Merger(
                     Write.Changes.INCOMPLETE);
         }
         if (changes.soft()) {
-            if (sift.hasText(key)) {
+            if (deduplicator.hasText(key)) {
                 removals.markDeleted(key);
-                sift.forSoftDeletes(into, key);
+                deduplicator.forSoftDeletes(into, key);
             }
             rows.apply(some -> upsert(key, "not " + delete + " and " + some));
             removals.mark(key);
         } else {
-            sift.forUpsert(into, new Write.Upsert(key, null));
+            deduplicator.forUpsert(into, new Write.Upsert(key, null));
             rows.apply(some -> upsert(key, some));
         }
     }
@@ -190,7 +191,7 @@ record Merger(
                         .map(value -> "t." + value.getKey() + " = " + value.getValue())
                         .collect(joining(", "))
                 + " where " + condition + " and not ("
-                + sift.identical(design.written().columnNames()) + ")";
+                + deduplicator.identical(design.written().columnNames()) + ")";
         String isNew = rows.keepsPositions()
                 ? "s." + StagingTable.POSITION + " not in (select s." + StagingTable.POSITION + " from " + joined
                         + " where " + condition + ")"

@@ -27,7 +27,10 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** One MySQL or MariaDB table being loaded. */
+/**
+ * One load of a MySQL or MariaDB table. {@link #begin} creates the staging table, each split's writer fills it through
+ * a {@link LineLoad}, and {@link #commit} has the {@link Publisher} make the rows visible.
+ */
 final class MySqlTargetTable implements TransactionalTarget.LedgerLoad {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
 
@@ -158,15 +161,15 @@ final class MySqlTargetTable implements TransactionalTarget.LedgerLoad {
                 commit.counts(),
                 commit.rejectLimit());
         Publisher publisher = new Publisher(warehouse, design, existing, load, requireNonNull(stage), rejects);
-        CommitResult publication = publisher.publish(statements());
-        if (!publication.published()) {
-            return publication;
+        CommitResult result = publisher.publish(statements());
+        if (!result.published()) {
+            return result;
         }
         try (Session session = database.session()) {
             warehouse.workTables().drop(session, load.id());
         } catch (LandfallException e) {
-            // The load is published, whatever happens now. The next run sweeps up.
+            // The load is published, whatever happens now. The next run drops the tables that are left.
         }
-        return publication;
+        return result;
     }
 }

@@ -27,7 +27,10 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 
-/** A MySQL or MariaDB database as a target. Its schemas are the server's databases. */
+/**
+ * A MySQL or MariaDB database as a target. It describes tables, chooses their types, holds the ledger, and creates the
+ * load of each table. Its schemas are the server's databases.
+ */
 public final class MySqlWarehouse implements Warehouse {
     private final Database database;
     private final MySqlLedger dialect;

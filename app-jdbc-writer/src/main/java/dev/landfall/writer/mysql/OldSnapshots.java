@@ -10,8 +10,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
 /**
- * A snapshot from before a staging table was full would see only a part of it once it has the target's name, and one from
- * before it was created would get an error.
+ * Finds out whether any transaction has a snapshot that is too old for a staging table to be renamed into place. A
+ * snapshot from before the table was full would see only a part of it, and one from before it was created would get an
+ * error.
  */
 final class OldSnapshots {
     /** The server shows a copy of its list, and renews that only after a tenth of a second in which nobody read it. */

@@ -20,7 +20,13 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Orders the steps that publish a load, so that DDL, which commits by itself, never splits the rows from the ledger. */
+/**
+ * Publishes a staged load. Where it can, it renames the staging table to the target's name. Otherwise it has the
+ * {@link Deduplicator} filter the staged rows, and the {@link Merger} write them into the table.
+ *
+ * <p>DDL commits by itself in MySQL, so the steps are ordered such that no DDL separates the rows from their ledger
+ * entries. {@link RecoverableDdl} covers the DDL itself.
+ */
 record Publisher(
         MySqlWarehouse warehouse,
         TableDesign design,
@@ -29,13 +35,16 @@ record Publisher(
         StagingTable stage,
         PublishRejects rejects) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
-    private static final Duration SWAP_PATIENCE = Duration.ofSeconds(2);
-    private static final Duration ALTER_PATIENCE = Duration.ofSeconds(20);
+    private static final Duration SWAP_TIMEOUT = Duration.ofSeconds(2);
+    private static final Duration ALTER_TIMEOUT = Duration.ofSeconds(20);
 
     /** Up to so many rows, writing a table again is quicker than finding out whether that is needed. */
     private static final int FEW_ROWS = 5_000;
 
-    /** A user's statements and a stream's position share a transaction with the rows, which a rename has none of. */
+    /**
+     * A user's statements and a stream's offsets must share a transaction with the rows, and a rename has no
+     * transaction.
+     */
     static boolean canRename(Load load, TableDesign design) {
         return load.purpose() instanceof Purpose.Sync sync
                 && sync.offsets() == null
@@ -55,7 +64,7 @@ record Publisher(
                     return published();
                 }
             }
-            return refill(session, ddl, preSql);
+            return merge(session, ddl, preSql);
         } catch (LandfallException e) {
             throw preSql.explain(e);
         }
@@ -81,7 +90,7 @@ record Publisher(
         if (mayHaveOlderSnapshots(session)) {
             warehouse.workTables().rebuild(session, filled);
         }
-        if (!intents(session).swap(load, filled, false, outcome(ddl), ALTER_PATIENCE)) {
+        if (!intents(session).swap(load, filled, false, outcome(ddl), ALTER_TIMEOUT)) {
             throw LandfallException.retryable(design.path() + " cannot be created, since its name is locked.");
         }
     }
@@ -98,7 +107,7 @@ record Publisher(
         return TableDefinition.of(session, design.path()).equals(stage.twinOf())
                 && new TableDependencies(session, design.path())
                         .surviveSwap(table.definition(), warehouse.types().server())
-                && intents(session).swap(load, stage.path(), true, outcome(ddl), SWAP_PATIENCE);
+                && intents(session).swap(load, stage.path(), true, outcome(ddl), SWAP_TIMEOUT);
     }
 
     private boolean isSmall(Session session) {
@@ -106,32 +115,33 @@ record Publisher(
                 .isEmpty();
     }
 
-    private CommitResult refill(Session session, List<String> ddl, PreSql preSql) {
+    private CommitResult merge(Session session, List<String> ddl, PreSql preSql) {
         session.execute("analyze table " + stage.name());
         if (existing == null) {
             // At once, so that no successor shares the new table's name with a process that froze before making it.
             session.transact(() -> entries().barResume(session));
         }
         session.begin();
-        // Staged rows are taken out as they are sifted. Should that commit before the load does, it must start over.
+        // Staged rows are deleted as they are filtered. Should that commit before the load does, the load must start
+        // over.
         entries().barResume(session);
         StagedRows rows = new StagedRows(session, stage, design.staged(), rejects);
         Deduplicator deduplicator = new Deduplicator(session, design, rows);
-        ServerTime.during(session, design, deduplicator::byThemselves);
-        if (rejects.passLimit()) {
+        ServerTime.during(session, design, deduplicator::filterStaged);
+        if (rejects.exceedsLimit()) {
             return overLimit(preSql);
         }
         TablePath into = prepareTable();
         ServerTime.during(session, design, () -> preSql.run(session));
         entries().fence(session);
-        Merger refill = new Merger(session, warehouse.types().server(), design, into, load.runId(), rows, deduplicator);
+        Merger merger = new Merger(session, warehouse.types().server(), design, into, load.runId(), rows, deduplicator);
         if (design.stamped()) {
             // The control columns are in UTC.
-            refill.write();
+            merger.write();
         } else {
-            ServerTime.during(session, design, refill::write);
+            ServerTime.during(session, design, merger::write);
         }
-        if (rejects.passLimit()) {
+        if (rejects.exceedsLimit()) {
             return overLimit(preSql);
         }
         return into.equals(design.path()) ? commitInPlace(session, ddl) : commitAndRename(session, into, ddl);
@@ -221,7 +231,7 @@ record Publisher(
     }
 
     private void alter(Session session, String statement) {
-        if (!intents(session).alter(load, statement, ALTER_PATIENCE)) {
+        if (!intents(session).alter(load, statement, ALTER_TIMEOUT)) {
             throw LandfallException.retryable(design.path() + " must be altered, but a long transaction is using it.");
         }
     }

@@ -12,14 +12,15 @@ import java.util.List;
 import java.util.Map;
 
 /** The ways in which {@link Write.Changes} remove rows, other than deleting them by key. */
-record Removals(Session session, TableDesign design, TablePath into, StagedRows rows, Deduplicator sift) {
+record Removals(Session session, TableDesign design, TablePath into, StagedRows rows, Deduplicator deduplicator) {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
     private static final String DELETE = "s." + ControlColumns.DELETE.name();
     private static final String DELETED_AT = "t." + ControlColumns.DELETED_AT.name();
 
     /** Removes the rows whose keys are not staged. */
     void lost(Write.Changes changes) {
-        String joined = SQL.quote(into) + " t left join " + rows.staged() + " on " + sift.verySameKey(changes.key());
+        String joined =
+                SQL.quote(into) + " t left join " + rows.staged() + " on " + deduplicator.verySameKey(changes.key());
         String lost = " where s." + StagingTable.POSITION + " is null";
         session.execute(
                 changes.soft()
@@ -40,7 +41,7 @@ record Removals(Session session, TableDesign design, TablePath into, StagedRows 
     }
 
     private String joined(List<String> key) {
-        return rows.staged() + " join " + SQL.quote(into) + " t on " + sift.verySameKey(key);
+        return rows.staged() + " join " + SQL.quote(into) + " t on " + deduplicator.verySameKey(key);
     }
 
     private String mark(String joined, String time) {

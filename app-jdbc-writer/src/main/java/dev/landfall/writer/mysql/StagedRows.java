@@ -20,8 +20,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies statements to all staged rows {@code s} but those that the target refuses. It tries them all at once, and
- * otherwise narrows down by their positions.
+ * Applies statements to all staged rows, except those that the target refuses. It tries all rows at once, and after a
+ * refusal narrows down to the bad rows by their positions. In the SQL, {@code s} is a staged row.
  */
 final class StagedRows {
     private static final MySqlDialect SQL = MySqlDialect.INSTANCE;
@@ -37,7 +37,7 @@ final class StagedRows {
     private final Map<Long, LandfallException> waiting = new LinkedHashMap<>();
     private boolean refersToItself;
 
-    /** Makes statements from a condition on the staged rows. */
+    /** Builds the statements that write the staged rows which meet a condition. */
     interface Statements {
         List<String> of(String condition);
     }

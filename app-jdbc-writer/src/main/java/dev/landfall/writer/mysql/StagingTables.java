@@ -16,7 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a load's staging table, and says before the copy, rather than after it, if it could not be published. */
+/**
+ * Creates a load's staging table. It also checks privileges, so that a load which could not be published fails before
+ * the copy rather than after it.
+ */
 record StagingTables(
         Session session,
         MySqlWarehouse warehouse,
@@ -94,14 +97,14 @@ record StagingTables(
         if (existing == null || !(design.write() instanceof Write.Replace)) {
             return design.write().key();
         }
-        TableDependencies attachments = new TableDependencies(session, design.path());
+        TableDependencies dependencies = new TableDependencies(session, design.path());
         MySqlServer server = warehouse.types().server();
-        if (!attachments.mayBeReferredTo(server)) {
+        if (!dependencies.mayBeReferredTo(server)) {
             return design.changesKey() ? design.written().key() : List.of();
         }
         List<String> referenced =
-                attachments.identifyingColumns(design.written().key(), server);
-        return referenced.isEmpty() ? attachments.likelyReferenced(design.written()) : referenced;
+                dependencies.identifyingColumns(design.written().key(), server);
+        return referenced.isEmpty() ? dependencies.likelyReferenced(design.written()) : referenced;
     }
 
     /** The server checks privileges before it finds that a statement has nothing to do. */

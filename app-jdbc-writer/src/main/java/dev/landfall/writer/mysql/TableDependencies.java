@@ -20,7 +20,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What hangs on a table. The catalog hides the triggers and tables that a login has no rights on. */
+/**
+ * Finds the foreign keys, triggers and indexes that depend on a table. The catalog hides the triggers and tables on
+ * which the login has no rights, so some answers are uncertain.
+ */
 record TableDependencies(Session session, TablePath table) {
     private static final int NEEDS_PRIVILEGE = 1227;
 
@@ -45,7 +48,9 @@ record TableDependencies(Session session, TablePath table) {
                 table.name());
     }
 
-    /** Whether it is certain that a copy of the definition, under the table's name, has all that the table has. */
+    /**
+     * Returns whether it is certain that a copy of the definition, under the table's name, has all that the table has.
+     */
     boolean surviveSwap(TableDefinition definition, MySqlServer server) {
         return !BOUND_TO_TABLE.matcher(definition.text()).find()
                 && session.test(MAY_SEE_TRIGGERS, table.schema())

@@ -163,7 +163,7 @@ final class ValueWriter {
         return null;
     }
 
-    /** The server would take a number for a label's place, mend letter case, and sort a SET's labels. */
+    /** The server would take a number for a label's index, correct letter case, and sort a SET's labels. */
     private boolean isLabelled(String value) {
         if (type.is("enum")) {
             return labels.contains(value);

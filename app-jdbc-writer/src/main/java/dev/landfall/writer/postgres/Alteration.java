@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** Makes a load's changes to its table's model, within the transaction that publishes it. */
 final class Alteration {
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(20);
 
     private final Session session;
     private final TableDesign design;
@@ -61,7 +61,7 @@ final class Alteration {
         Views inTheWay = Rebinding.isPending(session, path)
                 ? Views.lockable(session, path)
                 : Views.using(session, path, widened);
-        Locks.forAlteration(session, path, inTheWay, PATIENCE);
+        Locks.forAlteration(session, path, inTheWay, LOCK_TIMEOUT);
         long before = file();
         if (design.changesKey()) {
             dropKey(session, path).ifPresent(session::execute);

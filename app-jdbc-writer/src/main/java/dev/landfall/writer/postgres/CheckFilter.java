@@ -7,8 +7,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a COPY go on past rows that break the staging table's checks, and tells which they were. Without it, each such
- * row undoes its COPY, and the good rows before it are sent again. It only suspects: the verdict stays with the checks.
+ * Lets a COPY go on past rows that break the staging table's checks, and reports which rows those were. Without it,
+ * each such row undoes its COPY, and the good rows before it are sent again. The filter only finds suspects; each is
+ * then tried alone, and the checks themselves decide.
  */
 record CheckFilter(Session session, String condition) {
     /**
@@ -38,7 +39,10 @@ record CheckFilter(Session session, String condition) {
             where conrelid = ?::regclass and contype = 'c' and convalidated and 0 < all (conkey) order by conname
             """;
 
-    /** One for the rest of the session's transaction; or none, if the table has no checks or this login may not make or use one. */
+    /**
+     * Installs a filter for the rest of the session's transaction. Returns null if the table has no checks, or this
+     * login may not create or use the filter.
+     */
     static @Nullable CheckFilter install(Session session, StagingTable stage) {
         List<String> checks = session.texts(CHECKS, stage.name());
         if (checks.isEmpty()) {

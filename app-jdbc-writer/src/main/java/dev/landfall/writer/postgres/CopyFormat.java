@@ -12,12 +12,15 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 
-/** How packed rows go down a COPY. */
+/**
+ * Writes packed rows into a COPY, in its binary or its text format. {@link CopyLoad} calls {@code begin}, {@code write}
+ * and {@code end} for each attempt.
+ */
 sealed interface CopyFormat {
     /**
-     * Binary, unless a column is of a type whose binary form only the server knows.
+     * Returns the binary format, unless a column has a type whose binary form only the server knows.
      *
-     * @param firstPosition what to add to each row's position to make one more column; or null for none
+     * @param firstPosition the number to add to each row's position to make one more column, or null for no such column
      */
     static CopyFormat of(TableSchema written, @Nullable Long firstPosition) {
         boolean text =

@@ -34,7 +34,7 @@ final class CopyLoad implements BulkLoad {
     private final CopyFormat format;
     private final String statement;
     private @Nullable CopyIn copy;
-    private @Nullable CheckFilter sieve;
+    private @Nullable CheckFilter checkFilter;
     private boolean metCheck;
     private boolean hasSavepoint;
     private boolean atSavepoint;
@@ -56,7 +56,7 @@ final class CopyLoad implements BulkLoad {
     public void begin() {
         // Rejects may have been stored since the last attempt, and must not be rolled back with this one.
         atSavepoint = false;
-        begin(sieve == null ? statement : statement + " where " + sieve.condition());
+        begin(checkFilter == null ? statement : statement + " where " + checkFilter.condition());
     }
 
     @Override
@@ -94,7 +94,7 @@ final class CopyLoad implements BulkLoad {
         try {
             format.end(requireNonNull(copy));
             long missing = sent - copy.endCopy();
-            setAside = missing == 0 || sieve == null ? List.of() : sieve.take();
+            setAside = missing == 0 || checkFilter == null ? List.of() : checkFilter.take();
             if (setAside.size() != missing) {
                 throw LandfallException.failed(
                         "The target has passed over " + missing + " rows without refusing them.");
@@ -110,7 +110,7 @@ final class CopyLoad implements BulkLoad {
             if (!metCheck && CHECK_VIOLATION.equals(error.getSQLState())) {
                 metCheck = true;
                 atSavepoint = false;
-                sieve = CheckFilter.install(session, stage);
+                checkFilter = CheckFilter.install(session, stage);
             }
             Matcher place = PLACE.matcher(requireNonNullElse(error.getWhere(), ""));
             if (!place.find()) {

@@ -12,7 +12,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Takes out of a staging table the rows that its way of writing does not write. */
+/**
+ * Takes out of a staging table the rows that the load must not write: repeated keys, outdated changes, rows outside the
+ * slice, and rows that an earlier append has written.
+ */
 record Deduplicator(Session session, StagingTable stage, TableDesign design, StagedRows rows) {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
 
@@ -24,8 +27,8 @@ record Deduplicator(Session session, StagingTable stage, TableDesign design, Sta
                 .collect(joining(" and "));
     }
 
-    /** Goes by the staged rows alone. */
-    void byThemselves() {
+    /** Takes out the rows that can be judged by the staged rows alone. */
+    void filterStaged() {
         if (design.plan().within() != null) {
             rows.rejectAll("not (" + design.plan().within() + ")", WritePlan.OUTSIDE);
         }
@@ -56,8 +59,12 @@ record Deduplicator(Session session, StagingTable stage, TableDesign design, Sta
                 + ") numbered where nth > 1))";
     }
 
-    /** Goes by the rows that the table has, once it has been altered; the table is as SQL names it after FROM. */
-    void byTheTable(String target) {
+    /**
+     * Takes out the rows that are judged by the table's rows, once the table has been altered.
+     *
+     * @param target the table, as SQL names it after FROM
+     */
+    void filterAgainstTable(String target) {
         if (design.write() instanceof Write.Append append && append.cursor() != null) {
             dropOverlap(target, SQL.quote(append.cursor()));
         } else if (design.write() instanceof Write.Upsert upsert && upsert.unlessNewerThan() != null) {

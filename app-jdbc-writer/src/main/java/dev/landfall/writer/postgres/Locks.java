@@ -23,19 +23,19 @@ final class Locks {
     }
 
     /** Keeps everyone out of a table and its views, or fails for now. */
-    static void forAlteration(Session session, TablePath table, Views views, Duration patience) {
-        if (!againstReaders(session, table, views, patience)) {
+    static void forAlteration(Session session, TablePath table, Views views, Duration timeout) {
+        if (!againstReaders(session, table, views, timeout)) {
             throw LandfallException.retryable(table + " must be altered, but a long transaction is reading it.");
         }
     }
 
     /** Keeps readers out too, if a moment comes in which there are none. */
-    static boolean againstReaders(Session session, TablePath table, Views views, Duration patience) {
+    static boolean againstReaders(Session session, TablePath table, Views views, Duration timeout) {
         List<String> locks = new ArrayList<>(views.locks());
         locks.add("lock table " + PostgresDialect.INSTANCE.quote(table) + " in access exclusive mode");
 
         session.execute("savepoint locking");
-        return Retry.every(TRY).within(patience).until(() -> {
+        return Retry.every(TRY).within(timeout).until(() -> {
             try {
                 session.execute("set local lock_timeout = " + TRY.toMillis() + ";" + String.join(";", locks)
                         + "; set local lock_timeout = '30s'; release locking");

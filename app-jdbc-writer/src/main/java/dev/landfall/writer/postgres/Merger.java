@@ -13,8 +13,9 @@ import dev.landfall.writer.UserStatements;
 import java.util.List;
 
 /**
- * Publishes by writing the staged rows into the target itself. That writes them twice, but whatever is attached to the
- * table stays, and any snapshot sees the old rows or the new.
+ * Publishes a load by writing the staged rows into the target table itself, where a {@link TableSwap} is not possible
+ * or not worthwhile. This writes the rows twice, but the table keeps whatever depends on it, and any snapshot sees
+ * either the old rows or the new.
  */
 final class Merger {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
@@ -69,7 +70,7 @@ final class Merger {
             replace(replace, rewritten);
         } else {
             alteration.addKey();
-            deduplicator.byTheTable(ownRows);
+            deduplicator.filterAgainstTable(ownRows);
             if (write instanceof Write.Changes changes) {
                 applyChanges(changes);
             } else if (exists && write instanceof Write.Upsert) {
@@ -164,8 +165,8 @@ final class Merger {
 
     private void writeChanged(List<String> key) {
         String written = "not " + ControlColumns.DELETE.name() + " and ";
-        UniqueValueSwap exchange = new UniqueValueSwap(session, stage, design, ownRows);
-        rows.apply(some -> upsert(key, written + some), some -> exchange.statement(key, written + some));
+        UniqueValueSwap valueSwap = new UniqueValueSwap(session, stage, design, ownRows);
+        rows.apply(some -> upsert(key, written + some), some -> valueSwap.statement(key, written + some));
     }
 
     /** Lets the planner choose between looking a few keys up and hashing many. */

@@ -30,9 +30,9 @@ final class OldSnapshots {
         this.holders = new HashSet<>(holdersNow());
     }
 
-    boolean endWithin(Duration patience) {
+    boolean endWithin(Duration timeout) {
         return holders.isEmpty()
-                || Retry.every(POLL).within(patience).until(() -> {
+                || Retry.every(POLL).within(timeout).until(() -> {
                     holders.retainAll(holdersNow());
                     return holders.isEmpty();
                 });

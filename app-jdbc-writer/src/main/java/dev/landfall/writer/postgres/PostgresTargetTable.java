@@ -27,7 +27,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** One PostgreSQL table being loaded. */
+/**
+ * One load of a PostgreSQL table. {@link #begin} creates the staging table, and each split's writer fills it through a
+ * {@link CopyLoad}. {@link #commit} tries a {@link TableSwap}, falls back to the {@link Merger}, and writes the
+ * ledger's entries, all in one transaction.
+ */
 final class PostgresTargetTable implements TransactionalTarget.LedgerLoad {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
 
@@ -171,14 +175,14 @@ final class PostgresTargetTable implements TransactionalTarget.LedgerLoad {
             useJobsZone(session);
             entries.fence(session);
             StagedRows stagedRows = new StagedRows(session, full, design.staged(), rejects);
-            TableSwap rename = new TableSwap(session, full, design);
-            if (rejects.passLimit() || !(rename.tryPublishChanges(load.splits()) || rename.tryPublishFirstRows())) {
-                new Deduplicator(session, full, design, stagedRows).byThemselves();
-                if (!rejects.passLimit() && !rename.tryPublish(load.splits())) {
+            TableSwap swap = new TableSwap(session, full, design);
+            if (rejects.exceedsLimit() || !(swap.tryPublishChanges(load.splits()) || swap.tryPublishFirstRows())) {
+                new Deduplicator(session, full, design, stagedRows).filterStaged();
+                if (!rejects.exceedsLimit() && !swap.tryPublish(load.splits())) {
                     new Merger(session, full, design, stagedRows).publish();
                 }
             }
-            if (rejects.passLimit()) {
+            if (rejects.exceedsLimit()) {
                 return new CommitResult(false, rejects.counts());
             }
             if (design.current() == null) {

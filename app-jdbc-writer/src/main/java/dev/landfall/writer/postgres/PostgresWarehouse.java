@@ -33,7 +33,10 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A PostgreSQL database as a target. */
+/**
+ * A PostgreSQL database as a target. It describes tables, chooses their types, holds the ledger, and creates the load
+ * of each table.
+ */
 public final class PostgresWarehouse implements Warehouse {
     /** How the application name of every target session starts. */
     static final String SESSION_TAG = "landfall target ";

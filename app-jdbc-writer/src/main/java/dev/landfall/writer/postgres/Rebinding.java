@@ -17,11 +17,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Has each view read the live column or table of the name that it was written with. A view follows a rename, as is
- * PostgreSQL's way, until the source gives the old name to something else. That may be many transactions later.
+ * Makes each view read the live column or table of the name that the view was written with. A view follows a rename, as
+ * is usual in PostgreSQL, until the source gives the old name to something else. That may be many transactions later.
  */
 final class Rebinding {
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(2);
 
     /** A view is to read the successor in place of the part that it is bound to. */
     record Switch(Binding binding, Part successor) {}
@@ -84,7 +84,7 @@ final class Rebinding {
     }
 
     private void lock(TablePath table) {
-        Locks.forAlteration(session, table, Views.lockable(session, table), PATIENCE);
+        Locks.forAlteration(session, table, Views.lockable(session, table), LOCK_TIMEOUT);
     }
 
     /** Rebuilds the views whose names have been taken again. Fails, naming the view, if one cannot be rebuilt. */

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.util.ServerErrorMessage;
 
 /**
- * Applies a statement to all staged rows but those that the target refuses. It tries them all at once, and otherwise
- * narrows down by where they lie in the staging table.
+ * Applies a statement to all staged rows, except those that the target refuses. It tries all rows at once, and after a
+ * refusal narrows down to the bad rows by their physical location in the staging table.
  */
 final class StagedRows {
     /** A row's place is its page, then this many bits for its slot on the page. */
@@ -71,10 +71,10 @@ final class StagedRows {
     /**
      * Likewise for changes, of which one may take a unique value that another gives up.
      *
-     * @param exchange gives, for a condition, a statement that writes such rows all at once
+     * @param valueSwap gives, for a condition, a statement that writes such rows all at once
      */
-    void apply(UnaryOperator<String> statement, @Nullable Function<String, Optional<String>> exchange) {
-        valuesMove = exchange != null;
+    void apply(UnaryOperator<String> statement, @Nullable Function<String, Optional<String>> valueSwap) {
+        valuesMove = valueSwap != null;
         // A deferred constraint would speak only at the commit, too late to tell which row broke it.
         session.execute("set constraints all immediate");
         if (attempt(statement.apply("true")) == null) {
@@ -89,9 +89,10 @@ final class StagedRows {
         for (long from = 0; from < end; from += FIRST_WINDOW) {
             isolate(statement, from, from + FIRST_WINDOW);
         }
-        if (exchange != null && deferred.size() > 1) {
+        if (valueSwap != null && deferred.size() > 1) {
             // Whether or not this works, each row is tried again below.
-            exchange.apply(deferred.keySet().stream().map(StagedRows::tid).collect(joining(", ", "ctid in (", ")")))
+            valueSwap
+                    .apply(deferred.keySet().stream().map(StagedRows::tid).collect(joining(", ", "ctid in (", ")")))
                     .ifPresent(this::attempt);
         }
         // A row's parent may have come later in the same table, or its unique value have been given up later.

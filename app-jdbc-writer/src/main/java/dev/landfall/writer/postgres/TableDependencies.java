@@ -5,7 +5,10 @@ import dev.landfall.jdbc.connection.Session;
 import dev.landfall.jdbc.postgres.PostgresDialect;
 import java.util.List;
 
-/** What users have attached to a table, and whether a table that takes its place can be given all of it. */
+/**
+ * Finds what users have attached to a table, such as indexes, constraints and views, and whether a table that takes its
+ * place can be given all of it.
+ */
 final class TableDependencies {
     /**
      * Lists what is carried over rather than what is not, so that anything unforeseen keeps the table where it is: its

@@ -13,12 +13,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
-/** Publishes by making the staging table the target, so that no row is written twice. */
+/**
+ * Publishes a load by renaming the staging table to the target's name, so that no row is written twice. When an attempt
+ * fails, the caller falls back to the {@link Merger}.
+ */
 final class TableSwap {
     private static final PostgresDialect SQL = PostgresDialect.INSTANCE;
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(3);
 
-    /** Below this size a refill is as quick, and never holds a reader up. */
+    /** Below this size a merge is as quick, and never holds a reader up. */
     private static final long WORTHWHILE_BYTES = 4 * 1024 * 1024;
 
     private final Session session;
@@ -36,8 +39,8 @@ final class TableSwap {
     }
 
     /**
-     * Publishes within the session's transaction, or leaves it as it was. Whatever goes wrong here, a refill either
-     * gets past, as it does a duplicate key, or reports.
+     * Publishes within the session's transaction, or returns false and leaves the transaction as it was. Whatever goes
+     * wrong here, a merge either gets past it, as with a duplicate key, or reports it.
      */
     boolean tryPublish(int splits) {
         if (stage.keepsPositions()
@@ -48,7 +51,10 @@ final class TableSwap {
         return attempt(() -> design.current() == null ? moveIn(splits) : swap());
     }
 
-    /** Likewise for changes that make a new table. Mostly none deletes and no two have one key, which building the key proves. */
+    /**
+     * Like {@link #tryPublish}, for changes that make a new table. Usually none is a delete and no two have the same
+     * key, which building the key proves.
+     */
     boolean tryPublishChanges(int splits) {
         String delete = ControlColumns.DELETE.name();
         return design.current() == null
@@ -63,7 +69,10 @@ final class TableSwap {
                 });
     }
 
-    /** Likewise for an append to a table that has no rows, whose indexes are quicker built than filled. */
+    /**
+     * Like {@link #tryPublish}, for an append to a table that has no rows. Its indexes are quicker to build than to
+     * fill.
+     */
     boolean tryPublishFirstRows() {
         return design.current() != null
                 && design.plan().isJust(new Write.Append(null))
@@ -113,7 +122,7 @@ final class TableSwap {
         if (!key.isEmpty()) {
             session.execute(PostgresDdl.addKey(stage.path(), indexName(0), key));
         }
-        if (snapshots != null && !snapshots.endWithin(PATIENCE)) {
+        if (snapshots != null && !snapshots.endWithin(LOCK_TIMEOUT)) {
             return false;
         }
         takeName(key.isEmpty() ? List.of() : List.of(Alteration.freeKeyName(session, path)));
@@ -127,11 +136,11 @@ final class TableSwap {
         for (int i = 0; i < indexes.size(); i++) {
             session.execute(indexes.get(i).createOn(stage.name(), indexName(i)));
         }
-        if (!snapshots.endWithin(PATIENCE)) {
+        if (!snapshots.endWithin(LOCK_TIMEOUT)) {
             return false;
         }
         Locks.againstWriters(session, path);
-        if (!Locks.againstReaders(session, path, Views.on(session, path), PATIENCE)) {
+        if (!Locks.againstReaders(session, path, Views.on(session, path), LOCK_TIMEOUT)) {
             return false;
         }
         // Only under the lock is it certain that nobody has changed the table since it was staged.

@@ -12,7 +12,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The views that stand on a table, and how they survive its replacement or a change of its columns. */
+/**
+ * The views that depend on a table, and the statements that carry them over its replacement or a change of its columns.
+ */
 final class Views {
     private static final String WIDENING = "A column must be widened";
 
@@ -54,7 +56,7 @@ final class Views {
             """;
 
     /** What would vanish in silence with the view: its triggers, rules and defaults. */
-    private static final String BELONGINGS = """
+    private static final String ATTACHED_OBJECTS = """
             select pg_describe_object(classid, objid, objsubid) from pg_depend
              where refclassid = 'pg_class'::regclass and refobjid = ? and deptype = 'a'
             """;
@@ -197,9 +199,9 @@ final class Views {
             if (!view.alterable()) {
                 throw inTheWay(need, view.name(), "it belongs to " + view.owner() + ".");
             }
-            List<String> belongings = session.texts(BELONGINGS, view.oid());
-            if (!belongings.isEmpty()) {
-                throw inTheWay(need, view.name(), "it has " + belongings.get(0) + ".");
+            List<String> attachedObjects = session.texts(ATTACHED_OBJECTS, view.oid());
+            if (!attachedObjects.isEmpty()) {
+                throw inTheWay(need, view.name(), "it has " + attachedObjects.get(0) + ".");
             }
         }
     }

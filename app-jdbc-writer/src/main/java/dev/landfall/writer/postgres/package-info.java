@@ -1,4 +1,4 @@
-/** PostgreSQL as a target: COPY into a staging table, then a rename or a refill. */
+/** PostgreSQL as a target: COPY into a staging table, then a rename or a merge. */
 @NullMarked
 package dev.landfall.writer.postgres;
 

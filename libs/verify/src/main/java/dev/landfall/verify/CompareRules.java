@@ -16,13 +16,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job answers for in its table, which decides what is compared and what may be mended.
+ * The part of a table that its job is responsible for, which decides what is compared and what may be repaired.
  *
- * @param key the target's columns by which rows are matched; empty to compare them as multisets
- * @param slice the job's part of the table, in the target's SQL; null for all of it
+ * @param key the target's columns by which rows are matched; empty to compare the rows as multisets
+ * @param slice the job's part of the table, in the target's SQL; null for the whole table
  * @param unclaimed why rows that only the target has are not the job's; null if they are
  * @param overwrites whether a row under one of the source's keys is surely the job's
- * @param unrepairable why the table is not repaired and what to do instead; null if it may be
+ * @param unrepairable why the table is not repaired and what to do instead; null if it may be repaired
  */
 record CompareRules(
         List<String> key,

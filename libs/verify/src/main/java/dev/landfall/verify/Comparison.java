@@ -14,45 +14,48 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares a table's two sides once. One pass sums them by range. Each group of ranges that differ then gets two looks:
- * the first finds the keys, and the second, at a later moment, names them and shows whether they hold still.
+ * Compares a table in the source with the table in the target, once, in bounded memory.
+ *
+ * <p>The first pass sums the rows' hashes by ranges of the key's hash. Each group of ranges that differ is then read
+ * twice more. The first of those reads finds the keys that differ. The second, at a later moment, collects their values
+ * for the report, and shows whether the rows are still changing.
  */
 final class Comparison {
     private final SideReader sideReader;
-    private final CompareRules terms;
+    private final CompareRules rules;
     private final @Nullable Cursor cursor;
     private final @Nullable Repair repair;
     private final boolean keyed;
-    private final FindingCounter tally;
+    private final FindingCounter counter;
     private final SourceProgress sourceProgress;
 
     /**
      * @param cursor where the job's next sync starts, if it has a position
      * @param readNothing whether the job's last sync found no rows
-     * @param repair takes the rows to be mended, if any are to be
+     * @param repair takes the rows to repair, or is null for a check alone
      */
     Comparison(
             SideReader sideReader,
-            CompareRules terms,
+            CompareRules rules,
             @Nullable Cursor cursor,
             boolean readNothing,
             @Nullable Repair repair) {
-        this.sourceProgress = new SourceProgress(sideReader.layout(), cursor, readNothing);
+        this.sourceProgress = new SourceProgress(sideReader.comparedColumns(), cursor, readNothing);
         this.sideReader = sideReader;
-        this.terms = terms;
+        this.rules = rules;
         this.cursor = cursor;
         this.repair = repair;
-        this.keyed = sideReader.layout().keyed();
-        this.tally = new FindingCounter(sideReader.layout());
+        this.keyed = sideReader.comparedColumns().keyed();
+        this.counter = new FindingCounter(sideReader.comparedColumns());
     }
 
     Findings run(long rowsAtOnce) {
         RangeSums sums = new RangeSums();
-        sideReader.lookAgain();
-        SideReader.Pass source = sideReader.source(row -> sums.add(row, 1), () -> tally::rejectedNow);
+        sideReader.refreshSnapshots();
+        SideReader.Pass source = sideReader.source(row -> sums.add(row, 1), () -> counter::rejectedNow);
         SideReader.Pass target = sideReader.target(row -> {
             sums.add(row, -1);
-            sourceProgress.landed(row);
+            sourceProgress.loaded(row);
         });
         sideReader.read(source, target);
         if (repair != null) {
@@ -61,12 +64,12 @@ final class Comparison {
         for (BitSet ranges : sums.differing(rowsAtOnce)) {
             Map<HashedRow.Key, SuspectKey> suspects = findKeys(ranges);
             if (!suspects.isEmpty()) {
-                lookAgain(ranges, suspects);
-                suspects.values().forEach(suspect -> tally.count(suspect.verdict(keyed), suspect.rows(keyed)));
+                recheck(ranges, suspects);
+                suspects.values().forEach(suspect -> counter.count(suspect.verdict(keyed), suspect.rows(keyed)));
             }
         }
-        sideReader.lookAgain();
-        return tally.findings(source.rows().get(), target.rows().get());
+        sideReader.refreshSnapshots();
+        return counter.findings(source.rows().get(), target.rows().get());
     }
 
     private Map<HashedRow.Key, SuspectKey> findKeys(BitSet ranges) {
@@ -77,11 +80,11 @@ final class Comparison {
                 sideReader.source(with(find, (suspect, row) -> suspect.inSource(row.high())), markRejected(find)),
                 sideReader.target(with(find, (suspect, row) -> suspect.inTarget(row.high()))));
         suspects.values().removeIf(SuspectKey::isSettled);
-        if (terms.unclaimed() != null) {
+        if (rules.unclaimed() != null) {
             suspects.values().removeIf(suspect -> {
                 boolean unclaimed = suspect.difference(keyed) == Finding.EXTRA;
                 if (unclaimed) {
-                    tally.count(Finding.UNCLAIMED, suspect.rows(keyed));
+                    counter.count(Finding.UNCLAIMED, suspect.rows(keyed));
                 }
                 return unclaimed;
             });
@@ -89,10 +92,10 @@ final class Comparison {
         return suspects;
     }
 
-    private void lookAgain(BitSet ranges, Map<HashedRow.Key, SuspectKey> suspects) {
+    private void recheck(BitSet ranges, Map<HashedRow.Key, SuspectKey> suspects) {
         Function<HashedRow, @Nullable SuspectKey> find =
                 row -> ranges.get(row.range()) ? suspects.get(row.key()) : null;
-        sideReader.lookAgain();
+        sideReader.refreshSnapshots();
         if (suspects.values().stream().anyMatch(SuspectKey::isInSource)) {
             sideReader.storedRejects(with(find, (suspect, row) -> suspect.storedReject(row.high())));
             if (cursor != null) {
@@ -108,15 +111,15 @@ final class Comparison {
         sideReader.read(sideReader.source(
                 with(find, (suspect, row) -> {
                     suspect.inSourceAgain(row.high());
-                    tally.inSource(suspect, row);
-                    if (repair != null && suspect.mayUpsert(terms.overwrites())) {
+                    counter.inSource(suspect, row);
+                    if (repair != null && suspect.mayUpsert(rules.overwrites())) {
                         repair.upsert(row);
                     }
                 }),
                 markRejected(find)));
         sideReader.read(sideReader.target(with(find, (suspect, row) -> {
             suspect.inTargetAgain(row.high());
-            tally.inTarget(suspect, row);
+            counter.inTarget(suspect, row);
             if (repair != null && suspect.mayDelete() && row.hasWholeKey()) {
                 repair.delete(row);
             }

@@ -2,7 +2,7 @@ package dev.landfall.verify;
 
 import java.util.Locale;
 
-/** How the rows under one key stand, if they are not simply equal. */
+/** The result for the rows under one key, if they are not simply equal. */
 public enum Finding {
     /** Only the source has the row. */
     MISSING,
@@ -11,9 +11,9 @@ public enum Finding {
     DIFFERENT,
     /** The row is an open reject, or would be rejected if it were read now. */
     REJECTED,
-    /** The row changed between two looks, or the next sync by the job's cursor will bring it. */
+    /** The row changed between two reads, or the next sync by the job's cursor will bring it. */
     CHANGING,
-    /** Only the target has the row, and the job does not answer for it. */
+    /** Only the target has the row, and the job is not responsible for it. */
     UNCLAIMED;
 
     public boolean fails() {

@@ -14,9 +14,9 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Counts findings, and keeps the few of each that have the least keys. Thread-safe. */
+/** Counts findings, and keeps as examples the few rows of each finding that have the smallest keys. Thread-safe. */
 final class FindingCounter {
-    /** More than are shown, since the second look may turn some into other findings. */
+    /** More are kept than are shown, because the second read may turn some into other findings. */
     private static final int KEPT = 10 * Findings.EXAMPLES;
 
     private record Sample(String order, String key, SuspectKey suspect) {}
@@ -24,15 +24,15 @@ final class FindingCounter {
     private static final Comparator<Sample> ORDER =
             Comparator.comparing(Sample::order).thenComparing(Sample::key);
 
-    private final ComparedColumns layout;
+    private final ComparedColumns comparedColumns;
     private final Map<Finding, Long> counts = new EnumMap<>(Finding.class);
     private final Map<Finding, TreeSet<Sample>> samples = new EnumMap<>(Finding.class);
     private final Map<SuspectKey, long[]> sourceColumns = new HashMap<>();
     private final Map<SuspectKey, List<String>> differingColumns = new HashMap<>();
     private final List<Findings.Example> rejected = new ArrayList<>();
 
-    FindingCounter(ComparedColumns layout) {
-        this.layout = layout;
+    FindingCounter(ComparedColumns comparedColumns) {
+        this.comparedColumns = comparedColumns;
     }
 
     synchronized void count(Finding finding, long rows) {
@@ -50,7 +50,7 @@ final class FindingCounter {
     }
 
     synchronized void inSource(SuspectKey suspect, HashedRow row) {
-        if (offer(suspect, row) && suspect.difference(layout.keyed()) == Finding.DIFFERENT) {
+        if (offer(suspect, row) && suspect.difference(comparedColumns.keyed()) == Finding.DIFFERENT) {
             sourceColumns.put(suspect, row.columnHashes());
         }
     }
@@ -64,7 +64,7 @@ final class FindingCounter {
                     suspect,
                     IntStream.range(0, source.length)
                             .filter(column -> source[column] != target[column])
-                            .mapToObj(layout.schema().columnNames()::get)
+                            .mapToObj(comparedColumns.schema().columnNames()::get)
                             .toList());
         } else if (!suspect.isInSource()) {
             offer(suspect, row);
@@ -73,7 +73,7 @@ final class FindingCounter {
 
     private boolean offer(SuspectKey suspect, HashedRow row) {
         TreeSet<Sample> least =
-                samples.computeIfAbsent(suspect.explained(layout.keyed()), finding -> new TreeSet<>(ORDER));
+                samples.computeIfAbsent(suspect.explained(comparedColumns.keyed()), finding -> new TreeSet<>(ORDER));
         String order = row.order();
         if (least.size() == KEPT && order.compareTo(least.last().order()) >= 0) {
             return false;
@@ -94,7 +94,7 @@ final class FindingCounter {
                                 .flatMap(Set::stream)
                                 .sorted(ORDER)
                                 .map(sample -> new Findings.Example(
-                                        sample.suspect().verdict(layout.keyed()),
+                                        sample.suspect().verdict(comparedColumns.keyed()),
                                         sample.key(),
                                         differingColumns.getOrDefault(sample.suspect(), List.of()))),
                         rejected.stream())

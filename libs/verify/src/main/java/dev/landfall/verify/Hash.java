@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.connector.packed.Packed;
 
-/** A seeded 128-bit hash of a run of words. It guards against chance, and a new seed for each check against design. */
+/**
+ * A seeded 128-bit hash of a sequence of longs. Its width guards against accidental collisions, and a new seed for each
+ * check guards against crafted ones.
+ */
 final class Hash {
     private static final long FIRST = 0x9E3779B97F4A7C15L;
     private static final long SECOND = 0xD1B54A32D192ED03L;

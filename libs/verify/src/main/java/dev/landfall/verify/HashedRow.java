@@ -19,7 +19,7 @@ final class HashedRow {
     /** The hash of a row's key. */
     record Key(long high, long low) {}
 
-    private final ComparedColumns layout;
+    private final ComparedColumns comparedColumns;
     private final ValueForm[] forms;
     private final int[] key;
     private final int[] others;
@@ -32,22 +32,22 @@ final class HashedRow {
     private long keyLow;
 
     /** For rows that have just the compared columns. */
-    HashedRow(ComparedColumns layout) {
-        this(layout, IntStream.range(0, layout.width()).toArray());
+    HashedRow(ComparedColumns comparedColumns) {
+        this(comparedColumns, IntStream.range(0, comparedColumns.width()).toArray());
     }
 
     /** @param places where each compared column lies among the rows' fields */
-    HashedRow(ComparedColumns layout, int[] places) {
-        this.layout = layout;
-        this.forms = layout.forms().toArray(ValueForm[]::new);
-        this.key = layout.key().stream().mapToInt(Integer::intValue).toArray();
-        this.others = IntStream.range(0, layout.width())
-                .filter(column -> !layout.key().contains(column))
+    HashedRow(ComparedColumns comparedColumns, int[] places) {
+        this.comparedColumns = comparedColumns;
+        this.forms = comparedColumns.forms().toArray(ValueForm[]::new);
+        this.key = comparedColumns.key().stream().mapToInt(Integer::intValue).toArray();
+        this.others = IntStream.range(0, comparedColumns.width())
+                .filter(column -> !comparedColumns.key().contains(column))
                 .toArray();
         this.places = places;
         this.offsets = new int[IntStream.of(places).max().orElseThrow() + 1];
         this.lengths = new int[offsets.length];
-        this.hash = new Hash(layout.seed());
+        this.hash = new Hash(comparedColumns.seed());
     }
 
     HashedRow at(RowBatch batch, int row) {
@@ -106,9 +106,9 @@ final class HashedRow {
     }
 
     long[] columnHashes() {
-        return IntStream.range(0, layout.width())
+        return IntStream.range(0, comparedColumns.width())
                 .mapToLong(column -> {
-                    Hash own = new Hash(layout.seed());
+                    Hash own = new Hash(comparedColumns.seed());
                     add(own, column);
                     return own.high();
                 })
@@ -145,7 +145,7 @@ final class HashedRow {
     String keyText() {
         StringJoiner pairs = new StringJoiner(", ");
         for (int column : key) {
-            Column named = layout.schema().columns().get(column);
+            Column named = comparedColumns.schema().columns().get(column);
             int place = places[column];
             String value = lengths[place] == Packed.NULL
                     ? "NULL"

@@ -9,7 +9,7 @@ import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 
 /**
- * What a check reads its two sides through.
+ * The two sources through which a check reads.
  *
  * @param warehouse the target, opened as a source
  */

@@ -18,17 +18,17 @@ final class RejectedRows {
     private static final JsonMapper JSON =
             JsonMapper.builder(PlainJson.FACTORY.copy()).build();
 
-    private final ComparedColumns layout;
+    private final ComparedColumns comparedColumns;
     private final TableSchema written;
     private final RowConverter converter;
     private final HashedRow row;
 
     /** @param written the compared columns, with the names and the types that the rejects have */
-    RejectedRows(ComparedColumns layout, TableSchema written, ColumnFormats formats) {
-        this.layout = layout;
+    RejectedRows(ComparedColumns comparedColumns, TableSchema written, ColumnFormats formats) {
+        this.comparedColumns = comparedColumns;
         this.written = written;
-        this.converter = RowConverter.between(written, layout.types(), formats);
-        this.row = new HashedRow(layout);
+        this.converter = RowConverter.between(written, comparedColumns.types(), formats);
+        this.row = new HashedRow(comparedColumns);
     }
 
     Optional<HashedRow> whole(Reject reject) {
@@ -37,11 +37,11 @@ final class RejectedRows {
 
     /** The key among NULLs. */
     Optional<HashedRow> key(Reject reject) {
-        return parse(reject, layout.key()::contains);
+        return parse(reject, comparedColumns.key()::contains);
     }
 
     /** The row, or else one that is equal to no other, under the row's key if that can be read. */
-    HashedRow asFarAsItGoes(Reject reject) {
+    HashedRow bestEffort(Reject reject) {
         return whole(reject)
                 .or(() -> key(reject).map(keyed -> keyed.unreadable(reject.row(), false)))
                 .orElseGet(() -> parse(reject, column -> false).orElseThrow().unreadable(reject.row(), true));
@@ -51,7 +51,7 @@ final class RejectedRows {
         JsonNode values = JSON.readTree(reject.row());
         RowBatchBuilder out = new RowBatchBuilder(written);
         out.beginRow();
-        for (int i = 0; i < layout.width(); i++) {
+        for (int i = 0; i < comparedColumns.width(); i++) {
             Column column = written.columns().get(i);
             JsonNode value = values.path(column.name());
             if (!wanted.test(i) || value.isNull()) {

@@ -11,28 +11,33 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers a table's upserts and deletes, and publishes them together. Starts no load until it has one. Thread-safe. */
+/**
+ * Gathers the upserts and deletes that repair a table, and publishes them together. The load starts only when there is
+ * a batch to write. Thread-safe.
+ */
 final class Repair implements AutoCloseable {
     private final Function<List<Long>, BatchWriter> start;
     private final Map<HashedRow.Key, List<Long>> openRejects;
     private final List<Long> settled = new ArrayList<>();
     private final TableSchema changes;
     private final RowBatchBuilder out;
-    private @Nullable BatchWriter mending;
+    private @Nullable BatchWriter writer;
     private long mostDeletes;
     private long upserts;
     private long deletes;
 
     /** The load is started with the list of rejects that it settles, which goes on growing until it is published. */
     Repair(
-            ComparedColumns layout,
+            ComparedColumns comparedColumns,
             Map<HashedRow.Key, List<Long>> openRejects,
             Function<List<Long>, BatchWriter> start) {
         this.openRejects = openRejects;
         this.start = start;
-        this.changes = layout.schema()
-                .withColumns(Stream.concat(layout.schema().columns().stream(), Stream.of(ControlColumns.DELETE))
-                        .toList());
+        this.changes = comparedColumns
+                .schema()
+                .withColumns(
+                        Stream.concat(comparedColumns.schema().columns().stream(), Stream.of(ControlColumns.DELETE))
+                                .toList());
         this.out = new RowBatchBuilder(changes);
     }
 
@@ -63,33 +68,33 @@ final class Repair implements AutoCloseable {
         out.putBoolean(delete);
         out.endRow();
         if (out.isFull()) {
-            mending().write(out.build());
+            writer().write(out.build());
         }
     }
 
-    private BatchWriter mending() {
-        if (mending == null) {
-            mending = start.apply(settled);
+    private BatchWriter writer() {
+        if (writer == null) {
+            writer = start.apply(settled);
         }
-        return mending;
+        return writer;
     }
 
-    /** Returns null if there was nothing to mend. */
+    /** Returns null if there was nothing to repair. */
     synchronized TableVerdict.@Nullable Repaired publish() {
         if (upserts + deletes == 0) {
             return null;
         }
         if (!out.isEmpty()) {
-            mending().write(out.build());
+            writer().write(out.build());
         }
         return new TableVerdict.Repaired(
-                upserts, deletes, mending().publish(changes).rejected());
+                upserts, deletes, writer().publish(changes).rejected());
     }
 
     @Override
     public synchronized void close() {
-        if (mending != null) {
-            mending.close();
+        if (writer != null) {
+            writer.close();
         }
     }
 }

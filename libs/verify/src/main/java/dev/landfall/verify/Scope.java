@@ -28,19 +28,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables that a check is about.
+ * The tables that a verification covers.
  *
- * @param tables those that this source has loaded
- * @param others the verdicts on those that have one side only
+ * @param tables the tables that this source has loaded
+ * @param others the verdicts on the tables that exist on one side only
  */
 record Scope(List<Table> tables, List<TableVerdict> others) {
     static final String GONE = "The source no longer has this table, or hides it from this login.";
 
     /** @param listed the source's table, unless a query or a merge makes it */
     record Table(TablePath target, Job owner, @Nullable SourceTable listed) {
-        /** A table that inherits from this one, and has landed by itself, is taken to be no part of it. */
-        Table without(Set<TablePath> landed) {
-            return listed == null ? this : new Table(target, owner, listed.without(landed::contains));
+        /** A table that inherits from this one, and has been loaded by itself, is taken to be no part of it. */
+        Table without(Set<TablePath> loaded) {
+            return listed == null ? this : new Table(target, owner, listed.without(loaded::contains));
         }
     }
 

@@ -31,7 +31,10 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Reads a table's two sides as hashed rows in the target's types. The visitors are called from many threads. */
+/**
+ * Reads a table from the source and from the target, as hashed rows in the target's types. {@link Comparison} builds a
+ * {@link Pass} for each side and then calls {@link #read}. The visitors are called from many threads.
+ */
 final class SideReader {
     private final Readers readers;
     private final Ledger ledger;
@@ -39,14 +42,19 @@ final class SideReader {
     private final Scan source;
     private final Scan target;
     private final int channels;
-    private final ProgressCounter meter;
-    private final ComparedColumns layout;
+    private final ProgressCounter progress;
+    private final ComparedColumns comparedColumns;
 
     /** The rows of one side, ready to be read once. */
     record Pass(List<Runnable> splits, AtomicLong rows) {}
 
     SideReader(
-            Readers readers, Ledger ledger, RecordedJob job, CompareRules terms, int channels, ProgressCounter meter) {
+            Readers readers,
+            Ledger ledger,
+            RecordedJob job,
+            CompareRules rules,
+            int channels,
+            ProgressCounter progress) {
         this.readers = readers;
         this.ledger = ledger;
         this.mapping = job.mapping();
@@ -58,14 +66,14 @@ final class SideReader {
                                 SourceTable.Kind.TABLE,
                                 job.loaded().routedTo(),
                                 List.of()),
-                        new Selection(terms.slice(), List.of()).allowingRowSecurity(job.allowsRowSecurity()));
+                        new Selection(rules.slice(), List.of()).allowingRowSecurity(job.allowsRowSecurity()));
         this.channels = channels;
-        this.meter = meter;
-        this.layout = ComparedColumns.of(mapping, terms.key(), target.schema());
+        this.progress = progress;
+        this.comparedColumns = ComparedColumns.of(mapping, rules.key(), target.schema());
     }
 
-    ComparedColumns layout() {
-        return layout;
+    ComparedColumns comparedColumns() {
+        return comparedColumns;
     }
 
     List<String> notes() {
@@ -75,7 +83,7 @@ final class SideReader {
     }
 
     /** Makes the reads that follow see what has been committed by now. */
-    void lookAgain() {
+    void refreshSnapshots() {
         readers.release();
     }
 
@@ -91,7 +99,7 @@ final class SideReader {
     private Pass source(Scan read, Consumer<HashedRow> rows, Supplier<Consumer<Reject>> rejects) {
         return scan(read, () -> {
             RowProcessor processor = mapping.processor();
-            HashedRow row = new HashedRow(layout);
+            HashedRow row = new HashedRow(comparedColumns);
             Consumer<Reject> rejected = rejects.get();
             return batch -> {
                 RowProcessor.Processed processed = processor.process(batch);
@@ -117,29 +125,29 @@ final class SideReader {
 
         return scan(target, () -> {
             RowConverter converter = RowConverter.between(read, types, ColumnFormats.NONE);
-            RejectedRows unreadable = new RejectedRows(layout, compared, ColumnFormats.NONE);
-            HashedRow row = new HashedRow(layout, places);
+            RejectedRows unreadable = new RejectedRows(comparedColumns, compared, ColumnFormats.NONE);
+            HashedRow row = new HashedRow(comparedColumns, places);
             return batch -> {
                 RowBatch converted = converter.convert(batch);
                 visit(converted, row, rows);
                 Stream.concat(
                                 batch.rejects().stream(),
                                 converter.isIdentity() ? Stream.empty() : converted.rejects().stream())
-                        .forEach(reject -> rows.accept(unreadable.asFarAsItGoes(reject)));
+                        .forEach(reject -> rows.accept(unreadable.bestEffort(reject)));
             };
         });
     }
 
     /** Reads rejects that hold the source's own values. */
     RejectedRows rejectsAsRead() {
-        return new RejectedRows(layout, mapping.rows(), mapping.formats());
+        return new RejectedRows(comparedColumns, mapping.rows(), mapping.formats());
     }
 
     /** Hands over the rows of the ledger's open rejects. */
     void storedRejects(Consumer<HashedRow> each) {
         // The target refuses rows once they are converted, and a reject does not say who made it.
         RejectedRows asRead = rejectsAsRead();
-        RejectedRows asWritten = new RejectedRows(layout, layout.schema(), mapping.formats());
+        RejectedRows asWritten = new RejectedRows(comparedColumns, comparedColumns.schema(), mapping.formats());
         ledger.rejects(openRejects(), stored -> {
             Optional<HashedRow> read = asRead.whole(stored.reject());
             read.ifPresent(each);
@@ -158,7 +166,7 @@ final class SideReader {
 
     private Pass scan(Scan read, Supplier<Consumer<RowBatch>> visitors) {
         SplitPlan plan = read.split(new SplitHints(channels, null, null));
-        meter.expect(plan.estimatedRows());
+        progress.expect(plan.estimatedRows());
         AtomicLong rows = new AtomicLong();
         return new Pass(
                 plan.splits().stream()
@@ -169,7 +177,7 @@ final class SideReader {
                                     visitor.accept(batch);
                                     int count = batch.size() + batch.rejects().size();
                                     rows.addAndGet(count);
-                                    meter.count(count);
+                                    progress.count(count);
                                 }
                             }
                         })

@@ -6,26 +6,27 @@ import java.util.concurrent.atomic.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a source has gone on since its last sync. A cursor reads its newest rows again, which excuses a difference
- * among them only on a source that is being written to: on one that stands still they have all been loaded. Thread-safe.
+ * Finds out whether a source has been written to since its last sync. A cursor reads its newest rows again, but that
+ * excuses a difference among them only on a source that is being written to. On an idle source they have all been
+ * loaded. Thread-safe.
  */
 final class SourceProgress {
     private final int column;
     private final boolean readNothing;
-    private final LongAccumulator landed = new LongAccumulator(Math::max, Long.MIN_VALUE);
+    private final LongAccumulator loaded = new LongAccumulator(Math::max, Long.MIN_VALUE);
     private final LongAccumulator toCome = new LongAccumulator(Math::max, Long.MIN_VALUE);
 
-    SourceProgress(ComparedColumns layout, @Nullable Cursor cursor, boolean readNothing) {
-        int index = cursor == null ? -1 : layout.schema().columnNames().indexOf(cursor.column());
+    SourceProgress(ComparedColumns comparedColumns, @Nullable Cursor cursor, boolean readNothing) {
+        int index = cursor == null ? -1 : comparedColumns.schema().columnNames().indexOf(cursor.column());
         TypeKind.Family family =
-                index < 0 ? null : layout.types().get(index).kind().family();
+                index < 0 ? null : comparedColumns.types().get(index).kind().family();
         this.column = family == TypeKind.Family.LONG || family == TypeKind.Family.DATE ? index : -1;
         this.readNothing = readNothing;
     }
 
-    void landed(HashedRow row) {
+    void loaded(HashedRow row) {
         if (column >= 0) {
-            landed.accumulate(row.ordinal(column));
+            loaded.accumulate(row.ordinal(column));
         }
     }
 
@@ -35,11 +36,14 @@ final class SourceProgress {
         }
     }
 
-    /** Taken to be so for a cursor that the target lacks, or whose values only the source can order. */
+    /**
+     * Returns whether the source has newer rows. That is assumed for a cursor that the target lacks, or whose values
+     * only the source can order.
+     */
     boolean hasMoved() {
         if (column < 0) {
             return true;
         }
-        return landed.get() == Long.MIN_VALUE ? readNothing : toCome.get() > landed.get();
+        return loaded.get() == Long.MIN_VALUE ? readNothing : toCome.get() > loaded.get();
     }
 }

@@ -1,13 +1,13 @@
 package dev.landfall.verify;
 
-/** What two looks have seen under one key. Thread-safe. */
+/** What two successive reads of both sides have seen under one key that differs. Thread-safe. */
 final class SuspectKey {
     private long sourceSum;
     private long targetSum;
     private long sourceRows;
     private long targetRows;
 
-    /** The first look's sums less the second's. */
+    /** The first read's sums less the second's. */
     private long sourceDrift;
 
     private long targetDrift;
@@ -43,7 +43,9 @@ final class SuspectKey {
         rejectedNow = true;
     }
 
-    /** A stored reject excuses only the very row that was rejected, not one that has been mended at the source since. */
+    /**
+     * A stored reject excuses only the very row that was rejected, not one that has been corrected at the source since.
+     */
     synchronized void storedReject(long hash) {
         if (hash == sourceSum || sourceRows > 1) {
             storedRejects++;
@@ -54,7 +56,7 @@ final class SuspectKey {
         pending = true;
     }
 
-    /** Whether there is nothing to tell, or nothing but a reject that the first pass has told. */
+    /** Returns whether there is nothing to report, or only a reject that the first pass has reported. */
     synchronized boolean isSettled() {
         return (sourceRows == targetRows && sourceSum == targetSum) || rejectedNow;
     }
@@ -63,7 +65,7 @@ final class SuspectKey {
         return sourceRows > 0;
     }
 
-    /** What the first look shows by itself. */
+    /** Returns what the first read shows by itself. */
     synchronized Finding difference(boolean keyed) {
         if (keyed && sourceRows > 0 && targetRows > 0) {
             return Finding.DIFFERENT;
@@ -71,7 +73,7 @@ final class SuspectKey {
         return sourceRows > targetRows ? Finding.MISSING : Finding.EXTRA;
     }
 
-    /** The difference, or what explains it, as far as is known before the second look. */
+    /** Returns the difference, or what explains it, as far as is known before the second read. */
     synchronized Finding explained(boolean keyed) {
         Finding difference = difference(keyed);
         if (difference == Finding.EXTRA) {
@@ -91,12 +93,12 @@ final class SuspectKey {
         return difference(keyed) == Finding.DIFFERENT ? 1 : Math.abs(sourceRows - targetRows);
     }
 
-    /** With several rows of the source under one key, there is no telling which of them should land. */
+    /** With several rows of the source under one key, there is no telling which of them to write. */
     synchronized boolean mayUpsert(boolean overwrites) {
         return sourceRows == 1 && explained(true) != Finding.REJECTED && (overwrites || targetRows == 0);
     }
 
-    /** Known once the second look at the source has ended. */
+    /** The answer is valid once the second read of the source has ended. */
     synchronized boolean mayDelete() {
         return sourceRows == 0 && !inSourceNow && !rejectedNow;
     }

@@ -31,7 +31,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks one table under its recorded job, and repairs it if a run has claimed it. */
+/**
+ * Checks one table under the job that the ledger records for it, by running a {@link Comparison}. If a run has claimed
+ * the table, the check also repairs it and compares again. A check starts over if a sync has published the table in the
+ * meantime.
+ */
 final class TableCheck {
     private static final int ATTEMPTS = 3;
 
@@ -43,17 +47,19 @@ final class TableCheck {
     private final TablePath path;
 
     private final long rowsAtOnce;
-    private final ProgressCounter meter;
+    private final ProgressCounter progress;
     private TableVerdict.@Nullable Repaired repaired;
 
-    /** @param shared those of all tables whose jobs need none of their own */
+    /**
+     * @param shared the readers for all tables whose jobs need none of their own
+     */
     TableCheck(
             Options options,
             ManagedTarget target,
             Readers shared,
             Scope.Table table,
             long rowsAtOnce,
-            ProgressCounter meter) {
+            ProgressCounter progress) {
         this.target = target;
         this.shared = shared;
         this.options = options;
@@ -62,7 +68,7 @@ final class TableCheck {
         this.path = table.target();
 
         this.rowsAtOnce = rowsAtOnce;
-        this.meter = meter;
+        this.progress = progress;
     }
 
     TableVerdict check(@Nullable Run run) {
@@ -82,7 +88,7 @@ final class TableCheck {
         } catch (RuntimeException e) {
             return new TableVerdict(origin, path, null, repaired, List.of(), List.of(), LandfallException.from(e));
         } finally {
-            meter.end();
+            progress.end();
         }
     }
 
@@ -152,9 +158,9 @@ final class TableCheck {
                             : "The table is no longer the one that Landfall made. Move it away, and sync again.");
         }
         RecordedJob job = RecordedJob.of(readers.source(), from, target, current, record);
-        CompareRules terms = CompareRules.of(job, published, current, target);
+        CompareRules rules = CompareRules.of(job, published, current, target);
         SideReader sideReader =
-                new SideReader(readers, target.ledger(), job, terms, SyncOptions.channels(options), meter);
+                new SideReader(readers, target.ledger(), job, rules, SyncOptions.channels(options), progress);
         Position position = Position.of(record, owner);
         Cursor cursor = job.cursor() == null || position == null
                 ? null
@@ -162,26 +168,26 @@ final class TableCheck {
 
         boolean readNothing = published.counts().read() == 0;
         Findings findings = null;
-        if (run != null && terms.unrepairable() == null) {
-            WritePlan plan = WritePlan.of(new Write.Changes(terms.key()))
+        if (run != null && rules.unrepairable() == null) {
+            WritePlan plan = WritePlan.of(new Write.Changes(rules.key()))
                     .inZone(JobOptions.targetZone(Jobs.settings(owner)))
                     .allowingRowSecurity(job.allowsRowSecurity());
             try (Repair repair = new Repair(
-                    sideReader.layout(),
+                    sideReader.comparedColumns(),
                     sideReader.storedRejectsByKey(),
                     settled -> new BatchWriter(
                             target,
                             run,
                             target.newLoad(job.model(), current, List.of(), plan),
                             new Purpose.Mend(owner, settled)))) {
-                findings = new Comparison(sideReader, terms, cursor, readNothing, repair).run(rowsAtOnce);
+                findings = new Comparison(sideReader, rules, cursor, readNothing, repair).run(rowsAtOnce);
                 long extra = findings.count(Finding.EXTRA);
                 EmptyReplacement.check(options, path, findings.sourceRows(), () -> extra);
                 repaired = repair.publish();
             }
         }
         if (findings == null || repaired != null) {
-            findings = new Comparison(sideReader, terms, cursor, readNothing, null).run(rowsAtOnce);
+            findings = new Comparison(sideReader, rules, cursor, readNothing, null).run(rowsAtOnce);
         }
         // Rows that only wait for a wider column are no rejects.
         List<String> narrow = findings.count(Finding.REJECTED) > 0 ? job.tooNarrow(target, current, record) : List.of();
@@ -191,26 +197,26 @@ final class TableCheck {
                                 .map(column -> "The target's column " + column + " is narrower than the source's"))
                 .map(problem -> problem + ". Sync the table to bring the two in line.")
                 .toList();
-        List<String> notes = new ArrayList<>(notes(job, terms, findings));
+        List<String> notes = new ArrayList<>(notes(job, rules, findings));
         notes.addAll(sideReader.notes());
         return new TableVerdict(from.path(), path, findings, repaired, problems, notes, null);
     }
 
-    private static List<String> notes(RecordedJob job, CompareRules terms, Findings findings) {
+    private static List<String> notes(RecordedJob job, CompareRules rules, Findings findings) {
         List<String> notes = new ArrayList<>();
         if (findings.count(Finding.REJECTED) > 0) {
             notes.add(RejectSummary.missing(findings.count(Finding.REJECTED)) + ". See 'landfall rejects list'.");
         }
-        if (terms.slice() != null) {
-            notes.add("Only the slice that was loaded last is compared: " + terms.slice());
+        if (rules.slice() != null) {
+            notes.add("Only the slice that was loaded last is compared: " + rules.slice());
         }
         job.leftOut().forEach(column -> notes.add("The target does without the source's column " + column + "."));
         if (findings.count(Finding.UNCLAIMED) > 0) {
-            notes.add("Rows that only the target has are left alone: " + terms.unclaimed() + ".");
+            notes.add("Rows that only the target has are left alone: " + rules.unclaimed() + ".");
         }
-        if (findings.differ() && terms.unrepairable() != null) {
-            notes.add("--repair leaves this table alone: " + terms.unrepairable());
-        } else if (findings.count(Finding.DIFFERENT) > 0 && !terms.overwrites()) {
+        if (findings.differ() && rules.unrepairable() != null) {
+            notes.add("--repair leaves this table alone: " + rules.unrepairable());
+        } else if (findings.count(Finding.DIFFERENT) > 0 && !rules.overwrites()) {
             notes.add("--repair only adds rows to this table, since those that it has may be another's.");
         }
         return notes;

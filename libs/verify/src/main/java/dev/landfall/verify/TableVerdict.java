@@ -7,12 +7,12 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the check of one table came to.
+ * The result of checking one table.
  *
- * @param target null for a table of the source that has none
- * @param findings null if its rows were not compared; after a repair, those of the check that followed it
- * @param problems what fails the check apart from rows, each a sentence
- * @param notes what does not, each a sentence
+ * @param target null for a table of the source that has no target
+ * @param findings null if the rows were not compared; after a repair, the findings of the check that followed it
+ * @param problems what fails the check apart from rows, each as a sentence
+ * @param notes remarks that do not fail the check, each as a sentence
  */
 public record TableVerdict(
         TablePath source,

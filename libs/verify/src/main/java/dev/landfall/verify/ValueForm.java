@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** What counts in a packed value, where a target may give the same value back in other bytes. */
+/**
+ * Decides which parts of a packed value go into a row's hash. A target may return the same value in other bytes, and
+ * such differences must not count. {@link HashedRow} has one form for each column.
+ */
 @FunctionalInterface
 interface ValueForm {
     int DECIMAL_HEADER = 8;

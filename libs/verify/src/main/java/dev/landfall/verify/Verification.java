@@ -15,7 +15,11 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 
-/** Compares the tables that a source has loaded with that source, one table at a time and each over all channels. */
+/**
+ * Runs {@code landfall verify}, which compares the tables that a source has loaded with that source. It finds the
+ * tables with {@link Scope}, and runs a {@link TableCheck} for one table at a time, each on all channels. With
+ * {@code --repair} it first claims the tables in the ledger.
+ */
 public final class Verification {
     public static final Option<Boolean> REPAIR = Option.flag(
             "repair", "Mend the rows that differ, deleting those that the source has lost, and check again.");
@@ -25,7 +29,7 @@ public final class Verification {
 
     private final Options options;
     private final long rowsAtOnce;
-    private final List<ProgressCounter> meters = new CopyOnWriteArrayList<>();
+    private final List<ProgressCounter> counters = new CopyOnWriteArrayList<>();
 
     public Verification(Options options) {
         this(options, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_KEY);
@@ -39,29 +43,23 @@ public final class Verification {
 
     /** Any thread may ask. */
     public List<TableProgress> progress() {
-        return meters.stream().map(ProgressCounter::progress).toList();
+        return counters.stream().map(ProgressCounter::progress).toList();
     }
 
     public VerifyReport run() {
         long start = System.nanoTime();
-        try (SourceAndTarget sourceAndTarget = SourceAndTarget.open(options);
-                Source warehouse = TargetReaders.open(options, sourceAndTarget.target(), null)) {
-            Readers shared = new Readers(sourceAndTarget.source(), warehouse);
-            Scope scope = Scope.of(
-                    options, sourceAndTarget.source(), sourceAndTarget.target().ledger());
-            scope.tables().forEach(table -> meters.add(new ProgressCounter(table.target())));
-            List<TableCheck> checks = IntStream.range(0, meters.size())
+        try (SourceAndTarget opened = SourceAndTarget.open(options);
+                Source warehouse = TargetReaders.open(options, opened.target(), null)) {
+            Readers shared = new Readers(opened.source(), warehouse);
+            Scope scope = Scope.of(options, opened.source(), opened.target().ledger());
+            scope.tables().forEach(table -> counters.add(new ProgressCounter(table.target())));
+            List<TableCheck> checks = IntStream.range(0, counters.size())
                     .mapToObj(i -> new TableCheck(
-                            options,
-                            sourceAndTarget.target(),
-                            shared,
-                            scope.tables().get(i),
-                            rowsAtOnce,
-                            meters.get(i)))
+                            options, opened.target(), shared, scope.tables().get(i), rowsAtOnce, counters.get(i)))
                     .toList();
             List<TableVerdict> verdicts = new ArrayList<>(
                     options.isOn(REPAIR)
-                            ? repair(sourceAndTarget.target(), scope, checks)
+                            ? repair(opened.target(), scope, checks)
                             : checks.stream().map(check -> check.check(null)).toList());
             verdicts.addAll(scope.others());
             return new VerifyReport(verdicts, Duration.ofNanos(System.nanoTime() - start));

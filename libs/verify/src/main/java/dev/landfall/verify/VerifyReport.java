@@ -8,11 +8,14 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What a check came to. */
+/** The result of a verification. */
 public record VerifyReport(List<TableVerdict> tables, Duration elapsed) {
     public static final int DIFFERS = 5;
 
-    /** An error goes before a difference; and a check that could compare nothing has proved nothing. */
+    /**
+     * An error takes precedence over a difference. A check that could compare nothing has proved nothing, and so does
+     * not succeed.
+     */
     public int exitCode() {
         int usage = LandfallException.Kind.USAGE.exitCode();
         return tables.stream()

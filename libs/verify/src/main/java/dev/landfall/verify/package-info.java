@@ -1,4 +1,4 @@
-/** Compares loaded tables with their sources by content, and mends the rows that differ. */
+/** Compares loaded tables with their sources by content, and repairs the rows that differ. */
 @NullMarked
 package dev.landfall.verify;
 

@@ -28,7 +28,10 @@ import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaBinderConfigurationProperties;
 import org.springframework.core.env.Environment;
 
-/** The Kafka cluster, as the binder's settings give it. */
+/**
+ * The Kafka cluster of a stream app. It supplies the clients' settings from those of the binder, and creates and
+ * describes topics.
+ */
 public final class Broker {
     private final KafkaBinderConfigurationProperties binder;
 

@@ -18,7 +18,10 @@ import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.support.PropertiesLoaderUtils;
 
-/** A stream app's process. It runs until SIGTERM, and then exits with 0, or until it {@link #fail}s. */
+/**
+ * Starts and ends a stream app's process, for {@code SourceApp} and {@code SinkApp}. The app runs until SIGTERM, after
+ * which it exits with 0, or until something calls {@link #fail}.
+ */
 public final class StreamApp {
     private static final AtomicInteger EXIT_CODE = new AtomicInteger();
 
@@ -39,7 +42,7 @@ public final class StreamApp {
             List<Option<?>> declared,
             Function<Options, Consumer<GenericApplicationContext>> beans,
             Runnable atExit) {
-        // A sink lands its last batch while the context closes.
+        // A sink commits its last batch while the context closes.
         StopSignal.declareOwnHook();
 
         try {

@@ -19,8 +19,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers the messages of several polls into one batch, and lands it on a thread of its own while the next is read. For
- * the consumer's thread, which must {@link #flush} or {@link #drop} before it uses the sink itself.
+ * Gathers the messages of several polls into one batch, and writes the batch to the {@link StreamSink} on its own
+ * thread while the next batch is read. Only the consumer's thread may call it, and that thread must {@link #flush} or
+ * {@link #drop} before it uses the sink itself.
  */
 final class BatchAccumulator {
     /** Two batches are in memory at a time. */
@@ -29,11 +30,18 @@ final class BatchAccumulator {
     private static final int BYTES_AROUND_A_MESSAGE = 200;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
-    /** Where each partition would have to be read again: by its name in the ledger, and as Kafka commits it; and what is left. */
-    record Reach(Map<String, Long> next, Map<TopicPartition, OffsetAndMetadata> offsets, long lag) {}
+    /**
+     * How far the consumer has read.
+     *
+     * @param next the offset from which each partition would have to be read again, by the partition's name in the
+     *     ledger
+     * @param offsets the same offsets, as Kafka commits them
+     * @param lag the number of messages that are still to be read
+     */
+    record ReadPosition(Map<String, Long> next, Map<TopicPartition, OffsetAndMetadata> offsets, long lag) {}
 
     private final StreamSink sink;
-    private final Consumer<Reach> landed;
+    private final Consumer<ReadPosition> onCommitted;
     private final Executor writer = Executors.newSingleThreadExecutor(task -> {
         Thread thread = new Thread(task, "landing");
         thread.setDaemon(true);
@@ -42,47 +50,49 @@ final class BatchAccumulator {
     private List<StreamRecord> gathered = new ArrayList<>();
     private long bytes;
     private long since;
-    private @Nullable Reach reach;
-    private @Nullable CompletableFuture<Reach> underWay;
+    private @Nullable ReadPosition position;
+    private @Nullable CompletableFuture<ReadPosition> underWay;
 
-    /** Tells of each batch that has landed, on the consumer's thread. */
-    BatchAccumulator(StreamSink sink, Consumer<Reach> landed) {
+    /**
+     * @param onCommitted is called on the consumer's thread for each batch that has been committed
+     */
+    BatchAccumulator(StreamSink sink, Consumer<ReadPosition> onCommitted) {
         this.sink = sink;
-        this.landed = landed;
+        this.onCommitted = onCommitted;
     }
 
-    void add(StreamRecord delivery) {
-        gathered.add(delivery);
+    void add(StreamRecord record) {
+        gathered.add(record);
         bytes += BYTES_AROUND_A_MESSAGE;
-        if (delivery instanceof StreamRecord.Rows message) {
+        if (record instanceof StreamRecord.Rows message) {
             RowBatch rows = message.changeBatch().rows();
             bytes += rows.retainedBytes();
             for (Reject reject : rows.rejects()) {
                 bytes += reject.size();
             }
-        } else if (delivery instanceof StreamRecord.Unreadable message) {
+        } else if (record instanceof StreamRecord.Unreadable message) {
             bytes += message.reject().size();
         }
     }
 
-    /** Ends a poll, and starts the batch on its way if it is full or has waited long enough. */
-    void reached(Reach now) {
-        if (reach == null) {
+    /** Ends a poll, and starts writing the batch if it is full or has waited long enough. */
+    void reached(ReadPosition now) {
+        if (position == null) {
             since = System.nanoTime();
         }
-        reach = now;
+        position = now;
         if (bytes >= BATCH_BYTES || System.nanoTime() - since >= LONGEST_WAIT.toNanos()) {
             start();
         }
     }
 
-    /** Returns once everything has landed. */
+    /** Returns once every message has been committed. */
     void flush() {
         start();
         await();
     }
 
-    /** Forgets what has not landed, which will be read again. */
+    /** Forgets the messages that have not been committed. They will be read again. */
     void drop() {
         if (underWay != null) {
             underWay.handle((done, failure) -> done).join();
@@ -94,7 +104,7 @@ final class BatchAccumulator {
     private void start() {
         await();
         List<StreamRecord> batch = gathered;
-        Reach end = reach;
+        ReadPosition end = position;
         if (end != null) {
             clear();
             underWay = CompletableFuture.supplyAsync(
@@ -108,11 +118,11 @@ final class BatchAccumulator {
     }
 
     private void await() {
-        CompletableFuture<Reach> batch = underWay;
+        CompletableFuture<ReadPosition> batch = underWay;
         if (batch != null) {
             underWay = null;
             try {
-                landed.accept(batch.join());
+                onCommitted.accept(batch.join());
             } catch (CompletionException e) {
                 throw e.getCause() instanceof LandfallException known ? known : e;
             }
@@ -122,6 +132,6 @@ final class BatchAccumulator {
     private void clear() {
         gathered = new ArrayList<>();
         bytes = 0;
-        reach = null;
+        position = null;
     }
 }

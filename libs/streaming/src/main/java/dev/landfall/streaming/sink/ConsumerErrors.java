@@ -9,7 +9,7 @@ import org.springframework.kafka.listener.CommonErrorHandler;
 import org.springframework.kafka.listener.MessageListenerContainer;
 
 /** Stands in for the binder's handler, which would drop a batch after a few tries. */
-record ConsumerErrors(SinkConsumer intake) implements CommonErrorHandler {
+record ConsumerErrors(SinkConsumer sinkConsumer) implements CommonErrorHandler {
     @Override
     public void handleBatch(
             Exception failure,
@@ -17,16 +17,16 @@ record ConsumerErrors(SinkConsumer intake) implements CommonErrorHandler {
             Consumer<?, ?> consumer,
             MessageListenerContainer container,
             Runnable again) {
-        intake.stop(LandfallException.from(failure));
+        sinkConsumer.stop(LandfallException.from(failure));
     }
 
     @Override
     public void handleOtherException(
             Exception failure, Consumer<?, ?> consumer, MessageListenerContainer container, boolean batches) {
         if (failure instanceof OffsetOutOfRangeException gap) {
-            intake.onGap(consumer, gap.offsetOutOfRangePartitions());
+            sinkConsumer.onGap(consumer, gap.offsetOutOfRangePartitions());
         } else if (!(failure instanceof RetriableException)) {
-            intake.stop(LandfallException.from(failure));
+            sinkConsumer.stop(LandfallException.from(failure));
         }
     }
 }

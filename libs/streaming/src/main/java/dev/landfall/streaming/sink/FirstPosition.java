@@ -8,8 +8,9 @@ import org.springframework.cloud.stream.binder.kafka.config.ClientFactoryCustomi
 import org.springframework.kafka.core.ConsumerFactory;
 
 /**
- * The consumer has no reset policy, so that a gap is an error. But the container asks for a new partition's position
- * before the ledger can be, and would stop for want of one; this gives it the beginning meanwhile.
+ * Gives a new partition a provisional position at its beginning. The consumer has no reset policy, so that a gap is an
+ * error. But the container asks for a new partition's position before the ledger can be consulted, and would stop
+ * without one.
  */
 final class FirstPosition implements ClientFactoryCustomizer {
     @Override

@@ -4,11 +4,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.TopicPartition;
 
-/** A partition in the ledger. A topic that is deleted and made again has another id, and its offsets are not the old one's. */
+/**
+ * A partition's name in the ledger. It includes the topic's id, because a topic that is deleted and created again has
+ * new offsets.
+ */
 record PartitionName(TopicPartition partition, String topicId) {
     private static final Pattern SPELLING = Pattern.compile("(.+)-(\\d{1,9}) (\\S+)");
 
-    /** Whether the other was a deleted topic's, and falls to this one among the new topic's partitions. */
+    /**
+     * Returns whether the other partition belonged to a deleted topic of the same name, and maps to this one among the
+     * new topic's partitions.
+     */
     boolean succeeds(String other, int partitions) {
         Matcher parts = SPELLING.matcher(other);
         return parts.matches()

@@ -24,7 +24,10 @@ import org.springframework.kafka.listener.AbstractMessageListenerContainer;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.messaging.Message;
 
-/** Runs a sink. */
+/**
+ * Runs a sink app. It wires the Kafka binder's batches to a {@link SinkConsumer}, which writes them to the engine's
+ * {@link StreamSink}.
+ */
 @EnableAutoConfiguration
 @Configuration(proxyBeanMethods = false)
 public class SinkApp {
@@ -55,8 +58,8 @@ public class SinkApp {
     }
 
     @Bean
-    SinkConsumer intake(
-            Settings settings, Environment environment, BeanFactory beans, AppHealth flow, MeterRegistry registry) {
+    SinkConsumer sinkConsumer(
+            Settings settings, Environment environment, BeanFactory beans, AppHealth health, MeterRegistry registry) {
         String group = environment.getProperty(INPUT + "group", "");
         if (group.isEmpty() || !environment.containsProperty(INPUT + "destination")) {
             throw LandfallException.usage(
@@ -68,14 +71,14 @@ public class SinkApp {
         return new SinkConsumer(
                 sink,
                 new Broker(environment, beans),
-                flow,
+                health,
                 meters,
                 settings.options().isOn(MessageOptions.ACCEPT_GAP));
     }
 
     @Bean
-    Consumer<Message<List<?>>> land(SinkConsumer intake) {
-        return intake::take;
+    Consumer<Message<List<?>>> land(SinkConsumer sinkConsumer) {
+        return sinkConsumer::take;
     }
 
     @Bean
@@ -84,9 +87,9 @@ public class SinkApp {
     }
 
     @Bean
-    ListenerContainerCustomizer<AbstractMessageListenerContainer<?, ?>> container(SinkConsumer intake) {
+    ListenerContainerCustomizer<AbstractMessageListenerContainer<?, ?>> container(SinkConsumer sinkConsumer) {
         return (container, destination, group) -> {
-            container.setCommonErrorHandler(new ConsumerErrors(intake));
+            container.setCommonErrorHandler(new ConsumerErrors(sinkConsumer));
             container
                     .getContainerProperties()
                     .setAssignmentCommitOption(ContainerProperties.AssignmentCommitOption.NEVER);

@@ -32,30 +32,33 @@ import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.Message;
 
 /**
- * Keeps the consumer where the ledger says that it is. After any failure it pauses, goes on polling so that it stays in
- * its group, and then seeks to the ledger's offsets; what Kafka has committed serves only to show lag. Everything here
- * runs on the consumer's thread.
+ * Receives the binder's batches, decodes each record with its partition's {@link PartitionReader}, and passes the
+ * messages to the {@link BatchAccumulator}.
+ *
+ * <p>The ledger decides where the consumer reads; the offsets committed to Kafka only serve to show lag. After any
+ * failure the consumer pauses, goes on polling so that it stays in its group, and then seeks to the ledger's offsets.
+ * Everything here runs on the consumer's thread.
  */
 final class SinkConsumer implements KafkaBindingRebalanceListener {
     private static final Duration RETRY = Duration.ofSeconds(2);
 
     private final StreamSink sink;
-    private final BatchAccumulator batchAccumulator;
+    private final BatchAccumulator accumulator;
     private final Broker broker;
-    private final AppHealth flow;
+    private final AppHealth health;
     private final SinkMeters meters;
     private final boolean acceptsGap;
     private final Map<TopicPartition, PartitionReader> readers = new HashMap<>();
-    private Map<TopicPartition, OffsetAndMetadata> landed = Map.of();
+    private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
     private Map<TopicPartition, OffsetAndMetadata> reported = Map.of();
     private long retryAt = System.nanoTime();
     private boolean failed;
 
-    SinkConsumer(StreamSink sink, Broker broker, AppHealth flow, SinkMeters meters, boolean acceptsGap) {
+    SinkConsumer(StreamSink sink, Broker broker, AppHealth health, SinkMeters meters, boolean acceptsGap) {
         this.sink = sink;
-        this.batchAccumulator = new BatchAccumulator(sink, this::landed);
+        this.accumulator = new BatchAccumulator(sink, this::onCommitted);
         this.broker = broker;
-        this.flow = flow;
+        this.health = health;
         this.meters = meters;
         this.acceptsGap = acceptsGap;
     }
@@ -76,7 +79,7 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
                         readers.get(new TopicPartition((String) topics.get(i), (Integer) partitions.get(i))));
                 byte[] value = values.get(i) instanceof byte[] bytes ? bytes : null;
                 Set<?> names = ((Map<?, ?>) headers.get(i)).keySet();
-                if (!reader.read((Long) offsets.get(i), (byte[]) keys.get(i), value, names, batchAccumulator::add)) {
+                if (!reader.read((Long) offsets.get(i), (byte[]) keys.get(i), value, names, accumulator::add)) {
                     meters.ignored();
                 }
             }
@@ -93,7 +96,9 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
         step(idle.getConsumer(), () -> false);
     }
 
-    /** The reading tells whether the poll had any messages. */
+    /**
+     * @param reading reads the poll's messages, and returns whether there were any
+     */
     private void step(Consumer<?, ?> consumer, BooleanSupplier reading) {
         if (failed || System.nanoTime() - retryAt < 0) {
             return;
@@ -115,26 +120,27 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
     }
 
     private void land(Consumer<?, ?> consumer, boolean hadMessages) {
-        BatchAccumulator.Reach reach = new BatchAccumulator.Reach(new HashMap<>(), new HashMap<>(), lag(consumer));
+        BatchAccumulator.ReadPosition position =
+                new BatchAccumulator.ReadPosition(new HashMap<>(), new HashMap<>(), lag(consumer));
         readers.forEach((partition, reader) -> {
             // The position is past transactions' markers, so that their expiry is not taken for a gap.
             long offset = reader.restartAt(consumer.position(partition));
-            reach.next().put(reader.name(), offset);
-            reach.offsets().put(partition, new OffsetAndMetadata(offset));
+            position.next().put(reader.name(), offset);
+            position.offsets().put(partition, new OffsetAndMetadata(offset));
         });
-        batchAccumulator.reached(reach);
+        accumulator.reached(position);
         if (lag(consumer) == 0 || !hadMessages) {
-            batchAccumulator.flush();
+            accumulator.flush();
         }
-        if (!landed.equals(reported)) {
-            consumer.commitAsync(landed, (offsets, failure) -> {});
-            reported = landed;
+        if (!committed.equals(reported)) {
+            consumer.commitAsync(committed, (offsets, failure) -> {});
+            reported = committed;
         }
     }
 
-    private void landed(BatchAccumulator.Reach reach) {
-        landed = reach.offsets();
-        flow.well();
+    private void onCommitted(BatchAccumulator.ReadPosition position) {
+        committed = position.offsets();
+        health.reportHealthy();
     }
 
     private void seek(Consumer<?, ?> consumer) {
@@ -162,13 +168,13 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
         try {
             work.run();
         } catch (LandfallException | RetriableException | WakeupException e) {
-            batchAccumulator.drop();
+            accumulator.drop();
             sink.cut();
             readers.clear();
             consumer.pause(consumer.assignment());
             retryAt = System.nanoTime() + RETRY.toNanos();
             if (!(e instanceof WakeupException)) {
-                flow.troubled(String.valueOf(e.getMessage()));
+                health.reportProblem(String.valueOf(e.getMessage()));
             }
         } catch (RuntimeException e) {
             stop(LandfallException.from(e));
@@ -179,7 +185,8 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
     public void onPartitionsAssigned(
             String binding, Consumer<?, ?> consumer, Collection<TopicPartition> partitions, boolean initial) {
         if (!partitions.isEmpty()) {
-            // Until the ledger has been asked, so that the consumer has some position and fetches nothing.
+            // The partitions wait at their beginning until the ledger has been read, so that the consumer has a
+            // position and fetches nothing.
             consumer.seekToBeginning(partitions);
             consumer.pause(partitions);
             retryAt = System.nanoTime();
@@ -194,15 +201,15 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
     }
 
     private void leave(Collection<TopicPartition> partitions) {
-        batchAccumulator.flush();
+        accumulator.flush();
         // The partitions' next reader commits for them.
-        landed = reported;
+        committed = reported;
         partitions.stream().map(readers::remove).filter(Objects::nonNull).forEach(reader -> sink.leave(reader.name()));
     }
 
     @EventListener
     void onStopped(ConsumerStoppedEvent stopped) {
-        batchAccumulator.drop();
+        accumulator.drop();
         sink.close();
         if (stopped.getReason() != ConsumerStoppedEvent.Reason.NORMAL) {
             stop(LandfallException.failed(
@@ -222,13 +229,13 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
         if (!acceptsGap) {
             consumer.pause(consumer.assignment());
             // What was read before the gap is good.
-            guarded(consumer, batchAccumulator::flush);
+            guarded(consumer, accumulator::flush);
             stop(LandfallException.failed(lost + " Start once with " + MessageOptions.ACCEPT_GAP
                     + ", and have the source read those rows again with --start-from."));
             return;
         }
         guarded(consumer, () -> {
-            batchAccumulator.flush();
+            accumulator.flush();
             Map<TopicPartition, Long> starts = consumer.beginningOffsets(missing.keySet());
             Map<TopicPartition, Long> ends = consumer.endOffsets(missing.keySet());
             missing.forEach((partition, offset) -> {
@@ -238,7 +245,7 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
                     meters.notice(lost + " Going on from the oldest that is left.");
                     sink.land(List.of(), Map.of(name, start));
                 } else {
-                    // What lies before the end has landed, and would land twice.
+                    // The messages before the end have been committed, and must not be written twice.
                     meters.notice(lost + " Going on from the partition's end.");
                     sink.rewind(name, Math.min(offset, requireNonNull(ends.get(partition))));
                 }

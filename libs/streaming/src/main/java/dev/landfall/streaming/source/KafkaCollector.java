@@ -32,8 +32,11 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends rows and checkpoints in one Kafka transaction. It drives the producer itself: the binder would replace one that
- * has been fenced, and so let a stale instance fence its successor.
+ * The collector of a source app. It sends a change source's rows and its checkpoint in one Kafka transaction, so that a
+ * restart resumes exactly after what the sinks can see.
+ *
+ * <p>It drives the producer itself, because the binder would replace a producer that has been fenced, and so let a
+ * stale instance fence its successor.
  */
 final class KafkaCollector implements Collector, AutoCloseable {
     private static final String INSTANCE = "instance";
@@ -111,16 +114,16 @@ final class KafkaCollector implements Collector, AutoCloseable {
     }
 
     @Override
-    public void send(ChangeBatch changeBatch) {
-        SourceName table = changeBatch.header().source();
-        RowBatch rows = changeBatch.rows();
+    public void send(ChangeBatch batch) {
+        SourceName table = batch.header().source();
+        RowBatch rows = batch.rows();
         locked(() -> {
             if (open.isOverdue()) {
                 commit();
             }
-            open.add(changeBatch);
+            open.add(batch);
             int partition = partition(table);
-            int rejected = destination.format().write(changeBatch, new WireFormat.Records() {
+            int rejected = destination.format().write(batch, new WireFormat.Records() {
                 @Override
                 public void row(byte @Nullable [] key, byte[] value) {
                     produce(new ProducerRecord<>(destination.topic(), partition, key, value));
@@ -137,12 +140,12 @@ final class KafkaCollector implements Collector, AutoCloseable {
     }
 
     /**
-     * Tells the sinks, now and then, that tables were up to date at a time. Connect's JSON has other readers, who would not
-     * know the message.
+     * Sends the sinks a heartbeat, if one is due, which says that tables were up to date at a time. None is sent in
+     * Connect's JSON, whose other readers would not know the message.
      *
-     * @param tables which, by their names as {@link SourceName} prints them
+     * @param tables selects the tables, by their names as {@link SourceName} prints them
      */
-    void beat(Instant asOf, Predicate<String> tables) {
+    void heartbeat(Instant asOf, Predicate<String> tables) {
         locked(() -> {
             if (destination.format() != WireFormat.LANDFALL || !heartbeats.isDue()) {
                 return;
@@ -168,7 +171,10 @@ final class KafkaCollector implements Collector, AutoCloseable {
         });
     }
 
-    /** Tables take the partitions in turn, and each keeps its own even when more are added, so that its order holds. */
+    /**
+     * Returns a table's partition. Tables take the partitions in turn, and each keeps its partition even when more are
+     * added, so that its messages stay in order.
+     */
     private int partition(SourceName table) {
         String name = scope + PARTITION_OF + table;
         String given = committed.getOrDefault(name, uncommitted.get(name));

@@ -28,7 +28,10 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
-/** Runs a source. */
+/**
+ * Runs a source app. It opens the app's {@link ChangeSource}, puts the engine's {@link CollectorChain} behind it, and
+ * has a {@link SourceRunner} send its output to the topic of the {@code output} binding.
+ */
 @EnableAutoConfiguration
 @Configuration(proxyBeanMethods = false)
 public class SourceApp {
@@ -36,7 +39,7 @@ public class SourceApp {
 
     /** A source's own options, with those that every source has. */
     public static List<Option<?>> options(List<Option<?>> own) {
-        // Connect's JSON cannot say that rows land together, or in place of a file's earlier ones.
+        // Connect's JSON cannot say that rows must commit together, or that they replace a file's earlier rows.
         Stream<Option<?>> wire = own.contains(FormatOptions.FORMAT) ? Stream.of() : Stream.of(WireFormat.OPTION);
         return Stream.of(
                         own.stream(),
@@ -69,11 +72,11 @@ public class SourceApp {
         });
     }
 
-    private record Processed(ChangeSource plain, CollectorChain processing) implements ChangeSource {
+    private record Processed(ChangeSource plain, CollectorChain chain) implements ChangeSource {
 
         @Override
         public void run(Collector collector, Listener listener) throws InterruptedException {
-            plain.run(processing.before(collector), listener);
+            plain.run(chain.before(collector), listener);
         }
 
         @Override
@@ -120,13 +123,13 @@ public class SourceApp {
     }
 
     @Bean
-    SourceRunner pump(
+    SourceRunner sourceRunner(
             ChangeSource changeSource,
             WireFormat format,
             Environment environment,
             BindingServiceProperties bindings,
             BeanFactory beans,
-            AppHealth flow,
+            AppHealth health,
             MeterRegistry registry) {
         String topic = environment.getProperty(DESTINATION, "");
         if (topic.isEmpty()) {
@@ -142,6 +145,6 @@ public class SourceApp {
                 id.equals(".") ? topic : id,
                 Math.max(output.getPartitionCount(), broker.leastPartitions()),
                 format);
-        return new SourceRunner(changeSource, broker, destination, new SourceMeters(registry, flow));
+        return new SourceRunner(changeSource, broker, destination, new SourceMeters(registry, health));
     }
 }

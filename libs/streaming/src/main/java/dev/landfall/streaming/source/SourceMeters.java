@@ -18,44 +18,47 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A source's metrics, health, heartbeats and log. */
+/** Turns what a change source reports into the app's metrics, health, heartbeats and log. */
 final class SourceMeters implements ChangeSource.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeSource.class);
 
     private final MeterRegistry registry;
-    private final AppHealth flow;
+    private final AppHealth health;
     private final AtomicLong retained = new AtomicLong();
     private volatile Instant caughtUp = Instant.now();
     private volatile BiConsumer<Instant, Predicate<String>> heartbeats = (asOf, tables) -> {};
 
     /** Until the change source has caught up, a heartbeat says only that the source is alive. */
-    private volatile Runnable lastBeat = () -> heartbeats.accept(Instant.EPOCH, table -> true);
+    private volatile Runnable lastHeartbeat = () -> heartbeats.accept(Instant.EPOCH, table -> true);
 
-    private volatile boolean well;
+    private volatile boolean healthy;
 
-    SourceMeters(MeterRegistry registry, AppHealth flow) {
+    SourceMeters(MeterRegistry registry, AppHealth health) {
         this.registry = registry;
-        this.flow = flow;
+        this.health = health;
         Gauge.builder(
                         "landfall.lag.seconds",
                         () -> Duration.between(caughtUp, Instant.now()).toMillis() / 1000.0)
                 .register(registry);
     }
 
-    void beatThrough(BiConsumer<Instant, Predicate<String>> collector) {
+    void sendHeartbeatsTo(BiConsumer<Instant, Predicate<String>> collector) {
         heartbeats = collector;
     }
 
-    /** Repeats the last heartbeat unless there is trouble, so that a sink can tell a long wait between two polls from a dead source. */
-    void beatAgain() {
-        if (well) {
-            lastBeat.run();
+    /**
+     * Repeats the last heartbeat unless the source has a problem, so that a sink can tell a long wait between two polls
+     * from a dead source.
+     */
+    void repeatHeartbeat() {
+        if (healthy) {
+            lastHeartbeat.run();
         }
     }
 
-    private void beat(Instant asOf, Predicate<String> tables) {
-        lastBeat = () -> heartbeats.accept(asOf, tables);
-        lastBeat.run();
+    private void heartbeat(Instant asOf, Predicate<String> tables) {
+        lastHeartbeat = () -> heartbeats.accept(asOf, tables);
+        lastHeartbeat.run();
     }
 
     void committed(SourceName table, RowCounts counts) {
@@ -72,7 +75,7 @@ final class SourceMeters implements ChangeSource.Listener {
     @Override
     public void caughtUp(Instant asOf) {
         caughtUp = asOf;
-        beat(asOf, table -> true);
+        heartbeat(asOf, table -> true);
     }
 
     @Override
@@ -80,7 +83,7 @@ final class SourceMeters implements ChangeSource.Listener {
         if (all) {
             caughtUp = asOf;
         }
-        beat(asOf, tables.stream().map(SourceName::toString).collect(Collectors.toSet())::contains);
+        heartbeat(asOf, tables.stream().map(SourceName::toString).collect(Collectors.toSet())::contains);
     }
 
     @Override
@@ -91,11 +94,11 @@ final class SourceMeters implements ChangeSource.Listener {
 
     @Override
     public void trouble(@Nullable String why) {
-        well = why == null;
+        healthy = why == null;
         if (why == null) {
-            flow.well();
+            health.reportHealthy();
         } else {
-            flow.troubled(why);
+            health.reportProblem(why);
         }
     }
 }

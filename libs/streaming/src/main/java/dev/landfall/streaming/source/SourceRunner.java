@@ -17,7 +17,10 @@ import org.apache.kafka.common.KafkaException;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.NestedExceptionUtils;
 
-/** Runs a change source on a thread of its own, with a new collector after each of the broker's failures. */
+/**
+ * Runs a change source on its own thread, from Spring's start to its stop. After each failure of the broker it runs the
+ * source again with a new {@link KafkaCollector}. Any other failure ends the app.
+ */
 final class SourceRunner implements SmartLifecycle {
     private final ChangeSource changeSource;
     private final Broker broker;
@@ -47,7 +50,7 @@ final class SourceRunner implements SmartLifecycle {
             try (KafkaCollector collector = new KafkaCollector(broker, destination, meters)) {
                 collector.open(instance, begun);
                 begun = true;
-                meters.beatThrough(collector::beat);
+                meters.sendHeartbeatsTo(collector::heartbeat);
                 changeSource.run(collector, meters);
             } catch (RuntimeException | Error e) {
                 if (!running) {
@@ -62,9 +65,9 @@ final class SourceRunner implements SmartLifecycle {
         }
     }
 
-    private void beatAgain() {
+    private void repeatHeartbeat() {
         try {
-            meters.beatAgain();
+            meters.repeatHeartbeat();
         } catch (Collector.Lost e) {
             // The change source meets the same failure when it next sends, and gets a new collector.
         }
@@ -76,7 +79,7 @@ final class SourceRunner implements SmartLifecycle {
         running = true;
         thread.start();
         timer.scheduleWithFixedDelay(
-                this::beatAgain,
+                this::repeatHeartbeat,
                 ChangeSource.HEARTBEAT_INTERVAL.toMillis(),
                 ChangeSource.HEARTBEAT_INTERVAL.toMillis(),
                 TimeUnit.MILLISECONDS);

@@ -1,4 +1,4 @@
-/** A source app: one of the engine's feeds in front of the {@code output} binding's topic. */
+/** A source app: a change source in front of the {@code output} binding's topic. */
 @NullMarked
 package dev.landfall.streaming.source;
 

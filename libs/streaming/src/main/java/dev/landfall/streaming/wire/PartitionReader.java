@@ -17,7 +17,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the records of one partition, in order. */
+/**
+ * Decodes the records of one partition, in order, into messages for the sink. It reads both Landfall's format and
+ * Connect's JSON, and joins a large message from its {@link Part}s.
+ */
 public final class PartitionReader {
     /** Only as many messages are under way in parts as there are sources that write to the partition. */
     private static final int MOST_UNFINISHED = 8;
@@ -48,12 +51,15 @@ public final class PartitionReader {
         return name;
     }
 
-    /** Where reading would have to start again, now that it has come to an offset. */
+    /**
+     * Returns the offset from which reading would have to start again, given the next offset. It is earlier while a
+     * message's parts are incomplete.
+     */
     public long restartAt(long next) {
         return unfinished.values().stream().mapToLong(Unfinished::offset).min().orElse(next);
     }
 
-    /** Hands over the message that this record is or completes. Returns false for a record that changes no row. */
+    /** Passes on the message that this record is or completes. Returns false for a record that changes no row. */
     public boolean read(long offset, byte @Nullable [] key, byte @Nullable [] value, Consumer<StreamRecord> each) {
         return read(offset, key, value, Set.of(), each);
     }
@@ -69,10 +75,10 @@ public final class PartitionReader {
             return true;
         }
         try {
-            Optional<ChangeBatch> changeBatch =
+            Optional<ChangeBatch> batch =
                     connect.read(topic, key, value, headers.contains(ConnectDecoder.OLD_KEY_HEADER));
-            changeBatch.ifPresent(row -> each.accept(new StreamRecord.Rows(name, offset, row)));
-            return changeBatch.isPresent();
+            batch.ifPresent(row -> each.accept(new StreamRecord.Rows(name, offset, row)));
+            return batch.isPresent();
         } catch (IllegalArgumentException e) {
             each.accept(unreadable(offset, key, value, String.valueOf(e.getMessage())));
             return true;

@@ -48,13 +48,13 @@ public enum WireFormat {
         };
     }
 
-    /** Writes an arrival, and returns how many of its rows are rejects now. */
-    public int write(ChangeBatch changeBatch, Records records) {
-        BatchHeader header = changeBatch.header();
-        RowBatch rows = changeBatch.rows();
+    /** Writes a batch as records, and returns how many of its rows are rejects afterwards. */
+    public int write(ChangeBatch batch, Records records) {
+        BatchHeader header = batch.header();
+        RowBatch rows = batch.rows();
         byte[] table = header.source().toString().getBytes(UTF_8);
         if (this == LANDFALL) {
-            Part.split(ChangeBatchFormat.write(changeBatch), value -> records.row(table, value));
+            Part.split(ChangeBatchFormat.write(batch), value -> records.row(table, value));
             return rows.rejects().size();
         }
         if (header.schema().key().isEmpty() || header.operation() != null) {

@@ -86,12 +86,12 @@ class KafkaCollectorTest {
             Stream.of("kept", "failed").forEach(table -> collector.send(nothingOf(table)));
             collector.commit("read", "1");
             collector.send(nothingOf("kept"));
-            collector.beat(asOf.minusSeconds(1), table -> true);
+            collector.heartbeat(asOf.minusSeconds(1), table -> true);
             collector.abort();
         }
         try (KafkaCollector collector = open()) {
-            collector.beat(asOf, "shop.kept"::equals);
-            collector.beat(asOf.plusSeconds(1), "shop.kept"::equals);
+            collector.heartbeat(asOf, "shop.kept"::equals);
+            collector.heartbeat(asOf.plusSeconds(1), "shop.kept"::equals);
             collector.send(nothingOf("kept"));
             collector.commit("read", "2");
         }

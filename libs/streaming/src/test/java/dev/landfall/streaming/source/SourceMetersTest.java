@@ -18,18 +18,18 @@ class SourceMetersTest {
     void theLastHeartbeatIsRepeatedForTheSameTablesUnlessThereIsTrouble() {
         SourceMeters meters = new SourceMeters(new SimpleMeterRegistry(), new AppHealth());
         List<String> beats = new ArrayList<>();
-        meters.beatThrough((asOf, tables) -> beats.add(asOf.getEpochSecond() + " "
+        meters.sendHeartbeatsTo((asOf, tables) -> beats.add(asOf.getEpochSecond() + " "
                 + Stream.of("shop.a", "shop.b").filter(tables).toList()));
 
-        meters.beatAgain();
+        meters.repeatHeartbeat();
         assertThat(beats).as("before the source has answered").isEmpty();
 
         meters.trouble(null);
-        meters.beatAgain();
+        meters.repeatHeartbeat();
         meters.polled(Set.of(new SourceName("shop", new TablePath("", "a"))), Instant.ofEpochSecond(7), false);
-        meters.beatAgain();
+        meters.repeatHeartbeat();
         meters.trouble("The source is down.");
-        meters.beatAgain();
+        meters.repeatHeartbeat();
 
         assertThat(beats).containsExactly("0 [shop.a, shop.b]", "7 [shop.a]", "7 [shop.a]");
     }

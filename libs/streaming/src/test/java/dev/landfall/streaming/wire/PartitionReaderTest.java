@@ -39,7 +39,7 @@ class PartitionReaderTest {
     private final List<StreamRecord> read = new ArrayList<>();
     private final Random random = new Random(4);
 
-    private ChangeBatch changeBatch(int bytes) {
+    private ChangeBatch batch(int bytes) {
         RowBatchBuilder rows = new RowBatchBuilder(SCHEMA);
         byte[] scan = new byte[bytes];
         random.nextBytes(scan);
@@ -56,16 +56,16 @@ class PartitionReaderTest {
         return new ChangeBatch(HEADING, ChangeBatch.Piece.WHOLE, rows.build());
     }
 
-    private static List<byte[]> records(ChangeBatch changeBatch) {
+    private static List<byte[]> records(ChangeBatch batch) {
         List<byte[]> records = new ArrayList<>();
-        Part.split(ChangeBatchFormat.write(changeBatch), records::add);
+        Part.split(ChangeBatchFormat.write(batch), records::add);
         return records;
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 10, Part.MOST_BYTES - 2000, Part.MOST_BYTES, 3_000_000})
     void aMessageOfAnySizeComesBackWithItsHeadingRowsAndRejects(int bytes) {
-        ChangeBatch sent = changeBatch(bytes);
+        ChangeBatch sent = batch(bytes);
         List<byte[]> records = records(sent);
 
         for (int i = 0; i < records.size(); i++) {
@@ -88,7 +88,7 @@ class PartitionReaderTest {
 
     @Test
     void aPartWithoutItsBeginningIsUnreadable() {
-        reader.read(0, null, records(changeBatch(1_000_000)).get(1), read::add);
+        reader.read(0, null, records(batch(1_000_000)).get(1), read::add);
 
         assertThat(read)
                 .singleElement()
@@ -99,7 +99,7 @@ class PartitionReaderTest {
 
     @Test
     void aDamagedMessageIsUnreadableOrHasRowsThatCanBeShown() {
-        byte[] whole = ChangeBatchFormat.write(changeBatch(10));
+        byte[] whole = ChangeBatchFormat.write(batch(10));
         for (int i = 0; i < 5000; i++) {
             byte[] damaged = i % 10 == 0 ? Arrays.copyOf(whole, random.nextInt(whole.length)) : whole.clone();
             if (damaged.length > 0) {
@@ -114,8 +114,8 @@ class PartitionReaderTest {
                 .hasSize(5000)
                 .hasAtLeastOneElementOfType(StreamRecord.Unreadable.class)
                 .hasAtLeastOneElementOfType(StreamRecord.Rows.class);
-        for (StreamRecord delivery : read) {
-            if (delivery instanceof StreamRecord.Rows rows
+        for (StreamRecord record : read) {
+            if (record instanceof StreamRecord.Rows rows
                     && rows.changeBatch().rows().size() > 0) {
                 assertThat(rows.changeBatch().rows().texts(0)).hasSize(3);
             }

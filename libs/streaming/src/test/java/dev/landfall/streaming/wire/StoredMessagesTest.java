@@ -148,11 +148,11 @@ class StoredMessagesTest {
         return all;
     }
 
-    private static List<Object> content(ChangeBatch changeBatch) {
-        RowBatch rows = changeBatch.rows();
+    private static List<Object> content(ChangeBatch batch) {
+        RowBatch rows = batch.rows();
         return List.of(
-                changeBatch.header(),
-                changeBatch.piece(),
+                batch.header(),
+                batch.piece(),
                 IntStream.range(0, rows.size()).mapToObj(rows::texts).toList(),
                 rows.rejects(),
                 rows.zeroDates(),
@@ -162,7 +162,7 @@ class StoredMessagesTest {
     private static void make() throws IOException {
         StringBuilder lines = new StringBuilder();
         everyKind()
-                .forEach(changeBatch -> Part.split(ChangeBatchFormat.write(changeBatch), value -> {
+                .forEach(batch -> Part.split(ChangeBatchFormat.write(batch), value -> {
                     for (byte one : value) {
                         lines.append(
                                 one >= ' ' && "%+<\u007f".indexOf(one) < 0
@@ -195,7 +195,7 @@ class StoredMessagesTest {
                 .hasSize(records.size() - 1)
                 .hasOnlyElementsOfType(StreamRecord.Rows.class);
         List<ChangeBatch> changeBatches = read.stream()
-                .map(delivery -> ((StreamRecord.Rows) delivery).changeBatch())
+                .map(record -> ((StreamRecord.Rows) record).changeBatch())
                 .toList();
         assertThat(changeBatches.get(0).rows().texts(0))
                 .isEqualTo(VALUES.stream().map(Value::text).toList());
