@@ -146,13 +146,12 @@ final class FolderLoad implements TableLoad {
         List<Staged> splits = Stored.parseAll(commit.committables(), Staged.class);
         List<Part> parts = parts(splits);
         Map<String, Long> sizes = folder.stagedFiles(id);
-        if (plan == null || (age < 0 && !parts.stream().allMatch(part -> isWaiting(part, sizes) || isMoved(part)))) {
-            return commit.refused(LandfallException.failed(
-                    "The rows that were staged for " + spec.path() + " are gone. Run the job again."));
-        } else if (age < 0 && marker != null && !marker.lastCommit().equals(plan.follows())) {
-            return commit.refused(LandfallException.failed(
-                    "A run with another ledger has loaded %s meanwhile. Give all of its jobs the same %s."
-                            .formatted(spec.path(), EndpointOptions.LEDGER.url())));
+        if (plan == null) {
+            return commit.refused(stagedRowsAreGone());
+        }
+        LandfallException obstacle = age < 0 ? obstacle(id, plan, marker, parts, sizes) : null;
+        if (obstacle != null) {
+            return commit.refused(obstacle);
         }
 
         List<Entry> present =
@@ -179,6 +178,35 @@ final class FolderLoad implements TableLoad {
         present.stream().filter(Entry::folder).map(Entry::path).forEach(store::deleteIfEmpty);
         folder.removeStaging(folder.staging(id));
         return commit.done().withNotes(notes(splits, present));
+    }
+
+    /** Why a commit that has changed nothing yet must not be made, if it must not. */
+    private @Nullable LandfallException obstacle(
+            CommitId id,
+            TableFolder.Plan plan,
+            @Nullable FolderMarker marker,
+            List<Part> parts,
+            Map<String, Long> sizes) {
+        if (!parts.stream().allMatch(part -> isWaiting(part, sizes) || isMoved(part))) {
+            return stagedRowsAreGone();
+        } else if (marker != null && !marker.lastCommit().equals(plan.follows())) {
+            return LandfallException.failed(
+                    "A run with another ledger has loaded %s meanwhile. Give all of its jobs the same %s."
+                            .formatted(spec.path(), EndpointOptions.LEDGER.url()));
+        } else if (plan.layout().partitionBy().isEmpty()) {
+            return null;
+        }
+        return folder.clashingPartition(id, parts.stream().map(Part::path).toList())
+                .map(
+                        partition -> LandfallException.failed(
+                                partition
+                                        + " differs from another partition only in letter case, which this file system ignores. Partition by another column, or write to another disk."))
+                .orElse(null);
+    }
+
+    private LandfallException stagedRowsAreGone() {
+        return LandfallException.failed(
+                "The rows that were staged for " + spec.path() + " are gone. Run the job again.");
     }
 
     private boolean isMoved(Part part) {

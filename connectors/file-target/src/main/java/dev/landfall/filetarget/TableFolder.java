@@ -15,10 +15,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -104,12 +107,38 @@ record TableFolder(Store store, String path, TablePath name) {
         return child(STAGING + id.name());
     }
 
+    /** Removing a file that is not there shows early whether the login may remove any, which on S3 is a privilege of its own. */
     void begin(CommitId id, Plan plan) {
+        store.delete(StorePath.child(staging(id), PLAN));
         write(store.create(StorePath.child(staging(id), PLAN)), plan);
     }
 
     Optional<Plan> plan(CommitId id) {
         return read(StorePath.child(staging(id), PLAN), Plan.class);
+    }
+
+    /**
+     * Finds a partition that would share its folder with another, on a file system that ignores letter case.
+     *
+     * @param parts the paths of a load's files within the table's folder
+     */
+    Optional<String> clashingPartition(CommitId id, List<String> parts) {
+        if (store.stat(StorePath.child(staging(id), PLAN.toUpperCase(Locale.ROOT)))
+                .isEmpty()) {
+            return Optional.empty();
+        }
+        Map<String, String> spellings = new HashMap<>();
+        return Stream.concat(
+                        entries().stream().filter(Entry::folder).map(Entry::path),
+                        parts.stream()
+                                .flatMap(part -> Stream.iterate(
+                                        StorePath.parent(child(part)),
+                                        above -> above.length() > path.length(),
+                                        StorePath::parent)))
+                .filter(partition -> !spellings
+                        .computeIfAbsent(partition.toLowerCase(Locale.ROOT), folded -> partition)
+                        .equals(partition))
+                .findFirst();
     }
 
     /** The size of each staged file, by its name. */

@@ -36,6 +36,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -228,5 +229,22 @@ class StoreFaultsTest {
         assertThat(load(blind, path, Write.Replace.ALL).commit(commit).published())
                 .isTrue();
         assertThat(out.resolve("t.csv")).hasContent("k,v\np2,load 1\n");
+    }
+
+    @Test
+    void partitionsThatAFileSystemCannotTellApartAreRefused() throws IOException {
+        TablePath path = new TablePath("", out + "/t/");
+        Target target = open(call -> {}, "partition-by=k");
+        Files.createDirectories(out.resolve("t/k=P2"));
+        Commit commit = stage(target, path, Write.Replace.ALL, 1, new ArrayList<>());
+        // Where letter case is ignored, the staged plan answers to this name too.
+        Files.write(
+                out.resolve("t/_landfall_staging-1-abc/PLAN"),
+                new byte[0],
+                StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND);
+
+        assertThat(load(target, path, Write.Replace.ALL).commit(commit).failure())
+                .hasMessageContaining("k=p2 differs");
     }
 }
