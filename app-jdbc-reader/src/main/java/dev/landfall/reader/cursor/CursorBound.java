@@ -1,9 +1,9 @@
 package dev.landfall.reader.cursor;
 
 /**
- * A place in a cursor's order: just before a value, or just after it.
+ * A bound in a cursor's order, which lies either just before a value or just after it.
  *
- * @param value as its database writes it
+ * @param value the value, as its database writes it
  */
 record CursorBound(String value, boolean after) {
     static CursorBound before(String value) {

@@ -65,12 +65,12 @@ record CursorColumn(CursorTable table, Column model, SplitColumn sql) {
                 .toList();
     }
 
-    String beyond(CursorBound edge) {
-        return expression() + (edge.after() ? " > " : " >= ") + sql.literal().apply(edge.value());
+    String beyond(CursorBound bound) {
+        return expression() + (bound.after() ? " > " : " >= ") + sql.literal().apply(bound.value());
     }
 
-    String upTo(CursorBound edge) {
-        return expression() + (edge.after() ? " <= " : " < ") + sql.literal().apply(edge.value());
+    String upTo(CursorBound bound) {
+        return expression() + (bound.after() ? " <= " : " < ") + sql.literal().apply(bound.value());
     }
 
     /** The rows that have a value, from an edge on. */
@@ -97,12 +97,12 @@ record CursorColumn(CursorTable table, Column model, SplitColumn sql) {
     }
 
     /** Only the server can order values other than times and numbers: any two that differ count as in order. */
-    boolean isPast(CursorBound edge, @Nullable CursorBound other) {
+    boolean isPast(CursorBound bound, @Nullable CursorBound other) {
         if (other == null) {
             return true;
         }
-        int order = compare(edge.value(), other.value());
-        return order == 0 ? edge.after() && !other.after() : order > 0;
+        int order = compare(bound.value(), other.value());
+        return order == 0 ? bound.after() && !other.after() : order > 0;
     }
 
     private int compare(String one, String other) {
@@ -116,15 +116,15 @@ record CursorColumn(CursorTable table, Column model, SplitColumn sql) {
     }
 
     /** The least {@linkplain CursorRange ordinal} beyond an edge, if the values have ordinals. */
-    OptionalLong ordinal(@Nullable CursorBound edge) {
-        if (edge == null) {
+    OptionalLong ordinal(@Nullable CursorBound bound) {
+        if (bound == null) {
             return OptionalLong.of(CursorRange.FIRST);
         }
         Optional<BigDecimal> value = isTime()
-                ? CursorTimes.parse(edge.value()).map(CursorRange::ordinal).map(BigDecimal::valueOf)
-                : Optional.of(edge.value()).filter(NUMBER.asMatchPredicate()).map(BigDecimal::new);
+                ? CursorTimes.parse(bound.value()).map(CursorRange::ordinal).map(BigDecimal::valueOf)
+                : Optional.of(bound.value()).filter(NUMBER.asMatchPredicate()).map(BigDecimal::new);
         return value.map(number ->
-                        edge.after() ? number.setScale(0, RoundingMode.FLOOR).add(BigDecimal.ONE) : number)
+                        bound.after() ? number.setScale(0, RoundingMode.FLOOR).add(BigDecimal.ONE) : number)
                 .map(CursorRange::ordinal)
                 .orElse(OptionalLong.empty());
     }

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What the user is told of one read by a cursor. */
+/** Collects the notes that the user gets about one read by a cursor. */
 final class CursorNotes {
     private final CursorColumn column;
     private final List<String> notes = new ArrayList<>();
@@ -27,14 +27,14 @@ final class CursorNotes {
                 .formatted(name(), transactions));
     }
 
-    void readEveryTime(WindowStatistics survey) {
-        if (survey.absent() > 0) {
+    void readEveryTime(WindowStatistics windowStats) {
+        if (windowStats.absent() > 0) {
             notes.add("The cursor %s has no value in %s, which every run reads."
-                    .formatted(name(), rows(survey.absent())));
+                    .formatted(name(), rows(windowStats.absent())));
         }
-        if (survey.ahead() > 0) {
+        if (windowStats.ahead() > 0) {
             notes.add("The cursor %s is %s in %s, which every run reads."
-                    .formatted(name(), column.isTime() ? "in the future" : "not finite", rows(survey.ahead())));
+                    .formatted(name(), column.isTime() ? "in the future" : "not finite", rows(windowStats.ahead())));
         }
     }
 

@@ -18,8 +18,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans one read. The order is the proof: the clock, then the greatest value, then whatever is uncommitted. A row
- * before the new position was therefore committed before the read that follows began.
+ * Plans one incremental read: which rows to read now, and the position from which the next read starts.
+ *
+ * <p>The order of its queries is what makes the position safe. It reads the server's clock first, then the cursor's
+ * greatest value, and then the open transactions and uncommitted rows. A row before the new position was therefore
+ * committed before the read that follows began.
  */
 final class CursorPlanner {
     private static final int MARKS = 8;
@@ -51,18 +54,19 @@ final class CursorPlanner {
 
     CursorPlan plan() {
         Position start = start();
-        WindowStatistics survey = WindowStatistics.take(session, column, selected, start.from(), now);
-        if (fell(start, survey)) {
+        WindowStatistics windowStats = WindowStatistics.take(session, column, selected, start.from(), now);
+        if (fell(start, windowStats)) {
             start = afresh("its greatest value has fallen, as after a truncation or a sequence's reset");
-            survey = WindowStatistics.take(session, column, selected, null, now);
+            windowStats = WindowStatistics.take(session, column, selected, null, now);
         }
         CursorBound from = start.from();
         Rows valued = column.valued(selected, from);
-        String greatest = survey.greatest();
+        String greatest = windowStats.greatest();
         Rows seen = greatest == null ? valued : valued.where(column.upTo(CursorBound.after(greatest)));
 
-        List<Mark> fresh =
-                greatest == null ? List.of() : marks(new Overlap(session, column, seen, survey.rows(), greatest), from);
+        List<Mark> fresh = greatest == null
+                ? List.of()
+                : marks(new Overlap(session, column, seen, windowStats.rows(), greatest), from);
         // A change table is purged of all that was read, however much of it the position would have read again.
         CursorBound drained =
                 greatest != null && cursor.ordered() && cursor.position() == null ? CursorBound.after(greatest) : null;
@@ -77,10 +81,10 @@ final class CursorPlanner {
                         fresh.stream().map(mark -> new Mark(mark.edge(), holding, mark.due())))
                 .toList();
 
-        CursorBound next = furthestRipe(marks, from);
+        CursorBound next = furthestReady(marks, from);
         Optional<CursorBound> uncommitted = fresh.isEmpty() && Objects.equals(next, from) && drained == null
                 ? Optional.empty()
-                : late.earliestUncommitted(session, seen, column.sql(), survey.rows())
+                : late.earliestUncommitted(session, seen, column.sql(), windowStats.rows())
                         .map(CursorBound::before);
         if (uncommitted.isPresent() && next != null && column.isPast(next, uncommitted.get())) {
             next = uncommitted.get();
@@ -94,18 +98,18 @@ final class CursorPlanner {
                 ? Purge.counted(session, column, valued.where(column.upTo(uncommitted.orElse(drained))))
                 : Purge.of(column, valued.where(next == null ? "1 = 0" : column.upTo(next)));
 
-        Position position = position(next, greatest == null ? start.greatest() : greatest, unripe(marks, next));
+        Position position = position(next, greatest == null ? start.greatest() : greatest, notReady(marks, next));
         long tableRows =
                 from == null || table.isView() ? 0 : table.statistics(session).rows();
-        notes.readEveryTime(survey);
+        notes.readEveryTime(windowStats);
         if (tableRows >= LARGE_ROWS) {
             notes.checkIndex(session);
         }
         Rows window = column.window(selected, from);
         return new CursorPlan(
                 cursor.ordered() ? window.orderedBy(column.order()) : window,
-                survey.rows(),
-                from != null && survey.rows() < Math.max(SMALL_ROWS, Math.min(LARGE_ROWS, tableRows / 10)),
+                windowStats.rows(),
+                from != null && windowStats.rows() < Math.max(SMALL_ROWS, Math.min(LARGE_ROWS, tableRows / 10)),
                 position.toJson(),
                 range(from, next),
                 notes.followedBy(late.notes()),
@@ -154,9 +158,9 @@ final class CursorPlanner {
                 model.name(), model.declaredType(), incarnation, from, column.isTime() ? null : greatest, marks);
     }
 
-    private boolean fell(Position start, WindowStatistics survey) {
+    private boolean fell(Position start, WindowStatistics windowStats) {
         String before = start.greatest();
-        String greatest = survey.greatest();
+        String greatest = windowStats.greatest();
         if (before == null
                 || before.equals(greatest)
                 || (greatest != null
@@ -168,7 +172,7 @@ final class CursorPlanner {
         return Rows.all(table).where(column.beyond(CursorBound.before(before))).countUpTo(session, 1) == 0;
     }
 
-    /** The places to which this read would advance the position if no transaction were open. */
+    /** Returns the bounds to which this read would advance the position if no transaction were open. */
     private List<Mark> marks(Overlap overlap, @Nullable CursorBound from) {
         CursorBound edge = overlap.edge(now, requireNonNullElse(cursor.lookBack(), late.lookBack()));
         if (!column.isPast(edge, from)) {
@@ -181,22 +185,25 @@ final class CursorPlanner {
                 .orElse(List.of(new Mark(edge, List.of(), 0)));
     }
 
-    private @Nullable CursorBound furthestRipe(List<Mark> marks, @Nullable CursorBound from) {
+    private @Nullable CursorBound furthestReady(List<Mark> marks, @Nullable CursorBound from) {
         CursorBound furthest = from;
         for (Mark mark : marks) {
-            if (mark.isRipe(now) && column.isPast(mark.edge(), furthest)) {
+            if (mark.isReady(now) && column.isPast(mark.edge(), furthest)) {
                 furthest = mark.edge();
             }
         }
         return furthest;
     }
 
-    /** When there are too many, the oldest stay, since they ripen first, and the newest. */
-    private List<Mark> unripe(List<Mark> marks, @Nullable CursorBound from) {
+    /**
+     * Returns the marks that are not ready yet. If there are too many, it keeps the newest, and the oldest, which
+     * become ready first.
+     */
+    private List<Mark> notReady(List<Mark> marks, @Nullable CursorBound from) {
         List<Mark> kept = new ArrayList<>();
         for (Mark mark : marks) {
             boolean known = kept.stream().anyMatch(older -> older.edge().equals(mark.edge()));
-            if (!known && !mark.isRipe(now) && column.isPast(mark.edge(), from)) {
+            if (!known && !mark.isReady(now) && column.isPast(mark.edge(), from)) {
                 if (kept.size() == MARKS) {
                     kept.remove(MARKS - 1);
                 }

@@ -7,7 +7,10 @@ import dev.landfall.reader.split.Rows;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A table, as far as reading it by a cursor depends on its database. The defaults need only plain SQL. */
+/**
+ * What reading a table by a cursor needs from its database. {@link CursorPlanner} uses it to plan a read, and
+ * {@link Purge} to delete rows afterwards. The defaults need only plain SQL.
+ */
 public interface CursorTable extends Relation {
     default Instant clock(Session session) {
         return Instant.now();
@@ -17,17 +20,20 @@ public interface CursorTable extends Relation {
         return new LateCommits() {};
     }
 
-    /** The SQL for a value other than NULL by which the column says that it has none. */
+    /** Returns the SQL for a value other than NULL that means "no value" in this column, such as MySQL's zero date. */
     default Optional<String> noValue(Column column) {
         return Optional.empty();
     }
 
-    /** A text that changes when the table is truncated or made anew, where the database has one. */
+    /** Returns a text that changes when the table is truncated or created anew, if the database has one. */
     default String incarnation(Session session) {
         return "";
     }
 
-    /** A text that changes when the table is read with the rows of other tables than before. It starts with a space, or is empty. */
+    /**
+     * Returns a text that changes when the table is read together with other tables than before. It starts with a
+     * space, or is empty.
+     */
     default String extent() {
         return "";
     }
@@ -37,12 +43,12 @@ public interface CursorTable extends Relation {
         session.begin();
     }
 
-    /** Deletes one batch, and returns how many rows that was. */
+    /** Deletes one batch, and returns the number of rows deleted. */
     default long delete(Session session, Rows rows) {
         return session.execute(rows.delete());
     }
 
-    /** The statement that would let this login delete rows. */
+    /** Returns the statement that would let this login delete rows. */
     default String grantDelete(Session session) {
         return "GRANT DELETE ON " + from() + " TO <the login>";
     }

@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses how far short of the greatest value the next read starts, for the rows that no open transaction explains. */
+/**
+ * Chooses how far before the greatest value the next read starts. The overlap catches late rows that no open
+ * transaction accounts for.
+ */
 final class Overlap {
     /** Reading this many rows again costs too little to risk anything for. */
     private static final int FEW = 10_000;
@@ -31,7 +34,10 @@ final class Overlap {
     private final long count;
     private final String greatest;
 
-    /** Takes the window's rows up to its greatest value, and a number that theirs does not pass. */
+    /**
+     * @param rows the window's rows up to its greatest value
+     * @param count an upper bound on the number of those rows
+     */
     Overlap(Session session, CursorColumn column, Rows rows, long count, String greatest) {
         this.session = session;
         this.column = column;
@@ -60,7 +66,10 @@ final class Overlap {
         return newest.isAfter(clock) ? inUnknownZone(cold, now, lookBack) : before(newest.minus(lookBack));
     }
 
-    /** Only what is cold in the westmost zone is surely past, but a busy table cannot be read that far back each time. */
+    /**
+     * Only a time that has passed in the westmost zone is surely past, but a busy table cannot be read that far back
+     * each time.
+     */
     private CursorBound inUnknownZone(LocalDateTime cold, Instant now, Duration lookBack) {
         Optional<LocalDateTime> trusted = count <= SUSPECTS
                 ? Optional.empty()

@@ -11,13 +11,13 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * What one read leaves for the next. It holds values, never SQL.
+ * The stored position of a cursor, which one read leaves for the next. It holds values, never SQL.
  *
  * @param type the column's declared type
  * @param incarnation see {@link CursorTable#incarnation}
  * @param from where the next read starts; null for the first row
  * @param greatest the greatest value seen so far, unless the cursor is a time
- * @param marks from the oldest to the newest
+ * @param marks the bounds that the position waits to advance to, from the oldest to the newest
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 record Position(
@@ -30,12 +30,12 @@ record Position(
     private static final JsonMapper JSON = JsonMapper.builder().build();
 
     /**
-     * A place to which a read may advance the position, once the transactions have ended and the time has come.
+     * A bound to which a read may advance the position, once the transactions have ended and the due time has come.
      *
      * @param due in seconds since 1970, by the server's clock
      */
     record Mark(CursorBound edge, List<String> transactions, long due) {
-        boolean isRipe(Instant now) {
+        boolean isReady(Instant now) {
             return transactions.isEmpty() && due <= now.getEpochSecond();
         }
     }

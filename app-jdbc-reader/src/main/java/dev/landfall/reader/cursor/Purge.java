@@ -15,8 +15,8 @@ import java.util.OptionalLong;
 import java.util.StringJoiner;
 
 /**
- * Deletes rows that have landed. It goes in the cursor's order, so whatever is left after a crash is the end of the
- * sequence, and can be applied again.
+ * Deletes from the source the rows that have been loaded. It deletes in the cursor's order, so whatever is left after a
+ * crash is the end of the sequence, and can be applied again.
  */
 public final class Purge {
     private static final int BATCH = 10_000;

@@ -11,16 +11,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one pass over a cursor's window shows.
+ * The counts from one pass over the rows that a cursor is about to read.
  *
- * @param rows all of the window's
- * @param absent those with no value
- * @param ahead those dated in the future, or with a number that is not finite
- * @param greatest the greatest value among the others
+ * @param rows the number of all those rows
+ * @param absent the rows with no cursor value
+ * @param ahead the rows dated in the future, or with a number that is not finite
+ * @param greatest the greatest value among the other rows
  */
 record WindowStatistics(
         long rows, long absent, long ahead, @Nullable String greatest) {
-    /** Rows that arrive during the survey are ahead of the clock too, but not worth a note. */
+    /** Rows that arrive during the query are ahead of the clock too, but are not worth a note. */
     private static final Duration GRACE = Duration.ofMinutes(1);
 
     static WindowStatistics take(
@@ -35,18 +35,18 @@ record WindowStatistics(
                 .select("count(*) n, count(case when %s then 1 end) a, count(case when not (%s) then 1 end) f, %s g"
                         .formatted(absent, plausible(column, now.plus(GRACE)), greatest));
         String text = greatest.equals("null") ? "null" : column.sql().text().apply("g");
-        WindowStatistics survey = session.query(
+        WindowStatistics windowStats = session.query(
                         "select n, a, f, %s from (%s) survey".formatted(text, counts),
                         row -> new WindowStatistics(row.getLong(1), row.getLong(2), row.getLong(3), row.getString(4)))
                 .get(0);
-        if (survey.greatest != null || survey.rows == survey.absent + survey.ahead) {
-            return survey;
+        if (windowStats.greatest != null || windowStats.rows == windowStats.absent + windowStats.ahead) {
+            return windowStats;
         }
         Rows valued = column.valued(selected, from).where(plausible);
         return new WindowStatistics(
-                survey.rows,
-                survey.absent,
-                survey.ahead,
+                windowStats.rows,
+                windowStats.absent,
+                windowStats.ahead,
                 fromTop(session, column, valued, 0).orElse(null));
     }
 

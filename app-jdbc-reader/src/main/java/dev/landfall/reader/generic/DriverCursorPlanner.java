@@ -28,9 +28,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans a read of the rows at or past a position. The next position is the newest value, held back at the first row
- * that is not yet committed where the database shows those. For the rows that it does not show, a time is read again
- * from a little earlier, and a number is held before a {@link NumberGap} for as long.
+ * Plans a read of the rows at or past a position, for a database behind a user's driver.
+ *
+ * <p>The next position is the newest value. If the database shows uncommitted rows, the position is held back at the
+ * first of them. To catch the rows that it does not show, a time is read again from one look-back earlier, and a number
+ * stays before a {@link NumberGap} for the length of the look-back.
  */
 final class DriverCursorPlanner {
     /** Marks a position that the user chose, and that the cursor has not left behind yet. */

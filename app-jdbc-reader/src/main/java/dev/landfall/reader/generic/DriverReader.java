@@ -13,7 +13,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Batches the rows of one query, on a connection that it gives up as soon as they end or fail. */
+/** Reads the rows of one query in batches. It closes its connection as soon as the rows end or the read fails. */
 final class DriverReader implements SplitReader {
     private final DriverLogin login;
     private final Connection connection;

@@ -28,7 +28,10 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 
-/** The selected rows of one table. With no snapshot to share between queries, its splits share one query. */
+/**
+ * A scan of one table through a user's driver. There is no snapshot that several queries could share, so its splits
+ * take their rows from one query.
+ */
 sealed class DriverScan implements Scan permits DriverCursorScan {
     private final DriverLogin login;
     private final DriverRows rows;

@@ -8,12 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Starts snapshots in several sessions, and tells whether they all see the same commits. It takes no lock and needs no
- * privilege.
+ * Starts snapshots in several sessions, and finds out whether they all see the same commits. It takes no lock and needs
+ * no privilege.
  *
  * <p>Two things must be shown. No commit may begin between the first snapshot and the last, which holds if InnoDB has
  * written nothing to its redo log. And no commit that began earlier may become visible between them, for which each
- * server has its own evidence. A server that offers none never passes.
+ * server has its own evidence. A server that offers no such evidence never passes.
  */
 final class CommitWatch {
     private static final String START = "start transaction with consistent snapshot";

@@ -31,7 +31,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A MySQL or MariaDB database. Each table is read as of one moment. */
+/**
+ * A MySQL or MariaDB database as a source. It lists and describes tables, has {@link SessionChoice} pick the sessions
+ * for each read, and returns a {@link JdbcScan} over a {@link MySqlRelation}. Each table is read as of one moment.
+ */
 public final class MySqlSource implements Source {
     /** A channel may have a session in the shared snapshot and one outside it. Two more serve the catalog. */
     private static final int SPARE_SESSIONS = 2;

@@ -6,11 +6,12 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a streamed result, each as the packet that the server sent. Both drivers keep that to themselves, but their
- * getters make an array of each value, which a copy has no use for.
+ * The rows of a streamed result, each as the packet that the server sent. {@link ResultCursor} parses the packets
+ * itself, because the drivers' getters allocate an array for each value. Neither driver exposes its packet, so each
+ * implementation reads it from a protected field.
  */
 interface ResultRows {
-    /** The next row; or null after the last. It is valid until the next call. */
+    /** Returns the next row, or null after the last. The array is valid until the next call. */
     byte @Nullable [] next() throws SQLException;
 
     /** A protected field of a driver that is part of this build. */

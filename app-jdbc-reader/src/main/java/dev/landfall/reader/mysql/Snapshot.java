@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Sessions that all see the same commits, and that reads borrow in turn. A session cannot join later, since MySQL cannot
- * export a snapshot. Between reads they hold no lock on any table. Thread-safe.
+ * A set of sessions that all see the same commits. Each read borrows one of them. A session cannot join later, because
+ * MySQL cannot export a snapshot. Between reads the sessions hold no lock on any table. Thread-safe.
  */
 final class Snapshot implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(5);
@@ -37,13 +37,13 @@ final class Snapshot implements AutoCloseable {
     }
 
     /** Takes it in that many sessions, or in one if the server does not pause between commits within the given time. */
-    static Snapshot take(Database database, int wanted, Duration patience) {
+    static Snapshot take(Database database, int wanted, Duration timeout) {
         List<Session> sessions = new ArrayList<>();
         try {
             while (sessions.size() < wanted) {
                 sessions.add(database.session());
             }
-            if (wanted == 1 || !startTogether(sessions, patience)) {
+            if (wanted == 1 || !startTogether(sessions, timeout)) {
                 while (sessions.size() > 1) {
                     sessions.remove(1).close();
                 }
@@ -57,9 +57,9 @@ final class Snapshot implements AutoCloseable {
         }
     }
 
-    private static boolean startTogether(List<Session> sessions, Duration patience) {
+    private static boolean startTogether(List<Session> sessions, Duration timeout) {
         CommitWatch watch = new CommitWatch(sessions.get(0));
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadline = System.nanoTime() + timeout.toNanos();
         for (int tries = 0; watch.hasEvidence() && (tries < LEAST_TRIES || deadline - System.nanoTime() > 0); tries++) {
             if (watch.start(sessions)) {
                 return true;

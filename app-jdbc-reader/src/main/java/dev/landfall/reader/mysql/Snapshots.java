@@ -10,7 +10,7 @@ final class Snapshots {
     private static final Duration TRIAL = Duration.ofMillis(250);
 
     /** Longer than the trial, since the splits are planned by then and would have to take turns in one session. */
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     /** Of a login's limited sessions, these stay free for the catalog and for tables that are read in one piece. */
     private static final int SPARE_SESSIONS = 2;
@@ -42,7 +42,7 @@ final class Snapshots {
     /** Takes a new one if there is none, or if reads that were broken off have taken all of its sessions. */
     synchronized Snapshot current() {
         if (current == null || current.sessions() == 0) {
-            current = Snapshot.take(database, sessions(), PATIENCE);
+            current = Snapshot.take(database, sessions(), TIMEOUT);
         }
         return current;
     }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** The transactions that may yet commit rows in one PostgreSQL database, as any login can see them. Thread-safe. */
 final class OpenTransactions {
-    private static final Duration PATIENCE = Duration.ofMillis(1500);
+    private static final Duration TIMEOUT = Duration.ofMillis(1500);
     private static final Duration PAUSE = Duration.ofMillis(10);
     private static final String PROCESS = "process ";
     private static final String PRIMARY = "the primary's transactions before ";
@@ -35,7 +35,7 @@ final class OpenTransactions {
     private static final String HORIZON =
             "select txid_snapshot_xmin(s), txid_snapshot_xmax(s) from txid_current_snapshot() s";
 
-    /** When patience with each transaction ends, by {@link System#nanoTime}. */
+    /** The time, by {@link System#nanoTime}, at which the wait for each transaction ends. */
     private final Map<String, Long> deadlines = new ConcurrentHashMap<>();
 
     /** On a standby, the oldest transaction that was waited for, and until when. */
@@ -48,7 +48,7 @@ final class OpenTransactions {
     }
 
     /** What is open at one moment. Every transaction with an id below the oldest has ended. */
-    private record Look(List<String> open, long oldest) {
+    private record Activity(List<String> open, long oldest) {
         /**
          * One that seems to have ended may go on under a name that does not tell: it was prepared, or a standby and its
          * primary have changed places.
@@ -93,7 +93,7 @@ final class OpenTransactions {
 
         @Override
         public List<String> open(Session session) {
-            List<String> open = look(session).open();
+            List<String> open = activity(session).open();
             deadlines.keySet().retainAll(Set.copyOf(open));
             return open;
         }
@@ -101,17 +101,17 @@ final class OpenTransactions {
         @Override
         public void await(Session session, List<String> transactions) {
             List<String> left = transactions;
-            while (!left.isEmpty() && arePatientWith(left)) {
+            while (!left.isEmpty() && mayWaitFor(left)) {
                 LockSupport.parkNanos(PAUSE.toNanos());
-                left = look(session).remaining(left);
+                left = activity(session).remaining(left);
             }
         }
 
         /** Once one of them has outlasted its wait, there is no point in waiting for the others. */
-        private boolean arePatientWith(List<String> transactions) {
+        private boolean mayWaitFor(List<String> transactions) {
             long now = System.nanoTime();
             List<Long> ends = transactions.stream()
-                    .map(name -> deadlines.computeIfAbsent(name, first -> now + PATIENCE.toNanos()))
+                    .map(name -> deadlines.computeIfAbsent(name, first -> now + TIMEOUT.toNanos()))
                     .toList();
             return ends.stream().allMatch(end -> end - now > 0)
                     && !Thread.currentThread().isInterrupted();
@@ -119,7 +119,7 @@ final class OpenTransactions {
 
         @Override
         public UnaryOperator<List<String>> remaining(Session session) {
-            return look(session)::remaining;
+            return activity(session)::remaining;
         }
 
         @Override
@@ -132,29 +132,29 @@ final class OpenTransactions {
         }
 
         /** The running ones come first, so that one which is being prepared shows in either list. */
-        private Look look(Session session) {
+        private Activity activity(Session session) {
             if (!standby) {
                 List<String> open = new ArrayList<>(session.texts(RUNNING));
                 open.addAll(session.texts(PREPARED));
-                return new Look(open, Long.MAX_VALUE);
+                return new Activity(open, Long.MAX_VALUE);
             }
             List<Long> ids = session.query(HORIZON, row -> List.of(row.getLong(1), row.getLong(2)))
                     .get(0);
             long oldest = ids.get(0);
             if (oldest == ids.get(1)) {
-                return new Look(List.of(), oldest);
+                return new Activity(List.of(), oldest);
             }
             // The name changes with every commit, but the wait is for the oldest transaction.
             String name = PRIMARY + ids.get(1);
             deadlines.putIfAbsent(name, standbyDeadline(oldest));
-            return new Look(List.of(name), oldest);
+            return new Activity(List.of(name), oldest);
         }
     }
 
     private synchronized long standbyDeadline(long oldest) {
         if (oldest != waitedFor) {
             waitedFor = oldest;
-            waitedUntil = System.nanoTime() + PATIENCE.toNanos();
+            waitedUntil = System.nanoTime() + TIMEOUT.toNanos();
         }
         return waitedUntil;
     }

@@ -21,7 +21,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A PostgreSQL database, all of whose tables are read as of one moment. */
+/**
+ * A PostgreSQL database as a source. It lists and describes tables, checks their inheritance and row security, and
+ * returns a {@link JdbcScan} over a {@link PostgresRelation}. All tables are read in one exported {@link Snapshot}.
+ */
 public final class PostgresSource implements Source {
     /** Beside the channels' sessions: one that holds a snapshot, and one for the catalog. */
     private static final int SPARE_SESSIONS = 2;

@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The moment as of which every split reads. The session that keeps it alive touches no table, so it locks none. */
+/**
+ * The exported snapshot that every split's transaction joins, so that all read as of one moment. The session that keeps
+ * it alive touches no table, so it locks none.
+ */
 final class Snapshot implements AutoCloseable {
     private static final String REPEATABLE_READ = "set local transaction isolation level repeatable read";
 

@@ -17,9 +17,12 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Proves that a table can still be read as it was described, and as of the transaction's snapshot. PostgreSQL resolves
- * names, types and files as they are now: after a TRUNCATE or a rewrite, an older snapshot would find the table empty.
- * Queries of the catalog's tables see the snapshot, while its functions see the present, so the two can be compared.
+ * Checks that a table can still be read as it was described, and as of the transaction's snapshot.
+ * {@link PostgresRelation} runs it before each read.
+ *
+ * <p>PostgreSQL resolves names, types and files as they are now, so after a TRUNCATE or a rewrite an older snapshot
+ * would find the table empty. Queries of the catalog's tables see the snapshot, while its functions see the present, so
+ * the two can be compared.
  */
 @FunctionalInterface
 interface TableGuard {
@@ -47,7 +50,10 @@ interface TableGuard {
                 else false end)
             """;
 
-    /** Sends the trip. It then locks what the rows come from until the transaction ends, and throws unless all of it is unchanged. */
+    /**
+     * Sends the round trip, with statements that lock the rows' tables until the transaction ends. Throws unless all of
+     * those tables are unchanged.
+     */
     void check(Session session, RoundTrip trip, Rows rows);
 
     static TableGuard of(PostgresTable table) {

@@ -10,7 +10,10 @@ import java.net.URLEncoder;
 import java.util.Arrays;
 import java.util.List;
 
-/** Which rows a split has. It is stored as names and values, never as SQL, so a ledger cannot put words in a query. */
+/**
+ * Which rows a split has. Bounds are stored as names and values, never as SQL, so that a ledger's content cannot inject
+ * SQL into a query.
+ */
 public sealed interface Bounds {
     record Whole() implements Bounds {}
 
@@ -19,7 +22,7 @@ public sealed interface Bounds {
 
     record Nulls(String column) implements Bounds {}
 
-    /** Whatever its reader takes from one query's stream. */
+    /** The split has whichever batches its reader takes from one shared query. */
     record Share(String stream) implements Bounds {}
 
     default Split toSplit(int number) {

@@ -7,9 +7,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
 
-/** A table or view, as far as splitting it depends on its database. */
+/**
+ * What the {@link Splitter} and the cursor's planner need to know of a table, view or query, and the SQL that differs
+ * between databases. PostgreSQL and MySQL each implement it.
+ */
 public interface Relation {
-    /** How a comparison with a bound goes. */
+    /** The operators that compare a key with a bound. */
     enum Operator {
         BELOW("<", "<"),
         AT_MOST("<", "<="),
@@ -35,13 +38,13 @@ public interface Relation {
     /** Where rows are stored, for a database that can read a range of such addresses. */
     record Pages(SplitColumn address, long count, LongFunction<String> firstAddress) {}
 
-    /** The model, with the table's own key. */
+    /** Returns the table's schema, with the table's own key. */
     TableSchema schema();
 
-    /** The SQL that follows FROM. */
+    /** Returns the SQL that follows FROM. */
     String from();
 
-    /** Conditions that the rows of {@link #from} must meet to be this relation's. */
+    /** Returns the conditions that the rows of {@link #from} must meet to belong to this relation. */
     default List<String> conditions() {
         return List.of();
     }
@@ -54,10 +57,10 @@ public interface Relation {
     /** Whether an index holds the key's values in order. */
     boolean keyIsOrdered();
 
-    /** Empty for a column whose values have no order to rely on. */
+    /** Returns how to order and compare a column, or nothing if its values have no order to rely on. */
     Optional<SplitColumn> splitColumn(String name);
 
-    /** A query that gives the rows and the bytes of {@link Statistics}, in at most one row. */
+    /** Returns a query that gives the rows and the bytes of {@link Statistics}, in at most one row. */
     String statisticsQuery();
 
     default Statistics statistics(Session session) {
@@ -65,7 +68,7 @@ public interface Relation {
                 .orElse(new Statistics(0, 0));
     }
 
-    /** The SQL for roughly the bytes of a column's value. */
+    /** Returns the SQL for the approximate size of a column's value, in bytes. */
     String bytesOf(Column column);
 
     default Optional<Pages> pages(Session session) {

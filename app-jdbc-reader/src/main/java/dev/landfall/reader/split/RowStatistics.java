@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /**
- * A first look at some rows, which for a whole table takes one round trip.
+ * A quick estimate of the number and size of some rows. For a whole table it takes one round trip.
  *
- * @param seen how many there are, as far as they were counted
- * @param statistics none for a view, or for filtered rows
- * @param rowBytes the mean of the first few
+ * @param seen the number of rows, as far as they were counted
+ * @param statistics the catalog's numbers, which are zero for a view or for filtered rows
+ * @param rowBytes the mean size of the first few rows
  */
 record RowStatistics(long seen, Relation.Statistics statistics, long rowBytes) {
     private static final int SAMPLED_ROWS = 16;

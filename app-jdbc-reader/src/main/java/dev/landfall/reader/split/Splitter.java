@@ -18,7 +18,12 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Plans the splits of one table, and finds the rows of each again. */
+/**
+ * Plans the splits of one table, and later turns each split's bounds back into a condition.
+ *
+ * <p>A small table gets one split. A larger one is divided into ranges of the user's split key, or else of the primary
+ * key, of its physical pages, or of another key. If none of those is possible, the splits share one query.
+ */
 public final class Splitter {
     private static final long SMALL_BYTES = 8L << 20;
     private static final long SPLIT_BYTES = 128L << 20;

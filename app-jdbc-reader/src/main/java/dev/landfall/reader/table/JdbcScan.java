@@ -27,7 +27,11 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 
-/** The selected rows of one table in any database. */
+/**
+ * A scan of one table, view or query in PostgreSQL or MySQL. It has the {@link Splitter} plan the splits and a
+ * {@link CursorPlan} narrow the rows, and it opens each split through the {@link ReadableTable}, which has what is
+ * particular to the database.
+ */
 public sealed class JdbcScan implements Scan permits JdbcCursorScan {
     private final Database database;
     private final ReadableTable table;
@@ -77,7 +81,7 @@ public sealed class JdbcScan implements Scan permits JdbcCursorScan {
         return schema;
     }
 
-    /** Splitting may add one. */
+    /** Splitting may add a note. */
     @Override
     public List<String> notes() {
         return List.copyOf(notes);
@@ -149,12 +153,12 @@ public sealed class JdbcScan implements Scan permits JdbcCursorScan {
     }
 
     @Override
-    public Scan importState(ScanState handover) {
-        handover.fact("moment").forEach(table::joinMoment);
-        List<SplitColumn> order = handover.fact("order").stream()
+    public Scan importState(ScanState state) {
+        state.fact("moment").forEach(table::joinMoment);
+        List<SplitColumn> order = state.fact("order").stream()
                 .map(name -> table.splitColumn(name).orElseThrow())
                 .toList();
-        return new JdbcScan(this, new Rows(table, handover.fact("conditions"), order));
+        return new JdbcScan(this, new Rows(table, state.fact("conditions"), order));
     }
 
     @Override

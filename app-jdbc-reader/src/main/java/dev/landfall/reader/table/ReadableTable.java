@@ -7,9 +7,13 @@ import dev.landfall.reader.split.Rows;
 import java.util.List;
 import java.util.Optional;
 
-/** A described table, and its database's way of streaming rows from it. Thread-safe. */
+/**
+ * A described table, with its database's way of streaming rows. {@link JdbcScan} calls {@link #stream} for a whole
+ * table, {@link #streamPart} for each of several splits, and {@link #streamInTurn} where the splits cannot share a
+ * snapshot. Implementations are thread-safe.
+ */
 public interface ReadableTable extends CursorTable {
-    /** What the user should know about any read of it. */
+    /** Returns what the user should know about any read of the table. */
     List<String> notes();
 
     /**
@@ -21,12 +25,15 @@ public interface ReadableTable extends CursorTable {
         return true;
     }
 
-    /** Why the table must be read as a single split, if it must. */
+    /** Returns why the table must be read as a single split, if it must. */
     default Optional<String> whyUnsplit() {
         return Optional.empty();
     }
 
-    /** Names that moment for other processes, and fixes it if no split has yet. Empty if there is none. */
+    /**
+     * Returns a name by which other processes can join the splits' snapshot, and takes the snapshot if no split has
+     * yet. Returns nothing if there is no snapshot to share.
+     */
     default Optional<String> moment() {
         return Optional.empty();
     }
@@ -35,22 +42,25 @@ public interface ReadableTable extends CursorTable {
     default void joinMoment(String moment) {}
 
     /**
-     * Streams rows, once the table has proved to be as it was described.
+     * Streams rows, after checking that the table is still as it was described.
      *
-     * @param model what the batches are to carry: the table's columns, with the key that the user chose
+     * @param model the schema of the batches: the table's columns, with the key that the user chose
      */
     SplitReader stream(Rows rows, TableSchema model);
 
-    /** Streams likewise one of several parts of the rows, all of which are read as of one moment. */
+    /** Like {@link #stream}, for one of several parts of the rows. All parts are read as of one moment. */
     default SplitReader streamPart(Rows part, TableSchema model) {
         return stream(part, model);
     }
 
-    /** Streams likewise rows that the parts divide between them, in one session, which may take the parts in turn. */
+    /**
+     * Like {@link #stream}, for rows that are divided into parts. One session reads them, and may query the parts one
+     * after another.
+     */
     default SplitReader streamInTurn(Rows rows, List<Rows> parts, TableSchema model) {
         return stream(rows, model);
     }
 
-    /** Streams at most that many rows, as they are now. */
+    /** Streams at most {@code limit} rows, as they are now. */
     SplitReader peek(Rows rows, TableSchema model, int limit);
 }

@@ -11,9 +11,12 @@ import java.sql.SQLException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Batches the rows that one session streams, and gives the session up as soon as they end or fail. */
+/**
+ * Reads in batches the rows that one session streams. It releases the session as soon as the rows end or the read
+ * fails.
+ */
 public final class SessionReader implements SplitReader {
-    /** A query under way. */
+    /** A running query, whose rows the reader asks for one batch at a time. */
     @FunctionalInterface
     public interface Cursor {
         /** Adds rows until the batch is full, and returns false once there are no more. */

@@ -12,8 +12,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One query whose batches go to whichever share asks next. The rows that a share took cannot be read again, so once a
- * share is given up or opened twice, every share fails instead of ending.
+ * One query whose batches go to whichever split asks next. The rows that a split took cannot be read again, so once a
+ * split is abandoned or opened twice, every split fails instead of ending.
  */
 final class SharedStream {
     private final TablePath table;

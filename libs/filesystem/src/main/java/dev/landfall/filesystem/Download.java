@@ -7,9 +7,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Function;
 
-/** A file's bytes as a {@link Store} promises them: the end counts only once the store has confirmed it. */
+/**
+ * The stream that {@link Store#open} returns. It reports the end of the file only once the store has confirmed that the
+ * transfer was complete.
+ */
 final class Download extends InputStream {
-    /** A store's look at a transfer that has no more bytes. */
+    /** Checks that a transfer which has no more bytes was complete. */
     interface End {
         void confirm(long received) throws IOException;
     }

@@ -6,7 +6,7 @@ import java.nio.channels.UnresolvedAddressException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What can go wrong in any store, in the same words for all. */
+/** Builds the errors of all stores, so that each failure is worded alike. */
 final class Failures {
     private Failures() {}
 

@@ -15,13 +15,13 @@ import org.apache.commons.net.ftp.FTPClient;
 import org.apache.commons.net.ftp.FTPFile;
 import org.apache.commons.net.ftp.FTPReply;
 
-/** What one FTP connection can tell of files, and do to their names. Times are whole seconds, however they are asked for. */
+/** The file operations of one FTP connection. Times are whole seconds, whichever command gives them. */
 record FtpFiles(FTPClient ftp) implements Renames.Server {
     private static final Pattern TIME = Pattern.compile("\\d{14}.*");
     private static final DateTimeFormatter SECONDS =
             DateTimeFormatter.ofPattern("uuuuMMddHHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    /** The server's last word, which asking again would not change. */
+    /** A permanent refusal by the server, which asking again would not change. */
     static final class Refusal extends IOException {
         private static final long serialVersionUID = 1L;
 

@@ -17,7 +17,10 @@ import org.apache.commons.net.ftp.FTP;
 import org.apache.commons.net.ftp.FTPClient;
 import org.apache.commons.net.ftp.FTPReply;
 
-/** The connections to an FTP server. Each does one thing at a time, so there are as many as there are things to do. */
+/**
+ * The pool of connections to an FTP server. A connection does one thing at a time, so the pool opens one for each
+ * concurrent operation.
+ */
 final class FtpLogins implements AutoCloseable {
     static final int PORT = 21;
     static final String TLS = "tls";

@@ -7,7 +7,7 @@ import java.util.function.Function;
 
 /** An upload that is written under a temporary name, and renamed when it is whole. */
 final class RenamedUpload implements Upload {
-    /** One of a store's ways to end the upload. */
+    /** One of the steps with which a store ends the upload. */
     interface Ending {
         void run() throws IOException;
     }

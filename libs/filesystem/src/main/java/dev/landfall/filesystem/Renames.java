@@ -4,7 +4,10 @@ import java.io.IOException;
 
 /** Puts a finished upload in its file's place on a server whose rename may refuse to overwrite. */
 final class Renames {
-    /** What a server does to files; each tells whether it did. */
+    /**
+     * The server's operations on files. Each returns whether it succeeded or, for {@code hasFile}, whether the file
+     * exists.
+     */
     interface Server {
         boolean rename(String from, String to) throws IOException;
 

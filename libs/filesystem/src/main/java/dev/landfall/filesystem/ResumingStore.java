@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A store for slow readers. A server gives up on a transfer that stands still, as a throttled one does for minutes, so
- * one that is cut is taken up where it was.
+ * Wraps a store for slow readers, and reopens a transfer at its offset when it is cut. A server gives up on a transfer
+ * that stands still, as a throttled one does for minutes.
  */
 record ResumingStore(Store store) implements Store {
     @Override

@@ -7,25 +7,31 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A place where files live. It is thread-safe. Paths are absolute, separated by {@code /}, and taken literally.
+ * A file system: the local disks, an SFTP or FTP server, or an S3 bucket. {@link Stores#open} picks one by its URL. The
+ * file source lists and reads through it, and the file target writes through an {@link Upload}.
  *
- * <p>Every failure, of its streams too, is a {@link LandfallException}, and a transient one for a lost connection. The
- * store can be used again after that: it connects anew.
+ * <p>Paths are absolute, separated by {@code /}, and taken literally. Every failure, including those of a store's
+ * streams, is a {@link LandfallException}. A lost connection is a transient failure, after which the store connects
+ * anew when it is next used. Implementations are thread-safe.
  */
 public interface Store extends AutoCloseable {
-    /** Tells this place from another. It has no login, secret or path. */
+    /** Returns a text that distinguishes this store from any other. It has no login, secret or path. */
     String identity();
 
-    /** The path that the URL named, wildcards and all. Only the root ends in {@code /}. */
+    /** Returns the path that the URL named, with any wildcards. Only the root ends in {@code /}. */
     String path();
 
-    /** The file or folder at a path, following links. */
+    /** Returns the file or folder at a path, following links. */
     Optional<Entry> stat(String path);
 
-    /** A folder's direct children, in no order, following links. None if there is no such folder. */
+    /**
+     * Returns a folder's direct children, in no order, following links. The list is empty if there is no such folder.
+     */
     List<Entry> list(String folder);
 
-    /** A file's bytes from an offset on. A transfer that is cut fails; it never looks like the end of the file. */
+    /**
+     * Opens a file's bytes from an offset on. A transfer that is cut fails; it never looks like the end of the file.
+     */
     InputStream open(String path, long offset);
 
     /** Starts a file, makes the folders above it, and clears what killed uploads of it have left. */
@@ -43,7 +49,7 @@ public interface Store extends AutoCloseable {
     /**
      * Removes a file's unpublished uploads, as far as the login may.
      *
-     * @param handles those that are known, since a login may be allowed to write and not to list
+     * @param handles the uploads that the caller knows of, because a login may be allowed to write but not to list
      */
     void discardUploads(String path, List<String> handles);
 
@@ -56,7 +62,7 @@ public interface Store extends AutoCloseable {
     /** Removes a folder, if it is there and empty. */
     void deleteIfEmpty(String folder);
 
-    /** The file itself, where it is on this machine. */
+    /** Returns the file itself, if it is on this machine. */
     default Optional<Path> local(String path) {
         return Optional.empty();
     }

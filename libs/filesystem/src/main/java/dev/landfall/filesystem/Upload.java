@@ -1,6 +1,10 @@
 package dev.landfall.filesystem;
 
-/** A file on its way into a store. Closing it unpublished leaves nothing, and any older file as it was. */
+/**
+ * A file that is being written to a {@link Store}. The caller writes the bytes, and then either publishes the file or
+ * stages it for a later {@link Store#publish}. Closing the upload without either removes what was written, and leaves
+ * any older file as it was.
+ */
 public interface Upload extends AutoCloseable {
     /** Adds bytes, which are not buffered. */
     void write(byte[] from, int offset, int length);

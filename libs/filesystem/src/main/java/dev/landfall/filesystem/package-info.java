@@ -1,4 +1,4 @@
-/** Where files live: on disk, SFTP, FTP and S3. */
+/** One interface to files on disk, SFTP, FTP and S3. */
 @NullMarked
 package dev.landfall.filesystem;
 

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class ConnectRecords {
     private static final String ORIGIN = "Kafka Connect";
 
-    private record Shape(BatchHeader header, RowBatchBuilder builder) {}
+    private record TableBuilder(BatchHeader header, RowBatchBuilder builder) {}
 
     private final ConnectDecoder decoder = new ConnectDecoder();
-    private final Map<SourceName, Shape> latest = new HashMap<>();
+    private final Map<SourceName, TableBuilder> latest = new HashMap<>();
 
     /**
      * Gives nothing for a record that changes no row.
@@ -43,11 +43,11 @@ public final class ConnectRecords {
     private ChangeBatch changeBatch(RowMessage row) {
         boolean keyed = !row.schema().key().isEmpty();
         TableSchema schema = keyed ? row.changeSchema() : row.schema();
-        Shape shape = latest.get(row.name());
-        if (shape == null
-                || !shape.header().schema().equals(schema)
-                || shape.header().partial() != row.isPartial()) {
-            shape = new Shape(
+        TableBuilder table = latest.get(row.name());
+        if (table == null
+                || !table.header().schema().equals(schema)
+                || table.header().partial() != row.isPartial()) {
+            table = new TableBuilder(
                     new BatchHeader(
                             row.name(),
                             ORIGIN,
@@ -57,14 +57,14 @@ public final class ConnectRecords {
                             keyed ? ControlColumns.DELETE.name() : null,
                             row.isPartial()),
                     new RowBatchBuilder(schema));
-            latest.put(row.name(), shape);
+            latest.put(row.name(), table);
         }
         if (keyed) {
-            row.appendChangeTo(shape.builder(), 1);
+            row.appendChangeTo(table.builder(), 1);
         } else {
-            row.appendTo(shape.builder(), 1);
+            row.appendTo(table.builder(), 1);
         }
         return new ChangeBatch(
-                shape.header(), ChangeBatch.Piece.WHOLE, shape.builder().buildSmall(), row.leftOut());
+                table.header(), ChangeBatch.Piece.WHOLE, table.builder().buildSmall(), row.leftOut());
     }
 }

@@ -11,18 +11,18 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A source's word that everything which some of its tables had at a time has been sent. Without it, a sink could not tell
- * an idle source from a dead one.
+ * A source's message that it has sent everything that some of its tables had at a time. Without it, a sink could not
+ * tell an idle source from a dead one.
  *
- * @param tables their {@link #mark}s, since a topic keeps every heartbeat
+ * @param tables the tables' {@link #mark}s, which are short because a topic keeps every heartbeat
  */
 public record Heartbeat(Instant asOf, Set<Long> tables) {
-    /** How often a source that is well sends one. */
+    /** How often a healthy source sends a heartbeat. */
     public static final Duration PERIOD = Duration.ofSeconds(30);
 
     private static final byte KIND = 3;
 
-    /** Stands for a table, which is named as {@link SourceName} prints it. */
+    /** Returns a hash that identifies a table, given its name as {@link SourceName} prints it. */
     public static long mark(String table) {
         return HexFormat.fromHexDigitsToLong(Digest.of(table), 0, 16);
     }

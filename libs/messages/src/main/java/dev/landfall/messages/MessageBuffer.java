@@ -7,7 +7,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Messages on their way from the threads that receive them to the one that commits them, bounded in bytes. */
+/**
+ * A queue of messages between the threads that receive them and the thread that commits them. It is bounded in bytes,
+ * so receivers wait while the target is slow.
+ */
 public final class MessageBuffer<M> {
     /** What a message takes in memory besides its bytes. */
     private static final int OVERHEAD = 96;
@@ -18,7 +21,7 @@ public final class MessageBuffer<M> {
 
     private final Deque<Batch<M>> batches = new ArrayDeque<>();
     private long bytes;
-    private long arrivals;
+    private long added;
 
     private static final class Batch<M> {
         final List<M> messages = new ArrayList<>();
@@ -45,21 +48,19 @@ public final class MessageBuffer<M> {
         last.messages.add(message);
         last.bytes += size + OVERHEAD;
         bytes += size + OVERHEAD;
-        arrivals++;
+        added++;
         return true;
     }
 
     /**
-     * The oldest messages, as many as make one commit.
+     * Removes and returns the oldest messages, as many as make one commit.
      *
-     * @param patience how long to wait for the first; after that there are none
-     * @param lull how long a pause ends a batch that is not full
+     * @param timeout how long to wait for the first message before returning none
+     * @param idleGap how long a pause between messages ends a batch that is not full
      */
-    public synchronized List<M> take(Duration patience, Duration lull) throws InterruptedException {
+    public synchronized List<M> take(Duration timeout, Duration idleGap) throws InterruptedException {
         long start = System.nanoTime();
-        for (long left = patience.toNanos();
-                batches.isEmpty();
-                left = patience.toNanos() - (System.nanoTime() - start)) {
+        for (long left = timeout.toNanos(); batches.isEmpty(); left = timeout.toNanos() - (System.nanoTime() - start)) {
             if (left <= 0) {
                 return List.of();
             }
@@ -67,11 +68,9 @@ public final class MessageBuffer<M> {
         }
         start = System.nanoTime();
         long seen = 0;
-        while (seen != arrivals
-                && batches.getFirst().bytes < BATCH_BYTES
-                && System.nanoTime() - start < LONGEST_LINGER) {
-            seen = arrivals;
-            TimeUnit.NANOSECONDS.timedWait(this, lull.toNanos());
+        while (seen != added && batches.getFirst().bytes < BATCH_BYTES && System.nanoTime() - start < LONGEST_LINGER) {
+            seen = added;
+            TimeUnit.NANOSECONDS.timedWait(this, idleGap.toNanos());
         }
         Batch<M> first = batches.removeFirst();
         bytes -= first.bytes;

@@ -32,9 +32,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one table's messages into rows, by the parsers, models and inference of files. A change source adds messages until this
- * {@link #isFull} or no more are at hand, calls {@link #send}, and commits the {@link #state} in its checkpoint. After a
- * lost collector it makes a new one from that state. Not thread-safe.
+ * Turns one table's messages into rows, with the same parsers, models and inference as files use.
+ *
+ * <p>A change source adds messages until this {@link #isFull} or no more are at hand. It then calls {@link #send}, and
+ * commits the {@link #state} in its checkpoint. If the collector is lost, the source creates a new instance from that
+ * state. Not thread-safe.
  */
 public final class MessageRows {
 
@@ -58,9 +60,9 @@ public final class MessageRows {
     /**
      * Starts on a table.
      *
-     * @param origin tells the source from any other, and holds no secret
-     * @param columns those that follow the payload's own, as {@link ControlColumns#origin} makes them
-     * @param state the last that was committed; null for none
+     * @param origin distinguishes the source from any other, and holds no secret
+     * @param columns the columns that follow the payload's own, as {@link ControlColumns#origin} makes them
+     * @param state the state that was last committed, or null if there is none
      */
     public MessageRows(Options options, SourceName table, String origin, List<Column> columns, @Nullable String state) {
 

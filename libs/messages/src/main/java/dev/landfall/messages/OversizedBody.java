@@ -22,8 +22,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The body of a message past the size limit, on its way to a file, so that it is neither held in memory nor lost. Its
- * draft is locked while it is written, so one that is not has been left by a process that died.
+ * Writes the body of a message that is over the size limit to a file, so that it is neither held in memory nor lost.
+ * The draft file is locked while it is written, so an unlocked draft has been left by a process that died.
  */
 public final class OversizedBody implements AutoCloseable {
 

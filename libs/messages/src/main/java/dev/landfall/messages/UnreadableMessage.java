@@ -29,7 +29,7 @@ public final class UnreadableMessage {
             List.of("topic", "partition", "offset"),
             null);
 
-    private static final BatchHeader HEADING = new BatchHeader(
+    private static final BatchHeader HEADER = new BatchHeader(
             new SourceName("streams", TablePath.UNREADABLE), "", RECORD, BatchHeader.Effect.ROWS, null, null, false);
 
     private UnreadableMessage() {}
@@ -55,20 +55,20 @@ public final class UnreadableMessage {
     public static ChangeBatch changeBatch(Reject reject) {
         RowBatchBuilder rows = new RowBatchBuilder(RECORD);
         rows.rejectRow(reject);
-        return new ChangeBatch(HEADING, ChangeBatch.Piece.WHOLE, rows.buildSmall());
+        return new ChangeBatch(HEADER, ChangeBatch.Piece.WHOLE, rows.buildSmall());
     }
 
-    /** The arrival of such rejects, with their messages' bytes in files instead. */
+    /** Returns a batch of such rejects with their messages' bytes moved to files. */
     public static ChangeBatch withheld(ChangeBatch changeBatch) {
         WithheldRecords kept = new WithheldRecords(false);
         List<Reject> rejects = changeBatch.rows().rejects().stream()
                 .map(reject -> RejectRows.withheld(reject, List.of("key", "value"), kept))
                 .toList();
         kept.flush();
-        return new ChangeBatch(HEADING, changeBatch.piece(), changeBatch.rows().slice(0, 0, rejects));
+        return new ChangeBatch(HEADER, changeBatch.piece(), changeBatch.rows().slice(0, 0, rejects));
     }
 
     public static boolean isSource(SourceName source) {
-        return source.equals(HEADING.source());
+        return source.equals(HEADER.source());
     }
 }

@@ -1,4 +1,7 @@
-/** Rows on their way from an unbounded source, and their bytes in a topic or parked in the ledger. */
+/**
+ * What the sources of messages share: turning messages into rows, and the bytes of a batch in a topic or parked in the
+ * ledger.
+ */
 @NullMarked
 package dev.landfall.messages;
 

@@ -60,18 +60,17 @@ final class Keys {
     }
 
     /** The columns by which deletes match rows; empty if they match by all. */
-    static List<Slot> ofDeletes(
-            Pipeline pipeline, TableSchema source, List<Slot> key, TransformContext transformContext) {
-        if (!transformContext.deletesBy().isEmpty()) {
-            List<Slot> slots = carried(pipeline, transformContext.deletesBy());
+    static List<Slot> ofDeletes(Pipeline pipeline, TableSchema source, List<Slot> key, TransformContext context) {
+        if (!context.deletesBy().isEmpty()) {
+            List<Slot> slots = carried(pipeline, context.deletesBy());
             if (slots.isEmpty()) {
                 throw LandfallException.usage(
                         "Rows of %s are deleted with their parent, by %s. Select that, and change it only by hash or cast."
-                                .formatted(source.path(), String.join(", ", transformContext.deletesBy())));
+                                .formatted(source.path(), String.join(", ", context.deletesBy())));
             }
             return slots;
         }
-        if (ControlColumns.DELETE.name().equals(transformContext.operation())
+        if (ControlColumns.DELETE.name().equals(context.operation())
                 && !source.key().isEmpty()
                 && !key.stream().allMatch(slot -> source.key().containsAll(slot.inputs()))) {
             throw LandfallException.usage(

@@ -6,7 +6,7 @@ import dev.landfall.formats.option.FormatOptions;
 import dev.landfall.formats.record.Names;
 import java.util.List;
 
-/** Finds, in one table, the masks and hashes that may have missed their value. */
+/** Checks one table for masks and hashes that may have missed the value which they were meant to hide. */
 final class MissedMasks {
 
     private final TableSchema source;

@@ -12,8 +12,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Finds the steps that may be misspelt, for a table that shows its columns only as its rows come. Each is judged by this
- * table alone, so that the answer does not depend on which tables came first.
+ * Finds the steps that may be misspelt, for a table that shows its columns only as its rows come. Each step is judged
+ * by this table alone, so that the answer does not depend on which tables came first.
  */
 public final class MisspeltSteps {
     private final TableSchema source;
@@ -27,7 +27,7 @@ public final class MisspeltSteps {
         this.steps = steps;
     }
 
-    /** Why no value of the table can be let out: a mask or a hash may have missed it. */
+    /** Returns why no value of the table may be sent, if a mask or a hash may have missed its column. */
     public Optional<LandfallException> ofMasks() {
         return masks().flatMap(step -> step.isFor(source.path()) ? missed(step) : ofOtherTable(step))
                 .findFirst();
@@ -42,9 +42,10 @@ public final class MisspeltSteps {
     }
 
     /**
-     * Why no row can be taken in: it may be dropped, kept or emptied for want of a column.
+     * Returns why no row may be accepted, if a missing column could cause a row to be dropped, kept or emptied by
+     * mistake.
      *
-     * @param needed tells the absent columns that have had a say in some row
+     * @param needed tests whether an absent column has affected some row
      */
     public Optional<LandfallException> ofRows(Predicate<String> needed) {
         return Stream.of(
@@ -58,7 +59,7 @@ public final class MisspeltSteps {
                         Step.byName(steps).filter(Step.Match.class::isInstance).flatMap(this::missed),
                         steps.stream().filter(step -> !step.conceals()).flatMap(this::ofSimilarTable),
                         pipeline.unpicked().stream().flatMap(this::unselected))
-                .flatMap(doubts -> doubts)
+                .flatMap(errors -> errors)
                 .findFirst();
     }
 
@@ -106,7 +107,7 @@ public final class MisspeltSteps {
                 : Stream.empty();
     }
 
-    /** A step that hides nothing is doubted only where the table's name is nearly its own. */
+    /** A step that hides nothing is suspected only if its table's name is nearly this table's. */
     private Stream<LandfallException> ofSimilarTable(Step step) {
         String table = step.table();
         return table != null

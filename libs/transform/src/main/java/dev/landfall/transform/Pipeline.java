@@ -19,7 +19,11 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
-/** The steps of one table, bound to its columns. For one thread. */
+/**
+ * Binds the selection and the steps of one table to its columns. {@link Transforms#bind} calls {@link #select}, and
+ * then {@link #add} for each step. The result is a list of {@link Operation}s and the slots that come out, which a
+ * {@link Transformer} runs. For one thread.
+ */
 final class Pipeline {
 
     private final TableSchema source;
@@ -55,7 +59,7 @@ final class Pipeline {
         return operations;
     }
 
-    /** The source's columns are the first of them. */
+    /** Returns the number of slots. The source's columns are the first of them. */
     int slots() {
         return slots;
     }
@@ -180,8 +184,8 @@ final class Pipeline {
         });
     }
 
-    private void keep(Step step, List<Slot> inputs, Operation.Judge judge) {
-        operations.add(new Operation.Keep(step.text().toString(), inputs, judge));
+    private void keep(Step step, List<Slot> inputs, Operation.Condition condition) {
+        operations.add(new Operation.Keep(step.text().toString(), inputs, condition));
     }
 
     private void change(Step.Change step, Slot slot) {

@@ -30,7 +30,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Takes a source's rejects into the steps, and makes rejects of what comes out, with no concealed value in the clear. */
+/**
+ * Passes a source's rejects through the steps, and makes rejects of the rows that fail in a step. No reject that it
+ * makes shows a concealed value in the clear.
+ */
 public final class RejectRows {
     private static final String WITHHELD = "Withheld, since it may hold a value that is to be masked or left out.";
 

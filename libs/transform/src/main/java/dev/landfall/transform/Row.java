@@ -62,7 +62,7 @@ final class Row {
         return failure;
     }
 
-    /** Whether a filter had no say. */
+    /** Returns whether a filter could not be evaluated. */
     boolean isUnfiltered() {
         return unfiltered;
     }
@@ -91,7 +91,7 @@ final class Row {
                         setUnknown(fill.output().index());
                     }
                 } else if (kept && filtering && ready && failure == null) {
-                    kept = ((Operation.Keep) operation).judge().keeps(values);
+                    kept = ((Operation.Keep) operation).condition().keeps(values);
                 } else {
                     unfiltered |= filtering;
                 }

@@ -9,11 +9,14 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One transform, for whichever tables it fits. */
+/**
+ * One parsed {@code --transform}, which is not tied to a table yet. {@link Steps} parses it, and a {@link Pipeline}
+ * binds it to each table that it applies to.
+ */
 sealed interface Step {
     StepText text();
 
-    /** A pattern of tables; null for all. */
+    /** Returns the pattern of tables that the step applies to, or null for all. */
     @Nullable
     String table();
 
@@ -37,7 +40,10 @@ sealed interface Step {
                                 : Stream.empty());
     }
 
-    /** What a change does to values, as far as keys and secrets care. */
+    /**
+     * What a change does to values: whether different values can become equal, which matters for keys, and whether it
+     * conceals them.
+     */
     enum Effect {
         KEEPS_APART(false, false),
         MAY_MERGE(true, false),
@@ -54,7 +60,10 @@ sealed interface Step {
         }
     }
 
-    /** Makes a value of another, on one thread. It throws an {@link IllegalArgumentException} with a reject's reason. */
+    /**
+     * Computes a new value from an old one, on one thread. If it cannot, it throws an {@link IllegalArgumentException}
+     * with the reject's reason.
+     */
     interface Rewrite {
         @Nullable
         Value apply(@Nullable Value value);
@@ -63,13 +72,13 @@ sealed interface Step {
     /** A rewrite, and the type of what it makes. */
     record Typed(DataType type, Rewrite rewrite) {}
 
-    /** Works out what a step does to a column; null if nothing. */
+    /** Works out what a step does to a column, and returns null if it does nothing. */
     interface Changer {
         @Nullable
         Typed change(Field field);
     }
 
-    /** Tells whether a row with this value is kept. */
+    /** Decides whether a row with this value is kept. */
     interface Test {
         boolean keeps(@Nullable Value value);
     }

@@ -16,7 +16,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that land as text or not at all, so that inference must neither respell them nor ask what they mean. */
+/**
+ * Finds the columns that are stored as text or not at all, so that inference neither respells them nor asks what they
+ * mean.
+ */
 public final class TextColumns {
     private static final Pattern TEXT = Pattern.compile("(?i)(tiny|medium|long)?text|(var)?char.*");
 

@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is known of the rows that are to be transformed.
  *
- * @param operation the column that tells a delete, if there is one
- * @param retracts whether a row that is filtered deletes its key, since an earlier version of it may have landed
+ * @param operation the column that marks a delete, if there is one
+ * @param retracts whether a filtered row deletes its key, because an earlier version of the row may be in the target
  * @param deletesBy the columns by which deletes match rows, if not by the key
  */
 public record TransformContext(Columns columns, @Nullable String operation, boolean retracts, List<String> deletesBy) {
-    /** How far the rows' columns are their table's. */
+    /** How completely the rows' columns describe their table. */
     public enum Columns {
         ALL,
         /** All that some records have, but a record that cannot be parsed may have others. */

@@ -24,32 +24,32 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A read whose rows come out transformed. */
+/** Wraps a source's {@link Scan} so that its rows come out transformed. Each split gets its own {@link Transformer}. */
 public final class TransformedScan implements Scan {
     private static final String HIDDEN = "hidden ";
 
     private final Scan read;
     private final Transforms transforms;
-    private final TransformContext situation;
+    private final TransformContext context;
     private final Transformer model;
     private final Map<Integer, Split> hidden = new ConcurrentHashMap<>();
 
-    private TransformedScan(Scan read, Transforms transforms, TransformContext situation) {
+    private TransformedScan(Scan read, Transforms transforms, TransformContext context) {
         this.read = read;
         this.transforms = transforms;
-        this.situation = situation;
+        this.context = context;
         this.model = transformer();
     }
 
     /** The read itself, if no row would change. */
-    static Scan of(Scan read, Transforms transforms, TransformContext situation) {
-        TransformedScan transformed = new TransformedScan(read, transforms, situation);
+    static Scan of(Scan read, Transforms transforms, TransformContext context) {
+        TransformedScan transformed = new TransformedScan(read, transforms, context);
         return transformed.model.isIdle() ? read : transformed;
     }
 
     /** Likewise for records whose columns have been inferred. */
-    static Scan ofRecords(Scan records, Transforms transforms, TransformContext situation) {
-        TransformedScan transformed = new TransformedScan(records, transforms, situation);
+    static Scan ofRecords(Scan records, Transforms transforms, TransformContext context) {
+        TransformedScan transformed = new TransformedScan(records, transforms, context);
         transformed.model.checkKeepsKey();
         return transformed.model.isIdle() ? records : transformed;
     }
@@ -64,14 +64,13 @@ public final class TransformedScan implements Scan {
                 ? new TransformedScan(
                         given.read,
                         given.transforms,
-                        new TransformContext(
-                                TransformContext.Columns.ALL, given.situation.operation(), true, List.of()))
+                        new TransformContext(TransformContext.Columns.ALL, given.context.operation(), true, List.of()))
                 : read;
     }
 
     /** For one thread, to go with {@link #openUntransformed}. */
     public Transformer transformer() {
-        return transforms.bind(read.schema(), situation);
+        return transforms.bind(read.schema(), context);
     }
 
     @Override
@@ -96,7 +95,7 @@ public final class TransformedScan implements Scan {
             throw LandfallException.usage("%s must be a column of %s itself."
                     .formatted(CursorOptions.CURSOR, read.schema().path()));
         }
-        return new TransformedScan(read.since(cursor), transforms, situation);
+        return new TransformedScan(read.since(cursor), transforms, context);
     }
 
     @Override
@@ -116,7 +115,7 @@ public final class TransformedScan implements Scan {
                         || column.startsWith(SelectItem.COMPUTED)
                         || read.schema().key().contains(column)
                         || column.equalsIgnoreCase(hints.splitKey()));
-        if (!secret || situation.columns() == TransformContext.Columns.OF_RECORDS) {
+        if (!secret || context.columns() == TransformContext.Columns.OF_RECORDS) {
             return plan;
         }
         int first = hidden.size();
@@ -165,10 +164,10 @@ public final class TransformedScan implements Scan {
     }
 
     @Override
-    public Scan importState(ScanState handover) {
+    public Scan importState(ScanState state) {
         TransformedScan taken =
-                new TransformedScan(read.importState(handover.parts().get(0)), transforms, situation);
-        handover.facts()
+                new TransformedScan(read.importState(state.parts().get(0)), transforms, context);
+        state.facts()
                 .forEach((place, split) -> taken.hidden.put(
                         Integer.valueOf(place), new Split(Integer.parseInt(split.get(0)), split.get(1), "")));
         return taken;
@@ -214,6 +213,6 @@ public final class TransformedScan implements Scan {
                         ? model.untouched(column)
                         : model.carried(column))
                 .ifPresent(name -> own.put(name, type)));
-        return own.isEmpty() ? this : ofRecords(read.withTargetTypes(own), transforms, situation);
+        return own.isEmpty() ? this : ofRecords(read.withTargetTypes(own), transforms, context);
     }
 }

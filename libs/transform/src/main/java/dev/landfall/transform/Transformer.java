@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Transforms the batches of one table, their rejects included. Not thread-safe. */
+/**
+ * Transforms the batches of one table, their rejects included. For each row it runs the {@link Pipeline}'s operations,
+ * and then writes the row, drops it, turns it into a delete, or rejects it. Not thread-safe.
+ */
 public final class Transformer {
 
     private static final Value DELETE = Field.encode("D");
@@ -30,7 +33,7 @@ public final class Transformer {
     private final TableSchema schema;
     private final RejectRows rejects;
     private final WithheldRecords withheld;
-    private final MisspeltSteps doubts;
+    private final MisspeltSteps misspeltSteps;
     private final RowBatchBuilder out;
     private final Row row;
     private int dropped;
@@ -41,19 +44,18 @@ public final class Transformer {
             TableSchema source,
             Pipeline pipeline,
             List<Slot> key,
-            TransformContext transformContext,
+            TransformContext context,
             boolean secretive,
             WithheldRecords withheld,
-            MisspeltSteps doubts) {
+            MisspeltSteps misspeltSteps) {
         this.withheld = withheld;
-        this.doubts = doubts;
+        this.misspeltSteps = misspeltSteps;
         this.source = source;
         this.pipeline = pipeline;
         this.key = key;
-        this.deletesBy = Keys.ofDeletes(pipeline, source, key, transformContext);
-        this.operation =
-                transformContext.operation() == null ? -1 : source.columnNames().indexOf(transformContext.operation());
-        this.retracts = transformContext.retracts()
+        this.deletesBy = Keys.ofDeletes(pipeline, source, key, context);
+        this.operation = context.operation() == null ? -1 : source.columnNames().indexOf(context.operation());
+        this.retracts = context.retracts()
                 && !key.isEmpty()
                 && pipeline.operations().stream().anyMatch(Operation.Keep.class::isInstance);
         this.addsMark = retracts && operation < 0;
@@ -118,7 +120,7 @@ public final class Transformer {
 
     /** For a source whose tables and columns are not known beforehand. */
     public MisspeltSteps doubts() {
-        return doubts;
+        return misspeltSteps;
     }
 
     /** Whether an expression has had to read this column, which the rows have yet to show. */

@@ -25,7 +25,11 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A job's {@code --select} and {@code --transform}. Thread-safe. */
+/**
+ * A job's {@code --select} and {@code --transform}, parsed once. This is the package's entry point: {@link #read} gives
+ * a transformed scan of a database's table, {@link #apply} wraps a scan of records, and {@link #bind} gives a
+ * {@link Transformer} for the batches of a change source. Thread-safe.
+ */
 public final class Transforms {
     private final Options options;
     private final List<SelectItem> selected;
@@ -127,7 +131,10 @@ public final class Transforms {
                 .collect(joining(" "));
     }
 
-    /** What a stream's source adds to a table's origin, so that its sink knows other transforms for another job. */
+    /**
+     * Returns the text that a stream's source adds to a table's origin, so that the sink treats rows with other
+     * transforms as another job's.
+     */
     public String origin(TablePath table) {
         return Stream.of(
                         options.typed(TransformOptions.SELECT).stream()
@@ -223,8 +230,8 @@ public final class Transforms {
     }
 
     /** A transformer for rows of this model. */
-    public Transformer bind(TableSchema source, TransformContext transformContext) {
-        Pipeline pipeline = new Pipeline(source, transformContext.columns(), MappingOptions.formats(options));
+    public Transformer bind(TableSchema source, TransformContext context) {
+        Pipeline pipeline = new Pipeline(source, context.columns(), MappingOptions.formats(options));
         if (!selected.isEmpty()) {
             pipeline.select(selected);
         }
@@ -235,19 +242,19 @@ public final class Transforms {
             unmatchedSteps.see(
                     source.path(), pipeline.outputs().stream().map(Slot::name).toList());
         }
-        new MissedMasks(source, pipeline, steps).check(transformContext.columns());
+        new MissedMasks(source, pipeline, steps).check(context.columns());
         Keys.checkUntouched(pipeline, source, options, CursorOptions.CURSOR);
         Keys.checkUntouched(pipeline, source, options, CursorOptions.OPERATION_COLUMN);
         // A database's rows are always taken apart, so one with no concealed column has nothing to withhold.
         boolean secretive = own.stream().anyMatch(Step::conceals)
-                && (transformContext.columns() != TransformContext.Columns.ALL
+                && (context.columns() != TransformContext.Columns.ALL
                         || source.columns().stream().anyMatch(ControlColumns::isOrigin)
                         || pipeline.conceals());
         return new Transformer(
                 source,
                 pipeline,
                 Keys.of(pipeline, source, options.all(SyncOptions.KEY)),
-                transformContext,
+                context,
                 secretive,
                 new WithheldRecords(options.isOn(SyncOptions.DRY_RUN)),
                 new MisspeltSteps(source, pipeline, steps));

@@ -16,7 +16,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Finds the steps that match no column. One that was to mask would let its column through. Thread-safe. */
+/**
+ * Finds the steps that match no column of any table. That matters most for a mask, which would let its column through.
+ * Thread-safe.
+ */
 public final class UnmatchedSteps {
 
     private final List<Step> steps;

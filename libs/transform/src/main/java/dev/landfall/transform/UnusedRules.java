@@ -27,7 +27,10 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the options that name a column which none of a run's tables has, and which is therefore probably misspelt. */
+/**
+ * Finds the options that name a column which none of a run's tables has, and which is therefore probably misspelt. The
+ * caller passes each table to {@link #see}, and then calls {@link #check}.
+ */
 public final class UnusedRules {
     private final Options options;
     private final Source source;
