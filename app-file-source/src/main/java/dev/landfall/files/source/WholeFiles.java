@@ -78,7 +78,7 @@ final class WholeFiles {
                 && due.stream()
                         .anyMatch(file -> file.isParquet(settings)
                                 && DataSet.of(file.name()).isPresent())) {
-            noteRemovedParts();
+            checkNotRewritten();
         }
         List<ListedFile> chosen = keyed && !due.isEmpty() ? withOvertaken(due, !changed.isEmpty()) : due;
         List<String> superseded = chosen.stream()
@@ -93,16 +93,19 @@ final class WholeFiles {
                         shape, loaded.all(), chosen.isEmpty() ? draft.before().newest() : null, List.of()));
     }
 
-    /** Parts may have been moved away once they were loaded, or a program may have written the data set anew. */
-    private void noteRemovedParts() {
+    /**
+     * Parts that are gone may have been moved away once they were loaded, or a program may have written the data set anew
+     * under other names. The two look the same, so the user must say which it is.
+     */
+    private void checkNotRewritten() {
         Set<String> here = files.stream().map(ListedFile::name).collect(Collectors.toSet());
         Set<String> folders = here.stream().map(WholeFiles::folderOf).collect(Collectors.toSet());
         long gone = loaded.withRows()
                 .filter(name -> !here.contains(name) && folders.contains(folderOf(name)))
                 .count();
-        if (gone > 0) {
-            draft.note(
-                    "The rows of %s that the source no longer has stay in the table. If the new files take their place, give %s replace."
+        if (gone > 0 && job.mode() == null) {
+            throw LandfallException.failed(
+                    "The data set has new files, and has lost %s that it had when it was loaded. If it was written anew, give %s replace. If loaded files are moved away, give %2$s append."
                             .formatted(Plurals.counted(gone, "file"), WriteOptions.MODE));
         }
     }

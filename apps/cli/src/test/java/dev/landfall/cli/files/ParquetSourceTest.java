@@ -147,10 +147,24 @@ class ParquetSourceTest {
         assertThat(drop.sync("stock", "--mode", "replace").exits(0).counts()).containsExactly(0L, 0L, 0L);
 
         write("stock", rows.formatted(1), partitioned);
-        assertThat(drop.sync("stock", "--dry-run").exits(0).out()).contains("1 file that the source no longer has");
+
         drop.sync("stock", "--mode", "replace").exits(0);
 
         assertThat(drop.target().count("ods.stock")).isEqualTo(1);
+    }
+
+    @Test
+    void aDataSetWhoseLoadedPartsAreGoneIsAddedOnlyWhenTheUserSaysSo() throws IOException {
+        String partitioned = ", partition_by (region), overwrite, filename_pattern '{uuid}'";
+        write("stock", "select 1 id, 'eu' region", partitioned);
+        drop.sync("stock").exits(0);
+        write("stock", "select 2 id, 'eu' region", partitioned);
+
+        assertThat(drop.sync("stock").exits(1).out()).contains("has lost 1 file", "--mode replace", "--mode append");
+        assertThat(drop.rows("select id from ods.stock")).containsExactly("1");
+
+        drop.sync("stock", "--mode", "append").exits(0);
+        assertThat(drop.rows("select id from ods.stock order by id")).containsExactly("1", "2");
     }
 
     @Test
