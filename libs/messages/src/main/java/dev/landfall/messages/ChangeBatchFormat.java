@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * An arrival as bytes that can be read by themselves: the magic, the version, the kind, a length and that much JSON, and
@@ -96,7 +98,12 @@ public final class ChangeBatchFormat {
             if (length < 0 || length > in.remaining()) {
                 throw new BufferUnderflowException();
             }
-            Preface preface = JSON.readValue(bytes, in.position(), length, Preface.class);
+            JsonNode json = JSON.readTree(bytes, in.position(), length);
+            // Every field is required but this one, which only some polls send.
+            if (json.path("heading") instanceof ObjectNode header && !header.has("range")) {
+                header.putNull("range");
+            }
+            Preface preface = JSON.treeToValue(json, Preface.class);
             if (!isComplete(preface)) {
                 throw new IllegalArgumentException("its heading is incomplete");
             }

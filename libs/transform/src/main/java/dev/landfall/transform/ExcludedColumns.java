@@ -165,7 +165,8 @@ public record ExcludedColumns(List<ColumnPattern> patterns, boolean dryRun) {
                 header.operation(),
                 header.partial(),
                 header.captured(),
-                header.superseded());
+                header.superseded(),
+                header.range());
     }
 
     public void checkKeepsKey(TableSchema table) {

@@ -1,7 +1,9 @@
 package dev.landfall.connector.change;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.CursorRange;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param captured what the rows mean in a change log, if they come from one
  * @param superseded the files whose earlier rows are to be deleted. Of the pieces that are written together, only the
  *     first names any
+ * @param range where the poll that read them began, if its reads overlap. All rows of such a poll are there if they
+ *     come between a first and a last piece
  */
 public record BatchHeader(
         SourceName source,
@@ -30,7 +34,8 @@ public record BatchHeader(
         @Nullable String operation,
         boolean partial,
         @Nullable CaptureEvent captured,
-        List<String> superseded) {
+        List<String> superseded,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CursorRange range) {
 
     /** How the rows relate to those that the target table already has. */
     public enum Effect {
@@ -64,11 +69,15 @@ public record BatchHeader(
             @Nullable String operation,
             boolean partial,
             @Nullable CaptureEvent captured) {
-        this(source, origin, schema, effect, cursor, operation, partial, captured, List.of());
+        this(source, origin, schema, effect, cursor, operation, partial, captured, List.of(), null);
     }
 
     public BatchHeader superseding(List<String> files) {
-        return new BatchHeader(source, origin, schema, effect, cursor, operation, partial, captured, files);
+        return new BatchHeader(source, origin, schema, effect, cursor, operation, partial, captured, files, range);
+    }
+
+    public BatchHeader withRange(@Nullable CursorRange other) {
+        return new BatchHeader(source, origin, schema, effect, cursor, operation, partial, captured, superseded, other);
     }
 
     /**

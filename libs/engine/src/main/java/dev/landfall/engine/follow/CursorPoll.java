@@ -16,6 +16,7 @@ import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Cursor;
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.transform.ExcludedColumns;
 import dev.landfall.transform.TransformedScan;
@@ -54,16 +55,18 @@ final class CursorPoll implements TablePoll {
         // Excluded columns are no part of the shape, so a column that stops being excluded counts as new.
         List<String> shape = TableCheckpoint.shape(ExcludedColumns.of(options).from(header));
         String startFrom = options.get(CursorOptions.START_FROM).orElse(null);
-        TableCheckpoint before = usableCheckpoint(name, table.listed().path(), shape, startFrom);
+        Optional<TableCheckpoint> committed = collector.checkpoint(name).map(TableCheckpoint::parse);
+        TableCheckpoint before = usableCheckpoint(committed, table.listed().path(), shape, startFrom);
         // A purged table has only what is still to be read, and may use its serial numbers again.
         boolean purges = options.isOn(CursorOptions.PURGE_CHANGES);
         SeenRows earlier = before == null || purges ? new SeenRows() : last;
         // If this poll breaks off, it may have sent other versions of the remembered rows, so they are forgotten until
         // it ends.
         last = new SeenRows();
-        PollSender sender = new PollSender(options, collector, header, name, earlier);
+
         String column = header.cursor();
         if (column == null) {
+            PollSender sender = new PollSender(options, collector, header, name, earlier);
             if (before == null || before.digest() != sender.digest(whole)) {
                 RowChecksum sent = RowChecksum.strong();
                 sender.sendAll(whole, sent::add);
@@ -80,9 +83,20 @@ final class CursorPoll implements TablePoll {
                 options.has(CursorOptions.OPERATION_COLUMN)));
         List<String> notes = List.copyOf(read.notes());
         TableCheckpoint after = new TableCheckpoint(shape, startFrom, read.position(), 0, null);
-        if (header.effect() == BatchHeader.Effect.ROWS && !options.has(CursorOptions.OPERATION_COLUMN)) {
+        boolean chosen = startFrom != null
+                && committed
+                        .filter(stored -> startFrom.equals(stored.startFrom()))
+                        .isEmpty();
+        CursorRange range = purges ? CursorRange.UNORDERED : read.range().chosenIf(chosen);
+        if (header.effect() == BatchHeader.Effect.WINDOW && before == null && committed.isPresent()) {
+            range = range.afterRestart();
+        }
+        PollSender sender = new PollSender(options, collector, header.withRange(range), name, earlier);
+        if (header.effect() == BatchHeader.Effect.ROWS
+                && !options.has(CursorOptions.OPERATION_COLUMN)
+                && !range.restarted()) {
             last = sender.sendNew(read, before, after);
-        } else if (before == null || sender.hasNews(read)) {
+        } else if (before == null || range.restarted() || sender.hasNews(read)) {
             SeenRows sent = new SeenRows();
             sender.sendAll(read, batch -> sent.add(batch, earlier));
             collector.commit(name, after.toJson());
@@ -99,8 +113,7 @@ final class CursorPoll implements TablePoll {
 
     /** The table's committed checkpoint, or null if the table must be read from its start. */
     private @Nullable TableCheckpoint usableCheckpoint(
-            String name, TablePath table, List<String> shape, @Nullable String startFrom) {
-        Optional<TableCheckpoint> committed = collector.checkpoint(name).map(TableCheckpoint::parse);
+            Optional<TableCheckpoint> committed, TablePath table, List<String> shape, @Nullable String startFrom) {
         committed
                 .filter(stored -> stored.shape().get(0).equals(shape.get(0)))
                 .ifPresent(stored -> transforms

@@ -3,9 +3,11 @@ package dev.landfall.engine.follow;
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.RowChecksum;
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Selection;
 import dev.landfall.connector.source.Split;
@@ -72,13 +74,14 @@ final class IncrementPoll implements TablePoll {
     /** The splits are sent in order, because the later of two rows with one key wins. */
     private void send(Table table, Scan scan, SplitPlan splits) {
         BatchHeader header = new BatchHeader(
-                table.name(),
-                table.identity(),
-                RecordRules.keyed(scan.schema(), options),
-                replaces(scan) ? BatchHeader.Effect.SNAPSHOT : BatchHeader.Effect.ROWS,
-                null,
-                null,
-                false);
+                        table.name(),
+                        table.identity(),
+                        RecordRules.keyed(scan.schema(), options),
+                        replaces(scan) ? BatchHeader.Effect.SNAPSHOT : BatchHeader.Effect.ROWS,
+                        null,
+                        null,
+                        false)
+                .withRange(options.has(CursorOptions.CURSOR) ? CursorRange.UNORDERED : null);
         collector.send(ChangeBatch.mark(header.superseding(scan.superseded()), ChangeBatch.Piece.FIRST));
         for (Split split : splits.splits()) {
             scan.open(split).drain(batch -> collector.send(new ChangeBatch(header, ChangeBatch.Piece.MIDDLE, batch)));

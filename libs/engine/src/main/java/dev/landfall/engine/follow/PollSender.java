@@ -3,10 +3,12 @@ package dev.landfall.engine.follow;
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.change.Collector;
+import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowChecksum;
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.source.SplitHints;
@@ -70,13 +72,16 @@ final class PollSender {
     }
 
     /**
-     * Sends every row, and leaves the commit to the caller. A window or a snapshot is sent between a first and a last
-     * piece.
+     * Sends every row, and leaves the commit to the caller. A window or a snapshot is sent between a first and a last piece.
+     * So is a scan whose cursor may have used its values again, since a sink that can only append must judge it as a whole.
      *
      * @param observer is shown each batch, possibly from several threads
      */
     void sendAll(Scan read, Consumer<RowBatch> observer) {
-        boolean marked = header.effect() != BatchHeader.Effect.ROWS;
+        CursorRange range = header.range();
+        boolean marked = header.effect() != BatchHeader.Effect.ROWS
+                || (range != null && range.restarted())
+                || options.isOn(CursorOptions.PURGE_CHANGES);
         List<Split> splits = split(read).splits();
         collector.send(ChangeBatch.mark(header, marked ? ChangeBatch.Piece.FIRST : ChangeBatch.Piece.WHOLE));
         copy(read, splits, batch -> {

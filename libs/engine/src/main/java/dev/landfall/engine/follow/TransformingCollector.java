@@ -125,7 +125,8 @@ final class TransformingCollector implements ForwardingCollector {
                         : given.operation(),
                 given.partial(),
                 cascade ? new CaptureEvent(CaptureEvent.Step.CASCADE, transformer.deletesBy()) : captured,
-                given.superseded());
+                given.superseded(),
+                given.range());
         if (captured != null) {
             // A capture has checked the steps against its source's catalog.
             return new Shape(given, leftOut, sent, transformer, Optional.empty(), Optional::empty);

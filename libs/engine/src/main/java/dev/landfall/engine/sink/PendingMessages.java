@@ -7,6 +7,7 @@ import dev.landfall.connector.row.RowBatch;
 import dev.landfall.ledger.OffsetStore;
 import dev.landfall.messages.ChangeBatchFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Messages in the form in which they are parked. */
@@ -17,7 +18,7 @@ final class PendingMessages {
     static boolean joins(ChangeBatch first, ChangeBatch later) {
         return later.piece() == ChangeBatch.Piece.WHOLE
                 && first.header().effect() == BatchHeader.Effect.ROWS
-                && first.header().equals(later.header());
+                && first.header().withRange(null).equals(later.header().withRange(null));
     }
 
     /** One table's messages as they are parked. */
@@ -26,11 +27,14 @@ final class PendingMessages {
             StreamRecord.Rows first = messages.get(from);
             ChangeBatch changeBatch = first.changeBatch();
             to = from + 1;
-            // Messages of one row each would repeat their heading in the ledger.
+            // Messages of one row each would repeat their header in the ledger.
             while (to < messages.size()
                     && changeBatch.piece() == ChangeBatch.Piece.WHOLE
                     && messages.get(to).partition().equals(first.partition())
-                    && joins(changeBatch, messages.get(to).changeBatch())) {
+                    && joins(changeBatch, messages.get(to).changeBatch())
+                    && Objects.equals(
+                            changeBatch.header().range(),
+                            messages.get(to).changeBatch().header().range())) {
                 to++;
             }
             Consumer<RowBatch> pendingMessage = rows -> pendingMessages.accept(new OffsetStore.PendingMessage(
