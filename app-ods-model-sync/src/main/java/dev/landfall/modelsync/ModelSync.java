@@ -14,6 +14,7 @@ import dev.landfall.connector.target.Target;
 import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.WritePlan;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,7 +88,27 @@ public record ModelSync(Target target, TargetCapabilities capabilities) {
         return spec.current() == null ? spec.written() : ModelComparison.apply(spec.current(), spec.changes());
     }
 
-    private boolean canMake(SchemaChange change) {
+    /** The columns and the key that a table has once a column has been renamed or dropped. Doing that twice changes nothing. */
+    public static TableSchema schemaAfter(TableSchema table, SchemaChange change) {
+        if (change instanceof SchemaChange.RenameColumn rename
+                && table.column(rename.to()).isEmpty()) {
+            UnaryOperator<String> renamed = name -> name.equals(rename.from()) ? rename.to() : name;
+            return new TableSchema(
+                    table.path(),
+                    table.columns().stream()
+                            .map(column -> column.withName(renamed.apply(column.name())))
+                            .toList(),
+                    table.key().stream().map(renamed).toList(),
+                    table.comment());
+        }
+        return change instanceof SchemaChange.DropColumn drop
+                ? table.withColumns(table.columns().stream()
+                        .filter(column -> !column.name().equals(drop.column()))
+                        .toList())
+                : table;
+    }
+
+    public boolean canMake(SchemaChange change) {
         return capabilities.schemaChanges().contains(change.kind());
     }
 

@@ -9,6 +9,7 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.Parsers;
 import dev.landfall.formats.write.CsvStyle;
 import java.nio.charset.Charset;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -51,6 +52,13 @@ final class ExportOptions {
                     Parsers.size(2047),
                     "Write each table as a folder, and start a new file when one has about this size.")
             .withDefault("256MB", ", where a table is a folder for another reason")
+            .in(GROUP);
+    static final Option<Duration> ROLL_INTERVAL = Option.one(
+                    "roll-interval",
+                    "TIME",
+                    Parsers::duration,
+                    "In a job that runs until it is stopped, gather a table's rows for this long, or up to --roll-size, before they are written.")
+            .withDefault("5m")
             .in(GROUP);
     static final Option<Character> SEPARATOR = Option.one(
                     "target-separator",
@@ -101,7 +109,7 @@ final class ExportOptions {
     static final List<Option<?>> SEPARATED = List.of(SEPARATOR, ENCODING, BOM, NO_HEADER, HEADER, NULL_TEXT, TEXT);
 
     static final List<Option<?>> ALL = Stream.concat(
-                    Stream.<Option<?>>of(FORMAT, PARTITION_BY, ROLL_SIZE, PREFIXED), SEPARATED.stream())
+                    Stream.<Option<?>>of(FORMAT, PARTITION_BY, ROLL_SIZE, ROLL_INTERVAL, PREFIXED), SEPARATED.stream())
             .toList();
 
     private ExportOptions() {}

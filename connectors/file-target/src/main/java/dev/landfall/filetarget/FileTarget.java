@@ -9,6 +9,7 @@ import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.target.CommitId;
 import dev.landfall.connector.target.LoadSpec;
+import dev.landfall.connector.target.Rolling;
 import dev.landfall.connector.target.TableLoad;
 import dev.landfall.connector.target.Target;
 import dev.landfall.filesystem.Store;
@@ -55,6 +56,17 @@ final class FileTarget implements Target {
     @Override
     public boolean contains(TablePath path) {
         return names.contains(path);
+    }
+
+    @Override
+    public String location() {
+        return names.location();
+    }
+
+    @Override
+    public Optional<Rolling> rolling() {
+        return Optional.of(
+                new Rolling(options.value(ExportOptions.ROLL_SIZE), options.value(ExportOptions.ROLL_INTERVAL)));
     }
 
     private SingleFile file(TablePath path) {

@@ -46,7 +46,7 @@ public final class FileTargetConnector implements TargetConnector {
         return TargetCapabilities.of(
                         Guarantee.IDEMPOTENT, WriteMode.REPLACE, WriteMode.APPEND, WriteMode.SUPERSEDE_FILES)
                 .withSchemaChanges(SchemaChange.Kind.ADD_COLUMN, SchemaChange.Kind.WIDEN_COLUMN)
-                .withFeatures(Feature.READS_BACK, Feature.NAMES_TABLES, Feature.REPLACES_COLUMNS);
+                .withFeatures(Feature.READS_BACK, Feature.NAMES_TABLES, Feature.REPLACES_COLUMNS, Feature.CONSUMED);
     }
 
     @Override

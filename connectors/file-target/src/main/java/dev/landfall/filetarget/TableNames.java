@@ -93,6 +93,11 @@ final class TableNames {
         return ADDRESS.matcher(table.name()).replaceFirst("").replaceFirst("(?<=.)/\\z", "");
     }
 
+    /** The folders of the tables that grow, with placeholders for their names. The format is no part of it. */
+    String location() {
+        return address + folderOf(template) + "/";
+    }
+
     boolean contains(TablePath table) {
         return contained.matcher(ADDRESS.matcher(table.name()).replaceFirst("")).matches();
     }

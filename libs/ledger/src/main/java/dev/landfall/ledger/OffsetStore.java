@@ -79,7 +79,8 @@ public interface OffsetStore {
 
     /** Takes the messages that one transaction parks. */
     interface Parking {
-        void park(String tableKey, TablePath target, PendingMessage pendingMessage);
+        /** Parks a message. For as long as it is expected to wait, {@code status} does not count it as parked. */
+        void park(String tableKey, TablePath target, PendingMessage pendingMessage, Duration expectedWait);
     }
 
     void park(Offsets offsets, Consumer<Parking> messages);

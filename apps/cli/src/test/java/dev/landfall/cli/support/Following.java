@@ -61,7 +61,8 @@ public final class Following implements AutoCloseable {
     @Override
     public void close() {
         follow.stop();
-        due.release();
+        // Rows that were left for later take a further poll.
+        due.release(2);
         try (run) {
             task.get();
         } catch (InterruptedException | ExecutionException e) {

@@ -18,6 +18,7 @@ import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
 import dev.landfall.engine.target.ManagedTarget;
@@ -32,8 +33,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans how a change log's messages are applied to their table. Thread-safe. */
 public final class CapturePlanner {
-    /** The statements to run, the model that the ledger is to record if that changes, and what the user should know. */
-    public record Edit(List<String> statements, @Nullable TableModel model, List<String> notes) {}
+    /**
+     * What one step of a source's DDL does in the target.
+     *
+     * @param statements those that make the changes
+     * @param model what the ledger is to record, if that changes
+     * @param notes what the user should know
+     */
+    public record Edit(
+            List<SchemaChange> changes,
+            List<String> statements,
+            @Nullable TableModel model,
+            List<String> notes) {}
 
     private final Options options;
     private final ManagedTarget target;
@@ -122,11 +133,14 @@ public final class CapturePlanner {
 
     private void refuseMisuse(BatchHeader header, TablePath path, Ownership table, boolean copy) {
         WriteOptions.Mode mode = options.get(WriteOptions.MODE).orElse(null);
-        if (options.has(SyncOptions.KEY) || mode == WriteOptions.Mode.APPEND) {
+        boolean log = ChangeLogRows.isLog(header.schema());
+        if (options.has(SyncOptions.KEY)
+                || (mode == WriteOptions.Mode.APPEND && target.can(TargetCapabilities.WriteMode.CHANGES))) {
             throw LandfallException.usage(
                     "Captured changes update and delete rows by their source's key, so they go with neither %s nor %s append. %s keeps every change."
                             .formatted(SyncOptions.KEY, WriteOptions.MODE, CaptureOptions.HISTORY));
         } else if (requireNonNull(header.captured()).step() == CaptureEvent.Step.HISTORY
+                && !log
                 && options.has(MappingOptions.EXCLUDE_COLUMN)) {
             throw CaptureOptions.historyKeepsColumns();
         } else if (copy && table.usersOwn() && table.published() == null && mode != WriteOptions.Mode.REPLACE) {
@@ -142,7 +156,7 @@ public final class CapturePlanner {
         TableRecord.Published last = table.published();
         // A table that this job has yet to fill gets its columns from the copy.
         if (last == null || !last.owner().fingerprint().equals(job(header).fingerprint())) {
-            return new Edit(List.of(), null, List.of());
+            return new Edit(List.of(), List.of(), null, List.of());
         }
         return new DdlPlanner(options, target, table, proposals)
                 .apply(header.schema(), requireNonNull(header.captured()));

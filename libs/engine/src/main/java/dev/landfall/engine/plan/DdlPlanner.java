@@ -12,6 +12,7 @@ import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.modelsync.ChangePolicy;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ final class DdlPlanner {
     private final ChangePolicy policy;
     private final Map<String, String> names;
     private final List<String> notes = new ArrayList<>();
+    private final List<SchemaChange> changes = new ArrayList<>();
 
     DdlPlanner(Options options, ManagedTarget target, Ownership table, Consumer<List<String>> proposals) {
         this.options = options;
@@ -56,8 +58,11 @@ final class DdlPlanner {
             case DROP_COLUMN -> drop(names.get(step.names().get(0)));
             case DROP_TABLE ->
                 new CapturePlanner.Edit(
-                        allowed(mayDrop(null) ? List.of(new SchemaChange.DropTable()) : List.of()), null, notes);
-            case LEAVE_OUT -> new CapturePlanner.Edit(List.of(), null, notes);
+                        changes,
+                        allowed(mayDrop(null) ? List.of(new SchemaChange.DropTable()) : List.of()),
+                        null,
+                        notes);
+            case LEAVE_OUT -> new CapturePlanner.Edit(changes, List.of(), null, notes);
             default -> throw LandfallException.failed("A message of " + source.path() + " is no edit.");
         };
     }
@@ -65,6 +70,28 @@ final class DdlPlanner {
     /** Only frees the name. The column itself is added with the rows that follow. */
     private CapturePlanner.Edit add(TableSchema source, String column) {
         String given = given(source, column);
+        if (given != null
+                && names.containsValue(given)
+                && current.column(given).isPresent()
+                && !target.models().canMake(new SchemaChange.RenameColumn(given, given))) {
+            // The earlier column cannot be set aside, so the new one gets another name.
+            names.remove(column, given);
+            if (!names.containsValue(given)) {
+                names.put(given + " (dropped)", given);
+            }
+            names.put(
+                    column,
+                    Stream.iterate(2, number -> number + 1)
+                            .map(number -> given + "_" + number)
+                            .filter(name -> current.column(name).isEmpty()
+                                    && !names.containsValue(name)
+                                    && source.column(name).isEmpty())
+                            .findFirst()
+                            .orElseThrow());
+            notes.add("The new column %s of %s lands as %s, since an earlier column has its name in %s."
+                    .formatted(column, source.path(), names.get(column), current.path()));
+            return edit(List.of(), recorded.schema());
+        }
         List<String> statements = given != null && names.containsValue(given) ? allowed(setAside(given)) : List.of();
         if (given != null) {
             names.values().remove(given);
@@ -165,7 +192,13 @@ final class DdlPlanner {
         if (source.column(column).isEmpty()) {
             return null;
         }
-        TableModel model = new ModelMapping(options, source).map(target, current.path(), names, null);
+        // A target that takes any name refuses a clash, so a renamed column that has kept this name is left out.
+        TableSchema asked = target.capabilities().has(TargetCapabilities.Feature.NAMES_TABLES)
+                ? source.withColumns(source.columns().stream()
+                        .filter(other -> other.name().equals(column) || !column.equals(names.get(other.name())))
+                        .toList())
+                : source;
+        TableModel model = new ModelMapping(options, asked).map(target, current.path(), names, null);
         String given = model.columnNames().get(column);
         return given != null && model.schema().column(given).isPresent() ? given : null;
     }
@@ -177,13 +210,23 @@ final class DdlPlanner {
                 .toList());
     }
 
+    /** Returns the statements of these changes if they are to be made. A target that cannot make them keeps the table as it is. */
     private List<String> allowed(List<SchemaChange> edits) {
-        return policy.allowed(edits.stream()
+        if (!edits.stream().allMatch(target.models()::canMake)) {
+            notes.add("%s stays as it is, since this target cannot %s."
+                    .formatted(current.path(), edits.get(edits.size() - 1).description()));
+            return List.of();
+        }
+        List<String> statements = policy.allowed(edits.stream()
                 .map(edit -> target.models().statement(current.path(), edit))
                 .toList());
+        if (!statements.isEmpty()) {
+            changes.addAll(edits);
+        }
+        return statements;
     }
 
     private CapturePlanner.Edit edit(List<String> statements, TableSchema schema) {
-        return new CapturePlanner.Edit(statements, new TableModel(schema, names, recorded.usersOwn()), notes);
+        return new CapturePlanner.Edit(changes, statements, new TableModel(schema, names, recorded.usersOwn()), notes);
     }
 }

@@ -2,20 +2,24 @@ package dev.landfall.engine.plan;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Digest;
+import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Selection;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SplitHints;
 import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.connector.source.TargetType;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.overlap.ScanOverlap;
 import dev.landfall.engine.source.RecordRules;
 import dev.landfall.engine.target.ManagedLoad;
 import dev.landfall.engine.target.ManagedTarget;
@@ -107,7 +111,9 @@ record IncrementPlanner(
                 .orElse(
                         whole
                                 ? WriteOptions.Mode.REPLACE
-                                : key.isEmpty() ? WriteOptions.Mode.APPEND : WriteOptions.Mode.UPSERT);
+                                : key.isEmpty() || !target.can(TargetCapabilities.WriteMode.CHANGES)
+                                        ? WriteOptions.Mode.APPEND
+                                        : WriteOptions.Mode.UPSERT);
         Job job = Jobs.withMode(assignment.job(), mode);
         Job owner = table.admit(job, options);
         Write write = write(mode, whole, schema, key);
@@ -123,7 +129,9 @@ record IncrementPlanner(
                 Digest.of(Arrays.asList(job, schema, fit, table.current(), write, before, increment.position())
                         .toString());
         Resumption resumption = Resumption.of(options, record.unfinished(), fingerprint, loaded);
-        SplitPlan splits = loaded.split(increment, new SplitHints(SyncOptions.channels(options), null, null));
+        ScanOverlap overlap = overlap(ready, before != null && write instanceof Write.Append);
+        SplitPlan splits = loaded.split(
+                increment, new SplitHints(overlap == null ? SyncOptions.channels(options) : 1, null, null));
         RecordRules.checkNotEmptying(increment, splits, options, () -> loaded.rowsToReplace() > 0);
         Purpose.Sync purpose = new Purpose.Sync(
                 job,
@@ -147,7 +155,19 @@ record IncrementPlanner(
                 fingerprint,
                 resumption,
                 emptied == EmptiedTable.STARTS_OVER,
+                overlap,
                 notes);
+    }
+
+    /** An API's cursor reads records again, and counts on an upsert to make that harmless. */
+    private @Nullable ScanOverlap overlap(TableMapper.Ready ready, boolean continues) {
+        String cursor = options.get(CursorOptions.CURSOR).orElse(null);
+        return cursor == null
+                        || target.can(TargetCapabilities.WriteMode.CHANGES)
+                        || ready.table().isWrittenWhole()
+                ? null
+                : new ScanOverlap(
+                        OverlapPlan.overlap(target, ready.mapping(), cursor, continues), CursorRange.UNORDERED);
     }
 
     private static Write write(WriteOptions.Mode mode, boolean whole, TableSchema source, List<String> key) {

@@ -1,16 +1,20 @@
 package dev.landfall.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.source.Cursor;
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.ScanState;
 import dev.landfall.connector.source.SplitHints;
 import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.connector.target.Write;
 import dev.landfall.engine.options.FlinkOptions;
+import dev.landfall.engine.overlap.ScanOverlap;
 import dev.landfall.ledger.Purpose;
 import dev.landfall.ledger.UnfinishedLoad;
 import java.util.List;
@@ -33,6 +37,7 @@ record PlanOutline(
         Map<String, DataType> vouched,
         boolean hadRows,
         boolean refills,
+        @Nullable OverlapPlan overlap,
         String fingerprint,
         List<String> notes) {
 
@@ -42,17 +47,42 @@ record PlanOutline(
         UnfinishedLoad resumed = resumption.resumed();
         Scan narrowed = cursor == null ? null : rows.since(cursor);
         Scan read = narrowed == null ? rows : narrowed;
-        String position = narrowed == null ? null : new Position(narrowed.position(), vouched, hadRows).stored();
+        Position found = narrowed == null ? null : position(narrowed);
+        String position = found == null ? null : found.stored();
         if (resumed == null) {
             return plan(read, position, split(read, options), resumption);
         } else if (resumed.plan().splits().size() > 1 && !read.canResume(FlinkOptions.isOn(options))) {
             Resumption apart = Resumption.startingOver(resumed, "its splits could not be read as of one moment now");
             return plan(read, position, split(read, options), apart);
+        } else if (overlap != null && !startsAlike(requireNonNull(found), resumed)) {
+            Resumption moved = Resumption.startingOver(resumed, "the cursor starts at another place now");
+            return plan(read, position, split(read, options), moved);
         }
         // Rows staged before an interruption vouch only for the position that was found then.
         TablePlan resuming = plan(read, resumed.position(), resumed.plan(), resumption);
         Resumption changed = Resumption.startingOver(resumed, "the source's rows may have changed since");
         return new PlanResult.Resuming(resuming, () -> plan(read, position, split(read, options), changed));
+    }
+
+    private Position position(Scan narrowed) {
+        return overlap == null
+                ? new Position(narrowed.position(), vouched, hadRows)
+                : new Position(narrowed.position(), vouched, hadRows, range(narrowed), overlap.startFrom());
+    }
+
+    private CursorRange range(Scan narrowed) {
+        return narrowed.range().chosenIf(requireNonNull(cursor).startFrom() != null);
+    }
+
+    private static boolean startsAlike(Position found, UnfinishedLoad resumed) {
+        CursorRange now = requireNonNull(found.range());
+        CursorRange then = storedRange(resumed.position());
+        return now.start() == then.start() && now.restarted() == then.restarted();
+    }
+
+    /** A resumed load, and a worker, go by the range that was found when the load began. */
+    private static CursorRange storedRange(@Nullable String position) {
+        return requireNonNull(Position.parse(requireNonNull(position)).range());
     }
 
     /** The plan by which another process copies the splits of a load that has begun. */
@@ -61,6 +91,9 @@ record PlanOutline(
     }
 
     private SplitPlan split(Scan read, Options options) {
+        if (overlap != null && overlap.overlap().needsOneSplit(range(read))) {
+            return read.split(new SplitHints(1, 1, null, FlinkOptions.isOn(options)));
+        }
         SplitPlan splits = ready.table()
                 .split(
                         read,
@@ -93,6 +126,7 @@ record PlanOutline(
                 fingerprint,
                 resumption,
                 refills,
+                overlap == null ? null : new ScanOverlap(overlap.overlap(), storedRange(position)),
                 Stream.of(notes, resumption.notes(), read.notes())
                         .flatMap(List::stream)
                         .toList());

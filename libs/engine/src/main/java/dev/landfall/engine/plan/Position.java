@@ -1,7 +1,9 @@
 package dev.landfall.engine.plan;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TableModel;
+import dev.landfall.connector.source.CursorRange;
 import dev.landfall.ledger.Job;
 import dev.landfall.ledger.TableRecord;
 import java.util.List;
@@ -18,18 +20,31 @@ import tools.jackson.databind.json.JsonMapper;
  * @param columns the columns, by the target's names, whose values the rows before that point have. Another job may alter
  *     the table meanwhile, so its model is no guide to this.
  * @param hadRows whether the table had rows already when the position was found
+ * @param range that of the scan which found the position, if the engine filters the overlap of the table's scans
+ * @param startFrom the {@code --start-from} that such a job has obeyed, and does not obey again
  */
-public record Position(String at, Map<String, DataType> columns, boolean hadRows) {
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Position(
+        String at,
+        Map<String, DataType> columns,
+        boolean hadRows,
+        @Nullable CursorRange range,
+        @Nullable String startFrom) {
+    Position(String at, Map<String, DataType> columns, boolean hadRows) {
+        this(at, columns, hadRows, null, null);
+    }
 
     /** The job's position, if it has one. */
     public static @Nullable Position of(TableRecord record, Job job) {
         String stored = record.positions().get(job.fingerprint());
-        return stored == null
-                ? null
-                : JsonMapper.shared()
-                        .readerFor(Position.class)
-                        .without(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-                        .readValue(stored);
+        return stored == null ? null : parse(stored);
+    }
+
+    static Position parse(String stored) {
+        return JsonMapper.shared()
+                .readerFor(Position.class)
+                .without(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                .readValue(stored);
     }
 
     /** Whether the table had rows after the load that left this position. */

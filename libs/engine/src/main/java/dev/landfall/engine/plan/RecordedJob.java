@@ -63,7 +63,7 @@ public record RecordedJob(
                 .map(target, current.path(), recorded.columnNames(), table.usersTable());
         WriteChoice choice = Jobs.replacedInstead(owner)
                 ? new WriteChoice(Write.Replace.ALL, null, List.of())
-                : WriteChoice.of(options, read.schema(), wanted, table, false);
+                : WriteChoice.of(options, target, read.schema(), wanted, table, false);
 
         boolean keeps = table.onSchemaChange(options) == WriteOptions.OnSchemaChange.KEEP;
         List<String> leftOut = new ArrayList<>();

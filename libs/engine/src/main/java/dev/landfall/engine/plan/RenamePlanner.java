@@ -59,7 +59,9 @@ public final class RenamePlanner {
         ChangePolicy policy = table.changePolicy(options, target, proposals);
         policy.refuseUnderFail(true, "it has been renamed to " + after.source().table());
         boolean kept = isOf(there, after);
-        if (!table.usersOwn() && policy.rule() != WriteOptions.OnSchemaChange.KEEP) {
+        if (!table.usersOwn()
+                && policy.rule() != WriteOptions.OnSchemaChange.KEEP
+                && target.models().canMake(new SchemaChange.RenameTable(to))) {
             if (there.current() != null && (!kept || there.usersOwn())) {
                 throw LandfallException.failed(
                         "%s has been renamed to %s, but %s exists, and this job did not create it. Rename or drop that table, or choose another name with %s."

@@ -98,6 +98,14 @@ public record RowMapping(
         return mapping;
     }
 
+    /** The source's columns that decide what lands, or whether it does. */
+    public List<String> usedColumns() {
+        return Stream.concat(origins.stream(), homeless.stream())
+                .filter(index -> index >= 0)
+                .map(source.columnNames()::get)
+                .toList();
+    }
+
     void checkFills(List<String> key) {
         for (String column : key) {
             if (staged.column(column).isEmpty()) {

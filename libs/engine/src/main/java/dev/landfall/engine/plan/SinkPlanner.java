@@ -1,6 +1,7 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.change.CaptureEvent;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.MappingOptions;
@@ -91,8 +92,7 @@ public final class SinkPlanner {
     Place place(SourceName source, @Nullable TablePath vacated) {
         TableNaming naming = new TableNaming(options, source.source(), target.defaultSchema());
         if (target.capabilities().has(TargetCapabilities.Feature.NAMES_TABLES)) {
-            return new Place(
-                    naming.askTarget(target, List.of(source.table()), true).get(0), Map.of());
+            return placeInTarget(naming, source, vacated);
         }
         ChosenName wish = naming.wish(source.table());
         if (naming.isFixed()) {
@@ -102,6 +102,76 @@ public final class SinkPlanner {
         recorded.values().remove(vacated);
         Map<ChosenName, TablePath> chosen = TableNaming.choose(List.of(wish), recorded);
         return new Place(chosen.getOrDefault(wish, wish.wish()), chosen);
+    }
+
+    /**
+     * Has the target name a table. The ledger records the name only once a rename is involved: the renamed table keeps
+     * its place, and a new table under the old name then needs another.
+     */
+    private Place placeInTarget(TableNaming naming, SourceName source, @Nullable TablePath vacated) {
+        TablePath table = source.table();
+        TablePath wish = naming.askTarget(target, List.of(table), true).get(0);
+        ChosenName name = new ChosenName(naming.nameOf(table), wish);
+        Map<ChosenName, TablePath> recorded = new HashMap<>(target.ledger().tableNames());
+        recorded.values().remove(vacated);
+        TablePath path = recorded.getOrDefault(name, wish);
+        for (int number = 2;
+                !recorded.containsKey(name) && recorded.containsValue(path) && number < recorded.size() + 2;
+                number++) {
+            path = naming.askTarget(target, List.of(new TablePath(table.schema(), table.name() + "_" + number)), true)
+                    .get(0);
+        }
+        return new Place(path, vacated == null && path.equals(wish) ? Map.of() : Map.of(name, path));
+    }
+
+    /** Whether the target can apply no changes, so that rows which do not replace a table are appended to it. */
+    public boolean appendsOnly() {
+        return !target.can(TargetCapabilities.WriteMode.CHANGES);
+    }
+
+    /** Whether the engine must filter out those of these rows that have landed before. */
+    public boolean filtersOverlap(BatchHeader header) {
+        return switch (header.effect()) {
+            case WINDOW -> !target.can(TargetCapabilities.WriteMode.APPEND_NEW);
+            case ROWS -> appendsOnly() && (header.cursor() != null || header.range() != null);
+            case SNAPSHOT -> false;
+        };
+    }
+
+    /**
+     * The header by which messages are planned and loaded. Where the target can only append, it is that of rows which
+     * update and delete nothing: changes become a {@linkplain ChangeLogRows log}, and a change table's rows stay as they are.
+     */
+    public BatchHeader landing(BatchHeader header) {
+        CaptureEvent captured = header.captured();
+        if (!appendsOnly() || (captured != null && captured.isEdit())) {
+            return header.withRange(null);
+        }
+        TableSchema schema = header.schema();
+        BatchHeader.Effect effect = header.effect();
+        if (ChangeLogRows.areChanges(header)) {
+            schema = ChangeLogRows.schema(schema);
+            effect = captured != null && captured.step() == CaptureEvent.Step.TRUNCATE
+                    ? BatchHeader.Effect.ROWS
+                    : effect;
+        } else if (ControlColumns.DELETE.name().equals(header.operation())) {
+            schema = schema.withColumns(schema.columns().stream()
+                    .filter(column -> !column.equals(ControlColumns.DELETE))
+                    .toList());
+        } else if (header.operation() != null) {
+            schema = schema.withKey(List.of());
+        }
+        return new BatchHeader(
+                header.source(),
+                header.origin(),
+                schema,
+                effect,
+                header.cursor(),
+                null,
+                header.partial(),
+                captured == null ? null : CaptureEvent.of(CaptureEvent.Step.HISTORY),
+                header.superseded(),
+                null);
     }
 
     public Job job(BatchHeader header) {
@@ -186,7 +256,7 @@ public final class SinkPlanner {
         TableSchema source = new InferredTypes(rules, target, table, asSent).retype(sent);
         TableModel wanted = source.equals(sent) ? asSent : tableMapper.wanted(source, job);
         ModelFit fit = tableMapper.fit(wanted, proposals);
-        Write write = new SinkWrite(options, header).choose(wanted, table, fit);
+        Write write = new SinkWrite(options, header).choose(target, wanted, table, fit);
         TableMapper.Ready ready = tableMapper.ready(source, fit, WritePlan.of(write), header.superseded());
         // The source keeps the real position. Having one says that a replayed row may come again.
         String position = header.effect() == BatchHeader.Effect.WINDOW

@@ -10,7 +10,9 @@ import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Job;
 import dev.landfall.ledger.TableRecord;
 import java.util.List;
@@ -18,8 +20,8 @@ import java.util.List;
 /** How the rows under one heading are written, where they are no change log's. */
 record SinkWrite(Options options, BatchHeader header) {
     /** Fails if the table's rows could not be matched under the key that it would then have. */
-    Write choose(TableModel wanted, Ownership table, ModelFit fit) {
-        Write write = write(wanted, table, fit);
+    Write choose(ManagedTarget target, TableModel wanted, Ownership table, ModelFit fit) {
+        Write write = write(target, wanted, table, fit);
         TablePath path = wanted.schema().path();
         if (fit.has(SchemaChange.ChangeKey.class) && !write.equals(Write.Replace.ALL)) {
             checkSameKeyOption(path, table);
@@ -53,7 +55,7 @@ record SinkWrite(Options options, BatchHeader header) {
     }
 
     /** An upsert is written as changes, of which the last to a key holds. */
-    private Write write(TableModel wanted, Ownership table, ModelFit fit) {
+    private Write write(ManagedTarget target, TableModel wanted, Ownership table, ModelFit fit) {
         WriteOptions.Mode mode = options.get(WriteOptions.MODE).orElse(null);
         List<String> key = WriteChoice.key(options, wanted, table);
         boolean snapshot = header.effect() == BatchHeader.Effect.SNAPSHOT;
@@ -69,7 +71,12 @@ record SinkWrite(Options options, BatchHeader header) {
             }
             return Write.Replace.ALL;
         }
-        if (header.effect() == BatchHeader.Effect.WINDOW) {
+        if (header.effect() == BatchHeader.Effect.WINDOW
+                ? !target.can(TargetCapabilities.WriteMode.APPEND_NEW)
+                : !snapshot && mode != WriteOptions.Mode.UPSERT && !target.can(TargetCapabilities.WriteMode.CHANGES)) {
+            // The engine filters out the rows that come again.
+            return new Write.Append(null);
+        } else if (header.effect() == BatchHeader.Effect.WINDOW) {
             return new Write.Append(
                     WriteChoice.landed(requireNonNull(header.cursor()), wanted), fit.staleColumns(table, null));
         }

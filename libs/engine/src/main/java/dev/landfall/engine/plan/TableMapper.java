@@ -7,6 +7,7 @@ import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
 import dev.landfall.engine.target.ManagedLoad;
@@ -50,6 +51,11 @@ record TableMapper(Options options, ManagedTarget target, TablePath path, Owners
     private boolean removesRowsOf(List<String> files, TableSchema staged, Write write) {
         if (files.isEmpty() || table.published() == null || write instanceof Write.Replace) {
             return false;
+        }
+        if (!target.can(TargetCapabilities.WriteMode.SUPERSEDE_FILES)) {
+            throw LandfallException.failed(
+                    "%s has been loaded before and would be loaded again, but this target cannot take its earlier rows out of %s. Put the new rows in a file of their own and restore or remove this one, or load all files anew into another table."
+                            .formatted(files.get(0), staged.path()));
         }
         boolean traceable = staged.column(ControlColumns.SOURCE_FILE.name()).isPresent();
         if (!traceable && write.key().isEmpty()) {

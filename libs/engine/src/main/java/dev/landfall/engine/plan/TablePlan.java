@@ -6,12 +6,14 @@ import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.connector.target.Write;
+import dev.landfall.engine.overlap.ScanOverlap;
 import dev.landfall.engine.target.ManagedLoad;
 import dev.landfall.ledger.Load;
 import dev.landfall.ledger.Purpose;
 import dev.landfall.ledger.Run;
 import dev.landfall.ledger.UnfinishedLoad;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one table will be loaded.
@@ -19,6 +21,7 @@ import java.util.List;
  * @param ownPosition whether the source itself has told which rows are new
  * @param fingerprint what must be unchanged for this load to be resumed
  * @param refills whether the table has been emptied, so that it lacks even the rows that were loaded last
+ * @param overlap present if the engine must filter out the rows that earlier loads have had
  * @param notes sentences for the summary
  */
 public record TablePlan(
@@ -32,6 +35,7 @@ public record TablePlan(
         String fingerprint,
         Resumption resumption,
         boolean refills,
+        @Nullable ScanOverlap overlap,
         List<String> notes)
         implements PlanResult {
 

@@ -20,6 +20,7 @@ import dev.landfall.connector.source.ScanState;
 import dev.landfall.connector.source.Source;
 import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.target.OnDuplicate;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
 import dev.landfall.engine.source.Sources;
@@ -95,13 +96,17 @@ public final class TablePlanner {
         table.checkTold(options);
         TableMapper tableMapper = new TableMapper(options, target, assignment.target(), table);
         TableModel wanted = tableMapper.wanted(whole.schema(), assignment.job());
-        WriteChoice choice = WriteChoice.of(options, whole.schema(), wanted, table, several);
+        WriteChoice choice = WriteChoice.of(options, target, whole.schema(), wanted, table, several);
         writes.put(assignment.target(), choice.write());
         Job job = choice.cursor() == null ? assignment.job() : Jobs.withCursor(assignment.job(), choice.cursor());
         Job owner = table.admit(job, options);
         table.checkSameShards(job, choice.write());
         unusedRules.checkStillMasked(table.recordedModel(), whole.schema());
 
+        boolean remembers = choice.remembersRows(target) && !target.isWrittenWhole(assignment.target());
+        if (remembers && Position.of(record, job) == null && !options.has(CursorOptions.START_FROM)) {
+            choice = choice.withoutPosition(job, table);
+        }
         Ownership fitted = table.fittedBy(choice.write(), options, target);
         if (!fitted.equals(table)) {
             tableMapper = new TableMapper(options, target, assignment.target(), fitted);
@@ -124,7 +129,8 @@ public final class TablePlanner {
         } else if (before != null && !hasRows && choice.write() instanceof Write.Changes) {
             checkNotEmptied(table, assignment.target());
         }
-        List<String> stale = fit.staleColumns(table, before);
+        // Rows that have been appended cannot be given their values for a new column.
+        List<String> stale = remembers ? List.of() : fit.staleColumns(table, before);
         // A row that has stopped meeting a filter leaves a table that is the job's own.
         Scan rows = choice.write() instanceof Write.Upsert && table.current() != null && !table.usersOwn()
                 ? TransformedScan.retracting(whole)
@@ -141,7 +147,13 @@ public final class TablePlanner {
         List<String> notes = new ArrayList<>(choice.notes());
         notes.addAll(emptied.notes());
         notes.addAll(fit.notes(fitted, whole.schema(), writing.write()));
-        Cursor cursor = cursor(choice, before == null || !stale.isEmpty() ? null : before.at());
+        OverlapPlan overlap = remembers ? OverlapPlan.of(options, target, choice, ready.mapping(), before) : null;
+        boolean obeyed = overlap != null && overlap.hasObeyedStart();
+        if (obeyed) {
+            notes.add("An earlier run has obeyed this %s, so this run goes on from where the cursor stood."
+                    .formatted(CursorOptions.START_FROM));
+        }
+        Cursor cursor = cursor(choice, before == null || !stale.isEmpty() ? null : before.at(), obeyed);
         boolean partial = cursor != null && cursor.startFrom() != null;
         if (cursor != null && before != null && !stale.isEmpty() && !partial) {
             notes.add("Read from the start, so that earlier rows get their values for the changed columns.");
@@ -161,6 +173,7 @@ public final class TablePlanner {
                 Position.columns(fit.model(), partial ? stale : List.of()),
                 hasRows,
                 emptied == EmptiedTable.STARTS_OVER,
+                overlap,
                 fingerprint,
                 notes);
     }
@@ -191,7 +204,9 @@ public final class TablePlanner {
         if (rows.columns().contains(ControlColumns.DELETE)) {
             write = new Write.Changes(chosen.key());
         } else if (chosen instanceof Write.Append append) {
-            write = new Write.Append(append.cursor(), stale);
+            write = target.can(TargetCapabilities.WriteMode.APPEND_NEW)
+                    ? new Write.Append(append.cursor(), stale)
+                    : new Write.Append(null);
         } else if (chosen instanceof Write.Upsert && WriteOptions.onDuplicate(options) != OnDuplicate.REJECT) {
             throw LandfallException.usage(WriteOptions.ON_DUPLICATE + " goes only with --mode append or replace.");
         }
@@ -199,13 +214,15 @@ public final class TablePlanner {
                 .settling(WriteOptions.onDuplicate(options));
     }
 
-    private @Nullable Cursor cursor(WriteChoice choice, @Nullable String stored) {
+    /** @param obeyed whether the start that the user has given is to be ignored */
+    private @Nullable Cursor cursor(WriteChoice choice, @Nullable String stored, boolean obeyed) {
         if (choice.cursor() == null) {
             return null;
         }
         boolean replacing = choice.write().equals(Write.Replace.ALL);
-        String startFrom =
-                replacing ? null : options.get(CursorOptions.START_FROM).orElse(null);
+        String startFrom = replacing || obeyed
+                ? null
+                : options.get(CursorOptions.START_FROM).orElse(null);
         // A purged table has only what is still to be read, and may use its serial numbers again.
         boolean fresh = replacing || startFrom != null || options.isOn(CursorOptions.PURGE_CHANGES);
         return new Cursor(

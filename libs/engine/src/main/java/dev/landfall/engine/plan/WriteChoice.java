@@ -10,7 +10,10 @@ import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TableSchema;
+import dev.landfall.connector.target.TargetCapabilities.WriteMode;
 import dev.landfall.connector.target.Write;
+import dev.landfall.engine.target.ManagedTarget;
+import dev.landfall.ledger.Job;
 import dev.landfall.ledger.TableRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +26,13 @@ import org.jspecify.annotations.Nullable;
 record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
 
     /** With several tables, one that cannot use the cursor is replaced instead. */
-    static WriteChoice of(Options options, TableSchema source, TableModel model, Ownership table, boolean several) {
+    static WriteChoice of(
+            Options options,
+            ManagedTarget target,
+            TableSchema source,
+            TableModel model,
+            Ownership table,
+            boolean several) {
         List<String> key = key(options, model, table);
         WriteOptions.Mode mode = options.get(WriteOptions.MODE).orElse(null);
         String typed = options.get(CursorOptions.CURSOR).orElse(null);
@@ -44,12 +53,24 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
             return replaced("Replaced whole, since it has no column " + typed + ".");
         }
         String cursor = source.resolve(typed, Jobs.CURSOR).name();
+        boolean upserts = target.can(WriteMode.UPSERT);
         if (options.has(CursorOptions.OPERATION_COLUMN)) {
+            if (!target.can(WriteMode.CHANGES)) {
+                throw LandfallException.usage(
+                        "This target cannot apply a change table. Leave out %s, and its rows are appended as they are."
+                                .formatted(CursorOptions.OPERATION_COLUMN));
+            }
             return new WriteChoice(new Write.Changes(key), cursor, List.of());
         } else if (mode == WriteOptions.Mode.REPLACE) {
             return new WriteChoice(Write.Replace.ALL, cursor, List.of());
-        } else if (mode == WriteOptions.Mode.APPEND && (key.isEmpty() || table.usersOwn())) {
-            return new WriteChoice(new Write.Append(landed(cursor, model)), cursor, List.of());
+        } else if (upserts
+                ? mode == WriteOptions.Mode.APPEND && (key.isEmpty() || table.usersOwn())
+                : mode != WriteOptions.Mode.UPSERT) {
+            // Where the engine filters the overlap, the target need not have the cursor's column.
+            return new WriteChoice(
+                    new Write.Append(target.can(WriteMode.APPEND_NEW) ? landed(cursor, model) : cursor),
+                    cursor,
+                    List.of());
         } else if (replaceable && key.isEmpty()) {
             return replaced("Replaced whole, since it has no key. If its rows never change, use --mode append.");
         }
@@ -87,6 +108,29 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
                     "An append by a cursor needs that column in the target, so " + cursor + " cannot be left out.");
         }
         return name;
+    }
+
+    /** Whether the engine must remember the rows that the cursor will read again, since the target cannot find them. */
+    boolean remembersRows(ManagedTarget target) {
+        return cursor != null && write.key().isEmpty() && !target.can(WriteMode.APPEND_NEW);
+    }
+
+    /**
+     * The choice for a job that {@link #remembersRows} and has no position yet. If another job has loaded the same rows,
+     * nothing tells them from new ones.
+     */
+    WriteChoice withoutPosition(Job job, Ownership table) {
+        TableRecord.Published last = table.published();
+        if (last == null || write instanceof Write.Replace || !Jobs.readsSameTable(job, last.owner())) {
+            return this;
+        } else if (Jobs.alike(job, last.owner()) && !Jobs.accumulates(last.owner())) {
+            return new WriteChoice(
+                    Write.Replace.ALL, cursor, List.of("Replaced whole, since it was loaded without a cursor so far."));
+        }
+        throw LandfallException.usage(
+                "%s has rows of the same source table, and this target cannot tell which. Say where the new rows begin with %s, or run once with %s replace."
+                        .formatted(
+                                requireNonNull(table.current()).path(), CursorOptions.START_FROM, WriteOptions.MODE));
     }
 
     /** Rows under one key cannot be matched under another, so a table whose key changes must be replaced. */

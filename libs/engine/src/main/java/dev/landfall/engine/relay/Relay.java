@@ -151,6 +151,7 @@ public final class Relay {
                     .findFirst()
                     .ifPresent(failure -> sink.setTrouble(failure.getMessage()));
         }
+        sink.stopGathering();
         // What is left after that stays parked for the next start.
         sink.awaitDue();
         long end = System.nanoTime() + LAST_DRAIN.toNanos();

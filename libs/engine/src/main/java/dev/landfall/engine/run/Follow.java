@@ -66,6 +66,9 @@ public final class Follow {
     public SyncReport run(Consumer<SyncRun> poll) throws InterruptedException {
         try (FollowHeartbeat heartbeat = run.startHeartbeat()) {
             loop.run(() -> pollOnce(poll, heartbeat));
+            if (!fatal && run.stopDelaying()) {
+                pollOnce(poll, heartbeat);
+            }
         }
         SyncReport last = requireNonNull(lastPoll);
         LandfallException failure = last.failure();

@@ -20,6 +20,11 @@ final class PollMemory {
     private @Nullable Long landed;
     private String shape = "";
     private @Nullable String failure;
+    private final DelayedRows delayed = new DelayedRows();
+
+    DelayedRows delayed() {
+        return delayed;
+    }
 
     /** Whether loading this plan would change nothing. */
     boolean isUnchanged(TablePlan plan) {
@@ -50,6 +55,7 @@ final class PollMemory {
     }
 
     void copied(TablePlan plan, RowBatch batch) {
+        delayed.measure(batch);
         if (isSmall(plan)) {
             copying.add(batch);
         }

@@ -6,11 +6,14 @@ import dev.landfall.connector.row.RowChecksum;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.source.SplitReader;
+import dev.landfall.engine.overlap.OverlapFilter;
+import dev.landfall.engine.overlap.ScanOverlap;
 import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.write.SplitPipeline;
 import dev.landfall.transform.TransformedScan;
 import dev.landfall.transform.Transformer;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +28,7 @@ public final class SplitCopy implements AutoCloseable {
     private final RowProcessor processor;
     private final SplitPipeline pipeline;
     private final @Nullable RowChecksum checksum;
+    private final @Nullable OverlapFilter overlap;
 
     SplitCopy(SplitTask task, SplitPipeline.RejectListener listener) {
         Scan rows = task.plan().read();
@@ -38,13 +42,18 @@ public final class SplitCopy implements AutoCloseable {
                 (stage, reject) -> listener.rejected(
                         transformer != null && stage == SplitPipeline.Stage.READ ? SplitPipeline.Stage.PROCESS : stage,
                         reject));
+        ScanOverlap overlapping = task.plan().overlap();
+        OverlapFilter filter = null;
         try {
+            filter = overlapping == null ? null : overlapping.filter(task.split());
+            this.overlap = filter;
             // The rate limit applies to what the source sends, before any filter has dropped rows.
             this.reader = table.pace(
                     rows instanceof TransformedScan transformed
                             ? transformed.openUntransformed(task.split())
                             : rows.open(task.split()));
         } catch (RuntimeException e) {
+            Optional.ofNullable(filter).ifPresent(OverlapFilter::close);
             pipeline.close();
             throw e;
         }
@@ -75,7 +84,7 @@ public final class SplitCopy implements AutoCloseable {
         if (checksum != null) {
             checksum.add(rows);
         }
-        return pipeline.process(rows, processor);
+        return pipeline.process(overlap == null ? rows : overlap.newRows(rows), processor);
     }
 
     public void write(RowBatch rows) {
@@ -83,6 +92,9 @@ public final class SplitCopy implements AutoCloseable {
     }
 
     public void commit() {
+        if (overlap != null) {
+            pipeline.remember(overlap);
+        }
         table.splitEnded(pipeline.commit(checksum == null ? 0 : checksum.value()), true);
     }
 
@@ -92,7 +104,8 @@ public final class SplitCopy implements AutoCloseable {
 
     @Override
     public void close() {
-        try (pipeline) {
+        try (pipeline;
+                overlap) {
             reader.close();
         }
     }

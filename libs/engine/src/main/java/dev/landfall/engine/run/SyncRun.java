@@ -294,6 +294,15 @@ public final class SyncRun implements AutoCloseable {
         failure = null;
     }
 
+    /** Has further polls leave no rows for later, and tells whether any have been left so far. */
+    boolean stopDelaying() {
+        boolean any = false;
+        for (PollMemory table : polls.values()) {
+            any |= table.delayed().stop();
+        }
+        return any;
+    }
+
     /** Breaks the run off. Any thread may call this. A later run can resume what this run has staged. */
     public void stop(String why) {
         stop(LandfallException.retryable(why));

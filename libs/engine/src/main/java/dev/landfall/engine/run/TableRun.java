@@ -95,6 +95,10 @@ final class TableRun {
         state.reset();
         load = null;
         startOver = null;
+        if (polls != null && polls.delayed().restsThisPoll()) {
+            skip(null, List.of());
+            return;
+        }
         try {
             TableRecord record = target.ledger().table(target());
             TableRecord.Published published = record.published();
@@ -116,6 +120,9 @@ final class TableRun {
             } else if (next instanceof PlanResult.NothingNew nothing) {
                 if (record.positions().containsKey(nothing.job().fingerprint())) {
                     run.confirm(target(), nothing.job(), nothing.position());
+                }
+                if (polls != null) {
+                    polls.delayed().foundNone();
                 }
                 skip(null, nothing.notes());
             }
@@ -162,6 +169,11 @@ final class TableRun {
             }
             if (polls != null && polls.isUnchanged(planned)) {
                 run.confirm(target(), planned.purpose().job(), planned.purpose().position());
+                polls.delayed().foundNone();
+                state.done(RowCounts.NONE);
+            } else if (polls != null
+                    && target.rolling().isPresent()
+                    && polls.delayed().delays(planned, target.rolling().get())) {
                 state.done(RowCounts.NONE);
             } else {
                 addsToRows = planned.purpose().position() != null
@@ -205,6 +217,9 @@ final class TableRun {
         }
         findFirstRejects();
         LandfallException error = state.failure();
+        if (polls != null) {
+            polls.delayed().pollEnded(state.phase() == Phase.DONE);
+        }
         if (state.phase() == Phase.DONE) {
             purge();
         } else if (error != null && state.phase() != Phase.FAILED) {

@@ -3,7 +3,6 @@ package dev.landfall.engine.sink;
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.DataType;
 import dev.landfall.ledger.OffsetStore;
@@ -33,13 +32,13 @@ final class CapturedCopy {
                 .toList();
     }
 
-    /** The rows of a piece, which must be of the same copy as the last. */
-    static RowBatch rows(ChangeBatch piece, BatchHeader last) {
+    /** A piece under the header of the last, which must be of the same copy. */
+    static ChangeBatch underLast(ChangeBatch piece, BatchHeader last) {
         if (!piece.header().origin().equals(last.origin())
                 || !types(piece.header()).equals(types(last))) {
             throw LandfallException.failed("Two sources send " + last.source() + " at once. Give each its own --name.");
         }
-        return piece.rows();
+        return new ChangeBatch(last, piece.piece(), piece.rows());
     }
 
     private static List<DataType> types(BatchHeader header) {

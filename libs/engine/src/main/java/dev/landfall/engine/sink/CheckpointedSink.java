@@ -80,15 +80,16 @@ public final class CheckpointedSink implements AutoCloseable {
         return requireNonNull(found.get());
     }
 
-    /** Whether nothing is parked for a table, and no row of it has been rejected since it was last replaced. */
+    /** Whether nothing is parked for a table, and no row of it has been rejected since it was last replaced. A log has no earlier row for a change to complete. */
     public boolean hasLandedAll(SourceName source) {
         AtomicBoolean all = new AtomicBoolean();
-        connected(session -> all.set(sink.tableSink(TableSink.of(source)).isClear()
+        connected(session -> all.set(!session.planner().appendsOnly()
+                && sink.tableSink(TableSink.of(source)).isClear()
                 && session.rejectedSinceWhole(session.target(source)).equals(OptionalLong.of(0))));
         return all.get();
     }
 
-    /** See {@link Outlet#findIncomplete}. */
+    /** See {@link Collector#findIncomplete}. */
     public List<SourceName> findIncomplete(Set<SourceName> tables) {
         List<SourceName> incomplete = new ArrayList<>();
         connected(session -> {
@@ -148,7 +149,7 @@ public final class CheckpointedSink implements AutoCloseable {
 
     private boolean load(SinkSession session, TransactionBuffer sent, Offsets offsets) {
         BatchHeader header = sent.tables().iterator().next();
-        return sink.tableSink(TableSink.of(header.source())).loadIfClear(session, header, offsets, sent.rows());
+        return sink.tableSink(TableSink.of(header.source())).loadIfClear(session, header, offsets, sent.messages());
     }
 
     private void park(SinkSession session, TransactionBuffer sent, Offsets offsets) {
@@ -158,18 +159,18 @@ public final class CheckpointedSink implements AutoCloseable {
             TableSink tableSink = sink.tableSink(TableSink.of(header.source()));
             tableSink.checkUsage(session, header);
             stopAt(tableSink.misuse());
-            targets.put(header.source(), session.target(header.source()));
+            targets.put(header.source(), tableSink.prepareToPark(session, header.source()));
         }
-        Map<String, List<String>> parked = new HashMap<>();
+
         session.offsetStore()
                 .park(
                         offsets,
-                        parking -> sent.pendingMessages((source, pendingMessage) -> {
-                            parking.park(TableSink.of(source), requireNonNull(targets.get(source)), pendingMessage);
-                            parked.computeIfAbsent(TableSink.of(source), tableSink -> new ArrayList<>())
-                                    .add(pendingMessage.piece());
-                        }));
-        parked.forEach((tableSink, pieces) -> sink.tableSink(tableSink).addParked(pieces));
+                        parking -> sent.pendingMessages((source, pendingMessage) -> sink.tableSink(TableSink.of(source))
+                                .park(
+                                        parking,
+                                        sent.header(source),
+                                        requireNonNull(targets.get(source)),
+                                        pendingMessage)));
     }
 
     /** Lands some of what is parked. */
@@ -188,6 +189,16 @@ public final class CheckpointedSink implements AutoCloseable {
                 sink.confirm(caughtUp);
             }
         });
+    }
+
+    /** Makes all gathered messages due, for a job that is stopping. */
+    public void stopGathering() {
+        lock.lock();
+        try {
+            sink.tableSinks().forEach(TableSink::stopGathering);
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Waits for the large tables that are being landed, and tells whether any table would then take parked messages. */

@@ -63,6 +63,14 @@ final class DdlApplier {
                     return await(header);
                 }
                 views.report(() -> session.target(RenameCoordinator.other(header)), listener);
+                if (ddl.get().isEmpty()
+                        && session.target(RenameCoordinator.other(header)).equals(table)) {
+                    listener.notice("%s has been renamed to %s, and its rows still land in %s."
+                            .formatted(
+                                    header.source(),
+                                    RenameCoordinator.other(header).table(),
+                                    table));
+                }
                 return renamed(header, table, ddl.get());
             } else if (step.step() == CaptureEvent.Step.HOLD) {
                 String reason = step.names().get(0);
@@ -85,6 +93,7 @@ final class DdlApplier {
                         edit.statements().isEmpty() || step.step() == CaptureEvent.Step.ADD_COLUMN
                                 ? Optional.empty()
                                 : Optional.of(new BrokenViewReporter(session, table));
+                edit.changes().forEach(change -> session.target().apply(session.run(), table, change));
                 session.offsetStore().alter(offsets, table, edit.statements(), edit.model());
                 edit.statements().forEach(statement -> listener.notice(statement + " has been run."));
                 edit.notes().forEach(listener::notice);

@@ -2,13 +2,16 @@ package dev.landfall.engine.sink;
 
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.ChangeBatch;
+import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.row.Repacking;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.ledger.OffsetStore;
 import dev.landfall.messages.ChangeBatchFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** Messages in the form in which they are parked. */
 final class PendingMessages {
@@ -59,5 +62,20 @@ final class PendingMessages {
 
     static ChangeBatch read(SinkSession session, OffsetStore.Parked message) {
         return ChangeBatchFormat.read(session.offsetStore().read(message.id()));
+    }
+
+    /** Passes on the messages of one load, and fails if a piece does not belong to the first piece before it. */
+    static UnaryOperator<ChangeBatch> checkingPieces() {
+        AtomicReference<BatchHeader> first = new AtomicReference<>();
+        return message -> {
+            BatchHeader header = message.header().superseding(List.of());
+            if (message.piece() == ChangeBatch.Piece.FIRST) {
+                first.set(header);
+            } else if (message.piece() != ChangeBatch.Piece.WHOLE && !header.equals(first.get())) {
+                throw LandfallException.failed(
+                        "Two sources send " + header.source() + " at once. Give each its own --name.");
+            }
+            return message;
+        };
     }
 }

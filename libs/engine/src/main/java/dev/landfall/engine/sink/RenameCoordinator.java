@@ -3,6 +3,7 @@ package dev.landfall.engine.sink;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.connector.change.BatchHeader;
+import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.plan.RenamePlanner;
@@ -67,11 +68,13 @@ record RenameCoordinator(SinkSession session, BatchHeader header, Offsets offset
         session.claim(tables, Map.of());
         try {
             write(new Note(token(header), note.job(), moves, false));
+            List<String> due = rest.orElse(statements);
+            moves.stream()
+                    .filter(move -> move.ddl() != null && due.contains(move.ddl()))
+                    .forEach(move -> session.target()
+                            .apply(session.run(), move.from(), new SchemaChange.RenameTable(move.to())));
             session.offsetStore()
-                    .move(
-                            with(new Note(token(header), note.job(), List.of(), true), offsets.unparked()),
-                            moves,
-                            rest.orElse(statements));
+                    .move(with(new Note(token(header), note.job(), List.of(), true), offsets.unparked()), moves, due);
         } finally {
             // The caller may have a failure to record on its own.
             tables.remove(table);

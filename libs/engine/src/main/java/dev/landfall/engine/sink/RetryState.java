@@ -4,6 +4,7 @@ import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.report.TableReport;
 import dev.landfall.engine.target.CommitInDoubt;
@@ -88,6 +89,11 @@ final class RetryState {
             long nanosSpent) {
         if (CommitInDoubt.caused(failure)) {
             // Parking the messages would land them a second time. The next session finishes the commit instead.
+            throw failure;
+        }
+        if (failure.kind() == LandfallException.Kind.TRANSIENT
+                && !session.target().capabilities().has(TargetCapabilities.Feature.HOLDS_LEDGER)) {
+            // The ledger's connection says nothing of this target's, which only a new session opens again.
             throw failure;
         }
         if (failure.kind() == LandfallException.Kind.REJECT_LIMIT) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.CaptureEvent;
+import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
@@ -41,6 +42,7 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lands one source table's loads, one at a time. */
 final class SinkLoader {
@@ -52,6 +54,7 @@ final class SinkLoader {
     private RowCounts total = RowCounts.NONE;
     private List<RejectSummary> firstRejects = List.of();
     private boolean takeOver;
+    private @Nullable BatchHeader checked;
 
     SinkLoader(Options options, SinkListener listener, RetryState retryState, OpenRejects openRejects) {
         this.takeOver = options.isOn(SyncOptions.TAKE_OVER);
@@ -63,10 +66,12 @@ final class SinkLoader {
     }
 
     /** Looks for a {@link RetryState#misuse} without loading anything. Other troubles are left for the load to find. */
-    void checkUsage(SinkSession session, BatchHeader header) {
+    void checkUsage(SinkSession session, BatchHeader sent) {
+        BatchHeader header = session.planner().landing(sent);
         CaptureEvent captured = header.captured();
         if (retryState.hasLanded()
                 || retryState.holds()
+                || header.equals(checked)
                 || (captured != null && captured.isEdit())
                 || UnreadableMessage.isSource(header.source())) {
             return;
@@ -74,6 +79,8 @@ final class SinkLoader {
         try {
             session.planner()
                     .plan(header, session.planner().place(header.source()).target(), takeOver, ddl -> {});
+            // Gathered messages can keep coming for minutes before any lands.
+            checked = header;
         } catch (LandfallException e) {
             if (e.kind() == LandfallException.Kind.TRANSIENT) {
                 throw e;
@@ -83,13 +90,14 @@ final class SinkLoader {
     }
 
     /** Tells whether the rows landed. Throws only if the target cannot even be told that they did not. */
-    boolean load(SinkSession session, BatchHeader header, Offsets offsets, Stream<RowBatch> rows) {
+    boolean load(SinkSession session, BatchHeader sent, Offsets offsets, Stream<ChangeBatch> messages) {
+        BatchHeader header = session.planner().landing(sent);
         TablePath claimed = null;
         long begun = System.nanoTime();
         retryState.setShrinks(false);
         try {
             if (UnreadableMessage.isSource(header.source())) {
-                reject(session, header, offsets, rows, "A message is of no table.");
+                reject(session, header, offsets, messages, "A message is of no table.");
                 return true;
             }
             TablePath table = session.claim(header.source());
@@ -99,7 +107,7 @@ final class SinkLoader {
                         session,
                         header,
                         offsets,
-                        rows,
+                        messages,
                         "A row of " + header.source()
                                 + " has no key, while its table's other rows are matched by theirs.");
                 return true;
@@ -110,12 +118,17 @@ final class SinkLoader {
                 markDroppedColumns(session, table);
             }
             List<RowBatch> changes = new ArrayList<>();
-            RowCounts counts = copy(
-                    session,
-                    header,
-                    plan,
-                    offsets,
-                    plan.retyped(header, OpenRejects.canSettle(header) ? rows.peek(changes::add) : rows));
+            RowCounts counts;
+            try (LandingRows landing = new LandingRows(session, sent, plan, takeOver)) {
+                Stream<RowBatch> rows = messages.map(landing::of);
+                counts = copy(
+                        session,
+                        header,
+                        plan,
+                        offsets,
+                        plan.retyped(header, OpenRejects.canSettle(header) ? rows.peek(changes::add) : rows),
+                        landing);
+            }
             total = total.plus(counts);
             retryState.landed();
             listener.landed(table, counts);
@@ -179,8 +192,8 @@ final class SinkLoader {
 
     /** Stores rows among the messages that could not be read. */
     private void reject(
-            SinkSession session, BatchHeader header, Offsets offsets, Stream<RowBatch> rows, String reason) {
-        List<Reject> rejects = rows.flatMap(batch -> ParkedDiscarder.rejects(batch, reason).stream())
+            SinkSession session, BatchHeader header, Offsets offsets, Stream<ChangeBatch> messages, String reason) {
+        List<Reject> rejects = messages.flatMap(message -> ParkedDiscarder.rejects(message.rows(), reason).stream())
                 .toList();
         String first = rejects.isEmpty() ? reason : rejects.get(0).reason();
         RowCounts counts = new RowCounts(rejects.size(), 0, rejects.size(), 0, 0);
@@ -202,12 +215,18 @@ final class SinkLoader {
     }
 
     private RowCounts copy(
-            SinkSession session, BatchHeader header, SinkPlanner.Plan plan, Offsets offsets, Stream<RowBatch> rows) {
+            SinkSession session,
+            BatchHeader header,
+            SinkPlanner.Plan plan,
+            Offsets offsets,
+            Stream<RowBatch> rows,
+            LandingRows landing) {
         RowProcessor processor = plan.mapping().processor();
         TablePath table = plan.table().staged().path();
         try (BatchWriter writer =
                 new BatchWriter(session.target(), session.run(), plan.table(), plan.purpose(offsets))) {
             Repacking.repack(plan.mapping().source(), rows, batch -> writer.write(batch, processor));
+            landing.finish(writer);
             RowCounts staged = writer.finish();
             AtomicReference<Runnable> recount = new AtomicReference<>(() -> {});
             CommitResult result = writer.publish(

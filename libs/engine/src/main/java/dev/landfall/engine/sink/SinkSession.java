@@ -1,11 +1,13 @@
 package dev.landfall.engine.sink;
 
 import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.name.Digest;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.engine.plan.SinkPlanner;
 import dev.landfall.engine.target.CommitInDoubt;
 import dev.landfall.engine.target.ManagedTarget;
@@ -20,6 +22,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -40,12 +43,15 @@ record SinkSession(
         String stream,
         ExecutorService background)
         implements AutoCloseable {
-    static SinkSession open(Options options, String stream, boolean createsTables) {
+    private static final int LONGEST_NAME = 180;
+
+    static SinkSession open(Options options, String name, boolean createsTables) {
         int channels = SyncOptions.channels(options);
         int besides = (channels + 1) / 2;
         // A channel reads parked messages while it writes them.
         ManagedTarget target = ManagedTarget.open(options, channels + besides + 1);
         try {
+            String stream = streamName(name, target);
             Run run = target.ledger().startRun("stream " + stream);
             run.beat(options.has(SyncOptions.MAX_REJECTS), null);
             return new SinkSession(
@@ -63,6 +69,15 @@ record SinkSession(
             target.close();
             throw e;
         }
+    }
+
+    /** Jobs of one name may land in several places that share a detached ledger, such as two folders. */
+    private static String streamName(String name, ManagedTarget target) {
+        if (target.capabilities().has(TargetCapabilities.Feature.HOLDS_LEDGER)) {
+            return name;
+        }
+        String full = name + " into " + target.location();
+        return full.length() <= LONGEST_NAME ? full : full.substring(0, LONGEST_NAME / 2) + "... " + Digest.of(full);
     }
 
     /** One at a time, so that two tables cannot choose one name, and because the run's lock has a single session. */
@@ -84,13 +99,21 @@ record SinkSession(
     /** Makes a partition this run's, and returns its offsets once any commit of its messages that was in doubt has been finished. */
     synchronized Map<String, Long> take(String partition) {
         Map<String, Long> offsets = offsetStore.take(partition);
-        List<TablePath> inDoubt = target.tablesInDoubt(stream, partition);
+        List<TablePath> inDoubt = target.tablesInDoubt(stream, messages -> isOf(partition, messages));
         if (inDoubt.isEmpty()) {
             return offsets;
         }
         target.claim(run, inDoubt, Map.of());
         offsetStore.release(inDoubt);
         return offsetStore.take(partition);
+    }
+
+    /** Another instance may be in the middle of a commit of its own partitions' messages, which is in no doubt. */
+    private boolean isOf(String partition, Offsets messages) {
+        Set<Long> unparked = Set.copyOf(messages.unparked());
+        return messages.spans().stream().anyMatch(span -> span.partition().equals(partition))
+                || offsetStore.parked(messages.tableKey()).stream()
+                        .anyMatch(message -> message.partition().equals(partition) && unparked.contains(message.id()));
     }
 
     /** Does work that may take the session of the run's lock. */

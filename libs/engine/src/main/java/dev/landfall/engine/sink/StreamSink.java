@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StreamSink implements AutoCloseable {
     private static final String UNREADABLE_KEY = "unreadable";
+    private static final Duration LAST_LANDING = Duration.ofSeconds(5);
 
     private final Options options;
     private final String stream;
@@ -100,13 +101,27 @@ public final class StreamSink implements AutoCloseable {
 
     /** Hands a partition over in good order, so that its next reader need not cut this one off. */
     public void leave(String partition) {
-        if (partitions.remove(partition) != null) {
+        if (partitions.containsKey(partition)) {
+            landGathered();
+            partitions.remove(partition);
             awaitBackground();
             connected(open -> {
                 tableSinks.values().forEach(TableSink::cut);
                 open.offsetStore().leave(partition);
                 countParked(open);
             });
+        }
+    }
+
+    /** Whatever is left after a while stays parked for the partitions' next reader. */
+    private void landGathered() {
+        if (session != null && session.target().rolling().isPresent()) {
+            tableSinks.values().forEach(TableSink::stopGathering);
+            long end = System.nanoTime() + LAST_LANDING.toNanos();
+            do {
+                drain();
+                awaitBackground();
+            } while (tableSinks.values().stream().anyMatch(TableSink::isDue) && System.nanoTime() - end < 0);
         }
     }
 
@@ -181,7 +196,7 @@ public final class StreamSink implements AutoCloseable {
             connected(open -> Channels.each(
                     SyncOptions.channels(options), due, tableSink -> tableSink.drain(open, partitions.keySet())));
         }
-        parked = tableSinks.values().stream().mapToLong(TableSink::parked).sum();
+        parked = tableSinks.values().stream().mapToLong(TableSink::delayed).sum();
     }
 
     /** Tells {@code status} why the source sends nothing, or with null that it does again. It may be called at any rate. */
@@ -211,7 +226,7 @@ public final class StreamSink implements AutoCloseable {
         }
     }
 
-    /** How many messages wait in the ledger. Any thread may ask. */
+    /** How many messages wait in the ledger, apart from those that are being gathered. Any thread may ask. */
     public long parked() {
         return parked;
     }
@@ -240,7 +255,7 @@ public final class StreamSink implements AutoCloseable {
         for (String partition : partitions.keySet()) {
             open.offsetStore()
                     .parkedTables(partition)
-                    .forEach((name, count) -> tableSink(name).addParked(count));
+                    .forEach((name, count) -> tableSink(name).foundParked(open, count));
         }
     }
 

@@ -1,11 +1,12 @@
 package dev.landfall.engine.sink;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Digest;
 import dev.landfall.connector.option.Options;
-import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.ledger.OffsetStore;
@@ -13,13 +14,17 @@ import dev.landfall.ledger.Offsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One source table's way through a sink. Its messages land in order, so once one is parked all later ones are. */
+/**
+ * One source table's way through a sink. Its messages land in order, so once one is parked all later ones are. For a
+ * target that wants large commits, every message is parked, and a {@link Gathering} says when they land.
+ */
 final class TableSink {
     private static final long DRAINED_BYTES = 32L << 20;
     private static final Duration DRAIN_TURN = Duration.ofSeconds(2);
@@ -33,9 +38,12 @@ final class TableSink {
     private final RetryState retryState;
     private final SinkLoader loader;
     private final DdlApplier editor;
+    /** Present from the first message on, if the target wants rows gathered. */
+    private @Nullable Gathering gathering;
+
     private long parked;
 
-    /** The pieces that cannot end the unfinished table at the head of the lane; none if there is no such table. */
+    /** The pieces that cannot end the unfinished table at the head of the queue; none if there is no such table. */
     private Set<ChangeBatch.Piece> idlePieces = Set.of();
 
     /** While there is one, the loader and the trouble are its thread's. */
@@ -58,12 +66,19 @@ final class TableSink {
         return name;
     }
 
-    /** Tells whether the rows have landed. A table's first never do so here, since {@link #checkUsage} comes before them. */
-    boolean loadIfClear(SinkSession session, BatchHeader header, Offsets offsets, Stream<RowBatch> rows) {
-        return isClear() && retryState.hasLanded() && loader.load(session, header, offsets, rows);
+    /**
+     * Lands messages at once if nothing is in their way, and tells whether it has. A table's first messages are always
+     * parked, since {@link #checkUsage} must see them first.
+     */
+    boolean loadIfClear(SinkSession session, BatchHeader header, Offsets offsets, Stream<ChangeBatch> messages) {
+        return landsAtOnce(session) && retryState.hasLanded() && loader.load(session, header, offsets, messages);
     }
 
-    /** Whether a message could land at once. */
+    private boolean landsAtOnce(SinkSession session) {
+        return isClear() && session.target().rolling().isEmpty();
+    }
+
+    /** Whether no message is parked or landing. */
     boolean isClear() {
         return parked == 0 && background == null;
     }
@@ -103,21 +118,57 @@ final class TableSink {
         openRejects.forget();
     }
 
-    long parked() {
-        return parked;
+    /** How many messages are parked because something is in their way, rather than to be gathered. */
+    long delayed() {
+        return gathering == null || (background == null && retryState.holds()) ? parked : 0;
     }
 
-    /** Counts messages that have just been parked, by the names of their pieces. */
-    void addParked(List<String> pieces) {
+    /**
+     * Parks a message, in the caller's transaction. If that fails, the sink is {@linkplain #cut cut} and counts anew.
+     *
+     * @param header that of this message, or of an earlier one of the same transaction
+     */
+    void park(OffsetStore.Parking parking, BatchHeader header, TablePath target, OffsetStore.PendingMessage message) {
+        Optional<Gathering> gathered = Optional.ofNullable(gathering);
+        parking.park(name, target, message, gathered.map(Gathering::longestWait).orElse(Duration.ZERO));
+        gathered.ifPresent(waiting -> waiting.add(header, message));
         Set<ChangeBatch.Piece> idle = idlePieces;
-        addParked(pieces.size());
+        addParked(1);
         // Looking through a copy's pieces at each commit would take time by the square of its size.
-        if (pieces.stream().map(ChangeBatch.Piece::valueOf).allMatch(idle::contains)) {
+        if (idle.contains(ChangeBatch.Piece.valueOf(message.piece()))) {
             idlePieces = idle;
         }
     }
 
-    void addParked(long messages) {
+    /** Returns where the table lands, and comes before its messages are parked. A new table's first rows are not kept waiting. */
+    TablePath prepareToPark(SinkSession session, SourceName source) {
+        TablePath target = session.target(source);
+        if (gathering == null && session.target().rolling().isPresent()) {
+            gathering = new Gathering(session.target().rolling().get());
+            if (session.target().ledger().table(target).published() == null) {
+                gathering.hurry();
+            }
+        }
+        return target;
+    }
+
+    /** Counts the messages that were found parked when their partition was taken. Nobody knows how long they have waited. */
+    void foundParked(SinkSession session, long messages) {
+        addParked(messages);
+        session.target()
+                .rolling()
+                .ifPresent(rolling -> gathering = requireNonNullElse(gathering, new Gathering(rolling)));
+        stopGathering();
+    }
+
+    /** Makes the gathered messages due. */
+    void stopGathering() {
+        if (gathering != null && parked > 0) {
+            gathering.hurry();
+        }
+    }
+
+    private void addParked(long messages) {
         if (background == null && retryState.shrinks()) {
             // The next reading may have come.
             retryState.retryIn(Duration.ZERO);
@@ -131,12 +182,14 @@ final class TableSink {
     }
 
     boolean isDue() {
-        return background != null ? background.isDone() : parked > 0 && idlePieces.isEmpty() && retryState.isDue();
+        return background != null
+                ? background.isDone()
+                : parked > 0 && idlePieces.isEmpty() && retryState.isDue() && (gathering == null || gathering.isDue());
     }
 
     void accept(SinkSession session, List<StreamRecord.Rows> messages) {
         int from = 0;
-        while (isClear()
+        while (landsAtOnce(session)
                 && from < messages.size()
                 && messages.get(from).changeBatch().piece() == ChangeBatch.Piece.WHOLE) {
             ChangeBatch first = messages.get(from).changeBatch();
@@ -150,7 +203,7 @@ final class TableSink {
                     session,
                     first.header(),
                     session.offsets(name, alike),
-                    alike.stream().map(message -> message.changeBatch().rows()))) {
+                    alike.stream().map(StreamRecord.Rows::changeBatch))) {
                 break;
             }
             from = to;
@@ -161,16 +214,12 @@ final class TableSink {
     }
 
     private void park(SinkSession session, List<StreamRecord.Rows> messages) {
-        TablePath target = session.target(messages.get(0).changeBatch().header().source());
-        List<OffsetStore.PendingMessage> pendingMessages = new ArrayList<>();
-        PendingMessages.of(messages, pendingMessages::add);
+        BatchHeader header = messages.get(0).changeBatch().header();
+        TablePath target = prepareToPark(session, header.source());
         session.offsetStore()
                 .park(
                         session.offsets(name, messages),
-                        parking ->
-                                pendingMessages.forEach(pendingMessage -> parking.park(name, target, pendingMessage)));
-        addParked(
-                pendingMessages.stream().map(OffsetStore.PendingMessage::piece).toList());
+                        parking -> PendingMessages.of(messages, message -> park(parking, header, target, message)));
     }
 
     /** Lands parked messages for a while, and leaves the rest for its next turn. */
@@ -183,14 +232,22 @@ final class TableSink {
         List<OffsetStore.Parked> waiting = session.offsetStore().parked(name).stream()
                 .filter(message -> partitions.contains(message.partition()))
                 .collect(Collectors.toCollection(ArrayList::new));
+        if (gathering != null) {
+            gathering.beginTurn(waiting);
+        }
         long end = System.nanoTime() + DRAIN_TURN.toNanos();
-        while (!waiting.isEmpty() && (ended == null || retryState.isDue()) && System.nanoTime() - end < 0) {
+        while ((gathering == null ? !waiting.isEmpty() : gathering.hasDue(waiting))
+                && (ended == null || retryState.isDue())
+                && System.nanoTime() - end < 0) {
             boolean refusedBefore = retryState.shrinks();
             int settled = dropOutdated(session, waiting);
             if (settled == 0) {
-                settled = PendingMessages.is(waiting.get(0), ChangeBatch.Piece.WHOLE)
-                        ? drainAlike(session, waiting)
-                        : drainPieces(session, waiting);
+                int gathered = gathering == null ? 0 : gathering.joinable(session, waiting);
+                settled = gathered > 0
+                        ? loadTogether(session, waiting.subList(0, gathered))
+                        : PendingMessages.is(waiting.get(0), ChangeBatch.Piece.WHOLE)
+                                ? drainAlike(session, waiting)
+                                : drainPieces(session, waiting);
             }
             if (settled == 0 && (background != null || refusedBefore || !retryState.shrinks())) {
                 break;
@@ -210,8 +267,10 @@ final class TableSink {
     /** Returns how many of the first messages it has dropped, since later ones stand in for them. */
     private int dropOutdated(SinkSession session, List<OffsetStore.Parked> waiting) {
         SupersededMessages outdated = new SupersededMessages(session);
-        int count =
-                retryState.shrinks() ? outdated.reading(waiting) : retryState.holds() ? outdated.changes(waiting) : 0;
+        // A log must have every change, even those that a later copy makes pointless for a table.
+        int count = retryState.shrinks()
+                ? outdated.reading(waiting)
+                : retryState.holds() && !session.planner().appendsOnly() ? outdated.changes(waiting) : 0;
         if (count > 0) {
             session.offsetStore().discard(session.unparking(name, waiting.subList(0, count)));
             retryState.setShrinks(false);
@@ -232,10 +291,7 @@ final class TableSink {
             bytes += message.size();
         }
         Offsets offsets = session.unparking(name, waiting.subList(0, alike.size()));
-        return loader.load(
-                        session, alike.get(0).header(), offsets, alike.stream().map(ChangeBatch::rows))
-                ? alike.size()
-                : 0;
+        return loader.load(session, alike.get(0).header(), offsets, alike.stream()) ? alike.size() : 0;
     }
 
     private int drainCopy(SinkSession session, List<OffsetStore.Parked> waiting) {
@@ -249,9 +305,11 @@ final class TableSink {
         }
         BatchHeader last = PendingMessages.read(session, waiting.get(end)).header();
         List<OffsetStore.Parked> pieces = CapturedCopy.gather(waiting.subList(0, end + 1));
-        Stream<RowBatch> rows =
-                pieces.stream().map(piece -> CapturedCopy.rows(PendingMessages.read(session, piece), last));
-        return loadWhole(session, last, pieces, rows);
+        return loadWhole(
+                session,
+                last,
+                pieces,
+                pieces.stream().map(piece -> CapturedCopy.underLast(PendingMessages.read(session, piece), last)));
     }
 
     private int drainPieces(SinkSession session, List<OffsetStore.Parked> waiting) {
@@ -275,28 +333,28 @@ final class TableSink {
             session.offsetStore().discard(session.unparking(name, waiting.subList(0, end)));
             return end;
         }
-        List<OffsetStore.Parked> pieces = waiting.subList(0, end + 1);
-        Stream<RowBatch> rows = pieces.stream()
-                .map(piece -> PendingMessages.read(session, piece))
-                .map(piece -> {
-                    if (!piece.header().superseding(header.superseded()).equals(header)) {
-                        throw LandfallException.failed(
-                                "Two sources send " + header.source() + " at once. Give each its own --name.");
-                    }
-                    return piece.rows();
-                });
-        return loadWhole(session, header, pieces, rows);
+        return loadTogether(session, waiting.subList(0, end + 1));
+    }
+
+    private int loadTogether(SinkSession session, List<OffsetStore.Parked> messages) {
+        return loadWhole(
+                session,
+                PendingMessages.read(session, messages.get(0)).header(),
+                messages,
+                messages.stream()
+                        .map(message -> PendingMessages.read(session, message))
+                        .map(PendingMessages.checkingPieces()));
     }
 
     /** Returns how many messages are settled by now. */
     private int loadWhole(
-            SinkSession session, BatchHeader header, List<OffsetStore.Parked> pieces, Stream<RowBatch> rows) {
+            SinkSession session, BatchHeader header, List<OffsetStore.Parked> pieces, Stream<ChangeBatch> messages) {
         Offsets offsets = session.unparking(name, pieces);
         if (pieces.stream().mapToLong(OffsetStore.Parked::size).sum() < LARGE_BYTES) {
-            return loader.load(session, header, offsets, rows) ? pieces.size() : 0;
+            return loader.load(session, header, offsets, messages) ? pieces.size() : 0;
         }
         background =
-                CompletableFuture.runAsync(() -> loader.load(session, header, offsets, rows), session.background());
+                CompletableFuture.runAsync(() -> loader.load(session, header, offsets, messages), session.background());
         return 0;
     }
 }

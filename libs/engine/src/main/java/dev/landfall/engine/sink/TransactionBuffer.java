@@ -1,12 +1,12 @@
 package dev.landfall.engine.sink;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.change.BatchHeader;
 import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.row.Reject;
-import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.ledger.OffsetStore;
 import dev.landfall.messages.ChangeBatchFormat;
@@ -55,24 +55,25 @@ public final class TransactionBuffer implements AutoCloseable {
         }
     }
 
-    /** The first heading of each table. */
+    /** The first header of a table. */
+    BatchHeader header(SourceName source) {
+        return requireNonNull(tables.get(source));
+    }
+
+    /** The first header of each table. */
     Collection<BatchHeader> tables() {
         return tables.values();
     }
 
-    /** Whether these are rows of one table under one heading. */
+    /** Whether these are rows of one table under one header. */
     boolean isOneLoad() {
         return oneLoad && first != null;
     }
 
-    Stream<RowBatch> rows() {
+    Stream<ChangeBatch> messages() {
         return Stream.concat(
-                spilled.stream()
-                        .map(pendingMessage ->
-                                ChangeBatchFormat.read(read(pendingMessage)).rows()),
-                held.values().stream()
-                        .flatMap(List::stream)
-                        .map(message -> message.changeBatch().rows()));
+                spilled.stream().map(pendingMessage -> ChangeBatchFormat.read(read(pendingMessage))),
+                held.values().stream().flatMap(List::stream).map(StreamRecord.Rows::changeBatch));
     }
 
     /** Hands over everything in the form in which it is parked, each table's in order. */

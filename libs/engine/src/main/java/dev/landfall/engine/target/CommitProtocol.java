@@ -1,14 +1,16 @@
 package dev.landfall.engine.target;
 
+import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.target.CommitResult;
 import dev.landfall.connector.target.LoadSpec;
 import dev.landfall.connector.target.TableLoad;
 import dev.landfall.ledger.CommitIntent;
+import dev.landfall.ledger.CommitLog;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.Load;
+import dev.landfall.ledger.RowDigests;
 import dev.landfall.ledger.Run;
 import java.util.List;
 import java.util.Optional;
@@ -41,8 +43,13 @@ sealed interface CommitProtocol extends AutoCloseable permits SingleTransactionC
     /** Fails if the table has had commits that the ledger does not know, and the load would add to their rows. */
     void checkLedgerIsCurrent(LoadSpec spec);
 
-    /** The columns that a table had after its last commit, where the ledger keeps them. */
-    Optional<TableSchema> committedSchema(TablePath table);
+    /** A table's last commit, where the ledger keeps that. */
+    Optional<CommitLog.LastCommit> lastCommit(TablePath table);
+
+    RowDigests rowDigests();
+
+    /** Makes a change to a table that the run has claimed, unless the ledger runs its statements as it records them. */
+    void apply(Run run, TablePath table, SchemaChange change);
 
     @Override
     void close();

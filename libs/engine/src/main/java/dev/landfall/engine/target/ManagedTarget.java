@@ -20,6 +20,7 @@ import dev.landfall.connector.source.Source;
 import dev.landfall.connector.target.CommitId;
 import dev.landfall.connector.target.LoadSpec;
 import dev.landfall.connector.target.OnDuplicate;
+import dev.landfall.connector.target.Rolling;
 import dev.landfall.connector.target.SqlTarget;
 import dev.landfall.connector.target.Target;
 import dev.landfall.connector.target.TargetCapabilities;
@@ -28,8 +29,11 @@ import dev.landfall.connector.target.TargetConnector;
 import dev.landfall.connector.target.WritePlan;
 import dev.landfall.ledger.ChosenName;
 import dev.landfall.ledger.CommitIntent;
+import dev.landfall.ledger.CommitLog;
 import dev.landfall.ledger.Ledger;
+import dev.landfall.ledger.Offsets;
 import dev.landfall.ledger.Purpose;
+import dev.landfall.ledger.RowDigests;
 import dev.landfall.ledger.Run;
 import dev.landfall.ledger.TransactionalTarget;
 import dev.landfall.ledger.detached.DetachedLedger;
@@ -39,6 +43,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,15 +125,13 @@ public final class ManagedTarget implements AutoCloseable {
         return !pending.isEmpty();
     }
 
-    /** The tables with a commit in doubt whose rows came by this stream. Its offsets are right only once they have been claimed. */
-    public List<TablePath> tablesInDoubt(String stream, String partition) {
+    /** The tables with a commit in doubt whose rows came by a stream, in messages that meet a condition. */
+    public List<TablePath> tablesInDoubt(String stream, Predicate<Offsets> messages) {
         return protocol.pending().stream()
                 .filter(intent -> intent.purpose() instanceof Purpose.Sync sync
                         && sync.offsets() != null
                         && sync.offsets().stream().equals(stream)
-                        && (!sync.offsets().unparked().isEmpty()
-                                || sync.offsets().spans().stream()
-                                        .anyMatch(span -> span.partition().equals(partition))))
+                        && messages.test(sync.offsets()))
                 .map(intent -> intent.id().table())
                 .toList();
     }
@@ -149,7 +152,7 @@ public final class ManagedTarget implements AutoCloseable {
     void checkCanLoad(LoadSpec spec) {
         WritePlan plan = spec.plan();
         for (TargetCapabilities.WriteMode mode : plan.modes()) {
-            if (!capabilities.writeModes().contains(mode)) {
+            if (!can(mode)) {
                 throw LandfallException.usage(
                         "%s cannot be loaded in this way, since a target of %s:// cannot %s. Choose another %s."
                                 .formatted(spec.path(), scheme, mode.ability(), WriteOptions.MODE));
@@ -180,12 +183,49 @@ public final class ManagedTarget implements AutoCloseable {
         target.abort(id);
     }
 
-    /** The table as it is now. */
+    /** See {@link Target#apply}. The caller then records the change, which is all that it takes where the target holds the ledger. */
+    public void apply(Run run, TablePath path, SchemaChange change) {
+        protocol.apply(run, path, change);
+    }
+
+    /** The table as it is now. The ledger stands in for a target that does not know its columns, or whose rows have been consumed. */
     public Optional<TableSchema> describe(TablePath path) {
-        return target.describe(path)
-                .map(table -> table.columns().isEmpty()
-                        ? protocol.committedSchema(path).orElse(table)
-                        : table);
+        Optional<TableSchema> found = target.describe(path);
+        return found.filter(table -> !table.columns().isEmpty())
+                .or(() -> protocol.lastCommit(path)
+                        .filter(last -> found.isPresent() || isConsumed(last))
+                        .map(last -> last.schema().withPath(path)))
+                .or(() -> found);
+    }
+
+    /** Whether other programs may take a table's rows away, so that what is left says nothing of what it has been given. */
+    private boolean isConsumed(TablePath path) {
+        return capabilities.has(Feature.CONSUMED)
+                && protocol.lastCommit(path).filter(this::isConsumed).isPresent();
+    }
+
+    private boolean isConsumed(CommitLog.LastCommit last) {
+        return capabilities.has(Feature.CONSUMED) && last.growing();
+    }
+
+    /** How many rows all loads of a table have written or rejected. Only a ledger that is apart from its target counts them. */
+    public long rowsCommitted(TablePath path) {
+        return protocol.lastCommit(path).map(CommitLog.LastCommit::rows).orElse(0L);
+    }
+
+    /** For a target that lacks {@link TargetCapabilities.WriteMode#APPEND_NEW}. */
+    public RowDigests rowDigests() {
+        return protocol.rowDigests();
+    }
+
+    /** See {@link Target#rolling}. */
+    public Optional<Rolling> rolling() {
+        return target.rolling();
+    }
+
+    /** See {@link Target#location}. */
+    public String location() {
+        return target.location();
     }
 
     /** Whether Landfall may have created a table. In a database that holds the ledger, its tables have control columns. */
@@ -208,11 +248,11 @@ public final class ManagedTarget implements AutoCloseable {
     }
 
     public boolean exists(TablePath path) {
-        return target.exists(path);
+        return target.exists(path) || isConsumed(path);
     }
 
     public OptionalLong countRows(TablePath path, long limit) {
-        return target.countRows(path, limit);
+        return isConsumed(path) ? OptionalLong.empty() : target.countRows(path, limit);
     }
 
     /** Whether a table that exists may have any row. */

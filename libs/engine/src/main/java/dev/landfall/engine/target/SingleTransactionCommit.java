@@ -1,13 +1,15 @@
 package dev.landfall.engine.target;
 
+import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.target.CommitResult;
 import dev.landfall.connector.target.LoadSpec;
 import dev.landfall.ledger.CommitIntent;
+import dev.landfall.ledger.CommitLog;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.Load;
+import dev.landfall.ledger.RowDigests;
 import dev.landfall.ledger.Run;
 import dev.landfall.ledger.TransactionalTarget;
 import java.util.List;
@@ -57,9 +59,17 @@ record SingleTransactionCommit(TransactionalTarget target) implements CommitProt
     public void checkLedgerIsCurrent(LoadSpec spec) {}
 
     @Override
-    public Optional<TableSchema> committedSchema(TablePath table) {
+    public Optional<CommitLog.LastCommit> lastCommit(TablePath table) {
         return Optional.empty();
     }
+
+    @Override
+    public RowDigests rowDigests() {
+        throw new IllegalStateException("A target that holds the ledger finds the rows that it has by itself");
+    }
+
+    @Override
+    public void apply(Run run, TablePath table, SchemaChange change) {}
 
     @Override
     public void close() {}

@@ -35,6 +35,11 @@ public final class StagedSplit implements AutoCloseable {
         log.store(reject);
     }
 
+    /** See {@link SplitLog#remember}. */
+    public void remember(byte[] part) {
+        log.remember(part);
+    }
+
     /** Ends the first phase of the commit for this split. It follows a {@link #flush}. */
     public void commit(RowCounts counts, long checksum) {
         log.checkpoint(counts, checksum, writer::prepare);

@@ -4,8 +4,8 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.TablePath;
-import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.target.Commit;
 import dev.landfall.connector.target.CommitId;
@@ -13,10 +13,12 @@ import dev.landfall.connector.target.CommitResult;
 import dev.landfall.connector.target.LoadSpec;
 import dev.landfall.connector.target.TableLoad;
 import dev.landfall.connector.target.Target;
+import dev.landfall.connector.target.Write;
 import dev.landfall.ledger.CommitIntent;
 import dev.landfall.ledger.CommitLog;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.Load;
+import dev.landfall.ledger.RowDigests;
 import dev.landfall.ledger.Run;
 import dev.landfall.ledger.detached.DetachedLedger;
 import dev.landfall.modelsync.ModelSync;
@@ -67,6 +69,11 @@ final class TwoPhaseCommit implements CommitProtocol {
             public CommitResult commit(long runId, CommitIntent intent) {
                 Commit commit = intent.commit(log.committables(intent.id()));
                 try {
+                    if (changesNothing(intent)) {
+                        target.abort(intent.id());
+                        log.committedNothing(runId, intent);
+                        return commit.done();
+                    }
                     log.intend(runId, intent);
                     return record(runId, intent, load.commit(commit));
                 } catch (RuntimeException e) {
@@ -74,6 +81,16 @@ final class TwoPhaseCommit implements CommitProtocol {
                 }
             }
         };
+    }
+
+    /** Whether a load adds no rows to a table that stays as it is. The target is spared such a commit, which could be an empty file. */
+    private static boolean changesNothing(CommitIntent intent) {
+        LoadSpec spec = intent.spec();
+        return intent.counts().written() == 0
+                && spec.current() != null
+                && spec.changes().isEmpty()
+                && spec.plan().isJust(new Write.Append(null))
+                && spec.plan().after().isEmpty();
     }
 
     private CommitResult record(long runId, CommitIntent intent, CommitResult result) {
@@ -114,7 +131,7 @@ final class TwoPhaseCommit implements CommitProtocol {
         CommitId inTarget = target.lastCommit(spec.path()).orElse(null);
         if (inTarget != null
                 && log.last(spec.path())
-                        .filter(last -> last.id().equals(inTarget))
+                        .filter(last -> last.id().name().equals(inTarget.name()))
                         .isEmpty()
                 && log.pending().stream().noneMatch(intent -> intent.id().equals(inTarget))) {
             throw LandfallException.usage(
@@ -128,8 +145,25 @@ final class TwoPhaseCommit implements CommitProtocol {
     }
 
     @Override
-    public Optional<TableSchema> committedSchema(TablePath table) {
-        return log.last(table).map(CommitLog.LastCommit::schema);
+    public Optional<CommitLog.LastCommit> lastCommit(TablePath table) {
+        return log.last(table);
+    }
+
+    @Override
+    public RowDigests rowDigests() {
+        return log.rowDigests();
+    }
+
+    /** The ledger's entries follow a renamed table by themselves. */
+    @Override
+    public void apply(Run run, TablePath table, SchemaChange change) {
+        target.apply(table, change);
+        if (change instanceof SchemaChange.DropTable) {
+            log.altered(run.id(), table, null);
+        } else if (!(change instanceof SchemaChange.RenameTable)) {
+            log.last(table)
+                    .ifPresent(last -> log.altered(run.id(), table, ModelSync.schemaAfter(last.schema(), change)));
+        }
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.source.SplitPlan;
 import dev.landfall.connector.target.CommitResult;
+import dev.landfall.engine.overlap.OverlapFilter;
 import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.target.ManagedLoad;
 import dev.landfall.engine.target.ManagedTarget;
@@ -24,7 +25,7 @@ import java.util.List;
  * Such a load is never resumed, so closing it unpublished removes it and leaves the table as it was.
  */
 public final class BatchWriter implements AutoCloseable {
-    private static final Split ONLY_SPLIT = new Split(1, "", "the mended rows");
+    public static final Split ONLY_SPLIT = new Split(1, "", "the mended rows");
 
     private final StagedLoad load;
     private final SplitPipeline pipeline;
@@ -81,6 +82,11 @@ public final class BatchWriter implements AutoCloseable {
     /** How many of the source's rows so far are deletes. */
     public long deletes() {
         return deletes;
+    }
+
+    /** See {@link SplitPipeline#remember}. */
+    public void remember(OverlapFilter filter) {
+        pipeline.remember(filter);
     }
 
     /** Ends the writing, and returns the counts of the rows that were staged. */

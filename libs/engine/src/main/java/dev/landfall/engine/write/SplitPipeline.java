@@ -3,6 +3,7 @@ package dev.landfall.engine.write;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowCounts;
+import dev.landfall.engine.overlap.OverlapFilter;
 import dev.landfall.engine.plan.RowProcessor;
 import dev.landfall.engine.target.StagedSplit;
 import java.util.List;
@@ -69,6 +70,11 @@ public final class SplitPipeline implements AutoCloseable {
     /** Hands processed rows to the target, and stores the rows that the target has refused so far. */
     public void write(RowBatch rows) {
         storeRefused(split.write(rows));
+    }
+
+    /** Stores what a filter has learnt from the split's rows. This follows the last batch. */
+    public void remember(OverlapFilter filter) {
+        filter.finish(split::remember);
     }
 
     /**

@@ -141,8 +141,8 @@ record JdbcOffsetStore(Database database, LedgerSql sql, Run run, Session guard,
     public void park(Offsets offsets, Consumer<Parking> messages) {
         database.transact(session -> {
             offsets(session).settle(offsets);
-            messages.accept((tableKey, target, pendingMessage) ->
-                    new ParkedMessages(session, sql).add(stream, tableKey, target, pendingMessage));
+            messages.accept((tableKey, target, pendingMessage, expectedWait) ->
+                    new ParkedMessages(session, sql).add(stream, tableKey, target, pendingMessage, expectedWait));
         });
     }
 
@@ -188,6 +188,8 @@ record JdbcOffsetStore(Database database, LedgerSql sql, Run run, Session guard,
             session.begin();
             ParkedMessages parked = new ParkedMessages(session, sql);
             TablePath target = parked.target(parkedIds.get(0));
+            // The messages may have landed by a commit that is not recorded yet.
+            JdbcCommitLog.checkNonePending(session, sql, target);
             long count = lists(session).store(DISCARDED, parkedIds.stream().map(id -> rejects.apply(parked.read(id))));
             parkedIds.forEach(id -> parked.remove(List.of(id)));
             if (parked.backlogs().stream().noneMatch(left -> left.target().equals(target))) {

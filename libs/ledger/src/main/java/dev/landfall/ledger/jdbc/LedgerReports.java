@@ -65,8 +65,11 @@ final class LedgerReports {
                 LedgerSql::target,
                 row -> row.getLong(3));
         Map<TablePath, Long> parked = session.map(
-                sql.of(
-                        "select target_schema, target_table, count(*) from @parked group by target_schema, target_table"),
+                sql.of("select target_schema, target_table, count(*) from @parked group by target_schema, target_table"
+                        // Only a target elsewhere has messages gathered for it, and those are not late yet.
+                        + (sql.dialect().isDetached()
+                                ? " having min(parked_at) <= " + sql.dialect().now()
+                                : "")),
                 LedgerSql::target,
                 row -> row.getLong(3));
         Map<TablePath, StreamRate> flows = new StreamRates(session, sql).live();

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** One stream's positions, within the session's transaction. */
@@ -138,12 +139,17 @@ record OffsetEntries(Session session, LedgerSql sql, String stream, long runId) 
             }
         }
         Optional.ofNullable(offsets.checkpoint()).ifPresent(this::keep);
+        fenceParked(offsets, new ParkedMessages(session, sql)::remove);
+    }
+
+    /** Fences the partitions of the parked messages, and hands over their ids a thousand at a time. */
+    private void fenceParked(Offsets offsets, Consumer<List<Long>> then) {
         for (int from = 0; from < offsets.unparked().size(); from += 1000) {
             List<Long> ids = offsets.unparked()
                     .subList(from, Math.min(from + 1000, offsets.unparked().size()));
             session.texts(sql.of("select distinct stream_partition from @parked where id in " + LedgerSql.list(ids)))
                     .forEach(this::fence);
-            new ParkedMessages(session, sql).remove(ids);
+            then.accept(ids);
         }
     }
 
@@ -154,6 +160,7 @@ record OffsetEntries(Session session, LedgerSql sql, String stream, long runId) 
     /** Fails unless the run reads all partitions of these messages, and keeps it so until the transaction ends. */
     void fence(Offsets offsets) {
         offsets.spans().forEach(span -> fence(span.partition()));
+        fenceParked(offsets, ids -> {});
     }
 
     private void fence(String partition) {

@@ -5,6 +5,7 @@ import dev.landfall.jdbc.connection.Session;
 import dev.landfall.ledger.OffsetStore;
 import dev.landfall.ledger.ParkedBacklog;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 
@@ -13,13 +14,21 @@ record ParkedMessages(Session session, LedgerSql sql) {
     /** Even escaped, this fits in the smallest packet that a MySQL server is likely to be limited to. */
     private static final int ROW_BYTES = 384 * 1024;
 
-    void add(String stream, String tableKey, TablePath target, OffsetStore.PendingMessage pendingMessage) {
+    /** The column {@code parked_at} is the time from which a message counts as late, so it is in the future for a gathered one. */
+    void add(
+            String stream,
+            String tableKey,
+            TablePath target,
+            OffsetStore.PendingMessage pendingMessage,
+            Duration expectedWait) {
         byte[] bytes = pendingMessage.bytes();
         long id = sql.dialect()
                 .insert(
                         session,
                         sql.of(
-                                "insert into @parked (stream, stream_partition, lane, target_schema, target_table, piece, size, message) values (?, ?, ?, ?, ?, ?, ?, ?)"),
+                                "insert into @parked (stream, stream_partition, lane, target_schema, target_table, piece, size, message, parked_at) values (?, ?, ?, ?, ?, ?, ?, ?, "
+                                        + sql.dialect().now() + " + interval '" + expectedWait.toSeconds()
+                                        + "' second)"),
                         stream,
                         pendingMessage.partition(),
                         tableKey,
