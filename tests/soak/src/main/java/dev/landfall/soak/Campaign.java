@@ -27,11 +27,18 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         description = "Injects faults into Landfall, and compares source and target. See docs/reliability.md.")
 public final class Campaign implements Callable<Integer> {
-    /** Each runner, each kind of fault, and each database at either end. */
+    /** Each runner, each kind of fault, each database at either end, and a folder with its ledger in each. */
     private static final Map<String, String> SHORT = Map.of(
-            "task-replace-postgres-mariadb", "kill|lost|cut:source|full",
-            "follow-capture-mariadb-postgres", "freeze|restart:source|crash:target|lost",
-            "stream-append-postgres-postgres", "lost|cut:kafka");
+            "task-replace-postgres-mariadb",
+            "kill|lost|cut:source|full",
+            "follow-capture-mariadb-postgres",
+            "freeze|restart:source|crash:target|lost",
+            "stream-append-postgres-postgres",
+            "lost|cut:kafka",
+            "task-append-postgres-postgres-folder",
+            "kill|lost|crash:target",
+            "follow-capture-mariadb-mariadb-folder",
+            "kill|lost");
 
     @Option(
             names = "--seed",

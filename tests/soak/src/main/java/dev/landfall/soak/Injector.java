@@ -74,7 +74,12 @@ final class Injector {
                     case REPLACE -> 3;
                     default -> 2;
                 };
-        if (fault.place() == Place.TEMPORARY_SPACE && task) {
+        if (scenario.folder() && tapped == Place.TARGET) {
+            // The files are published between two transactions of the ledger, within about so many of its requests.
+            return kind == Kind.LOST_COMMIT_REPLY
+                    ? new PacketTrigger(PacketTrigger.COMMIT_NEARS, PacketTrigger.COMMIT_REPLY, random.nextInt(3))
+                    : new PacketTrigger(PacketTrigger.COMMIT_NEARS, PacketTrigger.REQUEST, random.nextInt(40));
+        } else if (fault.place() == Place.TEMPORARY_SPACE && task) {
             // Once its rows move, a task may have read its last workbook.
             return new PacketTrigger(FaultProxy::takesRunLock, PacketTrigger.REQUEST, 0);
         } else if (kind == Kind.LOST_COMMIT_REPLY) {

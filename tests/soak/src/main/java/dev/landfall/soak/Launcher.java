@@ -38,7 +38,8 @@ final class Launcher implements AutoCloseable {
         String source = scenario.source() == null
                 ? site.drops().toString()
                 : site.end(Fault.Place.SOURCE).url();
-        String target = site.end(Fault.Place.TARGET).url();
+        String server = site.end(Fault.Place.TARGET).url();
+        String target = scenario.folder() ? site.exports() + "/" : server;
         String name = !stream ? "landfall" : role == Fault.Place.SINK ? "ods-model-sync" : scenario.job().app;
         if (stream) {
             command.addAll(List.of(
@@ -66,7 +67,8 @@ final class Launcher implements AutoCloseable {
             command.addAll(List.of(ROOT.resolve("landfall").toString(), "sync", source, target));
         }
         if (role == Fault.Place.SINK || !stream) {
-            command.add("--target-password-env=TARGET_PASSWORD");
+            command.addAll(
+                    scenario.folder() ? folderOptions(server) : List.of("--target-password-env=TARGET_PASSWORD"));
         }
         if (role == Fault.Place.LANDFALL) {
             command.addAll(jobOptions());
@@ -88,6 +90,15 @@ final class Launcher implements AutoCloseable {
         started.add(child);
         journal.note("started " + log.getFileName());
         return child;
+    }
+
+    private List<String> folderOptions(String ledger) {
+        List<String> options = new ArrayList<>(
+                List.of("--target-format=csv", "--ledger=" + ledger, "--ledger-password-env=TARGET_PASSWORD"));
+        if (scenario.runner() != Scenario.Runner.TASK) {
+            options.add("--roll-interval=1s");
+        }
+        return options;
     }
 
     private List<String> jobOptions() {

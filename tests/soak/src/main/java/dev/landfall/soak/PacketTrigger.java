@@ -5,6 +5,11 @@ import java.util.function.Predicate;
 /** Chooses a packet: after a cue has passed, it lets a number of some sort go by, and takes the next. */
 final class PacketTrigger {
     static final Predicate<FaultProxy.Packet> ROWS = packet -> packet.text().contains(Table.MARK);
+
+    /** A ledger apart from its target is sent a split's digests, or the intent to commit. Both are known by a field of their JSON. */
+    static final Predicate<FaultProxy.Packet> COMMIT_NEARS = packet -> packet.isRequest()
+            && (packet.text().contains("layout") || packet.text().contains("rejectSchema"));
+
     static final Predicate<FaultProxy.Packet> REQUEST = FaultProxy.Packet::isRequest;
 
     /** PostgreSQL names the command in its reply. MariaDB's and Kafka's (EndTxn, 26) are known by their requests. */

@@ -11,10 +11,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Reads the target all the time, as a report would, and tells of any table that is partial, doubled or set back. */
-final class Reader {
+final class Reader implements TargetReader {
     private static final Set<String> NO_TABLE = Set.of("42P01", "42S02");
 
     private final DatabaseProduct brand;
+    private final TestDatabase target;
     private final ControlSession reading;
     private final ControlSession probing;
     private final List<Table> tables;
@@ -26,14 +27,15 @@ final class Reader {
 
     Reader(DatabaseProduct brand, TestDatabase target, List<Table> tables, Consumer<String> findings) {
         this.brand = brand;
+        this.target = target;
         this.reading = new ControlSession(target);
         this.probing = new ControlSession(target);
         this.tables = tables;
         this.findings = findings;
     }
 
-    /** Reads each table once, unless the server is down. */
-    void read() {
+    @Override
+    public void read() {
         long before = reads.get();
         tables.forEach(this::read);
         if (reads.get() - before == tables.size()) {
@@ -74,17 +76,24 @@ final class Reader {
         }
     }
 
-    long reads() {
+    @Override
+    public long reads() {
         return reads.get();
     }
 
-    /** How often it has read all of the tables with no error. */
-    long passes() {
+    @Override
+    public long passes() {
         return passes.get();
     }
 
-    /** Whether every table shows this write or a later one. A table that is missing, or locked, shows none. */
-    boolean shows(long seq) {
+    @Override
+    public List<String> differences(Workload workload) {
+        return workload.differences(brand, target);
+    }
+
+    /** A table that is missing, or locked, shows no write. */
+    @Override
+    public boolean shows(long seq) {
         try {
             String impatient =
                     brand == DatabaseProduct.POSTGRES ? "set lock_timeout = 200" : "set lock_wait_timeout = 0";

@@ -22,7 +22,7 @@ final class ScenarioDriver implements AutoCloseable {
     private final ScenarioServers site;
     private final Journal journal;
     private final Workload workload;
-    private final Reader reader;
+    private final TargetReader reader;
     private final Launcher launcher;
     private final Map<Fault.Place, Child> running = new EnumMap<>(Fault.Place.class);
     private final Object writing = new Object();
@@ -42,8 +42,10 @@ final class ScenarioDriver implements AutoCloseable {
                 ? new FileWorkload(site.drops(), random)
                 : new TableWorkload(
                         scenario.job(), source, site.end(Fault.Place.SOURCE).database(), random);
-        this.reader = new Reader(
-                scenario.target(), site.end(Fault.Place.TARGET).database(), workload.tables(), journal::found);
+        this.reader = scenario.folder()
+                ? new FileCollector(site.exports(), workload.tables())
+                : new Reader(
+                        scenario.target(), site.end(Fault.Place.TARGET).database(), workload.tables(), journal::found);
         this.launcher = new Launcher(scenario, site, journal);
     }
 
@@ -101,8 +103,9 @@ final class ScenarioDriver implements AutoCloseable {
 
     /** Whether the target lacks rows that a running process has to land. A fault must not hide one that has just ended. */
     boolean hasWorkLeft() {
-        return running.values().stream().noneMatch(Child::hasEnded)
-                && !reader.shows(scenario.runner() == Scenario.Runner.TASK ? writtenAtStart : written);
+        // A task whose files have appeared has yet to record that in its ledger.
+        boolean task = scenario.runner() == Scenario.Runner.TASK && !scenario.folder();
+        return running.values().stream().noneMatch(Child::hasEnded) && !reader.shows(task ? writtenAtStart : written);
     }
 
     /** Waits until a task has done what it was started for, or any other runner has landed a later write. */
@@ -145,8 +148,7 @@ final class ScenarioDriver implements AutoCloseable {
     private void compare(int graceSeconds) throws IOException {
         long start = System.nanoTime();
         while (true) {
-            List<String> differences = workload.differences(
-                    scenario.target(), site.end(Fault.Place.TARGET).database());
+            List<String> differences = reader.differences(workload);
             if (differences.isEmpty()) {
                 break;
             } else if (Clock.secondsSince(start) >= graceSeconds) {

@@ -104,6 +104,11 @@ final class ScenarioServers implements AutoCloseable {
         return folder.resolve("drops");
     }
 
+    /** Where the files of a scenario land, if they land in a folder. */
+    Path exports() {
+        return folder.resolve("exports");
+    }
+
     void rewindTraps() {
         ends.values().forEach(end -> end.wire().rewind());
     }

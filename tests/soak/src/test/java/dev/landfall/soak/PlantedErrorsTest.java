@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -95,5 +100,32 @@ class PlantedErrorsTest {
         database.execute("alter table " + DatabaseProduct.POSTGRES.landed("totals") + " drop seq");
         reader.read();
         assertThat(reader.passes()).isOne();
+    }
+
+    @Test
+    void theCollectorCatchesAFileThatComesTwiceAndAGapInALog(@TempDir Path folder) throws Exception {
+        copy(DatabaseProduct.POSTGRES, Job.APPEND);
+        List<String> rows = workload.truth(workload.tables().get(0)).stream()
+                .map(row -> row.replace("NULL", "").replace('\t', ','))
+                .toList();
+        Path file = Files.createDirectory(folder.resolve("events")).resolve("part.csv");
+        String header = "id,seq,amount,note,seen\n";
+
+        FileCollector collector = new FileCollector(folder, workload.tables());
+        Files.writeString(file, header + String.join("\n", rows));
+        assertThat(collector.differences(workload)).isEmpty();
+        Files.writeString(file, header + rows.get(0));
+        assertThat(collector.differences(workload)).singleElement().asString().startsWith("events: 1 doubled");
+
+        Files.writeString(
+                file,
+                "_change_number,_operation," + header
+                        + IntStream.range(1, rows.size())
+                                .mapToObj(row -> (row + 1) + ",copy," + rows.get(row))
+                                .collect(Collectors.joining("\n")));
+        assertThat(new FileCollector(folder, workload.tables()).differences(workload))
+                .satisfiesExactly(
+                        gap -> assertThat(gap).isEqualTo("events: change 1 has the number 2"),
+                        lost -> assertThat(lost).startsWith("events: 1 lost"));
     }
 }
