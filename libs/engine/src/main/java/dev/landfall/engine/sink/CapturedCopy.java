@@ -9,11 +9,17 @@ import dev.landfall.ledger.OffsetStore;
 import java.util.Comparator;
 import java.util.List;
 
-/** Finds its way through a change log's parked messages, among which a table's changes go on while it is copied. */
+/**
+ * Picks the pieces of a captured table's copy out of its parked messages. The table's changes go on during the copy, so
+ * they lie between the pieces.
+ */
 final class CapturedCopy {
     private CapturedCopy() {}
 
-    /** Where the copy that starts the list ends or is called off, or the list's size if that is yet to come. */
+    /**
+     * For a list that starts with a copy, returns the index at which the copy ends or is cancelled. Returns the list's
+     * size if neither has happened yet.
+     */
     static int end(List<OffsetStore.Parked> waiting) {
         int end = 1;
         while (end < waiting.size()

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** Messages in the form in which they are parked. */
+/** Converts messages to and from the form in which they are parked. */
 final class PendingMessages {
     private PendingMessages() {}
 
@@ -24,13 +24,13 @@ final class PendingMessages {
                 && first.header().withRange(null).equals(later.header().withRange(null));
     }
 
-    /** One table's messages as they are parked. */
+    /** Passes on one table's messages in the form in which they are parked. */
     static void of(List<StreamRecord.Rows> messages, Consumer<OffsetStore.PendingMessage> pendingMessages) {
         for (int from = 0, to; from < messages.size(); from = to) {
             StreamRecord.Rows first = messages.get(from);
             ChangeBatch changeBatch = first.changeBatch();
             to = from + 1;
-            // Messages of one row each would repeat their header in the ledger.
+            // Consecutive messages are joined, since messages of one row each would repeat their header in the ledger.
             while (to < messages.size()
                     && changeBatch.piece() == ChangeBatch.Piece.WHOLE
                     && messages.get(to).partition().equals(first.partition())

@@ -19,21 +19,22 @@ import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Hands a table from the lane of its old name to that of its new one. Both have a message for it, and perhaps in different
- * processes, so they meet at a note in the ledger: the new lane writes it when all that came before has landed there, and the old
- * lane then renames the table and marks the note as done.
+ * Hands a renamed table from the {@link TableSink} of its old name to that of its new name. Each of the two gets a
+ * message for the rename, possibly in different processes, so they coordinate through a note in the ledger. The sink of
+ * the new name writes the note once it has loaded all of its earlier messages. The sink of the old name then renames
+ * the table, and marks the note as done.
  */
 record RenameCoordinator(SinkSession session, BatchHeader header, Offsets offsets) {
 
     private static final JsonMapper JSON = JsonMapper.shared();
 
     /**
-     * @param job the table's under its new name
-     * @param moves what the old lane has set out to do
+     * @param job the table's job under its new name
+     * @param moves the renames that the sink of the old name has set out to make
      */
     private record Note(String token, Job job, List<TableRename> moves, boolean done) {}
 
-    /** For the new lane. Tells whether the table has come. */
+    /** Called by the sink of the new name. Returns whether the table has been renamed. */
     boolean receive() {
         Optional<Note> note = note(header.source());
         if (note.isEmpty()) {
@@ -45,7 +46,10 @@ record RenameCoordinator(SinkSession session, BatchHeader header, Offsets offset
         return false;
     }
 
-    /** For the old lane, which has claimed the table. Gives the statements that were run, or nothing until the new lane is ready. */
+    /**
+     * Called by the sink of the old name, which has claimed the table. Returns the statements that were run, or nothing
+     * if the sink of the new name is not ready yet.
+     */
     Optional<List<String>> give(TablePath table) {
         return note(other(header)).map(note -> session.naming(() -> move(table, note)));
     }
@@ -76,20 +80,20 @@ record RenameCoordinator(SinkSession session, BatchHeader header, Offsets offset
             session.offsetStore()
                     .move(with(new Note(token(header), note.job(), List.of(), true), offsets.unparked()), moves, due);
         } finally {
-            // The caller may have a failure to record on its own.
+            // The caller keeps its own table claimed, since it may have to record a failure there.
             tables.remove(table);
             session.offsetStore().release(tables);
         }
         return statements;
     }
 
-    /** The table's name in the other lane. */
+    /** Returns the table's other name: the new one in the old name's message, and the old one in the new name's. */
     static SourceName other(BatchHeader header) {
         List<String> names = requireNonNull(header.captured()).names();
         return new SourceName(header.source().source(), new TablePath(names.get(1), names.get(2)));
     }
 
-    /** What the two messages of one rename share. */
+    /** Returns the token that the two messages of one rename share. */
     static String token(BatchHeader header) {
         return requireNonNull(header.captured()).names().get(0);
     }

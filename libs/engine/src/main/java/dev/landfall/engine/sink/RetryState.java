@@ -14,7 +14,9 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What keeps a table's next message from landing, and when it is tried again. */
+/**
+ * Records why a table's next message could not be loaded, and when to try again. A table with such a failure is "held".
+ */
 final class RetryState {
     private static final Duration RETRY = Duration.ofSeconds(3);
 
@@ -33,12 +35,12 @@ final class RetryState {
         return reason != null;
     }
 
-    /** Whether the table is held for this already. */
+    /** Whether the table is held for this same failure already. */
     boolean is(LandfallException failure) {
         return failure.getMessage().equals(reason);
     }
 
-    /** Whether the last reading was refused for the rows that it would lose. */
+    /** Whether the table's last copy was refused because the table would have lost rows. */
     boolean shrinks() {
         return shrinks;
     }
@@ -61,7 +63,7 @@ final class RetryState {
         shrinks = false;
     }
 
-    /** Rows have landed, so the options do fit the table. */
+    /** Notes that rows have been loaded, which shows that the options fit the table. */
     void landed() {
         landed = true;
     }
@@ -70,7 +72,7 @@ final class RetryState {
         return landed;
     }
 
-    /** What is wrong with the options, if that has kept the table from taking any rows at all. */
+    /** Returns the mistake in the options, if there is one that has kept the table from ever taking rows. */
     @Nullable
     LandfallException misuse() {
         return misuse;
@@ -80,7 +82,10 @@ final class RetryState {
         misuse = !landed && failure.kind() == LandfallException.Kind.USAGE ? failure : null;
     }
 
-    /** Holds the table. Throws if the job must end, or if the target cannot even be told. */
+    /**
+     * Holds the table after a failure. Throws if the job must end, or if the failure cannot even be recorded in the
+     * ledger.
+     */
     void hold(
             SinkSession session,
             BatchHeader header,
@@ -106,7 +111,7 @@ final class RetryState {
         if (busy || is(failure)) {
             return;
         }
-        // An outage is no news of this table: it throws here.
+        // An outage is not this table's failure. If there is one, this call throws.
         session.checkUp();
         if (claimed != null) {
             record(session, header, claimed, failure.getMessage());
@@ -117,7 +122,10 @@ final class RetryState {
         listener.notice("The messages of %s are parked. %s".formatted(header.source(), reason));
     }
 
-    /** Has the ledger show a table as held, unless it is another job's. A capture goes on from a sync of its source table. */
+    /**
+     * Shows a table as held in the ledger, unless it belongs to another job. A capture may continue from a sync of the
+     * same source table, so that sync does not count as another job.
+     */
     static void record(SinkSession session, BatchHeader header, TablePath table, String reason) {
         Job job = session.planner().job(header);
         TableRecord.Published published = session.target().ledger().table(table).published();

@@ -44,7 +44,7 @@ import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lands one source table's loads, one at a time. */
+/** Plans, writes and publishes the loads of one source table, one at a time. */
 final class SinkLoader {
     private final SinkListener listener;
     private final Options options;
@@ -65,7 +65,9 @@ final class SinkLoader {
         this.openRejects = openRejects;
     }
 
-    /** Looks for a {@link RetryState#misuse} without loading anything. Other troubles are left for the load to find. */
+    /**
+     * Looks for a {@link RetryState#misuse} without loading anything. Any other failure is left for the load to find.
+     */
     void checkUsage(SinkSession session, BatchHeader sent) {
         BatchHeader header = session.planner().landing(sent);
         CaptureEvent captured = header.captured();
@@ -89,7 +91,10 @@ final class SinkLoader {
         }
     }
 
-    /** Tells whether the rows landed. Throws only if the target cannot even be told that they did not. */
+    /**
+     * Loads the rows, and returns whether they were published. It throws only if the job must end, or if a failure
+     * cannot be recorded.
+     */
     boolean load(SinkSession session, BatchHeader sent, Offsets offsets, Stream<ChangeBatch> messages) {
         BatchHeader header = session.planner().landing(sent);
         TablePath claimed = null;
@@ -179,7 +184,7 @@ final class SinkLoader {
         }
     }
 
-    /** The load has landed, whatever becomes of this. */
+    /** A failure here does not undo the load, which has been published. */
     private void settleRejects(
             SinkSession session, TablePath table, SinkPlanner.Plan plan, RowCounts counts, List<RowBatch> changes) {
         try {
@@ -190,7 +195,7 @@ final class SinkLoader {
         }
     }
 
-    /** Stores rows among the messages that could not be read. */
+    /** Stores rows as rejects, in the list of messages that could not be read. */
     private void reject(
             SinkSession session, BatchHeader header, Offsets offsets, Stream<ChangeBatch> messages, String reason) {
         List<Reject> rejects = messages.flatMap(message -> ParkedDiscarder.rejects(message.rows(), reason).stream())
@@ -250,12 +255,12 @@ final class SinkLoader {
         }
     }
 
-    /** A table that is sent whole loses no rows to new rejects, since a later reading may be sound again. */
+    /** A table that is sent whole must not lose rows to new rejects, since a later copy may be correct again. */
     private ShrinkGuard shrinkGuard(SinkSession session, SinkPlanner.Plan plan) {
         ManagedTarget target = session.target();
         TablePath table = plan.table().staged().path();
         Job job = plan.sync().job();
-        // A change log goes on from its copy, so there would be no later reading to wait for.
+        // A capture continues from its copy, so there would be no later copy to wait for.
         long before = Jobs.isCapture(job) ? 0 : plan.table().rowsToReplace();
         LongSupplier emptied = Jobs.isCapture(job) && plan.sync().replaced() != null
                 ? () -> rowsOfAnotherJob(target, table, job)
@@ -278,7 +283,7 @@ final class SinkLoader {
                 : target.countRows(table, EmptyReplacement.LEAST_ROWS).orElse(0);
     }
 
-    /** The load has landed, whatever becomes of this. */
+    /** A failure here does not undo the load, which has been published. */
     private void afterPublishing(TablePath table, StagedLoad load, RowCounts counts, Runnable recount) {
         try {
             recount.run();

@@ -22,14 +22,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One source table's way through a sink. Its messages land in order, so once one is parked all later ones are. For a
- * target that wants large commits, every message is parked, and a {@link Gathering} says when they land.
+ * Handles the messages of one source table in a sink. They must be loaded in order, so once a message has been parked,
+ * all later messages are parked too, until {@link #drain} has caught up. For a target that wants large commits, every
+ * message is parked, and a {@link Gathering} says when they are loaded.
  */
 final class TableSink {
     private static final long DRAINED_BYTES = 32L << 20;
     private static final Duration DRAIN_TURN = Duration.ofSeconds(2);
 
-    /** A whole table of this size lands in the background. */
+    /** A table that is sent whole is loaded in the background if it has at least this many bytes. */
     private static final long LARGE_BYTES = 4L << 20;
 
     private final String name;
@@ -43,10 +44,13 @@ final class TableSink {
 
     private long parked;
 
-    /** The pieces that cannot end the unfinished table at the head of the queue; none if there is no such table. */
+    /**
+     * If the oldest parked messages are a table that is still being sent, these are the kinds of piece that cannot
+     * complete it. Otherwise the set is empty.
+     */
     private Set<ChangeBatch.Piece> idlePieces = Set.of();
 
-    /** While there is one, the loader and the trouble are its thread's. */
+    /** The load of a large table. While it runs, only its thread may use the loader and the retry state. */
     private @Nullable CompletableFuture<Void> background;
 
     TableSink(String name, Options options, SinkListener listener) {
@@ -83,7 +87,7 @@ final class TableSink {
         return parked == 0 && background == null;
     }
 
-    /** Whether all of the table, or the start of it, waits to land or is landing. */
+    /** Whether a complete copy of the table, or the start of a copy, is parked or being loaded. */
     boolean hasWholeTable(SinkSession session) {
         return background != null
                 || (parked > 0
@@ -103,14 +107,14 @@ final class TableSink {
         }
     }
 
-    /** The next {@link #drain} tells how it ended. */
+    /** Waits for the background load. The next {@link #drain} finds out how it ended. */
     void awaitBackground() {
         if (background != null) {
             background.exceptionally(failure -> null).join();
         }
     }
 
-    /** Once its session is closed. */
+    /** Forgets what was known through the session. Call this after the session has been closed. */
     void cut() {
         awaitBackground();
         background = null;
@@ -134,7 +138,8 @@ final class TableSink {
         gathered.ifPresent(waiting -> waiting.add(header, message));
         Set<ChangeBatch.Piece> idle = idlePieces;
         addParked(1);
-        // Looking through a copy's pieces at each commit would take time by the square of its size.
+        // If a copy is still incomplete, do not scan its pieces again. Doing so at every commit would take quadratic
+        // time.
         if (idle.contains(ChangeBatch.Piece.valueOf(message.piece()))) {
             idlePieces = idle;
         }
@@ -170,7 +175,7 @@ final class TableSink {
 
     private void addParked(long messages) {
         if (background == null && retryState.shrinks()) {
-            // The next reading may have come.
+            // A newer copy of the table may have come, which could replace the copy that was refused.
             retryState.retryIn(Duration.ZERO);
         }
         parked += messages;
@@ -222,7 +227,7 @@ final class TableSink {
                         parking -> PendingMessages.of(messages, message -> park(parking, header, target, message)));
     }
 
-    /** Lands parked messages for a while, and leaves the rest for its next turn. */
+    /** Loads parked messages for a limited time, and leaves the rest for the next call. */
     void drain(SinkSession session, Set<String> partitions) {
         CompletableFuture<Void> ended = background;
         background = null;
@@ -264,7 +269,7 @@ final class TableSink {
         }
     }
 
-    /** Returns how many of the first messages it has dropped, since later ones stand in for them. */
+    /** Drops the oldest messages if later messages supersede them, and returns how many it has dropped. */
     private int dropOutdated(SinkSession session, List<OffsetStore.Parked> waiting) {
         SupersededMessages outdated = new SupersededMessages(session);
         // A log must have every change, even those that a later copy makes pointless for a table.
@@ -280,7 +285,7 @@ final class TableSink {
 
     private int drainAlike(SinkSession session, List<OffsetStore.Parked> waiting) {
         List<ChangeBatch> alike = new ArrayList<>(List.of(PendingMessages.read(session, waiting.get(0))));
-        // A table that is still held is likely to be refused again, so its first try is a small one.
+        // A table that is still held is likely to fail again, so only one message is tried at first.
         for (long bytes = 0; !retryState.holds() && alike.size() < waiting.size() && bytes < DRAINED_BYTES; ) {
             OffsetStore.Parked message = waiting.get(alike.size());
             ChangeBatch next = PendingMessages.read(session, message);
@@ -346,7 +351,10 @@ final class TableSink {
                         .map(PendingMessages.checkingPieces()));
     }
 
-    /** Returns how many messages are settled by now. */
+    /**
+     * Loads a table that was sent whole. Returns how many messages it has loaded, which is none if the load runs in the
+     * background.
+     */
     private int loadWhole(
             SinkSession session, BatchHeader header, List<OffsetStore.Parked> pieces, Stream<ChangeBatch> messages) {
         Offsets offsets = session.unparking(name, pieces);

@@ -24,7 +24,10 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a change source has sent since its last commit. Past a few megabytes it waits in a file that dies with the process. */
+/**
+ * Holds what a change source has sent since its last commit. Beyond some megabytes, it spills to a temporary file that
+ * disappears with the process.
+ */
 public final class TransactionBuffer implements AutoCloseable {
     private static final long HELD_BYTES = 24L << 20;
     private static final int OVERHEAD = 200;
@@ -65,7 +68,7 @@ public final class TransactionBuffer implements AutoCloseable {
         return tables.values();
     }
 
-    /** Whether these are rows of one table under one header. */
+    /** Whether all rows are of one table and have the same header, so that they can be a single load. */
     boolean isOneLoad() {
         return oneLoad && first != null;
     }
@@ -76,7 +79,7 @@ public final class TransactionBuffer implements AutoCloseable {
                 held.values().stream().flatMap(List::stream).map(StreamRecord.Rows::changeBatch));
     }
 
-    /** Hands over everything in the form in which it is parked, each table's in order. */
+    /** Passes on every message in the form in which it is parked, keeping the order within each table. */
     void pendingMessages(BiConsumer<SourceName, OffsetStore.PendingMessage> each) {
         spilled.forEach(pendingMessage -> each.accept(
                 pendingMessage.source(),
