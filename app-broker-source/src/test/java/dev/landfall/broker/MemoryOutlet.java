@@ -38,5 +38,5 @@ public record MemoryOutlet(Map<String, String> checkpoints) implements Collector
     public void caughtUp(Instant asOf) {}
 
     @Override
-    public void trouble(@Nullable String why) {}
+    public void problem(@Nullable String why) {}
 }

@@ -106,7 +106,7 @@ final class MqttSource implements ChangeSource {
                 connection.close();
             }
         }
-        listener.trouble(null);
+        listener.problem(null);
     }
 
     private void step(Link current, Session session, Listener listener) throws InterruptedException {
@@ -173,7 +173,7 @@ final class MqttSource implements ChangeSource {
                     what + " Stop that one, or give it another " + MqttOptions.CLIENT_ID + ".",
                     null);
         }
-        listener.trouble(
+        listener.problem(
                 settings.clientId() == null
                         ? what
                         : what + " If this repeats, another client has this " + MqttOptions.CLIENT_ID

@@ -78,7 +78,7 @@ final class SyslogSource implements ChangeSource {
             spooler = listening;
             listener.notice("Listening on " + settings.url() + ".");
         }
-        listener.trouble(null);
+        listener.problem(null);
         while (!(listening.hasEnded() && waiting.isEmpty())) {
             if (finishing) {
                 listening.finish();

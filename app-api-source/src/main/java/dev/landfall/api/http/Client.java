@@ -107,7 +107,7 @@ public final class Client implements AutoCloseable {
         while (true) {
             boolean last = !attempts.canRetry();
             Duration wait = attempts.countFailure();
-            String trouble;
+            String problem;
             try {
                 Reply reply = wire.exchange(request, headers.get(), spool);
                 answered = true;
@@ -116,31 +116,31 @@ public final class Client implements AutoCloseable {
                 if (!passing || (!expected && reply.status() == 500)) {
                     return reply;
                 }
-                trouble = said(reply);
+                problem = said(reply);
                 if (asked.isPresent() && asked.get().compareTo(longestWait) > 0) {
                     throw giveUp("%s It wants a pause of %s, which is more than %s allows."
-                            .formatted(trouble, HttpTransport.shown(asked.get()), ApiOptions.MAX_WAIT));
+                            .formatted(problem, HttpTransport.shown(asked.get()), ApiOptions.MAX_WAIT));
                 }
                 wait = asked.orElse(wait);
             } catch (IOException e) {
-                trouble = unreachable(request, e);
+                problem = unreachable(request, e);
             }
             spool.rewind(start);
             if (last) {
                 if (following) {
                     // The next poll must not come sooner than the server asked.
-                    pause(trouble, wait);
+                    pause(problem, wait);
                 }
                 throw giveUp("%s It was asked %s; try later, or raise %s."
-                        .formatted(trouble, Plurals.counted(attempts.failures(), "time"), SyncOptions.RETRIES));
+                        .formatted(problem, Plurals.counted(attempts.failures(), "time"), SyncOptions.RETRIES));
             }
-            pause(trouble, wait);
+            pause(problem, wait);
         }
     }
 
-    private void pause(String trouble, Duration wait) {
+    private void pause(String problem, Duration wait) {
         if (!wait.isZero()) {
-            notices.accept("%s Trying again in %s.".formatted(trouble, HttpTransport.shown(wait)));
+            notices.accept("%s Trying again in %s.".formatted(problem, HttpTransport.shown(wait)));
             wire.pause(wait);
         }
     }
@@ -162,11 +162,11 @@ public final class Client implements AutoCloseable {
                 : connecting
                         ? "no connection could be made"
                         : quote(requireNonNullElse(failure.getMessage(), "the connection was lost"));
-        String trouble = request + " did not answer: " + why + ".";
+        String problem = request + " did not answer: " + why + ".";
         if (!answered && (connecting || failure instanceof SSLException)) {
-            throw giveUp(trouble + " Check the URL, and the way there from this machine.");
+            throw giveUp(problem + " Check the URL, and the way there from this machine.");
         }
-        return trouble;
+        return problem;
     }
 
     /** A run that must end would otherwise start the whole pull again, as often as this request was made. */

@@ -28,13 +28,13 @@ final class HttpTransport {
     private static final Duration TO_CONNECT = Duration.ofSeconds(10);
 
     private final HttpClient client;
-    private final Duration patience;
+    private final Duration timeout;
     private volatile boolean closed;
     private volatile CompletableFuture<?> awaited = new CompletableFuture<Void>();
 
     HttpTransport(Options options) {
-        patience = options.value(ApiOptions.REQUEST_TIMEOUT);
-        if (patience.isZero()) {
+        timeout = options.value(ApiOptions.REQUEST_TIMEOUT);
+        if (timeout.isZero()) {
             throw LandfallException.usage(ApiOptions.REQUEST_TIMEOUT + " must be more than 0.");
         }
         // The client's own redirects would take every header along.
@@ -50,7 +50,7 @@ final class HttpTransport {
 
     HttpTransport(HttpTransport shared) {
         client = shared.client;
-        patience = shared.patience;
+        timeout = shared.timeout;
     }
 
     Reply exchange(Request request, Map<String, String> headers, Spool spool) throws IOException {
@@ -70,7 +70,7 @@ final class HttpTransport {
         long start = spool.size();
         Body body = new Body();
         try {
-            HttpResponse<Flow.Publisher<List<ByteBuffer>>> response = await(sent, patience);
+            HttpResponse<Flow.Publisher<List<ByteBuffer>>> response = await(sent, timeout);
             response.body().subscribe(body);
             for (List<ByteBuffer> piece = body.next(); piece != null; piece = body.next()) {
                 piece.forEach(spool::append);
@@ -81,7 +81,7 @@ final class HttpTransport {
                     response.headers(),
                     new Spool.Slice(spool, start, spool.size() - start));
         } catch (TimeoutException e) {
-            throw new HttpTimeoutException("it sent nothing for " + shown(patience));
+            throw new HttpTimeoutException("it sent nothing for " + shown(timeout));
         } finally {
             sent.cancel(true);
             body.cancel();
@@ -134,8 +134,8 @@ final class HttpTransport {
                 piece = ended.isDone() ? ended : new CompletableFuture<>();
                 coming = piece;
             }
-            await(subscription, patience).request(1);
-            return await(coming, patience).orElse(null);
+            await(subscription, timeout).request(1);
+            return await(coming, timeout).orElse(null);
         }
 
         void cancel() {

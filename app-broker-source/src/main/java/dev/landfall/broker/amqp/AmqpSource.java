@@ -111,7 +111,7 @@ final class AmqpSource implements ChangeSource {
             listener.notice("Reading " + String.join(", ", queues.names()) + ".");
         }
         reconnection.begin();
-        listener.trouble(null);
+        listener.problem(null);
         return opened;
     }
 

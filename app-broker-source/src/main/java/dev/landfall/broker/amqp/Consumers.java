@@ -92,9 +92,9 @@ final class Consumers implements AutoCloseable {
         deaf = true;
     }
 
-    List<Received> take(Duration patience) throws InterruptedException {
+    List<Received> take(Duration timeout) throws InterruptedException {
         waited = false;
-        return backlog.take(patience, Duration.ofMillis(20));
+        return backlog.take(timeout, Duration.ofMillis(20));
     }
 
     /** Whether a connection has had to stop reading since the last {@link #take}, and so may be behind the broker's news. */

@@ -133,7 +133,7 @@ final class Subscription {
                     "Reading " + (added.size() > 5 ? added.size() + " topics" : String.join(", ", added)) + ".");
         }
         reading = found.keySet();
-        listener.trouble(missing(found)
+        listener.problem(missing(found)
                 .map(name -> "Kafka no longer has the topic " + name + ".")
                 .orElse(null));
     }
@@ -149,14 +149,14 @@ final class Subscription {
     }
 
     /** Reads some records, and tells whether there were any. */
-    boolean poll(Duration patience, Committer committer) throws InterruptedException {
+    boolean poll(Duration timeout, Committer committer) throws InterruptedException {
         if (reading.isEmpty()) {
-            Thread.sleep(patience.toMillis());
+            Thread.sleep(timeout.toMillis());
             return false;
         }
         ConsumerRecords<byte[], byte[]> records;
         try {
-            records = consumer.poll(patience);
+            records = consumer.poll(timeout);
         } catch (OffsetOutOfRangeException e) {
             committer.submit(takeCommits(), null);
 

@@ -79,7 +79,7 @@ public final class Capture implements ChangeSource {
                 } else if (e.kind() == LandfallException.Kind.USAGE) {
                     listener.refused(e);
                 } else {
-                    listener.trouble(e.getMessage());
+                    listener.problem(e.getMessage());
                 }
                 attempts.awaitNext();
             }

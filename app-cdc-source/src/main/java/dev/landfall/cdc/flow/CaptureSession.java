@@ -247,7 +247,7 @@ final class CaptureSession<S extends LogSchema> implements AutoCloseable {
     private void reportRecovery() {
         if (recovering && !failures.isAt(last.position())) {
             recovering = false;
-            listener.trouble(null);
+            listener.problem(null);
         }
     }
 

@@ -33,7 +33,7 @@ final class ChangeSender {
         this.collector = collector;
         this.name = name;
         this.origin = origin;
-        this.sentRows = new SentRows(table -> collector.hasLandedAll(new SourceName(name, table)));
+        this.sentRows = new SentRows(table -> collector.hasCommittedAll(new SourceName(name, table)));
     }
 
     Collector collector() {

@@ -106,5 +106,5 @@ public record StoredCapture(Map<String, String> checkpoints) implements Collecto
     public void caughtUp(Instant asOf) {}
 
     @Override
-    public void trouble(@Nullable String why) {}
+    public void problem(@Nullable String why) {}
 }

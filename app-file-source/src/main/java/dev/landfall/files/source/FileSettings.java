@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * Which files a job loads, and when. {@link FileOptions} describes most of these. A null stands for an option that was not
  * given.
  *
- * @param patience how long a run waits for a file or a marker that has not come
+ * @param timeout how long a run waits for a file or a marker that has not come
  * @param keyed whether the user has named a key
  */
 record FileSettings(
         @Nullable String zipEntry,
         @Nullable String doneMarker,
         Duration settle,
-        @Nullable Duration patience,
+        @Nullable Duration timeout,
         boolean expectsNew,
         boolean reloads,
         FileOptions.@Nullable SameDay sameDay,

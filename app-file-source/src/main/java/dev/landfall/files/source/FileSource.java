@@ -55,7 +55,7 @@ public final class FileSource implements Source {
         this.listing = new Listing(store, settings);
         this.readiness = new Readiness(store, job);
         this.deadline = System.nanoTime()
-                + requireNonNullElse(job.patience(), Duration.ZERO).toNanos();
+                + requireNonNullElse(job.timeout(), Duration.ZERO).toNanos();
     }
 
     @Override

@@ -156,7 +156,7 @@ final class Snapshot {
         String missing = parts.missing();
         if (missing == null) {
             return true;
-        } else if (job.following() || job.patience() != null) {
+        } else if (job.following() || job.timeout() != null) {
             notes.accept(missing + " The other parts wait for it.");
             return false;
         }

@@ -84,8 +84,8 @@ public final class Spool implements AutoCloseable {
     }
 
     /** Nothing if no message comes in time. */
-    public Optional<Batch> oldest(Duration patience) throws InterruptedException {
-        List<Segment> first = first(patience);
+    public Optional<Batch> oldest(Duration timeout) throws InterruptedException {
+        List<Segment> first = first(timeout);
         List<Frame> frames = new ArrayList<>();
         first.forEach(segment -> segment.read(frames));
         return first.isEmpty()
@@ -93,9 +93,9 @@ public final class Spool implements AutoCloseable {
                 : Optional.of(new Batch(frames, first.get(first.size() - 1).name()));
     }
 
-    private synchronized List<Segment> first(Duration patience) throws InterruptedException {
+    private synchronized List<Segment> first(Duration timeout) throws InterruptedException {
         if (segments.isEmpty()) {
-            TimeUnit.NANOSECONDS.timedWait(this, patience.toNanos());
+            TimeUnit.NANOSECONDS.timedWait(this, timeout.toNanos());
         }
         List<Segment> first = new ArrayList<>();
         long size = 0;

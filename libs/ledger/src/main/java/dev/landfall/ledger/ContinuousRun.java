@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param process who started the run, and on which host
  * @param silence the time since the run's last heartbeat; null for a run from before the ledger kept heartbeats
- * @param trouble why the run could not read its source or write its target at that heartbeat
+ * @param problem why the run could not read its source or write its target at that heartbeat
  */
 public record ContinuousRun(
         long id,
         State state,
         String process,
         @Nullable Duration silence,
-        @Nullable String trouble) {
+        @Nullable String problem) {
     public enum State {
         /** The run holds its lock. */
         LIVE,

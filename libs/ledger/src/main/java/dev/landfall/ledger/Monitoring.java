@@ -21,9 +21,9 @@ public interface Monitoring {
      * Records that a continuous run is alive.
      *
      * @param limitsRejects whether the user has set a limit on the run's rejects
-     * @param trouble why the run can move no rows at present, or null if it can
+     * @param problem why the run can move no rows at present, or null if it can
      */
-    void beat(long runId, boolean limitsRejects, @Nullable String trouble);
+    void heartbeat(long runId, boolean limitsRejects, @Nullable String problem);
 
     /** Returns the state of a run, or nothing if the run has been pruned. */
     Optional<ContinuousRun> run(long runId);

@@ -18,64 +18,78 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the ledger holds on one stream, in the hands of a run. A partition has one position from which to read again, and
- * each table's lane in it has its own, since tables commit one by one. Every write checks that the run still has the
- * partition, and fails as transient if another has taken it.
+ * A stream's offsets and parked messages in the ledger, as one run sees them.
+ *
+ * <p>A stream's sink first takes or claims each partition, which tells it where to resume. The offsets of messages that
+ * are loaded commit with their rows (see {@link Offsets}). A message that cannot be loaded yet is parked here, so that
+ * the stream's other tables can go on.
+ *
+ * <p>A partition has one offset from which to read again. Each table also has its own offset in the partition, because
+ * tables commit one by one. Every write checks that the run still has the partition, and fails with a transient error
+ * if another run has taken it.
  */
 public interface OffsetStore {
-    /** The lane under which a partition's own position is kept. */
+    /** The table key under which a partition's own offset is stored. */
     String ALL_TABLES = "";
 
     /** The table under which rejects list the rows of parked messages that an operator has given up. */
     TablePath DISCARDED = new TablePath("_landfall", "discarded");
 
-    /** A message that waits for its table. */
+    /** A message that is about to be parked, because its table cannot take it yet. */
     @SuppressWarnings("ArrayRecordComponent")
     record PendingMessage(String partition, String piece, byte[] bytes) {}
 
     /** A parked message, without its bytes. */
     record Parked(long id, String partition, String piece, long size) {}
 
-    /** Makes a partition this run's, cutting off a run that has not left it. Returns each lane's next offset. */
+    /**
+     * Assigns a partition to this run, and ends the sessions of a run that still has it. Returns the next offset for
+     * each table key.
+     */
     Map<String, Long> take(String partition);
 
     /**
-     * Makes a partition this run's, unless another process has it.
+     * Assigns a partition to this run, unless another process has it.
      *
-     * @param earlier this process's runs before, which are cut off; with any, a partition that was lost stays lost
-     * @throws LandfallException {@code ALREADY_RUNNING}, naming the run that has it
+     * @param earlier the earlier runs of this process, whose sessions are ended. If there are any, a partition that
+     *     another process has taken in the meantime is not taken back.
+     * @throws LandfallException {@code ALREADY_RUNNING}, naming the run that has the partition
      */
     void claim(String partition, Set<Long> earlier);
 
     void leave(String partition);
 
     /**
-     * Shows readers the stream's new tables whose first load was cut short after its commit. Taking a partition does so
-     * too, as does claiming such a table, which alone tells of anything that stands in the way.
+     * Makes visible the stream's new tables whose first load was interrupted after its commit. Taking a partition does
+     * the same. So does claiming such a table, and only that reports an error that stands in the way.
      */
     void showNewTables();
 
-    /** Records that everything before an offset has landed or been parked. */
+    /** Records that every message before an offset has been committed or parked. */
     void advance(String partition, long next);
 
     /** Goes back to an offset, for a partition that has lost its latest messages and will use their offsets again. */
     void rewind(String partition, long next);
 
-    /** Gives a partition the parked messages of earlier ones that no longer exist. */
+    /** Moves to a partition the parked messages of earlier partitions that no longer exist. */
     void inherit(String partition, Predicate<String> gone);
 
     /**
-     * Records how lately the stream's tables were up to date, but for those that are held or being written.
+     * Records when the stream's tables were last up to date. Tables that are held or being written are left out.
      *
-     * @param asOf that time for a table, which is named as {@link SourceName} prints it; nothing where it is not known
+     * @param asOf gives that time, if it is known, for a table's name as {@link SourceName} prints it
      */
     void confirm(Function<String, Optional<Instant>> asOf);
 
     /** Like {@link #confirm}, for times that came in the source's heartbeats. Those tables are marked as heard from. */
     void confirmHeard(Function<String, Optional<Instant>> asOf);
 
-    /** Records how the stream is doing, with the rows a second of the tables that have had some. See {@link StreamRate}. */
-    void beat(Map<TablePath, Double> rates, @Nullable Duration lag, @Nullable Long backlog, @Nullable Long retained);
+    /**
+     * Records the stream's lag and backlog, and the rows per second of the tables that received rows. See
+     * {@link StreamRate}.
+     */
+    void heartbeat(
+            Map<TablePath, Double> rates, @Nullable Duration lag, @Nullable Long backlog, @Nullable Long retained);
 
     /** Takes the messages that one transaction parks. */
     interface Parking {
@@ -85,34 +99,37 @@ public interface OffsetStore {
 
     void park(Offsets offsets, Consumer<Parking> messages);
 
-    /** The checkpoint that a receipt last carried under a name. */
+    /** Returns the checkpoint that was last committed under a name. */
     Optional<String> checkpoint(String name);
 
-    /** The lanes that have parked messages, with how many. */
+    /** Returns the number of parked messages for each table key that has any. */
     Map<String, Long> parkedTables(String partition);
 
-    /** Oldest first. */
+    /** Returns a table's parked messages, oldest first. */
     List<Parked> parked(String tableKey);
 
     byte[] read(long parkedId);
 
-    /** Removes parked messages that later ones have made pointless. */
+    /** Removes parked messages that later messages have superseded. */
     void discard(Offsets offsets);
 
-    /** Turns parked messages into rejects under {@link #DISCARDED}, whoever reads their partitions. Returns how many. */
+    /**
+     * Turns parked messages into rejects under {@link #DISCARDED}, whichever run reads their partitions. Returns the
+     * number of rejects.
+     */
     long giveUp(List<Long> parkedIds, Function<byte[], List<Reject>> rejects);
 
     /**
      * Runs a message's DDL on a table that the run has claimed, and records it.
      *
-     * @param model the table's from then on; null to leave it as it is
+     * @param model the table's model from then on, or null to leave the model as it is
      */
     void alter(Offsets offsets, TablePath target, List<String> ddl, @Nullable TableModel model);
 
     /**
-     * Renames tables that the run has claimed under both names, and has their entries follow.
+     * Renames tables that the run has claimed under both names, and moves their ledger entries to the new names.
      *
-     * @param ddl those of the moves' statements that have yet to be run
+     * @param ddl the statements of the renames that have not been run yet
      */
     void move(Offsets offsets, List<TableRename> moves, List<String> ddl);
 
@@ -122,19 +139,22 @@ public interface OffsetStore {
     /** Forgets that the stream has held a table, from which nothing more will come. */
     void forgetHold(TablePath target);
 
-    /** Hands over the keys of a table's open rejects that came after the one with this id, and returns the last one's id. */
+    /**
+     * Passes on the keys of a table's open rejects that came after the reject with this id, and returns the id of the
+     * last.
+     */
     long openRejects(TablePath target, long afterId, Consumer<String> keys);
 
     /**
      * Makes obsolete the rejects whose rows a table's latest load has changed since.
      *
-     * @param lastPositions for each key, where its last change was in that load
+     * @param lastPositions for each key, the position of its last change in that load
      */
     void overtake(TablePath target, Map<String, Long> lastPositions);
 
     /** Stores messages that could not be read. */
     void reject(Offsets offsets, List<Reject> rejects);
 
-    /** Lets go of tables that the run has claimed, so that between two batches another can have them. */
+    /** Releases tables that the run has claimed, so that another run can claim them between two batches. */
     void release(Collection<TablePath> targets);
 }

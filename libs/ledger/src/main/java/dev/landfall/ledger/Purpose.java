@@ -50,8 +50,8 @@ public sealed interface Purpose {
      * @param oneForOne whether the row at each position, counted from 1, is the reject at that place in the list. If
      *     such a row is refused, its reject stays open with the new reason, and no new reject is stored.
      */
-    record Mend(Job job, List<Long> replayed, boolean oneForOne) implements Purpose {
-        public Mend(Job job, List<Long> replayed) {
+    record Correction(Job job, List<Long> replayed, boolean oneForOne) implements Purpose {
+        public Correction(Job job, List<Long> replayed) {
             this(job, replayed, false);
         }
     }

@@ -69,8 +69,8 @@ public interface Run extends AutoCloseable {
     /** Returns a stream's offsets and parked messages. */
     OffsetStore offsetStore(String stream);
 
-    /** Like {@link Monitoring#beat}, but uses the session that holds the run's lock. Any thread may call this. */
-    void beat(boolean limitsRejects, @Nullable String trouble);
+    /** Like {@link Monitoring#heartbeat}, but uses the session that holds the run's lock. Any thread may call this. */
+    void heartbeat(boolean limitsRejects, @Nullable String problem);
 
     void finish(boolean succeeded);
 

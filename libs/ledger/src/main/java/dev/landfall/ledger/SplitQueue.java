@@ -8,7 +8,7 @@ import dev.landfall.connector.row.RowCounts;
  * The queue through which a run offers splits to workers in other processes, and follows their progress. Workers use it
  * through a {@link WorkerLease}.
  *
- * <p>The run opens the queue, offers each split, polls the split's {@link #standing} until it is committed or has
+ * <p>The run opens the queue, offers each split, polls the split's {@link #state} until it is committed or has
  * failed, and then removes it. The queue does not decide whether a split's rows are stored; only the split's checkpoint
  * does. Implementations are thread-safe.
  */
@@ -17,40 +17,40 @@ public interface SplitQueue {
     record Offer(long loadId, int split) {}
 
     /** The state of an offered split. */
-    sealed interface Standing {}
+    sealed interface SplitState {}
 
-    record Waiting() implements Standing {}
+    record Waiting() implements SplitState {}
 
-    record Copying(RowCounts counts) implements Standing {}
+    record Copying(RowCounts counts) implements SplitState {}
 
-    record Committed(RowCounts counts) implements Standing {}
+    record Committed(RowCounts counts) implements SplitState {}
 
-    record Failed(RowCounts counts, LandfallException failure) implements Standing {}
+    record Failed(RowCounts counts, LandfallException failure) implements SplitState {}
 
     /**
      * Creates the queue in the ledger.
      *
      * @param specKey the key that decrypts the job's specification, which reaches the workers by another way
-     * @param sharers as in {@link WorkerLease.Terms}
+     * @param concurrentSplits as in {@link WorkerLease.Terms}
      */
-    void open(long runId, String specKey, int sharers);
+    void open(long runId, String specKey, int concurrentSplits);
 
     /** Updates the {@link WorkerLease.Terms} that the workers read. */
-    void announce(int sharers, boolean allOffered);
+    void announce(int concurrentSplits, boolean allOffered);
 
     void offer(Offer offer);
 
-    Standing standing(Offer offer);
+    SplitState state(Offer offer);
 
     /**
      * Tells the split's worker to stop because its table has failed in this way, and keeps other workers from taking
      * the split.
      */
-    void recall(Offer offer, Kind why);
+    void cancel(Offer offer, Kind why);
 
     /** Removes a split on which no worker works any more. */
     void settle(Offer offer);
 
     /** Ends the sessions of workers that still have a split, and removes the queue from the ledger. */
-    void dismiss();
+    void shutDown();
 }

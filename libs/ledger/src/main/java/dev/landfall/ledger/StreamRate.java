@@ -18,5 +18,5 @@ public record StreamRate(
         @Nullable Long backlog,
         @Nullable Long retained) {
     /** How often a stream records that it is alive. */
-    public static final Duration BEAT = ChangeSource.HEARTBEAT_INTERVAL;
+    public static final Duration HEARTBEAT_INTERVAL = ChangeSource.HEARTBEAT_INTERVAL;
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     synced
  * @param owner null until a sync of the table has been published
  * @param onlyRejects whether the latest published load wrote nothing, and has rejects that are still open
- * @param flow null unless a running stream writes to the table
+ * @param rate null unless a running stream writes to the table
  */
 public record TableStatus(
         TablePath target,
@@ -29,7 +29,7 @@ public record TableStatus(
         @Nullable Job owner,
         long openRejects,
         boolean onlyRejects,
-        @Nullable StreamRate flow) {
+        @Nullable StreamRate rate) {
 
     public enum State {
         RUNNING,

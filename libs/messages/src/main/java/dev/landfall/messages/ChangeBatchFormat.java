@@ -25,8 +25,9 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * An arrival as bytes that can be read by themselves: the magic, the version, the kind, a length and that much JSON, and
- * then packed rows to the end. Other kinds of message, such as a heartbeat, take other numbers.
+ * Writes and reads a {@link ChangeBatch} as self-contained bytes, for Kafka and for parked messages. The layout is the
+ * magic number, the version, the kind, a length and that much JSON, and then packed rows to the end. Other kinds of
+ * message, such as a heartbeat, have other numbers for their kind.
  */
 public final class ChangeBatchFormat {
     /** The byte 0x89, with which no text starts, and "LFM". */

@@ -39,7 +39,7 @@ public final class Reconnection {
         if (!begun && failure.kind() == LandfallException.Kind.USAGE) {
             throw failure;
         }
-        listener.trouble(failure.getMessage());
+        listener.problem(failure.getMessage());
     }
 
     /** Pauses after a failure, and tells whether to try again. */

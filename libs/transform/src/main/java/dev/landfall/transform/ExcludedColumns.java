@@ -131,7 +131,7 @@ public record ExcludedColumns(List<ColumnPattern> patterns, boolean dryRun) {
         }
     }
 
-    /** The heading without them. */
+    /** Returns the header without the excluded columns. */
     public BatchHeader from(BatchHeader header) {
         TableSchema schema = header.schema();
         CaptureEvent step = header.captured();

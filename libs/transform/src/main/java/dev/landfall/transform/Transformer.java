@@ -119,7 +119,7 @@ public final class Transformer {
     }
 
     /** For a source whose tables and columns are not known beforehand. */
-    public MisspeltSteps doubts() {
+    public MisspeltSteps misspeltSteps() {
         return misspeltSteps;
     }
 

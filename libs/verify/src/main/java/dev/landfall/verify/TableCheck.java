@@ -179,7 +179,7 @@ final class TableCheck {
                             target,
                             run,
                             target.newLoad(job.model(), current, List.of(), plan),
-                            new Purpose.Mend(owner, settled)))) {
+                            new Purpose.Correction(owner, settled)))) {
                 findings = new Comparison(sideReader, rules, cursor, readNothing, repair).run(rowsAtOnce);
                 long extra = findings.count(Finding.EXTRA);
                 EmptyReplacement.check(options, path, findings.sourceRows(), () -> extra);

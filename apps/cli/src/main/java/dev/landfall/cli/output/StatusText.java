@@ -55,16 +55,16 @@ public record StatusText(List<Table> tables, List<Health.Problem> problems) {
                     .put("error", table.message());
             ReportJson.put(entry, table.counts());
             RejectSummary.put(entry, shown.firstRejects());
-            StreamRate flow = table.flow();
-            if (flow != null) {
-                entry.put("rowsPerSecond", flow.rowsPerSecond())
+            StreamRate rate = table.rate();
+            if (rate != null) {
+                entry.put("rowsPerSecond", rate.rowsPerSecond())
                         .put(
                                 "lagSeconds",
-                                flow.lag() == null
+                                rate.lag() == null
                                         ? null
-                                        : Double.valueOf(flow.lag().toMillis() / 1000.0))
-                        .put("lagMessages", flow.backlog())
-                        .put("retainedBytes", flow.retained());
+                                        : Double.valueOf(rate.lag().toMillis() / 1000.0))
+                        .put("lagMessages", rate.backlog())
+                        .put("retainedBytes", rate.retained());
             }
         }
         ArrayNode found = json.putArray("problems");
@@ -94,8 +94,8 @@ public record StatusText(List<Table> tables, List<Health.Problem> problems) {
             printCheck(terminal);
             return;
         }
-        List<String> flowHeads =
-                tables.stream().anyMatch(table -> table.status().flow() != null) ? List.of("ROWS/S", "LAG") : List.of();
+        List<String> rateHeads =
+                tables.stream().anyMatch(table -> table.status().rate() != null) ? List.of("ROWS/S", "LAG") : List.of();
         TextTable text = new TextTable(Stream.concat(
                         Stream.of(
                                 "TARGET",
@@ -107,7 +107,7 @@ public record StatusText(List<Table> tables, List<Health.Problem> problems) {
                                 "REJECTED",
                                 "OPEN REJECTS",
                                 "SYNCED"),
-                        flowHeads.stream())
+                        rateHeads.stream())
                 .toList());
         for (Table shown : tables) {
             TableStatus table = shown.status();
@@ -130,7 +130,7 @@ public record StatusText(List<Table> tables, List<Health.Problem> problems) {
                                             : published
                                                     .truncatedTo(ChronoUnit.SECONDS)
                                                     .toString()),
-                            flow(table.flow()).limit(flowHeads.size()))
+                            rate(table.rate()).limit(rateHeads.size()))
                     .toList());
         }
         text.print(terminal);
@@ -160,20 +160,20 @@ public record StatusText(List<Table> tables, List<Health.Problem> problems) {
         }
     }
 
-    private static Stream<String> flow(@Nullable StreamRate flow) {
-        if (flow == null) {
+    private static Stream<String> rate(@Nullable StreamRate rate) {
+        if (rate == null) {
             return Stream.of("-", "-");
         }
         String lag = Stream.of(
-                        Stream.ofNullable(flow.lag()).map(time -> time.toSeconds() + " s"),
-                        Stream.ofNullable(flow.backlog()).map(messages -> Plurals.counted(messages, "message")),
-                        Stream.ofNullable(flow.retained()).map(bytes -> bytes / (1 << 20) + " MB of WAL"))
+                        Stream.ofNullable(rate.lag()).map(time -> time.toSeconds() + " s"),
+                        Stream.ofNullable(rate.backlog()).map(messages -> Plurals.counted(messages, "message")),
+                        Stream.ofNullable(rate.retained()).map(bytes -> bytes / (1 << 20) + " MB of WAL"))
                 .flatMap(part -> part)
                 .collect(joining(", "));
         return Stream.of(
-                flow.rowsPerSecond() < 10
-                        ? String.format(Locale.ROOT, "%.1f", flow.rowsPerSecond())
-                        : TextTable.number(Math.round(flow.rowsPerSecond())),
+                rate.rowsPerSecond() < 10
+                        ? String.format(Locale.ROOT, "%.1f", rate.rowsPerSecond())
+                        : TextTable.number(Math.round(rate.rowsPerSecond())),
                 lag);
     }
 

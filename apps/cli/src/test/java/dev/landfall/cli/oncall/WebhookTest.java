@@ -178,13 +178,13 @@ class WebhookTest {
         try (Following following =
                 new Following(pair, Map.of("cursor", "id", "on-schema-change", "fail", "webhook", url))) {
             following.poll();
-            for (int troubles = 1; troubles <= 2; troubles++) {
+            for (int problems = 1; problems <= 2; problems++) {
                 pair.source().execute("alter table t add more int");
                 following.poll();
                 following.poll();
                 pair.source().execute("alter table t drop more");
                 following.poll();
-                assertThat(posts).hasSize(troubles);
+                assertThat(posts).hasSize(problems);
             }
         }
         assertThat(posts.get(0).get("following").asBoolean()).isTrue();

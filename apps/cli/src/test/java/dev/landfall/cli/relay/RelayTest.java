@@ -189,7 +189,7 @@ class RelayTest {
         assertThat(status.get().has("rowsPerSecond")).isFalse();
 
         String before = status.get().get("syncedAt").asString();
-        ChangeSource unreachable = (collector, listener) -> listener.trouble("The source is down.");
+        ChangeSource unreachable = (collector, listener) -> listener.problem("The source is down.");
         relay(target, unreachable).awaitEnd();
         assertThat(status.get().get("syncedAt").asString())
                 .as("after a feed that never reached its source")

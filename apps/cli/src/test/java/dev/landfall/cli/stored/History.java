@@ -59,7 +59,7 @@ record History(Warehouse warehouse) {
             dispatch.open(Long.parseLong(load.get(1)), "key", 2);
             Stream.of(3, 4).forEach(split -> dispatch.offer(new SplitQueue.Offer(Long.parseLong(load.get(0)), split)));
             WorkerLease worker = target.ledger().lease(Warehouse.DISPATCH, 0);
-            worker.beat(worker.take().orElseThrow(), RowCounts.of(2, 1, 0, 0));
+            worker.heartbeat(worker.take().orElseThrow(), RowCounts.of(2, 1, 0, 0));
         }
     }
 

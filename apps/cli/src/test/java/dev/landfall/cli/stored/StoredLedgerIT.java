@@ -85,9 +85,9 @@ class StoredLedgerIT {
         try (ManagedTarget target = warehouse.open()) {
             assertThat(target.ledger().abandonedDispatches(0)).containsExactly(Warehouse.DISPATCH);
             SplitQueue dispatch = target.ledger().dispatch(Warehouse.DISPATCH);
-            assertThat(Stream.of(3, 4).map(split -> dispatch.standing(new SplitQueue.Offer(load, split))))
+            assertThat(Stream.of(3, 4).map(split -> dispatch.state(new SplitQueue.Offer(load, split))))
                     .containsExactly(new SplitQueue.Copying(RowCounts.of(2, 1, 0, 0)), new SplitQueue.Waiting());
-            dispatch.dismiss();
+            dispatch.shutDown();
         }
         assertThat(warehouse.emptyLedgerTables())
                 .containsExactlyInAnyOrder(warehouse.ledger("dispatches"), warehouse.ledger("offers"));

@@ -78,7 +78,7 @@ class InferredStreamTest {
             }
 
             @Override
-            public void trouble(@Nullable String why) {
+            public void problem(@Nullable String why) {
                 assertThat(why).isNull();
             }
         };

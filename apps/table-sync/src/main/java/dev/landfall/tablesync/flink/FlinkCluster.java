@@ -205,13 +205,13 @@ final class FlinkCluster {
         return send(method, path, "application/json", BodyPublishers.noBody(), QUICK);
     }
 
-    private Reply send(String method, String path, String type, BodyPublisher body, Duration patience) {
+    private Reply send(String method, String path, String type, BodyPublisher body, Duration timeout) {
         try {
             HttpResponse<String> response = http.send(
                     HttpRequest.newBuilder(URI.create(url + path))
                             .method(method, body)
                             .header("Content-Type", type)
-                            .timeout(patience)
+                            .timeout(timeout)
                             .build(),
                     HttpResponse.BodyHandlers.ofString());
             return new Reply(response.statusCode(), parse(response.body()));

@@ -24,7 +24,7 @@ final class FlinkJob implements AutoCloseable {
     private final SyncRun run;
     private final FlinkCluster cluster;
     private final SplitDispatcher dispatcher;
-    private final Duration patience;
+    private final Duration timeout;
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor();
     private final Thread onSignal = new Thread(this::cancel, "cancel");
     private volatile boolean ending;
@@ -37,7 +37,7 @@ final class FlinkJob implements AutoCloseable {
         this.run = run;
         this.cluster = cluster;
         this.dispatcher = dispatcher;
-        this.patience = run.options().value(FlinkOptions.WAIT);
+        this.timeout = run.options().value(FlinkOptions.WAIT);
     }
 
     void submit(Path jar) {
@@ -69,7 +69,7 @@ final class FlinkJob implements AutoCloseable {
                 watchSlots(job);
             }
         } catch (LandfallException e) {
-            if (!ending && since(lastAtWork, patience)) {
+            if (!ending && since(lastAtWork, timeout)) {
                 run.stop(e);
             }
         }
@@ -95,9 +95,9 @@ final class FlinkJob implements AutoCloseable {
         long now = System.nanoTime();
         lastAtWork = job.running() > 0 ? now : lastAtWork;
         lastInFull = job.running() > 0 && job.waiting() == 0 ? now : lastInFull;
-        if (since(lastAtWork, patience)) {
+        if (since(lastAtWork, timeout)) {
             run.stop("No worker has had a slot for %s s: %s. Add TaskManagers, or raise %s."
-                    .formatted(patience.toSeconds(), cluster.slots(), FlinkOptions.WAIT));
+                    .formatted(timeout.toSeconds(), cluster.slots(), FlinkOptions.WAIT));
         } else if (!toldOfSlots && since(lastInFull, SLOW_START)) {
             toldOfSlots = true;
             run.tell("Only %s of %s workers have a slot: %s. Add TaskManagers, or lower %s."
@@ -144,7 +144,7 @@ final class FlinkJob implements AutoCloseable {
             // A signal has come, and the hook has nothing left to do.
         }
         try {
-            dispatcher.dismiss();
+            dispatcher.shutDown();
         } catch (LandfallException e) {
             // The run has been cut off from its target. The next one clears this away.
         }

@@ -88,7 +88,7 @@ public final class FlinkPartitionHandler extends SplitPartitionHandler {
     private void cancelAbandoned() {
         for (String id : run.ledger().abandonedDispatches(run.id())) {
             cluster.cancel(id);
-            run.ledger().dispatch(id).dismiss();
+            run.ledger().dispatch(id).shutDown();
         }
     }
 

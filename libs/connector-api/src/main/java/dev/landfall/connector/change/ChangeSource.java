@@ -33,11 +33,11 @@ public interface ChangeSource {
         }
 
         /** Reports why nothing can be read for now, or null when reading works again. */
-        void trouble(@Nullable String why);
+        void problem(@Nullable String why);
 
         /** Reports a trouble that only the user can end. It may recur whenever the source reaches the same point. */
         default void refused(LandfallException why) {
-            trouble(why.getMessage());
+            problem(why.getMessage());
         }
 
         /** Reports how many messages are waiting at the source. */

@@ -63,7 +63,7 @@ public interface Collector {
      * Tells whether every row that has been committed for a table, since it was last sent whole, is known to be in the
      * target. The answer is no if a row was rejected or is still waiting, or if another process writes the rows.
      */
-    default boolean hasLandedAll(SourceName table) {
+    default boolean hasCommittedAll(SourceName table) {
         return false;
     }
 

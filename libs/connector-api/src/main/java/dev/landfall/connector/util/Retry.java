@@ -25,12 +25,12 @@ public final class Retry {
 
     private final IntFunction<Duration> pauses;
     private final long maxRetries;
-    private final long patienceNanos;
+    private final long timeoutNanos;
 
-    private Retry(IntFunction<Duration> pauses, long maxRetries, long patienceNanos) {
+    private Retry(IntFunction<Duration> pauses, long maxRetries, long timeoutNanos) {
         this.pauses = pauses;
         this.maxRetries = maxRetries;
-        this.patienceNanos = patienceNanos;
+        this.timeoutNanos = timeoutNanos;
     }
 
     private static Retry withoutLimit(IntFunction<Duration> pauses) {
@@ -52,12 +52,12 @@ public final class Retry {
 
     /** Gives up after this many attempts, the first one included. */
     public Retry maxAttempts(long attempts) {
-        return new Retry(pauses, attempts - 1, patienceNanos);
+        return new Retry(pauses, attempts - 1, timeoutNanos);
     }
 
     /** Gives up at the first failure that comes more than this long after the start. */
-    public Retry within(Duration patience) {
-        return new Retry(pauses, maxRetries, TimeUnit.NANOSECONDS.convert(patience));
+    public Retry within(Duration timeout) {
+        return new Retry(pauses, maxRetries, TimeUnit.NANOSECONDS.convert(timeout));
     }
 
     /** The pause that follows a failure, given how many others came directly before that failure. */
@@ -99,7 +99,7 @@ public final class Retry {
 
         /** Whether the policy allows another attempt after the one that has just failed, which is not yet counted. */
         public boolean canRetry() {
-            return failures < maxRetries && System.nanoTime() - startedAt <= patienceNanos;
+            return failures < maxRetries && System.nanoTime() - startedAt <= timeoutNanos;
         }
 
         /** Counts a failure, and returns the pause that should follow it. This is for a caller that does its own waiting. */

@@ -24,7 +24,7 @@ import java.util.Set;
 final class ContinuousJobs {
     /** A little more than three heartbeats. */
     private static final Duration LONGEST_SILENCE =
-            StreamRate.BEAT.multipliedBy(3).plusSeconds(1);
+            StreamRate.HEARTBEAT_INTERVAL.multipliedBy(3).plusSeconds(1);
 
     private static final String STOPPED = "stopped";
 
@@ -108,12 +108,12 @@ final class ContinuousJobs {
         Duration silence = run.silence();
         boolean silent = silence != null && silence.compareTo(LONGEST_SILENCE) > 0;
         String which = "(run " + run.id() + ", " + run.process() + ")";
-        String trouble = run.trouble() == null ? "" : run.trouble().replaceFirst("\\.?$", ".");
+        String problem = run.problem() == null ? "" : run.problem().replaceFirst("\\.?$", ".");
         // A run that follows lets go of its lock while it waits for its source.
-        if (!trouble.isEmpty() && !silent && run.state() != ContinuousRun.State.ENDED) {
-            return Optional.of(new Fault("trouble", "is in trouble, and keeps trying. " + trouble));
+        if (!problem.isEmpty() && !silent && run.state() != ContinuousRun.State.ENDED) {
+            return Optional.of(new Fault("trouble", "is in trouble, and keeps trying. " + problem));
         }
-        String last = trouble.isEmpty() ? "" : " Its last error: " + trouble;
+        String last = problem.isEmpty() ? "" : " Its last error: " + problem;
         return Optional.ofNullable(
                 switch (run.state()) {
                     case ENDED -> new Fault(STOPPED, "has stopped " + which + "." + last);

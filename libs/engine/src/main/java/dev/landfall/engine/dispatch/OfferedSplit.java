@@ -55,24 +55,24 @@ public final class OfferedSplit {
     }
 
     private boolean look() {
-        SplitQueue.Standing standing = dispatch.standing(offer);
-        if (standing instanceof SplitQueue.Committed committed) {
+        SplitQueue.SplitState state = dispatch.state(offer);
+        if (state instanceof SplitQueue.Committed committed) {
             end(committed.counts(), true);
             return true;
-        } else if (standing instanceof SplitQueue.Failed failed) {
+        } else if (state instanceof SplitQueue.Failed failed) {
             table.fail(failed.failure());
             end(failed.counts(), false);
             throw requireNonNullElse(table.failure(), failed.failure());
-        } else if (standing instanceof SplitQueue.Copying copying) {
+        } else if (state instanceof SplitQueue.Copying copying) {
             count(copying.counts());
         }
         LandfallException failure = table.failure();
         if (failure != null && recalled == null) {
             recalled = System.nanoTime();
-            dispatch.recall(offer, failure.kind());
+            dispatch.cancel(offer, failure.kind());
         } else if (failure != null
                 && recalled != null
-                && (standing instanceof SplitQueue.Waiting || System.nanoTime() - recalled > GRACE)) {
+                && (state instanceof SplitQueue.Waiting || System.nanoTime() - recalled > GRACE)) {
             onEnd.run();
             throw failure;
         }

@@ -111,7 +111,7 @@ public final class SplitDispatcher {
     }
 
     /** Disconnects any worker that still has a split, and removes the queue from the ledger. */
-    public void dismiss() {
-        dispatch.dismiss();
+    public void shutDown() {
+        dispatch.shutDown();
     }
 }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * gone. It plans each table as the run did, and commits under the run's epoch.
  */
 public final class Worker implements AutoCloseable {
-    private static final long BEAT_MILLIS = 500;
+    private static final long HEARTBEAT_MILLIS = 500;
     private static final Retry IDLE = Retry.linear(Duration.ofMillis(5), Duration.ofMillis(100));
 
     private record Copying(SplitQueue.Offer offer, TableState table) {}
@@ -67,12 +67,12 @@ public final class Worker implements AutoCloseable {
                     connect(Endpoint.Role.TARGET, () -> ManagedTarget.open(Options.restore(workerConfig.target()), 1));
             closeLater(target::close);
             WorkerLease lease = target.ledger().lease(workerConfig.dispatch(), number);
-            WorkerLease.Terms terms = lease.terms().orElse(null);
-            if (terms == null) {
+            WorkerLease.RunState runState = lease.runState().orElse(null);
+            if (runState == null) {
                 throw LandfallException.usage(
                         "The target's ledger does not know the run. Check that its address leads to the same database on every machine.");
-            } else if (terms.runIsLive()) {
-                work(target, lease, terms);
+            } else if (runState.runIsLive()) {
+                work(target, lease, runState);
             }
         } catch (RuntimeException e) {
             // Closing breaks whatever the connections were doing.
@@ -87,17 +87,18 @@ public final class Worker implements AutoCloseable {
         }
     }
 
-    private void work(ManagedTarget target, WorkerLease lease, WorkerLease.Terms terms) throws InterruptedException {
-        JobSpec jobSpec = JobSpec.open(new JobSpec.Sealed(terms.specKey(), workerConfig.jobSpec()));
+    private void work(ManagedTarget target, WorkerLease lease, WorkerLease.RunState runState)
+            throws InterruptedException {
+        JobSpec jobSpec = JobSpec.open(new JobSpec.Sealed(runState.specKey(), workerConfig.jobSpec()));
         Options options = Options.restore(jobSpec.options());
         Source source = connect(Endpoint.Role.SOURCE, () -> Sources.open(options));
         closeLater(source::close);
         Throttle throttle = new Throttle(RateLimit.of(options));
-        throttle.shareAmong(terms.sharers());
-        allOffered = terms.allOffered();
-        WorkerTables tables = new WorkerTables(jobSpec, terms.runId(), source, target, throttle);
+        throttle.shareAmong(runState.concurrentSplits());
+        allOffered = runState.allOffered();
+        WorkerTables tables = new WorkerTables(jobSpec, runState.runId(), source, target, throttle);
         var unused = heartbeat.scheduleWithFixedDelay(
-                () -> beat(lease, throttle), BEAT_MILLIS, BEAT_MILLIS, TimeUnit.MILLISECONDS);
+                () -> heartbeat(lease, throttle), HEARTBEAT_MILLIS, HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS);
         lease.takeOver().ifPresent(offer -> copy(offer, tables, lease));
         Retry.Attempts polls = IDLE.start();
         while (!closed) {
@@ -146,19 +147,19 @@ public final class Worker implements AutoCloseable {
         }
     }
 
-    private void beat(WorkerLease lease, Throttle throttle) {
+    private void heartbeat(WorkerLease lease, Throttle throttle) {
         try {
-            WorkerLease.Terms terms =
-                    lease.terms().filter(WorkerLease.Terms::runIsLive).orElse(null);
-            if (terms == null) {
+            WorkerLease.RunState runState =
+                    lease.runState().filter(WorkerLease.RunState::runIsLive).orElse(null);
+            if (runState == null) {
                 close();
                 return;
             }
-            throttle.shareAmong(terms.sharers());
-            allOffered = terms.allOffered();
+            throttle.shareAmong(runState.concurrentSplits());
+            allOffered = runState.allOffered();
             Copying now = copying;
             if (now != null) {
-                lease.beat(now.offer(), now.table().countsSoFar())
+                lease.heartbeat(now.offer(), now.table().countsSoFar())
                         .ifPresent(why -> now.table()
                                 .fail(new LandfallException(why, "The run has called the split back.", null)));
             }

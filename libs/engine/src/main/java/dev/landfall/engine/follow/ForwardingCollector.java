@@ -41,8 +41,8 @@ interface ForwardingCollector extends Collector {
     }
 
     @Override
-    default boolean hasLandedAll(SourceName table) {
-        return next().hasLandedAll(table);
+    default boolean hasCommittedAll(SourceName table) {
+        return next().hasCommittedAll(table);
     }
 
     @Override

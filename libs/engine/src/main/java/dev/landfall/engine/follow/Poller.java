@@ -98,7 +98,7 @@ public final class Poller implements ChangeSource {
                     throw e;
                 }
                 close();
-                listener.trouble(e.getMessage());
+                listener.problem(e.getMessage());
                 return isOutage(e) ? PollLoop.Outcome.OUTAGE : PollLoop.Outcome.POLLED;
             }
         }
@@ -130,7 +130,7 @@ public final class Poller implements ChangeSource {
                 throw failures.get(0);
             }
             begun = true;
-            listener.trouble(
+            listener.problem(
                     ownPosition && !failures.isEmpty() ? failures.get(0).getMessage() : null);
             listener.polled(polled, started, failures.isEmpty());
             return failures;

@@ -132,9 +132,14 @@ final class TransformingCollector implements ForwardingCollector {
             return new Shape(given, leftOut, sent, transformer, Optional.empty(), Optional::empty);
         } else if (partial && leftOut.isEmpty()) {
             return new Shape(
-                    given, leftOut, sent, transformer, transformer.doubts().ofMaskedKey(), Optional::empty);
+                    given,
+                    leftOut,
+                    sent,
+                    transformer,
+                    transformer.misspeltSteps().ofMaskedKey(),
+                    Optional::empty);
         }
-        MisspeltSteps misspelt = (leftOut.isEmpty() ? transformer : bindWhole(given, leftOut)).doubts();
+        MisspeltSteps misspelt = (leftOut.isEmpty() ? transformer : bindWhole(given, leftOut)).misspeltSteps();
         return new Shape(
                 given,
                 leftOut,
@@ -167,7 +172,7 @@ final class TransformingCollector implements ForwardingCollector {
 
     /** A filter may have kept a row out. */
     @Override
-    public boolean hasLandedAll(SourceName table) {
+    public boolean hasCommittedAll(SourceName table) {
         return false;
     }
 }

@@ -31,7 +31,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Plans how a change log's messages are applied to their table. Thread-safe. */
+/**
+ * Plans how a change log's messages are applied to their table. {@link SinkPlanner} calls it for captured rows, and the
+ * sink calls {@link #edit} for DDL. Thread-safe.
+ */
 public final class CapturePlanner {
     /**
      * What one step of a source's DDL does in the target.
@@ -94,7 +97,8 @@ public final class CapturePlanner {
                     .map(name -> wanted.columnNames().getOrDefault(name, name))
                     .toList();
         }
-        // A copy is merged where it can be: that spares equal rows, soft deletes, and the values of dropped columns.
+        // A copy is merged where it can be. That leaves equal rows untouched, and keeps soft deletes and the values of
+        // dropped columns.
         Write write = switch (captured.step()) {
             case HISTORY -> new Write.Append(null);
             case TRUNCATE -> soft ? new Write.Changes(key, false, true, true) : Write.Replace.ALL;
@@ -150,7 +154,11 @@ public final class CapturePlanner {
         }
     }
 
-    /** What an {@link ChangeBatch.Piece#EDIT edit} does. The proposals are told of any statements that it is held for. */
+    /**
+     * Plans the DDL of an {@link ChangeBatch.Piece#EDIT edit}.
+     *
+     * @param proposals receives any statements that must wait for the user's approval
+     */
     public Edit edit(BatchHeader header, TablePath path, Consumer<List<String>> proposals) {
         Ownership table = Ownership.of(target, path);
         TableRecord.Published last = table.published();

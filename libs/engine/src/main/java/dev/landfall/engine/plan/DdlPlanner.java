@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one step of a source's DDL into the target's. It goes by the table as it is, so where DDL commits by itself a
- * step can be taken again after a crash.
+ * Turns one step of a source's DDL into statements for the target. It compares with the table as it is now, so a step
+ * can be repeated after a crash where DDL commits by itself.
  */
 final class DdlPlanner {
     private final Options options;
@@ -180,7 +180,7 @@ final class DdlPlanner {
                 .toList();
     }
 
-    /** The names for something that the source has dropped, best first and without end. */
+    /** Returns an endless series of names for something that the source has dropped, best first. */
     static Stream<String> namesAside(String dropped) {
         return Stream.iterate(1, number -> number + 1)
                 .map(number -> dropped + "_dropped" + (number == 1 ? "" : "_" + number))

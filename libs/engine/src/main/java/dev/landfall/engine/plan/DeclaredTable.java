@@ -25,9 +25,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * How a table is brought into line with a model that a user has declared.
+ * The plan that brings a table into line with a model that a user has declared.
  *
- * @param notes the differences that stay, since nothing is dropped or narrowed
+ * @param notes the differences that stay, because nothing is dropped or narrowed
  */
 public record DeclaredTable(ManagedLoad table, Purpose purpose, List<String> notes) {
 
@@ -76,7 +76,7 @@ public record DeclaredTable(ManagedLoad table, Purpose purpose, List<String> not
                 .toList();
         return new DeclaredTable(
                 target.newLoad(wanted, current, changes, nothing),
-                new Purpose.Mend(job, List.of()),
+                new Purpose.Correction(job, List.of()),
                 notes(wanted.schema(), current));
     }
 

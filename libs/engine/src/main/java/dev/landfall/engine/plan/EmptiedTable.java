@@ -10,7 +10,10 @@ enum EmptiedTable {
     STARTS_OVER,
     GOES_ON;
 
-    /** Someone who moves the rows on, as from a table of their own or one that is only added to, would get them twice. */
+    /**
+     * A table may have been emptied on purpose, by someone who moves its rows elsewhere. That is likely for a user's
+     * own table or one that is only appended to, and starting over would give them the rows twice.
+     */
     static EmptiedTable of(Ownership table, Options options) {
         return table.usersOwn()
                         || table.isAppendedTo()

@@ -35,7 +35,11 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a table of a source that itself tells what is new. Thread-safe. */
+/**
+ * Plans a table whose source keeps its own position, such as files or an API. {@link TablePlanner} delegates to it. It
+ * scans the source from the stored position, fits the inferred columns to the target table, and chooses how to write.
+ * Thread-safe.
+ */
 record IncrementPlanner(
         Options options, Source source, ManagedTarget target, UnusedRules unusedRules, List<String> statementsAfter) {
 

@@ -20,8 +20,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs a change source's rows again, in the types that {@link InferredTypes} has found in their table. Where the table has text, a
- * row that its source rejected for an odd value lands after all. Not thread-safe.
+ * Packs a change source's rows again, in the types that {@link InferredTypes} has found in their table. Where the table
+ * has text, a row that its source rejected for an odd value is loaded after all. Not thread-safe.
  */
 final class InferredTypeConverter {
 

@@ -98,7 +98,7 @@ record InferredTypes(Options options, ManagedTarget target, Ownership table, Tab
                 || (table.usersOwn() && table.onSchemaChange(options) == OnSchemaChange.KEEP)) {
             return Optional.of(new TargetType(type, true));
         }
-        return landedKind(existing, inferred)
+        return storedKind(existing, inferred)
                 .filter(kind -> kind != inferred
                         && !NUMBERS.containsAll(List.of(kind, inferred))
                         && !LOCAL_DATES.containsAll(List.of(kind, inferred)))
@@ -106,7 +106,7 @@ record InferredTypes(Options options, ManagedTarget target, Ownership table, Tab
     }
 
     /** MySQL stores a boolean as a TINYINT(1), and an instant as it does a local time. */
-    private Optional<TypeKind> landedKind(Column existing, TypeKind inferred) {
+    private Optional<TypeKind> storedKind(Column existing, TypeKind inferred) {
         TypeKind kind = existing.type().kind();
         if (existing.declaredType().startsWith("tinyint(1)")) {
             return Optional.of(TypeKind.BOOLEAN);

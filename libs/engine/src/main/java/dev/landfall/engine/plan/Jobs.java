@@ -27,7 +27,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A job as the ledger records it, made from options and back. */
+/**
+ * Builds the {@link Job} that the ledger records from a run's options, restores the options from a recorded job, and
+ * answers questions about jobs.
+ */
 public final class Jobs {
     static final String SERVER = "source server";
     private static final String STREAM = "stream";
@@ -161,7 +164,10 @@ public final class Jobs {
         return new Job(job.source(), job.traits(), settings);
     }
 
-    /** Stands for no job at all: the table was made from a model, and is the first's that loads it. */
+    /**
+     * Returns the placeholder owner of a table that was created from a model. The first job that loads the table
+     * becomes its owner.
+     */
     public static Job ofModel(TablePath table) {
         return new Job(new SourceName("model", table), Map.of(SERVER, "", KIND, "model"), Map.of());
     }

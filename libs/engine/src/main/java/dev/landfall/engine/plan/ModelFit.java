@@ -24,14 +24,16 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a table and its source's model are brought together, under {@code --on-schema-change}.
+ * The result of fitting a table to its source's model, under {@code --on-schema-change}.
  *
- * @param model the wanted model, less the columns whose adding was skipped
- * @param changes what will be done to the table
+ * @param model the wanted model, without the columns whose adding the user has skipped
+ * @param changes the schema changes that the load will make
  */
 record ModelFit(TableModel model, List<SchemaChange> changes) {
 
-    /** The proposals are told of the statements that wait for a decision, if any do. */
+    /**
+     * @param proposals receives any statements that must wait for the user's approval
+     */
     static ModelFit of(
             Options options,
             ManagedTarget target,

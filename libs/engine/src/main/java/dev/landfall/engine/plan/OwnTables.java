@@ -30,9 +30,9 @@ public final class OwnTables {
         this.source = source;
     }
 
-    /** The tables, less those that Landfall itself landed here and that the user did not name. */
-    List<SourceTable> withoutLanded(List<SourceTable> tables, Collection<TablePath> landed) {
-        Set<TablePath> targets = new HashSet<>(landed);
+    /** Returns the tables without those that Landfall itself has loaded here, unless the user has named them. */
+    List<SourceTable> withoutLoaded(List<SourceTable> tables, Collection<TablePath> loaded) {
+        Set<TablePath> targets = new HashSet<>(loaded);
         List<String> named = options.all(SyncOptions.TABLE);
         return tables.stream()
                 .filter(table -> !targets.contains(inTarget(table))
@@ -43,10 +43,10 @@ public final class OwnTables {
     }
 
     /** Does the same for a caller that has no target open. */
-    public List<SourceTable> withoutLanded(List<SourceTable> tables) {
+    public List<SourceTable> withoutLoaded(List<SourceTable> tables) {
 
         try (ManagedTarget target = ManagedTarget.open(options, 1)) {
-            return withoutLanded(tables, target.ledger().tableNames().values());
+            return withoutLoaded(tables, target.ledger().tableNames().values());
         }
     }
 

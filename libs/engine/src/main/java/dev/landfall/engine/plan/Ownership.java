@@ -26,7 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whose a target table is, and whether a job may write to it.
+ * A target table as it is now, together with the ledger's record of it. The planners ask it who owns the table, and
+ * call {@link #admit} to check that their job may write to it.
  *
  * @param current null if there is no such table
  * @param published null if there is no such table, or no sync of it has been published
@@ -132,7 +133,10 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
         }
     }
 
-    /** Merged rows are known by their shards' labels, which other servers can change: all would then land again. */
+    /**
+     * Merged rows are identified by their shards' labels. With other servers the labels can change, and every row would
+     * then be loaded again.
+     */
     void checkSameShards(Job job, Write write) {
         if (published == null
                 || write instanceof Write.Replace
@@ -157,7 +161,7 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
                         .isEmpty();
     }
 
-    /** The table's owner once this job has loaded it, if the job may. */
+    /** Returns the table's owner once this job has loaded it, or fails if the job may not load it. */
     Job admit(Job job, Options options) {
         if (published == null || options.isOn(SyncOptions.TAKE_OVER) || Jobs.isModel(published.owner())) {
             return job;

@@ -36,7 +36,7 @@ record PlanOutline(
         @Nullable Cursor cursor,
         Map<String, DataType> vouched,
         boolean hadRows,
-        boolean refills,
+        boolean reloadsEmptied,
         @Nullable OverlapPlan overlap,
         String fingerprint,
         List<String> notes) {
@@ -125,7 +125,7 @@ record PlanOutline(
                 splits,
                 fingerprint,
                 resumption,
-                refills,
+                reloadsEmptied,
                 overlap == null ? null : new ScanOverlap(overlap.overlap(), storedRange(position)),
                 Stream.of(notes, resumption.notes(), read.notes())
                         .flatMap(List::stream)

@@ -22,7 +22,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Plans how a target table follows its source's table to a new name. */
+/**
+ * Plans how a target table follows its source table to a new name. The sink runs the renames that {@link #plan}
+ * returns, and asks {@link #rest} which are left after a crash.
+ */
 public final class RenamePlanner {
 
     private final Options options;
@@ -36,9 +39,10 @@ public final class RenamePlanner {
     }
 
     /**
-     * The moves, in order. The proposals are told of any statements that the table is held for.
+     * Returns the renames, in order.
      *
      * @param before the table's job under its old name
+     * @param proposals receives any statements that must wait for the user's approval
      */
     public List<TableRename> plan(TablePath from, Job before, Job after, Consumer<List<String>> proposals) {
         SinkPlanner.Place place = planner.place(after.source(), from);

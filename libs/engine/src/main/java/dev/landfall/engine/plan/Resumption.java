@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What becomes of a table's interrupted load, if it has one.
+ * Decides whether a table's interrupted load goes on or starts over, and gives the user the reason.
  *
  * @param resumed the load, if it goes on
  * @param abandoned the load, if it starts over

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the staged columns in the source's types and under the source's names
  * @param origins for each of them, its index in the source's rows; {@link #operation} for a change's delete mark
- * @param homeless the indexes of the source's columns for which the table has no place, so that a value is a reject
+ * @param unmapped the indexes of the source's columns for which the table has no place, so that a value is a reject
  * @param operation the index of a change table's operation column, or -1
  */
 public record RowMapping(
@@ -34,7 +34,7 @@ public record RowMapping(
         TableSchema staged,
         TableSchema rows,
         List<Integer> origins,
-        List<Integer> homeless,
+        List<Integer> unmapped,
         int operation,
         ColumnFormats formats,
         boolean emptyNumberIsNull,
@@ -73,7 +73,7 @@ public record RowMapping(
                                     ? column.withName("_null_" + column.name())
                                     : source.columns().get(origin));
         }
-        List<Integer> homeless = model.schema().columnNames().stream()
+        List<Integer> unmapped = model.schema().columnNames().stream()
                 .filter(name -> staged.column(name).isEmpty()
                         && current != null
                         && current.column(name).isEmpty())
@@ -89,7 +89,7 @@ public record RowMapping(
                 staged,
                 source.withColumns(columns),
                 origins,
-                homeless,
+                unmapped,
                 operation,
                 MappingOptions.formats(options),
                 options.isOn(WriteOptions.EMPTY_NUMBER_IS_NULL),
@@ -100,7 +100,7 @@ public record RowMapping(
 
     /** The source's columns that decide what lands, or whether it does. */
     public List<String> usedColumns() {
-        return Stream.concat(origins.stream(), homeless.stream())
+        return Stream.concat(origins.stream(), unmapped.stream())
                 .filter(index -> index >= 0)
                 .map(source.columnNames()::get)
                 .toList();

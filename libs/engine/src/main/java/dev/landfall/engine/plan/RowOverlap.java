@@ -53,9 +53,9 @@ record RowOverlap(long found, long possible) {
         }
         try (Source warehouse = TargetReaders.open(options, target, null)) {
             RecordedJob job = RecordedJob.of(source, assignment.table(), target, current, record);
-            Scan landed = warehouse.scan(new SourceTable(current.path(), SourceTable.Kind.TABLE), Selection.ALL);
+            Scan copyScan = warehouse.scan(new SourceTable(current.path(), SourceTable.Kind.TABLE), Selection.ALL);
             List<String> columns = job.mapping().staged().columns().stream()
-                    .filter(column -> isComparable(column, landed.schema()))
+                    .filter(column -> isComparable(column, copyScan.schema()))
                     .map(Column::name)
                     .toList();
             RowProcessor processor = job.mapping().processor();
@@ -65,8 +65,8 @@ record RowOverlap(long found, long possible) {
                     job.mapping().staged().columnNames(),
                     columns);
             ComparedRows to =
-                    new ComparedRows(landed, batch -> batch, landed.schema().columnNames(), columns);
-            if (landed.sample(1).read() == 0) {
+                    new ComparedRows(copyScan, batch -> batch, copyScan.schema().columnNames(), columns);
+            if (copyScan.sample(1).read() == 0) {
                 // An emptied table is loaded from the start again, but a cursor outlasts files that have been
                 // collected.
                 return target.capabilities().has(TargetCapabilities.Feature.SQL) || job.cursor() == null
@@ -106,12 +106,12 @@ record RowOverlap(long found, long possible) {
     }
 
     /** A database may store JSON in a spelling of its own, and its reader may know a column by another type. */
-    private static boolean isComparable(Column staged, TableSchema landed) {
+    private static boolean isComparable(Column staged, TableSchema copied) {
         TypeKind kind = staged.type().kind();
         return kind != TypeKind.JSON
                 && kind != TypeKind.JSONB
                 && !staged.name().startsWith("_")
-                && landed.column(staged.name())
+                && copied.column(staged.name())
                         .filter(column -> column.type().kind() == kind)
                         .isPresent();
     }

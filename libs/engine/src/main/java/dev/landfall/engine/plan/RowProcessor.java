@@ -14,7 +14,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Turns a source's rows into those that a table takes: picks their columns, and converts their values. */
+/**
+ * Turns a source's rows into the rows that a target table takes, as a {@link RowMapping} says. It picks their columns
+ * and converts their values. One thread uses it.
+ */
 public final class RowProcessor {
     private static final Map<String, Boolean> DELETES = Map.of(
             "i", false, "insert", false, "c", false, "r", false, "u", false, "update", false, "d", true, "delete",
@@ -84,7 +87,7 @@ public final class RowProcessor {
     }
 
     private boolean fits(RowCursor row, RowBatchBuilder out) {
-        for (int column : mapping.homeless()) {
+        for (int column : mapping.unmapped()) {
             if (!row.isNull(column)) {
                 out.rejectRow(
                         row.reject(

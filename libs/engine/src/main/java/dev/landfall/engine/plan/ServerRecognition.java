@@ -9,9 +9,9 @@ import dev.landfall.ledger.Job;
 import java.util.Map;
 
 /**
- * Decides whether a server that has no lasting id is the one that has loaded a table. If it is, the job keeps the name
- * that the ledger has for the server, and with it the table and the cursor. If it is not, the job gets another name for
- * the server, and is refused like that of any other server.
+ * Decides whether a server that has no lasting id is the one from which a table was loaded. If it is, the job keeps the
+ * ledger's name for the server, and with it the table and the cursor. If it is not, the job gets another name for the
+ * server, and is refused like the job of any other server.
  */
 final class ServerRecognition {
     private final Options options;

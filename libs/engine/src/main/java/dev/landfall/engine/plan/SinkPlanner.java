@@ -36,11 +36,15 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans how rows that come with no source at hand are written, by the rules of a sync. Thread-safe. */
+/**
+ * Plans how a stream's sink writes a batch. It applies the same rules as a sync, but has only the batch's header to go
+ * by, not the source. The sink calls {@link #place} to name the target table, and {@link #plan} for each load.
+ * Thread-safe.
+ */
 public final class SinkPlanner {
-    /** A table made ready for some rows, all but their receipt. */
+    /** A table that is ready for some rows. Only their offsets are still missing, which {@link #purpose} adds. */
     public record Plan(ManagedLoad table, RowMapping mapping, Write write, Purpose.Sync sync) {
-        /** The rows under a heading, in the types that the mapping takes. */
+        /** Converts rows with this header to the types that the mapping takes. */
         public Stream<RowBatch> retyped(BatchHeader header, Stream<RowBatch> rows) {
             if (header.captured() != null
                     || header.schema().columns().equals(mapping.source().columns())) {
@@ -59,7 +63,7 @@ public final class SinkPlanner {
         }
     }
 
-    /** Where a source's table lands, and the name to keep if Landfall chose it. */
+    /** The target of a source's table, and the name to record if Landfall chose it. */
     public record Place(TablePath target, Map<ChosenName, TablePath> chosen) {}
 
     private final Options options;
@@ -218,7 +222,11 @@ public final class SinkPlanner {
         return options.get(WriteOptions.MAX_SHRINK);
     }
 
-    /** The proposals are told of any statements that the table is held for. */
+    /**
+     * Plans one load of a table.
+     *
+     * @param proposals receives any statements that must wait for the user's approval
+     */
     public Plan plan(BatchHeader header, TablePath path, boolean takeOver, Consumer<List<String>> proposals) {
         TableRecord record = target.ledger().table(path);
         Ownership table = Ownership.of(target, path, record);
@@ -270,7 +278,7 @@ public final class SinkPlanner {
                 new Purpose.Sync(job, owner, table.isSharedBy(job, rules), WriteChoice.slice(write), position, origin));
     }
 
-    /** The options, with what the heading says. */
+    /** Returns the options, with the cursor and the operation column that the header names. */
     private Options rules(BatchHeader header, boolean takeOver) {
         Options rules = options.with(SyncOptions.TAKE_OVER, List.of(Boolean.toString(takeOver)))
                 .with(CursorOptions.CURSOR, Stream.ofNullable(header.cursor()).toList())

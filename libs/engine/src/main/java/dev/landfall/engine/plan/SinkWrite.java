@@ -17,7 +17,7 @@ import dev.landfall.ledger.Job;
 import dev.landfall.ledger.TableRecord;
 import java.util.List;
 
-/** How the rows under one heading are written, where they are no change log's. */
+/** Chooses how a sink writes the rows with one header, unless they come from a change log. */
 record SinkWrite(Options options, BatchHeader header) {
     /** Fails if the table's rows could not be matched under the key that it would then have. */
     Write choose(ManagedTarget target, TableModel wanted, Ownership table, ModelFit fit) {
@@ -37,7 +37,7 @@ record SinkWrite(Options options, BatchHeader header) {
         return write;
     }
 
-    /** A key that the options have changed is a slip in the command, not news from the source. */
+    /** A key that the options have changed is a mistake in the command, not a change at the source. */
     private void checkSameKeyOption(TablePath path, Ownership table) {
         TableRecord.Published last = table.published();
         List<String> typed = options.all(SyncOptions.KEY);
@@ -78,7 +78,7 @@ record SinkWrite(Options options, BatchHeader header) {
             return new Write.Append(null);
         } else if (header.effect() == BatchHeader.Effect.WINDOW) {
             return new Write.Append(
-                    WriteChoice.landed(requireNonNull(header.cursor()), wanted), fit.staleColumns(table, null));
+                    WriteChoice.targetColumn(requireNonNull(header.cursor()), wanted), fit.staleColumns(table, null));
         }
         boolean eachIsNew = !snapshot && header.cursor() == null && header.operation() == null;
         if (eachIsNew && (mode == WriteOptions.Mode.APPEND || (mode == null && key.isEmpty()))) {

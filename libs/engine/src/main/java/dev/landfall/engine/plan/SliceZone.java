@@ -15,8 +15,9 @@ import dev.landfall.connector.target.WritePlan;
 import java.util.Objects;
 
 /**
- * Checks that a slice which both ends evaluate has the same rows at both. An instant that lands in a column with no zone
- * is a time in UTC there, so the target would delete rows of a neighbouring slice, which the source does not send again.
+ * Checks that a slice which both the source and the target evaluate has the same rows in both. An instant that is
+ * stored in a column with no zone is a time in UTC there. The target would then delete rows of a neighbouring slice,
+ * which the source does not send again.
  */
 final class SliceZone {
     private SliceZone() {}
@@ -31,16 +32,16 @@ final class SliceZone {
             return;
         }
         for (Column column : source.columns()) {
-            String landed = model.columnNames().getOrDefault(column.name(), "");
+            String stored = model.columnNames().getOrDefault(column.name(), "");
             boolean losesZone = isInstant(column)
-                    && staged.column(landed).filter(one -> !isInstant(one)).isPresent();
-            if (losesZone && replace.sliceMentions(landed)) {
+                    && staged.column(stored).filter(one -> !isInstant(one)).isPresent();
+            if (losesZone && replace.sliceMentions(stored)) {
                 throw LandfallException.usage(
                         "%1$s would select other rows in the target than in the source, which evaluates it in the zone %2$s, because the target's column %3$s has no zone and is in UTC. Convert the column in %1$s (with convert_tz on MySQL), and give the source's condition in %4$s. Or give %5$s UTC to evaluate both in UTC."
                                 .formatted(
                                         WriteOptions.REPLACE_WHERE,
                                         zone.named(),
-                                        landed,
+                                        stored,
                                         SyncOptions.WHERE,
                                         JobOptions.ZONE));
             }

@@ -16,9 +16,12 @@ import dev.landfall.ledger.Job;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The steps by which every planner fits a source's rows to one target table, in their order. */
+/**
+ * The steps by which every planner fits a source's rows to one target table. A planner calls {@link #wanted} for the
+ * model, {@link #fit} for the schema changes, and {@link #ready} for the load and its row mapping.
+ */
 record TableMapper(Options options, ManagedTarget target, TablePath path, Ownership table) {
-    /** The table about to be loaded, and the way of the source's rows into it. */
+    /** The load of the table, and the mapping of the source's rows into it. */
     record Ready(ManagedLoad table, RowMapping mapping) {}
 
     /** The model that the job would give the table. */
@@ -26,7 +29,9 @@ record TableMapper(Options options, ManagedTarget target, TablePath path, Owners
         return new ModelMapping(options, source).map(target, path, table.recordedNames(job), table.usersTable());
     }
 
-    /** The proposals are told of any statements that the table is held for. */
+    /**
+     * @param proposals receives any statements that must wait for the user's approval
+     */
     ModelFit fit(TableModel wanted, Consumer<List<String>> proposals) {
         return ModelFit.of(options, target, wanted, table, proposals);
     }

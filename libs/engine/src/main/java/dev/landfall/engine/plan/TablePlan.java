@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ownPosition whether the source itself has told which rows are new
  * @param fingerprint what must be unchanged for this load to be resumed
- * @param refills whether the table has been emptied, so that it lacks even the rows that were loaded last
+ * @param reloadsEmptied whether the table has been emptied, so that it lacks even the rows that were loaded last
  * @param overlap present if the engine must filter out the rows that earlier loads have had
  * @param notes sentences for the summary
  */
@@ -34,7 +34,7 @@ public record TablePlan(
         SplitPlan splits,
         String fingerprint,
         Resumption resumption,
-        boolean refills,
+        boolean reloadsEmptied,
         @Nullable ScanOverlap overlap,
         List<String> notes)
         implements PlanResult {

@@ -40,7 +40,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Plans one table at a time. Thread-safe. */
+/**
+ * Plans the tables of a run, one at a time. For each table it maps the source's columns to a model, chooses how to
+ * write, checks that the job may load the table, and decides the schema changes. It then finds the cursor's position
+ * and the splits. A source that keeps its own position is left to {@link IncrementPlanner}. Thread-safe.
+ */
 public final class TablePlanner {
     private final Options options;
     private final Source source;
@@ -50,7 +54,9 @@ public final class TablePlanner {
     private final UnusedRules unusedRules;
     private final Map<TablePath, Write> writes = new ConcurrentHashMap<>();
 
-    /** The run has so many tables in all. */
+    /**
+     * @param tables how many tables the run has in all
+     */
     public TablePlanner(Options options, Source source, ManagedTarget target, int tables) {
         this.options = options;
         this.source = source;
@@ -76,7 +82,11 @@ public final class TablePlanner {
         return unusedRules;
     }
 
-    /** The proposals are told of any statements that the table is held for. */
+    /**
+     * Plans one table.
+     *
+     * @param proposals receives any statements that must wait for the user's approval
+     */
     public PlanResult plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
         return ownPosition
                 ? new IncrementPlanner(options, source, target, unusedRules, statementsAfter(true))

@@ -24,18 +24,22 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * The tables of a run.
+ * The tables of a run, each with its target and its job. A run builds this first, and then plans each table.
  *
  * @param chosenNames the targets that Landfall named, rather than the user
  */
 public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> chosenNames) {
 
-    /** Names that match no table are put to the given handler, which may throw them. */
+    /**
+     * Selects the tables, and names their targets.
+     *
+     * @param missing receives the error for each name that matches no table, and may throw it
+     */
     public static Workload of(
             Options options, Source source, ManagedTarget target, Consumer<LandfallException> missing) {
         Map<ChosenName, TablePath> recorded = target.ledger().tableNames();
         OwnTables own = new OwnTables(options, source);
-        List<SourceTable> tables = own.withoutLanded(TableSelection.of(options, source, missing), recorded.values());
+        List<SourceTable> tables = own.withoutLoaded(TableSelection.of(options, source, missing), recorded.values());
         TableNaming naming = new TableNaming(options, source.name(), target.defaultSchema());
         if (naming.isFixed() && tables.size() > 1) {
             throw LandfallException.usage(

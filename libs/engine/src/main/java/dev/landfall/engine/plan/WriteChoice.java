@@ -68,7 +68,7 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
                 : mode != WriteOptions.Mode.UPSERT) {
             // Where the engine filters the overlap, the target need not have the cursor's column.
             return new WriteChoice(
-                    new Write.Append(target.can(WriteMode.APPEND_NEW) ? landed(cursor, model) : cursor),
+                    new Write.Append(target.can(WriteMode.APPEND_NEW) ? targetColumn(cursor, model) : cursor),
                     cursor,
                     List.of());
         } else if (replaceable && key.isEmpty()) {
@@ -101,7 +101,7 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
         return new Write.Upsert(key, null);
     }
 
-    static String landed(String cursor, TableModel model) {
+    static String targetColumn(String cursor, TableModel model) {
         String name = model.columnNames().get(cursor);
         if (name == null || model.schema().column(name).isEmpty()) {
             throw LandfallException.usage(

@@ -40,8 +40,8 @@ final class LedgerCollector implements Collector, AutoCloseable {
     }
 
     @Override
-    public boolean hasLandedAll(SourceName table) {
-        return guarded(() -> sink.hasLandedAll(table));
+    public boolean hasCommittedAll(SourceName table) {
+        return guarded(() -> sink.hasCommittedAll(table));
     }
 
     @Override
@@ -51,7 +51,7 @@ final class LedgerCollector implements Collector, AutoCloseable {
 
     @Override
     public List<SourceTable> withoutOwnTables(Source source, List<SourceTable> tables) {
-        return new OwnTables(options, source).withoutLanded(tables);
+        return new OwnTables(options, source).withoutLoaded(tables);
     }
 
     @Override

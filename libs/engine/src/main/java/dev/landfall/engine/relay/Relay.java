@@ -40,7 +40,7 @@ public final class Relay {
 
     private final Options options;
     private final ChangeSource changeSource;
-    private final CollectorChain processing;
+    private final CollectorChain chain;
     private final RelayMonitor relayMonitor;
     private final CheckpointedSink sink;
     private final ChangeSourceThread thread;
@@ -60,7 +60,7 @@ public final class Relay {
             FollowMetrics metrics) {
         this.options = options;
         this.changeSource = job.changeSource();
-        this.processing = new CollectorChain(changeSource, options, false);
+        this.chain = new CollectorChain(changeSource, options, false);
         this.relayMonitor = new RelayMonitor(notices, alarm, metrics);
         this.sink = new CheckpointedSink(FormatOptions.withModelsTable(options), job.name(), relayMonitor);
         this.thread = new ChangeSourceThread(changeSource, this::runSource);
@@ -139,8 +139,8 @@ public final class Relay {
                     }
                 }
                 if (sink.refusal() == null) {
-                    relayMonitor.tell(sink.runId());
-                    sink.setTrouble(relayMonitor.sourceTrouble());
+                    relayMonitor.reportProgress(sink.runId());
+                    sink.setProblem(relayMonitor.sourceProblem());
                 }
             }
         } finally {
@@ -149,7 +149,7 @@ public final class Relay {
             Stream.of(sink.refusal(), thread.failure())
                     .filter(Objects::nonNull)
                     .findFirst()
-                    .ifPresent(failure -> sink.setTrouble(failure.getMessage()));
+                    .ifPresent(failure -> sink.setProblem(failure.getMessage()));
         }
         sink.stopGathering();
         // What is left after that stays parked for the next start.
@@ -168,11 +168,12 @@ public final class Relay {
     private boolean maintainTarget() {
         try {
             sink.drain();
-            sink.pulse(relayMonitor.lag(), relayMonitor.caughtUp(), relayMonitor.backlog(), relayMonitor.retained());
-            relayMonitor.targetTrouble(null);
+            sink.recordHeartbeat(
+                    relayMonitor.lag(), relayMonitor.caughtUp(), relayMonitor.backlog(), relayMonitor.retained());
+            relayMonitor.targetProblem(null);
             return true;
         } catch (LandfallException e) {
-            relayMonitor.targetTrouble(e);
+            relayMonitor.targetProblem(e);
             return false;
         }
     }
@@ -198,7 +199,7 @@ public final class Relay {
             return false;
         }
         try (LedgerCollector collector = new LedgerCollector(options, sink)) {
-            changeSource.run(processing.before(collector), relayMonitor);
+            changeSource.run(chain.before(collector), relayMonitor);
             return true;
         } catch (RuntimeException e) {
             if (!Collector.Lost.caused(e)) {
@@ -209,7 +210,7 @@ public final class Relay {
         }
     }
 
-    private boolean awaitStop(Duration patience) throws InterruptedException {
-        return stopping.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+    private boolean awaitStop(Duration timeout) throws InterruptedException {
+        return stopping.await(timeout.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

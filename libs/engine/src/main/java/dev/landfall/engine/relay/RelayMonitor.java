@@ -42,18 +42,18 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
     private final Instant startedAt = Instant.now();
     private final Map<TablePath, TableReport> totals = new TreeMap<>();
     private final Map<TablePath, RowCounts> unmetered = new HashMap<>();
-    private final Map<TablePath, RowCounts> untold = new TreeMap<>();
-    private final RepeatFilter troubles = new RepeatFilter();
-    private long toldAt = started - BETWEEN_COUNTS.toNanos();
+    private final Map<TablePath, RowCounts> unreported = new TreeMap<>();
+    private final RepeatFilter problems = new RepeatFilter();
+    private long reportedAt = started - BETWEEN_COUNTS.toNanos();
     private boolean loadedSinceRetry;
     private long retriedAt;
     private @Nullable LandfallException collectorLoss;
     private volatile @Nullable Long backlog;
     private volatile @Nullable Long retained;
     private volatile @Nullable Instant caughtUp;
-    private @Nullable LandfallException sourceTrouble;
+    private @Nullable LandfallException sourceProblem;
     private long refusalEndsAt = Long.MAX_VALUE;
-    private @Nullable LandfallException targetTrouble;
+    private @Nullable LandfallException targetProblem;
 
     RelayMonitor(Consumer<String> notices, Consumer<SyncReport> alarm, FollowMetrics metrics) {
         this.notices = notices;
@@ -72,38 +72,38 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
     }
 
     @Override
-    public synchronized void trouble(@Nullable String why) {
+    public synchronized void problem(@Nullable String why) {
         if (why == null && isRefused()) {
             refusalEndsAt =
                     Math.min(refusalEndsAt, elapsed().plus(SOURCE_RECOVERY).toNanos());
         } else {
-            sourceTrouble = why == null ? null : LandfallException.retryable(why);
+            sourceProblem = why == null ? null : LandfallException.retryable(why);
             refusalEndsAt = Long.MAX_VALUE;
         }
     }
 
     @Override
     public synchronized void refused(LandfallException why) {
-        sourceTrouble = why;
+        sourceProblem = why;
         refusalEndsAt = Long.MAX_VALUE;
     }
 
     /** Why nothing can be read from the source for now, or null. */
-    synchronized @Nullable String sourceTrouble() {
+    synchronized @Nullable String sourceProblem() {
         forgetPastRefusal();
-        return sourceTrouble == null ? null : sourceTrouble.getMessage();
+        return sourceProblem == null ? null : sourceProblem.getMessage();
     }
 
     private void forgetPastRefusal() {
         if (elapsed().toNanos() > refusalEndsAt) {
-            sourceTrouble = null;
+            sourceProblem = null;
             refusalEndsAt = Long.MAX_VALUE;
         }
     }
 
     private boolean isRefused() {
         forgetPastRefusal();
-        return sourceTrouble != null && sourceTrouble.kind() == LandfallException.Kind.USAGE;
+        return sourceProblem != null && sourceProblem.kind() == LandfallException.Kind.USAGE;
     }
 
     @Override
@@ -138,7 +138,7 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
     }
 
     synchronized void collectorLost(LandfallException why) {
-        collectorLoss = requireNonNullElse(collectorLoss, requireNonNullElse(targetTrouble, why));
+        collectorLoss = requireNonNullElse(collectorLoss, requireNonNullElse(targetProblem, why));
         retriedAt = Long.MAX_VALUE;
     }
 
@@ -147,10 +147,10 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
         retriedAt = System.nanoTime() - started;
     }
 
-    synchronized void targetTrouble(@Nullable LandfallException why) {
+    synchronized void targetProblem(@Nullable LandfallException why) {
         // One outage fails in several ways, of which the first says most.
-        if (why == null || targetTrouble == null) {
-            targetTrouble = why == null ? null : requireNonNullElse(collectorLoss, why);
+        if (why == null || targetProblem == null) {
+            targetProblem = why == null ? null : requireNonNullElse(collectorLoss, why);
         }
     }
 
@@ -162,7 +162,7 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
         }
         collectorLoss = null;
         unmetered.merge(target, counts, RowCounts::plus);
-        untold.merge(target, counts, RowCounts::plus);
+        unreported.merge(target, counts, RowCounts::plus);
     }
 
     @Override
@@ -191,14 +191,14 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
      * Reports what has been written lately, and reports each trouble once, when it begins. Only one thread may call
      * this.
      */
-    void tell(@Nullable Long runId) {
+    void reportProgress(@Nullable Long runId) {
         LandfallException outage = outage();
         SyncReport lately = lately(runId, outage);
         metrics.add(lately, requireNonNullElse(caughtUp, startedAt));
         Set<String> now =
                 lately.failures().stream().map(LandfallException::getMessage).collect(Collectors.toSet());
-        boolean recovered = now.isEmpty() && !troubles.isEmpty();
-        List<String> begun = troubles.onlyNew(now);
+        boolean recovered = now.isEmpty() && !problems.isEmpty();
+        List<String> begun = problems.onlyNew(now);
         if (outage != null && begun.contains(outage.getMessage())) {
             notice(outage.getMessage() + " Trying again, without limit.");
         } else if (recovered) {
@@ -214,18 +214,18 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
             collectorLoss = null;
         }
         forgetPastRefusal();
-        return Stream.of(targetTrouble, collectorLoss, sourceTrouble)
+        return Stream.of(targetProblem, collectorLoss, sourceProblem)
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
     }
 
     private synchronized SyncReport lately(@Nullable Long runId, @Nullable LandfallException outage) {
-        if (!untold.isEmpty() && System.nanoTime() - toldAt >= BETWEEN_COUNTS.toNanos()) {
-            untold.forEach((table, counts) -> notice("%s: %s written, %s rejected."
+        if (!unreported.isEmpty() && System.nanoTime() - reportedAt >= BETWEEN_COUNTS.toNanos()) {
+            unreported.forEach((table, counts) -> notice("%s: %s written, %s rejected."
                     .formatted(table, Plurals.counted(counts.written(), "row"), counts.rejected())));
-            untold.clear();
-            toldAt = System.nanoTime();
+            unreported.clear();
+            reportedAt = System.nanoTime();
         }
         List<TableReport> tables = totals.values().stream()
                 .map(table -> table.with(
@@ -247,7 +247,7 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
         boolean told = failure != null
                 && tables.stream().anyMatch(table -> failure.getMessage().equals(table.error()));
         return new SyncReport(
-                runId, tables, told ? null : failure == null && isRefused() ? sourceTrouble : failure, elapsed());
+                runId, tables, told ? null : failure == null && isRefused() ? sourceProblem : failure, elapsed());
     }
 
     private Duration elapsed() {

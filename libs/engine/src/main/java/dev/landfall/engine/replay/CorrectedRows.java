@@ -21,7 +21,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 
-/** The lines of a replay, each checked against the ledger. Their rows wait in a temporary file that only its owner can read. */
+/**
+ * The corrected rows of a replay, each checked against the ledger. The rows wait in a temporary file that only its
+ * owner can read.
+ */
 final class CorrectedRows implements AutoCloseable {
     private static final int CHECKED_AT_ONCE = 500;
     private static final int CHECKED_BYTES = 4 * 1024 * 1024;

@@ -15,7 +15,10 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Reads mended rejects: JSON objects one after another, laid out in any way. A number keeps the digits it is written with. */
+/**
+ * Reads corrected rejects, which are JSON objects one after another, laid out in any way. A number keeps the digits
+ * that it is written with.
+ */
 final class LineReader {
     /** A row is as large as its source made it. */
     static final JsonMapper JSON = new JsonMapper(JsonFactory.builder()

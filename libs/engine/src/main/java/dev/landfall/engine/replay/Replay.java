@@ -30,7 +30,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One replay. The rejects of each load are settled in the transaction that publishes their rows. */
+/**
+ * Runs {@code landfall rejects replay}. It reads and checks the user's corrected rows, claims their tables, and then
+ * writes the rows of each original load as a {@link ReplayRule} allows. The rejects are marked as replayed in the
+ * commit that publishes their rows, so a second replay writes nothing twice.
+ */
 public final class Replay {
     public static final Option<Boolean> ASSUME_LATEST = Option.flag(
             "assume-latest",
@@ -77,7 +81,8 @@ public final class Replay {
     }
 
     private ReplayReport tables(Run run) {
-        // The states count only now that no other run can change them. Newer loads go first, so that their rows hold.
+        // The states are final only now that no other run can change them. Newer loads go first, so that their rows
+        // win.
         Map<TablePath, Map<Long, List<Waiting>>> waiting = new TreeMap<>();
         Set<Long> gone = new HashSet<>(rows.ids());
         target.ledger().rejects(rows.ids(), stored -> {
@@ -152,7 +157,8 @@ public final class Replay {
         ReplayBatches fromTarget = new ReplayBatches(origin, rule.current(), table.staged(), true, nullTexts);
         List<Long> ids = due.stream().map(Waiting::id).toList();
         RowCounts counts;
-        try (BatchWriter batchWriter = new BatchWriter(target, run, table, new Purpose.Mend(origin.job(), ids, true))) {
+        try (BatchWriter batchWriter =
+                new BatchWriter(target, run, table, new Purpose.Correction(origin.job(), ids, true))) {
             long position = 0;
             for (Waiting reject : due) {
                 (reject.converted() ? fromTarget : fromSource).add(++position, rows.row(reject.id()), batchWriter);

@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Packs mended rows as their source would have given them, and sends them through the mapping of a sync. */
+/** Packs corrected rows as their source would have given them, and sends them through the same mapping as a sync. */
 final class ReplayBatches {
     private final RowMapping mapping;
     private final RowProcessor processor;
@@ -38,7 +38,7 @@ final class ReplayBatches {
 
     /**
      * @param converted whether the rows' values are in the target's types already
-     * @param nullTexts what stands for NULL in the columns that do not land as text
+     * @param nullTexts what stands for NULL in the columns that are not stored as text
      */
     ReplayBatches(
             RowOrigin origin, TableSchema current, TableSchema staged, boolean converted, List<String> nullTexts) {
@@ -46,8 +46,8 @@ final class ReplayBatches {
         TableSchema source = origin.source();
         TableSchema given = source.withColumns(source.columns().stream()
                 .map(column -> staged.column(origin.model().columnNames().getOrDefault(column.name(), ""))
-                        .map(landed -> converted ? column.withType(landed.type()) : widened(column, landed.type()))
-                        // A value that does not land need not be valid.
+                        .map(stored -> converted ? column.withType(stored.type()) : widened(column, stored.type()))
+                        // A value that is not loaded need not be valid.
                         .orElseGet(() -> column.withType(DataType.of(TypeKind.TEXT))))
                 .toList());
         this.mapping = RowMapping.of(settings, given, origin.model(), current, staged);
@@ -59,13 +59,13 @@ final class ReplayBatches {
     }
 
     /** An inferred column may have become text since its load, or have widened, and then takes more. */
-    private static Column widened(Column column, DataType landed) {
+    private static Column widened(Column column, DataType stored) {
         return InferredColumns.isInferred(column)
                         && InferredColumns.isKept(column.type().kind())
                         && Set.of(TypeKind.TEXT, TypeKind.VARCHAR, TypeKind.DECIMAL, TypeKind.LOCAL_DATETIME)
-                                .contains(landed.kind())
-                        && Widening.holds(DataType.of(landed.kind()), column.type())
-                ? InferredColumns.as(column, landed.kind())
+                                .contains(stored.kind())
+                        && Widening.holds(DataType.of(stored.kind()), column.type())
+                ? InferredColumns.as(column, stored.kind())
                 : column;
     }
 
@@ -87,7 +87,7 @@ final class ReplayBatches {
         return mapping.rows();
     }
 
-    /** A row that was rejected after its columns had been picked lacks those that do not land. */
+    /** A row that was rejected after its columns had been picked lacks the columns that are not loaded. */
     void add(long position, JsonNode row, BatchWriter batchWriter) {
         batch.beginRow(position);
         String refusal = refusal(row);
@@ -102,7 +102,7 @@ final class ReplayBatches {
             if (i == mapping.operation() && value.isMissingNode()) {
                 ValueParser.put(batch, type, operation(row.path(ControlColumns.DELETE.name())));
             } else if (value.isObject()
-                    && (mapping.origins().contains(i) || mapping.homeless().contains(i))) {
+                    && (mapping.origins().contains(i) || mapping.unmapped().contains(i))) {
                 putHex(type, value.path(RejectLine.HEX).asString());
             } else {
                 parsers.get(i).accept(value.isString() ? value.asString() : null);

@@ -20,9 +20,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the rejects of one load can be written without undoing anything newer.
+ * Decides how the rejects of one load can be written without undoing anything newer.
  *
- * @param later what has changed the table since that load
+ * @param later the loads that have changed the table since that load
  * @param canUpsert whether the target can update rows by their key
  */
 record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later, boolean canUpsert) {
@@ -38,8 +38,8 @@ record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later
     }
 
     /**
-     * Whether a later change to a rejected change's row may have landed. A delete leaves no trace in the table, so only
-     * the order tells. Publishing sees no change but the last for each key.
+     * Returns whether a later change to a rejected change's row may have been applied. A delete leaves no trace in the
+     * table, so only the order tells. Publishing sees only the last change for each key.
      */
     boolean mayBeOvertaken(long position, boolean atPublish) {
         return isOfChanges() && !(later.isEmpty() && (atPublish || position == load.rowsRead()));
@@ -58,7 +58,7 @@ record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later
             return new Write.Changes(key);
         }
         if (key.isEmpty()) {
-            // The load only added rows. With nothing after it, a key that is taken is a fault of the mended row.
+            // The load only added rows. With nothing after it, a key that is taken is a fault of the corrected row.
             boolean keyed = canUpsert
                     && !current.key().isEmpty()
                     && load.origin().model().schema().columnNames().containsAll(current.key());

@@ -1,4 +1,4 @@
-/** Takes mended rejects back into their tables, once, with no source. */
+/** Loads corrected rejects into their tables, exactly once and without the source. */
 @NullMarked
 package dev.landfall.engine.replay;
 

@@ -38,7 +38,7 @@ public final class Follow {
     private final Consumer<SyncReport> alarm;
 
     private final Map<TablePath, TableReport> totals = new TreeMap<>();
-    private final RepeatFilter troubles = new RepeatFilter();
+    private final RepeatFilter problems = new RepeatFilter();
     private final RepeatFilter goneTables = new RepeatFilter();
     private @Nullable SyncReport lastPoll;
     private boolean fatal;
@@ -90,7 +90,7 @@ public final class Follow {
         SyncReport report = run.report();
         lastPoll = report;
         fatal = isFatal(report, first);
-        heartbeat.setTrouble(unrecordedFailure(report));
+        heartbeat.setProblem(unrecordedFailure(report));
         report.tables().forEach(table -> totals.merge(table.target(), counted(table, fatal), Follow::sum));
         if (fatal) {
             return PollLoop.Outcome.LAST;
@@ -189,8 +189,8 @@ public final class Follow {
                         .forEach(line -> notices.accept(table.target() + ": " + line.replaceAll("\\s*\n\\s*", " ")));
             }
         }
-        boolean recovered = now.isEmpty() && !troubles.isEmpty();
-        List<String> begun = troubles.onlyNew(now);
+        boolean recovered = now.isEmpty() && !problems.isEmpty();
+        List<String> begun = problems.onlyNew(now);
         begun.forEach(notices);
         if (!begun.isEmpty() && !run.isStopped()) {
             alarm.accept(report);

@@ -18,26 +18,29 @@ final class FollowHeartbeat implements AutoCloseable {
         thread.setDaemon(true);
         return thread;
     });
-    private volatile @Nullable String trouble;
+    private volatile @Nullable String problem;
 
     @SuppressWarnings("FutureReturnValueIgnored") // The timer is shut down as a whole.
     FollowHeartbeat(RunConnections runConnections) {
         this.runConnections = runConnections;
         timer.scheduleWithFixedDelay(
-                this::beat, StreamRate.BEAT.toMillis(), StreamRate.BEAT.toMillis(), TimeUnit.MILLISECONDS);
+                this::heartbeat,
+                StreamRate.HEARTBEAT_INTERVAL.toMillis(),
+                StreamRate.HEARTBEAT_INTERVAL.toMillis(),
+                TimeUnit.MILLISECONDS);
     }
 
     /** Sets the reason why the run cannot poll, or null. A new reason is recorded at once. */
-    void setTrouble(@Nullable String now) {
-        if (!Objects.equals(now, trouble)) {
-            trouble = now;
-            beat();
+    void setProblem(@Nullable String now) {
+        if (!Objects.equals(now, problem)) {
+            problem = now;
+            heartbeat();
         }
     }
 
-    private synchronized void beat() {
+    private synchronized void heartbeat() {
         try {
-            runConnections.beat(trouble);
+            runConnections.heartbeat(problem);
         } catch (RuntimeException e) {
             // The next poll meets the same outage, and reports it. Until then, status shows the run as silent.
         }

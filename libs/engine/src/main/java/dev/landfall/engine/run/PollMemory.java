@@ -37,7 +37,7 @@ final class PollMemory {
         }
         RowChecksum digest = RowChecksum.strong();
         plan.splits().splits().forEach(split -> plan.read().open(split).drain(digest::add));
-        return (Objects.equals(landed, digest.value()) && !plan.refills())
+        return (Objects.equals(landed, digest.value()) && !plan.reloadsEmptied())
                 || (digest.isEmpty() && !(plan.write() instanceof Write.Replace));
     }
 

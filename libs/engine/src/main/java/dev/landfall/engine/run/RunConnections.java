@@ -59,7 +59,7 @@ final class RunConnections {
             run = held;
             runId = held.id();
             if (id == null && options.isOn(CursorOptions.FOLLOW)) {
-                beat(null);
+                heartbeat(null);
             }
         }
         return held;
@@ -69,15 +69,15 @@ final class RunConnections {
      * Records the run's heartbeat. While the run is disconnected, this uses a connection of its own. Any thread may
      * call this.
      */
-    void beat(@Nullable String trouble) {
+    void heartbeat(@Nullable String problem) {
         boolean limitsRejects = options.has(SyncOptions.MAX_REJECTS);
         Run held = run;
         Long id = runId;
         if (held != null) {
-            held.beat(limitsRejects, trouble);
+            held.heartbeat(limitsRejects, problem);
         } else if (id != null) {
             try (ManagedTarget target = ManagedTarget.open(options, 1)) {
-                target.ledger().monitoring().beat(id, limitsRejects, trouble);
+                target.ledger().monitoring().heartbeat(id, limitsRejects, problem);
             }
         }
     }

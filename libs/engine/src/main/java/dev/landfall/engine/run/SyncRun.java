@@ -249,18 +249,18 @@ public final class SyncRun implements AutoCloseable {
      * pauses first.
      */
     public boolean awaitRetry() throws InterruptedException {
-        String trouble = wasDisconnectedBeforePlanning()
+        String problem = wasDisconnectedBeforePlanning()
                 ? requireNonNull(failure).getMessage()
                 : interrupted().stream()
                         .findFirst()
                         .map(table -> table.target() + ": " + table.report().error())
                         .orElse(null);
         // A run that follows retries with its next poll, so that a failing table does not delay the others.
-        if (trouble == null || isStopped() || options.isOn(CursorOptions.FOLLOW) || !attempts.canRetry()) {
+        if (problem == null || isStopped() || options.isOn(CursorOptions.FOLLOW) || !attempts.canRetry()) {
             return false;
         }
         Duration wait = attempts.countFailure();
-        notices.accept("%s Trying again in %s s.".formatted(trouble, wait.toSeconds()));
+        notices.accept("%s Trying again in %s s.".formatted(problem, wait.toSeconds()));
         runConnections.disconnect();
         if (stopped.await(wait.toMillis(), TimeUnit.MILLISECONDS)) {
             return false;

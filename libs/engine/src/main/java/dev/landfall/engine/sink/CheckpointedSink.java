@@ -81,7 +81,7 @@ public final class CheckpointedSink implements AutoCloseable {
     }
 
     /** Whether nothing is parked for a table, and no row of it has been rejected since it was last replaced. A log has no earlier row for a change to complete. */
-    public boolean hasLandedAll(SourceName source) {
+    public boolean hasCommittedAll(SourceName source) {
         AtomicBoolean all = new AtomicBoolean();
         connected(session -> all.set(!session.planner().appendsOnly()
                 && sink.tableSink(TableSink.of(source)).isClear()
@@ -119,10 +119,10 @@ public final class CheckpointedSink implements AutoCloseable {
     }
 
     /** Tells {@code status} why the change source moves no rows, or with null that it does again. An outage of the target is left for others to find. */
-    public void setTrouble(@Nullable String why) {
+    public void setProblem(@Nullable String why) {
         lock.lock();
         try {
-            sink.setTrouble(why);
+            sink.setProblem(why);
         } catch (LandfallException e) {
             // It is told with the first heartbeat on the next connection.
         } finally {
@@ -182,9 +182,10 @@ public final class CheckpointedSink implements AutoCloseable {
     }
 
     /** Tells {@code status} how the change source is doing, and when it last had everything, if it ever has. */
-    public void pulse(Duration lag, @Nullable Instant caughtUp, @Nullable Long backlog, @Nullable Long retained) {
+    public void recordHeartbeat(
+            Duration lag, @Nullable Instant caughtUp, @Nullable Long backlog, @Nullable Long retained) {
         connected(session -> {
-            sink.pulse(lag, backlog, retained);
+            sink.recordHeartbeat(lag, backlog, retained);
             if (caughtUp != null) {
                 sink.confirm(caughtUp);
             }

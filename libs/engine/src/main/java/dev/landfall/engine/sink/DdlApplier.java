@@ -48,9 +48,11 @@ final class DdlApplier {
         TablePath claimed = null;
         try {
             CaptureEvent step = requireNonNull(header.captured());
-            RenameCoordinator handover = new RenameCoordinator(session, header, offsets);
+            RenameCoordinator renameCoordinator = new RenameCoordinator(session, header, offsets);
             if (step.step() == CaptureEvent.Step.TAKE_NAME) {
-                return handover.receive() ? renamed(header, session.target(header.source()), List.of()) : await(header);
+                return renameCoordinator.receive()
+                        ? renamed(header, session.target(header.source()), List.of())
+                        : await(header);
             }
             TablePath table = session.claim(header.source());
             claimed = table;
@@ -58,7 +60,7 @@ final class DdlApplier {
                 excluded.checkStayOut(
                         header.schema(), RenameCoordinator.other(header).table());
                 BrokenViewReporter views = new BrokenViewReporter(session, table);
-                Optional<List<String>> ddl = handover.give(table);
+                Optional<List<String>> ddl = renameCoordinator.give(table);
                 if (ddl.isEmpty()) {
                     return await(header);
                 }

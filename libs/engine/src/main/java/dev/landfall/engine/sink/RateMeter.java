@@ -14,7 +14,7 @@ import java.util.TreeMap;
 final class RateMeter implements SinkListener {
     private final SinkListener listener;
     private final Map<TablePath, Long> rows = new HashMap<>();
-    private long beatAt = System.nanoTime();
+    private long heartbeatAt = System.nanoTime();
 
     RateMeter(SinkListener listener) {
         this.listener = listener;
@@ -39,16 +39,16 @@ final class RateMeter implements SinkListener {
     }
 
     synchronized boolean isDue() {
-        return System.nanoTime() - beatAt >= StreamRate.BEAT.toNanos();
+        return System.nanoTime() - heartbeatAt >= StreamRate.HEARTBEAT_INTERVAL.toNanos();
     }
 
     /** Returns the rows per second of each table that has had rows since the last call. */
     synchronized Map<TablePath, Double> takeRates() {
-        double seconds = (System.nanoTime() - beatAt) / 1e9;
+        double seconds = (System.nanoTime() - heartbeatAt) / 1e9;
         Map<TablePath, Double> rates = new TreeMap<>();
         rows.forEach((table, count) -> rates.put(table, count / seconds));
         rows.clear();
-        beatAt = System.nanoTime();
+        heartbeatAt = System.nanoTime();
         return rates;
     }
 }

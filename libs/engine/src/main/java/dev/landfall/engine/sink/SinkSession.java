@@ -53,7 +53,7 @@ record SinkSession(
         try {
             String stream = streamName(name, target);
             Run run = target.ledger().startRun("stream " + stream);
-            run.beat(options.has(SyncOptions.MAX_REJECTS), null);
+            run.heartbeat(options.has(SyncOptions.MAX_REJECTS), null);
             return new SinkSession(
                     target,
                     run,
@@ -121,8 +121,8 @@ record SinkSession(
         work.accept(offsetStore);
     }
 
-    synchronized void beat(boolean limitsRejects, @Nullable String trouble) {
-        run.beat(limitsRejects, trouble);
+    synchronized void heartbeat(boolean limitsRejects, @Nullable String problem) {
+        run.heartbeat(limitsRejects, problem);
     }
 
     Monitoring monitoring() {

@@ -49,9 +49,9 @@ public final class StreamSink implements AutoCloseable {
     private final Map<String, Map<String, Long>> partitions = new HashMap<>();
     private final Map<String, TableSink> tableSinks = new HashMap<>();
     private final IntervalTimer confirmations = new IntervalTimer(Duration.ofSeconds(15));
-    private final IntervalTimer heartbeats = new IntervalTimer(StreamRate.BEAT);
+    private final IntervalTimer heartbeats = new IntervalTimer(StreamRate.HEARTBEAT_INTERVAL);
     private @Nullable SinkSession session;
-    private @Nullable String trouble;
+    private @Nullable String problem;
     private volatile long parked;
 
     /**
@@ -135,13 +135,13 @@ public final class StreamSink implements AutoCloseable {
             Map<SourceName, List<StreamRecord.Rows>> tables = new LinkedHashMap<>();
             List<StreamRecord.Unreadable> unreadable = new ArrayList<>();
             Map<Long, Instant> alive = new HashMap<>();
-            for (StreamRecord delivery : batch) {
-                if (delivery instanceof StreamRecord.Rows rows) {
+            for (StreamRecord record : batch) {
+                if (record instanceof StreamRecord.Rows rows) {
                     tables.computeIfAbsent(rows.changeBatch().header().source(), source -> new ArrayList<>())
                             .add(rows);
-                } else if (delivery instanceof StreamRecord.Unreadable bad) {
+                } else if (record instanceof StreamRecord.Unreadable bad) {
                     unreadable.add(bad);
-                } else if (delivery instanceof StreamRecord.Alive word) {
+                } else if (record instanceof StreamRecord.Alive word) {
                     word.heartbeat()
                             .tables()
                             .forEach(table -> alive.put(table, word.heartbeat().asOf()));
@@ -188,7 +188,7 @@ public final class StreamSink implements AutoCloseable {
     /** Lands some of the parked messages of the tables that can take them now. A large table is only started on. */
     public void drain() {
         if (session != null && heartbeats.isDue()) {
-            beat();
+            heartbeat();
         }
         List<TableSink> due =
                 tableSinks.values().stream().filter(TableSink::isDue).toList();
@@ -200,29 +200,29 @@ public final class StreamSink implements AutoCloseable {
     }
 
     /** Tells {@code status} why the source sends nothing, or with null that it does again. It may be called at any rate. */
-    void setTrouble(@Nullable String why) {
-        if (!Objects.equals(why, trouble)) {
-            trouble = why;
+    void setProblem(@Nullable String why) {
+        if (!Objects.equals(why, problem)) {
+            problem = why;
             if (session != null) {
-                beat();
+                heartbeat();
             }
         }
     }
 
-    private void beat() {
-        connected(open -> open.beat(options.has(SyncOptions.MAX_REJECTS), trouble));
+    private void heartbeat() {
+        connected(open -> open.heartbeat(options.has(SyncOptions.MAX_REJECTS), problem));
         heartbeats.done();
     }
 
     /** Tells {@code status} how the stream is doing. It may be called at any rate. */
-    public void pulse(@Nullable Duration lag, @Nullable Long backlog) {
-        pulse(lag, backlog, null);
+    public void recordHeartbeat(@Nullable Duration lag, @Nullable Long backlog) {
+        recordHeartbeat(lag, backlog, null);
     }
 
-    void pulse(@Nullable Duration lag, @Nullable Long backlog, @Nullable Long retained) {
+    void recordHeartbeat(@Nullable Duration lag, @Nullable Long backlog, @Nullable Long retained) {
         if (!partitions.isEmpty() && listener.isDue()) {
-            connected(
-                    open -> open.inTurn(offsetStore -> offsetStore.beat(listener.takeRates(), lag, backlog, retained)));
+            connected(open ->
+                    open.inTurn(offsetStore -> offsetStore.heartbeat(listener.takeRates(), lag, backlog, retained)));
         }
     }
 

@@ -117,8 +117,8 @@ final class MergedScan implements Scan {
     }
 
     @Override
-    public Scan importState(ScanState handover) {
-        if (!handover.fact("shards").contains(digest)) {
+    public Scan importState(ScanState state) {
+        if (!state.fact("shards").contains(digest)) {
             throw LandfallException.retryable(
                     "The shards of " + schema.path() + " have changed since its splits were planned.");
         }
@@ -126,11 +126,11 @@ final class MergedScan implements Scan {
                 IntStream.range(0, parts.size())
                         .mapToObj(i -> new Part(
                                 parts.get(i).label(),
-                                parts.get(i).read().importState(handover.parts().get(i))))
+                                parts.get(i).read().importState(state.parts().get(i))))
                         .toList(),
                 schema,
                 notes);
-        return handover.facts().containsKey(MergedCursorScan.IN_TURN)
+        return state.facts().containsKey(MergedCursorScan.IN_TURN)
                 ? new MergedCursorScan(taken, Map.of(), true)
                 : taken;
     }

@@ -116,9 +116,9 @@ final class UnionScan implements Scan {
     }
 
     @Override
-    public Scan importState(ScanState handover) {
+    public Scan importState(ScanState state) {
         return new UnionScan(IntStream.range(0, parts.size())
-                .mapToObj(i -> parts.get(i).importState(handover.parts().get(i)))
+                .mapToObj(i -> parts.get(i).importState(state.parts().get(i)))
                 .toList());
     }
 

@@ -61,8 +61,8 @@ public final class Throttle {
     }
 
     /** From now on keeps to an equal share of the ceiling, of which other processes have the rest. */
-    public void shareAmong(int sharers) {
-        rateLimit = new RateLimit(whole.bytes() / sharers, whole.rows() / sharers);
+    public void shareAmong(int concurrentSplits) {
+        rateLimit = new RateLimit(whole.bytes() / concurrentSplits, whole.rows() / concurrentSplits);
     }
 
     /**

@@ -42,10 +42,10 @@ record CommitEntries(Session session, LedgerSql sql, TablePath target) {
                 new OffsetEntries(session, sql, offsets.stream(), reader).settle(offsets);
                 new StreamTotals(session, sql).fold(load, sync.replaced() != null);
             }
-        } else if (load.purpose() instanceof Purpose.Mend mend && mend.oneForOne()) {
-            new RejectSettlement(session, sql, load).replayed(mend.replayed());
-        } else if (load.purpose() instanceof Purpose.Mend mend) {
-            new RejectSettlement(session, sql, load).mark("replayed", mend.replayed());
+        } else if (load.purpose() instanceof Purpose.Correction correction && correction.oneForOne()) {
+            new RejectSettlement(session, sql, load).replayed(correction.replayed());
+        } else if (load.purpose() instanceof Purpose.Correction correction) {
+            new RejectSettlement(session, sql, load).mark("replayed", correction.replayed());
             if (!ddl.isEmpty()) {
                 log(load.runId(), "applied", String.join(";\n", ddl));
             }

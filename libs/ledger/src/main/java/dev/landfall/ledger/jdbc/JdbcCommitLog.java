@@ -90,7 +90,7 @@ record JdbcCommitLog(JdbcLedger ledger, LedgerSql sql) implements CommitLog {
             boolean replaces = intent.spec().plan().replacesAll();
             boolean byCursor = JdbcRowDigests.commit(session, sql, intent.id(), replaces);
             Optional<LastCommit> before = last(session, intent.id().table());
-            boolean growing = intent.purpose() instanceof Purpose.Mend
+            boolean growing = intent.purpose() instanceof Purpose.Correction
                     ? before.filter(LastCommit::growing).isPresent()
                     : byCursor || !replaces;
             long rows = before.map(LastCommit::rows).orElse(0L) + counts.written() + counts.rejected();

@@ -29,24 +29,24 @@ record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
     private static final String IN_STREAM =
             "exists (select 1 from @runs where id = l.run_id and source like 'stream %')";
 
-    static void beat(Session session, LedgerSql sql, long runId, boolean limitsRejects, @Nullable String trouble) {
+    static void heartbeat(Session session, LedgerSql sql, long runId, boolean limitsRejects, @Nullable String problem) {
         session.execute(
                 sql.of("insert into @heartbeats (run_id, limits_rejects, trouble, seen_at) values (?, ?, ?, "
                                 + sql.dialect().now() + ") ")
                         + sql.dialect().onDuplicate("run_id", List.of("trouble", "seen_at")),
                 runId,
                 limitsRejects,
-                trouble == null ? null : LedgerSql.storable(trouble));
+                problem == null ? null : LedgerSql.storable(problem));
     }
 
     @Override
-    public void beat(long runId, boolean limitsRejects, @Nullable String trouble) {
-        ledger.write(session -> beat(session, sql, runId, limitsRejects, trouble));
+    public void heartbeat(long runId, boolean limitsRejects, @Nullable String problem) {
+        ledger.write(session -> heartbeat(session, sql, runId, limitsRejects, problem));
     }
 
     @Override
     public Optional<ContinuousRun> run(long runId) {
-        record Heartbeat(Duration silence, @Nullable String trouble) {}
+        record Heartbeat(Duration silence, @Nullable String problem) {}
         Optional<Heartbeat> last = ledger.readCurrent(
                 Optional.empty(),
                 session -> session.first(
@@ -64,7 +64,7 @@ record JdbcMonitoring(JdbcLedger ledger, LedgerSql sql) implements Monitoring {
                                     : row.getObject(1) == null ? ContinuousRun.State.LOST : ContinuousRun.State.ENDED,
                             "%s on %s, process %s".formatted(row.getString(2), row.getString(3), row.getString(4)),
                             last.map(Heartbeat::silence).orElse(null),
-                            last.map(Heartbeat::trouble).orElse(null)),
+                            last.map(Heartbeat::problem).orElse(null)),
                     runId);
         });
     }

@@ -32,9 +32,14 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A stream's positions and parked messages in a JDBC target. The guard is the session that holds the run's lock. */
-record JdbcOffsetStore(Database database, LedgerSql sql, Run run, Session guard, String stream) implements OffsetStore {
-    /** Takes the id of any one of them. */
+/**
+ * A stream's offsets and parked messages in a JDBC ledger.
+ *
+ * @param lockSession the session that holds the run's lock
+ */
+record JdbcOffsetStore(Database database, LedgerSql sql, Run run, Session lockSession, String stream)
+        implements OffsetStore {
+    /** A subquery for all runs of a stream. Its parameter is the id of any one of them. */
     private static final String STREAMS_RUNS =
             "(select id from @runs where source = (select source from @runs where id = ?))";
 
@@ -58,12 +63,12 @@ record JdbcOffsetStore(Database database, LedgerSql sql, Run run, Session guard,
 
     @Override
     public void claim(String partition, Set<Long> earlier) {
-        sql.dialect().exclusively(guard, () -> offsets(guard).claim(partition, earlier));
+        sql.dialect().exclusively(lockSession, () -> offsets(lockSession).claim(partition, earlier));
     }
 
     @Override
     public void leave(String partition) {
-        offsets(guard).leave(partition);
+        offsets(lockSession).leave(partition);
     }
 
     @Override
@@ -131,10 +136,10 @@ record JdbcOffsetStore(Database database, LedgerSql sql, Run run, Session guard,
     }
 
     @Override
-    public void beat(
+    public void heartbeat(
             Map<TablePath, Double> rates, @Nullable Duration lag, @Nullable Long backlog, @Nullable Long retained) {
-        // On the guard, so that an idle stream finds out when its lock has gone.
-        new StreamRates(guard, sql).beat(stream, run.id(), rates, lag, backlog, retained);
+        // This uses the session that holds the run's lock, so that an idle stream finds out when the lock has gone.
+        new StreamRates(lockSession, sql).heartbeat(stream, run.id(), rates, lag, backlog, retained);
     }
 
     @Override
@@ -183,7 +188,7 @@ record JdbcOffsetStore(Database database, LedgerSql sql, Run run, Session guard,
 
     @Override
     public long giveUp(List<Long> parkedIds, Function<byte[], List<Reject>> rejects) {
-        sql.dialect().exclusively(guard, () -> lists(guard).register(DISCARDED));
+        sql.dialect().exclusively(lockSession, () -> lists(lockSession).register(DISCARDED));
         try (Session session = database.session()) {
             session.begin();
             ParkedMessages parked = new ParkedMessages(session, sql);
@@ -262,17 +267,17 @@ record JdbcOffsetStore(Database database, LedgerSql sql, Run run, Session guard,
 
     @Override
     public void reject(Offsets offsets, List<Reject> rejects) {
-        sql.dialect().exclusively(guard, () -> {
-            offsets(guard).settle(offsets);
-            lists(guard).register(TablePath.UNREADABLE);
-            lists(guard).store(TablePath.UNREADABLE, Stream.of(rejects));
+        sql.dialect().exclusively(lockSession, () -> {
+            offsets(lockSession).settle(offsets);
+            lists(lockSession).register(TablePath.UNREADABLE);
+            lists(lockSession).store(TablePath.UNREADABLE, Stream.of(rejects));
         });
     }
 
     @Override
     public void release(Collection<TablePath> targets) {
         for (TablePath target : targets) {
-            guard.execute(
+            lockSession.execute(
                     sql.of("update @tables set epoch = 0 where epoch = ? and " + LedgerSql.TARGET_IS),
                     run.id(),
                     target.schema(),

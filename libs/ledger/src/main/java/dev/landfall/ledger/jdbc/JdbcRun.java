@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class JdbcRun implements Run {
     private final Database database;
     private final LedgerSql sql;
-    private final Session guard;
+    private final Session lockSession;
     private final long id;
     private final boolean continued;
 
@@ -44,12 +44,12 @@ final class JdbcRun implements Run {
         this.database = database;
         this.sql = sql;
         this.continued = continued;
-        this.guard = database.session();
+        this.lockSession = database.session();
         try {
-            this.id = register.apply(guard);
-            sql.dialect().lockRun(guard, id);
+            this.id = register.apply(lockSession);
+            sql.dialect().lockRun(lockSession, id);
         } catch (RuntimeException e) {
-            guard.discard();
+            lockSession.discard();
             throw e;
         }
     }
@@ -102,10 +102,10 @@ final class JdbcRun implements Run {
             }
         }
 
-        sql.dialect().exclusively(guard, () -> {
-            new TableLocks(guard, sql).take(id, targets, continued);
+        sql.dialect().exclusively(lockSession, () -> {
+            new TableLocks(lockSession, sql).take(id, targets, continued);
             Set<TablePath> named = new HashSet<>(
-                    guard.query(sql.of("select target_schema, target_table from @names"), LedgerSql::target));
+                    lockSession.query(sql.of("select target_schema, target_table from @names"), LedgerSql::target));
             List<List<@Nullable Object>> rows = new ArrayList<>();
             names.forEach((chosen, target) -> {
                 if (named.add(target)) {
@@ -119,12 +119,12 @@ final class JdbcRun implements Run {
                             chosen.wish().name()));
                 }
             });
-            guard.executeBatch(
+            lockSession.executeBatch(
                     sql.of("insert into @names (target_schema, target_table, source_name, source_schema, source_table,"
                             + " wish) values (?, ?, ?, ?, ?, ?)"),
                     rows);
         });
-        sql.dialect().recover(guard, id, targets);
+        sql.dialect().recover(lockSession, id, targets);
     }
 
     @Override
@@ -164,7 +164,9 @@ final class JdbcRun implements Run {
                         id,
                         purpose.job().source().toString(),
                         purpose.job().fingerprint(),
-                        purpose instanceof Purpose.Mend mend ? (mend.oneForOne() ? "replay" : "mend") : "sync",
+                        purpose instanceof Purpose.Correction correction
+                                ? (correction.oneForOne() ? "replay" : "mend")
+                                : "sync",
                         sync == null ? null : sync.replaced(),
                         position == null ? null : position.getBytes(UTF_8),
                         fingerprint,
@@ -248,12 +250,12 @@ final class JdbcRun implements Run {
 
     @Override
     public OffsetStore offsetStore(String stream) {
-        return new JdbcOffsetStore(database, sql, this, guard, stream);
+        return new JdbcOffsetStore(database, sql, this, lockSession, stream);
     }
 
     @Override
-    public synchronized void beat(boolean limitsRejects, @Nullable String trouble) {
-        JdbcMonitoring.beat(guard, sql, id, limitsRejects, trouble);
+    public synchronized void heartbeat(boolean limitsRejects, @Nullable String problem) {
+        JdbcMonitoring.heartbeat(lockSession, sql, id, limitsRejects, problem);
     }
 
     @Override
@@ -261,16 +263,16 @@ final class JdbcRun implements Run {
         // A run that leaves a commit unfinished counts as interrupted, so that the next does not append the same rows
         // again.
         if (sql.dialect().isDetached()
-                && guard.test(
+                && lockSession.test(
                         sql.of("select count(*) > 0 from @loads where run_id = ? and commit_intent is not null"), id)) {
             return;
         }
-        guard.execute(
+        lockSession.execute(
                 sql.of("update @runs set ended_at = current_timestamp(6), succeeded = ? where id = ?"), succeeded, id);
     }
 
     @Override
     public void close() {
-        guard.discard();
+        lockSession.discard();
     }
 }

@@ -27,18 +27,18 @@ record JdbcSplitQueue(Database database, LedgerSql sql, String id) implements Sp
     }
 
     @Override
-    public void open(long runId, String specKey, int sharers) {
+    public void open(long runId, String specKey, int concurrentSplits) {
         execute(
                 "insert into @dispatches (id, run_id, brief_key, sharers) values (?, ?, ?, ?)",
                 id,
                 runId,
                 specKey,
-                sharers);
+                concurrentSplits);
     }
 
     @Override
-    public void announce(int sharers, boolean allOffered) {
-        execute("update @dispatches set sharers = ?, all_offered = ? where id = ?", sharers, allOffered, id);
+    public void announce(int concurrentSplits, boolean allOffered) {
+        execute("update @dispatches set sharers = ?, all_offered = ? where id = ?", concurrentSplits, allOffered, id);
     }
 
     @Override
@@ -50,16 +50,16 @@ record JdbcSplitQueue(Database database, LedgerSql sql, String id) implements Sp
      * A checkpoint takes precedence over a failure, because the failure may be that of a commit whose reply was lost.
      */
     @Override
-    public Standing standing(Offer offer) {
+    public SplitState state(Offer offer) {
         String query =
                 "select o.worker, o.read_so_far, o.rejected_so_far, o.filtered_so_far, o.failure_kind, o.failure, s.finished_at, "
                         + LedgerSql.COUNTS + " from @offers o join @splits s using (load_id, split)" + OFFER_IS;
         return database.call(session ->
-                        session.first(sql.of(query), JdbcSplitQueue::standing, id, offer.loadId(), offer.split()))
+                        session.first(sql.of(query), JdbcSplitQueue::state, id, offer.loadId(), offer.split()))
                 .orElseThrow(() -> LandfallException.retryable("The run has lost its hold on the ledger."));
     }
 
-    private static Standing standing(ResultSet row) throws SQLException {
+    private static SplitState state(ResultSet row) throws SQLException {
         if (row.getObject("finished_at") != null) {
             return new Committed(LedgerSql.counts(row));
         }
@@ -73,7 +73,7 @@ record JdbcSplitQueue(Database database, LedgerSql sql, String id) implements Sp
     }
 
     @Override
-    public void recall(Offer offer, Kind why) {
+    public void cancel(Offer offer, Kind why) {
         execute("update @offers set recalled = ?" + OFFER_IS, why.name(), id, offer.loadId(), offer.split());
     }
 
@@ -83,7 +83,7 @@ record JdbcSplitQueue(Database database, LedgerSql sql, String id) implements Sp
     }
 
     @Override
-    public void dismiss() {
+    public void shutDown() {
         try (Session session = database.session()) {
             session.texts(sql.of("select session_tag from @offers where dispatch = ? and worker is not null"), id)
                     .forEach(tag -> sql.dialect().endSessions(session, tag));

@@ -28,12 +28,12 @@ record JdbcWorkerLease(JdbcLedger ledger, Database database, LedgerSql sql, Stri
             SplitQueue.Offer offer, @Nullable String holder) {}
 
     @Override
-    public Optional<Terms> terms() {
+    public Optional<RunState> runState() {
         return ledger.read(
                 Optional.empty(),
                 session -> session.first(
                         sql.of("select run_id, brief_key, sharers, all_offered from @dispatches where id = ?"),
-                        row -> new Terms(
+                        row -> new RunState(
                                 row.getLong(1),
                                 new TableLocks(session, sql).isLive(row.getLong(1)),
                                 row.getString(2),
@@ -87,7 +87,7 @@ record JdbcWorkerLease(JdbcLedger ledger, Database database, LedgerSql sql, Stri
     }
 
     @Override
-    public Optional<Kind> beat(SplitQueue.Offer offer, RowCounts counts) {
+    public Optional<Kind> heartbeat(SplitQueue.Offer offer, RowCounts counts) {
         return database.call(session -> {
             session.execute(
                     sql.of("update @offers set " + setCounts(counts) + OWN + " and failure_kind is null"),

@@ -27,11 +27,13 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What the ledger tells a person. */
+/** Runs the queries behind the reports that users see: the status of tables and the lists of rejects. */
 final class LedgerReports {
     private static final int IDS_AT_ONCE = 500;
 
-    /** A replay's own rejects only stand in for the replayed ones until it is published. */
+    /**
+     * This leaves out a replay's own rejects, which only stand in for the replayed ones until the replay is published.
+     */
     private static final String REJECTS =
             "select r.*, l.run_id, l.target_schema, l.target_table from @loads l join @rejects r on r.load_id = l.id where l.purpose <> 'replay' and ";
 
@@ -40,7 +42,7 @@ final class LedgerReports {
             "(select id from @loads where target_schema = t.target_schema and target_table = t.target_table"
                     + " and purpose = 'sync' order by run_id desc, id desc limit 1)";
 
-    /** Likewise, among those that have ended. */
+    /** Like {@link #LATEST_LOAD}, among the syncs that have ended. */
     static final String LATEST_ENDED_LOAD = LATEST_LOAD.replace(" order by", " and state <> 'staging' order by");
 
     private final Session session;
@@ -72,7 +74,7 @@ final class LedgerReports {
                                 : "")),
                 LedgerSql::target,
                 row -> row.getLong(3));
-        Map<TablePath, StreamRate> flows = new StreamRates(session, sql).live();
+        Map<TablePath, StreamRate> rates = new StreamRates(session, sql).live();
         TableLocks locks = new TableLocks(session, sql);
         Map<Long, Boolean> live = new HashMap<>();
         LedgerDialect dialect = sql.dialect();
@@ -112,7 +114,7 @@ final class LedgerReports {
                             owner == null ? null : LedgerSql.JSON.readValue(owner, Job.class),
                             open.getOrDefault(target, 0L),
                             row.getLong("only_rejects") > 0,
-                            flows.get(target));
+                            rates.get(target));
                 });
     }
 
@@ -148,7 +150,7 @@ final class LedgerReports {
                 target.name());
     }
 
-    /** Returns how many it handed over. */
+    /** Returns the number of rejects found. */
     long rejects(Collection<Long> ids, Consumer<StoredReject> each) {
         List<Long> all = List.copyOf(ids);
         long found = 0;
@@ -160,7 +162,7 @@ final class LedgerReports {
         return found;
     }
 
-    /** Returns how many it handed over. */
+    /** Returns the number of rejects found. */
     long rejects(RejectQuery query, Consumer<StoredReject> each) {
         long shown = 0;
         for (TablePath target : query.targets()) {

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** One stream's positions, within the session's transaction. */
+/** Reads and writes one stream's offsets, within the session's transaction. */
 record OffsetEntries(Session session, LedgerSql sql, String stream, long runId) {
     static final String PARTITION_IS = "stream = ? and stream_partition = ?";
     private static final String TABLE_IS = PARTITION_IS + " and lane = ?";
@@ -120,7 +120,10 @@ record OffsetEntries(Session session, LedgerSql sql, String stream, long runId) 
         }
     }
 
-    /** Fails if any of the messages has been settled before, as when word of a commit never came back. */
+    /**
+     * Records the messages as consumed. Fails if any was recorded before, as happens when the reply to a commit was
+     * lost.
+     */
     void settle(Offsets offsets) {
         for (Offsets.Span span : offsets.spans()) {
             fence(span.partition());

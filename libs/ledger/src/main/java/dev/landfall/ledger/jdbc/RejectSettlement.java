@@ -98,16 +98,16 @@ record RejectSettlement(Session session, LedgerSql sql, Load load) {
 
     /** Settles the rejects whose rows this load replayed. One whose row was refused again only gets the new reason. */
     void replayed(List<Long> ids) {
-        Set<Long> landed = new LinkedHashSet<>(ids);
+        Set<Long> written = new LinkedHashSet<>(ids);
         List<List<@Nullable Object>> reasons = new ArrayList<>();
         for (Entry again : entries(" where r.load_id = ?", load.id())) {
             Long id = ids.get(Math.toIntExact(again.position()) - 1);
-            landed.remove(id);
+            written.remove(id);
             reasons.add(Arrays.asList(again.column(), again.reason(), id));
         }
         session.executeBatch(sql.of("update @rejects set column_name = ?, reason = ? where id = ?"), reasons);
         session.execute(sql.of("delete from @rejects where load_id = ?"), load.id());
-        mark("replayed", landed);
+        mark("replayed", written);
     }
 
     /**

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 /** Stores the latest heartbeat of the stream that writes to each table, in one row that is overwritten. */
 record StreamRates(Session session, LedgerSql sql) {
     /** The heartbeat of a stream that has been silent for this long is ignored. */
-    private static final long SILENCE_MILLIS = 20 * StreamRate.BEAT.toMillis();
+    private static final long SILENCE_MILLIS = 20 * StreamRate.HEARTBEAT_INTERVAL.toMillis();
 
     private static final String RATE_IS = "job = ? and " + LedgerSql.TARGET_IS;
 
     /** A table that has no rate here is recorded as idle, unless another instance of the stream is writing to it. */
-    void beat(
+    void heartbeat(
             String stream,
             long runId,
             Map<TablePath, Double> rates,
@@ -33,7 +33,7 @@ record StreamRates(Session session, LedgerSql sql) {
                         + age() + " > ?)"),
                 stream,
                 runId,
-                2 * StreamRate.BEAT.toMillis());
+                2 * StreamRate.HEARTBEAT_INTERVAL.toMillis());
         rates.forEach((table, rate) -> session.first(
                         sql.of("select job from @loads where run_id = ? and " + LedgerSql.TARGET_IS
                                 + " order by id desc limit 1"),
@@ -83,7 +83,10 @@ record StreamRates(Session session, LedgerSql sql) {
                                     lag == null
                                             ? null
                                             : Duration.ofMillis(lag
-                                                    + Math.max(0, row.getLong("age") - 2 * StreamRate.BEAT.toMillis())),
+                                                    + Math.max(
+                                                            0,
+                                                            row.getLong("age")
+                                                                    - 2 * StreamRate.HEARTBEAT_INTERVAL.toMillis())),
                                     row.getObject("backlog", Long.class),
                                     row.getObject("retained_bytes", Long.class)));
                 },

@@ -50,7 +50,7 @@ record DdlIntentLog(Session session, MySqlLedger ledger) {
         // Only publishing asks for the purpose.
         Purpose purpose = swap != null
                 ? swap.outcome().purpose()
-                : new Purpose.Mend(new Job(new SourceName("", intent.target()), Map.of(), Map.of()), List.of());
+                : new Purpose.Correction(new Job(new SourceName("", intent.target()), Map.of(), Map.of()), List.of());
         return LoadEntries.of(ledger, new Load(intent.loadId(), "", holder, intent.target(), 0, purpose));
     }
 

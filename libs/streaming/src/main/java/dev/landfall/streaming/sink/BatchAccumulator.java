@@ -110,7 +110,7 @@ final class BatchAccumulator {
             underWay = CompletableFuture.supplyAsync(
                     () -> {
                         sink.land(batch, end.next());
-                        sink.pulse(null, end.lag());
+                        sink.recordHeartbeat(null, end.lag());
                         return end;
                     },
                     writer);

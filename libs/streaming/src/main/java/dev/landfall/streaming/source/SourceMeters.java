@@ -93,7 +93,7 @@ final class SourceMeters implements ChangeSource.Listener {
     }
 
     @Override
-    public void trouble(@Nullable String why) {
+    public void problem(@Nullable String why) {
         healthy = why == null;
         if (why == null) {
             health.reportHealthy();

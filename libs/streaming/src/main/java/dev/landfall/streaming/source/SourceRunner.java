@@ -59,7 +59,7 @@ final class SourceRunner implements SmartLifecycle {
                     StreamApp.fail(LandfallException.from(e));
                     return;
                 }
-                meters.trouble("Kafka takes no messages: " + NestedExceptionUtils.getMostSpecificCause(e));
+                meters.problem("Kafka takes no messages: " + NestedExceptionUtils.getMostSpecificCause(e));
                 attempts.awaitNext();
             }
         }

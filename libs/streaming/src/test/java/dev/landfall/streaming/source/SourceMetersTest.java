@@ -24,11 +24,11 @@ class SourceMetersTest {
         meters.repeatHeartbeat();
         assertThat(beats).as("before the source has answered").isEmpty();
 
-        meters.trouble(null);
+        meters.problem(null);
         meters.repeatHeartbeat();
         meters.polled(Set.of(new SourceName("shop", new TablePath("", "a"))), Instant.ofEpochSecond(7), false);
         meters.repeatHeartbeat();
-        meters.trouble("The source is down.");
+        meters.problem("The source is down.");
         meters.repeatHeartbeat();
 
         assertThat(beats).containsExactly("0 [shop.a, shop.b]", "7 [shop.a]", "7 [shop.a]");
