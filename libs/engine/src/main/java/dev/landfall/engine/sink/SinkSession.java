@@ -31,9 +31,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sink's connection to its target, and the run that lasts as long.
+ * A sink's connection to its target, with the ledger's run that lasts as long as the connection.
  *
- * @param background lands large tables while the others flow
+ * @param background loads large tables, so that they do not delay the others
  */
 record SinkSession(
         ManagedTarget target,
@@ -80,7 +80,10 @@ record SinkSession(
         return full.length() <= LONGEST_NAME ? full : full.substring(0, LONGEST_NAME / 2) + "... " + Digest.of(full);
     }
 
-    /** One at a time, so that two tables cannot choose one name, and because the run's lock has a single session. */
+    /**
+     * Locks the target table of a source table, and returns its path. Claims are made one at a time, so that two tables
+     * cannot choose the same name, and because the run's lock has a single session.
+     */
     synchronized TablePath claim(SourceName source) {
         SinkPlanner.Place place = planner.place(source);
 
@@ -88,7 +91,10 @@ record SinkSession(
         return place.target();
     }
 
-    /** Fails as transient if that has finished a commit, since the messages at hand may be among those that it landed. */
+    /**
+     * Locks tables. If that finishes an interrupted commit, this fails as transient, since the commit may have loaded
+     * the messages at hand.
+     */
     synchronized void claim(Collection<TablePath> tables, Map<ChosenName, TablePath> names) {
         if (target.claim(run, tables, names)) {
             throw CommitInDoubt.of(LandfallException.retryable(
@@ -116,7 +122,7 @@ record SinkSession(
                         .anyMatch(message -> message.partition().equals(partition) && unparked.contains(message.id()));
     }
 
-    /** Does work that may take the session of the run's lock. */
+    /** Does work that may use the session of the run's lock, while no other thread uses that session. */
     synchronized void inTurn(Consumer<OffsetStore> work) {
         work.accept(offsetStore);
     }
@@ -129,7 +135,7 @@ record SinkSession(
         return target.ledger().monitoring();
     }
 
-    /** Runs work that chooses and claims names of its own, in its turn. */
+    /** Runs work that chooses and claims table names, while no other thread does so. */
     synchronized <T> T naming(Supplier<T> work) {
         return work.get();
     }
@@ -139,7 +145,7 @@ record SinkSession(
         offsetStore.reject(offsets, rejects);
     }
 
-    /** Where a table lands, or nowhere if the options give it no name. */
+    /** Returns the target table of a source table, or an empty path if the options give it no valid name. */
     TablePath target(SourceName source) {
         try {
             return UnreadableMessage.isSource(source)
@@ -153,7 +159,9 @@ record SinkSession(
         }
     }
 
-    /** How many rows have been rejected since a table was last replaced; nothing if it has never been loaded. */
+    /**
+     * Returns how many rows have been rejected since a table was last replaced, or nothing if it has never been loaded.
+     */
     OptionalLong rejectedSinceWhole(TablePath table) {
         TableRecord.Published last = target.ledger().table(table).published();
         return last == null
