@@ -136,17 +136,17 @@ final class ApiSource implements Source {
                     new Position(before.shape(), before.habits(), cursor, mark, from, before.digest()).toJson(),
                     notes);
         }
-        SchemaInference survey = new SchemaInference(reader.settings(), table.path(), before.shape(), List.of())
+        SchemaInference inference = new SchemaInference(reader.settings(), table.path(), before.shape(), List.of())
                 .keepingAsText(TextColumns.of(options, table.path(), before.shape(), selection.targetTable()))
                 .allowingText(new Transforms(options).makesTextOf(table.path()));
-        List<InputProfile> scans = pages.inputs().stream().map(survey::scan).toList();
+        List<InputProfile> scans = pages.inputs().stream().map(inference::scan).toList();
         Watermark reached = mark;
         PulledRecords pulled = new PulledRecords(
                 whole ? Scan.Scope.WHOLE : Scan.Scope.ADDED,
                 pages,
-                survey,
+                inference,
                 scans,
-                survey.layout(Map.of()),
+                inference.layout(Map.of()),
                 shape -> new Position(shape, reader.habits(), cursor, reached, from, pages.digest()).toJson(),
                 notes);
         return pulled.layout().hasColumns()

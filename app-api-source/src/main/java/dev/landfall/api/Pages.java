@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * The pages of a pull as inputs. A survey keeps evidence for each column of each input, so pages of JSON, which can
- * simply follow one another, are joined.
+ * The pages of a pull as inputs. Schema inference keeps a profile for each column of each input, so pages of JSON,
+ * which can simply follow one another, are joined.
  */
 final class Pages {
     private static final int JOINED = 200;

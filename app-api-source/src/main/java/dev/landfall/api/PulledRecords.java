@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 record PulledRecords(
         Scope scope,
         Pages pages,
-        SchemaInference survey,
+        SchemaInference inference,
         List<InputProfile> scans,
         InferredTable layout,
         Function<InferredSchema, String> after,
@@ -50,7 +50,7 @@ record PulledRecords(
 
     @Override
     public Scan withTargetTypes(Map<String, TargetType> types) {
-        return new PulledRecords(scope, pages, survey, scans, survey.layout(types), after, ownNotes);
+        return new PulledRecords(scope, pages, inference, scans, inference.layout(types), after, ownNotes);
     }
 
     @Override

@@ -70,7 +70,7 @@ public final class Client implements AutoCloseable {
         notices = listener;
     }
 
-    /** The last reply, whatever its status, unless that tells of a trouble which has not passed. */
+    /** Returns the last reply, whatever its status, unless that reports a temporary problem which has not passed. */
     public Reply fetch(Request request, Spool spool) {
         return fetch(request, spool, true);
     }

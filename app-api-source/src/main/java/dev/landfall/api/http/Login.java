@@ -131,7 +131,7 @@ final class Login {
         return sent;
     }
 
-    /** Drops a token that has been refused, and tells whether another can be had. */
+    /** Drops a token that has been refused, and returns whether another can be had. */
     boolean renew() {
         if (tokens != null) {
             tokens.forget();

@@ -48,7 +48,7 @@ final class Boundaries {
     }
 
     /**
-     * Reads the pages again, and tells whether a record lay hidden at a boundary, or may have.
+     * Reads the pages again, and returns whether a record lay hidden at a boundary, or may have.
      *
      * @param limit the size of page that was asked for, or 0
      * @param reread gives the page of a number, or null if the list now ends before it

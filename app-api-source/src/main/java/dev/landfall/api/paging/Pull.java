@@ -32,7 +32,7 @@ public final class Pull {
     private final Pager pager;
     private final Request base;
     private final int limit;
-    private final RecordCounter tally = new RecordCounter();
+    private final RecordCounter counter = new RecordCounter();
     private final Boundaries boundaries = new Boundaries();
     private final List<String> notes = new ArrayList<>();
     private long lastDigest;
@@ -77,7 +77,7 @@ public final class Pull {
             if (page == null) {
                 break;
             }
-            if (tally.hasHad(page)) {
+            if (counter.hasHad(page)) {
                 checkRepeat(page);
                 break;
             }
@@ -88,7 +88,7 @@ public final class Pull {
                 break;
             }
             empty = page.records() == 0 ? empty + 1 : 0;
-            if (isCounted() ? tally.isSurelyOver() : empty > 0 && leadsNowhere(request, next.get(), page)) {
+            if (isCounted() ? counter.isSurelyOver() : empty > 0 && leadsNowhere(request, next.get(), page)) {
                 break;
             }
             if (empty > MOST_EMPTY_PAGES) {
@@ -97,27 +97,27 @@ public final class Pull {
             }
             request = next.get();
         }
-        if (pager instanceof Pager.ByNumber counted && counted.guessed() && !tally.hasReachedTotal()) {
+        if (pager instanceof Pager.ByNumber counted && counted.guessed() && !counter.hasReachedTotal()) {
             tryPageZero(counted, taker);
         }
-        if (!isKeyed() && tally.repeats() > 0) {
+        if (!isKeyed() && counter.repeats() > 0) {
             throw client.giveUp(
                     "%s gave %s on two pages, so none have landed. Its list changed meanwhile, has no fixed order, or counts from another start (%s). Try again, or give %s and %s upsert, which land each once; if the list does hold records that are alike, another %s."
                             .formatted(
                                     base,
-                                    Plurals.counted(tally.repeats(), "record"),
+                                    Plurals.counted(counter.repeats(), "record"),
                                     ApiOptions.FIRST_PAGE,
                                     SyncOptions.KEY,
                                     WriteOptions.MODE,
                                     ApiOptions.PAGE_SIZE));
         }
-        if (tally.fallsShort() && !(pager instanceof Pager.Single)) {
+        if (counter.fallsShort() && !(pager instanceof Pager.Single)) {
             throw client.giveUp(
                     "%s says that it has %s records, but its pages gave %s, so none have landed. %s If that total is not the records', give %s none."
                             .formatted(
                                     base,
-                                    tally.total(),
-                                    tally.distinct(),
+                                    counter.total(),
+                                    counter.distinct(),
                                     pages == 1 && !isPagingSet()
                                             ? "Say how it pages, such as %1$s page or offset, or give %1$s none for this page alone."
                                                     .formatted(ApiOptions.PAGING)
@@ -129,7 +129,7 @@ public final class Pull {
     /** Null if the API's answer is its way of saying that the list has ended. */
     private @Nullable Page fetch(Request request) {
         boolean mayBeOver =
-                isCounted() && pages > 0 && !morePromised && (tally.hasReachedTotal() || tally.endsShort(limit));
+                isCounted() && pages > 0 && !morePromised && (counter.hasReachedTotal() || counter.endsShort(limit));
         Reply reply = client.fetch(request, spool);
         if (!reply.isGood()) {
             if (mayBeOver && PAST_THE_END.contains(reply.status())) {
@@ -140,7 +140,7 @@ public final class Pull {
         try {
             return reader.read(reply);
         } catch (PageReader.Complaint e) {
-            if (mayBeOver && tally.hasReachedTotal() && tally.endsShort(limit)) {
+            if (mayBeOver && counter.hasReachedTotal() && counter.endsShort(limit)) {
                 return null;
             }
             throw e.failure();
@@ -153,9 +153,9 @@ public final class Pull {
             throw failure("goes on after %s pages. Raise %s or %s."
                     .formatted(most, ApiOptions.PAGE_SIZE, ApiOptions.MAX_PAGES));
         }
-        tally.add(page, isCounted() || !isKeyed());
+        counter.add(page, isCounted() || !isKeyed());
         if (!isKeyed() && page.keys().size() < page.records()) {
-            tally.allowTwins();
+            counter.allowTwins();
         }
         morePromised = page.signs().saysMore() || page.signs().countsPagesBeyond(pages);
         if (page.records() > 0) {
@@ -168,16 +168,18 @@ public final class Pull {
     }
 
     private boolean leadsNowhere(Request request, Request next, Page page) {
-        return !page.signs().saysMore() && (next.equals(request) || tally.hasReachedTotal());
+        return !page.signs().saysMore() && (next.equals(request) || counter.hasReachedTotal());
     }
 
     /** A server may repeat its last page for any later one. It does the same when it ignores the parameter. */
     private void checkRepeat(Page page) {
-        if (page.signs().saysLast() || tally.fallsShort() || (tally.hasReachedTotal() && tally.records() != limit)) {
+        if (page.signs().saysLast()
+                || counter.fallsShort()
+                || (counter.hasReachedTotal() && counter.records() != limit)) {
             return;
         }
         long size = page.records();
-        boolean onlyPage = size == tally.records();
+        boolean onlyPage = size == counter.records();
         boolean looksFull = size == limit
                 || (PaginationFields.isUsualPageSize(size) && !page.signs().areIgnored());
         boolean pointsOn = !isCounted()
@@ -185,20 +187,20 @@ public final class Pull {
                 || page.signs().unexplained(size, base.values(), true).isPresent();
         if (page.signs().saysMore()
                 || (morePromised && isCounted())
-                || (onlyPage && (looksFull || pointsOn) && !tally.hasReachedTotal())) {
+                || (onlyPage && (looksFull || pointsOn) && !counter.hasReachedTotal())) {
             throw failure(
                     "gave the same page twice, and seems to have more. Name the parameter that it pages by with %s. If %s records are all that it has, give a larger %s and %s none."
                             .formatted(
                                     ApiOptions.PAGE_PARAM,
-                                    tally.records(),
+                                    counter.records(),
                                     ApiOptions.PAGE_SIZE,
                                     ApiOptions.MORE_PATH));
         }
-        if (!isCounted() && page.digest() != lastDigest && !tally.hasReachedTotal()) {
+        if (!isCounted() && page.digest() != lastDigest && !counter.hasReachedTotal()) {
             throw failure("pages in a circle: page %s is an earlier one again. Check %s."
                     .formatted(pages + 1, ApiOptions.PAGING));
         }
-        if (onlyPage && !tally.hasReachedTotal()) {
+        if (onlyPage && !counter.hasReachedTotal()) {
             notes.add(
                     "The second page repeats the first, which is taken for the only one. If it is not, name the parameter that the API pages by with "
                             + ApiOptions.PAGE_PARAM + ".");
@@ -211,7 +213,7 @@ public final class Pull {
         }
         boolean unpaged = pages == 1 && !isPagingSet();
         // Some APIs call the count of one page its total.
-        boolean complete = tally.hasReachedTotal() && !(unpaged && PaginationFields.isUsualPageSize(page.records()));
+        boolean complete = counter.hasReachedTotal() && !(unpaged && PaginationFields.isUsualPageSize(page.records()));
         // A server that filters a page after it has cut it can send an empty one with a way on.
         boolean mayGoOn = page.records() > 0 || unpaged;
         Optional<PaginationFields.Hint> hint = page.signs()
@@ -219,7 +221,7 @@ public final class Pull {
                 .or(() -> unpaged && !complete && page.records() > 0
                         ? page.signs().faintHint(page.records())
                         : Optional.empty())
-                .filter(found -> page.signs().saysMore() || (!isCounted() && mayGoOn && !tally.isSurelyOver()));
+                .filter(found -> page.signs().saysMore() || (!isCounted() && mayGoOn && !counter.isSurelyOver()));
         if (hint.isPresent()) {
             throw failure(
                     "has more pages, as its %s shows, but %s, so none have landed. Try %s; or %s none, for this page alone."
@@ -229,7 +231,7 @@ public final class Pull {
                                     hint.get().advice(),
                                     ApiOptions.PAGING));
         }
-        if (pages == 1 && mayGoOn && !complete && !tally.fallsShort()) {
+        if (pages == 1 && mayGoOn && !complete && !counter.fallsShort()) {
             checkOnly(page);
         }
     }
@@ -262,13 +264,13 @@ public final class Pull {
         } catch (PageReader.Complaint e) {
             return;
         }
-        if (page == null || page.records() == 0 || tally.hasHad(page)) {
+        if (page == null || page.records() == 0 || counter.hasHad(page)) {
             return;
         }
-        if (tally.records() > 0
+        if (counter.records() > 0
                 && page.signs()
                         .total()
-                        .filter(total -> total == tally.distinct() + page.records())
+                        .filter(total -> total == counter.distinct() + page.records())
                         .isEmpty()) {
             throw failure("has other records on page 0 than on page 1. Say where its pages start: %s 0, or 1."
                     .formatted(ApiOptions.FIRST_PAGE));
@@ -281,7 +283,7 @@ public final class Pull {
         if (!(pager instanceof Pager.ByNumber counted)) {
             return false;
         } else if (options.isOn(ApiOptions.NO_RECHECK)) {
-            return tally.hasShrunk();
+            return counter.hasShrunk();
         }
         return boundaries.hideARecord(limit, number -> reread(counted.at(base, number)));
     }
@@ -307,7 +309,7 @@ public final class Pull {
 
     /** Whether a record may have moved to a page that had been read already, as one does when it is changed. */
     public boolean hasShifted() {
-        return isCounted() && tally.hasShifted();
+        return isCounted() && counter.hasShifted();
     }
 
     public List<String> notes() {

@@ -53,13 +53,13 @@ final class BoundedFrames extends SocketFrameHandler {
             if (frame == null) {
                 return null;
             }
-            ready = sift(frame);
+            ready = filter(frame);
         }
         return ready;
     }
 
     /** What the client is to see of a frame, if anything. */
-    private @Nullable Frame sift(Frame frame) throws IOException {
+    private @Nullable Frame filter(Frame frame) throws IOException {
         int channel = frame.getChannel();
         Diverted message = underWay.get(channel);
         if (frame.getType() == AMQP.FRAME_HEADER

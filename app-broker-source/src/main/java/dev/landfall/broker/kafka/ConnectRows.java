@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers records in Connect's JSON as their tables' rows, each followed by its control columns. */
 final class ConnectRows {
-    /** Rows under one heading, with the control columns that its table lacks. */
+    /** Rows with one header, and the control columns that their table lacks. */
     private static final class Gathering {
         final BatchHeader own;
         final Set<String> leftOut;

@@ -66,7 +66,9 @@ final class Subscription {
         this.origin = "Kafka cluster " + cluster.id();
     }
 
-    /** @param again whether this process has read before, so that a missing topic is no slip of the user's */
+    /**
+     * @param again whether this process has read before, so that a missing topic is not the user's mistake
+     */
     void start(Committer committer, boolean again) {
         Map<String, TopicDescription> found = cluster.find(topics.names());
         if (!again) {
@@ -148,7 +150,7 @@ final class Subscription {
                 names.of(topic), name -> new TopicTable(name, origin, options, collector, listener));
     }
 
-    /** Reads some records, and tells whether there were any. */
+    /** Reads some records, and returns whether there were any. */
     boolean poll(Duration timeout, Committer committer) throws InterruptedException {
         if (reading.isEmpty()) {
             Thread.sleep(timeout.toMillis());

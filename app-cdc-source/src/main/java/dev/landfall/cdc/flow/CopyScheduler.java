@@ -132,7 +132,7 @@ final class CopyScheduler<S extends LogSchema> implements AutoCloseable {
         }
     }
 
-    /** Sends what the channels have read, and tells whether there was any. */
+    /** Sends what the channels have read, and returns whether there was any. */
     boolean collect() {
         int count = reports.size();
         for (int i = 0; i < count; i++) {

@@ -10,7 +10,7 @@ public final class EventCounter {
         this.committed = committed;
     }
 
-    /** Counts an event, and tells whether it is new. */
+    /** Counts an event, and returns whether it is new. */
     public boolean next() {
         return ++seen > committed;
     }

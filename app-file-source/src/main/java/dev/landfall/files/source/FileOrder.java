@@ -23,7 +23,7 @@ final class FileOrder implements Comparator<String> {
     private static final Pattern EXTENSIONS = Pattern.compile("(?i)(\\.[a-z]+)?(\\.(gz|gzip|bz2|zip))?$");
 
     private final @Nullable DateOrder reading;
-    private final @Nullable String doubt;
+    private final @Nullable String ambiguity;
 
     // A sort asks for each name's keys many times.
     private final Map<String, LocalDate> dates = new HashMap<>();
@@ -33,9 +33,9 @@ final class FileOrder implements Comparator<String> {
             .thenComparing(name -> counted.computeIfAbsent(name, FileOrder::countedKey))
             .thenComparing(Comparator.naturalOrder());
 
-    private FileOrder(@Nullable DateOrder reading, @Nullable String doubt) {
+    private FileOrder(@Nullable DateOrder reading, @Nullable String ambiguity) {
         this.reading = reading;
-        this.doubt = doubt;
+        this.ambiguity = ambiguity;
     }
 
     /** @param told holds where the names can be read either way */
@@ -65,10 +65,10 @@ final class FileOrder implements Comparator<String> {
 
     /** For a load in which a later file overwrites an earlier one. */
     void requireCertain() {
-        if (doubt != null) {
+        if (ambiguity != null) {
             throw LandfallException.failed(
                     "The dates in the names of %s may begin with the day or with the month, so the newest is not known. Give %s dmy or mdy."
-                            .formatted(doubt, FormatOptions.DATE_ORDER));
+                            .formatted(ambiguity, FormatOptions.DATE_ORDER));
         }
     }
 

@@ -50,7 +50,7 @@ final class IncrementBuilder {
     private final Predicate<String> rewrittenAsText;
     private final List<String> notes = new ArrayList<>();
     private final List<FileIncrement.Part> parts = new ArrayList<>();
-    private @Nullable SchemaInference survey;
+    private @Nullable SchemaInference inference;
     private @Nullable ParquetTable parquet;
     private List<Column> origin = List.of();
     private boolean dated;
@@ -102,16 +102,16 @@ final class IncrementBuilder {
         if (numbered) {
             origin.add(ControlColumns.SOURCE_LINE);
         }
-        survey = new SchemaInference(settings, table, before.shape(), origin)
+        inference = new SchemaInference(settings, table, before.shape(), origin)
                 .keepingAsText(asText)
                 .allowingText(rewrittenAsText);
     }
 
-    /** Goes through a file, and tells whether it has records. */
+    /** Goes through a file, and returns whether it has records. */
     boolean add(ListedFile file, long bytes, Contents.Opener opener) {
         List<InputProfile> scans = new ArrayList<>();
         try (Contents contents = opener.open()) {
-            SchemaInference all = requireNonNull(survey);
+            SchemaInference all = requireNonNull(inference);
             int known = all.width();
             contents.inputs().forEach(input -> scans.add(all.scan(input)));
             // Records that name their own fields may well differ.
@@ -126,7 +126,9 @@ final class IncrementBuilder {
         return scans.stream().anyMatch(scan -> scan.records() > 0);
     }
 
-    /** Reads a Parquet file's footer, and tells whether the file has rows. An increment has only such files, or none. */
+    /**
+     * Reads a Parquet file's footer, and returns whether the file has rows. An increment has only such files, or none.
+     */
     boolean add(ParquetSource file) {
         if (parquet == null) {
             parquet = new ParquetTable(settings, table, before.shape(), origin, asText);
@@ -169,7 +171,7 @@ final class IncrementBuilder {
             Function<InferredSchema, FilePosition> after,
             Map<String, TargetType> sink) {
 
-        InferredTable layout = survey == null || parts.isEmpty() ? null : survey.layout(sink);
+        InferredTable layout = inference == null || parts.isEmpty() ? null : inference.layout(sink);
         if (layout == null
                 || !((layout.hasColumns() && !waitsForRecords)
                         || parts.stream().anyMatch(part -> part.records() > 0))) {

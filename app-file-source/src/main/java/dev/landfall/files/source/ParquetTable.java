@@ -80,7 +80,7 @@ final class ParquetTable {
         }
     }
 
-    /** Reads a file's footer, and tells whether the file has rows. */
+    /** Reads a file's footer, and returns whether the file has rows. */
     boolean add(ParquetSource source, List<@Nullable String> itsOrigin) {
         if (source.file().entry().size() == 0) {
             // Hive writes such a file for a bucket that has no rows.

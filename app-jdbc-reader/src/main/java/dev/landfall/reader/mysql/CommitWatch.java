@@ -58,7 +58,7 @@ final class CommitWatch {
         return evidence != Evidence.NONE;
     }
 
-    /** Leaves each session in a new snapshot, and tells whether they are certainly equal. */
+    /** Leaves each session in a new snapshot, and returns whether they are certainly equal. */
     boolean start(List<Session> sessions) {
         String writes = status(redoCounter);
         boolean settled = !writes.equals("0") && !writes.isEmpty() && noCommitIsUnderWay();

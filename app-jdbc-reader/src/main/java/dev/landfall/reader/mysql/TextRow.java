@@ -17,7 +17,7 @@ final class TextRow {
         to = 0;
     }
 
-    /** Moves to the next value, and tells whether it is one rather than NULL. */
+    /** Moves to the next value, and returns whether it is one rather than NULL. */
     boolean next() {
         int first = packet[to] & 0xFF;
         from = to + 1;

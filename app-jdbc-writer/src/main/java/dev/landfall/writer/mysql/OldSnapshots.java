@@ -24,7 +24,7 @@ final class OldSnapshots {
 
     private OldSnapshots() {}
 
-    /** Waits a moment for the transactions that are open now, and tells whether they are known to have ended. */
+    /** Waits a moment for the transactions that are open now, and returns whether they are known to have ended. */
     static synchronized boolean haveEnded(Session session) {
         Set<String> old = null;
         for (int i = 0; i < TRIES; i++) {

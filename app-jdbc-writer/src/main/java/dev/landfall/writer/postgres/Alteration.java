@@ -45,7 +45,7 @@ final class Alteration {
         return name;
     }
 
-    /** Makes all but a new key, and tells whether the server wrote the table anew to do so. */
+    /** Makes all but a new key, and returns whether the server wrote the table anew to do so. */
     boolean apply() {
         List<String> statements = PostgresDdl.alter(path, design.changes());
         if (design.changes(SchemaChange.SetComment.class).size()

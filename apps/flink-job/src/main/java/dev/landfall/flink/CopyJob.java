@@ -17,7 +17,7 @@ public final class CopyJob {
 
     private CopyJob() {}
 
-    /** Takes the job's name, and its workers' summons. */
+    /** Takes the job's name and its workers' configuration. */
     public static void main(String[] arguments) throws Exception {
         Configuration settings = new Configuration();
         // A batch job's tasks start as slots come free, so it goes on with fewer when a TaskManager is lost.

@@ -79,9 +79,9 @@ record SyncExecutor(BoundedRunner runner, JobRun job, JobListener listener) {
         }
     }
 
-    /** A sync that never ends posts each trouble to the webhook when it begins. */
+    /** A sync that never ends posts each problem to the webhook when it begins. */
     private Consumer<SyncReport> alarm(Options options) {
-        return Webhook.of(options, listener::notice)::troubled;
+        return Webhook.of(options, listener::notice)::postProblem;
     }
 
     private static @Nullable MetricsServer serve(FollowMetrics metrics, Options options) {

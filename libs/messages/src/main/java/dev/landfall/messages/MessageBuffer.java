@@ -35,7 +35,7 @@ public final class MessageBuffer<M> {
         }
     }
 
-    /** Adds a message if there is room, and tells whether there was. */
+    /** Adds a message if there is room, and returns whether there was. */
     public synchronized boolean offer(M message, int size) {
         if (bytes >= MOST_BYTES) {
             return false;

@@ -42,7 +42,7 @@ public final class Reconnection {
         listener.problem(failure.getMessage());
     }
 
-    /** Pauses after a failure, and tells whether to try again. */
+    /** Pauses after a failure, and returns whether to try again. */
     public boolean pause() throws InterruptedException {
         return attempts.awaitNext(finishing);
     }

@@ -32,7 +32,7 @@ final class Codecs {
         };
     }
 
-    /** Fills the first so many bytes of the page, and tells whether the compressed bytes hold exactly that many. */
+    /** Fills the first so many bytes of the page, and returns whether the compressed bytes hold exactly that many. */
     static boolean decompress(CompressionCodec codec, byte[] packed, int from, int length, byte[] page, int size)
             throws IOException {
         return switch (codec) {

@@ -30,7 +30,7 @@ final class TableWorkload implements Workload {
         this.writer = new ControlSession(source);
         this.random = random;
         this.tables = switch (job) {
-            // One is large enough to be swapped in by a rename, and the other is refilled.
+            // One table is large enough to be swapped in by a rename, and the other is merged.
             case REPLACE -> List.of(new Table("accounts", true, 12_000, true), new Table("totals", false, 1_000, true));
             // With a cursor, a table that has no key is replaced whole.
             case UPSERT -> List.of(Table.growing("accounts", true), new Table("totals", false, 50, true));

@@ -76,7 +76,7 @@ final class Contents {
         Home.write(loaded, "");
     }
 
-    /** A stream that cannot start is the user's to mend in the dashboard, so it does not fail the command. */
+    /** A stream that cannot start is for the user to fix in the dashboard, so it does not fail the command. */
     void reviveStreams() throws IOException, InterruptedException {
         Api skipper = new Api(folder, ports.skipper(), "skipper");
         skipper.send("POST", "/landfall/revive");

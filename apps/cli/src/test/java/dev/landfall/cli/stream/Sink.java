@@ -121,13 +121,13 @@ public final class Sink implements AutoCloseable, SinkListener {
         for (ChangeBatch message : messages) {
             batch.add(new StreamRecord.Rows(partition, offset++, message));
         }
-        sink.land(batch, Map.of(partition, offset));
+        sink.write(batch, Map.of(partition, offset));
     }
 
     /** As a source does that has sent everything which a table had so long ago. */
     void heartbeat(String table, Duration ago) {
         byte[] message = new Heartbeat(Instant.now().minus(ago), Set.of(Heartbeat.mark(table))).bytes();
-        sink.land(
+        sink.write(
                 List.of(new StreamRecord.Alive(
                         partition, offset++, Heartbeat.of(message).orElseThrow())),
                 Map.of(partition, offset));
@@ -149,7 +149,7 @@ public final class Sink implements AutoCloseable, SinkListener {
     }
 
     @Override
-    public void landed(TablePath table, RowCounts counts) {}
+    public void committed(TablePath table, RowCounts counts) {}
 
     @Override
     public void notice(String text) {

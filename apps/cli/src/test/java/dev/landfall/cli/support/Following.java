@@ -42,7 +42,7 @@ public final class Following implements AutoCloseable {
         given.forEach((name, value) -> typed.put(name, List.of(value)));
         Options options = Options.of(OptionCatalog.ALL, typed);
         run = new SyncRun(options, notice -> {});
-        follow = new Follow(run, options, notice -> {}, Webhook.of(options, warning -> {})::troubled);
+        follow = new Follow(run, options, notice -> {}, Webhook.of(options, warning -> {})::postProblem);
         task = new FutureTask<>(() -> follow.run(poll -> {
             idle.release();
             due.acquireUninterruptibly();

@@ -46,7 +46,7 @@ class LandingTest {
                 Map.of("target", List.of(target.url()), "target-table", List.of(schema(target) + ".{table}")));
         return new StreamSink(options, "stream", true, new SinkListener() {
             @Override
-            public void landed(TablePath table, RowCounts counts) {}
+            public void committed(TablePath table, RowCounts counts) {}
 
             @Override
             public void notice(String text) {
@@ -97,12 +97,12 @@ class LandingTest {
         try (StreamSink first = sink(target);
                 StreamSink second = sink(target)) {
             assertThat(first.take(PARTITION)).isEmpty();
-            first.land(List.of(rows(0, "events", 1), rows(1, "keyed", 1, 1), bad), Map.of(PARTITION, 0L));
+            first.write(List.of(rows(0, "events", 1), rows(1, "keyed", 1, 1), bad), Map.of(PARTITION, 0L));
 
             assertThat(second.take(PARTITION)).contains(0L);
-            assertThatThrownBy(() -> first.land(List.of(rows(3, "events", 9)), Map.of(PARTITION, 4L)))
+            assertThatThrownBy(() -> first.write(List.of(rows(3, "events", 9)), Map.of(PARTITION, 4L)))
                     .isInstanceOf(LandfallException.class);
-            second.land(
+            second.write(
                     List.of(
                             rows(0, "events", 1),
                             rows(1, "keyed", 1, 1),
@@ -125,20 +125,20 @@ class LandingTest {
     void aSnapshotLandsOnlyWhenWholeAndOneThatWasBrokenOffIsDropped(TestDatabase target) {
         try (StreamSink sink = sink(target)) {
             sink.take(PARTITION);
-            sink.land(
+            sink.write(
                     List.of(piece(0, ChangeBatch.Piece.FIRST, 1), piece(1, ChangeBatch.Piece.LAST, 2)),
                     Map.of(PARTITION, 2L));
-            sink.land(
+            sink.write(
                     List.of(piece(2, ChangeBatch.Piece.FIRST, 3), piece(3, ChangeBatch.Piece.MIDDLE, 4)),
                     Map.of(PARTITION, 4L));
-            sink.land(List.of(piece(4, ChangeBatch.Piece.FIRST, 5)), Map.of(PARTITION, 5L));
+            sink.write(List.of(piece(4, ChangeBatch.Piece.FIRST, 5)), Map.of(PARTITION, 5L));
 
             assertThat(ids(target, "tags")).containsExactly("1", "2");
             assertThat(sink.parked()).isEqualTo(1);
         }
         try (StreamSink restarted = sink(target)) {
             restarted.take(PARTITION);
-            restarted.land(List.of(piece(5, ChangeBatch.Piece.LAST, 6)), Map.of(PARTITION, 6L));
+            restarted.write(List.of(piece(5, ChangeBatch.Piece.LAST, 6)), Map.of(PARTITION, 6L));
 
             assertThat(ids(target, "tags")).containsExactly("5", "6");
             assertThat(restarted.parked()).isZero();
@@ -157,7 +157,7 @@ class LandingTest {
     void aTableThatWasAddedToIsNotReplacedBecauseItNowComesWhole(TestDatabase target) {
         try (StreamSink sink = sink(target)) {
             sink.take(PARTITION);
-            sink.land(
+            sink.write(
                     List.of(rows(0, "keyed", 1, 2), changed(1, BatchHeader.Effect.SNAPSHOT, false, 2)),
                     Map.of(PARTITION, 2L));
 
@@ -171,7 +171,7 @@ class LandingTest {
     void aChangeThatLacksValuesIsARejectUnlessItsRowIsThere(TestDatabase target) {
         try (StreamSink sink = sink(target)) {
             sink.take(PARTITION);
-            sink.land(
+            sink.write(
                     List.of(rows(0, "keyed", 1), changed(1, BatchHeader.Effect.ROWS, true, 1, 2)),
                     Map.of(PARTITION, 2L));
         }
@@ -186,9 +186,9 @@ class LandingTest {
     void aDroppedTableDoesNotComeBackWithOnlyItsLatestRows(TestDatabase target) {
         try (StreamSink sink = sink(target)) {
             sink.take(PARTITION);
-            sink.land(List.of(rows(0, "keyed", 1)), Map.of(PARTITION, 1L));
+            sink.write(List.of(rows(0, "keyed", 1)), Map.of(PARTITION, 1L));
             target.execute("drop table " + schema(target) + ".keyed");
-            sink.land(List.of(rows(1, "keyed", 2)), Map.of(PARTITION, 2L));
+            sink.write(List.of(rows(1, "keyed", 2)), Map.of(PARTITION, 2L));
 
             assertThat(sink.parked()).isEqualTo(1);
             assertThat(notices).anyMatch(notice -> notice.contains("is gone"));

@@ -35,7 +35,7 @@ public interface ChangeSource {
         /** Reports why nothing can be read for now, or null when reading works again. */
         void problem(@Nullable String why);
 
-        /** Reports a trouble that only the user can end. It may recur whenever the source reaches the same point. */
+        /** Reports a problem that only the user can end. It may recur whenever the source reaches the same point. */
         default void refused(LandfallException why) {
             problem(why.getMessage());
         }

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The ceilings on a job's speed. Each holds for the whole job, across its channels and tables. */
+/** The limits on a job's speed. Each holds for the whole job, across its channels and tables. */
 public final class RateOptions {
     private static final Pattern BYTES = Pattern.compile("(?i)(\\d{1,12}(?:\\.\\d{1,6})?) ?(?:([KMG])i?)?B?(?:/s)?");
 

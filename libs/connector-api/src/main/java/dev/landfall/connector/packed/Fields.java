@@ -18,7 +18,7 @@ public final class Fields {
         return new Fields(data, at + Integer.BYTES - Short.BYTES);
     }
 
-    /** Moves to the next field, and tells whether it has a value rather than NULL. */
+    /** Moves to the next field, and returns whether it has a value rather than NULL. */
     public boolean next() {
         int at = offset + length;
         int stated = Packed.getInt(data, at);

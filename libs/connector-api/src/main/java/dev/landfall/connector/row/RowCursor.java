@@ -31,7 +31,7 @@ public final class RowCursor extends ValueGetters {
         return types;
     }
 
-    /** Moves to the next row, and tells whether there is one. The cursor starts before the first. */
+    /** Moves to the next row, and returns whether there is one. The cursor starts before the first. */
     public boolean next() {
         if (row + 1 == batch.size()) {
             return false;

@@ -11,7 +11,7 @@ public record RowLimit(BigDecimal amount, boolean percentage) {
 
     public static final RowLimit ANY = new RowLimit(BigDecimal.valueOf(100), true);
 
-    /** Past the limit a load still looks for this many more, so that they can all be mended in one go. */
+    /** Past the limit a load still looks for this many more rejects, so that they can all be corrected in one go. */
     public static final int GATHERED = 10_000;
 
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);

@@ -8,7 +8,7 @@ import java.util.List;
 public interface SplitWriter extends AutoCloseable {
     /**
      * Takes rows that have the columns of {@link LoadSpec#staged}. A row whose own values the target cannot hold is a
-     * reject, and any other trouble is an exception.
+     * reject, and any other problem is an exception.
      *
      * @return the rows that the target has refused since the last call, which may be of an earlier batch
      */

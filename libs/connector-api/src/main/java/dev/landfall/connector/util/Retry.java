@@ -65,7 +65,7 @@ public final class Retry {
         return pauses.apply(earlierFailures);
     }
 
-    /** Repeats an attempt until it returns true, and tells whether it did so before the policy gave up. */
+    /** Repeats an attempt until it returns true, and returns whether it did so before the policy gave up. */
     public boolean until(BooleanSupplier attempt) {
         return untilPresent(() -> attempt.getAsBoolean() ? Optional.of(true) : Optional.empty())
                 .isPresent();

@@ -76,8 +76,8 @@ public final class Webhook {
         }
     }
 
-    /** Tells of a poll in which a trouble began, while the run goes on. */
-    public void troubled(SyncReport poll) {
+    /** Reports a poll in which a problem began, while the run goes on. */
+    public void postProblem(SyncReport poll) {
         post(poll, true);
     }
 

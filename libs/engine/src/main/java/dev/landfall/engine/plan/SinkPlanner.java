@@ -146,7 +146,7 @@ public final class SinkPlanner {
      * The header by which messages are planned and loaded. Where the target can only append, it is that of rows which
      * update and delete nothing: changes become a {@linkplain ChangeLogRows log}, and a change table's rows stay as they are.
      */
-    public BatchHeader landing(BatchHeader header) {
+    public BatchHeader loadHeader(BatchHeader header) {
         CaptureEvent captured = header.captured();
         if (!appendsOnly() || (captured != null && captured.isEdit())) {
             return header.withRange(null);

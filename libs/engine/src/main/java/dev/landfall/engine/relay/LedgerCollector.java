@@ -61,7 +61,7 @@ final class LedgerCollector implements Collector, AutoCloseable {
         }
     }
 
-    /** Buffers a batch, and tells whether the transaction has been open too long. */
+    /** Buffers a batch, and returns whether the transaction has been open too long. */
     private synchronized boolean add(ChangeBatch changeBatch) {
         sent.add(changeBatch);
         open.add(changeBatch);

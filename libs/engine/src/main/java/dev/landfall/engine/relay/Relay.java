@@ -50,7 +50,7 @@ public final class Relay {
      * Connects to nothing yet.
      *
      * @param notices takes messages for the user
-     * @param alarm is given a report whenever a new trouble begins
+     * @param alarm is given a report whenever a new problem begins
      */
     public Relay(
             Options options,
@@ -162,7 +162,7 @@ public final class Relay {
     }
 
     /**
-     * Writes the rows that are parked in the ledger, records the job's state for {@code status}, and tells whether the
+     * Writes the rows that are parked in the ledger, records the job's state for {@code status}, and returns whether the
      * target could be reached.
      */
     private boolean maintainTarget() {

@@ -155,7 +155,7 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
     }
 
     @Override
-    public synchronized void landed(TablePath target, RowCounts counts) {
+    public synchronized void committed(TablePath target, RowCounts counts) {
         loadedSinceRetry = true;
         if (refusalEndsAt != Long.MAX_VALUE) {
             refusalEndsAt = 0;
@@ -188,7 +188,7 @@ final class RelayMonitor implements ChangeSource.Listener, SinkListener {
     }
 
     /**
-     * Reports what has been written lately, and reports each trouble once, when it begins. Only one thread may call
+     * Reports what has been written lately, and reports each problem once, when it begins. Only one thread may call
      * this.
      */
     void reportProgress(@Nullable Long runId) {

@@ -92,7 +92,7 @@ final class DelayedRows {
         mayWait = well;
     }
 
-    /** Has the next poll load whatever it finds, and tells whether any rows wait. */
+    /** Has the next poll load whatever it finds, and returns whether any rows wait. */
     boolean stop() {
         stopping = true;
         return since != null;

@@ -30,16 +30,14 @@ public final class DryRun {
 
     public static List<TablePreview> preview(Options typed, Consumer<String> notices) {
         Options options = Sources.settle(typed);
-        try (SourceAndTarget sourceAndTarget = SourceAndTarget.open(options)) {
-            sourceAndTarget.source().reportWaitsTo(notices);
-            Ledger ledger = sourceAndTarget.target().ledger();
-            List<Assignment> assignments = Workload.of(
-                            options, sourceAndTarget.source(), sourceAndTarget.target(), missing -> {
-                                throw missing;
-                            })
+        try (SourceAndTarget opened = SourceAndTarget.open(options)) {
+            opened.source().reportWaitsTo(notices);
+            Ledger ledger = opened.target().ledger();
+            List<Assignment> assignments = Workload.of(options, opened.source(), opened.target(), missing -> {
+                        throw missing;
+                    })
                     .assignments();
-            TablePlanner planner =
-                    new TablePlanner(options, sourceAndTarget.source(), sourceAndTarget.target(), assignments.size());
+            TablePlanner planner = new TablePlanner(options, opened.source(), opened.target(), assignments.size());
             List<TablePreview> previews = Channels.map(SyncOptions.channels(options), assignments, assignment -> {
                 try {
                     PlanResult next = planner.plan(assignment, ledger.table(assignment.target()), ddl -> {});

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * why.
  */
 final class FollowHeartbeat implements AutoCloseable {
-    private final RunConnections runConnections;
+    private final RunConnections connections;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
         Thread thread = new Thread(task, "heartbeat");
         thread.setDaemon(true);
@@ -21,8 +21,8 @@ final class FollowHeartbeat implements AutoCloseable {
     private volatile @Nullable String problem;
 
     @SuppressWarnings("FutureReturnValueIgnored") // The timer is shut down as a whole.
-    FollowHeartbeat(RunConnections runConnections) {
-        this.runConnections = runConnections;
+    FollowHeartbeat(RunConnections connections) {
+        this.connections = connections;
         timer.scheduleWithFixedDelay(
                 this::heartbeat,
                 StreamRate.HEARTBEAT_INTERVAL.toMillis(),
@@ -40,7 +40,7 @@ final class FollowHeartbeat implements AutoCloseable {
 
     private synchronized void heartbeat() {
         try {
-            runConnections.heartbeat(problem);
+            connections.heartbeat(problem);
         } catch (RuntimeException e) {
             // The next poll meets the same outage, and reports it. Until then, status shows the run as silent.
         }

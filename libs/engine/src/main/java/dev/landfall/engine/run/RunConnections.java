@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunConnections {
     private final Options options;
-    private volatile @Nullable SourceAndTarget ends;
+    private volatile @Nullable SourceAndTarget opened;
     private volatile @Nullable Run run;
     private volatile @Nullable Long runId;
     private @Nullable String server;
@@ -30,11 +30,11 @@ final class RunConnections {
     }
 
     /** Returns the source and the target, and connects to them if need be. */
-    SourceAndTarget ends() {
-        SourceAndTarget open = ends;
+    SourceAndTarget opened() {
+        SourceAndTarget open = opened;
         if (open == null) {
             open = SourceAndTarget.open(options);
-            ends = open;
+            opened = open;
             String identity = open.source().identity();
             if (server != null && !server.equals(identity)) {
                 disconnect();
@@ -51,7 +51,7 @@ final class RunConnections {
     Run run() {
         Run held = run;
         if (held == null) {
-            Ledger ledger = ends().target().ledger();
+            Ledger ledger = opened().target().ledger();
             Long id = runId;
             held = id == null
                     ? ledger.startRun(EndpointOptions.SOURCE.resolve(options).recorded())
@@ -101,7 +101,7 @@ final class RunConnections {
 
     /** Breaks whatever the connections are doing. Any thread may call this. */
     void interrupt() {
-        SourceAndTarget open = ends;
+        SourceAndTarget open = opened;
         if (open != null) {
             open.close();
         }
@@ -119,6 +119,6 @@ final class RunConnections {
             held.close();
         }
         interrupt();
-        ends = null;
+        opened = null;
     }
 }

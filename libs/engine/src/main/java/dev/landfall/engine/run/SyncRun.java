@@ -47,7 +47,7 @@ public final class SyncRun implements AutoCloseable {
     public static final String STOPPED = "The run was stopped. What it had copied is kept for a restart.";
 
     private final Consumer<String> notices;
-    private final RunConnections runConnections;
+    private final RunConnections connections;
     private final Throttle throttle;
     private final long started = System.nanoTime();
     private final CountDownLatch stopped = new CountDownLatch(1);
@@ -74,7 +74,7 @@ public final class SyncRun implements AutoCloseable {
         this.options = Sources.settle(typed);
         this.notices = notices;
         this.attempts = SyncOptions.retry(options).start();
-        this.runConnections = new RunConnections(options);
+        this.connections = new RunConnections(options);
         this.statusRecorder = new StatusRecorder(options);
         this.throttle = new Throttle(RateLimit.of(options));
         options.get(SyncOptions.TIMEOUT)
@@ -93,12 +93,12 @@ public final class SyncRun implements AutoCloseable {
 
     /** The run's id in the ledger, which is known once the run has been planned. */
     public long id() {
-        return requireNonNull(runConnections.runId());
+        return requireNonNull(connections.runId());
     }
 
     /** The target's ledger. Call this only while the run {@link #isPlanned}. */
     public Ledger ledger() {
-        return runConnections.ends().target().ledger();
+        return connections.opened().target().ledger();
     }
 
     /** Whether the latest planning was completed, and the run has not been stopped since. */
@@ -123,27 +123,27 @@ public final class SyncRun implements AutoCloseable {
         List<TableRun> due = interrupted();
         planner = null;
         try {
-            SourceAndTarget ends = runConnections.ends();
-            ends.source().reportWaitsTo(notices);
+            SourceAndTarget opened = connections.opened();
+            opened.source().reportWaitsTo(notices);
             // Files and replies are parsed in this process, so more threads than channels would only compete for
             // cores.
             concurrency = Sources.can(options, Feature.OWN_POSITION)
                     ? new Concurrency(channels(), channels())
-                    : Concurrency.forDatabase(options, runConnections.hasDisconnected());
+                    : Concurrency.forDatabase(options, connections.hasDisconnected());
             if (fresh) {
-                due = assign(ends);
+                due = assign(opened);
             } else {
-                ends.target()
+                opened.target()
                         .claim(
-                                runConnections.run(),
+                                connections.run(),
                                 due.stream().map(TableRun::target).toList(),
                                 Map.of());
             }
-            Run run = runConnections.run();
+            Run run = connections.run();
             TablePlanner planning =
-                    new TablePlanner(options, ends.source(), ends.target(), fresh ? due.size() : tables.size());
+                    new TablePlanner(options, opened.source(), opened.target(), fresh ? due.size() : tables.size());
             // No split may be opened until every cursor's position has been found.
-            Channels.each(concurrency.of(due.size()), due, table -> table.plan(planning, ends.target(), run));
+            Channels.each(concurrency.of(due.size()), due, table -> table.plan(planning, opened.target(), run));
             if (fresh && firstPoll) {
                 planning.unusedRules().check().forEach(notices);
             }
@@ -151,7 +151,7 @@ public final class SyncRun implements AutoCloseable {
                 tables = due;
             }
             checkNotStopped();
-            Channels.each(channels(), due, table -> table.stage(ends.target(), run));
+            Channels.each(channels(), due, table -> table.stage(opened.target(), run));
             planner = planning;
         } catch (RuntimeException e) {
             LandfallException error = requireNonNullElse(stopReason, LandfallException.from(e));
@@ -166,10 +166,10 @@ public final class SyncRun implements AutoCloseable {
         return tables.stream().filter(table -> table.state().isInterrupted()).toList();
     }
 
-    private List<TableRun> assign(SourceAndTarget ends) {
+    private List<TableRun> assign(SourceAndTarget opened) {
         Workload workload;
         try {
-            workload = Workload.of(options, ends.source(), ends.target(), missing -> {
+            workload = Workload.of(options, opened.source(), opened.target(), missing -> {
                 // A table that disappears while the run follows does not stop the other tables.
                 if (firstPoll) {
                     throw missing;
@@ -179,13 +179,13 @@ public final class SyncRun implements AutoCloseable {
         } catch (LandfallException e) {
             if (e.kind() == LandfallException.Kind.USAGE) {
                 // The run may be refused for naming a table that is gone.
-                findGone(ends, Set.of());
+                findGone(opened, Set.of());
             }
             throw e;
         }
-        findGone(ends, Set.copyOf(workload.targets()));
-        ends.target().claim(runConnections.run(), workload.targets(), workload.chosenNames());
-        workload.targets().stream().map(TablePath::schema).distinct().forEach(ends.target()::createSchema);
+        findGone(opened, Set.copyOf(workload.targets()));
+        opened.target().claim(connections.run(), workload.targets(), workload.chosenNames());
+        workload.targets().stream().map(TablePath::schema).distinct().forEach(opened.target()::createSchema);
         boolean following = options.isOn(CursorOptions.FOLLOW);
         return workload.assignments().stream()
                 .map(assignment -> new TableRun(
@@ -200,9 +200,9 @@ public final class SyncRun implements AutoCloseable {
      * Looks for tables that the source no longer has. A run that follows does so again only when its set of tables
      * changes.
      */
-    private void findGone(SourceAndTarget ends, Set<TablePath> assigned) {
+    private void findGone(SourceAndTarget opened, Set<TablePath> assigned) {
         if (!assigned.equals(surveyed)) {
-            gone = new GoneTables(options, ends.source(), ends.target()).mark(assigned);
+            gone = new GoneTables(options, opened.source(), opened.target()).mark(assigned);
             surveyed = assigned;
         }
     }
@@ -225,17 +225,17 @@ public final class SyncRun implements AutoCloseable {
         if (planner == null || isStopped()) {
             return;
         }
-        SourceAndTarget ends = runConnections.ends();
-        Run run = runConnections.run();
+        SourceAndTarget opened = connections.opened();
+        Run run = connections.run();
         // The source's snapshot is no longer needed, and holding it would make the source keep old row versions.
-        ends.source().release();
-        CommitPhase publishing = new CommitPhase(tables, ends.target());
+        opened.source().release();
+        CommitPhase publishing = new CommitPhase(tables, opened.target());
         publishing.conclude(run, channels()).ifPresent(this::fail);
         if (report().exitCode() == 0) {
             publishing.runAfterAll(planner.statementsAfterAll()).ifPresent(this::fail);
         }
         try {
-            statusRecorder.record(tables, ends.target(), run.id());
+            statusRecorder.record(tables, opened.target(), run.id());
         } catch (LandfallException e) {
             // The tables are published regardless. If the run has failed, its failure already reports the outage.
             if (report().exitCode() == 0) {
@@ -261,7 +261,7 @@ public final class SyncRun implements AutoCloseable {
         }
         Duration wait = attempts.countFailure();
         notices.accept("%s Trying again in %s s.".formatted(problem, wait.toSeconds()));
-        runConnections.disconnect();
+        connections.disconnect();
         if (stopped.await(wait.toMillis(), TimeUnit.MILLISECONDS)) {
             return false;
         }
@@ -275,7 +275,7 @@ public final class SyncRun implements AutoCloseable {
     boolean wasDisconnectedBeforePlanning() {
         LandfallException error = failure;
         return tables.isEmpty()
-                && runConnections.hasReachedBoth()
+                && connections.hasReachedBoth()
                 && error != null
                 && error.kind() == LandfallException.Kind.TRANSIENT;
     }
@@ -287,14 +287,14 @@ public final class SyncRun implements AutoCloseable {
             options = options.with(CursorOptions.START_FROM, List.of()).with(SyncOptions.TAKE_OVER, List.of());
         }
         if (reconnect) {
-            runConnections.disconnect();
+            connections.disconnect();
         }
         firstPoll &= wasDisconnectedBeforePlanning();
         tables = List.of();
         failure = null;
     }
 
-    /** Has further polls leave no rows for later, and tells whether any have been left so far. */
+    /** Has further polls leave no rows for later, and returns whether any have been left so far. */
     boolean stopDelaying() {
         boolean any = false;
         for (PollMemory table : polls.values()) {
@@ -317,7 +317,7 @@ public final class SyncRun implements AutoCloseable {
         stopReason = reason;
         stopped.countDown();
         tables.forEach(table -> table.state().fail(reason));
-        runConnections.interrupt();
+        connections.interrupt();
     }
 
     /** Sets an action that a stop runs first, while the run still has its tables and its lock. */
@@ -326,7 +326,7 @@ public final class SyncRun implements AutoCloseable {
     }
 
     FollowHeartbeat startHeartbeat() {
-        return new FollowHeartbeat(runConnections);
+        return new FollowHeartbeat(connections);
     }
 
     boolean isFirstPoll() {
@@ -363,7 +363,7 @@ public final class SyncRun implements AutoCloseable {
 
     public SyncReport report() {
         return new SyncReport(
-                runConnections.runId(),
+                connections.runId(),
                 tables.stream().map(TableRun::report).toList(),
                 failure,
                 Duration.ofNanos(System.nanoTime() - started),
@@ -373,13 +373,13 @@ public final class SyncRun implements AutoCloseable {
     @Override
     public void close() {
         try {
-            if (runConnections.isUp() && !isStopped() && !options.isOn(JobOptions.ENDS_WITH_JOB)) {
-                runConnections.run().finish(report().exitCode() == 0);
+            if (connections.isUp() && !isStopped() && !options.isOn(JobOptions.ENDS_WITH_JOB)) {
+                connections.run().finish(report().exitCode() == 0);
             }
         } catch (LandfallException e) {
             notices.accept("The end of the run could not be recorded. " + e.getMessage());
         } finally {
-            runConnections.disconnect();
+            connections.disconnect();
         }
     }
 }

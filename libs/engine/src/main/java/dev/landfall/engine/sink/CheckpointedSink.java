@@ -202,7 +202,9 @@ public final class CheckpointedSink implements AutoCloseable {
         }
     }
 
-    /** Waits for the large tables that are being landed, and tells whether any table would then take parked messages. */
+    /**
+     * Waits for the large tables that are being landed, and returns whether any table would then take parked messages.
+     */
     public boolean awaitDue() {
         lock.lock();
         try {

@@ -84,7 +84,7 @@ final class DdlApplier {
                         .capture()
                         .edit(header, table, ddl -> session.run().propose(table, ddl));
                 if (step.step() == CaptureEvent.Step.LEAVE_OUT || step.step() == CaptureEvent.Step.DROP_TABLE) {
-                    // No later load will say that its trouble is over.
+                    // No later load will report that the table's problem is over.
                     session.offsetStore().forgetHold(table);
                     markLeft(session, header, table, step);
                     listener.tried(
@@ -113,7 +113,7 @@ final class DdlApplier {
         }
     }
 
-    /** Keeps the job's heartbeats from vouching for a table that it no longer feeds. */
+    /** Keeps the job's heartbeats from vouching for a table that the job no longer writes. */
     private static void markLeft(SinkSession session, BatchHeader header, TablePath table, CaptureEvent step) {
         TableRecord.Published last = session.target().ledger().table(table).published();
         if (last == null
@@ -139,7 +139,7 @@ final class DdlApplier {
 
     private boolean renamed(BatchHeader header, TablePath table, List<String> statements) {
         statements.forEach(statement -> listener.notice(statement.replace("\n", " ") + " has been run."));
-        // No later load may come under this name, to say that its trouble is over.
+        // No later load may come under this name, to report that the problem is over.
         listener.tried(new TableReport(header.source(), table, "", RowCounts.NONE, 0, statements, List.of(), null));
         openRejects.forget();
         glances = 0;
@@ -147,7 +147,7 @@ final class DdlApplier {
         return true;
     }
 
-    /** The other name's messages are seldom far behind, so at first that is no trouble. */
+    /** The other name's messages are seldom far behind, so at first the wait is not reported as a problem. */
     private boolean await(BatchHeader header) {
         if (++glances > MOST_GLANCES) {
             throw new LandfallException(

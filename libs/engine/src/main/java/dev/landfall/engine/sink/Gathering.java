@@ -87,7 +87,7 @@ final class Gathering {
 
     /**
      * How many of the first messages can land as one load that adds to the table. They are whole messages and complete
-     * runs of pieces, which all have one landing header.
+     * runs of pieces, which all have one load header.
      */
     int joinable(SinkSession session, List<OffsetStore.Parked> waiting) {
         SinkPlanner planner = session.planner();
@@ -95,7 +95,7 @@ final class Gathering {
         int count = 0;
         while (count < waiting.size() && waiting.get(count).id() <= dueThrough) {
             ChangeBatch message = PendingMessages.read(session, waiting.get(count));
-            BatchHeader header = planner.landing(message.header());
+            BatchHeader header = planner.loadHeader(message.header());
             first = requireNonNullElse(first, header);
             boolean adds = header.superseded().isEmpty()
                     && (header.effect() == BatchHeader.Effect.ROWS || planner.filtersOverlap(header));

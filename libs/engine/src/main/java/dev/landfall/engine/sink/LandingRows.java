@@ -23,7 +23,7 @@ import dev.landfall.ledger.TableRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the rows of one load from its messages, in the columns of their {@linkplain SinkPlanner#landing landing header}.
+ * Makes the rows of one load from its messages, in the columns of their {@linkplain SinkPlanner#loadHeader load header}.
  * For a target that can only append, it leaves out the rows that have landed before, and turns changes into a log.
  */
 final class LandingRows implements AutoCloseable {
@@ -43,7 +43,7 @@ final class LandingRows implements AutoCloseable {
     LandingRows(SinkSession session, BatchHeader header, SinkPlanner.Plan plan, boolean takeOver) {
         SinkPlanner planner = session.planner();
         TablePath table = plan.table().staged().path();
-        this.schema = planner.landing(header).schema();
+        this.schema = planner.loadHeader(header).schema();
         this.takeOver = takeOver;
         this.filtersOverlap = planner.filtersOverlap(header);
         this.log = planner.appendsOnly() && ChangeLogRows.areChanges(header)

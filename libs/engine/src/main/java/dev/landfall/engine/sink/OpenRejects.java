@@ -54,7 +54,7 @@ final class OpenRejects {
      *
      * @param changes its rows, if they {@link #canSettle}
      */
-    void landed(
+    void committed(
             OffsetStore offsetStore, TablePath table, RowMapping mapping, RowCounts counts, List<RowBatch> changes) {
         current &= counts.rejected() == 0;
         if (changes.isEmpty()) {

@@ -21,11 +21,11 @@ final class RateMeter implements SinkListener {
     }
 
     @Override
-    public void landed(TablePath target, RowCounts counts) {
+    public void committed(TablePath target, RowCounts counts) {
         synchronized (this) {
             rows.merge(target, counts.read(), Long::sum);
         }
-        listener.landed(target, counts);
+        listener.committed(target, counts);
     }
 
     @Override

@@ -24,7 +24,7 @@ final class RetryState {
     private long dueAt = System.nanoTime();
     private @Nullable String reason;
     private boolean shrinks;
-    private boolean landed;
+    private boolean committed;
     private @Nullable LandfallException misuse;
 
     RetryState(SinkListener listener) {
@@ -64,12 +64,12 @@ final class RetryState {
     }
 
     /** Notes that rows have been loaded, which shows that the options fit the table. */
-    void landed() {
-        landed = true;
+    void committed() {
+        committed = true;
     }
 
-    boolean hasLanded() {
-        return landed;
+    boolean hasCommitted() {
+        return committed;
     }
 
     /** Returns the mistake in the options, if there is one that has kept the table from ever taking rows. */
@@ -79,7 +79,7 @@ final class RetryState {
     }
 
     void noteMisuse(LandfallException failure) {
-        misuse = !landed && failure.kind() == LandfallException.Kind.USAGE ? failure : null;
+        misuse = !committed && failure.kind() == LandfallException.Kind.USAGE ? failure : null;
     }
 
     /**

@@ -47,7 +47,7 @@ final class RowCountMonitor {
                 : header.operation() != null || (header.cursor() != null && header.effect() == BatchHeader.Effect.ROWS);
     }
 
-    /** Counts the rows, and tells whether the table has been emptied since it was last loaded whole. */
+    /** Counts the rows, and returns whether the table has been emptied since it was last loaded whole. */
     private boolean examine() {
         count(Math.max(expected, COUNTED));
         long rows = Math.min(expected, COUNTED);

@@ -7,7 +7,7 @@ import dev.landfall.engine.report.TableReport;
 /** Hears what a {@link StreamSink} does. The calls can come from any thread. */
 public interface SinkListener {
     /** Rows have been committed to a table. */
-    void landed(TablePath target, RowCounts counts);
+    void committed(TablePath target, RowCounts counts);
 
     /** A load has been committed, or has failed in a new way. */
     default void tried(TableReport load) {}

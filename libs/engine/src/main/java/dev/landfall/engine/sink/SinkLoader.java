@@ -69,9 +69,9 @@ final class SinkLoader {
      * Looks for a {@link RetryState#misuse} without loading anything. Any other failure is left for the load to find.
      */
     void checkUsage(SinkSession session, BatchHeader sent) {
-        BatchHeader header = session.planner().landing(sent);
+        BatchHeader header = session.planner().loadHeader(sent);
         CaptureEvent captured = header.captured();
-        if (retryState.hasLanded()
+        if (retryState.hasCommitted()
                 || retryState.holds()
                 || header.equals(checked)
                 || (captured != null && captured.isEdit())
@@ -96,7 +96,7 @@ final class SinkLoader {
      * cannot be recorded.
      */
     boolean load(SinkSession session, BatchHeader sent, Offsets offsets, Stream<ChangeBatch> messages) {
-        BatchHeader header = session.planner().landing(sent);
+        BatchHeader header = session.planner().loadHeader(sent);
         TablePath claimed = null;
         long begun = System.nanoTime();
         retryState.setShrinks(false);
@@ -124,19 +124,19 @@ final class SinkLoader {
             }
             List<RowBatch> changes = new ArrayList<>();
             RowCounts counts;
-            try (LandingRows landing = new LandingRows(session, sent, plan, takeOver)) {
-                Stream<RowBatch> rows = messages.map(landing::of);
+            try (LandingRows loadRows = new LandingRows(session, sent, plan, takeOver)) {
+                Stream<RowBatch> rows = messages.map(loadRows::of);
                 counts = copy(
                         session,
                         header,
                         plan,
                         offsets,
                         plan.retyped(header, OpenRejects.canSettle(header) ? rows.peek(changes::add) : rows),
-                        landing);
+                        loadRows);
             }
             total = total.plus(counts);
-            retryState.landed();
-            listener.landed(table, counts);
+            retryState.committed();
+            listener.committed(table, counts);
             listener.tried(new TableReport(
                     header.source(),
                     table,
@@ -188,7 +188,7 @@ final class SinkLoader {
     private void settleRejects(
             SinkSession session, TablePath table, SinkPlanner.Plan plan, RowCounts counts, List<RowBatch> changes) {
         try {
-            openRejects.landed(session.offsetStore(), table, plan.mapping(), counts, changes);
+            openRejects.committed(session.offsetStore(), table, plan.mapping(), counts, changes);
         } catch (LandfallException e) {
             listener.notice(
                     "Rejects of " + table + " may stay open though their rows have changed since. " + e.getMessage());
@@ -207,8 +207,8 @@ final class SinkLoader {
         }
         session.reject(offsets, rejects);
         total = total.plus(counts);
-        retryState.landed();
-        listener.landed(TablePath.UNREADABLE, counts);
+        retryState.committed();
+        listener.committed(TablePath.UNREADABLE, counts);
         listener.tried(
                 new TableReport(header.source(), TablePath.UNREADABLE, "", counts, 0, List.of(), List.of(), null));
         listener.notice(first + " See 'landfall rejects list --table unreadable'.");
@@ -225,13 +225,13 @@ final class SinkLoader {
             SinkPlanner.Plan plan,
             Offsets offsets,
             Stream<RowBatch> rows,
-            LandingRows landing) {
+            LandingRows loadRows) {
         RowProcessor processor = plan.mapping().processor();
         TablePath table = plan.table().staged().path();
         try (BatchWriter writer =
                 new BatchWriter(session.target(), session.run(), plan.table(), plan.purpose(offsets))) {
             Repacking.repack(plan.mapping().source(), rows, batch -> writer.write(batch, processor));
-            landing.finish(writer);
+            loadRows.finish(writer);
             RowCounts staged = writer.finish();
             AtomicReference<Runnable> recount = new AtomicReference<>(() -> {});
             CommitResult result = writer.publish(

@@ -130,7 +130,7 @@ public final class StreamSink implements AutoCloseable {
      *
      * @param next for each partition, the offset from which it would have to be read again after this batch
      */
-    public void land(List<StreamRecord> batch, Map<String, Long> next) {
+    public void write(List<StreamRecord> batch, Map<String, Long> next) {
         connected(open -> {
             Map<SourceName, List<StreamRecord.Rows>> tables = new LinkedHashMap<>();
             List<StreamRecord.Unreadable> unreadable = new ArrayList<>();
@@ -172,7 +172,7 @@ public final class StreamSink implements AutoCloseable {
             List<Reject> rejects =
                     messages.stream().map(StreamRecord.Unreadable::reject).toList();
             open.reject(open.offsets(UNREADABLE_KEY, messages), rejects);
-            listener.landed(TablePath.UNREADABLE, new RowCounts(rejects.size(), 0, rejects.size(), 0, 0));
+            listener.committed(TablePath.UNREADABLE, new RowCounts(rejects.size(), 0, rejects.size(), 0, 0));
             listener.notice("%s could not be read; see 'landfall rejects list'. The first: %s"
                     .formatted(
                             Plurals.counted(rejects.size(), "message"),

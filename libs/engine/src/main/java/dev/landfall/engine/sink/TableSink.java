@@ -71,11 +71,11 @@ final class TableSink {
     }
 
     /**
-     * Lands messages at once if nothing is in their way, and tells whether it has. A table's first messages are always
+     * Lands messages at once if nothing is in their way, and returns whether it has. A table's first messages are always
      * parked, since {@link #checkUsage} must see them first.
      */
     boolean loadIfClear(SinkSession session, BatchHeader header, Offsets offsets, Stream<ChangeBatch> messages) {
-        return landsAtOnce(session) && retryState.hasLanded() && loader.load(session, header, offsets, messages);
+        return landsAtOnce(session) && retryState.hasCommitted() && loader.load(session, header, offsets, messages);
     }
 
     private boolean landsAtOnce(SinkSession session) {

@@ -23,7 +23,7 @@ public final class Throttle {
     /** Time spent on the last slice counts towards the next, up to this much. */
     private static final long CREDIT = TimeUnit.MILLISECONDS.toNanos(80);
 
-    /** Leaves room for a slice and the credit, so that no three seconds pass the ceiling. */
+    /** Leaves room for a slice and the credit, so that no three seconds pass the rate limit. */
     private static final double PACE = 0.96;
 
     private static final long NAP = TimeUnit.MILLISECONDS.toNanos(200);
@@ -60,13 +60,13 @@ public final class Throttle {
         this.timer = timer;
     }
 
-    /** From now on keeps to an equal share of the ceiling, of which other processes have the rest. */
+    /** From now on keeps to an equal share of the rate limit, of which other processes have the rest. */
     public void shareAmong(int concurrentSplits) {
         rateLimit = new RateLimit(whole.bytes() / concurrentSplits, whole.rows() / concurrentSplits);
     }
 
     /**
-     * The same rows, no faster than the ceiling; the reader itself if there is none.
+     * The same rows, no faster than the rate limit; the reader itself if there is none.
      *
      * @param abandoned whether the rows are no longer wanted, which ends a wait
      */

@@ -1,4 +1,4 @@
-/** Holds a job to its ceilings of bytes and rows a second. */
+/** Holds a job to its limits of bytes and rows a second. */
 @NullMarked
 package dev.landfall.engine.throttle;
 

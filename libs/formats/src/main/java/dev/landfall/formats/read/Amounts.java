@@ -14,7 +14,7 @@ final class Amounts {
 
     private Amounts() {}
 
-    /** Puts a text's readings into an array from an index on, and tells whether it has any. */
+    /** Puts a text's readings into an array from an index on, and returns whether it has any. */
     static boolean read(char[] text, int from, int to, double[] readings, int index) {
         int at = from;
         int sign = 1;

@@ -37,7 +37,7 @@ final class TotalTally {
     }
 
     /**
-     * Notes a total, and tells whether it is new.
+     * Notes a total, and returns whether it is new.
      *
      * @param match null if it is no sum
      */

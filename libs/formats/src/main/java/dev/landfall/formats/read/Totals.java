@@ -78,7 +78,7 @@ final class Totals {
     private final Rollups rollups;
     private final Candidate start;
     private final List<Candidate> candidates = new ArrayList<>();
-    private final TotalTally tally = new TotalTally();
+    private final TotalTally counter = new TotalTally();
     private final GroupHeads[] groupHeads = {new GroupHeads(4), new GroupHeads(3), new GroupHeads(2), new GroupHeads(1)
     };
     private @Nullable Candidate firstRow;
@@ -160,7 +160,7 @@ final class Totals {
     private @Nullable Candidate examine(Cells row, boolean tooShort) {
         TotalSigns signs = TotalSigns.of(row, columns, sums, isBelowTotal());
         if (signs.isLabelled()) {
-            tally.see(signs);
+            counter.see(signs);
             confirmTotalsAboveTheirRows();
         } else if (!signs.hasGaps() || signs.ownTexts() > 1) {
             return null;
@@ -266,7 +266,7 @@ final class Totals {
 
     private void confirm(Candidate last) {
         for (Candidate total = last; total != null; total = total.doubtful) {
-            if (!tally.add(total.signs, total.place, total.line, total.match)) {
+            if (!counter.add(total.signs, total.place, total.line, total.match)) {
                 return;
             }
             total.confirmed = true;
@@ -282,7 +282,7 @@ final class Totals {
     Found finish() {
         confirmTotalsAboveTheirRows();
         confirmLastRows();
-        Found found = tally.found(sums).and(rollups.found());
+        Found found = counter.found(sums).and(rollups.found());
         if (lastRow >= 0 && found.rows().isEmpty() && lastRowSumsAll()) {
             found = found.and(lastRow, lastRowsLine);
         }

@@ -32,7 +32,7 @@ final class ColumnProfile {
     private final Dates dates;
     private int possible = NUMBER | BOOLEAN | CALENDAR | TIME;
     private int seen;
-    private int doubts;
+    private int ambiguities;
     private int fractions;
     private boolean timeOfDay;
     private boolean any;
@@ -124,7 +124,7 @@ final class ColumnProfile {
         }
         showsPoint |= number == Numbers.POINT;
         showsComma |= number == Numbers.COMMA;
-        doubts |= number;
+        ambiguities |= number;
         if (openNumber == 0 && (number & (Numbers.OPEN_POINT | Numbers.OPEN_COMMA)) != 0) {
             openNumber = line;
         }
@@ -172,7 +172,7 @@ final class ColumnProfile {
             return TypeKind.TEXT;
         }
         if ((possible & NUMBER) != 0) {
-            boolean doubtful = (doubts & Numbers.DOUBTFUL) != 0 && !showsPoint && !showsComma && isNew;
+            boolean doubtful = (ambiguities & Numbers.DOUBTFUL) != 0 && !showsPoint && !showsComma && isNew;
             return doubtful ? TypeKind.TEXT : (possible & Numbers.WHOLE) != 0 ? TypeKind.INT64 : TypeKind.DECIMAL;
         }
         return switch (Integer.lowestOneBit(possible)) {
@@ -220,7 +220,7 @@ final class ColumnProfile {
 
     /** Whether any value is a number that was written out, as those of JSON and of workbooks are not. */
     boolean hasSpeltNumber() {
-        return doubts != 0;
+        return ambiguities != 0;
     }
 
     /** Whether any value is a date, with a time or without, that has no zone. */
@@ -238,7 +238,7 @@ final class ColumnProfile {
     }
 
     boolean hasOpenComma() {
-        return (doubts & Numbers.OPEN_COMMA) != 0;
+        return (ambiguities & Numbers.OPEN_COMMA) != 0;
     }
 
     /** The line of a value that is another date with the day first than with the month; or 0. */

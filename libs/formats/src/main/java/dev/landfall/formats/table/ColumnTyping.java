@@ -54,17 +54,17 @@ final class ColumnTyping {
      * Keeps a column to the numbers, dates or booleans that it has landed as. Gives that kind, or a wider one that loses
      * nothing. A value that fits neither is odd, and has no say in how the others are read.
      */
-    TypeKind keep(TypeKind landed) {
+    TypeKind keep(TypeKind storedKind) {
         kept = true;
         odd = kind() == TypeKind.TEXT;
         overlookOddValues();
-        if (landed == TypeKind.INT64
+        if (storedKind == TypeKind.INT64
                 && scans.stream()
                         .anyMatch(scan ->
                                 scan.column(index).hasFraction(spellingIn(scan).decimalMark()))) {
             return TypeKind.DECIMAL;
         }
-        return landed == TypeKind.DATE && any(ColumnProfile::hasTimeOfDay) ? TypeKind.LOCAL_DATETIME : landed;
+        return storedKind == TypeKind.DATE && any(ColumnProfile::hasTimeOfDay) ? TypeKind.LOCAL_DATETIME : storedKind;
     }
 
     /** Whether the column is kept, and some of its values must be rejected. */

@@ -67,7 +67,7 @@ public final class InferredTable {
         return !sources.isEmpty();
     }
 
-    /** What the next survey of this table starts from. */
+    /** Returns what the next inference of this table starts from. */
     public InferredSchema shape() {
         return shape;
     }

@@ -99,12 +99,12 @@ public final class MessageTable {
         if (model == null) {
             names.arrange(own);
         }
-        SchemaInference survey = new SchemaInference(settings, table, shape, origin, names)
+        SchemaInference inference = new SchemaInference(settings, table, shape, origin, names)
                 .keepingAsText(asText)
                 .allowingText(rewrittenAsText);
-        InputProfile scan = survey.begin("");
+        InputProfile scan = inference.begin("");
         waiting.forEach(record -> scan.see(record.cells()));
-        InferredTable layout = survey.layout(false, model != null && key.isEmpty() ? model.key() : own, Map.of());
+        InferredTable layout = inference.layout(false, model != null && key.isEmpty() ? model.key() : own, Map.of());
         shape = layout.shape();
         TableSchema schema = layout.schema();
         RowBatchBuilder rows = new RowBatchBuilder(

@@ -38,7 +38,7 @@ final class Packer {
         this.rows = rows;
     }
 
-    /** Packs records until the batch is full, and tells whether there may be more. */
+    /** Packs records until the batch is full, and returns whether there may be more. */
     boolean fill(InputRecords records, Input input, List<@Nullable String> texts) {
         Origin origin = origin(texts);
         while (!rows.isFull()) {

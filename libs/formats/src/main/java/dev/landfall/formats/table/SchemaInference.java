@@ -142,11 +142,11 @@ public final class SchemaInference {
     /**
      * Settles the table.
      *
-     * @param landing the types that columns have in the target, which go before those of earlier loads
+     * @param targetTypes the types that columns have in the target, which go before those of earlier loads
      * @throws LandfallException if a value is ambiguous
      */
-    public InferredTable layout(Map<String, TargetType> landing) {
-        return layout(true, List.of(), landing);
+    public InferredTable layout(Map<String, TargetType> targetTypes) {
+        return layout(true, List.of(), targetTypes);
     }
 
     /**
@@ -155,7 +155,7 @@ public final class SchemaInference {
      * @param whole whether these are all the records for a while, with someone to ask about them
      * @param key the columns that it has with or without values, and by which earlier rows are found
      */
-    InferredTable layout(boolean whole, List<String> key, Map<String, TargetType> landing) {
+    InferredTable layout(boolean whole, List<String> key, Map<String, TargetType> targetTypes) {
         List<String> fields = settings.model() == null
                 ? names.all()
                 : settings.declared().stream().map(Model.Field::name).toList();
@@ -166,7 +166,7 @@ public final class SchemaInference {
         List<String> notes = notes();
         for (int index = 0; index < fields.size(); index++) {
             String name = fields.get(index);
-            TargetType target = landing.get(name);
+            TargetType target = targetTypes.get(name);
             InferredSchema.Known last =
                     earlier.getOrDefault(name, new InferredSchema.Known(name, null, InferredSchema.Spelling.UNKNOWN));
             InferredSchema.Known before = new InferredSchema.Known(
@@ -227,10 +227,10 @@ public final class SchemaInference {
     /** Only whole numbers have one spelling, so any other key would not find its rows once it had become text. */
     private @Nullable TypeKind infer(
             InferredSchema.Known before, ColumnTyping typing, boolean inKey, List<String> notes) {
-        TypeKind landed = before.kind();
-        boolean mayBecomeText = rewrittenAsText.test(before.name()) && (!inKey || landed == TypeKind.INT64);
-        if (landed != null && InferredColumns.isKept(landed) && !mayBecomeText) {
-            return typing.keep(landed);
+        TypeKind storedKind = before.kind();
+        boolean mayBecomeText = rewrittenAsText.test(before.name()) && (!inKey || storedKind == TypeKind.INT64);
+        if (storedKind != null && InferredColumns.isKept(storedKind) && !mayBecomeText) {
+            return typing.keep(storedKind);
         }
         typing.surprise().ifPresent(notes::add);
         return typing.kind();

@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class SqliteTypes {
     private static final Quotes QUOTES = new Quotes("\"");
 
-    /** The kinds of value that a column can hold. Each is one bit of a survey's answer. */
+    /**
+     * The kinds of value that a column can hold. Each is one bit of the answer to the query that inspects the columns.
+     */
     private enum Seen {
         INTEGER("typeof(@) = 'integer' and @ between -9007199254740992 and 9007199254740992"),
         LARGE_INTEGER("typeof(@) = 'integer'"),
@@ -46,7 +48,7 @@ final class SqliteTypes {
     static List<Column> choose(Connection connection, List<Column> declared, String from) throws SQLException {
         List<Column> open =
                 declared.stream().filter(column -> settled(column) == null).toList();
-        Map<String, Set<Seen>> seen = open.isEmpty() ? Map.of() : survey(connection, open, from);
+        Map<String, Set<Seen>> seen = open.isEmpty() ? Map.of() : inspect(connection, open, from);
         return declared.stream()
                 .map(column -> {
                     TypeKind kind = settled(column);
@@ -96,7 +98,7 @@ final class SqliteTypes {
         return seen.equals(EnumSet.of(Seen.BLOB)) ? TypeKind.BYTES : TypeKind.TEXT;
     }
 
-    private static Map<String, Set<Seen>> survey(Connection connection, List<Column> columns, String from)
+    private static Map<String, Set<Seen>> inspect(Connection connection, List<Column> columns, String from)
             throws SQLException {
         String bits = Stream.of(Seen.values())
                 .map(kind -> "when " + kind.test + " then " + bit(kind))

@@ -56,7 +56,7 @@ final class DatabaseReader {
                         .toList();
         this.where = queries ? "" : parameter.get("where").sql();
         if (queries && parameter.get("where").isGiven()) {
-            parameter.translation().slip(parameter.get("where").path() + " is ignored beside querySql, as in DataX.");
+            parameter.translation().warn(parameter.get("where").path() + " is ignored beside querySql, as in DataX.");
         }
     }
 

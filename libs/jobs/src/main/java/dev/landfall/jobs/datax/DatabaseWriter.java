@@ -48,7 +48,7 @@ final class DatabaseWriter {
         if (!columns.contains("*") && reading.width() > columns.size()) {
             throw listed.wrong("has %s columns, and the reader has %s".formatted(columns.size(), reading.width()));
         } else if (!columns.contains("*") && reading.width() > 0 && reading.width() < columns.size()) {
-            translation.slip("The reader has fewer columns than the writer, so the rest get NULL. DataX would fail.");
+            translation.warn("The reader has fewer columns than the writer, so the rest get NULL. DataX would fail.");
         }
         for (Node statement :
                 product == Product.MYSQL ? parameter.get("session").items() : List.<Node>of()) {

@@ -87,7 +87,7 @@ public final class DataxJob {
         }
         List<Node> contents = job.get("content").required().items();
         if (contents.size() != 1) {
-            translation.slip("Only the first entry of job.content is run, as in DataX.");
+            translation.warn("Only the first entry of job.content is run, as in DataX.");
         }
         Node content = contents.stream()
                 .findFirst()

@@ -69,7 +69,7 @@ record Node(JsonNode json, String path, Variables variables, Translation transla
                                 "an encrypted value",
                                 "Give the password with --source-password-env or --target-password-env");
             } else if (!List.of(keys).contains(key)) {
-                translation.slip(
+                translation.warn(
                         get(key).path + " is not known, and is ignored." + Spelling.suggestion(key, List.of(keys)));
             }
         }

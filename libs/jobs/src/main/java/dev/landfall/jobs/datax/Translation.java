@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 public final class Translation {
     private final List<OptionTemplate> syncs = new ArrayList<>();
     private final Set<String> differences = new LinkedHashSet<>();
-    private final Set<String> slips = new LinkedHashSet<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
 
     Translation() {}
 
@@ -22,7 +22,7 @@ public final class Translation {
 
     /** What its author may not have meant; and, if asked, all that differs from DataX. */
     public List<String> remarks(boolean all) {
-        return Stream.concat(slips.stream(), all ? differences.stream() : Stream.empty())
+        return Stream.concat(warnings.stream(), all ? differences.stream() : Stream.empty())
                 .toList();
     }
 
@@ -34,7 +34,7 @@ public final class Translation {
         differences.add(sentence);
     }
 
-    void slip(String sentence) {
-        slips.add(sentence);
+    void warn(String sentence) {
+        warnings.add(sentence);
     }
 }

@@ -73,7 +73,7 @@ public record Day(LocalDate date, DateTimeFormatter spelling) {
 
     private static String format(LocalDate day, String pattern) {
         String letters = pattern.replaceAll("'[^']*'", "");
-        // These two are right on most days, so a slip would show only at the turn of a year or a month.
+        // These two are right on most days, so a mistake would show only at the turn of a year or a month.
         boolean slip =
                 (letters.contains("Y") && !letters.contains("w")) || (letters.contains("D") && letters.contains("M"));
         try {

@@ -109,7 +109,7 @@ final class BatchAccumulator {
             clear();
             underWay = CompletableFuture.supplyAsync(
                     () -> {
-                        sink.land(batch, end.next());
+                        sink.write(batch, end.next());
                         sink.recordHeartbeat(null, end.lag());
                         return end;
                     },

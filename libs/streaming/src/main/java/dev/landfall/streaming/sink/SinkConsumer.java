@@ -105,7 +105,7 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
         }
         guarded(consumer, () -> {
             if (readers.keySet().equals(consumer.assignment())) {
-                land(consumer, reading.getAsBoolean());
+                write(consumer, reading.getAsBoolean());
             } else {
                 seek(consumer);
             }
@@ -119,7 +119,7 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
                 .sum();
     }
 
-    private void land(Consumer<?, ?> consumer, boolean hadMessages) {
+    private void write(Consumer<?, ?> consumer, boolean hadMessages) {
         BatchAccumulator.ReadPosition position =
                 new BatchAccumulator.ReadPosition(new HashMap<>(), new HashMap<>(), lag(consumer));
         readers.forEach((partition, reader) -> {
@@ -243,7 +243,7 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
                 String name = requireNonNull(readers.get(partition)).name();
                 if (offset < start) {
                     meters.notice(lost + " Going on from the oldest that is left.");
-                    sink.land(List.of(), Map.of(name, start));
+                    sink.write(List.of(), Map.of(name, start));
                 } else {
                     // The messages before the end have been committed, and must not be written twice.
                     meters.notice(lost + " Going on from the partition's end.");

@@ -36,7 +36,7 @@ final class SinkMeters implements SinkListener {
     }
 
     @Override
-    public void landed(TablePath target, RowCounts counts) {
+    public void committed(TablePath target, RowCounts counts) {
         Map.of(
                         "read",
                         counts.read(),
