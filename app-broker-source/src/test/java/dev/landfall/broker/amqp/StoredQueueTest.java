@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.Envelope;
-import dev.landfall.broker.MemoryOutlet;
+import dev.landfall.broker.MemoryCollector;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
@@ -20,7 +20,7 @@ class StoredQueueTest {
     private static final String FIXTURE = "checkpoints/amqp.txt";
     private static final SourceName TABLE = new SourceName("amqp", new TablePath("", "orders"));
 
-    private static QueueTable table(MemoryOutlet collector) {
+    private static QueueTable table(MemoryCollector collector) {
         return new QueueTable(TABLE, "", Options.NONE, collector);
     }
 
@@ -33,11 +33,11 @@ class StoredQueueTest {
     @Test
     void aQueuesCheckpointOfFormat1TellsItsLastBatchItsQueuesAndItsColumns() throws IOException {
         if (StoredData.MAKE) {
-            MemoryOutlet made = new MemoryOutlet();
+            MemoryCollector made = new MemoryCollector();
             table(made).commit("first", message("{\"total\":1.5}"));
             StoredData.writeCheckpoints(FIXTURE, made.checkpoints());
         }
-        MemoryOutlet collector = new MemoryOutlet(StoredData.readCheckpoints(FIXTURE));
+        MemoryCollector collector = new MemoryCollector(StoredData.readCheckpoints(FIXTURE));
 
         QueueTable table = table(collector);
 

@@ -3,7 +3,7 @@ package dev.landfall.broker.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.broker.MemoryOutlet;
+import dev.landfall.broker.MemoryCollector;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class StoredTopicTest {
     private static final String FIXTURE = "checkpoints/kafka.txt";
 
-    private static TopicTable table(MemoryOutlet collector) {
+    private static TopicTable table(MemoryCollector collector) {
         return new TopicTable(
                 new SourceName("kafka", new TablePath("", "orders")), "", Options.NONE, collector, collector);
     }
@@ -35,13 +35,13 @@ class StoredTopicTest {
     @Test
     void aTopicGoesOnFromItsOffsetsOfFormat1WithTheTypesThatItHad() throws IOException {
         if (StoredData.MAKE) {
-            TopicTable made = table(new MemoryOutlet());
+            TopicTable made = table(new MemoryCollector());
             made.begin("orders", "the-topics-id");
             Committer.Commit commit = take(made, 41, "{\"total\":\"free\"}");
             StoredData.writeCheckpoints(FIXTURE, Map.of(commit.name(), commit.checkpoint()));
         }
 
-        TopicTable table = table(new MemoryOutlet(StoredData.readCheckpoints(FIXTURE)));
+        TopicTable table = table(new MemoryCollector(StoredData.readCheckpoints(FIXTURE)));
 
         assertThat(table.position("orders"))
                 .isEqualTo(new TopicPosition("the-topics-id", Map.of(2, 42L), Payload.PLAIN));

@@ -3,7 +3,7 @@ package dev.landfall.broker.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.broker.MemoryOutlet;
+import dev.landfall.broker.MemoryCollector;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
@@ -22,8 +22,8 @@ class TopicTableTest {
                 new SourceName("kafka", new TablePath("", "t")),
                 "",
                 Options.NONE,
-                new MemoryOutlet(),
-                new MemoryOutlet());
+                new MemoryCollector(),
+                new MemoryCollector());
         table.begin("t", "id");
         // Each of a message's rows repeats its key.
         byte[] key = "k".repeat(500).getBytes(UTF_8);

@@ -124,7 +124,7 @@ final class SinkLoader {
             }
             List<RowBatch> changes = new ArrayList<>();
             RowCounts counts;
-            try (LandingRows loadRows = new LandingRows(session, sent, plan, takeOver)) {
+            try (LoadRows loadRows = new LoadRows(session, sent, plan, takeOver)) {
                 Stream<RowBatch> rows = messages.map(loadRows::of);
                 counts = copy(
                         session,
@@ -225,7 +225,7 @@ final class SinkLoader {
             SinkPlanner.Plan plan,
             Offsets offsets,
             Stream<RowBatch> rows,
-            LandingRows loadRows) {
+            LoadRows loadRows) {
         RowProcessor processor = plan.mapping().processor();
         TablePath table = plan.table().staged().path();
         try (BatchWriter writer =

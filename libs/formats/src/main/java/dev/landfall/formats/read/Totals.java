@@ -78,7 +78,7 @@ final class Totals {
     private final Rollups rollups;
     private final Candidate start;
     private final List<Candidate> candidates = new ArrayList<>();
-    private final TotalTally counter = new TotalTally();
+    private final TotalCounter counter = new TotalCounter();
     private final GroupHeads[] groupHeads = {new GroupHeads(4), new GroupHeads(3), new GroupHeads(2), new GroupHeads(1)
     };
     private @Nullable Candidate firstRow;

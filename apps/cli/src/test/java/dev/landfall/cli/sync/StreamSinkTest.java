@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The engine's landing, with no broker, on each kind of target. */
-class LandingTest {
+class StreamSinkTest {
     private static final String PARTITION = "events-0";
 
     private final List<String> notices = new CopyOnWriteArrayList<>();

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Makes the rows of one load from its messages, in the columns of their {@linkplain SinkPlanner#loadHeader load header}.
  * For a target that can only append, it leaves out the rows that have landed before, and turns changes into a log.
  */
-final class LandingRows implements AutoCloseable {
+final class LoadRows implements AutoCloseable {
     private final TableSchema schema;
     private final boolean takeOver;
     private final boolean filtersOverlap;
@@ -40,7 +40,7 @@ final class LandingRows implements AutoCloseable {
      * @param header that of the first message, as it was sent
      * @param takeOver whether the user has said that rows are to be appended even if they may have landed before
      */
-    LandingRows(SinkSession session, BatchHeader header, SinkPlanner.Plan plan, boolean takeOver) {
+    LoadRows(SinkSession session, BatchHeader header, SinkPlanner.Plan plan, boolean takeOver) {
         SinkPlanner planner = session.planner();
         TablePath table = plan.table().staged().path();
         this.schema = planner.loadHeader(header).schema();

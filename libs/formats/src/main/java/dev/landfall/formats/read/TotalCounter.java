@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The rows that have been taken for totals, beside the rows of the same shape that have not. Among a thousand orders of
  * a customer called Total, some equal a sum by chance, and only their share shows that.
  */
-final class TotalTally {
+final class TotalCounter {
 
     private static final int MANY_ROWS = 20;
 

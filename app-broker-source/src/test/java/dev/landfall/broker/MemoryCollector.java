@@ -10,8 +10,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps checkpoints, drops rows, and listens to nothing. */
-public record MemoryOutlet(Map<String, String> checkpoints) implements Collector, ChangeSource.Listener {
-    public MemoryOutlet() {
+public record MemoryCollector(Map<String, String> checkpoints) implements Collector, ChangeSource.Listener {
+    public MemoryCollector() {
         this(new HashMap<>());
     }
 
