@@ -31,9 +31,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lands a change source's commits, each with its checkpoint in one transaction. Thread-safe. A commit that is one
- * load of one table goes straight there. Any other is parked whole, and then drained table by table. A method that
- * throws has let go of the target, and the next one connects again, unless there is a {@link #refusal}.
+ * Loads the commits of a change source, each in one transaction with its checkpoint. Thread-safe.
+ *
+ * <p>A commit that is a single load of one table goes straight to that table. Any other commit is parked whole, and is
+ * then drained table by table. After a method has thrown, the next call connects again, unless there is a {@link
+ * #refusal}.
  */
 public final class CheckpointedSink implements AutoCloseable {
     /** A change source is a stream of one partition, whose offsets count its commits. */
@@ -41,10 +43,13 @@ public final class CheckpointedSink implements AutoCloseable {
 
     private static final String COMMITS = "commits";
 
-    /** How long one search for incomplete tables may hold the rows up. */
-    private static final Duration SEARCH_TURN = Duration.ofMillis(100);
+    /** How long one search for incomplete tables may delay the rows. */
+    private static final Duration LONGEST_SEARCH = Duration.ofMillis(100);
 
-    /** Fair, or a change source that commits without pause would keep {@code status} from hearing of it. */
+    /**
+     * The lock is fair, so that a change source that commits without pause cannot block the heartbeats for {@code
+     * status}.
+     */
     private final Lock lock = new ReentrantLock(true);
 
     private final StreamSink sink;
@@ -60,7 +65,10 @@ public final class CheckpointedSink implements AutoCloseable {
         this.sink = new StreamSink(options, job, true, listener);
     }
 
-    /** Why the job must end: it runs elsewhere, its options do not fit a table, or it has too many rejects. */
+    /**
+     * Why the job must end, if it must: it is running elsewhere, its options do not fit a table, or it has too many
+     * rejects.
+     */
     public @Nullable LandfallException refusal() {
         return refusal;
     }
@@ -69,7 +77,7 @@ public final class CheckpointedSink implements AutoCloseable {
         return runId;
     }
 
-    /** How many this process has made. Asking never waits for the target. */
+    /** How many commits this process has made. This never waits for the target. */
     public long commits() {
         return commits.get();
     }
@@ -84,12 +92,15 @@ public final class CheckpointedSink implements AutoCloseable {
     public boolean hasCommittedAll(SourceName source) {
         AtomicBoolean all = new AtomicBoolean();
         connected(session -> all.set(!session.planner().appendsOnly()
-                && sink.tableSink(TableSink.of(source)).isClear()
+                && sink.tableSink(TableSink.of(source)).isCaughtUp()
                 && session.rejectedSinceWhole(session.target(source)).equals(OptionalLong.of(0))));
         return all.get();
     }
 
-    /** See {@link Collector#findIncomplete}. */
+    /**
+     * Returns those of the tables that someone has emptied, or dropped a column of, in the target. Each call examines
+     * only a few.
+     */
     public List<SourceName> findIncomplete(Set<SourceName> tables) {
         List<SourceName> incomplete = new ArrayList<>();
         connected(session -> {
@@ -104,7 +115,7 @@ public final class CheckpointedSink implements AutoCloseable {
                     .filter(mark -> mark.kind() == TableMark.Kind.COLUMNS_DROPPED)
                     .map(TableMark::target)
                     .toList();
-            long end = System.nanoTime() + SEARCH_TURN.toNanos();
+            long end = System.nanoTime() + LONGEST_SEARCH.toNanos();
             while (!unexamined.isEmpty() && System.nanoTime() - end < 0) {
                 Map.Entry<TablePath, SourceName> table = unexamined.remove();
                 if (tables.contains(table.getValue())
@@ -118,13 +129,15 @@ public final class CheckpointedSink implements AutoCloseable {
         return incomplete;
     }
 
-    /** Tells {@code status} why the change source moves no rows, or with null that it does again. An outage of the target is left for others to find. */
+    /**
+     * Tells {@code status} why the change source moves no rows. Null means that it moves them again. This never throws.
+     */
     public void setProblem(@Nullable String why) {
         lock.lock();
         try {
             sink.setProblem(why);
         } catch (LandfallException e) {
-            // It is told with the first heartbeat on the next connection.
+            // The reason is recorded with the first heartbeat on the next connection.
         } finally {
             lock.unlock();
         }
@@ -149,13 +162,14 @@ public final class CheckpointedSink implements AutoCloseable {
 
     private boolean load(SinkSession session, TransactionBuffer sent, Offsets offsets) {
         BatchHeader header = sent.tables().iterator().next();
-        return sink.tableSink(TableSink.of(header.source())).loadIfClear(session, header, offsets, sent.messages());
+        return sink.tableSink(TableSink.of(header.source())).loadIfCaughtUp(session, header, offsets, sent.messages());
     }
 
     private void park(SinkSession session, TransactionBuffer sent, Offsets offsets) {
         Map<SourceName, TablePath> targets = new HashMap<>();
         for (BatchHeader header : sent.tables()) {
-            // The source is told of what is parked, so rows that the right command would send elsewhere must not be.
+            // Parked rows are acknowledged to the source. So rows are not parked if the options are wrong, since
+            // corrected options might send them elsewhere.
             TableSink tableSink = sink.tableSink(TableSink.of(header.source()));
             tableSink.checkUsage(session, header);
             stopAt(tableSink.misuse());
@@ -173,7 +187,7 @@ public final class CheckpointedSink implements AutoCloseable {
                                         pendingMessage)));
     }
 
-    /** Lands some of what is parked. */
+    /** Loads some of the parked messages. */
     public void drain() {
         connected(session -> {
             sink.drain();
@@ -181,7 +195,7 @@ public final class CheckpointedSink implements AutoCloseable {
         });
     }
 
-    /** Tells {@code status} how the change source is doing, and when it last had everything, if it ever has. */
+    /** Tells {@code status} the change source's lag and backlog, and when it was last caught up, if it ever was. */
     public void recordHeartbeat(
             Duration lag, @Nullable Instant caughtUp, @Nullable Long backlog, @Nullable Long retained) {
         connected(session -> {
@@ -202,9 +216,7 @@ public final class CheckpointedSink implements AutoCloseable {
         }
     }
 
-    /**
-     * Waits for the large tables that are being landed, and returns whether any table would then take parked messages.
-     */
+    /** Waits for the background loads, and returns whether any table could then take parked messages. */
     public boolean awaitDue() {
         lock.lock();
         try {

@@ -19,18 +19,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Makes the edits that a change log sends for one table. */
+/** Applies the schema changes that a change log sends for one table. */
 final class DdlApplier {
-    private static final Duration GLANCE = Duration.ofMillis(100);
-    private static final int MOST_GLANCES = 100;
+    private static final Duration RENAME_CHECK_PAUSE = Duration.ofMillis(100);
+    private static final int MOST_RENAME_CHECKS = 100;
 
     private final ExcludedColumns excluded;
     private final SinkListener listener;
     private final RetryState retryState;
     private final OpenRejects openRejects;
 
-    /** How often the other name of a renamed table has been found not to be ready. */
-    private int glances;
+    /** How many times in a row a rename has had to wait for the messages under the table's other name. */
+    private int renameChecks;
 
     DdlApplier(Options options, SinkListener listener, RetryState retryState, OpenRejects openRejects) {
         this.excluded = ExcludedColumns.of(options);
@@ -40,10 +40,10 @@ final class DdlApplier {
     }
 
     boolean awaitsOtherName() {
-        return glances > 0;
+        return renameChecks > 0;
     }
 
-    /** Tells whether the edit has been made. */
+    /** Applies one schema change, and returns whether it has been applied. */
     boolean edit(SinkSession session, BatchHeader header, Offsets offsets) {
         TablePath claimed = null;
         try {
@@ -84,13 +84,14 @@ final class DdlApplier {
                         .capture()
                         .edit(header, table, ddl -> session.run().propose(table, ddl));
                 if (step.step() == CaptureEvent.Step.LEAVE_OUT || step.step() == CaptureEvent.Step.DROP_TABLE) {
-                    // No later load will report that the table's problem is over.
+                    // No later load will come to clear the table's hold.
                     session.offsetStore().forgetHold(table);
                     markLeft(session, header, table, step);
                     listener.tried(
                             new TableReport(header.source(), table, "", RowCounts.NONE, 0, List.of(), List.of(), null));
                 }
-                // A column that is set aside for an added one leaves its name free only until the next rows.
+                // When a column is set aside for a new one of the same name, the next rows bring that name back, so no
+                // view stays broken.
                 Optional<BrokenViewReporter> views =
                         edit.statements().isEmpty() || step.step() == CaptureEvent.Step.ADD_COLUMN
                                 ? Optional.empty()
@@ -113,7 +114,7 @@ final class DdlApplier {
         }
     }
 
-    /** Keeps the job's heartbeats from vouching for a table that the job no longer writes. */
+    /** Marks a table that the job no longer loads, so that the job's heartbeats do not make it look current. */
     private static void markLeft(SinkSession session, BatchHeader header, TablePath table, CaptureEvent step) {
         TableRecord.Published last = session.target().ledger().table(table).published();
         if (last == null
@@ -139,23 +140,26 @@ final class DdlApplier {
 
     private boolean renamed(BatchHeader header, TablePath table, List<String> statements) {
         statements.forEach(statement -> listener.notice(statement.replace("\n", " ") + " has been run."));
-        // No later load may come under this name, to report that the problem is over.
+        // No later load may come under this name, so report now that the table is no longer failing.
         listener.tried(new TableReport(header.source(), table, "", RowCounts.NONE, 0, statements, List.of(), null));
         openRejects.forget();
-        glances = 0;
+        renameChecks = 0;
         retryState.end();
         return true;
     }
 
-    /** The other name's messages are seldom far behind, so at first the wait is not reported as a problem. */
+    /**
+     * Waits for the messages under the other name. They are seldom far behind, so the table is held only after many
+     * checks.
+     */
     private boolean await(BatchHeader header) {
-        if (++glances > MOST_GLANCES) {
+        if (++renameChecks > MOST_RENAME_CHECKS) {
             throw new LandfallException(
                     LandfallException.Kind.HELD,
                     "Its rename waits for the earlier messages of " + RenameCoordinator.other(header) + ".",
                     null);
         }
-        retryState.retryIn(GLANCE);
+        retryState.retryIn(RENAME_CHECK_PAUSE);
         return false;
     }
 }

@@ -112,7 +112,7 @@ final class RetryState {
             return;
         }
         // An outage is not this table's failure. If there is one, this call throws.
-        session.checkUp();
+        session.checkConnected();
         if (claimed != null) {
             record(session, header, claimed, failure.getMessage());
         }

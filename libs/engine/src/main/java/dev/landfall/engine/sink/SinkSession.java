@@ -47,9 +47,9 @@ record SinkSession(
 
     static SinkSession open(Options options, String name, boolean createsTables) {
         int channels = SyncOptions.channels(options);
-        int besides = (channels + 1) / 2;
+        int backgroundThreads = (channels + 1) / 2;
         // A channel reads parked messages while it writes them.
-        ManagedTarget target = ManagedTarget.open(options, channels + besides + 1);
+        ManagedTarget target = ManagedTarget.open(options, channels + backgroundThreads + 1);
         try {
             String stream = streamName(name, target);
             Run run = target.ledger().startRun("stream " + stream);
@@ -60,7 +60,7 @@ record SinkSession(
                     run.offsetStore(stream),
                     new SinkPlanner(options, target, stream, createsTables),
                     stream,
-                    Executors.newFixedThreadPool(besides, task -> {
+                    Executors.newFixedThreadPool(backgroundThreads, task -> {
                         Thread thread = new Thread(task, "whole table");
                         thread.setDaemon(true);
                         return thread;
@@ -123,7 +123,7 @@ record SinkSession(
     }
 
     /** Does work that may use the session of the run's lock, while no other thread uses that session. */
-    synchronized void inTurn(Consumer<OffsetStore> work) {
+    synchronized void withLockSession(Consumer<OffsetStore> work) {
         work.accept(offsetStore);
     }
 
@@ -170,7 +170,7 @@ record SinkSession(
     }
 
     /** Fails if the session that holds the run's lock has been lost. */
-    void checkUp() {
+    void checkConnected() {
         release(TablePath.UNREADABLE);
     }
 

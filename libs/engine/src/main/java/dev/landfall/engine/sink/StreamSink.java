@@ -32,10 +32,13 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lands a stream's messages once each, for one thread. The caller {@link #take}s a partition, reads it from the offset
- * that this gives, and hands over batch after batch; and calls {@link #drain} now and then. A table that cannot take its
- * rows has them parked, so a method that throws means that the target is out of reach or that another instance has
- * taken over. Every partition is then let go, and the caller takes them again after a pause.
+ * Loads each of a stream's messages exactly once. One thread uses it. The caller {@linkplain #take takes} a partition,
+ * reads it from the offset that is returned, and passes each batch to {@link #write}. It also calls {@link #drain} now
+ * and then.
+ *
+ * <p>If a table cannot take its rows, they are parked in the ledger. So a method throws only if the target is out of
+ * reach, or if another instance has taken over. All partitions are then released, and the caller takes them again after
+ * a pause.
  */
 public final class StreamSink implements AutoCloseable {
     private static final String UNREADABLE_KEY = "unreadable";
@@ -69,7 +72,9 @@ public final class StreamSink implements AutoCloseable {
         MappingOptions.formats(options);
     }
 
-    /** Returns the offset to read from, or nothing if the partition is new to the ledger. */
+    /**
+     * Takes over a partition. Returns the offset to read from, or nothing if the ledger does not know the partition.
+     */
     public Optional<Long> take(String partition) {
         connected(open -> {
             partitions.put(partition, new HashMap<>(open.take(partition)));
@@ -78,7 +83,7 @@ public final class StreamSink implements AutoCloseable {
         return Optional.ofNullable(offsets(partition).get(OffsetStore.ALL_TABLES));
     }
 
-    /** Gives a partition the parked messages of earlier ones that no longer exist, such as a deleted topic's. */
+    /** Gives a partition the parked messages of partitions that no longer exist, such as those of a deleted topic. */
     public void inherit(String partition, Predicate<String> gone) {
         connected(open -> {
             open.offsetStore().inherit(partition, gone);
@@ -86,12 +91,18 @@ public final class StreamSink implements AutoCloseable {
         });
     }
 
-    /** Goes back to an offset, for a partition that has lost its latest messages. The caller must take it again. */
+    /**
+     * Moves back the offset of a partition that has lost its latest messages. The caller must then take the partition
+     * again.
+     */
     public void rewind(String partition, long next) {
         connected(open -> open.offsetStore().rewind(partition, next));
     }
 
-    /** Says that all tables were up to date at a time, so that idle ones do not look stale. It may be called at any rate. */
+    /**
+     * Records that all tables were up to date at a time, so that idle tables do not look stale. Frequent calls are
+     * ignored.
+     */
     void confirm(Instant asOf) {
         if (!partitions.isEmpty() && confirmations.isDue()) {
             confirmations.done();
@@ -99,14 +110,14 @@ public final class StreamSink implements AutoCloseable {
         }
     }
 
-    /** Hands a partition over in good order, so that its next reader need not cut this one off. */
+    /** Releases a partition, so that its next reader does not have to disconnect this instance. */
     public void leave(String partition) {
         if (partitions.containsKey(partition)) {
             landGathered();
             partitions.remove(partition);
             awaitBackground();
             connected(open -> {
-                tableSinks.values().forEach(TableSink::cut);
+                tableSinks.values().forEach(TableSink::disconnect);
                 open.offsetStore().leave(partition);
                 countParked(open);
             });
@@ -126,7 +137,7 @@ public final class StreamSink implements AutoCloseable {
     }
 
     /**
-     * Lands or parks a batch, apart from the messages that were settled before.
+     * Loads or parks a batch, and skips the messages that have been loaded or parked before.
      *
      * @param next for each partition, the offset from which it would have to be read again after this batch
      */
@@ -180,12 +191,12 @@ public final class StreamSink implements AutoCloseable {
         }
     }
 
-    /** Returns once no large table is being landed. */
+    /** Waits until no large table is being loaded in the background. */
     void awaitBackground() {
         tableSinks.values().forEach(TableSink::awaitBackground);
     }
 
-    /** Lands some of the parked messages of the tables that can take them now. A large table is only started on. */
+    /** Loads some parked messages for each table that can take them now. The load of a large table is only started. */
     public void drain() {
         if (session != null && heartbeats.isDue()) {
             heartbeat();
@@ -199,7 +210,7 @@ public final class StreamSink implements AutoCloseable {
         parked = tableSinks.values().stream().mapToLong(TableSink::delayed).sum();
     }
 
-    /** Tells {@code status} why the source sends nothing, or with null that it does again. It may be called at any rate. */
+    /** Tells {@code status} why the source sends nothing. Null means that it sends again. Only a change is recorded. */
     void setProblem(@Nullable String why) {
         if (!Objects.equals(why, problem)) {
             problem = why;
@@ -214,15 +225,15 @@ public final class StreamSink implements AutoCloseable {
         heartbeats.done();
     }
 
-    /** Tells {@code status} how the stream is doing. It may be called at any rate. */
+    /** Tells {@code status} the stream's rates, lag and backlog. Frequent calls are ignored. */
     public void recordHeartbeat(@Nullable Duration lag, @Nullable Long backlog) {
         recordHeartbeat(lag, backlog, null);
     }
 
     void recordHeartbeat(@Nullable Duration lag, @Nullable Long backlog, @Nullable Long retained) {
         if (!partitions.isEmpty() && listener.isDue()) {
-            connected(open ->
-                    open.inTurn(offsetStore -> offsetStore.heartbeat(listener.takeRates(), lag, backlog, retained)));
+            connected(open -> open.withLockSession(
+                    offsetStore -> offsetStore.heartbeat(listener.takeRates(), lag, backlog, retained)));
         }
     }
 
@@ -266,19 +277,19 @@ public final class StreamSink implements AutoCloseable {
             }
             work.accept(session);
         } catch (RuntimeException e) {
-            cut();
+            disconnect();
             throw LandfallException.from(e);
         }
     }
 
-    /** Lets go of every partition without a word to the target. */
-    public void cut() {
+    /** Closes the connections and forgets every partition, without telling the target. */
+    public void disconnect() {
         partitions.clear();
         if (session != null) {
             session.close();
             session = null;
         }
-        tableSinks.values().forEach(TableSink::cut);
+        tableSinks.values().forEach(TableSink::disconnect);
     }
 
     @Override
@@ -291,7 +302,7 @@ public final class StreamSink implements AutoCloseable {
         } catch (LandfallException e) {
             listener.notice("The end of the run could not be recorded. " + e.getMessage());
         } finally {
-            cut();
+            disconnect();
         }
     }
 }

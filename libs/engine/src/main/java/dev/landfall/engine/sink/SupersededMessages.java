@@ -14,7 +14,7 @@ record SupersededMessages(SinkSession session) {
      * If a table has been sent whole at least twice, returns how many messages its oldest copy has. Otherwise returns
      * 0.
      */
-    int reading(List<OffsetStore.Parked> waiting) {
+    int oldestCopy(List<OffsetStore.Parked> waiting) {
         List<Integer> ends = ParkedDiscarder.ends(waiting);
         return ends.size() >= 2 && isSnapshot(waiting.get(0)) && isSnapshot(waiting.get(ends.get(ends.size() - 1) - 1))
                 ? ends.get(0)

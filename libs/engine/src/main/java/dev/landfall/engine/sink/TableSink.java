@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableSink {
     private static final long DRAINED_BYTES = 32L << 20;
-    private static final Duration DRAIN_TURN = Duration.ofSeconds(2);
+    private static final Duration LONGEST_DRAIN = Duration.ofSeconds(2);
 
     /** A table that is sent whole is loaded in the background if it has at least this many bytes. */
     private static final long LARGE_BYTES = 4L << 20;
@@ -38,7 +38,7 @@ final class TableSink {
     private final OpenRejects openRejects = new OpenRejects();
     private final RetryState retryState;
     private final SinkLoader loader;
-    private final DdlApplier editor;
+    private final DdlApplier ddlApplier;
     /** Present from the first message on, if the target wants rows gathered. */
     private @Nullable Gathering gathering;
 
@@ -58,7 +58,7 @@ final class TableSink {
         this.listener = listener;
         this.retryState = new RetryState(listener);
         this.loader = new SinkLoader(options, listener, retryState, openRejects);
-        this.editor = new DdlApplier(options, listener, retryState, openRejects);
+        this.ddlApplier = new DdlApplier(options, listener, retryState, openRejects);
     }
 
     static String of(SourceName source) {
@@ -74,16 +74,16 @@ final class TableSink {
      * Lands messages at once if nothing is in their way, and returns whether it has. A table's first messages are always
      * parked, since {@link #checkUsage} must see them first.
      */
-    boolean loadIfClear(SinkSession session, BatchHeader header, Offsets offsets, Stream<ChangeBatch> messages) {
+    boolean loadIfCaughtUp(SinkSession session, BatchHeader header, Offsets offsets, Stream<ChangeBatch> messages) {
         return landsAtOnce(session) && retryState.hasCommitted() && loader.load(session, header, offsets, messages);
     }
 
     private boolean landsAtOnce(SinkSession session) {
-        return isClear() && session.target().rolling().isEmpty();
+        return isCaughtUp() && session.target().rolling().isEmpty();
     }
 
     /** Whether no message is parked or landing. */
-    boolean isClear() {
+    boolean isCaughtUp() {
         return parked == 0 && background == null;
     }
 
@@ -102,7 +102,7 @@ final class TableSink {
     }
 
     void checkUsage(SinkSession session, BatchHeader header) {
-        if (background == null && !editor.awaitsOtherName()) {
+        if (background == null && !ddlApplier.awaitsOtherName()) {
             loader.checkUsage(session, header);
         }
     }
@@ -115,7 +115,7 @@ final class TableSink {
     }
 
     /** Forgets what was known through the session. Call this after the session has been closed. */
-    void cut() {
+    void disconnect() {
         awaitBackground();
         background = null;
         parked = 0;
@@ -128,7 +128,7 @@ final class TableSink {
     }
 
     /**
-     * Parks a message, in the caller's transaction. If that fails, the sink is {@linkplain #cut cut} and counts anew.
+     * Parks a message, in the caller's transaction. If that fails, the sink is {@linkplain #disconnect disconnected} and counts anew.
      *
      * @param header that of this message, or of an earlier one of the same transaction
      */
@@ -240,7 +240,7 @@ final class TableSink {
         if (gathering != null) {
             gathering.beginTurn(waiting);
         }
-        long end = System.nanoTime() + DRAIN_TURN.toNanos();
+        long end = System.nanoTime() + LONGEST_DRAIN.toNanos();
         while ((gathering == null ? !waiting.isEmpty() : gathering.hasDue(waiting))
                 && (ended == null || retryState.isDue())
                 && System.nanoTime() - end < 0) {
@@ -274,7 +274,7 @@ final class TableSink {
         SupersededMessages outdated = new SupersededMessages(session);
         // A log must have every change, even those that a later copy makes pointless for a table.
         int count = retryState.shrinks()
-                ? outdated.reading(waiting)
+                ? outdated.oldestCopy(waiting)
                 : retryState.holds() && !session.planner().appendsOnly() ? outdated.changes(waiting) : 0;
         if (count > 0) {
             session.offsetStore().discard(session.unparking(name, waiting.subList(0, count)));
@@ -320,7 +320,7 @@ final class TableSink {
     private int drainPieces(SinkSession session, List<OffsetStore.Parked> waiting) {
         BatchHeader header = PendingMessages.read(session, waiting.get(0)).header();
         if (PendingMessages.is(waiting.get(0), ChangeBatch.Piece.EDIT)) {
-            return editor.edit(session, header, session.unparking(name, waiting.subList(0, 1))) ? 1 : 0;
+            return ddlApplier.edit(session, header, session.unparking(name, waiting.subList(0, 1))) ? 1 : 0;
         } else if (header.captured() != null && PendingMessages.is(waiting.get(0), ChangeBatch.Piece.FIRST)) {
             return drainCopy(session, waiting);
         }

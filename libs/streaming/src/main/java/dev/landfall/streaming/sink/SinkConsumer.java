@@ -169,7 +169,7 @@ final class SinkConsumer implements KafkaBindingRebalanceListener {
             work.run();
         } catch (LandfallException | RetriableException | WakeupException e) {
             accumulator.drop();
-            sink.cut();
+            sink.disconnect();
             readers.clear();
             consumer.pause(consumer.assignment());
             retryAt = System.nanoTime() + RETRY.toNanos();
