@@ -48,6 +48,11 @@ public final class Mirror implements AutoCloseable {
 
     private static final Map<Kind, TestServer> SERVERS = new ConcurrentHashMap<>();
 
+    /** A MariaDB that keeps its binary log, and that the tests share. */
+    public static TestServer loggingMariadb() {
+        return Kind.MARIADB.logging();
+    }
+
     public final TestDatabase source;
     public final TestDatabase target;
     private final String prefix;

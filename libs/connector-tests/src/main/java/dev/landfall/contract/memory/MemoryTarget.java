@@ -92,6 +92,35 @@ public final class MemoryTarget implements Target {
     }
 
     @Override
+    public synchronized void apply(TablePath path, SchemaChange change) {
+        SampleTable table = tables.get(path);
+        if (table == null || (change instanceof SchemaChange.RenameTable rename && tables.containsKey(rename.to()))) {
+            return;
+        } else if (change instanceof SchemaChange.RenameTable || change instanceof SchemaChange.DropTable) {
+            tables.remove(path);
+            CommitId commit = requireNonNull(last.remove(path));
+            if (change instanceof SchemaChange.RenameTable rename) {
+                tables.put(rename.to(), new SampleTable(table.schema().withPath(rename.to()), table.rows()));
+                last.put(rename.to(), CommitId.parse(rename.to(), commit.name()));
+            }
+            return;
+        }
+        TableSchema after = ModelSync.schemaAfter(table.schema(), change);
+        List<Map<String, String>> rows = new ArrayList<>();
+        for (Map<String, String> before : table.rows()) {
+            Map<String, String> row = new HashMap<>(before);
+            if (change instanceof SchemaChange.RenameColumn rename
+                    && !after.equals(table.schema())
+                    && row.containsKey(rename.from())) {
+                row.put(rename.to(), row.get(rename.from()));
+            }
+            row.keySet().retainAll(after.columnNames());
+            rows.add(row);
+        }
+        tables.put(path, new SampleTable(after, rows));
+    }
+
+    @Override
     public TableLoad newLoad(LoadSpec spec) {
         return new TableLoad() {
             @Override
@@ -204,7 +233,11 @@ public final class MemoryTarget implements Target {
                             SchemaChange.Kind.ADD_COLUMN,
                             SchemaChange.Kind.WIDEN_COLUMN,
                             SchemaChange.Kind.CHANGE_KEY,
-                            SchemaChange.Kind.SET_COMMENT)
+                            SchemaChange.Kind.SET_COMMENT,
+                            SchemaChange.Kind.RENAME_COLUMN,
+                            SchemaChange.Kind.DROP_COLUMN,
+                            SchemaChange.Kind.RENAME_TABLE,
+                            SchemaChange.Kind.DROP_TABLE)
                     .withFeatures(Feature.READS_BACK);
         }
 
