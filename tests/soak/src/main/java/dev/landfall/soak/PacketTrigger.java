@@ -1,14 +1,19 @@
 package dev.landfall.soak;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.HexFormat;
+import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Chooses a packet: after a cue has passed, it lets a number of some sort go by, and takes the next. */
 final class PacketTrigger {
     static final Predicate<FaultProxy.Packet> ROWS = packet -> packet.text().contains(Table.MARK);
 
     /** A ledger apart from its target is sent a split's digests, or the intent to commit. Both are known by a field of their JSON. */
-    static final Predicate<FaultProxy.Packet> COMMIT_NEARS = packet -> packet.isRequest()
-            && (packet.text().contains("layout") || packet.text().contains("rejectSchema"));
+    static final Predicate<FaultProxy.Packet> COMMIT_NEARS = packet ->
+            packet.isRequest() && Stream.of("layout", "rejectSchema").anyMatch(field -> hasBytes(packet, field));
 
     static final Predicate<FaultProxy.Packet> REQUEST = FaultProxy.Packet::isRequest;
 
@@ -28,6 +33,14 @@ final class PacketTrigger {
         this.cue = cue;
         this.sort = sort;
         this.skips = skips;
+    }
+
+    /** MySQL's driver sends bytes in hexadecimal. */
+    private static boolean hasBytes(FaultProxy.Packet packet, String text) {
+        return packet.text().contains(text)
+                || packet.text()
+                        .toLowerCase(Locale.ROOT)
+                        .contains(HexFormat.of().formatHex(text.getBytes(UTF_8)));
     }
 
     boolean isSprungBy(FaultProxy.Packet packet) {
