@@ -1,7 +1,6 @@
 package dev.landfall.reader;
 
 import dev.landfall.connector.Endpoint;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
@@ -55,7 +54,7 @@ public final class JdbcSourceConnector implements SourceConnector {
     @Override
     public Source open(Endpoint endpoint, Options options) {
         int channels = SyncOptions.mostChannels(options);
-        SqlZone zone = JobOptions.sqlZone(options);
+        SqlZone zone = SourceOptions.sqlZone(options);
         return MySqlDialect.SCHEMES.contains(endpoint.scheme())
                 ? MySqlSource.open(endpoint, channels, zone)
                 : PostgresSource.open(endpoint, channels, zone);

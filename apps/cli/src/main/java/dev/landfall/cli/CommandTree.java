@@ -3,9 +3,9 @@ package dev.landfall.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cli.command.Command;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.plugin.Plugins;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.PluginOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

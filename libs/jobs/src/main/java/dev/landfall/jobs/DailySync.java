@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Digest;
 import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
@@ -14,6 +13,9 @@ import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.engine.options.JobOptions;
+import dev.landfall.engine.options.LoadOptions;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.jobs.variable.Day;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -33,10 +35,10 @@ record DailySync(Options oneDay, Options anotherDay) {
                             SyncOptions.TABLE,
                             SyncOptions.NAME,
                             SyncOptions.WHERE,
-                            WriteOptions.REPLACE_WHERE,
+                            LoadOptions.REPLACE_WHERE,
                             TransformOptions.SELECT,
                             TransformOptions.TRANSFORM,
-                            TransformOptions.TARGET_COLUMNS,
+                            LoadOptions.TARGET_COLUMNS,
                             MappingOptions.MAP_COLUMN,
                             MappingOptions.CASE))
             .toList();
@@ -47,9 +49,9 @@ record DailySync(Options oneDay, Options anotherDay) {
 
     /** Returns the options for an ordinary run, given the sync on the day of that run. */
     Options forRun(Options sync) {
-        return !dependsOnDay() || sync.has(SyncOptions.SERIES) || sync.has(CursorOptions.CURSOR)
+        return !dependsOnDay() || sync.has(RunOptions.SERIES) || sync.has(CursorOptions.CURSOR)
                 ? sync
-                : sync.with(SyncOptions.SERIES, List.of(series()));
+                : sync.with(RunOptions.SERIES, List.of(series()));
     }
 
     /** Returns the options for one day of a backfill, given the sync on that day. A backfill that is run again skips the days that it has loaded. */
@@ -80,8 +82,8 @@ record DailySync(Options oneDay, Options anotherDay) {
     private boolean wouldDoubleRows() {
         return oneDay.is(WriteOptions.MODE, WriteOptions.Mode.APPEND)
                 && !oneDay.has(SyncOptions.ONCE)
-                && !usesDay(WriteOptions.PRE_SQL)
-                && oneDay.all(WriteOptions.PRE_SQL).stream().noneMatch(DELETING.asPredicate())
+                && !usesDay(LoadOptions.PRE_SQL)
+                && oneDay.all(LoadOptions.PRE_SQL).stream().noneMatch(DELETING.asPredicate())
                 && (DEFINING.stream().anyMatch(this::usesDay) || usesDay(SyncOptions.TARGET_TABLE));
     }
 

@@ -1,7 +1,7 @@
 package dev.landfall.jobs;
 
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.engine.options.PluginOptions;
 import java.util.List;
@@ -23,7 +23,7 @@ public final class JobSchema {
         List<Option<?>> options = PluginOptions.addAllTo(OptionCatalog.ALL);
         ObjectNode keys = describe(
                 schema,
-                Stream.concat(options.stream(), Stream.of(JobOptions.ZONE)).toList());
+                Stream.concat(options.stream(), Stream.of(SourceOptions.ZONE)).toList());
         ObjectNode table = schema.putObject("definitions").putObject("table");
         describe(
                 table,

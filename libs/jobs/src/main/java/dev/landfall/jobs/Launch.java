@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.engine.options.PluginOptions;
 import dev.landfall.jobs.datax.DataxJob;
@@ -81,7 +82,7 @@ public final class Launch {
         this.yaml = file == null || datax != null ? YamlJob.EMPTY : YamlJob.read(file);
         this.values = new LinkedHashMap<>(yaml.variables());
         values.putAll(Variables.parse(own.all(JobOptions.VARIABLE)));
-        this.zone = own.get(JobOptions.ZONE).orElse(yaml.zone());
+        this.zone = own.get(SourceOptions.ZONE).orElse(yaml.zone());
         this.variables =
                 new Variables(values, Day.before(due.withZoneSameInstant(requireNonNullElse(zone, due.getZone()))));
     }
@@ -216,7 +217,7 @@ public final class Launch {
     private List<Options> fill(Variables with) {
         List<Options> syncs = drafts(with).stream()
                 .map(draft -> draft.fill(with))
-                .map(sync -> zone == null ? sync : sync.with(JobOptions.ZONE, List.of(zone.getId())))
+                .map(sync -> zone == null ? sync : sync.with(SourceOptions.ZONE, List.of(zone.getId())))
                 .toList();
         if (own.has(JobOptions.JOB) && !syncs.stream().allMatch(sync -> sync.has(EndpointOptions.SOURCE.url()))) {
             throw LandfallException.usage(

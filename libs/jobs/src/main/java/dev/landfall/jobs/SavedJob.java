@@ -6,7 +6,6 @@ import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
@@ -57,7 +56,7 @@ final class SavedJob {
             });
         }
         if (job.zone() != null) {
-            lines.add(JobOptions.ZONE.name() + ": " + scalar(job.zone().getId()));
+            lines.add(SourceOptions.ZONE.name() + ": " + scalar(job.zone().getId()));
         }
         List<String> variables = job.variables().entrySet().stream()
                 .filter(variable -> used.contains(variable.getKey())

@@ -2,10 +2,10 @@ package dev.landfall.jobs;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.Options;
-import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.engine.alert.Webhook;
 import dev.landfall.engine.metrics.FollowMetrics;
 import dev.landfall.engine.metrics.MetricsServer;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.engine.relay.Relay;
 import dev.landfall.engine.report.SyncReport;
@@ -85,7 +85,7 @@ record SyncExecutor(BoundedRunner runner, JobRun job, JobListener listener) {
     }
 
     private static @Nullable MetricsServer serve(FollowMetrics metrics, Options options) {
-        return options.get(SyncOptions.METRICS_PORT)
+        return options.get(RunOptions.METRICS_PORT)
                 .map(address -> new MetricsServer(address, metrics))
                 .orElse(null);
     }

@@ -1,9 +1,9 @@
 package dev.landfall.jobs;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Run;

@@ -6,13 +6,12 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Glob;
 import dev.landfall.connector.name.Spelling;
 import dev.landfall.connector.option.EndpointOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.target.WritePlan;
 import dev.landfall.engine.options.AlertOptions;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.engine.options.PluginOptions;
 import dev.landfall.formats.yaml.Yaml;
@@ -53,8 +52,8 @@ record YamlJob(
     static YamlJob read(Path file) {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         Yaml job = Yaml.read(file, "job");
-        OptionTemplate common =
-                draft(job, withPlugins(OptionCatalog.ALL, job, job), folder, TABLES, VARIABLES, JobOptions.ZONE.name());
+        OptionTemplate common = draft(
+                job, withPlugins(OptionCatalog.ALL, job, job), folder, TABLES, VARIABLES, SourceOptions.ZONE.name());
         Map<String, OptionTemplate> tables = new LinkedHashMap<>();
         job.get(TABLES).ifPresent(listed -> {
             for (Yaml item : listed.items()) {
@@ -78,10 +77,10 @@ record YamlJob(
         Map<String, String> variables = new LinkedHashMap<>();
         job.get(VARIABLES)
                 .ifPresent(given -> given.entries().forEach((name, value) -> variables.put(name, value.text())));
-        ZoneId zone = job.get(JobOptions.ZONE.name())
+        ZoneId zone = job.get(SourceOptions.ZONE.name())
                 .map(name -> name.as(text -> {
                     try {
-                        return JobOptions.ZONE.parser().apply(text);
+                        return SourceOptions.ZONE.parser().apply(text);
                     } catch (IllegalArgumentException e) {
                         throw new IllegalArgumentException("zone takes " + e.getMessage(), e);
                     }
@@ -98,7 +97,7 @@ record YamlJob(
                 .toList();
         List<String> keys = settings.entries().keySet().stream()
                 .filter(key ->
-                        !List.of(TABLES, VARIABLES, JobOptions.ZONE.name()).contains(key))
+                        !List.of(TABLES, VARIABLES, SourceOptions.ZONE.name()).contains(key))
                 .toList();
         return PluginOptions.addTo(builtIn, urls, keys);
     }
@@ -173,7 +172,7 @@ record YamlJob(
                             .under(OptionTemplate.EMPTY.with(SyncOptions.EXCLUDE_TABLE, apart))
                             .under(over));
         }
-        for (Option<?> statements : List.of(WriteOptions.PRE_SQL, WriteOptions.POST_SQL)) {
+        for (Option<?> statements : List.of(LoadOptions.PRE_SQL, LoadOptions.POST_SQL)) {
             for (OptionTemplate.Value statement : common.under(over).values(statements)) {
                 if (syncs.size() > 1 && !WritePlan.namesTable(statement.text())) {
                     throw statement

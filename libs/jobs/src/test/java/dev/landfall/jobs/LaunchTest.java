@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.engine.options.RunOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +42,7 @@ class LaunchTest {
                 .get(0)
                 .options();
 
-        assertThat(sync.typed(SyncOptions.SERIES)).containsExactly("daily-92afbf04db0df92d");
+        assertThat(sync.typed(RunOptions.SERIES)).containsExactly("daily-92afbf04db0df92d");
     }
 
     @Test

@@ -1,9 +1,9 @@
 package dev.landfall.verify;
 
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.Source;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.plan.TargetReaders;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;

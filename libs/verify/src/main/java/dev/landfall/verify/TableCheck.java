@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
@@ -14,6 +14,7 @@ import dev.landfall.connector.source.SourceTable;
 import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.plan.EmptyReplacement;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.plan.Position;
@@ -74,7 +75,7 @@ final class TableCheck {
     TableVerdict check(@Nullable Run run) {
         try {
             Options settings = Jobs.settings(table.owner());
-            if (table.listed() != null && JobOptions.sqlZone(settings).named() == null) {
+            if (table.listed() != null && SourceOptions.sqlZone(settings).named() == null) {
                 return check(shared, table.listed(), run);
             }
             try (Readers own = Readers.openAs(options, target, settings, origin)) {

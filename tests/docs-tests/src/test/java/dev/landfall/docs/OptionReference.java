@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.Landfall;
 import dev.landfall.cli.command.Command;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.OptionCatalog;
 import dev.landfall.jobs.Launch;
 import java.util.List;

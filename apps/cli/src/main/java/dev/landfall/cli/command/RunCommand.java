@@ -3,10 +3,11 @@ package dev.landfall.cli.command;
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.OptionCatalog;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,7 @@ public final class RunCommand implements Command {
         return List.of(
                 JobOptions.VARIABLE,
                 JobOptions.BACKFILL,
-                JobOptions.ZONE,
+                SourceOptions.ZONE,
                 SyncOptions.TABLE,
                 EndpointOptions.SOURCE.passwordVariable(),
                 EndpointOptions.TARGET.passwordVariable(),

@@ -2,9 +2,9 @@ package dev.landfall.cli.command;
 
 import dev.landfall.cli.output.Terminal;
 import dev.landfall.connector.option.EndpointOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.jobs.Launch;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.landfall.cli.help;
 
 import dev.landfall.cli.output.Terminal;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
+import dev.landfall.engine.options.JobOptions;
 import java.util.List;
 import java.util.Locale;
 

@@ -9,6 +9,7 @@ import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.alert.Health;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.report.RejectSummary;
 import dev.landfall.engine.report.ReportJson;
@@ -188,7 +189,7 @@ public record StatusText(List<Table> tables, List<Health.Problem> problems) {
                 return "stream";
             } else if (settings.has(CursorOptions.OPERATION_COLUMN)) {
                 return "changes";
-            } else if (settings.has(WriteOptions.REPLACE_WHERE)) {
+            } else if (settings.has(LoadOptions.REPLACE_WHERE)) {
                 return "slice";
             }
 

@@ -3,16 +3,16 @@ package dev.landfall.tablesync.task;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
-import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.source.SourceConnector;
 import dev.landfall.connector.target.TargetConnector;
 import dev.landfall.engine.app.AppArguments;
 import dev.landfall.engine.options.AlertOptions;
 import dev.landfall.engine.options.ApplicableOptions;
+import dev.landfall.engine.options.JobOptions;
 import dev.landfall.engine.options.OptionCatalog;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.engine.relay.ChangeSourceJob;
 import dev.landfall.jobs.JobService;
 import dev.landfall.jobs.Launch;
@@ -36,7 +36,7 @@ public final class TaskArguments {
             .filter(option -> !List.of(
                             CursorOptions.FOLLOW,
                             CursorOptions.INTERVAL,
-                            SyncOptions.METRICS_PORT,
+                            RunOptions.METRICS_PORT,
                             JobOptions.SAVE_JOB,
                             AlertOptions.WEBHOOK)
                     .contains(option))

@@ -2,6 +2,8 @@ package dev.landfall.connector.option;
 
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.connection.Connections;
+import dev.landfall.connector.source.SqlZone;
+import java.time.ZoneId;
 import java.util.List;
 
 /** The options that make a source of a driver, of a query, or of several shards. */
@@ -37,6 +39,13 @@ public final class SourceOptions {
     /** A database's place among the source and the shards, from 0, then a space and a URL to try if it cannot be opened. Only a job file has this, and nothing shows or stores it. */
     public static final Option<String> FALLBACK = many("fallback", "URL", "");
 
+    public static final Option<ZoneId> ZONE = Option.one(
+                    "zone",
+                    "ZONE",
+                    Parsers::zone,
+                    "The zone in which views and the job's SQL are evaluated, and whose yesterday is the variable bizdate. Default: the source's own for SQL; the schedule's or this machine's for bizdate.")
+            .in(OptionGroup.JOBS);
+
     /** Those that the engine obeys for any source that speaks SQL. A connector that takes a driver or a user declares it. */
     public static final List<Option<?>> ALL = List.of(QUERY, UNION, MERGE, SHARD);
 
@@ -54,5 +63,13 @@ public final class SourceOptions {
         return options.all(SHARD).stream()
                 .map(url -> Connections.local().resolve(Endpoint.Role.SOURCE, url))
                 .toList();
+    }
+
+    /** The zone that a sync's source is to evaluate SQL in. */
+    public static SqlZone sqlZone(Options options) {
+        ZoneId local = MappingOptions.localZone(options);
+        return local != null
+                ? new SqlZone(local, true)
+                : new SqlZone(options.get(ZONE).orElse(null), false);
     }
 }

@@ -1,10 +1,7 @@
 package dev.landfall.connector.option;
 
-import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.util.Retry;
-import java.net.InetSocketAddress;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -47,25 +44,11 @@ public final class SyncOptions {
     public static final Option<Boolean> TAKE_OVER = Option.flag(
                     "take-over", "Make this job the owner of tables that another job has loaded.")
             .in(OptionGroup.TABLES);
-    public static final Option<String> SERIES = Option.text(
-                    "series",
-                    "NAME",
-                    "Runs of one series are one job, though each selects other rows. Default: a job that uses bizdate is one.")
-            .in(OptionGroup.TABLES);
     public static final Option<String> ONCE = Option.text(
                     "once",
                     "KEY",
                     "Skip a table that this job has loaded under this key before. A new key makes a backfill load its days again.")
             .in(OptionGroup.TABLES);
-    public static final Option<RowLimit> MAX_REJECTS = Option.one(
-                    "max-rejects",
-                    "LIMIT",
-                    RowLimit::parse,
-                    "Rows of a table that may be rejected, as a count (25) or a percentage (0.5%). Past it the table is not"
-                            + " published.")
-            .withDefault("0", ", or no limit with --follow")
-            .in(OptionGroup.TABLES)
-            .basic();
     public static final Option<Integer> CHANNELS = Option.one(
                     "channels",
                     "N",
@@ -79,28 +62,12 @@ public final class SyncOptions {
     public static final Option<String> SPLIT_KEY = Option.text(
                     "split-key", "COLUMN", "The column whose ranges make the splits. Default: the key.")
             .in(OptionGroup.SPEED);
-    public static final Option<Duration> RESUME_WITHIN = Option.one(
-                    "resume-within",
-                    "TIME",
-                    Parsers::duration,
-                    "How long after an interruption its finished splits are kept; 0 always starts over.")
-            .withDefault("1h")
-            .in(OptionGroup.SPEED);
     public static final Option<Integer> RETRIES = Option.one(
                     "retries",
                     "N",
                     Parsers.between(0, 10_000),
                     "Times to try again after a lost connection, waiting 1 s, 2 s, 4 s and so on up to 30 s.")
             .withDefault("6")
-            .in(OptionGroup.SPEED);
-    public static final Option<Duration> TIMEOUT = Option.one(
-                    "timeout", "TIME", Parsers::duration, "Break the run off after this long. Default: no limit.")
-            .in(OptionGroup.SPEED);
-    public static final Option<InetSocketAddress> METRICS_PORT = Option.one(
-                    "metrics-port",
-                    "[ADDRESS:]PORT",
-                    Parsers::listener,
-                    "With --follow, serve /health and Prometheus's /metrics here. The address is 127.0.0.1 unless given.")
             .in(OptionGroup.SPEED);
     public static final Option<Boolean> DRY_RUN = Option.flag(
                     "dry-run", "Show the tables, their DDL, their splits and a few rows, and change nothing.")
@@ -119,18 +86,13 @@ public final class SyncOptions {
             TARGET_TABLE,
             KEY,
             TAKE_OVER,
-            SERIES,
             ONCE,
-            MAX_REJECTS,
             DRY_RUN,
             JSON,
             CHANNELS,
             SPLITS,
             SPLIT_KEY,
-            RESUME_WITHIN,
-            RETRIES,
-            TIMEOUT,
-            METRICS_PORT);
+            RETRIES);
 
     private static final int MOST_CHANNELS = 8;
 
@@ -151,11 +113,5 @@ public final class SyncOptions {
         return Stream.of(CHANNELS, SPLITS, SourceOptions.SHARD).anyMatch(options::has)
                 ? channels(options)
                 : MOST_CHANNELS;
-    }
-
-    public static RowLimit rejectLimit(Options options) {
-        return options.isOn(CursorOptions.FOLLOW)
-                ? options.get(MAX_REJECTS).orElse(RowLimit.ANY)
-                : options.value(MAX_REJECTS);
     }
 }

@@ -63,18 +63,7 @@ public final class TransformOptions {
             .in(OptionGroup.TRANSFORMS)
             .basic();
 
-    /**
-     * The target's columns, which take the rows' columns by place rather than by name. More columns in the rows than
-     * here is refused before any write; where there are fewer, the rest of these get NULL. Names are as the table has
-     * them, in any letter case and with no quotes. A lone {@code *} is all of an existing table's columns, in its order.
-     */
-    public static final Option<String> TARGET_COLUMNS = Option.list(
-                    "target-columns",
-                    "NAME",
-                    "Fill these columns by position, rather than by name; * is all of the table's. Those left over get NULL.")
-            .in(OptionGroup.TRANSFORMS);
-
-    public static final List<Option<?>> ALL = List.of(SELECT, TRANSFORM, TARGET_COLUMNS);
+    public static final List<Option<?>> ALL = List.of(SELECT, TRANSFORM);
 
     private TransformOptions() {}
 }

@@ -8,6 +8,7 @@ import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.engine.plan.DroppedColumns;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.engine.report.BrokenViews;
@@ -272,7 +273,7 @@ public final class Health {
             return Optional.of(Problem.of(
                     table.target(),
                     "rejects",
-                    "is incomplete: " + RejectSummary.missing(unlimited) + " that no " + SyncOptions.MAX_REJECTS
+                    "is incomplete: " + RejectSummary.missing(unlimited) + " that no " + RunOptions.MAX_REJECTS
                             + " allowed." + RejectSummary.sentences(firstRejects(table))
                             + " See 'landfall rejects list'."));
         }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.engine.options.RunOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.ExecutorService;
@@ -22,7 +22,7 @@ public final class MetricsServer implements AutoCloseable {
             server = HttpServer.create(new InetSocketAddress(address.getHostString(), address.getPort()), 0);
         } catch (IOException e) {
             throw LandfallException.usage("Cannot listen on %s:%s: %s. Choose another %s."
-                    .formatted(address.getHostString(), address.getPort(), e.getMessage(), SyncOptions.METRICS_PORT));
+                    .formatted(address.getHostString(), address.getPort(), e.getMessage(), RunOptions.METRICS_PORT));
         }
         server.createContext("/", exchange -> answer(exchange, metrics));
         server.setExecutor(threads);

@@ -9,7 +9,6 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CaptureOptions;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
@@ -49,23 +48,23 @@ public final class ApplicableOptions {
     private static final List<Need> OF_SOURCES = List.of(
             new Need(
                     ENDS,
-                    WriteOptions.PRE_SQL,
-                    WriteOptions.POST_SQL,
-                    WriteOptions.MAX_SHRINK,
-                    WriteOptions.NO_CREATE,
-                    SyncOptions.SERIES,
+                    LoadOptions.PRE_SQL,
+                    LoadOptions.POST_SQL,
+                    LoadOptions.MAX_SHRINK,
+                    LoadOptions.NO_CREATE,
+                    RunOptions.SERIES,
                     SyncOptions.ONCE,
-                    SyncOptions.RESUME_WITHIN,
+                    RunOptions.RESUME_WITHIN,
                     SyncOptions.RETRIES,
-                    SyncOptions.TIMEOUT,
+                    RunOptions.TIMEOUT,
                     SyncOptions.DRY_RUN),
             new Need(
                     HAS_CATALOG,
                     SyncOptions.TABLE,
                     SyncOptions.EXCLUDE_TABLE,
                     WriteOptions.NO_OWNER,
-                    WriteOptions.ON_DUPLICATE,
-                    WriteOptions.EMPTY_NUMBER_IS_NULL,
+                    LoadOptions.ON_DUPLICATE,
+                    LoadOptions.EMPTY_NUMBER_IS_NULL,
                     MappingOptions.LOOSE_TEXT,
                     MappingOptions.LOCAL_ZONE),
             new Need(HAS_CATALOG.or(can(Feature.CHANGE_CAPTURE)), WriteOptions.ALLOW_EMPTY),
@@ -76,7 +75,7 @@ public final class ApplicableOptions {
                     SyncOptions.WHERE,
                     SyncOptions.SPLITS,
                     SyncOptions.SPLIT_KEY,
-                    WriteOptions.REPLACE_WHERE,
+                    LoadOptions.REPLACE_WHERE,
                     CursorOptions.OPERATION_COLUMN,
                     CursorOptions.PURGE_CHANGES),
             new Need(can(Feature.SQL), SourceOptions.ALL),
@@ -84,17 +83,14 @@ public final class ApplicableOptions {
             new Need(can(Feature.CHANGE_CAPTURE), CaptureOptions.ALL));
 
     private static final List<Need> OF_TARGETS = List.of(
-            new Need(
-                    target(can -> can.has(TargetCapabilities.Feature.SQL)),
-                    WriteOptions.PRE_SQL,
-                    WriteOptions.POST_SQL),
+            new Need(target(can -> can.has(TargetCapabilities.Feature.SQL)), LoadOptions.PRE_SQL, LoadOptions.POST_SQL),
             new Need(
                     target(can -> can.has(TargetCapabilities.Feature.SQL)
                             || can.has(TargetCapabilities.Feature.ON_DUPLICATE)),
-                    WriteOptions.ON_DUPLICATE),
+                    LoadOptions.ON_DUPLICATE),
             new Need(
                     target(can -> can.writeModes().contains(TargetCapabilities.WriteMode.REPLACE_SLICE)),
-                    WriteOptions.REPLACE_WHERE));
+                    LoadOptions.REPLACE_WHERE));
 
     private ApplicableOptions() {}
 
@@ -176,7 +172,7 @@ public final class ApplicableOptions {
                         EndpointOptions.ENDS.stream().<Option<?>>map(EndpointOptions::password),
                         Stream.<Option<?>>of(
                                 SourceOptions.FALLBACK,
-                                JobOptions.ZONE,
+                                SourceOptions.ZONE,
                                 JobOptions.ENDS_WITH_JOB,
                                 JobOptions.APPENDS_ONCE))
                 .flatMap(some -> some)

@@ -29,10 +29,12 @@ public final class OptionCatalog {
     /** The options that the engine reads itself, in the order of the help. */
     public static final List<Option<?>> ENGINE = Stream.of(
                     SyncOptions.ALL,
+                    RunOptions.ALL,
                     EndpointOptions.SOURCE.all(),
                     EndpointOptions.TARGET.all(),
                     EndpointOptions.LEDGER.all(),
                     WriteOptions.ALL,
+                    LoadOptions.ALL,
                     MappingOptions.ALL,
                     MappingOptions.OF_TABLES,
                     TransformOptions.ALL,

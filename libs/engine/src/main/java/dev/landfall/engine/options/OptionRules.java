@@ -28,13 +28,13 @@ public final class OptionRules {
         excludes(options, SyncOptions.ONCE, CursorOptions.CURSOR);
         excludes(options, WriteOptions.NO_OWNER, CursorOptions.CURSOR);
         excludes(options, MappingOptions.LOCAL_ZONE, CursorOptions.CURSOR);
-        excludes(options, WriteOptions.ON_DUPLICATE, CursorOptions.CURSOR);
+        excludes(options, LoadOptions.ON_DUPLICATE, CursorOptions.CURSOR);
         options.checkNeeds(CursorOptions.OPERATION_COLUMN, SyncOptions.KEY);
         options.checkNeeds(CursorOptions.PURGE_CHANGES, CursorOptions.OPERATION_COLUMN);
         checkFollowing(options);
-        excludes(options, WriteOptions.REPLACE_WHERE, CursorOptions.CURSOR);
+        excludes(options, LoadOptions.REPLACE_WHERE, CursorOptions.CURSOR);
         excludes(options, CursorOptions.PURGE_CHANGES, CursorOptions.START_FROM);
-        onlyIn(options, WriteOptions.REPLACE_WHERE, WriteOptions.Mode.REPLACE);
+        onlyIn(options, LoadOptions.REPLACE_WHERE, WriteOptions.Mode.REPLACE);
         onlyIn(options, CursorOptions.OPERATION_COLUMN, WriteOptions.Mode.UPSERT);
         if (options.is(WriteOptions.MODE, WriteOptions.Mode.REPLACE)) {
             for (Option<?> partial : List.of(CursorOptions.START_FROM, CursorOptions.FOLLOW)) {
@@ -46,12 +46,12 @@ public final class OptionRules {
         MappingOptions.formats(options);
         return options.has(SyncOptions.WHERE)
                 ? options
-                : options.with(SyncOptions.WHERE, options.typed(WriteOptions.REPLACE_WHERE));
+                : options.with(SyncOptions.WHERE, options.typed(LoadOptions.REPLACE_WHERE));
     }
 
     public static void checkFollowing(Options options) {
         options.checkNeeds(CursorOptions.INTERVAL, CursorOptions.FOLLOW);
-        options.checkNeeds(SyncOptions.METRICS_PORT, CursorOptions.FOLLOW);
+        options.checkNeeds(RunOptions.METRICS_PORT, CursorOptions.FOLLOW);
     }
 
     private static void excludes(Options options, Option<?> one, Option<?> other) {

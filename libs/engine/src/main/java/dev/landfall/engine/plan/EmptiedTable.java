@@ -1,7 +1,7 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.connector.option.Options;
-import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.engine.options.LoadOptions;
 import java.util.List;
 
 /** What becomes of a job's position when someone has emptied its table since the last load. */
@@ -17,8 +17,8 @@ enum EmptiedTable {
     static EmptiedTable of(Ownership table, Options options) {
         return table.usersOwn()
                         || table.isAppendedTo()
-                        || options.has(WriteOptions.PRE_SQL)
-                        || options.has(WriteOptions.POST_SQL)
+                        || options.has(LoadOptions.PRE_SQL)
+                        || options.has(LoadOptions.POST_SQL)
                 ? GOES_ON
                 : STARTS_OVER;
     }

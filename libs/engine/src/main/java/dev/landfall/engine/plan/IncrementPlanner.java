@@ -19,6 +19,7 @@ import dev.landfall.connector.source.TargetType;
 import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.overlap.ScanOverlap;
 import dev.landfall.engine.source.RecordRules;
 import dev.landfall.engine.target.ManagedLoad;
@@ -124,7 +125,7 @@ record IncrementPlanner(
         ModelFit fit = tableMapper.fit(wanted, proposals);
         checkKeyHolds(fit, write, table);
 
-        WritePlan writing = new WritePlan(write, options.all(WriteOptions.PRE_SQL), statementsAfter)
+        WritePlan writing = new WritePlan(write, options.all(LoadOptions.PRE_SQL), statementsAfter)
                 .from(source.identity(), assignment.table().path());
         TableMapper.Ready ready = tableMapper.ready(schema, fit, writing, increment.superseded());
         ManagedLoad loaded = ready.table();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
@@ -17,6 +16,9 @@ import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.source.ServerStamp;
 import dev.landfall.connector.source.SourceTable;
+import dev.landfall.engine.options.JobOptions;
+import dev.landfall.engine.options.LoadOptions;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.ledger.Job;
 import dev.landfall.transform.Transforms;
 import java.util.HashMap;
@@ -57,23 +59,23 @@ public final class Jobs {
                             MappingOptions.CASE,
                             TransformOptions.SELECT,
                             TransformOptions.TRANSFORM,
-                            TransformOptions.TARGET_COLUMNS))
+                            LoadOptions.TARGET_COLUMNS))
             .toList();
 
     private static final List<Option<?>> OTHER_SETTINGS = List.of(
             SyncOptions.KEY,
             SyncOptions.ALLOW_ROW_SECURITY,
-            SyncOptions.SERIES,
+            RunOptions.SERIES,
             SyncOptions.ONCE,
             WriteOptions.MODE,
-            WriteOptions.REPLACE_WHERE,
+            LoadOptions.REPLACE_WHERE,
             WriteOptions.ON_SCHEMA_CHANGE,
             WriteOptions.NO_OWNER,
-            WriteOptions.ON_DUPLICATE,
+            LoadOptions.ON_DUPLICATE,
             MappingOptions.LOOSE_TEXT,
             MappingOptions.LOCAL_ZONE,
-            JobOptions.ZONE,
-            WriteOptions.EMPTY_NUMBER_IS_NULL,
+            SourceOptions.ZONE,
+            LoadOptions.EMPTY_NUMBER_IS_NULL,
             CursorOptions.CURSOR,
             CursorOptions.PURGE_CHANGES,
             MappingOptions.EXCLUDE_COLUMN,
@@ -279,9 +281,9 @@ public final class Jobs {
 
     /** Whether two jobs are runs of one series, on one server. A cursor holds only for the rows that it was found in. */
     static boolean inOneSeries(Job one, Job other) {
-        List<String> series = one.settings().get(SyncOptions.SERIES.name());
+        List<String> series = one.settings().get(RunOptions.SERIES.name());
         return series != null
-                && series.equals(other.settings().get(SyncOptions.SERIES.name()))
+                && series.equals(other.settings().get(RunOptions.SERIES.name()))
                 && Stream.of(SERVER, HASH_KEY)
                         .allMatch(trait -> Objects.equals(
                                 one.traits().get(trait), other.traits().get(trait)))
@@ -305,7 +307,7 @@ public final class Jobs {
      */
     public static boolean shares(Job job) {
         Options settings = settings(job);
-        return settings.has(WriteOptions.REPLACE_WHERE)
+        return settings.has(LoadOptions.REPLACE_WHERE)
                 || (settings.is(WriteOptions.MODE, WriteOptions.Mode.APPEND)
                         && !job.traits().containsKey(KIND)
                         && !settings.has(CursorOptions.CURSOR));
@@ -321,7 +323,7 @@ public final class Jobs {
         Options settings = settings(job);
         WriteOptions.Mode usual = cursor(job).isPresent() ? WriteOptions.Mode.UPSERT : WriteOptions.Mode.REPLACE;
         return isStream(job)
-                || settings.has(WriteOptions.REPLACE_WHERE)
+                || settings.has(LoadOptions.REPLACE_WHERE)
                 || (settings.get(WriteOptions.MODE).orElse(usual) != WriteOptions.Mode.REPLACE
                         && !replacedInstead(job));
     }

@@ -7,13 +7,13 @@ import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Job;
 import dev.landfall.ledger.TableRecord;
@@ -114,7 +114,7 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
             return Map.of();
         }
         Map<String, String> theirs = published.owner().traits();
-        return Stream.of(MappingOptions.MAP_COLUMN, MappingOptions.CASE, TransformOptions.TARGET_COLUMNS)
+        return Stream.of(MappingOptions.MAP_COLUMN, MappingOptions.CASE, LoadOptions.TARGET_COLUMNS)
                         .map(Option::toString)
                         .allMatch(rule -> Objects.equals(job.traits().get(rule), theirs.get(rule)))
                 ? published.model().columnNames()
@@ -122,11 +122,11 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
     }
 
     void checkTold(Options options) {
-        if (current == null && options.isOn(WriteOptions.NO_CREATE)) {
+        if (current == null && options.isOn(LoadOptions.NO_CREATE)) {
             throw LandfallException.usage(
                     "The table does not exist, and this job creates none. Create it, or mend its name.");
         }
-        if (usersOwn() && !options.has(WriteOptions.MODE) && !options.has(WriteOptions.REPLACE_WHERE)) {
+        if (usersOwn() && !options.has(WriteOptions.MODE) && !options.has(LoadOptions.REPLACE_WHERE)) {
             throw LandfallException.usage(
                     "%s exists, and Landfall did not create it. Say how to load it with %s replace, append or upsert; or %s"
                             .formatted(requireNonNull(current).path(), WriteOptions.MODE, ELSEWHERE));

@@ -4,6 +4,7 @@ import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.engine.target.ManagedLoad;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.TableRecord;
@@ -35,7 +36,7 @@ public record Resumption(
         } else if (!load.fingerprint().equals(fingerprint)) {
             obstacle = "the job or a table's model has changed";
         } else if (!isRecent(options, load.idle())) {
-            obstacle = "it was longer ago than " + SyncOptions.RESUME_WITHIN;
+            obstacle = "it was longer ago than " + RunOptions.RESUME_WITHIN;
         } else if (!table.canResume(load)) {
             obstacle = "the staged rows are gone";
         } else {
@@ -69,6 +70,6 @@ public record Resumption(
     }
 
     private static boolean isRecent(Options options, Duration ago) {
-        return ago.compareTo(options.value(SyncOptions.RESUME_WITHIN)) < 0;
+        return ago.compareTo(options.value(RunOptions.RESUME_WITHIN)) < 0;
     }
 }

@@ -7,12 +7,12 @@ import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.transform.ExcludedColumns;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -92,7 +92,7 @@ public record RowMapping(
                 unmapped,
                 operation,
                 MappingOptions.formats(options),
-                options.isOn(WriteOptions.EMPTY_NUMBER_IS_NULL),
+                options.isOn(LoadOptions.EMPTY_NUMBER_IS_NULL),
                 ExcludedColumns.of(options));
         mapping.converter();
         return mapping;

@@ -7,7 +7,6 @@ import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowLimit;
@@ -19,6 +18,7 @@ import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.source.RecordRules;
 import dev.landfall.engine.target.ManagedLoad;
 import dev.landfall.engine.target.ManagedTarget;
@@ -219,7 +219,7 @@ public final class SinkPlanner {
 
     /** The most that a table which is sent whole may lose, if the user has said. */
     public Optional<RowLimit> maxShrink() {
-        return options.get(WriteOptions.MAX_SHRINK);
+        return options.get(LoadOptions.MAX_SHRINK);
     }
 
     /**
@@ -236,10 +236,10 @@ public final class SinkPlanner {
         } else if (table.current() == null) {
             target.createSchema(path.schema());
         }
-        if (options.has(TransformOptions.TARGET_COLUMNS) && (header.partial() || header.captured() != null)) {
+        if (options.has(LoadOptions.TARGET_COLUMNS) && (header.partial() || header.captured() != null)) {
             throw LandfallException.usage(
                     "In a change log a column's place can change, so %s cannot match by it. Use %s."
-                            .formatted(TransformOptions.TARGET_COLUMNS, MappingOptions.MAP_COLUMN));
+                            .formatted(LoadOptions.TARGET_COLUMNS, MappingOptions.MAP_COLUMN));
         }
         Options rules = rules(header, takeOver);
         table.checkTold(rules);

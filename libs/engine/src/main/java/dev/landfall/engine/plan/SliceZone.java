@@ -1,10 +1,9 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.Column;
 import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TableSchema;
@@ -12,6 +11,7 @@ import dev.landfall.connector.schema.TypeKind;
 import dev.landfall.connector.source.SqlZone;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.options.LoadOptions;
 import java.util.Objects;
 
 /**
@@ -39,11 +39,11 @@ final class SliceZone {
                 throw LandfallException.usage(
                         "%1$s would select other rows in the target than in the source, which evaluates it in the zone %2$s, because the target's column %3$s has no zone and is in UTC. Convert the column in %1$s (with convert_tz on MySQL), and give the source's condition in %4$s. Or give %5$s UTC to evaluate both in UTC."
                                 .formatted(
-                                        WriteOptions.REPLACE_WHERE,
+                                        LoadOptions.REPLACE_WHERE,
                                         zone.named(),
                                         stored,
                                         SyncOptions.WHERE,
-                                        JobOptions.ZONE));
+                                        SourceOptions.ZONE));
             }
         }
     }

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Digest;
 import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.SchemaChange;
 import dev.landfall.connector.schema.TableModel;
@@ -23,6 +21,8 @@ import dev.landfall.connector.target.OnDuplicate;
 import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.options.JobOptions;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Job;
@@ -64,11 +64,11 @@ public final class TablePlanner {
         this.several = tables > 1;
         this.ownPosition = Sources.can(options, Feature.OWN_POSITION);
         this.unusedRules = new UnusedRules(options, source, tables);
-        if (several && !options.all(WriteOptions.PRE_SQL).stream().allMatch(WritePlan::namesTable)) {
+        if (several && !options.all(LoadOptions.PRE_SQL).stream().allMatch(WritePlan::namesTable)) {
             // Run by itself it could clear a table that then fails, or that a rerun does not load again.
             throw LandfallException.usage(
                     "%s runs with each table, in the transaction that publishes it. With several tables it must name %s."
-                            .formatted(WriteOptions.PRE_SQL, WritePlan.TABLE));
+                            .formatted(LoadOptions.PRE_SQL, WritePlan.TABLE));
         }
     }
 
@@ -217,11 +217,11 @@ public final class TablePlanner {
             write = target.can(TargetCapabilities.WriteMode.APPEND_NEW)
                     ? new Write.Append(append.cursor(), stale)
                     : new Write.Append(null);
-        } else if (chosen instanceof Write.Upsert && WriteOptions.onDuplicate(options) != OnDuplicate.REJECT) {
-            throw LandfallException.usage(WriteOptions.ON_DUPLICATE + " goes only with --mode append or replace.");
+        } else if (chosen instanceof Write.Upsert && LoadOptions.onDuplicate(options) != OnDuplicate.REJECT) {
+            throw LandfallException.usage(LoadOptions.ON_DUPLICATE + " goes only with --mode append or replace.");
         }
-        return new WritePlan(write, options.all(WriteOptions.PRE_SQL), statementsAfter(true))
-                .settling(WriteOptions.onDuplicate(options));
+        return new WritePlan(write, options.all(LoadOptions.PRE_SQL), statementsAfter(true))
+                .settling(LoadOptions.onDuplicate(options));
     }
 
     /** @param obeyed whether the start that the user has given is to be ignored */
@@ -249,7 +249,7 @@ public final class TablePlanner {
     }
 
     private List<String> statementsAfter(boolean eachTable) {
-        return options.all(WriteOptions.POST_SQL).stream()
+        return options.all(LoadOptions.POST_SQL).stream()
                 .filter(statement -> eachTable == (!several || WritePlan.namesTable(statement)))
                 .toList();
     }

@@ -10,6 +10,7 @@ import dev.landfall.connector.schema.DataType;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.schema.TypeKind;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.target.ManagedTarget;
 import java.util.HashMap;
 import java.util.List;
@@ -26,13 +27,13 @@ record TargetColumns(Map<String, String> names, List<Column> padding) {
             TablePath source,
             List<Column> kept,
             @Nullable TableSchema usersTable) {
-        if (!options.has(TransformOptions.TARGET_COLUMNS)) {
+        if (!options.has(LoadOptions.TARGET_COLUMNS)) {
             return new TargetColumns(Map.of(), List.of());
         } else if (options.has(MappingOptions.MAP_COLUMN)) {
             throw LandfallException.usage("%s names every column, so it cannot go with %s."
-                    .formatted(TransformOptions.TARGET_COLUMNS, MappingOptions.MAP_COLUMN));
+                    .formatted(LoadOptions.TARGET_COLUMNS, MappingOptions.MAP_COLUMN));
         }
-        List<Column> listed = listed(options.all(TransformOptions.TARGET_COLUMNS), target, usersTable);
+        List<Column> listed = listed(options.all(LoadOptions.TARGET_COLUMNS), target, usersTable);
         List<String> own = kept.stream()
                 .filter(column -> !ControlColumns.isOrigin(column))
                 .map(Column::name)
@@ -42,7 +43,7 @@ record TargetColumns(Map<String, String> names, List<Column> padding) {
                         .distinct()
                         .count()
                 < listed.size()) {
-            throw LandfallException.usage(TransformOptions.TARGET_COLUMNS + " lists a column twice.");
+            throw LandfallException.usage(LoadOptions.TARGET_COLUMNS + " lists a column twice.");
         } else if (own.size() > listed.size()) {
             throw LandfallException.usage(
                     "%s has %s columns (%s), but %s has a place for only %s. List more, or pick some with %s."
@@ -50,7 +51,7 @@ record TargetColumns(Map<String, String> names, List<Column> padding) {
                                     source,
                                     own.size(),
                                     String.join(", ", own),
-                                    TransformOptions.TARGET_COLUMNS,
+                                    LoadOptions.TARGET_COLUMNS,
                                     listed.size(),
                                     TransformOptions.SELECT));
         }
@@ -70,10 +71,10 @@ record TargetColumns(Map<String, String> names, List<Column> padding) {
             return typed.stream()
                     .map(name -> usersTable == null
                             ? Column.of(name, DataType.of(TypeKind.TEXT))
-                            : usersTable.resolve(name, TransformOptions.TARGET_COLUMNS.toString()))
+                            : usersTable.resolve(name, LoadOptions.TARGET_COLUMNS.toString()))
                     .toList();
         } else if (usersTable == null) {
-            throw LandfallException.usage(TransformOptions.TARGET_COLUMNS
+            throw LandfallException.usage(LoadOptions.TARGET_COLUMNS
                     + " * is for a table that you have made. Create it, or list the columns.");
         }
         List<String> invisible = target.invisibleColumns(usersTable.path());

@@ -2,8 +2,8 @@ package dev.landfall.engine.plan;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TablePath;
@@ -12,6 +12,7 @@ import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.source.SourceTable;
 import dev.landfall.connector.source.TableSelection;
 import dev.landfall.connector.target.TargetCapabilities;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.ChosenName;
@@ -83,12 +84,12 @@ public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> 
 
     /** The target must cut a slice where the source does, so a job that names no zone is recorded with the source's. */
     private static Options withSlicesZone(Options options, Source source) {
-        if (!options.has(WriteOptions.REPLACE_WHERE)
-                || JobOptions.sqlZone(options).named() != null) {
+        if (!options.has(LoadOptions.REPLACE_WHERE)
+                || SourceOptions.sqlZone(options).named() != null) {
             return options;
         }
         return options.with(
-                JobOptions.ZONE, source.sqlZone().map(ZoneId::getId).stream().toList());
+                SourceOptions.ZONE, source.sqlZone().map(ZoneId::getId).stream().toList());
     }
 
     public List<TablePath> targets() {

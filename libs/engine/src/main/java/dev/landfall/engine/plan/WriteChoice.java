@@ -12,6 +12,7 @@ import dev.landfall.connector.schema.TableModel;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.target.TargetCapabilities.WriteMode;
 import dev.landfall.connector.target.Write;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Job;
 import dev.landfall.ledger.TableRecord;
@@ -41,7 +42,7 @@ record WriteChoice(Write write, @Nullable String cursor, List<String> notes) {
                     switch (requireNonNullElse(mode, WriteOptions.Mode.REPLACE)) {
                         case REPLACE ->
                             new Write.Replace(
-                                    options.get(WriteOptions.REPLACE_WHERE).orElse(null));
+                                    options.get(LoadOptions.REPLACE_WHERE).orElse(null));
                         case APPEND -> new Write.Append(null);
                         case UPSERT -> upsert(source, key);
                     },

@@ -3,14 +3,14 @@ package dev.landfall.engine.replay;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.target.Write;
 import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.options.JobOptions;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.plan.Jobs;
 import dev.landfall.ledger.LastWrite;
 import dev.landfall.ledger.PublishedLoad;
@@ -91,7 +91,7 @@ record ReplayRule(PublishedLoad load, TableSchema current, List<LastWrite> later
     /** A row must lie in its load's slice, or a rerun would not remove it; and in none that has been replaced since. */
     private @Nullable String within() {
         String condition = Stream.concat(
-                        settings().get(WriteOptions.REPLACE_WHERE).stream().map(slice -> "(" + slice + "\n) is true"),
+                        settings().get(LoadOptions.REPLACE_WHERE).stream().map(slice -> "(" + slice + "\n) is true"),
                         later.stream()
                                 .flatMap(write -> Stream.ofNullable(write.replaced()))
                                 .filter(slice -> !slice.isEmpty())

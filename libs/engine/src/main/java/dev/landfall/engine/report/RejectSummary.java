@@ -5,11 +5,11 @@ import dev.landfall.connector.error.Redaction;
 import dev.landfall.connector.name.Plurals;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Option;
-import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.schema.ControlColumns;
+import dev.landfall.engine.options.LoadOptions;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.formats.option.FormatOptions;
 import java.util.HashSet;
 import java.util.List;
@@ -109,7 +109,7 @@ public record RejectSummary(
         if (parsed && PLACEHOLDER.matcher(value).matches()) {
             return "If it means NULL, add `%s`.".formatted(typed(FormatOptions.NULL_TEXT, value));
         } else if (!parsed && value.isEmpty() && type.matches("u?int.*|decimal|float.*") && !type.equals("interval")) {
-            return "If it means NULL, add `%s`.".formatted(WriteOptions.EMPTY_NUMBER_IS_NULL);
+            return "If it means NULL, add `%s`.".formatted(LoadOptions.EMPTY_NUMBER_IS_NULL);
         }
         String asText = "`%s`".formatted(typed(MappingOptions.TYPE_MAP, column + "=text"));
         return type.matches("date.*|time.*|instant") && value.matches("(?s).*\\d.*")
@@ -162,7 +162,7 @@ public record RejectSummary(
         return new LandfallException(
                 LandfallException.Kind.REJECT_LIMIT,
                 "%s (the limit is %s), so %s.%s To load the other rows, allow more than `%s %s`."
-                        .formatted(counted(rejected), limit, outcome, sentences(first), SyncOptions.MAX_REJECTS, limit),
+                        .formatted(counted(rejected), limit, outcome, sentences(first), RunOptions.MAX_REJECTS, limit),
                 null);
     }
 

@@ -3,9 +3,9 @@ package dev.landfall.engine.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.util.Channels;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Run;
 import java.util.ArrayList;
@@ -40,8 +40,7 @@ record CommitPhase(List<TableRun> tables, ManagedTarget target) {
             }
             return Optional.empty();
         } catch (LandfallException e) {
-            return Optional.of(
-                    new LandfallException(e.kind(), WriteOptions.POST_SQL + " failed. " + e.getMessage(), e));
+            return Optional.of(new LandfallException(e.kind(), LoadOptions.POST_SQL + " failed. " + e.getMessage(), e));
         }
     }
 

@@ -1,12 +1,13 @@
 package dev.landfall.engine.run;
 
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.options.JobOptions;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.engine.plan.Assignment;
 import dev.landfall.engine.plan.Resumption;
 import dev.landfall.engine.target.ManagedTarget;
@@ -64,8 +65,8 @@ record EarlierLoad(@Nullable RowCounts counts, List<String> notes) {
     private static boolean wasLoadedOnce(Options options, Assignment assignment, ManagedTarget target, Run run) {
         TablePath table = assignment.target();
         boolean appendsInSeries =
-                options.has(SyncOptions.SERIES) && options.is(WriteOptions.MODE, WriteOptions.Mode.APPEND);
-        if ((options.has(SyncOptions.ONCE) || options.has(SyncOptions.SERIES))
+                options.has(RunOptions.SERIES) && options.is(WriteOptions.MODE, WriteOptions.Mode.APPEND);
+        if ((options.has(SyncOptions.ONCE) || options.has(RunOptions.SERIES))
                 && target.describe(table).isEmpty()) {
             run.forgetLoads(table, true);
         } else if (appendsInSeries && target.countRows(table, 1).orElse(1) == 0) {

@@ -4,8 +4,8 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
-import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.source.SourceCapabilities.Feature;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.engine.source.Sources;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.Ledger;
@@ -70,7 +70,7 @@ final class RunConnections {
      * call this.
      */
     void heartbeat(@Nullable String problem) {
-        boolean limitsRejects = options.has(SyncOptions.MAX_REJECTS);
+        boolean limitsRejects = options.has(RunOptions.MAX_REJECTS);
         Run held = run;
         Long id = runId;
         if (held != null) {

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.target.Write;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.plan.TablePlan;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.target.ManagedTarget;
@@ -63,7 +63,7 @@ final class StatusRecorder {
     }
 
     private long leastRows(TableRun table, TablePlan plan, ManagedTarget target) {
-        return plan.write().equals(Write.Replace.ALL) && !options.has(WriteOptions.POST_SQL)
+        return plan.write().equals(Write.Replace.ALL) && !options.has(LoadOptions.POST_SQL)
                 ? Math.min(1, table.state().counts().written())
                 : target.countRows(table.target(), 1).orElse(0);
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.schema.TablePath;
@@ -13,6 +12,8 @@ import dev.landfall.connector.source.SourceCapabilities.Feature;
 import dev.landfall.connector.util.Channels;
 import dev.landfall.connector.util.RateLimit;
 import dev.landfall.connector.util.Retry;
+import dev.landfall.engine.options.JobOptions;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.engine.plan.TablePlanner;
 import dev.landfall.engine.plan.Workload;
 import dev.landfall.engine.report.GoneTable;
@@ -77,10 +78,10 @@ public final class SyncRun implements AutoCloseable {
         this.connections = new RunConnections(options);
         this.statusRecorder = new StatusRecorder(options);
         this.throttle = new Throttle(RateLimit.of(options));
-        options.get(SyncOptions.TIMEOUT)
+        options.get(RunOptions.TIMEOUT)
                 .ifPresent(limit -> CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS)
-                        .execute(() -> stop("The run took longer than " + SyncOptions.TIMEOUT + " "
-                                + options.typed(SyncOptions.TIMEOUT).get(0) + ".")));
+                        .execute(() -> stop("The run took longer than " + RunOptions.TIMEOUT + " "
+                                + options.typed(RunOptions.TIMEOUT).get(0) + ".")));
     }
 
     public int channels() {

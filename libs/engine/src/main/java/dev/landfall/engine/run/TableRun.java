@@ -8,12 +8,13 @@ import dev.landfall.connector.name.Plurals;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.target.CommitResult;
 import dev.landfall.connector.target.Write;
+import dev.landfall.engine.options.LoadOptions;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.engine.plan.Assignment;
 import dev.landfall.engine.plan.EmptyReplacement;
 import dev.landfall.engine.plan.Jobs;
@@ -76,7 +77,7 @@ final class TableRun {
         this.assignment = assignment;
         this.options = options;
         this.polls = polls;
-        this.state = new TableState(assignment, SyncOptions.rejectLimit(options), throttle, batch -> {
+        this.state = new TableState(assignment, RunOptions.rejectLimit(options), throttle, batch -> {
             if (polls != null) {
                 polls.copied(requireNonNull(plan), batch);
             }
@@ -269,7 +270,7 @@ final class TableRun {
     }
 
     private ShrinkGuard shrinkGuard(ManagedLoad table) {
-        RowLimit maxShrink = options.get(WriteOptions.MAX_SHRINK).orElse(null);
+        RowLimit maxShrink = options.get(LoadOptions.MAX_SHRINK).orElse(null);
         return new ShrinkGuard(
                 target(),
                 written -> EmptyReplacement.refusal(options, target(), written, table::rowsToReplace),

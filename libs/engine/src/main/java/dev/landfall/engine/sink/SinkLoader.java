@@ -16,6 +16,7 @@ import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.target.CommitResult;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.engine.plan.DroppedColumns;
 import dev.landfall.engine.plan.EmptyReplacement;
 import dev.landfall.engine.plan.Jobs;
@@ -58,7 +59,7 @@ final class SinkLoader {
 
     SinkLoader(Options options, SinkListener listener, RetryState retryState, OpenRejects openRejects) {
         this.takeOver = options.isOn(SyncOptions.TAKE_OVER);
-        this.limit = options.get(SyncOptions.MAX_REJECTS).orElse(RowLimit.ANY);
+        this.limit = options.get(RunOptions.MAX_REJECTS).orElse(RowLimit.ANY);
         this.options = options;
         this.listener = listener;
         this.retryState = retryState;

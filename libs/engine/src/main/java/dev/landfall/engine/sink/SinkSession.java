@@ -8,6 +8,7 @@ import dev.landfall.connector.row.Reject;
 import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.target.TargetCapabilities;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.engine.plan.SinkPlanner;
 import dev.landfall.engine.target.CommitInDoubt;
 import dev.landfall.engine.target.ManagedTarget;
@@ -53,7 +54,7 @@ record SinkSession(
         try {
             String stream = streamName(name, target);
             Run run = target.ledger().startRun("stream " + stream);
-            run.heartbeat(options.has(SyncOptions.MAX_REJECTS), null);
+            run.heartbeat(options.has(RunOptions.MAX_REJECTS), null);
             return new SinkSession(
                     target,
                     run,

@@ -13,6 +13,7 @@ import dev.landfall.connector.schema.SourceName;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.util.Channels;
 import dev.landfall.connector.util.IntervalTimer;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.OffsetStore;
 import dev.landfall.ledger.StreamRate;
@@ -221,7 +222,7 @@ public final class StreamSink implements AutoCloseable {
     }
 
     private void heartbeat() {
-        connected(open -> open.heartbeat(options.has(SyncOptions.MAX_REJECTS), problem));
+        connected(open -> open.heartbeat(options.has(RunOptions.MAX_REJECTS), problem));
         heartbeats.done();
     }
 

@@ -7,7 +7,6 @@ import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.CursorOptions;
 import dev.landfall.connector.option.EndpointOptions;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Options;
@@ -87,7 +86,7 @@ public final class Sources {
         Options reading = Options.NONE
                 .with(SyncOptions.CHANNELS, List.of(String.valueOf(SyncOptions.channels(options))))
                 .with(
-                        zone != null && zone.local() ? MappingOptions.LOCAL_ZONE : JobOptions.ZONE,
+                        zone != null && zone.local() ? MappingOptions.LOCAL_ZONE : SourceOptions.ZONE,
                         List.of(named.getId()));
         return Connectors.find(SourceConnector.class, target).open(target, reading);
     }
@@ -106,7 +105,7 @@ public final class Sources {
                 SourceOptions.MERGE,
                 SyncOptions.EXCLUDE_TABLE,
                 MappingOptions.LOCAL_ZONE,
-                JobOptions.ZONE)) {
+                SourceOptions.ZONE)) {
             recorded = recorded.with(option, settings.typed(option));
         }
         return open(recorded, settings.has(SourceOptions.QUERY) ? Optional.of(table) : Optional.empty());

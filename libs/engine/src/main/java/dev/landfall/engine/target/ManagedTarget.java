@@ -27,6 +27,7 @@ import dev.landfall.connector.target.TargetCapabilities;
 import dev.landfall.connector.target.TargetCapabilities.Feature;
 import dev.landfall.connector.target.TargetConnector;
 import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.ledger.ChosenName;
 import dev.landfall.ledger.CommitIntent;
 import dev.landfall.ledger.CommitLog;
@@ -160,10 +161,10 @@ public final class ManagedTarget implements AutoCloseable {
         }
         if (plan.onDuplicate() != OnDuplicate.REJECT && !capabilities.has(Feature.ON_DUPLICATE)) {
             throw LandfallException.usage("%s does not apply to %s://. Use %s upsert."
-                    .formatted(WriteOptions.ON_DUPLICATE, scheme, WriteOptions.MODE));
+                    .formatted(LoadOptions.ON_DUPLICATE, scheme, WriteOptions.MODE));
         }
         if (!plan.before().isEmpty() || !plan.after().isEmpty()) {
-            requireSql(plan.before().isEmpty() ? WriteOptions.POST_SQL : WriteOptions.PRE_SQL);
+            requireSql(plan.before().isEmpty() ? LoadOptions.POST_SQL : LoadOptions.PRE_SQL);
         }
         protocol.checkLedgerIsCurrent(spec);
     }
@@ -292,7 +293,7 @@ public final class ManagedTarget implements AutoCloseable {
 
     /** Runs the user's statements in one transaction. */
     public void execute(List<String> statements) {
-        requireSql(WriteOptions.POST_SQL).execute(statements);
+        requireSql(LoadOptions.POST_SQL).execute(statements);
     }
 
     private SqlTarget requireSql(Option<?> option) {

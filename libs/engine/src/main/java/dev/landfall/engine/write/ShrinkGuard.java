@@ -2,10 +2,10 @@ package dev.landfall.engine.write;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Plurals;
-import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.RowCounts;
 import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.options.LoadOptions;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongFunction;
@@ -57,8 +57,8 @@ public record ShrinkGuard(
         return LandfallException.failed(
                 maxShrink == null
                         ? "%s, so it was left as it is. Mend the source or the table, or let it lose them with %s."
-                                .formatted(loss, WriteOptions.MAX_SHRINK)
+                                .formatted(loss, LoadOptions.MAX_SHRINK)
                         : "%s, a loss of more than %s %s, so it was left as it is. Check the source, or raise the limit."
-                                .formatted(loss, WriteOptions.MAX_SHRINK, maxShrink));
+                                .formatted(loss, LoadOptions.MAX_SHRINK, maxShrink));
     }
 }

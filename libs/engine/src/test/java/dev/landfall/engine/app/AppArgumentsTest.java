@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.engine.options.OptionCatalog;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ class AppArgumentsTest {
     @Test
     void numberedValuesComeInTheirNumbersOrder() {
         assertThat(options("{\"pre-sql-10\": \"c\", \"pre-sql-2\": \"b, b\", \"pre-sql\": \"a\"}")
-                        .all(WriteOptions.PRE_SQL))
+                        .all(LoadOptions.PRE_SQL))
                 .containsExactly("a", "b, b", "c");
     }
 

@@ -3,9 +3,9 @@ package dev.landfall.jobs.datax;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.MappingOptions;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TablePath;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.jobs.variable.OptionTemplate;
 import dev.landfall.jobs.variable.Variables;
 import java.util.ArrayList;
@@ -60,14 +60,14 @@ final class DatabaseWriter {
         }
         // DataX knows no owners: any of its jobs may write to another's table, and none creates or alters one.
         OptionTemplate common = mode().withValues(
-                        TransformOptions.TARGET_COLUMNS,
+                        LoadOptions.TARGET_COLUMNS,
                         columns.stream().map(listed::value).toList())
                 .with(WriteOptions.NO_OWNER, "true")
-                .with(WriteOptions.NO_CREATE, "true")
+                .with(LoadOptions.NO_CREATE, "true")
                 .with(MappingOptions.LOOSE_TEXT, "true")
                 .with(WriteOptions.ON_SCHEMA_CHANGE, "keep");
         if (parameter.get("emptyAsNull").truth(true)) {
-            common = common.with(WriteOptions.EMPTY_NUMBER_IS_NULL, "true");
+            common = common.with(LoadOptions.EMPTY_NUMBER_IS_NULL, "true");
         }
         if (parameter.get("password").isGiven()) {
             common = parameter
@@ -109,12 +109,12 @@ final class DatabaseWriter {
             return append;
         } else if (product == Product.MYSQL && mode.matches("insert\\s+ignore(\\s+into)?")) {
             translation.differs("insert ignore skips only rows whose key is taken. Any other bad row is a reject.");
-            return append.with(WriteOptions.ON_DUPLICATE, "skip");
+            return append.with(LoadOptions.ON_DUPLICATE, "skip");
         } else if (!mode.matches("(?s)replace(\\s+into)?|update.*")
                 || (product == Product.POSTGRESQL && mode.contains("("))) {
             throw given.unsupported(mode, "Use insert, replace or update");
         } else if (product == Product.MYSQL) {
-            return append.with(WriteOptions.ON_DUPLICATE, mode.startsWith("update") ? "update" : "replace");
+            return append.with(LoadOptions.ON_DUPLICATE, mode.startsWith("update") ? "update" : "replace");
         }
         translation.differs(
                 "writeMode %s is an upsert by the primary key, and rejects a key that comes twice in one run. DataX would fail."

@@ -4,6 +4,7 @@ import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.RateOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.engine.options.RunOptions;
 import dev.landfall.jobs.variable.OptionTemplate;
 import java.math.BigDecimal;
 import java.util.Map;
@@ -86,7 +87,7 @@ final class Settings {
         Node limit = setting.get("errorLimit").knowing("record", "percentage");
         Node share = limit.get("percentage");
         if (limit.get("record").isGiven()) {
-            return limit.get("record").copyTo(draft, SyncOptions.MAX_REJECTS);
+            return limit.get("record").copyTo(draft, RunOptions.MAX_REJECTS);
         } else if (!share.isGiven()) {
             root.translation()
                     .differs("With no errorLimit, one bad row fails the job. DataX would drop any number of them.");
@@ -96,7 +97,7 @@ final class Settings {
         }
         return share.set(
                 draft,
-                SyncOptions.MAX_REJECTS,
+                RunOptions.MAX_REJECTS,
                 new BigDecimal(share.text()).movePointRight(2).toPlainString() + "%");
     }
 }

@@ -3,6 +3,7 @@ package dev.landfall.jobs.datax;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.target.WritePlan;
+import dev.landfall.engine.options.LoadOptions;
 import dev.landfall.jobs.variable.OptionTemplate;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,10 +57,9 @@ record Statements(Product product, Address address, TablePath table) {
                     .differs("postSql runs in the transaction that writes the rows, so its failure undoes them.");
         }
         return loaded.withValues(
-                        WriteOptions.PRE_SQL, before.stream().map(preSql::value).toList())
+                        LoadOptions.PRE_SQL, before.stream().map(preSql::value).toList())
                 .withValues(
-                        WriteOptions.POST_SQL,
-                        after.stream().map(postSql::value).toList());
+                        LoadOptions.POST_SQL, after.stream().map(postSql::value).toList());
     }
 
     private List<String> statements(Node list) {

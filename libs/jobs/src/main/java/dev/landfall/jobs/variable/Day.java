@@ -1,7 +1,7 @@
 package dev.landfall.jobs.variable;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.connector.option.JobOptions;
+import dev.landfall.engine.options.JobOptions;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZonedDateTime;

@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.name.Spelling;
-import dev.landfall.connector.option.JobOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.option.SyncOptions;
 import dev.landfall.connector.option.TransformOptions;
-import dev.landfall.connector.option.WriteOptions;
+import dev.landfall.engine.options.JobOptions;
+import dev.landfall.engine.options.LoadOptions;
 import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -42,9 +42,9 @@ public final class Variables {
             SyncOptions.WHERE,
             SourceOptions.QUERY,
             SourceOptions.UNION,
-            WriteOptions.REPLACE_WHERE,
-            WriteOptions.PRE_SQL,
-            WriteOptions.POST_SQL,
+            LoadOptions.REPLACE_WHERE,
+            LoadOptions.PRE_SQL,
+            LoadOptions.POST_SQL,
             TransformOptions.SELECT,
             TransformOptions.TRANSFORM);
 

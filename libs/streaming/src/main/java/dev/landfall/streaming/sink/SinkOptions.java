@@ -8,10 +8,10 @@ import dev.landfall.connector.option.MessageOptions;
 import dev.landfall.connector.option.Option;
 import dev.landfall.connector.option.Parsers;
 import dev.landfall.connector.option.SyncOptions;
-import dev.landfall.connector.option.TransformOptions;
 import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.row.RowLimit;
 import dev.landfall.connector.target.TargetConnector;
+import dev.landfall.engine.options.LoadOptions;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,7 +39,7 @@ public final class SinkOptions {
                             .filter(option -> !option.equals(MappingOptions.TYPE_MAP))
                             .toList(),
                     List.<Option<?>>of(
-                            TransformOptions.TARGET_COLUMNS,
+                            LoadOptions.TARGET_COLUMNS,
                             MAX_SHRINK,
                             WriteOptions.ALLOW_EMPTY,
                             SyncOptions.CHANNELS,

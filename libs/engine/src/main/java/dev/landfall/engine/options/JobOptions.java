@@ -1,5 +1,10 @@
-package dev.landfall.connector.option;
+package dev.landfall.engine.options;
 
+import dev.landfall.connector.option.Option;
+import dev.landfall.connector.option.OptionGroup;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.option.Parsers;
+import dev.landfall.connector.option.SourceOptions;
 import dev.landfall.connector.source.SqlZone;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -10,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** The options that say which job a launch runs, and for which days. They belong to no one sync. */
 public final class JobOptions {
     public static final Option<String> JOB = Option.text("job", "FILE", "A job file: Landfall's YAML, or DataX's JSON.")
-            .in(OptionGroup.JOBS);
+            .in(OptionGroup.JOBS)
+            .basic();
+
     /** Its parser takes any text, since a parser's refusal is shown with the value, which may be a password. */
     public static final Option<String> VARIABLE = Option.many(
                     "variable",
@@ -19,17 +26,12 @@ public final class JobOptions {
                     "Give a variable its value; repeatable. DataX's form, \"-Da=1 -Db=2\", works too.")
             .in(OptionGroup.JOBS);
 
-    public static final Option<ZoneId> ZONE = Option.one(
-                    "zone",
-                    "ZONE",
-                    Parsers::zone,
-                    "The zone in which views and the job's SQL are evaluated, and whose yesterday is the variable bizdate. Default: the source's own for SQL; the schedule's or this machine's for bizdate.")
-            .in(OptionGroup.JOBS);
     public static final Option<String> BACKFILL = Option.text(
                     "backfill",
                     "FROM..TO",
                     "Run once for each of these days as bizdate, in order. Days that a backfill has loaded, or any run has appended, are skipped.")
             .in(OptionGroup.JOBS);
+
     public static final Option<String> SAVE_JOB = Option.text(
                     "save-job",
                     "FILE",
@@ -37,7 +39,7 @@ public final class JobOptions {
             .in(OptionGroup.JOBS)
             .basic();
 
-    public static final List<Option<?>> ALL = List.of(JOB, VARIABLE, ZONE, BACKFILL, SAVE_JOB);
+    public static final List<Option<?>> ALL = List.of(JOB, VARIABLE, SourceOptions.ZONE, BACKFILL, SAVE_JOB);
 
     /** No one types this. The run's end is recorded when the whole of its job ends, so that a crash before that counts. */
     public static final Option<Boolean> ENDS_WITH_JOB = Option.flag("ends-with-job", "");
@@ -50,18 +52,10 @@ public final class JobOptions {
 
     private JobOptions() {}
 
-    /** The zone that a sync's source is to evaluate SQL in. */
-    public static SqlZone sqlZone(Options options) {
-        ZoneId local = MappingOptions.localZone(options);
-        return local != null
-                ? new SqlZone(local, true)
-                : new SqlZone(options.get(ZONE).orElse(null), false);
-    }
-
     /** The zone that its target is to evaluate the job's SQL in; null for UTC. A slice must mean the same at both ends. */
     public static @Nullable SqlZone targetZone(Options options) {
-        SqlZone zone = sqlZone(options);
-        boolean hasSql = Stream.of(WriteOptions.REPLACE_WHERE, WriteOptions.PRE_SQL, WriteOptions.POST_SQL)
+        SqlZone zone = SourceOptions.sqlZone(options);
+        boolean hasSql = Stream.of(LoadOptions.REPLACE_WHERE, LoadOptions.PRE_SQL, LoadOptions.POST_SQL)
                 .anyMatch(options::has);
         ZoneId named = zone.named();
         return zone.local() || (hasSql && named != null && !named.normalized().equals(ZoneOffset.UTC)) ? zone : null;
