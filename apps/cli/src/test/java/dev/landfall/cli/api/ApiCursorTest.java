@@ -3,10 +3,12 @@ package dev.landfall.cli.api;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.cli.append.Folder;
 import dev.landfall.cli.support.Following;
 import dev.landfall.cli.support.Outcome;
 import dev.landfall.cli.support.Pair;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ApiCursorTest extends ApiFixture {
     private static final List<String> OPTIONS = List.of(
@@ -219,5 +222,18 @@ class ApiCursorTest extends ApiFixture {
             following.poll();
             assertInStep();
         }
+    }
+
+    @Test
+    void inFilesARecordThatComesAgainLandsOnce(@TempDir Path temporary) {
+        Folder out = Folder.in(temporary);
+        String[] options = Stream.concat(OPTIONS.stream(), Stream.of("--target-table", "items"))
+                .toArray(String[]::new);
+        out.sync(url, options).exits(0);
+        assertThat(out.collect("items")).hasSize(5);
+
+        updated.put(6, "2024-03-05T10:00:00Z");
+        assertThat(out.sync(url, options).exits(0).counts()).containsExactly(2L, 1L, 0L);
+        assertThat(out.collect("items")).singleElement().asString().startsWith("6,");
     }
 }

@@ -9,6 +9,7 @@ import dev.landfall.cli.support.Pair;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -197,5 +198,34 @@ class CursorAppendTest {
             assertThat(out.files("t")).isEmpty();
         }
         assertThat(out.collect("t")).containsExactly("d,20001");
+    }
+
+    @Test
+    void followedFilesAreGatheredToo() throws Exception {
+        Path in = Files.createDirectory(temporary.resolve("in"));
+        Files.writeString(in.resolve("t-1.csv"), "id\n1\n");
+        Map<String, String> options = Map.of(
+                "source",
+                in + "/t-*.csv",
+                "target",
+                out.url(),
+                "ledger",
+                out.ledger().url(),
+                "target-table",
+                "t",
+                "settle",
+                "0s",
+                "key",
+                "id");
+        try (Following following = new Following(new Pair(source, out.ledger()), options)) {
+            following.poll();
+            assertThat(out.collect("t")).hasSize(1);
+            for (int id = 2; id <= 3; id++) {
+                Files.writeString(in.resolve("t-" + id + ".csv"), "id\n" + id + "\n");
+                following.poll();
+            }
+            assertThat(out.files("t")).isEmpty();
+        }
+        assertThat(out.collect("t")).map(row -> row.split(",", -1)[0]).containsExactlyInAnyOrder("2", "3");
     }
 }

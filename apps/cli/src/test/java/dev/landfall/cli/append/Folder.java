@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A folder of CSV files as a target, with a ledger of its own, and a consumer that takes the files away. */
-record Folder(Path path, TestDatabase ledger) {
-    static Folder in(Path parent) {
+public record Folder(Path path, TestDatabase ledger) {
+    public static Folder in(Path parent) {
         return new Folder(parent.resolve("out"), TestServer.postgres().newDatabase("ledger"));
     }
 
@@ -23,7 +23,7 @@ record Folder(Path path, TestDatabase ledger) {
         return path + "/";
     }
 
-    Outcome sync(String source, String... options) {
+    public Outcome sync(String source, String... options) {
         return run(Stream.concat(Stream.of("sync", source, url(), "--json"), Stream.of(options)));
     }
 
@@ -56,7 +56,7 @@ record Folder(Path path, TestDatabase ledger) {
     }
 
     /** Takes a table's files away, and returns their rows. */
-    List<String> collect(String table) {
+    public List<String> collect(String table) {
         List<String> rows = new ArrayList<>();
         try {
             for (Path file : files(table)) {

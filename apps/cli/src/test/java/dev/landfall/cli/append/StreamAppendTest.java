@@ -3,16 +3,27 @@ package dev.landfall.cli.append;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.cli.capture.Mirror;
+import dev.landfall.cli.stream.Sink;
 import dev.landfall.cli.support.Relayed;
+import dev.landfall.connector.change.ChangeBatch;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.follow.Poller;
 import dev.landfall.engine.relay.ChangeSourceJob;
+import dev.landfall.engine.sink.SinkListener;
+import dev.landfall.engine.sink.StreamRecord;
+import dev.landfall.engine.sink.StreamSink;
+import dev.landfall.messages.Heartbeat;
 import dev.landfall.testkit.TestDatabase;
 import dev.landfall.testkit.TestServer;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -157,6 +168,73 @@ class StreamAppendTest {
             job.await("the column has landed", () -> out.collect("t").stream().anyMatch(row -> row.endsWith(",6,f,1")));
             assertThat(job.notices()).contains("still land in", "lands as v_2");
             assertThat(job.stop().exitCode()).isZero();
+        }
+    }
+
+    @Test
+    void aLogHasWholeRowsAndALaterCopyBeginsWithATruncation() {
+        source = Mirror.loggingPostgres().newDatabase("source");
+        source.execute(
+                "create table t (id int primary key, n int, large text)",
+                "alter table t alter large set storage external",
+                "insert into t values (1, 0, repeat('x', 9000))");
+        String large = "x".repeat(9000);
+        try (Relayed job = capture("0")) {
+            awaitRows(job, "t", 1);
+            source.execute("update t set n = 1");
+            assertThat(awaitRows(job, "t", 1)).containsExactly("2,upsert,1,1," + large);
+        }
+        Options again = out.options(source.url(), "follow=true", "recopy=t");
+        try (Relayed job = new Relayed(again, ChangeSourceJob.of(again).orElseThrow())) {
+            assertThat(awaitRows(job, "t", 2)).containsExactly("3,truncate,,,", "4,copy,1,1," + large);
+        }
+    }
+
+    @Test
+    void aPollsFilterAndAChangeTableAppendOnlyTheirOwnRows() {
+        source.execute(
+                "create table t (id int primary key, at int)", "insert into t values (1, 1), (2, 1)",
+                "create table changes (at int, op text, id int)",
+                        "insert into changes values (1, 'I', 7), (1, 'D', 7)");
+        try (Relayed job = poll(out, "0", "table=t", "cursor=at", "transform=filter(id > 1)")) {
+            assertThat(awaitRows(job, "t", 1)).containsExactly("2,1");
+        }
+        try (Relayed job = poll(out, "0", "table=changes", "cursor=at", "key=id", "operation-column=op")) {
+            assertThat(awaitRows(job, "changes", 2)).containsExactlyInAnyOrder("1,I,7", "1,D,7");
+            source.execute("insert into changes values (2, 'I', 7)");
+            assertThat(awaitRows(job, "changes", 1)).containsExactly("2,I,7");
+        }
+    }
+
+    @Test
+    void aSinkHearsItsSourceWhileItGathersAndLandsTheRowsWhenItLeaves() {
+        ChangeBatch first = Sink.changes("1 a");
+        Heartbeat heartbeat = new Heartbeat(
+                Instant.now(), Set.of(Heartbeat.mark(first.header().source().toString())));
+        SinkListener listener = new SinkListener() {
+            @Override
+            public void committed(TablePath target, RowCounts counts) {}
+
+            @Override
+            public void notice(String text) {}
+        };
+        try (StreamSink sink = new StreamSink(out.options(source.url()), "group", true, listener)) {
+            sink.take("p");
+            sink.write(List.of(new StreamRecord.Rows("p", 0, first)), Map.of("p", 1L));
+            assertThat(out.collect("items")).containsExactly("1,upsert,1,a");
+
+            sink.write(
+                    List.of(
+                            new StreamRecord.Rows("p", 1, Sink.changes("1 b")),
+                            new StreamRecord.Alive("p", 2, heartbeat)),
+                    Map.of("p", 3L));
+            assertThat(out.files("items")).isEmpty();
+            assertThat(sink.parked()).isZero();
+            assertThat(out.ledger().count(out.inLedger("marks") + " where lower(kind) = 'heard'"))
+                    .isOne();
+
+            sink.leave("p");
+            assertThat(out.collect("items")).containsExactly("2,upsert,1,b");
         }
     }
 }

@@ -53,6 +53,11 @@ public final class Mirror implements AutoCloseable {
         return Kind.MARIADB.logging();
     }
 
+    /** Likewise a PostgreSQL with logical decoding. */
+    public static TestServer loggingPostgres() {
+        return Kind.POSTGRES.logging();
+    }
+
     public final TestDatabase source;
     public final TestDatabase target;
     private final String prefix;

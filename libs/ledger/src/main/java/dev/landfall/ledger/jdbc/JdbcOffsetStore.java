@@ -103,7 +103,8 @@ record JdbcOffsetStore(Database database, LedgerSql sql, Run run, Session lockSe
                             "select t.target_schema, t.target_table, l.source from @tables t join @loads l on l.id = t.published_load"
                                     + " where t.epoch = 0 and l.run_id in " + STREAMS_RUNS + " and l.id = "
                                     + LedgerReports.LATEST_LOAD + " and not " + TableMarks.LEFT_BEHIND
-                                    + " and not exists (select 1 from @parked p where p.target_schema = t.target_schema and p.target_table = t.target_table)"),
+                                    + " and not exists (select 1 from @parked p where p.target_schema = t.target_schema and p.target_table = t.target_table"
+                                    + " and p.parked_at <= " + sql.dialect().now() + ")"),
                     LedgerSql::target,
                     row -> row.getString("source"),
                     run.id());
@@ -123,13 +124,16 @@ record JdbcOffsetStore(Database database, LedgerSql sql, Run run, Session lockSe
                     .filter(Instant.EPOCH::isBefore)
                     .ifPresent(time -> byAge.computeIfAbsent(
                                     Math.max(0, Duration.between(time, now).toSeconds()), age -> new ArrayList<>())
-                            .add(Arrays.<@Nullable Object>asList(table.schema(), table.name()))));
+                            .add(Arrays.<@Nullable Object>asList(
+                                    table.schema(), table.name(), table.schema(), table.name()))));
             byAge.forEach((seconds, tables) -> {
                 // The ledger's times are by the target's clock.
                 String then = sql.dialect().now() + " - interval '" + seconds + "' second";
+                // A table whose rows are being gathered has been heard from, but is not up to date.
                 session.executeBatch(
                         sql.of("update @tables set synced_at = " + then + " where epoch = 0 and synced_at < " + then
-                                + " and " + LedgerSql.TARGET_IS),
+                                + " and " + LedgerSql.TARGET_IS + " and not exists (select 1 from @parked where "
+                                + LedgerSql.TARGET_IS + ")"),
                         tables);
             });
         }
