@@ -82,9 +82,9 @@ final class XlsxCells {
         return true;
     }
 
-    /** A cell holds a double, though neither NaN, infinity nor a subnormal one. */
+    /** A cell holds a double, though neither NaN, infinity, negative zero nor a subnormal one. */
     private static boolean putDouble(Worksheet sheet, int row, int column, double value) {
-        if (!Double.isFinite(value) || (value != 0 && Math.abs(value) < Double.MIN_NORMAL)) {
+        if (!Double.isFinite(value) || (Double.compare(value, 0.0) != 0 && Math.abs(value) < Double.MIN_NORMAL)) {
             return false;
         }
         sheet.value(row, column, value);
