@@ -82,6 +82,7 @@ record ModelComparison(
         Map<String, Column> columns = new LinkedHashMap<>();
         table.columns().forEach(column -> columns.put(column.name(), column));
         List<String> key = table.key();
+        String comment = table.comment();
         for (SchemaChange change : changes) {
             if (change instanceof SchemaChange.AddColumn add) {
                 columns.put(add.column().name(), add.column());
@@ -89,8 +90,14 @@ record ModelComparison(
                 columns.computeIfPresent(widen.column(), (name, column) -> column.withType(widen.to()));
             } else if (change instanceof SchemaChange.ChangeKey changed) {
                 key = changed.to();
+            } else if (change instanceof SchemaChange.SetComment set) {
+                if (set.column() == null) {
+                    comment = set.comment();
+                } else {
+                    columns.computeIfPresent(set.column(), (name, column) -> column.withComment(set.comment()));
+                }
             }
         }
-        return table.withColumns(List.copyOf(columns.values())).withKey(key);
+        return new TableSchema(table.path(), List.copyOf(columns.values()), key, comment);
     }
 }

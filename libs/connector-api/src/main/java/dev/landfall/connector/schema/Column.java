@@ -34,6 +34,10 @@ public record Column(
         return new Column(name, newType, declaredType, nullable, defaultValue, comment);
     }
 
+    public Column withComment(String newComment) {
+        return new Column(name, type, declaredType, nullable, defaultValue, newComment);
+    }
+
     public Column withNullable(boolean newNullable) {
         return new Column(name, type, declaredType, newNullable, defaultValue, comment);
     }
