@@ -1,10 +1,9 @@
-package dev.landfall.cli.warehouse;
+package dev.landfall.embedded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.connector.error.LandfallException;
-import dev.landfall.embedded.EmbeddedWarehouse;
 import dev.landfall.testkit.Await;
 import java.io.IOException;
 import java.io.UncheckedIOException;
