@@ -42,6 +42,11 @@ public final class MqttConnector implements ChangeSourceConnector {
     }
 
     @Override
+    public String streamApp() {
+        return "mqtt-source";
+    }
+
+    @Override
     public ChangeSource open(Endpoint endpoint, Options options) {
         return new MqttSource(MqttSettings.of(endpoint, options));
     }

@@ -36,6 +36,11 @@ public final class SyslogConnector implements ChangeSourceConnector {
     }
 
     @Override
+    public String streamApp() {
+        return "syslog-source";
+    }
+
+    @Override
     public ChangeSource open(Endpoint endpoint, Options options) {
         return new SyslogSource(SyslogSettings.of(endpoint, options));
     }

@@ -47,9 +47,4 @@ public final class AmqpConnector implements ChangeSourceConnector {
     public String check(Endpoint endpoint, Options options) {
         return new AmqpServer(endpoint, options).test();
     }
-
-    @Override
-    public String streamApp() {
-        return "broker-source";
-    }
 }

@@ -53,9 +53,4 @@ public final class KafkaConnector implements ChangeSourceConnector {
     public String check(Endpoint endpoint, Options options) {
         return ClientSettings.of(endpoint, options).test();
     }
-
-    @Override
-    public String streamApp() {
-        return "broker-source";
-    }
 }

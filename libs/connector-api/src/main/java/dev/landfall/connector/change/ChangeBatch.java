@@ -2,6 +2,8 @@ package dev.landfall.connector.change;
 
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
+import dev.landfall.connector.schema.SourceName;
+import dev.landfall.connector.schema.TableSchema;
 import java.util.Set;
 
 /**
@@ -30,6 +32,19 @@ public record ChangeBatch(BatchHeader header, Piece piece, RowBatch rows, Set<St
          * snapshot.
          */
         EDIT
+    }
+
+    /**
+     * Rows that stand by themselves. They are appended to their table, or upserted if their schema has a key.
+     *
+     * @param source the default prefix of the table's name in the target. It may be empty
+     * @param origin tells the rows' source from any other, and holds no secret
+     */
+    public static ChangeBatch of(String source, String origin, RowBatch rows) {
+        TableSchema schema = rows.schema();
+        BatchHeader header = new BatchHeader(
+                new SourceName(source, schema.path()), origin, schema, BatchHeader.Effect.ROWS, null, null, false);
+        return new ChangeBatch(header, Piece.WHOLE, rows);
     }
 
     /** A piece with no rows, which only marks where a window or a snapshot starts or ends. */

@@ -24,9 +24,9 @@ public interface ChangeSourceConnector extends Connector {
         return SourceCapabilities.of();
     }
 
-    /** The name of the stream app that reads these sources under Data Flow. */
+    /** The name of the stream app that reads these sources under Data Flow. The default app also loads plugins. */
     default String streamApp() {
-        return schemes().get(0).replaceFirst("\\W.*", "") + "-source";
+        return "broker-source";
     }
 
     /**
