@@ -17,6 +17,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
+      <artifactId>landfall-jobs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
       <artifactId>landfall-verify</artifactId>
     </dependency>
     <dependency>

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
@@ -116,6 +117,22 @@ class LayoutTest {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A plugin's class loader shares nothing else, so a library's class in a signature would be another class there. */
+    @Test
+    void theApiExposesOnlyItselfAndTheJdk() {
+        assertThat(PRODUCT.stream()
+                        .filter(type -> type.getPackageName().startsWith("dev.landfall.connector"))
+                        .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .flatMap(type -> type.getMembers().stream())
+                        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC)
+                                || member.getModifiers().contains(JavaModifier.PROTECTED))
+                        .flatMap(member -> member.getAllInvolvedRawTypes().stream())
+                        .map(JavaClass::getPackageName)
+                        .distinct())
+                .contains("java.util")
+                .allMatch(name -> name.matches("javax?\\..*|dev\\.landfall\\.connector.*"));
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.row.RowCounts;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.report.SyncReport;
 
 /** What a run reported, and what it asked of its target. */
@@ -33,6 +34,12 @@ public record Outcome(SyncReport report, TargetWatcher target) implements AutoCl
                 .as("the writers that were opened before the refusal")
                 .isEmpty();
         return this;
+    }
+
+    /** The target table of a run that had one. */
+    public TablePath table() {
+        assertThat(report.tables()).as("the run's tables").hasSize(1);
+        return report.tables().get(0).target();
     }
 
     public RowCounts counts() {

@@ -1,59 +1,81 @@
 package dev.landfall.contract.engine;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.connector.error.LandfallException;
+import dev.landfall.connector.option.Options;
+import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.target.LoadSpec;
-import dev.landfall.engine.metrics.FollowMetrics;
-import dev.landfall.engine.relay.ChangeSourceJob;
-import dev.landfall.engine.relay.Relay;
 import dev.landfall.engine.report.SyncReport;
+import dev.landfall.engine.run.SplitCopy;
+import dev.landfall.engine.run.SplitTask;
+import dev.landfall.engine.run.SyncRun;
+import dev.landfall.jobs.JobRun;
+import dev.landfall.jobs.JobService;
+import dev.landfall.jobs.JobStatus;
+import dev.landfall.jobs.Launch;
 import dev.landfall.testkit.Await;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A sync of a source without end, on a thread of its own. */
+/** A sync that has been given to the same {@link JobService} that the command line and the task use. */
 public final class RunningSync implements AutoCloseable {
-    private final List<String> notices = new CopyOnWriteArrayList<>();
-    private final CompletableFuture<TargetWatcher> watcher = new CompletableFuture<>();
-    private final CompletableFuture<Void> stopping = new CompletableFuture<>();
-    private final CompletableFuture<SyncReport> report;
+    private static final JobService JOBS = new JobService(RunningSync::runOnce);
 
-    RunningSync(Sync sync, @Nullable Crash crash) {
-        report = CompletableFuture.supplyAsync(
-                () -> sync.inScope(crash, (options, target) -> {
-                    watcher.complete(target);
-                    return Sync.reportOf(() -> {
-                        Relay relay = new Relay(
-                                options,
-                                ChangeSourceJob.of(options).orElseThrow(),
-                                notices::add,
-                                alarm -> {},
-                                new FollowMetrics());
-                        var unused = stopping.thenRun(relay::stop);
-                        return relay.run();
-                    });
-                }),
-                work -> new Thread(work, "sync").start());
-        CompletableFuture.anyOf(watcher, report).join();
+    private final List<String> notices = new CopyOnWriteArrayList<>();
+    private final TargetWatcher target;
+    private final Runnable atEnd;
+
+    /** Null if the options were refused. */
+    private @Nullable JobRun job;
+
+    private @Nullable LandfallException refusal;
+
+    RunningSync(Options options, TargetWatcher target, Runnable atEnd) {
+        this.target = target;
+        this.atEnd = atEnd;
+        try {
+            job = new SuiteClassLoader(target)
+                    .run(() -> JOBS.start(
+                            List.of(new Launch.Step(options, null)), UnaryOperator.identity(), notices::add));
+        } catch (LandfallException e) {
+            refusal = e;
+        }
+    }
+
+    /** The steps of the task's Spring Batch job, with no retry. That job's module depends on the connectors, so this one cannot use it. */
+    private static void runOnce(SyncRun run) {
+        run.plan();
+        run.concurrency().each(run.splits(), SplitTask::isSmall, RunningSync::copy);
+        run.publish();
+    }
+
+    private static void copy(SplitTask task) {
+        try (SplitCopy copy = task.open((stage, reject) -> {})) {
+            for (RowBatch rows = copy.read(); rows != null; rows = copy.read()) {
+                copy.write(copy.process(rows));
+            }
+            copy.commit();
+        } catch (RuntimeException e) {
+            task.table().fail(e);
+        }
     }
 
     public TargetWatcher target() {
-        return watcher.join();
+        return target;
     }
 
     /** The last load that the target has committed. */
     public Optional<LoadSpec> lastCommitted() {
-        return target().commits().stream().map(TargetWatcher.Committed::spec).reduce((first, second) -> second);
+        return target.commits().stream().map(TargetWatcher.Committed::spec).reduce((first, second) -> second);
     }
 
     public boolean hasEnded() {
-        return report.isDone();
-    }
-
-    public List<String> notices() {
-        return notices;
+        return job == null || JOBS.status(job).state() == JobStatus.State.ENDED;
     }
 
     /** Waits for something that the sync is to bring about, and fails if the sync ends first. */
@@ -64,7 +86,8 @@ public final class RunningSync implements AutoCloseable {
                 if (done.getAsBoolean()) {
                     return true;
                 } else if (ended) {
-                    throw new AssertionError("The sync ended before " + what + ". " + stop().errors());
+                    throw new AssertionError(
+                            "The sync ended before " + what + ". " + awaitEnd().errors());
                 }
                 return false;
             });
@@ -73,10 +96,22 @@ public final class RunningSync implements AutoCloseable {
         }
     }
 
-    /** Stops it as SIGTERM does. */
+    Outcome awaitEnd() {
+        try {
+            return new Outcome(job == null ? SyncReport.failed(requireNonNull(refusal)) : job.await(), target);
+        } catch (LandfallException e) {
+            return new Outcome(SyncReport.failed(e), target);
+        } finally {
+            atEnd.run();
+        }
+    }
+
+    /** Stops it as SIGTERM does, and waits for its end. */
     public Outcome stop() {
-        stopping.complete(null);
-        return new Outcome(report.join(), target());
+        if (job != null) {
+            JOBS.stop(job);
+        }
+        return awaitEnd();
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.row.Reject;
-import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.schema.TablePath;
 import dev.landfall.connector.schema.TableSchema;
 import dev.landfall.connector.source.Selection;
@@ -21,10 +20,6 @@ import dev.landfall.connector.target.TargetCapabilities.Feature;
 import dev.landfall.connector.target.TargetConnector;
 import dev.landfall.contract.memory.MemoryTarget;
 import dev.landfall.contract.memory.SampleTable;
-import dev.landfall.engine.report.SyncReport;
-import dev.landfall.engine.run.SplitCopy;
-import dev.landfall.engine.run.SplitTask;
-import dev.landfall.engine.run.SyncRun;
 import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.ledger.RejectQuery;
 import dev.landfall.testkit.Await;
@@ -39,9 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A sync command, which can be run any number of times. A target that holds no ledger gets one in a real PostgreSQL. */
@@ -67,8 +60,10 @@ public final class Sync {
     }
 
     /** This command with one more option, whose name is given without its dashes. */
-    public Sync with(String option, String value) {
-        return with(Map.of(option, value));
+    public Sync with(String option, String... values) {
+        Map<String, List<String>> more = new HashMap<>(typed);
+        more.put(option, List.of(values));
+        return new Sync(more, ownLedger);
     }
 
     public Sync with(Map<String, String> options) {
@@ -94,7 +89,7 @@ public final class Sync {
     public Outcome run() {
         AtomicReference<Outcome> last = new AtomicReference<>();
         Await.until("no other run holds the table", () -> {
-            Outcome outcome = watched(null, Sync::runToEnd);
+            Outcome outcome = start(null).awaitEnd();
             last.set(outcome);
             return outcome.report().exitCode() != LandfallException.Kind.ALREADY_RUNNING.exitCode();
         });
@@ -103,16 +98,36 @@ public final class Sync {
 
     /** Runs a sync that ends, on one channel, until it crashes. It runs to its end if it never reaches that moment. */
     public Outcome crash(Crash crash) {
-        return with("channels", "1").watched(crash, Sync::runToEnd);
+        return with("channels", "1").start(crash).awaitEnd();
     }
 
-    /** Starts a sync whose source has no end. */
+    /** Starts the sync on a thread of its own. A run that is to crash reaches its ledger through a proxy, which the crash closes. */
     public RunningSync start(@Nullable Crash crash) {
-        return new RunningSync(this, crash);
+        TestDatabase ledger = ledger();
+        TcpProxy proxy = ledger == null || crash == null ? null : new TcpProxy(ledger.port());
+        Runnable cutLedger = proxy == null ? () -> {} : proxy::close;
+        return new RunningSync(
+                optionsWith(ledger == null || proxy == null ? ledger : ledger.through(proxy)),
+                new TargetWatcher(connector(), crash, cutLedger),
+                cutLedger);
     }
 
     public VerifyReport verify() {
         return withEngine(options -> new Verification(options).run());
+    }
+
+    public int exitCodeOfVerify() {
+        try {
+            return verify().exitCode();
+        } catch (LandfallException e) {
+            return e.kind().exitCode();
+        }
+    }
+
+    /** All rows that the table of a run has now, in a target that can describe its tables. */
+    public List<Map<String, String>> landed(Outcome outcome) {
+        return readBack(describe(new TableSchema(outcome.table(), List.of(), List.of(), null))
+                .orElseThrow(() -> new AssertionError(outcome.table() + " does not exist.")));
     }
 
     /** The open rejects that the ledger has for a table. */
@@ -179,52 +194,19 @@ public final class Sync {
                 : Connectors.find(TargetConnector.class, target);
     }
 
+    private @Nullable TestDatabase ledger() {
+        if (capabilities().has(Feature.HOLDS_LEDGER)) {
+            return null;
+        }
+        return ownLedger == null ? SharedLedger.DATABASE : ownLedger;
+    }
+
+    private Options optionsWith(@Nullable TestDatabase ledger) {
+        return (ledger == null ? this : with("ledger", ledger.url())).options();
+    }
+
     private <T> T withEngine(Function<Options, T> work) {
-        return inScope(null, (options, watcher) -> work.apply(options));
-    }
-
-    private Outcome watched(@Nullable Crash crash, Function<Options, SyncReport> work) {
-        return inScope(crash, (options, watcher) -> new Outcome(reportOf(() -> work.apply(options)), watcher));
-    }
-
-    /** A command that is refused before it starts is reported as the command line would report it. */
-    static SyncReport reportOf(Supplier<SyncReport> work) {
-        try {
-            return work.get();
-        } catch (LandfallException e) {
-            return SyncReport.failed(e);
-        }
-    }
-
-    /** A run that is to crash reaches its ledger through a proxy, which the crash closes. */
-    <T> T inScope(@Nullable Crash crash, BiFunction<Options, TargetWatcher, T> work) {
-        TestDatabase ledger =
-                capabilities().has(Feature.HOLDS_LEDGER) ? null : ownLedger == null ? SharedLedger.DATABASE : ownLedger;
-        try (TcpProxy proxy = ledger == null || crash == null ? null : new TcpProxy(ledger.port())) {
-            Sync sync = ledger == null ? this : with("ledger", (proxy == null ? ledger : ledger.through(proxy)).url());
-            TargetWatcher watcher = new TargetWatcher(connector(), crash, proxy == null ? () -> {} : proxy::close);
-            return new SuiteClassLoader(watcher).run(() -> work.apply(sync.options(), watcher));
-        }
-    }
-
-    /** The steps of the task's Spring Batch job, with no retry. That job's module depends on the connectors, so this one cannot use it. */
-    private static SyncReport runToEnd(Options options) {
-        try (SyncRun run = new SyncRun(options, notice -> {})) {
-            run.plan();
-            run.concurrency().each(run.splits(), SplitTask::isSmall, Sync::copy);
-            run.publish();
-            return run.report();
-        }
-    }
-
-    private static void copy(SplitTask task) {
-        try (SplitCopy copy = task.open((stage, reject) -> {})) {
-            for (RowBatch rows = copy.read(); rows != null; rows = copy.read()) {
-                copy.write(copy.process(rows));
-            }
-            copy.commit();
-        } catch (RuntimeException e) {
-            task.table().fail(e);
-        }
+        return new SuiteClassLoader(new TargetWatcher(connector(), null, () -> {}))
+                .run(() -> work.apply(optionsWith(ledger())));
     }
 }

@@ -1,6 +1,5 @@
 package dev.landfall.contract.memory;
 
-import dev.landfall.connector.convert.ValueParser;
 import dev.landfall.connector.row.RowBatch;
 import dev.landfall.connector.row.RowBatchBuilder;
 import dev.landfall.connector.schema.Column;
@@ -80,7 +79,7 @@ public record SampleTable(TableSchema schema, List<Map<String, String>> rows) {
             for (int count = 0; count < 2 && left.hasNext(); count++) {
                 Map<String, String> row = left.next();
                 batch.beginRow();
-                schema.columns().forEach(column -> ValueParser.put(batch, column.type(), row.get(column.name())));
+                schema.columns().forEach(column -> batch.putString(row.get(column.name())));
                 batch.endRow();
             }
             return batch.isEmpty() ? null : batch.build();
