@@ -13,6 +13,11 @@
   <artifactId>landfall-contract-tests</artifactId>
   <description>Tests of all connectors together: every source into every target, and the manual's plugins</description>
 
+  <properties>
+    <!-- The tests share their servers. -->
+    <forkCount>1</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>
@@ -31,12 +36,22 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-testkit-files</artifactId>
+      <artifactId>landfall-testkit-kafka</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>landfall-testkit-kafka</artifactId>
+      <artifactId>landfall-broker-source</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
