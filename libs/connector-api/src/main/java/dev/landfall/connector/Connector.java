@@ -37,9 +37,4 @@ public interface Connector {
     default String check(Endpoint endpoint, Options options) {
         throw LandfallException.usage("There is no test for " + endpoint.scheme() + "://. Try it with a sync.");
     }
-
-    /** See {@link Connectors#find}. */
-    static <C extends Connector> C find(Class<C> type, Endpoint endpoint) {
-        return Connectors.find(type, endpoint);
-    }
 }

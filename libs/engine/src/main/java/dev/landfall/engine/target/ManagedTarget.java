@@ -1,6 +1,6 @@
 package dev.landfall.engine.target;
 
-import dev.landfall.connector.Connector;
+import dev.landfall.connector.Connectors;
 import dev.landfall.connector.Endpoint;
 import dev.landfall.connector.error.LandfallException;
 import dev.landfall.connector.option.EndpointOptions;
@@ -66,7 +66,7 @@ public final class ManagedTarget implements AutoCloseable {
 
     /** The connector of the target that the options name. Fails if they ask for a ledger that it cannot have. Connects to nothing. */
     public static TargetConnector connector(Options options) {
-        TargetConnector connector = Connector.find(TargetConnector.class, EndpointOptions.TARGET.resolve(options));
+        TargetConnector connector = Connectors.find(TargetConnector.class, EndpointOptions.TARGET.resolve(options));
         if (connector.capabilities().has(Feature.HOLDS_LEDGER)
                 && EndpointOptions.LEDGER.all().stream().anyMatch(options::has)) {
             throw LandfallException.usage(
