@@ -116,7 +116,7 @@ public final class Replay {
                     refuse(
                             table,
                             rejects,
-                            "It came from a change log, which may have told of its row since. Change the row at the source, which settles this; or mend the table, and then capture with "
+                            "This reject came from change capture, and the row may have changed at the source since. Change the row at the source, which settles this; or mend the table, and then capture with "
                                     + CaptureOptions.RECOPY + ".");
                 } else if (current.isEmpty()) {
                     refuse(table, rejects, "The table no longer exists. Sync it again.");
