@@ -13,6 +13,11 @@
   <artifactId>landfall-connector-tests</artifactId>
   <description>The contract suite, which every source and target passes</description>
 
+  <properties>
+    <!-- One test installs broken plugins in the home that all of this module's tests share. -->
+    <forkCount>1</forkCount>
+  </properties>
+
   <!-- The connectors' tests depend on this module, so it can depend on no connector. -->
   <dependencies>
     <dependency>
