@@ -80,6 +80,7 @@ final class RollingFiles implements AutoCloseable {
     private void endFile() {
         RowEncoder file = open;
         if (file != null && file.rows() > 0) {
+            // The file is complete now, but still in the staging folder.
             file.finish().publish();
             guarded += file.guardedValues();
             String name = PartName.of(id, split, parts.size(), group.source(), layout.format());

@@ -26,7 +26,7 @@ import java.util.function.UnaryOperator;
 
 /** Runs what {@code landfall sync} or {@code landfall run} was given, which may come to several syncs. */
 final class JobSyncs {
-    /** The command line runs the task's Spring Batch job, without a job repository. */
+    /** The command line runs the same Spring Batch job as Data Flow's task, but without a job repository. */
     static final JobService SERVICE = new JobService(TableSyncJob::runAlone);
 
     private JobSyncs() {}

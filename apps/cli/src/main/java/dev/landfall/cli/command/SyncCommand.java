@@ -28,6 +28,7 @@ public final class SyncCommand implements Command {
                 .toList();
     }
 
+    /** The command line comes in here rather than through {@link #run}, since variables must be filled in before options are parsed. */
     @Override
     public int start(Map<String, List<String>> given, Terminal terminal) {
         return JobSyncs.launch(given, terminal);

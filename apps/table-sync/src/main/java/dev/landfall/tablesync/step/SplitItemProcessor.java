@@ -7,6 +7,6 @@ import org.springframework.batch.infrastructure.item.ItemProcessor;
 record SplitItemProcessor(SplitItemReader reader) implements ItemProcessor<RowBatch, RowBatch> {
     @Override
     public RowBatch process(RowBatch batch) {
-        return reader.copy().process(batch);
+        return reader.splitCopy().process(batch);
     }
 }

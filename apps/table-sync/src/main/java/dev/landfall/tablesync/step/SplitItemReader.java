@@ -33,7 +33,7 @@ final class SplitItemReader implements ItemStreamReader<RowBatch> {
 
     @Override
     public @Nullable RowBatch read() {
-        RowBatch rows = copy().read();
+        RowBatch rows = splitCopy().read();
         exhausted = rows == null;
         return rows;
     }
@@ -43,7 +43,7 @@ final class SplitItemReader implements ItemStreamReader<RowBatch> {
         return exhausted;
     }
 
-    SplitCopy copy() {
+    SplitCopy splitCopy() {
         return requireNonNull(copy);
     }
 

@@ -9,7 +9,7 @@ import org.springframework.batch.infrastructure.item.ItemStreamWriter;
 record SplitItemWriter(SplitItemReader reader) implements ItemStreamWriter<RowBatch> {
     @Override
     public void write(Chunk<? extends RowBatch> chunk) {
-        chunk.forEach(reader.copy()::write);
+        chunk.forEach(reader.splitCopy()::write);
     }
 
     /**
@@ -19,7 +19,7 @@ record SplitItemWriter(SplitItemReader reader) implements ItemStreamWriter<RowBa
     @Override
     public void update(ExecutionContext context) {
         if (reader.isExhausted()) {
-            reader.copy().commit();
+            reader.splitCopy().prepare();
         }
     }
 }

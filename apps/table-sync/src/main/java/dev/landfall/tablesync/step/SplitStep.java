@@ -15,6 +15,8 @@ import org.springframework.batch.core.step.skip.SkipPolicy;
  * Batch's own overhead. The step is not fault-tolerant in Batch's sense, because Batch would skip a whole item, and would
  * find a bad one by writing the chunk again. The engine takes bad rows out of their batch instead, and {@link
  * RejectSkipListener} puts each of them to the skip policy.
+ *
+ * <p>After the last batch, {@link SplitItemWriter#update} prepares the split, which is the first phase of its commit.
  */
 public final class SplitStep {
     private SplitStep() {}

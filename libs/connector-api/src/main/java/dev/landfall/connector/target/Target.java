@@ -20,6 +20,9 @@ import java.util.OptionalLong;
  *
  * <p>A target stores rows and nothing else. The engine keeps the ledger, which has the locks, the positions and the
  * rejects, and model sync decides which schema changes are made. Only the first four methods must be implemented.
+ *
+ * <p>PostgreSQL and MySQL are the exception. They implement the ledger module's {@code TransactionalTarget}, and write
+ * the ledger's entries in the transactions that write the rows.
  */
 public interface Target extends AutoCloseable {
     /**

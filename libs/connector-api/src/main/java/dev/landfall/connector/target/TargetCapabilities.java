@@ -51,7 +51,10 @@ public record TargetCapabilities(
 
     /** What some targets offer besides writing rows. */
     public enum Feature {
-        /** The target keeps the ledger itself, and commits rows, rejects and positions in one transaction. */
+        /**
+         * The target keeps the ledger itself, and commits rows, rejects and positions in one transaction. It must implement the
+         * ledger module's {@code TransactionalTarget}, which a plugin cannot.
+         */
         HOLDS_LEDGER,
         /** The target is a {@link SqlTarget}, so it runs the user's statements and takes types in its own spelling. */
         SQL,

@@ -59,7 +59,7 @@ public final class RunningSync implements AutoCloseable {
             for (RowBatch rows = copy.read(); rows != null; rows = copy.read()) {
                 copy.write(copy.process(rows));
             }
-            copy.commit();
+            copy.prepare();
         } catch (RuntimeException e) {
             task.table().fail(e);
         }

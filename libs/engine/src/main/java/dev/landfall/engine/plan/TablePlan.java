@@ -71,7 +71,7 @@ public record TablePlan(
     public RowCounts stage(Load load) {
         UnfinishedLoad resumed = resumption.resumed();
         if (resumed == null) {
-            table.stage(load);
+            table.begin(load);
             return RowCounts.NONE;
         }
         table.adopt(load);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Joins the reader of one split to a {@link SplitPipeline}, and keeps the split's table informed. A runner passes each
- * batch from {@link #read} through {@link #process} and {@link #write}, and calls {@link #commit} after the last one. One
+ * batch from {@link #read} through {@link #process} and {@link #write}, and calls {@link #prepare} after the last one. One
  * thread uses it.
  */
 public final class SplitCopy implements AutoCloseable {
@@ -37,7 +37,7 @@ public final class SplitCopy implements AutoCloseable {
         this.processor = task.plan().mapping().processor();
         this.checksum = task.plan().checksKeptSplits() ? RowChecksum.quick() : null;
         this.pipeline = new SplitPipeline(
-                task.plan().table().write(task.load(), task.split()),
+                task.plan().table().openSplit(task.load(), task.split()),
                 // The transforms run before the pipeline, and are part of processing.
                 (stage, reject) -> listener.rejected(
                         transformer != null && stage == SplitPipeline.Stage.READ ? SplitPipeline.Stage.PROCESS : stage,
@@ -91,11 +91,12 @@ public final class SplitCopy implements AutoCloseable {
         pipeline.write(rows);
     }
 
-    public void commit() {
+    /** Makes the staged rows durable. Readers see them only when the whole table is published. */
+    public void prepare() {
         if (overlap != null) {
             pipeline.remember(overlap);
         }
-        table.splitEnded(pipeline.commit(checksum == null ? 0 : checksum.value()), true);
+        table.splitEnded(pipeline.prepare(checksum == null ? 0 : checksum.value()), true);
     }
 
     public RowCounts counts() {

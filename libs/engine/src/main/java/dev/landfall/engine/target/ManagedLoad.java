@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * A table that is about to be loaded. The engine calls {@link #stage} or {@link #adopt}, then {@link #write} for each
+ * A table that is about to be loaded. The engine calls {@link #begin} or {@link #adopt}, then {@link #openSplit} for each
  * split from any number of threads, and then {@link #publish}.
  */
 public final class ManagedLoad {
@@ -110,7 +110,7 @@ public final class ManagedLoad {
     }
 
     /** Makes an empty place for a new load's rows. */
-    public void stage(Load entry) {
+    public void begin(Load entry) {
         participant.recordAs(entry);
         load.begin(entry.commitId());
     }
@@ -127,7 +127,7 @@ public final class ManagedLoad {
         load.join(entry.commitId());
     }
 
-    public StagedSplit write(Load entry, Split split) {
+    public StagedSplit openSplit(Load entry, Split split) {
         return participant.openSplit(entry, split);
     }
 

@@ -86,6 +86,12 @@ public final class ManagedTarget implements AutoCloseable {
         TargetConnector connector = connector(options);
         Target target = connector.open(endpoint, options, channels);
         try {
+            if ((target instanceof TransactionalTarget)
+                    != connector.capabilities().has(Feature.HOLDS_LEDGER)) {
+                throw LandfallException.failed(
+                        "The connector of %s:// must declare HOLDS_LEDGER exactly if its target is a TransactionalTarget."
+                                .formatted(endpoint.scheme()));
+            }
             CommitProtocol protocol = target instanceof TransactionalTarget transactional
                     ? new SingleTransactionCommit(transactional)
                     : new TwoPhaseCommit(

@@ -9,7 +9,7 @@ import java.util.List;
 
 /**
  * One split on its way into a target: the connector's writer, and the ledger's entries beside it. One thread uses it.
- * Closing it before {@link #commit} or {@link #giveUp} leaves no entry.
+ * Closing it before {@link #prepare} or {@link #giveUp} leaves no entry.
  */
 public final class StagedSplit implements AutoCloseable {
     private final SplitWriter writer;
@@ -41,7 +41,7 @@ public final class StagedSplit implements AutoCloseable {
     }
 
     /** Ends the first phase of the commit for this split. It follows a {@link #flush}. */
-    public void commit(RowCounts counts, long checksum) {
+    public void prepare(RowCounts counts, long checksum) {
         log.checkpoint(counts, checksum, writer::prepare);
     }
 

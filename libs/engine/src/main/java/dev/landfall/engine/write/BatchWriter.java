@@ -25,7 +25,7 @@ import java.util.List;
  * Such a load is never resumed, so closing it unpublished removes it and leaves the table as it was.
  */
 public final class BatchWriter implements AutoCloseable {
-    public static final Split ONLY_SPLIT = new Split(1, "", "the mended rows");
+    public static final Split ONLY_SPLIT = new Split(1, "", "all rows");
 
     private final StagedLoad load;
     private final SplitPipeline pipeline;
@@ -38,9 +38,9 @@ public final class BatchWriter implements AutoCloseable {
         TablePath path = table.staged().path();
         abandonUnfinished(target, run, path);
         Load entry = run.begin(path, purpose, "", new SplitPlan(List.of(ONLY_SPLIT), false, 0));
-        table.stage(entry);
+        table.begin(entry);
         this.load = new StagedLoad(target, run, table, entry);
-        this.pipeline = new SplitPipeline(table.write(entry, ONLY_SPLIT), SplitPipeline.RejectListener.NONE);
+        this.pipeline = new SplitPipeline(table.openSplit(entry, ONLY_SPLIT), SplitPipeline.RejectListener.NONE);
     }
 
     private static void abandonUnfinished(ManagedTarget target, Run run, TablePath table) {
@@ -91,7 +91,7 @@ public final class BatchWriter implements AutoCloseable {
 
     /** Ends the writing, and returns the counts of the rows that were staged. */
     public RowCounts finish() {
-        RowCounts staged = pipeline.commit(0);
+        RowCounts staged = pipeline.prepare(0);
         pipeline.close();
         return staged;
     }

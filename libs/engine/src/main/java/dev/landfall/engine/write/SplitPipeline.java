@@ -10,10 +10,11 @@ import java.util.List;
 
 /**
  * Takes the rows of one split into a target, and accounts for each of them as written, rejected or filtered. Every
- * batch goes through {@link #process} and then {@link #write}. After the last batch, {@link #commit} makes the split
+ * batch goes through {@link #process} and then {@link #write}. After the last batch, {@link #prepare} makes the split
  * durable. Readers see its rows only once the load has been {@linkplain StagedLoad#publish published}.
  *
- * <p>One thread uses a pipeline. Closing it before the commit leaves nothing behind.
+ * <p>One thread uses a pipeline. Closing it before {@link #prepare} leaves no entry in the ledger. What the target has
+ * staged by then may remain until the load is published or aborted.
  */
 public final class SplitPipeline implements AutoCloseable {
     /** Where a row was found to be a reject. */
@@ -82,9 +83,9 @@ public final class SplitPipeline implements AutoCloseable {
      *
      * @param checksum that of the rows read, by which a resumed load tells whether the source still has them
      */
-    public RowCounts commit(long checksum) {
+    public RowCounts prepare(long checksum) {
         storeRefused(split.flush());
-        split.commit(counts(), checksum);
+        split.prepare(counts(), checksum);
         return counts();
     }
 

@@ -57,17 +57,21 @@ record JdbcCommitLog(JdbcLedger ledger, LedgerSql sql) implements CommitLog {
     @Override
     public void intend(long runId, CommitIntent intent) {
         ledger.database().transact(session -> {
-            // The target's commit cannot be undone, so whatever would keep it from being recorded must show beforehand.
-            session.execute("savepoint trial");
-            entries(runId, intent).published(session, intent.spec().committedModel(), intent.ddl(), intent.counts());
-            session.execute("rollback to savepoint trial");
-            // Rolling back has released the locks that keep the table and the partitions with this run.
-            entries(runId, intent).fenceWithPartitions(session);
+            rehearseRecording(session, runId, intent);
+            // Rolling back has released the locks that keep the table and a stream's partitions with this run.
+            entries(runId, intent).fenceWithOffsets(session);
             session.execute(
                     sql.of("update @loads set commit_intent = ? where id = ?"),
                     JSON.writeValueAsBytes(intent),
                     intent.id().number());
         });
+    }
+
+    /** Records the commit and takes that back. The target's commit cannot be undone, so any obstacle must show beforehand. */
+    private void rehearseRecording(Session session, long runId, CommitIntent intent) {
+        session.execute("savepoint trial");
+        entries(runId, intent).published(session, intent.spec().committedModel(), intent.ddl(), intent.counts());
+        session.execute("rollback to savepoint trial");
     }
 
     @Override
@@ -83,7 +87,7 @@ record JdbcCommitLog(JdbcLedger ledger, LedgerSql sql) implements CommitLog {
     @Override
     public void committed(long runId, CommitIntent intent, RowCounts counts, TableSchema schema) {
         ledger.database().transact(session -> {
-            withdraw(session, runId, intent.id());
+            clearIntent(session, runId, intent.id());
             LoadEntries entries = entries(runId, intent);
             entries.retireRejectsOf(session, intent.spec().plan().superseded());
             entries.publishedAsIntended(session, intent.spec().committedModel(), intent.ddl(), counts);
@@ -129,10 +133,10 @@ record JdbcCommitLog(JdbcLedger ledger, LedgerSql sql) implements CommitLog {
 
     @Override
     public void withdraw(long runId, CommitId id) {
-        ledger.database().transact(session -> withdraw(session, runId, id));
+        ledger.database().transact(session -> clearIntent(session, runId, id));
     }
 
-    private void withdraw(Session session, long runId, CommitId id) {
+    private void clearIntent(Session session, long runId, CommitId id) {
         new TableLocks(session, sql).check(runId, id.table());
         session.execute(sql.of("update @loads set commit_intent = null where id = ?"), id.number());
     }

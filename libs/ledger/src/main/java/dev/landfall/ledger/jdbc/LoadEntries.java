@@ -116,7 +116,7 @@ public final class LoadEntries {
     }
 
     /** Like {@link #fence}, and also for the partitions that the load's rows came from. */
-    void fenceWithPartitions(Session session) {
+    void fenceWithOffsets(Session session) {
         fence(session);
         if (load.purpose() instanceof Purpose.Sync sync && sync.offsets() != null) {
             new OffsetEntries(session, sql, sync.offsets().stream(), load.runId()).fence(sync.offsets());
