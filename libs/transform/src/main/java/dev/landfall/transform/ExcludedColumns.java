@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The columns that {@code --exclude-column} keeps from leaving a source. */
@@ -77,6 +78,7 @@ public record ExcludedColumns(List<ColumnPattern> patterns, boolean dryRun) {
      * @param valueless the columns that the table is known to have, beside those of the schema
      */
     public void checkNoneIsMissed(TableSchema table, Set<String> valueless) {
+        checkNoFieldIsMissed(table);
         for (ColumnPattern pattern : patterns) {
             boolean found = Stream.concat(table.columnNames().stream(), valueless.stream())
                     .anyMatch(name -> pattern.matches(table.path(), name));
@@ -85,15 +87,48 @@ public record ExcludedColumns(List<ColumnPattern> patterns, boolean dryRun) {
                     .flatMap(column -> miss(pattern, table.path(), column).stream())
                     .findFirst()
                     .ifPresent(why -> {
-                        throw LandfallException.usage("%s %s%s leaves nothing out of %s. %s"
-                                .formatted(
-                                        MappingOptions.EXCLUDE_COLUMN,
-                                        pattern.table() == null ? "" : pattern.table() + ".",
-                                        pattern.column(),
-                                        table.path(),
-                                        why));
+                        throw LandfallException.usage(
+                                "%s leaves nothing out of %s. %s".formatted(typed(pattern), table.path(), why));
                     });
         }
+    }
+
+    /** Fails if a wildcard matches a field of a struct that is not left out. */
+    void checkNoFieldIsMissed(TableSchema table) {
+        for (ColumnPattern pattern : patterns) {
+            if (Glob.hasWildcard(pattern.column()) && pattern.isFor(table.path())) {
+                NestedFields.checkNoneMatches(typed(pattern), Glob.of(pattern.column())::matches, table, this);
+            }
+        }
+    }
+
+    /**
+     * Fails for a rule such as {@code home.*}, where {@code home} is a column with fields.
+     *
+     * @param isForAnyTable tells whether a rule is for one of the source's tables
+     */
+    void checkNoneNamesFields(TableSchema table, Predicate<ColumnPattern> isForAnyTable) {
+        for (ColumnPattern pattern : patterns) {
+            List<String> outer = pattern.table() == null
+                    ? List.of()
+                    : List.of(pattern.table().split("\\.", -1));
+            for (Column column : table.columns()) {
+                if (column.type().kind().isJsonOrNested()
+                        && outer.stream().anyMatch(column.name()::equalsIgnoreCase)
+                        && !has(table.path(), column.name())
+                        && !pattern.isFor(table.path())
+                        && !isForAnyTable.test(pattern)) {
+                    throw LandfallException.usage(
+                            "%s leaves nothing out of %s. Only a whole column can be left out, such as %s."
+                                    .formatted(typed(pattern), table.path(), column.name()));
+                }
+            }
+        }
+    }
+
+    private static String typed(ColumnPattern pattern) {
+        return MappingOptions.EXCLUDE_COLUMN + " " + (pattern.table() == null ? "" : pattern.table() + ".")
+                + pattern.column();
     }
 
     /** Why a pattern may have been meant for a column that it does not match. */

@@ -250,7 +250,7 @@ public final class Transforms {
                 && (context.columns() != TransformContext.Columns.ALL
                         || source.columns().stream().anyMatch(ControlColumns::isOrigin)
                         || pipeline.conceals());
-        return new Transformer(
+        Transformer transformer = new Transformer(
                 source,
                 pipeline,
                 Keys.of(pipeline, source, options.all(SyncOptions.KEY)),
@@ -258,5 +258,13 @@ public final class Transforms {
                 secretive,
                 new WithheldRecords(options.isOn(SyncOptions.DRY_RUN)),
                 new MisspeltSteps(source, pipeline, steps));
+        Step.byName(own)
+                .filter(step -> step.conceals() && step.column().isPattern())
+                .forEach(step -> NestedFields.checkNoneMatches(
+                        TransformOptions.TRANSFORM + " " + step.text(),
+                        step.column()::matches,
+                        transformer.schema(),
+                        ExcludedColumns.of(options)));
+        return transformer;
     }
 }

@@ -111,9 +111,13 @@ public final class UnusedRules {
         return rules.check();
     }
 
-    /** Takes note of a table, and fails if a column that is to be left out of just this one is not in it. */
+    /** Takes note of a table, and fails if a column that is to be left out of just this one is not in it, or is a field. */
     public void see(TableSchema table) {
         seen.add(table);
+        ExcludedColumns excluded = ExcludedColumns.of(options);
+        excluded.checkNoFieldIsMissed(table);
+        excluded.checkNoneNamesFields(
+                table, rule -> source.tables().stream().anyMatch(other -> rule.isFor(other.path())));
         for (String typed : options.all(MappingOptions.EXCLUDE_COLUMN)) {
             ColumnPattern pattern = ColumnPattern.of(typed);
             if (pattern.table() != null

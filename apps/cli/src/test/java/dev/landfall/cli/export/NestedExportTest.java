@@ -9,6 +9,7 @@ import dev.landfall.testkit.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,30 @@ class NestedExportTest {
                                 + file + "' order by id"))
                 .containsExactly("{\"a b\",NULL} | Köln, Süd | DATE | 3 | BIGINT[][]", "[0:0]={c} | DATE | BIGINT[][]");
         run("verify", SOURCE.url(), file).exits(0);
+    }
+
+    @Test
+    void aPatternThatMatchesAFieldStopsUntilItsColumnIsCovered() {
+        Path in = out.resolve("staff.parquet");
+        Path file = out.resolve("staff.jsonl");
+        DuckDb.run("copy (select 1 id, 'a' own_ssn, [{'ssn': 'b'}] kin) to '" + in + "'");
+
+        for (List<String> rule : List.of(
+                List.of("--transform", "mask(*ssn)"),
+                List.of("--exclude-column", "*ssn"),
+                List.of("--exclude-column", "kin.*"),
+                List.of("--exclude-column", "staff.kin.s*"))) {
+            assertThat(run("sync", in, file, rule.get(0), rule.get(1)).exits(2).err())
+                    .contains(rule.get(1), "whole column");
+        }
+        assertThat(file).doesNotExist();
+
+        run("sync", in, file, "--transform", "mask(*ssn)", "--exclude-column", "kin")
+                .exits(0);
+        assertThat(file).hasContent("{\"id\":1,\"own_ssn\":\"*\"}");
+        run("sync", in, out.resolve("masked.jsonl"), "--exclude-column", "*ssn", "--transform", "mask(kin)")
+                .exits(0);
+        assertThat(out.resolve("masked.jsonl")).content().doesNotContain("ssn");
     }
 
     @Test
