@@ -88,14 +88,14 @@ final class LayoutRules {
                 || (kind == now.kind() && kind != TypeKind.DECIMAL && !kind.isNested());
         if (!onlyBounds && !before.type().equals(now)) {
             throw LandfallException.failed(
-                    "The column %s of %s is %s, but now needs %s, and the Parquet files of a table must agree on their types. Write the table anew with %s replace, choose another target, or convert the new values with %s keep."
+                    "The column %s of %s is %s, but now needs %s, and the Parquet files of a table must agree on their types. Move the folder away, and the job goes on in a new one. Or give %s keep, which rejects the values that do not fit. A job that ends can also write the table anew with %s replace."
                             .formatted(
                                     before.name(),
                                     name,
                                     before.type(),
                                     now,
-                                    WriteOptions.MODE,
-                                    WriteOptions.ON_SCHEMA_CHANGE));
+                                    WriteOptions.ON_SCHEMA_CHANGE,
+                                    WriteOptions.MODE));
         }
     }
 }

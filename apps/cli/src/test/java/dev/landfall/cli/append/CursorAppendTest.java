@@ -11,6 +11,7 @@ import dev.landfall.testkit.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -201,7 +202,7 @@ class CursorAppendTest {
     }
 
     @Test
-    void followedFilesAreGatheredToo() throws Exception {
+    void aFollowedFileLandsBeforeItIsMovedAway() throws Exception {
         Path in = Files.createDirectory(temporary.resolve("in"));
         Files.writeString(in.resolve("t-1.csv"), "id\n1\n");
         Map<String, String> options = Map.of(
@@ -223,9 +224,55 @@ class CursorAppendTest {
             for (int id = 2; id <= 3; id++) {
                 Files.writeString(in.resolve("t-" + id + ".csv"), "id\n" + id + "\n");
                 following.poll();
+                Files.delete(in.resolve("t-" + id + ".csv"));
             }
-            assertThat(out.files("t")).isEmpty();
         }
         assertThat(out.collect("t")).map(row -> row.split(",", -1)[0]).containsExactlyInAnyOrder("2", "3");
+    }
+
+    @Test
+    void theLinesOfAFollowedLogAreGathered() throws Exception {
+        Path log = Files.createDirectory(temporary.resolve("logs")).resolve("t.log");
+        Files.writeString(log, "one\n");
+        Map<String, String> options = Map.of(
+                "source",
+                log.toString(),
+                "target",
+                out.url(),
+                "ledger",
+                out.ledger().url());
+        try (Following following = new Following(new Pair(source, out.ledger()), options)) {
+            following.poll();
+            assertThat(out.collect("t")).hasSize(1);
+            Files.writeString(log, "two\n", StandardOpenOption.APPEND);
+            following.poll();
+            assertThat(out.files("t")).isEmpty();
+        }
+        assertThat(out.collect("t")).containsExactly("two,t.log,2");
+    }
+
+    @Test
+    void aHeldParquetTableGoesOnOnceItsFolderIsMovedAway() throws IOException {
+        String[] parquet = {"--target-format", "parquet"};
+        Path folder = Path.of(out.url(), "t");
+        source.execute("create table t (v int, id int primary key)", "insert into t values (1, 1)");
+        sync("id", parquet).exits(0);
+        source.execute("alter table t add w text");
+        Outcome inText = Outcome.of(
+                "sync",
+                source.url(),
+                out.url(),
+                "--ledger",
+                out.ledger().url(),
+                "--cursor",
+                "id",
+                "--target-format",
+                "parquet");
+        assertThat(inText.exits(0).out()).contains("\n" + folder + "/: add the column w");
+
+        source.execute("alter table t alter v type bigint", "insert into t values (3000000000, 2)");
+        assertThat(sync("id", parquet).exits(1).err()).contains("Move the folder away");
+        Files.move(folder, temporary.resolve("before"));
+        assertThat(sync("id", parquet).exits(0).counts()).containsExactly(2L, 1L, 0L);
     }
 }

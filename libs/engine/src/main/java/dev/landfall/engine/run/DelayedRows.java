@@ -3,6 +3,8 @@ package dev.landfall.engine.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.connector.row.RowBatch;
+import dev.landfall.connector.schema.Column;
+import dev.landfall.connector.schema.ControlColumns;
 import dev.landfall.connector.source.Scan;
 import dev.landfall.connector.target.Rolling;
 import dev.landfall.connector.target.Write;
@@ -54,6 +56,7 @@ final class DelayedRows {
         if (!mayWait
                 || stopping
                 || !comeAgain
+                || isOfWholeFiles(plan)
                 || !plan.table().ddl().isEmpty()
                 || plan.resumption().resumed() != null
                 || waited.compareTo(rolling.age()) >= 0
@@ -66,6 +69,20 @@ final class DelayedRows {
                 + Collections.min(List.of(waited.dividedBy(2), rolling.age().minus(waited)))
                         .toNanos();
         return true;
+    }
+
+    /**
+     * A file may be moved away while it waits, and its rows would be lost. Nor would waiting gain anything, since each
+     * file's rows are kept apart so that they can be replaced.
+     */
+    private static boolean isOfWholeFiles(TablePlan plan) {
+        List<String> origin = plan.read().schema().columns().stream()
+                .filter(ControlColumns::isOrigin)
+                .map(Column::name)
+                .toList();
+        return plan.ownPosition()
+                && origin.contains(ControlColumns.SOURCE_FILE.name())
+                && !origin.contains(ControlColumns.SOURCE_LINE.name());
     }
 
     private double estimatedBytes(TablePlan plan) {
