@@ -64,11 +64,7 @@ public record SummaryText(Terminal terminal, NextCommands next) {
             notes.add(Plurals.counted(table.counts().zeroDates(), "all-zero date") + " became NULL.");
         }
         if (table.ddl().stream().noneMatch(statement -> statement.startsWith("CREATE"))) {
-            // A target with no SQL starts each statement with the table's name, and the summary does so for each note.
-            String name = table.target() + ": ";
-            table.ddl()
-                    .forEach(statement ->
-                            notes.add(statement.startsWith(name) ? statement.substring(name.length()) : statement));
+            notes.addAll(table.ddlAsNotes());
         }
         return notes;
     }

@@ -117,4 +117,12 @@ public record TableReport(
     public @Nullable String error() {
         return failure == null ? null : failure.getMessage();
     }
+
+    /** The statements, for lines that already start with the table's name. A target with no SQL starts its own with it too. */
+    public List<String> ddlAsNotes() {
+        String name = target + ": ";
+        return ddl.stream()
+                .map(statement -> statement.startsWith(name) ? statement.substring(name.length()) : statement)
+                .toList();
+    }
 }

@@ -185,7 +185,7 @@ public final class Follow {
                                 Plurals.counted(counts.written(), "row"),
                                 counts.rejected(),
                                 RejectSummary.sentences(table.firstRejects())));
-                (first ? table.notes() : table.ddl())
+                (first ? table.notes() : table.ddlAsNotes())
                         .forEach(line -> notices.accept(table.target() + ": " + line.replaceAll("\\s*\n\\s*", " ")));
             }
         }
