@@ -5,6 +5,8 @@ import dev.landfall.connector.name.Plurals;
 import dev.landfall.connector.option.EndpointOptions;
 import dev.landfall.connector.option.Options;
 import dev.landfall.connector.option.SourceOptions;
+import dev.landfall.connector.option.SyncOptions;
+import dev.landfall.connector.option.WriteOptions;
 import dev.landfall.connector.source.Split;
 import dev.landfall.connector.target.Commit;
 import dev.landfall.connector.target.CommitId;
@@ -70,6 +72,22 @@ final class FolderLoad implements TableLoad {
     @Override
     public void check() {
         format.check(layout().fileSchema());
+        if (replacesByDefault()) {
+            // The targets orders.csv and orders.parquet both lead to the folder orders.
+            folder.marker()
+                    .map(marker -> marker.layout().format())
+                    .filter(earlier -> earlier.kind() != format.kind())
+                    .ifPresent(earlier -> {
+                        throw LandfallException.usage(
+                                "%s has %s files, which this run would remove. Choose another folder, or give %s replace."
+                                        .formatted(spec.path(), earlier.ending(), WriteOptions.MODE));
+                    });
+        }
+    }
+
+    /** Whether the load replaces the table although the user has not said so. */
+    private boolean replacesByDefault() {
+        return spec.plan().replacesAll() && !options.has(WriteOptions.MODE);
     }
 
     /** A query may have an order, which the files' names then keep. */
@@ -195,6 +213,12 @@ final class FolderLoad implements TableLoad {
                             .formatted(spec.path(), EndpointOptions.LEDGER.url()));
         } else if (plan.layout().partitionBy().isEmpty()) {
             return null;
+        } else if (marker != null
+                && marker.layout().partitionBy().equals(plan.layout().partitionBy())
+                && wouldRemoveOtherPartitions(parts)) {
+            return LandfallException.usage(
+                    "This run would remove all the partitions that %s has, since its rows belong to others. To keep them, give %s append; to remove them, %s replace."
+                            .formatted(spec.path(), WriteOptions.MODE, WriteOptions.MODE));
         }
         return folder.clashingPartition(id, parts.stream().map(Part::path).toList())
                 .map(
@@ -202,6 +226,17 @@ final class FolderLoad implements TableLoad {
                                 partition
                                         + " differs from another partition only in letter case, which this file system ignores. Partition by another column, or write to another disk."))
                 .orElse(null);
+    }
+
+    /** A job that selects another day's rows in each run is more likely meant to add that partition than to remove all the others. */
+    private boolean wouldRemoveOtherPartitions(List<Part> parts) {
+        boolean selectsRows = options.has(SyncOptions.WHERE) || options.has(SourceOptions.QUERY);
+        if (!replacesByDefault() || !selectsRows || parts.isEmpty()) {
+            return false;
+        }
+        Set<String> earlier = folder.parts().stream().map(StorePath::parent).collect(Collectors.toSet());
+        return !earlier.isEmpty()
+                && parts.stream().noneMatch(part -> earlier.contains(StorePath.parent(folder.child(part.path()))));
     }
 
     private LandfallException stagedRowsAreGone() {

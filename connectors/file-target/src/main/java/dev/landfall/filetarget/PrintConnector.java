@@ -102,6 +102,12 @@ public final class PrintConnector implements TargetConnector {
             return !TableNames.isFolder(path);
         }
 
+        /** A table that is added to has a position in the ledger, which two runs cannot share. */
+        @Override
+        public Optional<TablePath> spareName(TablePath path, int number) {
+            return isWrittenWhole(path) ? Optional.of(new TablePath("", path.name() + "#" + number)) : Optional.empty();
+        }
+
         @Override
         public Optional<TableSchema> describe(TablePath path) {
             return Optional.of(new TableSchema(path, List.of(), List.of(), null))

@@ -61,7 +61,10 @@ final class SingleFileLoad implements TableLoad {
 
     @Override
     public void check() {
-        if (!spec.plan().replacesAll()) {
+        if (!spec.plan().replacesAll() && options.has(SyncOptions.KEY)) {
+            throw LandfallException.usage("%s is one file, whose rows cannot be matched by a key. Leave out %s."
+                    .formatted(file.name(), SyncOptions.KEY));
+        } else if (!spec.plan().replacesAll()) {
             throw LandfallException.usage(
                     file.name()
                             + " is one file, which is only ever written whole. Mend the rows at their source, and export the table again.");

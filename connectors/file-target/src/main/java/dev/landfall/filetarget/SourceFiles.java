@@ -9,6 +9,8 @@ import dev.landfall.filesystem.Entry;
 import dev.landfall.filesystem.Store;
 import dev.landfall.filesystem.StorePath;
 import dev.landfall.filesystem.Stores;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Keeps a job whose source is files from writing among them. */
@@ -36,7 +38,9 @@ final class SourceFiles {
             String named = source.path();
             String pattern = source.stat(named).filter(Entry::folder).isPresent() ? StorePath.child(named, "*") : named;
             for (String table : tables) {
-                if (matches(steps(pattern), steps(table.endsWith("/") ? table + "part-1" + ending : table))) {
+                String written = table.endsWith("/") ? table + "part-1" + ending : table;
+                if (matches(steps(pattern), steps(written))
+                        || matches(steps(withoutLinks(source, pattern)), steps(withoutLinks(target, written)))) {
                     throw LandfallException.usage(
                             table
                                     + " would be both written and read, since it is among the source's files. Write to another folder.");
@@ -60,6 +64,22 @@ final class SourceFiles {
                         table.substring(FileFormat.withoutEnding(table).length()))
                 && store.stat(table).isPresent()
                 && new SingleFile(store, table, table).record().isEmpty();
+    }
+
+    /** Follows the symbolic links in a path on this machine, as far as the path exists. */
+    private static String withoutLinks(Store store, String path) {
+        Path whole = store.local(path).orElse(null);
+        if (whole == null) {
+            return path;
+        }
+        for (Path start = whole; start != null; start = start.getParent()) {
+            try {
+                return start.toRealPath().resolve(start.relativize(whole)).toString();
+            } catch (IOException e) {
+                // This step is a pattern or is still to be made, so the folder above it is tried.
+            }
+        }
+        return path;
     }
 
     private static List<String> steps(String path) {

@@ -13,6 +13,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -219,6 +220,10 @@ class FileTablesTest {
         Outcome.of(append).exits(0);
         append[8] = TestServer.postgres().newDatabase("fresh").url();
         assertThat(Outcome.of(append).exits(2).err()).contains("not the one that the ledger knows");
+        assertThat(Outcome.of("sync", SHOP.url(), out + "/", "--cursor", "id", "--ledger", append[8])
+                        .exits(2)
+                        .err())
+                .contains("not the one that the ledger knows");
 
         append[6] = "replace";
         Outcome.of(append).exits(0);
@@ -226,6 +231,111 @@ class FileTablesTest {
         Outcome.of(append).exits(0);
 
         assertThat(lines(out.resolve("t"))).filteredOn("600"::equals).hasSize(2);
+    }
+
+    @Test
+    void aRenamedMaskedColumnStopsItsFile() {
+        TestDatabase source = TestServer.postgres().newDatabase("masked");
+        source.execute("create table a as select 1 as id, '12345' as phone", "create table b as table a");
+        sync(source.url(), out + "/", "--transform", "mask(phone, 1, 1)").exits(0);
+        source.execute("alter table a rename phone to mobile");
+
+        assertThat(sync(source.url(), out + "/", "--transform", "mask(phone, 1, 1)")
+                        .exits(2)
+                        .err())
+                .contains("may be the same one renamed");
+
+        assertThat(out.resolve("a.csv")).hasContent("id,phone\n1,1***5\n");
+        sync(source.url(), out + "/", "--transform", "mask(phone, 1, 1)", "--take-over")
+                .exits(0);
+    }
+
+    @Test
+    void aDaysPartitionRemovesThoseOfOtherDaysOnlyWhenTold() throws IOException {
+        String job = "--select id --select d --partition-by d --where d='${bizdate}' ";
+        assertThat(sync(SHOP.url(), out + "/", (job + "--backfill 1900-01-01..1900-01-02").split(" ", -1))
+                        .exits(2)
+                        .err())
+                .contains("would remove all the partitions");
+        assertThat(out.resolve("t").toFile().list()).containsExactlyInAnyOrder("_landfall_table", "d=1900-01-01");
+
+        sync(SHOP.url(), out + "/", (job + "--mode append --backfill 1900-01-02..1900-01-02").split(" ", -1))
+                .exits(0);
+        assertThat(lines(out)).containsExactly("id", "31", "id", "32");
+        sync(SHOP.url(), out + "/", (job + "--mode replace --backfill 1900-01-03..1900-01-03").split(" ", -1))
+                .exits(0);
+        assertThat(lines(out)).containsExactly("id", "33");
+    }
+
+    @Test
+    void aFolderChangesItsFormatOnlyWhenTold() throws IOException {
+        sync(SHOP.url(), out + "/t.csv", "--partition-by", "b").exits(0);
+
+        assertThat(sync(SHOP.url(), out + "/t.jsonl", "--partition-by", "b")
+                        .exits(2)
+                        .err())
+                .contains("has .csv files");
+
+        sync(SHOP.url(), out + "/t.jsonl", "--partition-by", "b", "--mode", "replace")
+                .exits(0);
+        assertThat(files(out)).hasSize(3).noneMatch(file -> file.endsWith(".csv"));
+    }
+
+    @Test
+    void aCursorSaysThatItGoesOnAlthoughItsFolderIsGone() throws IOException {
+        sync(SHOP.url(), out + "/", "--cursor", "id").exits(0);
+        assertThat(sync(SHOP.url(), out + "/", "--cursor", "id").exits(0).out()).doesNotContain("emptied");
+        Files.move(out.resolve("t"), out.resolve("moved"));
+
+        assertThat(sync(SHOP.url(), out + "/", "--cursor", "id").exits(0).out())
+                .contains("has been emptied", "--mode replace");
+    }
+
+    @Test
+    void twoRunsDiscardOneTableAtOnce() throws InterruptedException {
+        TestDatabase source = TestServer.postgres().newDatabase("twice");
+        String sleeping = "from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'";
+        CompletableFuture<Outcome> first = CompletableFuture.supplyAsync(() ->
+                sync(source.url(), "discard://", "--query", "select 1 as a from pg_sleep(600)", "--retries", "0"));
+        while (source.column("select pid " + sleeping).isEmpty()) {
+            assertThat(first).isNotDone();
+            Thread.sleep(20);
+        }
+        try {
+            assertThat(sync(source.url(), "discard://", "--query", "select 1 as a", "--json")
+                            .exits(0)
+                            .counts())
+                    .containsExactly(1L, 1L, 0L);
+        } finally {
+            source.execute("select pg_cancel_backend(pid) " + sleeping);
+            first.join();
+        }
+    }
+
+    @Test
+    void pruningOneFolderKeepsTheRejectsOfAnother() {
+        Function<String, String> rejects =
+                folder -> Outcome.of("rejects", "export", "--target", out + folder, "--ledger", LEDGER.url())
+                        .exits(0)
+                        .out();
+        for (String folder : List.of("/a/", "/b/")) {
+            sync(
+                            SHOP.url(),
+                            out + folder,
+                            "--query",
+                            "select * from (values ('é'), ('e')) v(v)",
+                            "--target-encoding",
+                            "US-ASCII",
+                            "--max-rejects",
+                            "1")
+                    .exits(0);
+        }
+
+        Outcome.of("prune", "--target", out + "/a/", "--ledger", LEDGER.url(), "--older-than", "0s", "--rejects")
+                .exits(0);
+
+        assertThat(rejects.apply("/a/")).doesNotContain("é");
+        assertThat(rejects.apply("/b/")).contains("é");
     }
 
     @Test
@@ -244,6 +354,8 @@ class FileTablesTest {
         sync(out + "/in/", target).exits(0);
         sync(out + "/in/", target).exits(0);
         assertThat(target).hasContent("{\"Id\":1,\"Name\":\"a\"}\n{\"Id\":2,\"Name\":\"b\"}\n");
+
+        assertThat(sync(out + "/in/", target, "--key", "Id").exits(2).err()).contains("Leave out --key");
 
         source("orders_1.csv", "Id,Name\nx1,c\n");
         sync(out + "/in/", target).exits(0);
@@ -275,6 +387,12 @@ class FileTablesTest {
 
         assertThat(sync(first, second, "--mode", "replace").exits(2).err()).contains("in quotes");
         assertThat(sync(out + "/in/", out + "/in/", "--target-format", "jsonl")
+                        .exits(2)
+                        .err())
+                .contains("both written and read");
+        Path link = Files.createSymbolicLink(out.resolve("link"), out.resolve("in"));
+        assertThat(sync(second, link + "/", "--mode", "replace").exits(2).err()).contains("both written and read");
+        assertThat(sync(link + "/*.csv", out + "/in/all.csv", "--target-table", "all")
                         .exits(2)
                         .err())
                 .contains("both written and read");

@@ -89,6 +89,15 @@ public interface Target extends AutoCloseable {
         return false;
     }
 
+    /**
+     * Another name for a table that a second run may use while a first holds the table. Only a target that keeps no rows has one.
+     *
+     * @param number counts the runs that want the table at once, from 2
+     */
+    default Optional<TablePath> spareName(TablePath path, int number) {
+        return Optional.empty();
+    }
+
     /** The schema in which tables land unless the user names another. */
     default String defaultSchema() {
         return "ods";

@@ -1,7 +1,9 @@
 package dev.landfall.engine.plan;
 
 import dev.landfall.connector.option.Options;
+import dev.landfall.connector.schema.TablePath;
 import dev.landfall.engine.options.LoadOptions;
+import dev.landfall.engine.target.ManagedTarget;
 import java.util.List;
 
 /** What becomes of a job's position when someone has emptied its table since the last load. */
@@ -21,6 +23,15 @@ enum EmptiedTable {
                         || options.has(LoadOptions.POST_SQL)
                 ? GOES_ON
                 : STARTS_OVER;
+    }
+
+    /**
+     * A table whose reader may take it away goes on, but says so, since a user may have removed it in order to start over.
+     *
+     * @param continues whether the load goes on from a position
+     */
+    static EmptiedTable ofCollected(boolean continues, ManagedTarget target, TablePath path) {
+        return continues && target.isCollected(path) ? GOES_ON : NO;
     }
 
     List<String> notes() {

@@ -47,7 +47,7 @@ record IncrementPlanner(
     PlanResult plan(Assignment assignment, TableRecord record, Consumer<List<String>> proposals) {
         Ownership table = Ownership.forLoad(target, assignment.target(), record);
         // Going through the records takes long, so whatever can be refused is refused first.
-        table.checkTold(options);
+        table.checkTold(options, target);
         table.admit(Jobs.withMode(assignment.job(), WriteOptions.Mode.APPEND), options);
         TableRecord.Published last = table.published();
         String stored =
@@ -62,7 +62,10 @@ record IncrementPlanner(
                                                 .atLeast()
                                         > 0)
                 ? EmptiedTable.of(table, options)
-                : EmptiedTable.NO;
+                : EmptiedTable.ofCollected(
+                        stored != null && !options.is(WriteOptions.MODE, WriteOptions.Mode.REPLACE),
+                        target,
+                        assignment.target());
         String before = emptied == EmptiedTable.STARTS_OVER ? null : stored;
         // A position remembers which columns have had no values.
         TableSchema existing = before == null ? InferredTypes.typedColumns(target, table) : table.current();
@@ -97,7 +100,7 @@ record IncrementPlanner(
             Scan inferred) {
         TableSchema found = RecordRules.keyed(inferred.schema(), options);
         unusedRules.see(found);
-        unusedRules.checkStillMasked(table.recordedModel(), found);
+        unusedRules.checkStillMasked(table.modelOfLastLoad(target, assignment, record), found);
         // A table that is written whole has been read from the start, so the increment has all of its rows.
         boolean whole = inferred.scope() == Scan.Scope.WHOLE
                 || (target.isWrittenWhole(assignment.target()) && !options.has(SyncOptions.KEY));

@@ -108,6 +108,23 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
         return published == null ? null : published.model();
     }
 
+    /**
+     * The model with which the source's columns are compared, to find a masked one that has been renamed. A table that is
+     * written whole has no owner, but the ledger knows its last load all the same.
+     */
+    @Nullable
+    TableModel modelOfLastLoad(ManagedTarget target, Assignment assignment, TableRecord record) {
+        TableRecord.Published last = record.published();
+        return last != null
+                        && target.isWrittenWhole(assignment.target())
+                        && last.owner()
+                                .source()
+                                .table()
+                                .equals(assignment.job().source().table())
+                ? last.model()
+                : recordedModel();
+    }
+
     /** The columns' names so far, unless they were given under other rules than this job's. */
     Map<String, String> recordedNames(Job job) {
         if (published == null) {
@@ -121,12 +138,14 @@ record Ownership(@Nullable TableSchema current, TableRecord.@Nullable Published 
                 : Map.of();
     }
 
-    void checkTold(Options options) {
+    void checkTold(Options options, ManagedTarget target) {
         if (current == null && options.isOn(LoadOptions.NO_CREATE)) {
             throw LandfallException.usage(
                     "The table does not exist, and this job creates none. Create it, or mend its name.");
         }
         if (usersOwn() && !options.has(WriteOptions.MODE) && !options.has(LoadOptions.REPLACE_WHERE)) {
+            // Landfall may have created the table after all, with another ledger.
+            target.checkLedgerIsCurrent(requireNonNull(current).path());
             throw LandfallException.usage(
                     "%s exists, and Landfall did not create it. Say how to load it with %s replace, append or upsert; or %s"
                             .formatted(requireNonNull(current).path(), WriteOptions.MODE, ELSEWHERE));

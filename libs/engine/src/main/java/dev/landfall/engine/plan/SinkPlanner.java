@@ -242,7 +242,7 @@ public final class SinkPlanner {
                             .formatted(LoadOptions.TARGET_COLUMNS, MappingOptions.MAP_COLUMN));
         }
         Options rules = rules(header, takeOver);
-        table.checkTold(rules);
+        table.checkTold(rules, target);
         TableMapper tableMapper = new TableMapper(rules, target, path, table);
         if (header.captured() != null) {
             return capture.plan(header, tableMapper, proposals);

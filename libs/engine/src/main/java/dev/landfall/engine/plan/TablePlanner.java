@@ -103,7 +103,7 @@ public final class TablePlanner {
         Ownership table = Ownership.forLoad(target, assignment.target(), record);
         Scan whole = unusedRules.transforms().read(source, assignment.table());
         unusedRules.see(whole.schema());
-        table.checkTold(options);
+        table.checkTold(options, target);
         TableMapper tableMapper = new TableMapper(options, target, assignment.target(), table);
         TableModel wanted = tableMapper.wanted(whole.schema(), assignment.job());
         WriteChoice choice = WriteChoice.of(options, target, whole.schema(), wanted, table, several);
@@ -111,7 +111,7 @@ public final class TablePlanner {
         Job job = choice.cursor() == null ? assignment.job() : Jobs.withCursor(assignment.job(), choice.cursor());
         Job owner = table.admit(job, options);
         table.checkSameShards(job, choice.write());
-        unusedRules.checkStillMasked(table.recordedModel(), whole.schema());
+        unusedRules.checkStillMasked(table.modelOfLastLoad(target, assignment, record), whole.schema());
 
         boolean remembers = choice.remembersRows(target) && !target.isWrittenWhole(assignment.target());
         if (remembers && Position.of(record, job) == null && !options.has(CursorOptions.START_FROM)) {
@@ -133,7 +133,7 @@ public final class TablePlanner {
         boolean hasRows = last != null && choice.cursor() != null && target.mayHaveRows(assignment.target());
         EmptiedTable emptied = last != null && before != null && !hasRows && before.leftRows(last) && mirrors(choice)
                 ? EmptiedTable.of(table, options)
-                : EmptiedTable.NO;
+                : EmptiedTable.ofCollected(before != null && mirrors(choice), target, assignment.target());
         if (emptied == EmptiedTable.STARTS_OVER) {
             before = null;
         } else if (before != null && !hasRows && choice.write() instanceof Write.Changes) {

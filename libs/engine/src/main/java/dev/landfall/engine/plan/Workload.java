@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -90,6 +91,17 @@ public record Workload(List<Assignment> assignments, Map<ChosenName, TablePath> 
         }
         return options.with(
                 SourceOptions.ZONE, source.sqlZone().map(ZoneId::getId).stream().toList());
+    }
+
+    /** The same tables under their {@link ManagedTarget#spareName spare names}, if they all have one. */
+    public Optional<Workload> withSpareNames(ManagedTarget target, int number) {
+        List<Assignment> renamed = assignments.stream()
+                .flatMap(each -> target.spareName(each.target(), number).stream()
+                        .map(spare -> new Assignment(each.table(), spare, each.job())))
+                .toList();
+        return renamed.size() == assignments.size()
+                ? Optional.of(new Workload(renamed, chosenNames))
+                : Optional.empty();
     }
 
     public List<TablePath> targets() {

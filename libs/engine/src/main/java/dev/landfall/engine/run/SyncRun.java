@@ -20,6 +20,7 @@ import dev.landfall.engine.report.GoneTable;
 import dev.landfall.engine.report.SyncReport;
 import dev.landfall.engine.report.TableProgress;
 import dev.landfall.engine.source.Sources;
+import dev.landfall.engine.target.ManagedTarget;
 import dev.landfall.engine.throttle.Throttle;
 import dev.landfall.ledger.Ledger;
 import dev.landfall.ledger.Run;
@@ -167,6 +168,24 @@ public final class SyncRun implements AutoCloseable {
         return tables.stream().filter(table -> table.state().isInterrupted()).toList();
     }
 
+    /** Locks the tables. If another run holds one, this run goes on under the target's spare names, where it has any. */
+    private Workload claim(ManagedTarget target, Workload wanted) {
+        Run run = connections.run();
+        Workload workload = wanted;
+        for (int number = 2; ; number++) {
+            try {
+                target.claim(run, workload.targets(), workload.chosenNames());
+                return workload;
+            } catch (LandfallException e) {
+                if (e.kind() != LandfallException.Kind.ALREADY_RUNNING
+                        || wanted.assignments().isEmpty()) {
+                    throw e;
+                }
+                workload = wanted.withSpareNames(target, number).orElseThrow(() -> e);
+            }
+        }
+    }
+
     private List<TableRun> assign(SourceAndTarget opened) {
         Workload workload;
         try {
@@ -185,7 +204,7 @@ public final class SyncRun implements AutoCloseable {
             throw e;
         }
         findGone(opened, Set.copyOf(workload.targets()));
-        opened.target().claim(connections.run(), workload.targets(), workload.chosenNames());
+        workload = claim(opened.target(), workload);
         workload.targets().stream().map(TablePath::schema).distinct().forEach(opened.target()::createSchema);
         boolean following = options.isOn(CursorOptions.FOLLOW);
         return workload.assignments().stream()

@@ -40,8 +40,8 @@ sealed interface CommitProtocol extends AutoCloseable permits SingleTransactionC
     /** Finishes one of those, for a run that has claimed its table. */
     void recover(Run run, CommitIntent intent);
 
-    /** Fails if the table has had commits that the ledger does not know, and the load would add to their rows. */
-    void checkLedgerIsCurrent(LoadSpec spec);
+    /** Fails if the table has had commits that the ledger does not know. */
+    void checkLedgerIsCurrent(TablePath table);
 
     /** A table's last commit, where the ledger keeps that. */
     Optional<CommitLog.LastCommit> lastCommit(TablePath table);

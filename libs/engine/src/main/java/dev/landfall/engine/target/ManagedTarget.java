@@ -172,7 +172,14 @@ public final class ManagedTarget implements AutoCloseable {
         if (!plan.before().isEmpty() || !plan.after().isEmpty()) {
             requireSql(plan.before().isEmpty() ? LoadOptions.POST_SQL : LoadOptions.PRE_SQL);
         }
-        protocol.checkLedgerIsCurrent(spec);
+        if (!plan.replacesAll()) {
+            checkLedgerIsCurrent(spec.path());
+        }
+    }
+
+    /** Fails if the table has had commits that the ledger does not know, unless the user takes it over. */
+    public void checkLedgerIsCurrent(TablePath path) {
+        protocol.checkLedgerIsCurrent(path);
     }
 
     /** The committed rows of a target that is no SQL database, as a source. Closing the source leaves the target open. */
@@ -215,6 +222,11 @@ public final class ManagedTarget implements AutoCloseable {
         return capabilities.has(Feature.CONSUMED) && last.growing();
     }
 
+    /** Whether a table has been taken away altogether, although its jobs go on from their positions. */
+    public boolean isCollected(TablePath path) {
+        return isConsumed(path) && !target.exists(path);
+    }
+
     /** How many rows all loads of a table have written or rejected. Only a ledger that is apart from its target counts them. */
     public long rowsCommitted(TablePath path) {
         return protocol.lastCommit(path).map(CommitLog.LastCommit::rows).orElse(0L);
@@ -248,6 +260,11 @@ public final class ManagedTarget implements AutoCloseable {
     /** See {@link Target#isWrittenWhole}. */
     public boolean isWrittenWhole(TablePath path) {
         return target.isWrittenWhole(path);
+    }
+
+    /** See {@link Target#spareName}. */
+    public Optional<TablePath> spareName(TablePath path, int number) {
+        return target.spareName(path, number);
     }
 
     public String defaultSchema() {

@@ -56,7 +56,7 @@ record SingleTransactionCommit(TransactionalTarget target) implements CommitProt
     }
 
     @Override
-    public void checkLedgerIsCurrent(LoadSpec spec) {}
+    public void checkLedgerIsCurrent(TablePath table) {}
 
     @Override
     public Optional<CommitLog.LastCommit> lastCommit(TablePath table) {

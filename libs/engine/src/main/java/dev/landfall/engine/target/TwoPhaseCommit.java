@@ -124,23 +124,19 @@ final class TwoPhaseCommit implements CommitProtocol {
     }
 
     @Override
-    public void checkLedgerIsCurrent(LoadSpec spec) {
-        if (takeOver || spec.plan().replacesAll()) {
+    public void checkLedgerIsCurrent(TablePath table) {
+        if (takeOver) {
             return;
         }
-        CommitId inTarget = target.lastCommit(spec.path()).orElse(null);
+        CommitId inTarget = target.lastCommit(table).orElse(null);
         if (inTarget != null
-                && log.last(spec.path())
+                && log.last(table)
                         .filter(last -> last.id().name().equals(inTarget.name()))
                         .isEmpty()
                 && log.pending().stream().noneMatch(intent -> intent.id().equals(inTarget))) {
             throw LandfallException.usage(
                     "The last load of %s is not the one that the ledger knows, so rows could be lost or land twice. Name the ledger that has loaded it with %s. If that one is lost, load the table anew with %s replace, or go on as it is with %s."
-                            .formatted(
-                                    spec.path(),
-                                    EndpointOptions.LEDGER.url(),
-                                    WriteOptions.MODE,
-                                    SyncOptions.TAKE_OVER));
+                            .formatted(table, EndpointOptions.LEDGER.url(), WriteOptions.MODE, SyncOptions.TAKE_OVER));
         }
     }
 

@@ -281,7 +281,7 @@ public final class JdbcLedger implements Ledger {
 
     @Override
     public Pruned prune(PruneRequest request, Consumer<CommitId> discard) {
-        return read(Pruned.NOTHING, session -> new Pruning(session, sql, request).prune(discard));
+        return read(Pruned.NOTHING, session -> new Pruning(session, sql, request, this::lists).prune(discard));
     }
 
     <T> T read(T withNoLedger, Function<Session, T> reading) {

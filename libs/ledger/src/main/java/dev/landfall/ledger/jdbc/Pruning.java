@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
 /**
@@ -41,13 +42,27 @@ final class Pruning {
     private final long cutoff;
     private final Set<Long> neededRuns = new HashSet<>();
 
-    Pruning(Session session, LedgerSql sql, PruneRequest request) {
+    /** The loads of tables that lie elsewhere than the target, where several targets share the ledger. They stay whole. */
+    private final Set<Long> otherLoads = new HashSet<>();
+
+    Pruning(Session session, LedgerSql sql, PruneRequest request, Predicate<TablePath> inTarget) {
         this.session = session;
         this.sql = sql;
         this.request = request;
         this.cutoff = session.number(
                         "select " + sql.dialect().epochMillis(sql.dialect().now()))
                 - request.olderThan().toMillis();
+        if (sql.dialect().isDetached()) {
+            session.map(
+                            sql.of("select id, target_schema, target_table from @loads"),
+                            row -> row.getLong("id"),
+                            LedgerSql::target)
+                    .forEach((load, table) -> {
+                        if (!inTarget.test(table)) {
+                            otherLoads.add(load);
+                        }
+                    });
+        }
     }
 
     Pruned prune(Consumer<CommitId> discard) {
@@ -81,6 +96,7 @@ final class Pruning {
      */
     private Set<Long> neededLoads() {
         Set<Long> needed = new HashSet<>(ids("select published_load from @tables"));
+        needed.addAll(otherLoads);
         needed.addAll(ids("select l.id from @tables t join @loads l on l.id = " + LedgerReports.LATEST_LOAD
                 + " where not " + NEVER_LOADED));
         needed.addAll(ids(
@@ -107,9 +123,12 @@ final class Pruning {
                 after -> pairs("select r.id, l.id from @rejects r join @loads l on l.id = r.load_id where r.id > "
                         + after + " and " + loadIsOld() + " and " + rejectIsPrunable() + " order by r.id"),
                 batch -> {
+                    List<Long> own = batch.entrySet().stream()
+                            .filter(reject -> !otherLoads.contains(reject.getValue()))
+                            .map(Map.Entry::getKey)
+                            .toList();
                     // A sync may have just moved one of them to its own load.
-                    return delete(
-                            "rejects", batch.keySet(), " and load_id in " + LedgerSql.list(Set.copyOf(batch.values())));
+                    return delete("rejects", own, " and load_id in " + LedgerSql.list(Set.copyOf(batch.values())));
                 });
     }
 
@@ -161,6 +180,9 @@ final class Pruning {
         TableLocks locks = new TableLocks(session, sql);
         AtomicLong count = new AtomicLong();
         for (long load : ids(idle)) {
+            if (otherLoads.contains(load)) {
+                continue;
+            }
             // No run can claim the table, and so resume the load, meanwhile.
             sql.dialect().exclusively(session, () -> {
                 Long epoch = pairs(idle + " and l.id = " + load).get(load);
