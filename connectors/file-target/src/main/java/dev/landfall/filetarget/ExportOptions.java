@@ -58,7 +58,7 @@ final class ExportOptions {
                     "TIME",
                     Parsers::duration,
                     "In a job that runs until it is stopped, gather a table's rows for this long, or up to --roll-size, before they are written.")
-            .withDefault("5m")
+            .withDefault("5m", ", but a log or an API waits only if this is given")
             .in(GROUP);
     static final Option<Character> SEPARATOR = Option.one(
                     "target-separator",

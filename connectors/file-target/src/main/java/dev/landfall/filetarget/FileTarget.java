@@ -65,8 +65,10 @@ final class FileTarget implements Target {
 
     @Override
     public Optional<Rolling> rolling() {
-        return Optional.of(
-                new Rolling(options.value(ExportOptions.ROLL_SIZE), options.value(ExportOptions.ROLL_INTERVAL)));
+        return Optional.of(new Rolling(
+                options.value(ExportOptions.ROLL_SIZE),
+                options.value(ExportOptions.ROLL_INTERVAL),
+                options.has(ExportOptions.ROLL_INTERVAL)));
     }
 
     private SingleFile file(TablePath path) {

@@ -231,10 +231,32 @@ class CursorAppendTest {
     }
 
     @Test
-    void theLinesOfAFollowedLogAreGathered() throws Exception {
+    void theLinesOfAFollowedLogLandBeforeItIsDeleted() throws Exception {
         Path log = Files.createDirectory(temporary.resolve("logs")).resolve("t.log");
         Files.writeString(log, "one\n");
         Map<String, String> options = Map.of(
+                "source",
+                log.toString(),
+                "target",
+                out.url(),
+                "ledger",
+                out.ledger().url());
+        try (Following following = new Following(new Pair(source, out.ledger()), options)) {
+            following.poll();
+            Files.writeString(log, "two\n", StandardOpenOption.APPEND);
+            following.poll();
+            Files.delete(log);
+            assertThat(out.collect("t")).containsExactly("one,t.log,1", "two,t.log,2");
+        }
+    }
+
+    @Test
+    void theLinesOfAFollowedLogAreGatheredIfAnIntervalIsGiven() throws Exception {
+        Path log = Files.createDirectory(temporary.resolve("logs")).resolve("t.log");
+        Files.writeString(log, "one\n");
+        Map<String, String> options = Map.of(
+                "roll-interval",
+                "5m",
                 "source",
                 log.toString(),
                 "target",

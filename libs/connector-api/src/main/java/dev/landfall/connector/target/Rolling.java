@@ -7,5 +7,7 @@ import java.time.Duration;
  *
  * @param bytes the size of the rows as the engine holds them, which is before any compression
  * @param age how long the oldest of the rows has waited
+ * @param ageGiven whether the user has chosen the age. Only then may rows wait in a source that keeps its own position,
+ *     since a log or an API can lose them meanwhile
  */
-public record Rolling(long bytes, Duration age) {}
+public record Rolling(long bytes, Duration age, boolean ageGiven) {}

@@ -50,9 +50,10 @@ final class DelayedRows {
         long now = System.nanoTime();
         long first = requireNonNullElse(since, now);
         Duration waited = Duration.ofNanos(now - first);
-        // Rows that are all that their source has for now may be gone by a later poll.
+        // Rows that are all that their source has for now may be gone by a later poll. So may a log's lines or an
+        // API's records, which therefore wait only if the user has asked for it.
         boolean comeAgain = plan.write() instanceof Write.Append
-                && (!plan.ownPosition() || plan.read().scope() == Scan.Scope.ADDED);
+                && (!plan.ownPosition() || (rolling.ageGiven() && plan.read().scope() == Scan.Scope.ADDED));
         if (!mayWait
                 || stopping
                 || !comeAgain
