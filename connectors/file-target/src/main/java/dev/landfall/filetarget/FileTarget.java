@@ -16,6 +16,7 @@ import dev.landfall.filesystem.Store;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -102,6 +103,13 @@ final class FileTarget implements Target {
                 .map(column ->
                         column.withType(format.storedType(column, options)).withNullable(true))
                 .toList());
+    }
+
+    @Override
+    public OptionalInt decimalPrecision(TablePath path) {
+        return formatToWrite(path).kind() == ExportOptions.Format.PARQUET
+                ? OptionalInt.of(ParquetFiles.DECIMAL_PRECISION)
+                : OptionalInt.empty();
     }
 
     /** A table keeps the format that it has, unless a job asks for another. So a replay or a verification needs no options for it. */

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** All that this target does with Parquet, so that its libraries load only for such a table. */
 final class ParquetFiles {
+    static final int DECIMAL_PRECISION = ParquetRowWriter.DECIMAL_PRECISION;
+
     private ParquetFiles() {}
 
     static DataType storedType(Column column) {

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * writers divide a fixed part of the heap among them, and each ends its row group when it has used its share.
  */
 public final class ParquetRowWriter implements RowFileWriter {
+    /** A decimal with more digits than this, or with no bounds, is written as text. */
+    public static final int DECIMAL_PRECISION = StoredTypes.MAX_PRECISION;
+
     private static final long SHARED_BYTES = Runtime.getRuntime().maxMemory() / 12;
     private static final long MOST_GROUP_BYTES = 64 << 20;
     private static final long LEAST_GROUP_BYTES = 256 << 10;

@@ -33,7 +33,7 @@ final class StoredTypes {
     static final String CREATED_BY = "landfall version 0.1.0";
 
     /** The format allows wider decimals, but Spark refuses them and DuckDB rounds them to doubles. */
-    private static final int MAX_PRECISION = 38;
+    static final int MAX_PRECISION = 38;
 
     private static final int INT32_PRECISION = 9;
     private static final int INT64_PRECISION = 18;

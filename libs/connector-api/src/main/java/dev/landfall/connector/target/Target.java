@@ -13,6 +13,7 @@ import dev.landfall.connector.schema.Widening;
 import dev.landfall.connector.source.Scan;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /**
@@ -127,6 +128,14 @@ public interface Target extends AutoCloseable {
         return model.withColumns(model.columns().stream()
                 .map(column -> column.withType(storedType(column)))
                 .toList());
+    }
+
+    /**
+     * The most digits that a decimal can have, if the table stores longer and unbounded decimals as text. The engine then
+     * reads a load from files or an API once more, to give its inferred decimals bounds that hold their values.
+     */
+    default OptionalInt decimalPrecision(TablePath path) {
+        return OptionalInt.empty();
     }
 
     /** A stored type that holds the values of both columns, if there is one. */

@@ -32,6 +32,7 @@ import dev.landfall.transform.UnusedRules;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -125,6 +126,11 @@ record IncrementPlanner(
         Job job = Jobs.withMode(assignment.job(), mode);
         Job owner = table.admit(job, options);
         Write write = write(mode, whole, schema, key);
+        OptionalInt precision = target.decimalPrecision(assignment.target());
+        if (precision.isPresent()) {
+            boolean grows = !target.isWrittenWhole(assignment.target()) && (!replacing || table.isAppendedTo());
+            wanted = new DecimalBounds(precision.getAsInt(), fitted.current(), grows).apply(wanted, increment);
+        }
         ModelFit fit = tableMapper.fit(wanted, proposals);
         checkKeyHolds(fit, write, table);
 

@@ -43,6 +43,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -240,6 +241,11 @@ public final class ManagedTarget implements AutoCloseable {
     /** See {@link Target#rolling}. */
     public Optional<Rolling> rolling() {
         return target.rolling();
+    }
+
+    /** See {@link Target#decimalPrecision}. */
+    public OptionalInt decimalPrecision(TablePath path) {
+        return target.decimalPrecision(path);
     }
 
     /** See {@link Target#location}. */
