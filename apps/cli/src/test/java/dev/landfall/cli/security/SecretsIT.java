@@ -19,6 +19,7 @@ import dev.landfall.testkit.TestServer;
 import dev.landfall.testkit.files.FileServer;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -377,16 +378,21 @@ class SecretsIT {
             Await.until("the copy lands", from::isEqual);
 
             Leaks.assertNoneIn(ProcessHandle.of(capture.pid()).orElseThrow());
-            try (InputStream metrics =
-                    URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream()) {
-                String text = new String(metrics.readAllBytes(), UTF_8);
-                assertThat(text).contains("landfall_");
-                Leaks.assertNoneIn("the metrics", text);
-            }
+            Await.until("the table has metrics", () -> metrics(port).contains("landfall_"));
+            Leaks.assertNoneIn("the metrics", metrics(port));
             capture.signal("TERM");
             capture.await().exits(0);
         }
         Leaks.assertNoneIn(from.warehouse);
         Leaks.assertNoneIn(folder, file -> false);
+    }
+
+    private static String metrics(int port) {
+        try (InputStream page =
+                URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream()) {
+            return new String(page.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

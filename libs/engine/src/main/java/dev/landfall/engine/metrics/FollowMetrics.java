@@ -26,7 +26,7 @@ public final class FollowMetrics {
     private final AtomicLong retainedBytes = new AtomicLong(-1);
 
     /** Takes in a poll that has just ended. */
-    public void add(SyncReport poll, Instant begun) {
+    public synchronized void add(SyncReport poll, Instant begun) {
         healthy = poll.failures().isEmpty();
         for (TableReport report : poll.tables()) {
             TablePath table = report.target();
@@ -67,8 +67,8 @@ public final class FollowMetrics {
         return healthy;
     }
 
-    /** The metrics in Prometheus's text format. */
-    String text() {
+    /** The metrics in Prometheus's text format. They never show a part of a poll. */
+    synchronized String text() {
         return registry.scrape();
     }
 
